@@ -1,0 +1,64 @@
+package dev.baton.api.spec;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The program to run, and what becomes of its state. */
+@JsonIgnoreProperties(ignoreUnknown = true)
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record JobSpec(
+    @JsonPropertyDescription(
+            "The job's jar inside the pods, such as local:///opt/flink/usrlib/job.jar. May "
+                + "be left out when entryClass is on Flink's class path.")
+        @Nullable String jarURI,
+    @JsonPropertyDescription(
+            "The class whose main() builds the job. Defaults to the one that the jar's "
+                + "manifest names.")
+        @Nullable String entryClass,
+    @JsonPropertyDescription("The arguments of main(). They arrive unchanged: no shell reads them.")
+        @Nullable List<String> args,
+    @JsonPropertyDescription(
+            "The job's default parallelism. Ignored when taskManager.replicas is set. "
+                + "Defaults to the option parallelism.default, then to 1.")
+        @Min(0)
+        @Max(32768)
+        @Nullable Integer parallelism,
+    @JsonPropertyDescription(
+            "What a change does with the job's state. stateless (the default) drops it. "
+                + "savepoint stops with a savepoint and repeats no record. last-state resumes "
+                + "from the newest checkpoint. The new spec's value decides.")
+        @Nullable UpgradeMode upgradeMode,
+    @JsonPropertyDescription(
+            "The savepoint or checkpoint that the first run starts from. Read again only "
+                + "when savepointRedeployNonce changes.")
+        @Nullable String initialSavepointPath,
+    @JsonPropertyDescription(
+            "Lets a restore drop state that matches no operator of the new job. Defaults to"
+                + " false.")
+        @Nullable Boolean allowNonRestoredState,
+    @JsonPropertyDescription(
+            "running (the default) or suspended. Suspending stops the job by its "
+                + "upgradeMode and removes its pods; running resumes it.")
+        @Nullable JobState state,
+    @JsonPropertyDescription(
+            "Set a different number to abandon the job's current state and start again from"
+                + " initialSavepointPath. Output since that snapshot is repeated.")
+        @Min(-9e18)
+        @Max(9e18)
+        @Nullable Long savepointRedeployNonce,
+    @JsonPropertyDescription(
+            "What happens when Flink gives up on the job. OnFailure (the default) runs it "
+                + "again from its newest state, with back-off. Never leaves it failed until the "
+                + "spec changes.")
+        @Nullable RestartPolicy restartPolicy,
+    @JsonPropertyDescription(
+            "What happens to a pod on an unreachable node. Replace (the default) replaces "
+                + "it once Kubernetes has evicted it and Flink's timeouts have passed. Wait keeps"
+                + " waiting until the node returns or is removed, which rules out a second run "
+                + "behind a network partition.")
+        @Nullable LostNodePolicy lostNodePolicy) {}

@@ -1,0 +1,21 @@
+package dev.baton.api.spec;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import org.jspecify.annotations.Nullable;
+
+/** How a new version takes over from the running one. */
+@JsonIgnoreProperties(ignoreUnknown = true)
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record UpgradeSpec(
+    @JsonPropertyDescription(
+            "Handover starts the new cluster beside the old one and stops the old job only "
+                + "when the new one is ready. Recreate stops the old cluster first, so it needs "
+                + "no spare room but takes longer. Auto (the default) tries Handover and falls "
+                + "back to Recreate when there is no room.")
+        @Nullable UpgradeStrategy strategy,
+    @JsonPropertyDescription(
+            "How long Auto waits for room for the new cluster, as a Flink duration such as "
+                + "90 s. Defaults to 2 min.")
+        @Nullable String waitForRoom) {}
