@@ -1,0 +1,12 @@
+apiVersion: v2
+name: baton
+description: A Kubernetes operator for Apache Flink that upgrades jobs by handover.
+type: application
+# A release replaces both versions with its tag.
+version: 0.1.0
+appVersion: 0.1.0
+kubeVersion: ">=1.29.0-0"
+keywords:
+  - flink
+  - operator
+  - streaming

@@ -1,0 +1,125 @@
+{{/*
+What the operator and the webhook have in common. Each takes (list $ component).
+Nothing empty is rendered: the server would drop it, and GitOps tools would show that as a diff.
+*/}}
+
+{{- define "baton.podMetadata" -}}
+{{- $ := first . }}{{ $values := index $.Values (last .) -}}
+labels:
+  {{- merge (include "baton.selector" . | fromYaml) (include "baton.labels" $ | fromYaml) ($values.podLabels | default dict) | toYaml | nindent 2 }}
+annotations:
+  # The defaults are read at start.
+  checksum/defaults: {{ include "baton.defaults" $ | sha256sum | quote }}
+  {{- with $values.podAnnotations }}
+  {{- toYaml . | nindent 2 }}
+  {{- end }}
+{{- end }}
+
+{{- define "baton.pod" -}}
+{{- $ := first . }}{{ $values := index $.Values (last .) -}}
+serviceAccountName: {{ include "baton.name" $ }}-{{ last . }}
+enableServiceLinks: false
+{{- range $field, $value := merge (pick $values "priorityClassName" "nodeSelector" "tolerations" "affinity" "topologySpreadConstraints") (dict "imagePullSecrets" $.Values.imagePullSecrets "securityContext" $.Values.podSecurityContext) }}
+{{- if $value }}
+{{ dict $field $value | toYaml }}
+{{- end }}
+{{- end }}
+{{- if not $values.topologySpreadConstraints }}
+topologySpreadConstraints:
+  - maxSkew: 1
+    topologyKey: kubernetes.io/hostname
+    whenUnsatisfiable: ScheduleAnyway
+    labelSelector:
+      matchLabels:
+        {{- include "baton.selector" . | nindent 8 }}
+{{- end }}
+volumes:
+  - name: defaults
+    configMap:
+      name: {{ include "baton.name" $ }}-defaults
+  - name: tmp
+    emptyDir:
+      sizeLimit: 64Mi
+  {{- with $values.extraVolumes }}
+  {{- toYaml . | nindent 2 }}
+  {{- end }}
+{{- end }}
+
+{{/* Ends with `env`, to which the caller adds its own. */}}
+{{- define "baton.container" -}}
+{{- $ := first . }}{{ $values := index $.Values (last .) }}{{ $image := $.Values.image -}}
+name: {{ last . }}
+{{- if $image.digest }}
+image: {{ printf "%s@%s" $image.repository $image.digest | quote }}
+{{- else }}
+image: {{ printf "%s:%s" $image.repository ($image.tag | default $.Chart.AppVersion | toString) | quote }}
+{{- end }}
+imagePullPolicy: {{ $image.pullPolicy }}
+command:
+  - java
+  - -XX:+ExitOnOutOfMemoryError
+  {{- range $values.jvmOptions }}
+  - {{ quote . }}
+  {{- end }}
+  - -cp
+  - /opt/baton/lib/*:/opt/baton/{{ last . }}/*
+  - {{ get (dict "operator" "dev.baton.operator.process.OperatorMain" "webhook" "dev.baton.webhook.WebhookMain") (last .) }}
+terminationMessagePolicy: FallbackToLogsOnError
+{{- with $values.resources }}
+resources:
+  {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- with $.Values.securityContext }}
+securityContext:
+  {{- toYaml . | nindent 2 }}
+{{- end }}
+volumeMounts:
+  - name: defaults
+    mountPath: /etc/baton
+    readOnly: true
+  - name: tmp
+    mountPath: /tmp
+  {{- with $values.extraVolumeMounts }}
+  {{- toYaml . | nindent 2 }}
+  {{- end }}
+env:
+  {{- with $values.extraEnv }}
+  {{- toYaml . | nindent 2 }}
+  {{- end }}
+  - name: BATON_NAMESPACE
+    value: {{ $.Release.Namespace | quote }}
+  - name: BATON_DEFAULTS_FILE
+    value: /etc/baton/defaults.yaml
+  - name: BATON_LOG_LEVEL
+    value: {{ $values.logLevel }}
+{{- end }}
+
+{{- define "baton.serviceAccount" -}}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- include "baton.metadata" . | nindent 2 }}
+  namespace: {{ (first .).Release.Namespace | quote }}
+  {{- with (index (first .).Values (last .)).serviceAccountAnnotations }}
+  annotations:
+    {{- toYaml . | nindent 4 }}
+  {{- end }}
+{{- end }}
+
+{{- define "baton.podDisruptionBudget" -}}
+{{- $values := index (first .).Values (last .) }}
+{{- if and $values.podDisruptionBudget (gt (int $values.replicas) 1) -}}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  {{- include "baton.metadata" . | nindent 2 }}
+  namespace: {{ (first .).Release.Namespace | quote }}
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      {{- include "baton.selector" . | nindent 6 }}
+{{- end }}
+{{- end }}

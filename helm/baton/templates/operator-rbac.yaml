@@ -1,0 +1,65 @@
+{{- define "baton.operator.watchedRules" }}
+# Read the specs, and add and remove the finalizer.
+- apiGroups: [flink.baton.dev]
+  resources: [flinkdeployments]
+  verbs: [get, list, watch, patch]
+# Record each step before taking it, and report conditions.
+- apiGroups: [flink.baton.dev]
+  resources: [flinkdeployments/status]
+  verbs: [update]
+# Set blockOwnerDeletion on what a FlinkDeployment owns, where the cluster checks owner references.
+- apiGroups: [flink.baton.dev]
+  resources: [flinkdeployments/finalizers]
+  verbs: [update]
+# Flink's configuration and the submitter's jar; each cluster's Service and <name>-rest.
+- apiGroups: [""]
+  resources: [configmaps, services]
+  verbs: [get, list, watch, create, update, delete]
+# JobManagers and TaskManagers; the versions of a spec that a rollback returns to.
+- apiGroups: [apps]
+  resources: [statefulsets, controllerrevisions]
+  verbs: [get, list, watch, create, update, delete]
+# Submitters.
+- apiGroups: [batch]
+  resources: [jobs]
+  verbs: [get, list, watch, create, update, delete]
+# Find pods' addresses, see why they do not start and that they are gone, and remove those of a lost node.
+- apiGroups: [""]
+  resources: [pods]
+  verbs: [list, watch, delete]
+# Tell what happens to a job, and read why Kubernetes refused or cannot start its pods.
+- apiGroups: [""]
+  resources: [events]
+  verbs: [create, list]
+# See whether the namespace has room for a second cluster during an upgrade.
+- apiGroups: [""]
+  resources: [resourcequotas]
+  verbs: [list]
+{{- end }}
+
+{{- define "baton.operator.ownRules" }}
+# Make and read the key from which submitters' tokens are derived. No other Secret is readable.
+- apiGroups: [""]
+  resources: [secrets]
+  resourceNames: [{{ include "baton.name" . }}-operator-key]
+  verbs: [get, update]
+{{- if .Values.operator.leaderElection }}
+# Take and renew the leader's lease.
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [{{ include "baton.name" . }}-operator]
+  verbs: [get, update, patch]
+# Make it the first time. Kubernetes cannot limit `create` to a name.
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  verbs: [create]
+{{- end }}
+{{- end }}
+
+{{- include "baton.serviceAccount" (list $ "operator") }}
+{{- if .Values.rbac.create }}
+{{- range .Values.watchNamespaces | default (list "") }}
+{{- include "baton.grant" (dict "root" $ "component" "operator" "namespace" . "rules" (include "baton.operator.watchedRules" $)) }}
+{{- end }}
+{{- include "baton.grant" (dict "root" $ "component" "operator" "suffix" "-own" "namespace" .Release.Namespace "rules" (include "baton.operator.ownRules" $)) }}
+{{- end }}

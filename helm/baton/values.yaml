@@ -1,0 +1,144 @@
+# One image holds the operator and the webhook.
+image:
+  # A published chart names the published image here.
+  repository: baton
+  # Empty: the chart's appVersion.
+  tag: ""
+  # sha256:..., which wins over the tag.
+  digest: ""
+  pullPolicy: IfNotPresent
+# For example [{name: registry-login}].
+imagePullSecrets: []
+
+# The namespaces whose FlinkDeployments this release runs. Empty: all of them, with a ClusterRole.
+# Otherwise the operator gets a Role in each and nothing cluster-wide. They must exist.
+watchNamespaces: []
+# Run only the FlinkDeployments that match, written as for `kubectl get -l`: "team=payments,tier!=test".
+labelSelector: ""
+
+# What every FlinkDeployment starts from; its own spec wins. A change here restarts no job:
+# each takes the new defaults with its next upgrade.
+defaults:
+  flinkConfiguration: {}
+  podTemplate: {}
+  # For specs that name no serviceAccount. Empty: jobServiceAccount.name if watchNamespaces is a list
+  # and the chart creates that account in all of them, otherwise the namespace's default account.
+  serviceAccount: ""
+
+# An account for Flink's pods. It has no permissions, since they need none. It is kept on uninstall,
+# and one that exists already is left alone.
+jobServiceAccount:
+  create: true
+  name: flink
+  # Empty: watchNamespaces, or `default` and the release's namespace when watching all.
+  namespaces: []
+  # For example the binding to a cloud identity.
+  annotations: {}
+
+crds:
+  # Install and upgrade the CRD, which is kept on uninstall. Turn off for all but one release in a cluster.
+  install: true
+
+rbac:
+  # Turn off to grant the rules of templates/*-rbac.yaml yourself.
+  create: true
+
+operator:
+  # One leads and the others stand by. With 0, jobs run on and nothing is upgraded or recovered.
+  replicas: 2
+  # Without it there can be only one replica, and it is stopped before its successor starts.
+  leaderElection: true
+  # ERROR, WARN, INFO, DEBUG or TRACE.
+  logLevel: INFO
+  jvmOptions:
+    - -XX:MaxRAMPercentage=60
+    - -XX:+UseSerialGC
+    - -XX:TieredStopAtLevel=1
+  # No CPU limit: throttling would lengthen the gap of an upgrade.
+  resources:
+    requests:
+      cpu: 50m
+      memory: 256Mi
+    limits:
+      memory: 512Mi
+  # Lets a drain take one replica at a time. Made only for two or more replicas.
+  podDisruptionBudget: true
+  serviceAccountAnnotations: {}
+  podLabels: {}
+  podAnnotations: {}
+  priorityClassName: ""
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  # Empty: prefer different nodes.
+  topologySpreadConstraints: []
+  extraEnv: []
+  extraVolumes: []
+  extraVolumeMounts: []
+
+webhook:
+  # Without it the operator still validates, and reports in the resource's status.
+  enabled: true
+  replicas: 2
+  # What happens to a spec change while no replica answers: Fail refuses it, Ignore admits it.
+  failurePolicy: Fail
+  timeoutSeconds: 10
+  port: 9443
+  certificate:
+    # Of each certificate, in s, m or h; at least 30s (1h with cert-manager). It is replaced halfway through.
+    lifetime: 2160h
+    certManager:
+      # Take the certificate from cert-manager instead of making it.
+      enabled: false
+      # For example {kind: ClusterIssuer, name: internal-ca}; it must fill ca.crt. Empty: a CA of the chart's own.
+      issuerRef: {}
+  # The rest is as for the operator.
+  logLevel: INFO
+  jvmOptions:
+    - -XX:MaxRAMPercentage=55
+    - -XX:+UseSerialGC
+    - -XX:TieredStopAtLevel=1
+  resources:
+    requests:
+      cpu: 20m
+      memory: 160Mi
+    limits:
+      memory: 320Mi
+  podDisruptionBudget: true
+  serviceAccountAnnotations: {}
+  podLabels: {}
+  podAnnotations: {}
+  priorityClassName: ""
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+  topologySpreadConstraints: []
+  extraEnv: []
+  extraVolumes: []
+  extraVolumeMounts: []
+
+# For both processes; they pass the `restricted` Pod Security level.
+# Where the platform assigns the user (OpenShift), set runAsUser and runAsGroup to null.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 65532
+  runAsGroup: 65532
+  seccompProfile:
+    type: RuntimeDefault
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
+
+# Limits who can connect to Baton's pods and to Flink's. Outgoing traffic is not limited.
+networkPolicy:
+  enabled: false
+  # Peers that may read the operator's metrics. Empty: none.
+  metricsFrom: []
+  # Peers that may call the webhook: the API servers. Empty: anyone, as their addresses differ by platform.
+  webhookFrom: []
+  # Where to protect Flink's pods. Empty: as jobServiceAccount.namespaces.
+  jobNamespaces: []
+  # Further ingress rules for Flink's pods, such as for the UI or a metrics port.
+  jobIngress: []
