@@ -23,6 +23,18 @@
       <artifactId>crd-generator-apt</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>9.2.1</version>
+    </dependency>
+    <!-- Tests hold our parsers and memory calculation against Flink's own. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-runtime</artifactId>
+      <version>${flink2.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,6 +1,7 @@
 package dev.baton.api.config;
 
 import java.time.Duration;
+import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Optional;
@@ -8,15 +9,19 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads durations in Flink's notation: a whole number and a unit, milliseconds if there is none.
- */
+/** Reads durations in Flink's notations. */
 public final class Durations {
   private static final Pattern FORM = Pattern.compile("([0-9]{1,30})\\s*(\\p{L}*)");
 
   private Durations() {}
 
+  /** A number with a unit, or ISO 8601 ({@code PT5M}), which Flink reads from 2.0. */
   public static Optional<Duration> parse(String text) {
+    return parseWithUnit(text).or(() -> parseIso(text));
+  }
+
+  /** A whole number and a unit, milliseconds if there is none. */
+  public static Optional<Duration> parseWithUnit(String text) {
     Matcher form = FORM.matcher(text.trim().toLowerCase(Locale.ROOT));
     if (!form.matches()) {
       return Optional.empty();
@@ -25,6 +30,14 @@ public final class Durations {
       return Optional.ofNullable(unit(form.group(2)))
           .map(unit -> Duration.of(Long.parseLong(form.group(1)), unit));
     } catch (ArithmeticException | NumberFormatException tooLong) {
+      return Optional.empty();
+    }
+  }
+
+  private static Optional<Duration> parseIso(String text) {
+    try {
+      return Optional.of(Duration.parse(text.trim())).filter(duration -> !duration.isNegative());
+    } catch (DateTimeParseException notIso) {
       return Optional.empty();
     }
   }

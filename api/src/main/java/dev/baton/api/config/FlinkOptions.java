@@ -3,12 +3,13 @@ package dev.baton.api.config;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  * <p>The typed getters are empty for a value that does not parse; validation reports those.
  */
 public final class FlinkOptions {
-  private static final Pattern MEMORY_OPTION =
-      Pattern.compile("(jobmanager|taskmanager)\\.memory\\..*");
-
   private final SortedMap<String, String> values;
 
   private FlinkOptions(SortedMap<String, String> values) {
@@ -42,6 +40,14 @@ public final class FlinkOptions {
     return new FlinkOptions(values);
   }
 
+  /** Every name of an option, the newest first. */
+  public static List<String> spellings(String key) {
+    return OptionCatalog.find(key)
+        .map(
+            option -> Stream.concat(Stream.of(option.key()), option.formerKeys().stream()).toList())
+        .orElse(List.of(key));
+  }
+
   public SortedMap<String, String> asMap() {
     return values;
   }
@@ -59,6 +65,10 @@ public final class FlinkOptions {
 
   public Optional<Integer> integer(String key) {
     return number(key, Integer::valueOf);
+  }
+
+  public Optional<Long> longInteger(String key) {
+    return number(key, Long::valueOf);
   }
 
   public Optional<Double> decimal(String key) {
@@ -84,9 +94,10 @@ public final class FlinkOptions {
     }
   }
 
-  /** Flink rejects {@code 2Gi}, so its memory options get the same size in its own notation. */
+  /** Flink rejects {@code 2Gi}, so options that are sizes get the same size in its own notation. */
   private static String readable(String key, String text) {
-    if (!MEMORY_OPTION.matcher(key).matches() || Sizes.parseAsFlink(text).isPresent()) {
+    if (OptionCatalog.find(key).filter(option -> option.type().equals("size")).isEmpty()
+        || Sizes.parseAsFlink(text).isPresent()) {
       return text;
     }
     OptionalLong bytes = Sizes.parse(text);

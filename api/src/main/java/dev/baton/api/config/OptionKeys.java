@@ -8,6 +8,7 @@ public final class OptionKeys {
   public static final String CHECKPOINT_TIMEOUT = "execution.checkpointing.timeout";
   public static final String IGNORE_UNCLAIMED_STATE =
       "execution.state-recovery.ignore-unclaimed-state";
+  public static final String CLAIM_MODE = "execution.state-recovery.claim-mode";
   public static final String STATE_BACKEND = "state.backend.type";
   public static final String SLOTS = "taskmanager.numberOfTaskSlots";
   public static final String PARALLELISM = "parallelism.default";
@@ -15,7 +16,7 @@ public final class OptionKeys {
   public static final String PARALLELISM_OVERRIDES = "pipeline.jobvertex-parallelism-overrides";
   public static final String HEARTBEAT_TIMEOUT = "heartbeat.timeout";
   public static final String CANCELLATION_TIMEOUT = "task.cancellation.timeout";
-  public static final String REST_PORT = "rest.port";
+  public static final String ENTRYPOINT = "kubernetes.entry.path";
 
   public static final String ROLLBACK = "kubernetes.operator.deployment.rollback.enabled";
   public static final String READINESS_TIMEOUT = "kubernetes.operator.deployment.readiness.timeout";

@@ -19,10 +19,10 @@ public final class RoleSettings {
     Scale scale = Scale.of(spec, options);
     boolean taskManager = role == Role.TASK_MANAGER;
     replicas = taskManager ? scale.taskManagers() : role.replicas(spec).orElse(1);
-    memoryBytes =
-        ProcessMemory.of(role, spec, options)
-            .orElseThrow(
-                () -> new IllegalArgumentException("spec." + role.field() + " has no memory"));
+    if (!(new ProcessMemory(role, options).of(spec) instanceof ProcessMemory.Fits memory)) {
+      throw new IllegalArgumentException("spec." + role.field() + " has no valid memory");
+    }
+    memoryBytes = memory.bytes();
     memoryLimitBytes =
         limitFactor(role, "memory", options).multiply(BigDecimal.valueOf(memoryBytes)).longValue();
     cpu =

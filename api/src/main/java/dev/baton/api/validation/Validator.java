@@ -1,52 +1,55 @@
 package dev.baton.api.validation;
 
 import dev.baton.api.config.Defaults;
-import dev.baton.api.config.FlinkOptions;
-import dev.baton.api.config.OptionKeys;
-import dev.baton.api.config.Policy;
 import dev.baton.api.spec.FlinkDeploymentSpec;
-import dev.baton.api.spec.UpgradeMode;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Optional;
 
-/** Checks a spec, and reports every problem at once. */
+/** Checks a spec and reports every problem at once. No spec makes it throw or take long. */
 public final class Validator {
   private Validator() {}
 
+  /** Checks a spec by itself. One without errors can be read by {@code EffectiveSpec.of}. */
   public static Findings validate(String name, FlinkDeploymentSpec spec, Defaults defaults) {
-    List<Finding> errors = new ArrayList<>();
-    FlinkOptions options =
-        FlinkOptions.of(defaults.flinkConfiguration(), spec.flinkConfiguration());
-    UpgradeMode mode = Policy.of(spec, options).upgradeMode();
-    if (spec.image() == null || spec.image().isBlank()) {
-      errors.add(
-          new Finding(
-              "spec.image",
-              null,
-              "is required; name an image built on Flink's, such as flink:2.2"));
-    }
-    if (spec.job() == null) {
-      errors.add(new Finding("spec.job", null, "is required; session clusters are not supported"));
-    }
-    if (mode != UpgradeMode.STATELESS && options.get(OptionKeys.CHECKPOINT_DIRECTORY).isEmpty()) {
-      errors.add(
-          new Finding(
-              "spec.job.upgradeMode",
-              null,
-              "needs a checkpoint directory; set " + OptionKeys.CHECKPOINT_DIRECTORY));
-    }
-    if (mode == UpgradeMode.SAVEPOINT && options.get(OptionKeys.SAVEPOINT_DIRECTORY).isEmpty()) {
-      errors.add(
-          new Finding(
-              "spec.job.upgradeMode",
-              null,
-              "needs a savepoint directory; set " + OptionKeys.SAVEPOINT_DIRECTORY));
-    }
-    return new Findings(errors, List.of());
+    Report report = new Report();
+    check(name, spec, defaults, report);
+    return report.findings();
   }
 
+  /**
+   * Checks a spec and the change to it. A spec that stays as it was has no findings, so its
+   * finalizers can always change.
+   */
   public static Findings validateChange(
       String name, FlinkDeploymentSpec old, FlinkDeploymentSpec spec, Defaults defaults) {
-    return old.equals(spec) ? new Findings(List.of(), List.of()) : validate(name, spec, defaults);
+    Report report = new Report();
+    if (!old.equals(spec)) {
+      check(name, spec, defaults, report)
+          .filter(subject -> withinLimits(old, new Report()))
+          .ifPresent(subject -> ChangeRules.check(new Subject(old, defaults), subject, report));
+    }
+    return report.findings();
+  }
+
+  private static Optional<Subject> check(
+      String name, FlinkDeploymentSpec spec, Defaults defaults, Report report) {
+    if (!withinLimits(spec, report)) {
+      return Optional.empty();
+    }
+    Subject subject = new Subject(spec, defaults);
+    ImageRules.check(name, subject, report);
+    JobRules.check(subject, report);
+    StateRules.check(subject, report);
+    ScaleRules.check(subject, report);
+    ResourceRules.check(subject, report);
+    OptionRules.check(subject, report);
+    PortRules.check(subject, report);
+    SecretOptionRules.check(subject, report);
+    PodRules.check(subject, report);
+    return Optional.of(subject);
+  }
+
+  private static boolean withinLimits(FlinkDeploymentSpec spec, Report report) {
+    Limits.check(spec, report);
+    return !report.hasErrors();
   }
 }

@@ -1,0 +1,102 @@
+package dev.baton.api.validation;
+
+import dev.baton.api.config.FlinkVersion;
+import dev.baton.api.config.OptionKeys;
+import dev.baton.api.config.Policy;
+import dev.baton.api.spec.JobSpec;
+import dev.baton.api.spec.UpgradeMode;
+import java.util.Optional;
+
+/** What only the difference between two specs shows. */
+final class ChangeRules {
+  private ChangeRules() {}
+
+  static void check(Subject old, Subject subject, Report report) {
+    JobSpec oldJob = old.spec.job();
+    JobSpec job = subject.spec.job();
+    if (oldJob == null || job == null) {
+      return; // JobRules refuses a spec without a job, so there is nothing to compare.
+    }
+    String initial = subject.policy.initialSavepointPath();
+    if (job.savepointRedeployNonce() != null
+        && !job.savepointRedeployNonce().equals(oldJob.savepointRedeployNonce())) {
+      if (initial == null) {
+        report.error(
+            "spec.job.savepointRedeployNonce",
+            job.savepointRedeployNonce(),
+            "a new value needs spec.job.initialSavepointPath; name the snapshot to start from");
+      } else {
+        report.warn(
+            "spec.job.savepointRedeployNonce",
+            job.savepointRedeployNonce(),
+            "going back to older state: the job drops its current state and repeats the output committed since "
+                + Report.quote(initial)
+                + "; make sure that its sinks can take that");
+      }
+      return;
+    }
+    if (initial != null && !initial.equals(old.policy.initialSavepointPath())) {
+      report.warn(
+          "spec.job.initialSavepointPath",
+          initial,
+          "is ignored once the job has run; to start again from it, change spec.job.savepointRedeployNonce too");
+    }
+    if (old.isStateful() && !subject.isStateful()) {
+      report.warn(
+          "spec.job.upgradeMode",
+          "stateless",
+          "drops the job's state at the next restart, which may be this change; keep savepoint or last-state to keep it");
+    }
+    if (subject.isStateful()) {
+      old.flinkVersion()
+          .ifPresent(
+              from ->
+                  subject
+                      .flinkVersion()
+                      .filter(to -> !to.equals(from))
+                      .ifPresent(to -> flinkVersion(old.policy, from, to, report)));
+      subject
+          .options
+          .integer(OptionKeys.MAX_PARALLELISM)
+          .filter(
+              max ->
+                  max > 0
+                      && !old.options.integer(OptionKeys.MAX_PARALLELISM).equals(Optional.of(max)))
+          .ifPresent(
+              max ->
+                  report.warn(
+                      subject.pathOf(OptionKeys.MAX_PARALLELISM),
+                      max,
+                      "state can be restored only with the maximum parallelism that it was written with; if that differs, the upgrade stalls until you change this back"));
+    }
+  }
+
+  private static void flinkVersion(Policy old, FlinkVersion from, FlinkVersion to, Report report) {
+    String path = "spec.flinkVersion";
+    if (old.suspended() && old.upgradeMode() == UpgradeMode.LAST_STATE) {
+      report.error(
+          path,
+          to,
+          "cannot change while the job is suspended by last-state, because another version may not read its checkpoint; resume it on "
+              + from
+              + " first, then upgrade");
+    } else if (to.isBefore(from)) {
+      // Only a warning: going back is also the cure for an upgrade that never ran.
+      report.warn(
+          path,
+          to,
+          "may not read state that "
+              + from
+              + " wrote; if the job has run on "
+              + from
+              + ", redeploy from an older savepoint with spec.job.savepointRedeployNonce");
+    } else if (to.major() != from.major()) {
+      report.warn(
+          path,
+          to,
+          "Flink does not promise that state from "
+              + from
+              + " restores on another major version, above all state written by Kryo; try it on a copy first");
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package dev.baton.api.validation;
+
+import dev.baton.api.config.Durations;
+import dev.baton.api.config.JarPaths;
+import dev.baton.api.spec.JobSpec;
+import dev.baton.api.spec.UpgradeSpec;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+
+/** The program, and how it is upgraded. */
+final class JobRules {
+  private static final Pattern CLASS_NAME =
+      Pattern.compile("\\p{javaJavaIdentifierStart}[\\p{javaJavaIdentifierPart}.]*(?<!\\.)");
+
+  private JobRules() {}
+
+  static void check(Subject subject, Report report) {
+    UpgradeSpec upgrade = subject.spec.upgrade();
+    if (upgrade != null
+        && upgrade.waitForRoom() != null
+        && Durations.parse(upgrade.waitForRoom()).isEmpty()) {
+      report.error("spec.upgrade.waitForRoom", upgrade.waitForRoom(), OptionTypes.DURATION_ADVICE);
+    }
+    JobSpec job = subject.spec.job();
+    if (job == null) {
+      report.error(
+          "spec.job",
+          null,
+          "is required, because session clusters are not supported; add a job with a jarURI, or delete the resource to remove its job");
+      return;
+    }
+    String jar = Objects.requireNonNullElse(job.jarURI(), "");
+    String entryClass = Objects.requireNonNullElse(job.entryClass(), "");
+    if (jar.isEmpty() && entryClass.isEmpty()) {
+      report.error(
+          "spec.job.jarURI",
+          null,
+          "is required unless spec.job.entryClass names a class on Flink's class path; name the jar in the image, such as local:///opt/flink/usrlib/job.jar");
+    } else if (!jar.isEmpty()
+        && JarPaths.parse(jar)
+            .filter(path -> !path.endsWith("/") && path.chars().noneMatch(Character::isISOControl))
+            .isEmpty()) {
+      report.error(
+          "spec.job.jarURI",
+          jar,
+          "must be a file inside the pods, such as local:///opt/flink/usrlib/job.jar (three slashes); Baton downloads nothing, so put the jar in the image or fetch it with an init container");
+    }
+    if (!entryClass.isEmpty() && !CLASS_NAME.matcher(entryClass).matches()) {
+      report.error(
+          "spec.job.entryClass",
+          entryClass,
+          "is not a Java class name; write it like com.example.MyJob");
+    }
+    List<String> args = Objects.requireNonNullElse(job.args(), List.of());
+    for (int i = 0; i < args.size(); i++) {
+      if (args.get(i) == null) {
+        report.error(
+            "spec.job.args[" + i + "]",
+            null,
+            "is null; remove it, or write \"\" for an empty argument");
+      }
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package dev.baton.api.validation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.baton.api.config.Role;
+import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.api.spec.JobSpec;
+import dev.baton.api.spec.ResourceSpec;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Bounds the size and nesting of a spec, in time that does not depend on how far it exceeds them.
+ */
+final class Limits {
+  static final int MAX_DEPTH = 32;
+  static final int MAX_VALUES = 5000;
+  static final int MAX_KEY_LENGTH = 1024;
+  static final int MAX_TEXT_LENGTH = 4096;
+  static final int MAX_SECRET_OPTIONS = 100;
+
+  /** Options and arguments go into ConfigMaps, which hold 1 MiB. */
+  static final int MAX_BYTES = 256 * 1024;
+
+  private int values;
+  private long bytes;
+
+  private Limits() {}
+
+  static void check(FlinkDeploymentSpec spec, Report report) {
+    tree("spec.flinkConfiguration", spec.flinkConfiguration(), report);
+    tree("spec.podTemplate", spec.podTemplate(), report);
+    text("spec.image", spec.image(), report);
+    text("spec.serviceAccount", spec.serviceAccount(), report);
+    for (Role role : Role.values()) {
+      String path = "spec." + role.field();
+      tree(path + ".podTemplate", role.podTemplate(spec).orElse(null), report);
+      tree(path + ".resource.cpu", role.resource(spec).map(ResourceSpec::cpu).orElse(null), report);
+      text(
+          path + ".resource.memory",
+          role.resource(spec).map(ResourceSpec::memory).orElse(null),
+          report);
+    }
+    text(
+        "spec.upgrade.waitForRoom",
+        spec.upgrade() == null ? null : spec.upgrade().waitForRoom(),
+        report);
+    if (spec.flinkConfigurationFrom() != null
+        && spec.flinkConfigurationFrom().size() > MAX_SECRET_OPTIONS) {
+      report.error(
+          "spec.flinkConfigurationFrom",
+          null,
+          "has more than "
+              + MAX_SECRET_OPTIONS
+              + " entries; mount the Secret through the pod template instead");
+    }
+    JobSpec job = spec.job();
+    if (job != null) {
+      text("spec.job.jarURI", job.jarURI(), report);
+      text("spec.job.entryClass", job.entryClass(), report);
+      text("spec.job.initialSavepointPath", job.initialSavepointPath(), report);
+      if (job.args() != null) {
+        ArrayNode args = JsonNodeFactory.instance.arrayNode();
+        job.args().stream().limit(MAX_VALUES + 1).forEach(args::add);
+        tree("spec.job.args", args, report);
+      }
+    }
+  }
+
+  private static void text(String path, @Nullable String text, Report report) {
+    if (text != null && text.length() > MAX_TEXT_LENGTH) {
+      report.error(path, null, "is longer than " + MAX_TEXT_LENGTH + " characters; shorten it");
+    }
+  }
+
+  private static void tree(String path, @Nullable JsonNode tree, Report report) {
+    if (tree != null) {
+      new Limits().excess(tree, 0, 0).ifPresent(excess -> report.error(path, null, excess));
+    }
+  }
+
+  private Optional<String> excess(JsonNode node, int depth, int keyLength) {
+    if (depth > MAX_DEPTH) {
+      return Optional.of("is nested more than " + MAX_DEPTH + " levels deep; flatten it");
+    }
+    if (keyLength > MAX_KEY_LENGTH) {
+      return Optional.of(
+          "has a key longer than "
+              + MAX_KEY_LENGTH
+              + " characters, counting its parents; shorten it");
+    }
+    if (depth > 0 && ++values > MAX_VALUES) {
+      return Optional.of(
+          "has more than "
+              + MAX_VALUES
+              + " values; move bulk data into a file in the image or a volume");
+    }
+    bytes += keyLength + node.asText().getBytes(StandardCharsets.UTF_8).length;
+    if (bytes > MAX_BYTES) {
+      return Optional.of(
+          "is larger than "
+              + MAX_BYTES / 1024
+              + " KiB; move bulk data into a file in the image or a volume");
+    }
+    Stream<Optional<String>> children =
+        node.isObject()
+            ? node.propertyStream()
+                .map(
+                    entry ->
+                        excess(
+                            entry.getValue(), depth + 1, keyLength + entry.getKey().length() + 1))
+            : node.valueStream().map(item -> excess(item, depth + 1, keyLength));
+    return children.flatMap(Optional::stream).findFirst();
+  }
+}

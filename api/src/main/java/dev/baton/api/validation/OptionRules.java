@@ -1,0 +1,155 @@
+package dev.baton.api.validation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.baton.api.config.Durations;
+import dev.baton.api.config.OptionCatalog;
+import dev.baton.api.config.OptionKeys;
+import dev.baton.api.config.OptionTree;
+import dev.baton.api.config.Sizes;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The options in {@code flinkConfiguration}, one by one. */
+final class OptionRules {
+  private static final Pattern KEY = Pattern.compile("[^\\s\\p{C}\\p{Z}]+");
+
+  private OptionRules() {}
+
+  static boolean isKey(String key) {
+    return key.length() <= Limits.MAX_KEY_LENGTH && KEY.matcher(key).matches();
+  }
+
+  static void check(Subject subject, Report report) {
+    JsonNode tree = subject.spec.flinkConfiguration();
+    if (tree != null && !tree.isNull() && !tree.isObject()) {
+      report.error(
+          "spec.flinkConfiguration",
+          null,
+          "must be a map of options, not a text block or a list; write one \"name: value\" on each line");
+    }
+    Map<String, Subject.Written> seen = new HashMap<>();
+    for (Subject.Written option : subject.ownOptions) {
+      if (wellFormed(option, report)) {
+        Subject.Written earlier = seen.putIfAbsent(option.key(), option);
+        if (earlier != null && !agree(earlier, option)) {
+          report.error(
+              option.path(),
+              null,
+              "disagrees with "
+                  + earlier.leaf().key()
+                  + ", which is the same option in another spelling or nesting; keep only one");
+        }
+        advise(option, report);
+      }
+    }
+    subject
+        .options
+        .asMap()
+        .forEach(
+            (key, value) -> {
+              Optional<String> refusal =
+                  OwnedOptions.find(key)
+                      .filter(owned -> !owned.allows(value))
+                      .map(OwnedOptions.Owned::advice)
+                      .or(() -> OptionTypes.problem(subject, key));
+              refusal.ifPresent(
+                  advice ->
+                      report.error(
+                          subject.pathOf(key),
+                          Credentials.isSecretName(key) || key.startsWith("$internal.")
+                              ? null
+                              : value,
+                          advice));
+            });
+  }
+
+  private static boolean wellFormed(Subject.Written option, Report report) {
+    OptionTree.Leaf leaf = option.leaf();
+    if (!isKey(leaf.key())) {
+      // What follows a space or "=" is usually a value that slipped into the key, and may be a
+      // password.
+      report.error(
+          "spec.flinkConfiguration",
+          null,
+          "the name that begins "
+              + Report.quote(leaf.key().split("[\\s=:]", 2)[0])
+              + " is empty or has a space or an invisible character; write \"name: value\"");
+    } else if (leaf.value()
+        .valueStream()
+        .anyMatch(item -> item.isContainerNode() || item.isNull())) {
+      report.error(
+          option.path(),
+          null,
+          "a list may hold only text, numbers and booleans; write a more complex value as one quoted string");
+    } else if (leaf.value().isNull()) {
+      report.warn(option.path(), null, "has no value and is ignored; give it one or remove it");
+    } else {
+      return leaf.text().isPresent();
+    }
+    return false;
+  }
+
+  private static boolean agree(Subject.Written first, Subject.Written second) {
+    String a = first.leaf().text().orElseThrow();
+    String b = second.leaf().text().orElseThrow();
+    return a.equals(b)
+        || switch (OptionCatalog.find(first.key()).map(OptionCatalog.Entry::type).orElse("text")) {
+          case "text" -> false;
+          case "size" -> Sizes.parse(a).equals(Sizes.parse(b));
+          case "duration" -> Durations.parse(a).equals(Durations.parse(b));
+          default -> a.equalsIgnoreCase(b);
+        };
+  }
+
+  private static void advise(Subject.Written option, Report report) {
+    String key = option.key();
+    String value = option.leaf().text().orElseThrow();
+    Optional<String> type = OptionCatalog.find(key).map(OptionCatalog.Entry::type);
+    if (type.orElse("text").equals("text")
+        && !value.isEmpty()
+        && (Credentials.isSecretName(key) || Credentials.holdsUrlPassword(value))) {
+      report.warn(
+          option.path(),
+          null,
+          "looks like a password, which anyone who can read this resource or its ConfigMaps will see; move it to a Secret with spec.flinkConfigurationFrom");
+    }
+    if (type.isEmpty()
+        && !OptionTypes.OBEYED.containsKey(key)
+        && !key.equals(OptionKeys.ENTRYPOINT)
+        && OwnedOptions.find(key).isEmpty()) {
+      unknown(key).ifPresent(advice -> report.warn(option.path(), null, advice));
+    }
+  }
+
+  /**
+   * Advice on an option that neither Flink's core nor Baton reads. Most belong to a plugin or to
+   * the job, and get none.
+   */
+  static Optional<String> unknown(String key) {
+    Optional<String> meant =
+        NearMiss.among(OptionCatalog.names(), key)
+            .or(() -> NearMiss.among(OptionTypes.OBEYED.keySet(), key));
+    if (meant.isPresent()) {
+      return Optional.of("is not a known option; did you mean " + meant.get() + "?");
+    }
+    if (OptionTypes.SCHEDULES.contains(key)) {
+      return Optional.of(
+          "has no effect yet, because Baton takes no periodic snapshots; rely on "
+              + OptionKeys.CHECKPOINT_INTERVAL);
+    }
+    if (key.startsWith("job.autoscaler.")
+        || key.startsWith("kubernetes.operator.job.autoscaler.")) {
+      return Optional.of(
+          "has no effect, because Baton has no autoscaler; set spec.job.parallelism");
+    }
+    if (key.startsWith("kubernetes.operator.")) {
+      return Optional.of("has no effect in Baton; remove it");
+    }
+    return key.startsWith("kubernetes.")
+        ? Optional.of(
+            "has no effect, because Baton creates the pods and Services, not Flink; use the spec's fields or a pod template")
+        : Optional.empty();
+  }
+}

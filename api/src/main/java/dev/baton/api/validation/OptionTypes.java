@@ -1,0 +1,100 @@
+package dev.baton.api.validation;
+
+import com.cronutils.model.CronType;
+import com.cronutils.model.definition.CronDefinitionBuilder;
+import com.cronutils.parser.CronParser;
+import dev.baton.api.config.Durations;
+import dev.baton.api.config.FlinkOptions;
+import dev.baton.api.config.OptionCatalog;
+import dev.baton.api.config.OptionKeys;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Checks that an option's value can be read as its type. */
+final class OptionTypes {
+  static final String DURATION_ADVICE =
+      "is not a duration; use a whole number and a unit (ms, s, min, h or d), such as 90 s";
+
+  /** The Apache operator's options that Baton obeys. */
+  static final Map<String, String> OBEYED =
+      Map.of(
+          OptionKeys.ROLLBACK, "boolean",
+          OptionKeys.READINESS_TIMEOUT, "duration",
+          OptionKeys.SAVEPOINT_ON_DELETION, "boolean",
+          OptionKeys.RESTART_FAILED, "boolean",
+          OptionKeys.SAVEPOINT_FORMAT, "CANONICAL|NATIVE",
+          OptionKeys.MERGE_BY_NAME, "boolean");
+
+  static final Set<String> SCHEDULES =
+      Set.of(
+          "kubernetes.operator.periodic.savepoint.interval",
+          "kubernetes.operator.periodic.checkpoint.interval");
+
+  private static final CronParser QUARTZ =
+      new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.QUARTZ));
+  private static final int MAX_CRON_LENGTH = 256;
+
+  private OptionTypes() {}
+
+  /** What is wrong with the value of an option in effect, and the fix. */
+  static Optional<String> problem(Subject subject, String key) {
+    FlinkOptions options = subject.options;
+    String value = options.get(key).orElseThrow();
+    String type =
+        SCHEDULES.contains(key)
+            ? "schedule"
+            : OptionCatalog.find(key)
+                .map(OptionCatalog.Entry::type)
+                .orElse(OBEYED.getOrDefault(key, "text"));
+    return switch (type) {
+      case "text" -> Optional.empty();
+      case "boolean" -> unless(options.flag(key).isPresent(), "use true or false");
+      case "int" ->
+          unless(
+              options.integer(key).isPresent(), "use a whole number, at most " + Integer.MAX_VALUE);
+      case "long" -> unless(options.longInteger(key).isPresent(), "use a whole number");
+      case "number" -> unless(options.decimal(key).isPresent(), "use a number, such as 0.5");
+      case "size" ->
+          unless(
+              options.size(key).isPresent(),
+              "is not a memory size; use a whole number and a unit (kb, mb or gb), such as 512mb");
+      case "duration" ->
+          unless(
+              (readsIso(subject, key) ? Durations.parse(value) : Durations.parseWithUnit(value))
+                  .isPresent(),
+              DURATION_ADVICE);
+      case "schedule" ->
+          unless(
+              value.isBlank() || Durations.parse(value).isPresent() || isCron(value),
+              "is neither a duration, such as 6 h, nor a Quartz cron expression, which starts with the seconds, such as \"0 0 3 * * ?\"");
+      default ->
+          unless(
+              Stream.of(type.split("\\|", -1)).anyMatch(value::equalsIgnoreCase),
+              "use one of " + type.replace("|", ", "));
+    };
+  }
+
+  private static boolean readsIso(Subject subject, String key) {
+    return OBEYED.containsKey(key)
+        || subject.flinkVersion().map(version -> version.major() > 1).orElse(true);
+  }
+
+  private static boolean isCron(String text) {
+    if (text.length() > MAX_CRON_LENGTH) {
+      return false;
+    }
+    try {
+      QUARTZ.parse(text);
+      return true;
+    } catch (RuntimeException malformed) {
+      // Most malformed expressions give IllegalArgumentException, but some give an index error.
+      return false;
+    }
+  }
+
+  private static Optional<String> unless(boolean valid, String advice) {
+    return valid ? Optional.empty() : Optional.of(advice);
+  }
+}

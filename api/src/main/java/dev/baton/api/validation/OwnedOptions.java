@@ -1,0 +1,119 @@
+package dev.baton.api.validation;
+
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The options that a spec may not set, because Baton sets them or cannot keep its promises with
+ * them.
+ */
+final class OwnedOptions {
+  /**
+   * Why an option is refused.
+   *
+   * @param harmless the values that say what Baton does anyway, in lower case
+   */
+  record Owned(String advice, Set<String> harmless) {
+    boolean allows(String value) {
+      return harmless.contains(value.toLowerCase(Locale.ROOT));
+    }
+  }
+
+  private static final Map<String, Owned> OWNED = table();
+
+  private OwnedOptions() {}
+
+  static Optional<Owned> find(String newestKey) {
+    return Optional.ofNullable(
+        newestKey.startsWith("$internal.")
+            ? owned("it is internal to Flink")
+            : OWNED.get(newestKey));
+  }
+
+  private static Map<String, Owned> table() {
+    Map<String, Owned> table = new HashMap<>();
+    put(
+        table,
+        owned("every cluster gets its own address"),
+        "jobmanager.rpc.address",
+        "rest.address",
+        "taskmanager.host");
+    put(
+        table,
+        owned("Flink must listen on the pod's address", "0.0.0.0"),
+        "jobmanager.bind-host",
+        "taskmanager.bind-host",
+        "rest.bind-address");
+    put(
+        table,
+        owned("it follows the matching .port option, which you may set"),
+        "rest.bind-port",
+        "jobmanager.rpc.bind-port",
+        "taskmanager.rpc.bind-port",
+        "taskmanager.data.bind-port");
+    put(
+        table,
+        owned("Baton needs fresh and lasting answers from Flink", "0"),
+        "rest.async.store-duration",
+        "rest.cache.checkpoint-statistics.timeout");
+    put(table, owned("Flink must not forget that the job ended"), "jobstore.expiration-time");
+    put(
+        table,
+        owned("every cluster gets its own id"),
+        "kubernetes.cluster-id",
+        "high-availability.cluster-id");
+    put(table, owned("every TaskManager needs its own id"), "taskmanager.resource-id");
+    put(table, owned("the pods run in the resource's namespace"), "kubernetes.namespace");
+    put(table, owned("the job is submitted to the cluster that Baton starts"), "execution.target");
+    put(
+        table,
+        owned("the job must outlive its submitter", "false"),
+        "execution.shutdown-on-attached-exit");
+    put(table, owned("the jar is named by spec.job.jarURI"), "pipeline.jars");
+    put(
+        table,
+        owned(
+            "it restores the newest state; to start from a savepoint, set spec.job.initialSavepointPath"),
+        "execution.state-recovery.path");
+    put(
+        table,
+        owned("checkpoints must outlive the job to be restored", "retain_on_cancellation"),
+        "execution.checkpointing.externalized-checkpoint-retention");
+    put(
+        table,
+        owned("each run needs its own checkpoint directory", "true"),
+        "execution.checkpointing.create-subdir");
+    put(
+        table,
+        new Owned(
+            "Flink's high availability is not supported; remove the option, and Baton restarts the job from its newest state if the JobManager is lost",
+            Set.of("none")),
+        "high-availability.type");
+    put(
+        table,
+        new Owned(
+            "REST over TLS is not supported; remove the option, and use security.ssl.internal.enabled or a service mesh",
+            Set.of("false")),
+        "security.ssl.rest.enabled",
+        "security.ssl.enabled");
+    put(
+        table,
+        new Owned(
+            "reactive mode does not work on the session cluster that Baton starts; remove the option, and set spec.job.parallelism",
+            Set.of()),
+        "scheduler-mode");
+    return Map.copyOf(table);
+  }
+
+  private static Owned owned(String reason, String... harmless) {
+    return new Owned("Baton owns this option, so remove it: " + reason, Set.of(harmless));
+  }
+
+  private static void put(Map<String, Owned> table, Owned owned, String... keys) {
+    Stream.of(keys).forEach(key -> table.put(key, owned));
+  }
+}

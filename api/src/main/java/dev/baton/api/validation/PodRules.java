@@ -1,0 +1,233 @@
+package dev.baton.api.validation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.baton.api.config.PodTemplates;
+import dev.baton.api.config.Role;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What each pod template says by itself: its shape, and whether it clashes with what Baton adds to
+ * the pods.
+ */
+final class PodRules {
+  static final List<String> CONTAINER_LISTS = List.of("initContainers", "containers");
+
+  private static final String RESERVED_PREFIX = "baton-";
+  private static final String RESERVED_DIRECTORY = "/opt/baton";
+  private static final Set<String> OWNED_LABELS =
+      Set.of(
+          "app",
+          "component",
+          "app.kubernetes.io/managed-by",
+          "app.kubernetes.io/instance",
+          "app.kubernetes.io/component");
+
+  private final Report report;
+
+  private PodRules(Report report) {
+    this.report = report;
+  }
+
+  static void check(Subject subject, Report report) {
+    PodRules rules = new PodRules(report);
+    boolean shared =
+        rules.template(Subject.DEFAULTS + ".podTemplate", subject.defaults.podTemplate());
+    shared &= rules.template("spec.podTemplate", subject.spec.podTemplate());
+    for (Role role : Role.values()) {
+      String path = "spec." + role.field() + ".podTemplate";
+      JsonNode own = role.podTemplate(subject.spec).orElse(null);
+      if (own != null && own.at("/spec/serviceAccountName").isTextual()) {
+        report.warn(
+            path + ".spec.serviceAccountName",
+            own.at("/spec/serviceAccountName"),
+            "is ignored, because all pods share one account; set spec.serviceAccount");
+      }
+      if (rules.template(path, own) && shared) {
+        MergedPodRules.check(
+            own == null ? "spec.podTemplate" : path, subject.mergedTemplate(role), report);
+      }
+    }
+  }
+
+  /** Whether a path in a container is the given directory or lies under it. */
+  static boolean isWithin(String path, String directory) {
+    List<String> inner = segments(path);
+    List<String> outer = segments(directory);
+    return inner.size() >= outer.size() && inner.subList(0, outer.size()).equals(outer);
+  }
+
+  private static List<String> segments(String path) {
+    List<String> segments = new ArrayList<>();
+    for (String segment : path.split("/", -1)) {
+      if (segment.equals("..") && !segments.isEmpty()) {
+        segments.remove(segments.size() - 1);
+      } else if (!Set.of("", ".", "..").contains(segment)) {
+        segments.add(segment);
+      }
+    }
+    return segments;
+  }
+
+  /** Returns whether the template has the shape of a pod. */
+  private boolean template(String path, @Nullable JsonNode template) {
+    if (template == null) {
+      return true;
+    }
+    boolean sound = TemplateShape.check(path, template, report);
+    template
+        .at("/metadata/labels")
+        .forEachEntry((key, value) -> label(path + ".metadata.labels[" + key + "]", key, value));
+    template
+        .at("/metadata/annotations")
+        .forEachEntry(
+            (key, value) -> {
+              if (!Names.isQualifiedName(key.toLowerCase(Locale.ROOT))) {
+                report.error(
+                    path + ".metadata.annotations[" + key + "]",
+                    null,
+                    "is not a valid key; use [prefix/]name with at most 63 letters, digits, '-', '_' and '.' in the name");
+              }
+            });
+    JsonNode pod = template.path("spec");
+    if (pod.hasNonNull("restartPolicy") && !pod.path("restartPolicy").asText().equals("Always")) {
+      report.warn(
+          path + ".spec.restartPolicy",
+          pod.get("restartPolicy"),
+          "is ignored, because Baton sets it for each kind of pod; use spec.job.restartPolicy");
+    }
+    for (String field : List.of("activeDeadlineSeconds", "ephemeralContainers")) {
+      if (pod.hasNonNull(field) && !(pod.path(field).isArray() && pod.path(field).isEmpty())) {
+        report.error(
+            path + ".spec." + field,
+            pod.get(field),
+            "Kubernetes does not allow this in the pods of a StatefulSet; remove it");
+      }
+    }
+    each(path + ".spec", pod, "volumes", this::unreservedName);
+    for (String list : CONTAINER_LISTS) {
+      each(path + ".spec", pod, list, this::container);
+    }
+    return sound;
+  }
+
+  private void label(String path, String key, JsonNode value) {
+    if (!Names.isQualifiedName(key) || !Names.isLabelValue(value.asText())) {
+      report.error(
+          path,
+          value,
+          "is not a valid label; use at most 63 letters, digits, '-', '_' and '.' in name and value, or make it an annotation");
+    } else if (key.startsWith("flink.baton.dev/")) {
+      report.error(
+          path,
+          value,
+          "Baton finds its pods by the labels under flink.baton.dev/; use another prefix");
+    } else if (OWNED_LABELS.contains(key)) {
+      report.warn(path, value, "is replaced by Baton's own value; select pods by another label");
+    }
+  }
+
+  private void container(String path, JsonNode container) {
+    unreservedName(path, container);
+    each(
+        path,
+        container,
+        "ports",
+        (at, port) -> {
+          JsonNode number = port.path("containerPort");
+          if (number.isInt() && (number.intValue() < 1 || number.intValue() > 65535)) {
+            report.error(at + ".containerPort", number, "use a port from 1 to 65535");
+          }
+        });
+    if (container.path("name").asText().equals(PodTemplates.MAIN_CONTAINER)) {
+      mainContainer(path, container);
+    }
+  }
+
+  private void mainContainer(String path, JsonNode container) {
+    if (!container.path("args").isEmpty()) {
+      report.warn(
+          path + ".args",
+          null,
+          "is ignored, because Baton passes the arguments that start Flink; use spec.job.args");
+    }
+    if (!container.path("command").isEmpty()) {
+      report.warn(
+          path + ".command",
+          null,
+          "replaces the image's entrypoint; it must end by running its arguments, or Flink never starts");
+    }
+    if (container.hasNonNull("image")) {
+      report.warn(path + ".image", container.get("image"), "is ignored; set spec.image");
+    }
+    for (String bound : List.of("requests", "limits")) {
+      for (String resource : List.of("cpu", "memory")) {
+        JsonNode amount = container.path("resources").path(bound).path(resource);
+        if (amount.isValueNode()) {
+          report.warn(
+              path + ".resources." + bound + "." + resource,
+              amount,
+              "is ignored; set resource."
+                  + resource
+                  + " of the jobManager or taskManager, and its limit-factor option");
+        }
+      }
+    }
+    each(
+        path,
+        container,
+        "volumeMounts",
+        (at, mount) -> {
+          String directory = mount.path("mountPath").asText();
+          if (!directory.isEmpty()
+              && (isWithin(directory, RESERVED_DIRECTORY)
+                  || isWithin(RESERVED_DIRECTORY, directory))) {
+            report.error(
+                at + ".mountPath",
+                directory,
+                "clashes with Baton's own files in " + RESERVED_DIRECTORY + "; mount it elsewhere");
+          }
+        });
+    each(
+        path,
+        container,
+        "env",
+        (at, variable) -> {
+          String name = variable.path("name").asText();
+          if (name.startsWith("BATON_")) {
+            report.error(
+                at + ".name",
+                name,
+                "variables that start with BATON_ are Baton's; choose another name");
+          } else if (name.equals("FLINK_PROPERTIES")) {
+            report.warn(
+                at + ".name",
+                name,
+                "has no effect, because Baton writes Flink's configuration; move its options to spec.flinkConfiguration");
+          }
+        });
+  }
+
+  private void unreservedName(String path, JsonNode item) {
+    if (item.path("name").asText().startsWith(RESERVED_PREFIX)) {
+      report.error(
+          path + ".name",
+          item.get("name"),
+          "names that start with " + RESERVED_PREFIX + " are Baton's; choose another");
+    }
+  }
+
+  private static void each(
+      String path, JsonNode parent, String field, BiConsumer<String, JsonNode> rule) {
+    if (parent.get(field) instanceof ArrayNode items) {
+      for (int i = 0; i < items.size(); i++) {
+        rule.accept(path + "." + field + "[" + i + "]", items.get(i));
+      }
+    }
+  }
+}

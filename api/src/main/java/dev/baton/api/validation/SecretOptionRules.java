@@ -1,0 +1,110 @@
+package dev.baton.api.validation;
+
+import dev.baton.api.config.OptionCatalog;
+import dev.baton.api.config.OptionKeys;
+import dev.baton.api.config.Spellings;
+import dev.baton.api.spec.SecretKeyRef;
+import dev.baton.api.spec.SecretOption;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The options whose values come from Secrets, and which the operator therefore never sees. */
+final class SecretOptionRules {
+  private static final Pattern SECRET_KEY = Pattern.compile("[-._a-zA-Z0-9]{1,253}");
+
+  private static final Set<String> READ_BY_OPERATOR =
+      Set.of(
+          OptionKeys.CHECKPOINT_DIRECTORY,
+          OptionKeys.SAVEPOINT_DIRECTORY,
+          OptionKeys.CHECKPOINT_INTERVAL,
+          OptionKeys.CHECKPOINT_TIMEOUT,
+          OptionKeys.IGNORE_UNCLAIMED_STATE,
+          OptionKeys.CLAIM_MODE,
+          OptionKeys.STATE_BACKEND,
+          OptionKeys.SLOTS,
+          OptionKeys.PARALLELISM,
+          OptionKeys.MAX_PARALLELISM,
+          OptionKeys.PARALLELISM_OVERRIDES,
+          OptionKeys.HEARTBEAT_TIMEOUT,
+          OptionKeys.CANCELLATION_TIMEOUT,
+          "s3.entropy.key",
+          "taskmanager.cpu.cores",
+          "jobmanager.archive.fs.dir");
+  private static final List<String> PREFIXES_READ_BY_OPERATOR =
+      List.of("jobmanager.memory.", "taskmanager.memory.", "kubernetes.");
+
+  private SecretOptionRules() {}
+
+  static void check(Subject subject, Report report) {
+    List<SecretOption> entries =
+        Objects.requireNonNullElse(subject.spec.flinkConfigurationFrom(), List.of());
+    Set<String> seen = new HashSet<>();
+    for (int i = 0; i < entries.size(); i++) {
+      String path = "spec.flinkConfigurationFrom[" + i + "]";
+      SecretOption entry = Objects.requireNonNullElse(entries.get(i), new SecretOption(null, null));
+      String option = entry.option();
+      if (option == null || !OptionRules.isKey(option)) {
+        report.error(
+            path + ".option",
+            null,
+            "must name a Flink option, without spaces, such as s3.secret-key");
+      } else {
+        String key = Spellings.newest(option);
+        refusal(subject, key, seen)
+            .ifPresentOrElse(
+                advice -> report.error(path + ".option", option, advice),
+                () -> {
+                  if (OptionCatalog.find(key).isEmpty()) {
+                    OptionRules.unknown(key)
+                        .ifPresent(advice -> report.warn(path + ".option", option, advice));
+                  }
+                });
+      }
+      SecretKeyRef reference =
+          Objects.requireNonNullElse(entry.secretKeyRef(), new SecretKeyRef(null, null));
+      // Neither is echoed: a malformed one may be the password itself, pasted in the wrong place.
+      if (reference.name() == null || !Names.isDnsSubdomain(reference.name())) {
+        report.error(
+            path + ".secretKeyRef.name",
+            null,
+            "must name a Secret in this namespace: lower-case letters, digits, '-' and '.'");
+      }
+      String secretKey = reference.key();
+      if (secretKey == null
+          || !SECRET_KEY.matcher(secretKey).matches()
+          || secretKey.equals(".")
+          || secretKey.startsWith("..")) {
+        report.error(
+            path + ".secretKeyRef.key",
+            null,
+            "must name a key of that Secret: letters, digits, '-', '_' and '.'");
+      }
+    }
+  }
+
+  private static Optional<String> refusal(Subject subject, String key, Set<String> seen) {
+    if (OwnedOptions.find(key).isPresent()) {
+      return OwnedOptions.find(key).map(OwnedOptions.Owned::advice);
+    }
+    if (READ_BY_OPERATOR.contains(key)
+        || PortRules.DEFAULTS.containsKey(key)
+        || PREFIXES_READ_BY_OPERATOR.stream().anyMatch(key::startsWith)) {
+      return Optional.of(
+          "cannot come from a Secret, because Baton must know its value and reads no Secrets; set it in spec.flinkConfiguration");
+    }
+    if (key.startsWith("env.")) {
+      return Optional.of(
+          "cannot come from a Secret, because it is needed to start the JVM; in JVM options, write $NAME for a variable that the pod template takes from a Secret");
+    }
+    if (!seen.add(key)) {
+      return Optional.of("is listed twice; keep only one");
+    }
+    return subject.setsItself(key)
+        ? Optional.of("is also set as " + subject.pathOf(key) + "; keep only one")
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,88 @@
+package dev.baton.api.validation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.baton.api.config.Defaults;
+import dev.baton.api.config.FlinkOptions;
+import dev.baton.api.config.FlinkVersion;
+import dev.baton.api.config.OptionTree;
+import dev.baton.api.config.PodTemplates;
+import dev.baton.api.config.Policy;
+import dev.baton.api.config.Role;
+import dev.baton.api.config.Spellings;
+import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.api.spec.UpgradeMode;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The spec under validation, with its options resolved and traced back to where they were written.
+ */
+final class Subject {
+  /** Prefixes the paths of what came from the operator's installation rather than from the spec. */
+  static final String DEFAULTS = "(operator defaults)";
+
+  /** One option as written, and the path that names it. */
+  record Written(String path, OptionTree.Leaf leaf) {
+    /** The option's newest name. */
+    String key() {
+      return Spellings.newest(leaf.key());
+    }
+  }
+
+  final FlinkDeploymentSpec spec;
+  final Defaults defaults;
+  final FlinkOptions options;
+  final Policy policy;
+
+  /** The options in the spec itself, in order, repeats included. */
+  final List<Written> ownOptions;
+
+  private final Map<String, Written> inEffect = new HashMap<>();
+
+  Subject(FlinkDeploymentSpec spec, Defaults defaults) {
+    this.spec = spec;
+    this.defaults = defaults;
+    options = FlinkOptions.of(defaults.flinkConfiguration(), spec.flinkConfiguration());
+    policy = Policy.of(spec, options);
+    ownOptions = written("spec", spec.flinkConfiguration());
+    Stream.concat(written(DEFAULTS, defaults.flinkConfiguration()).stream(), ownOptions.stream())
+        .filter(option -> option.leaf().text().isPresent())
+        .forEach(option -> inEffect.put(option.key(), option));
+  }
+
+  /** Where the option in effect was written, in the spelling used there; else where it would go. */
+  String pathOf(String key) {
+    Written option = inEffect.get(key);
+    return option == null ? path("spec", key) : option.path();
+  }
+
+  boolean setsItself(String key) {
+    return inEffect.containsKey(key) && pathOf(key).startsWith("spec.");
+  }
+
+  boolean isStateful() {
+    return policy.upgradeMode() != UpgradeMode.STATELESS;
+  }
+
+  Optional<FlinkVersion> flinkVersion() {
+    return Optional.ofNullable(spec.flinkVersion()).flatMap(FlinkVersion::parse);
+  }
+
+  JsonNode mergedTemplate(Role role) {
+    return PodTemplates.merged(role, spec, defaults, options);
+  }
+
+  private static List<Written> written(String root, @Nullable JsonNode tree) {
+    return OptionTree.leaves(tree).stream()
+        .map(leaf -> new Written(path(root, leaf.key()), leaf))
+        .toList();
+  }
+
+  private static String path(String root, String key) {
+    return root + ".flinkConfiguration[" + key + "]";
+  }
+}
