@@ -1,0 +1,284 @@
+package dev.baton.e2e.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.baton.examples.ledger.audit.Ledger;
+import dev.baton.examples.ledger.audit.Run;
+import dev.baton.testjob.Fault;
+import dev.baton.testjob.Switchboard;
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** One FlinkDeployment, seen from outside: its status, events, pods, storage and output. */
+public final class DeployedJob {
+  /** Longer than a busy node stalls a task, shorter than any stop and start of a JVM. */
+  private static final Duration PAUSE = Duration.ofSeconds(3);
+
+  private final Sandbox sandbox;
+  private final String name;
+  private final Map<String, Switchboard> switchboards = new HashMap<>();
+
+  DeployedJob(Sandbox sandbox, String name) {
+    this.sandbox = sandbox;
+    this.name = name;
+    sandbox.directory("test/" + name);
+    sandbox.directory("test/" + name + "/switchboard");
+  }
+
+  public String name() {
+    return name;
+  }
+
+  // The resource
+
+  public Status status() {
+    return new Status(
+        Cluster.get(
+            "/apis/flink.baton.dev/v1beta1/namespaces/%s/flinkdeployments/%s"
+                .formatted(sandbox.namespace(), name)));
+  }
+
+  public boolean exists() {
+    return !status().resource().isMissingNode();
+  }
+
+  /**
+   * Waits for a status of the newest spec. Gives up at once if that is Stalled, unless for one of
+   * the tolerated reasons.
+   */
+  public Status await(String what, Predicate<Status> wanted, String... tolerated) {
+    return Await.present(
+        name + ": " + what,
+        () -> {
+          Status status = status();
+          if (!status.isCurrent()) {
+            return Optional.empty();
+          }
+          if (wanted.test(status)) {
+            return Optional.of(status);
+          }
+          if (status.is("Stalled") && !List.of(tolerated).contains(status.reason())) {
+            throw new AssertionError("waited for " + what + ", but it stalled: " + status);
+          }
+          return Optional.empty();
+        });
+  }
+
+  /** Waits until it is Ready as Running, Suspended or Finished. */
+  public Status awaitReady(String reason, String... tolerated) {
+    return await(reason, status -> status.is("Ready") && status.reason().equals(reason), tolerated);
+  }
+
+  /** Waits until it is Stalled, which must be for this reason. */
+  public Status awaitStalled(String reason) {
+    Status stalled =
+        await(reason, status -> status.is("Stalled") && status.reason().equals(reason));
+    assertThat(stalled.is("Ready") || stalled.is("Reconciling"))
+        .as("Ready or Reconciling beside Stalled")
+        .isFalse();
+    return stalled;
+  }
+
+  public Status awaitReason(String reason, String... tolerated) {
+    return await(reason, status -> status.reason().equals(reason), tolerated);
+  }
+
+  /** Waits until it is Ready and the job that status names has written records. */
+  public Run awaitRunning(String... tolerated) {
+    return awaitOutputOf(awaitReady("Running", tolerated).jobId());
+  }
+
+  /** As {@link #awaitRunning}, for a job other than the earlier one. */
+  public Run awaitRunAfter(Run earlier, String... tolerated) {
+    Predicate<Status> replaced =
+        status ->
+            status.is("Ready")
+                && status.reason().equals("Running")
+                && !status.jobId().equals(earlier.jobId());
+    return awaitOutputOf(await("a run after " + earlier, replaced, tolerated).jobId());
+  }
+
+  /** The messages of its events with this reason. */
+  public List<String> events(String reason) {
+    return Cluster.list("/api/v1/namespaces/" + sandbox.namespace() + "/events", "").stream()
+        .filter(event -> event.at("/involvedObject/kind").asText().equals("FlinkDeployment"))
+        .filter(event -> event.at("/involvedObject/name").asText().equals(name))
+        .filter(event -> event.path("reason").asText().equals(reason))
+        .map(event -> event.path("message").asText())
+        .toList();
+  }
+
+  /** The first message of an event with this reason. */
+  public String awaitEvent(String reason) {
+    return Await.present("the event " + reason, () -> events(reason).stream().findFirst());
+  }
+
+  /** Deletes it, and waits until nothing that Baton made for it is left. */
+  public void deleteAndAwaitNothingLeft() {
+    sandbox.kubectl("delete", "flinkdeployment", name, "--wait=false", "--ignore-not-found");
+    Await.until(name + " is gone", () -> !exists());
+    Await.untilAsserted("nothing is left", () -> assertThat(children()).isEmpty());
+  }
+
+  // What Baton made for it
+
+  /** Its objects, each as kind/name. */
+  public List<String> children() {
+    return Stream.of(
+            "/api/v1/%s/pods",
+            "/api/v1/%s/services",
+            "/api/v1/%s/configmaps",
+            "/apis/apps/v1/%s/statefulsets",
+            "/apis/apps/v1/%s/controllerrevisions",
+            "/apis/batch/v1/%s/jobs")
+        .map(path -> path.formatted("namespaces/" + sandbox.namespace()))
+        .flatMap(
+            path ->
+                Cluster.list(path, selector()).stream()
+                    .map(item -> Path.of(path).getFileName() + "/" + nameOf(item)))
+        .toList();
+  }
+
+  public String selector() {
+    return "app.kubernetes.io/instance=" + name;
+  }
+
+  public List<Pod> pods() {
+    return Pod.list(sandbox.namespace(), selector());
+  }
+
+  public List<Pod> pods(String component) {
+    return pods().stream().filter(pod -> pod.component().equals(component)).toList();
+  }
+
+  /** The serving cluster's jobmanager, or its first taskmanager. */
+  public Pod servingPod(String component) {
+    String cluster = status().cluster();
+    return pods(component).stream()
+        .filter(pod -> pod.cluster().equals(cluster))
+        .findFirst()
+        .orElseThrow(() -> new AssertionError("cluster " + cluster + " has no " + component));
+  }
+
+  /** Waits until one JobManager and its TaskManagers are the only pods. */
+  public void awaitOneCluster(int taskManagers) {
+    Await.untilAsserted(
+        "one cluster and no submitter",
+        () -> {
+          List<Pod> pods = pods();
+          assertThat(pods).hasSize(1 + taskManagers).allMatch(Pod::isReady);
+          assertThat(pods).filteredOn(pod -> pod.component().equals("jobmanager")).hasSize(1);
+          assertThat(pods).extracting(Pod::component).doesNotContain("submitter");
+          assertThat(pods).extracting(Pod::cluster).containsOnly(status().cluster());
+        });
+  }
+
+  /** Calls Flink through the Service {@code <name>-rest}, with further options for curl. */
+  public String rest(String path, String... options) {
+    return Await.present(
+        name + "-rest answers " + path,
+        () -> {
+          JsonNode service =
+              Cluster.get(
+                  "/api/v1/namespaces/%s/services/%s-rest".formatted(sandbox.namespace(), name));
+          if (service.isMissingNode()) {
+            return Optional.empty();
+          }
+          String address =
+              service.at("/spec/clusterIP").asText() + ":" + service.at("/spec/ports/0/port");
+          Outcome answer = Cluster.curl("http://" + address + path, options);
+          return answer.succeeded() ? Optional.of(answer.out()) : Optional.empty();
+        });
+  }
+
+  // The test job's output, state and faults
+
+  public Ledger ledger() {
+    return Ledger.read(sandbox.directory("test").resolve(name).resolve("output"));
+  }
+
+  /** Waits for enough records that every account has some, in whichever subtask. */
+  public Run awaitOutputOf(String jobId) {
+    return Await.present(
+        "records from job " + jobId, () -> ledger().run(jobId).filter(run -> run.records() >= 40));
+  }
+
+  /** Waits for the first run with this label to write, whatever the status says. */
+  public Run awaitOutputLabelled(String label) {
+    return awaitOutputOf(
+        Await.present(
+                "records from " + label,
+                () -> ledger().runs().stream().filter(run -> run.label().equals(label)).findFirst())
+            .jobId());
+  }
+
+  /** Waits until the run writes a record that it has not written before. */
+  public Run awaitProgress(Run run) {
+    long before = ledger().run(run.jobId()).orElseThrow().highest();
+    return Await.present(
+        "new records from " + run,
+        () -> ledger().run(run.jobId()).filter(now -> now.highest() > before));
+  }
+
+  /** The run is the newest, writes now, and has neither restarted nor paused since that instant. */
+  public void assertUndisturbed(Run run, Instant since) {
+    Run now = awaitProgress(run);
+    assertThat(ledger().runs()).last().extracting(Run::jobId).isEqualTo(run.jobId());
+    assertThat(now.repeats()).as("records written again by " + now).isZero();
+    assertThat(now.longestPause(since)).as("the longest pause of " + now).isLessThan(PAUSE);
+  }
+
+  /** Returns a number that a complete checkpoint covers: no later run may go back to it. */
+  public long awaitCheckpointed(Run run) {
+    long written = ledger().run(run.jobId()).orElseThrow().highest();
+    // The next one to complete may have begun before that record; the one after it has not.
+    for (int i = 0; i < 2; i++) {
+      long before = newestCheckpoint(run);
+      Await.until("a checkpoint of " + run, () -> newestCheckpoint(run) > before);
+    }
+    return written;
+  }
+
+  /** The highest N among the run's complete chk-N, or 0. */
+  public long newestCheckpoint(Run run) {
+    File[] files = state().resolve("checkpoints").resolve(run.jobId()).toFile().listFiles();
+    return Stream.of(files == null ? new File[0] : files)
+        .filter(file -> file.getName().startsWith("chk-") && new File(file, "_metadata").exists())
+        .mapToLong(file -> Long.parseLong(file.getName().substring("chk-".length())))
+        .max()
+        .orElse(0);
+  }
+
+  /** The directory that holds its checkpoints/ and savepoints/. */
+  public Path state() {
+    return sandbox.directory("state").resolve(name);
+  }
+
+  /** The faults and notes of the version with this label. */
+  public Switchboard switchboard(String label) {
+    String directory = sandbox.directory("test/" + name + "/switchboard").toString();
+    return switchboards.computeIfAbsent(label, unused -> new Switchboard(directory, label));
+  }
+
+  public void awaitStruck(String label, Fault fault) {
+    Switchboard switchboard = switchboard(label);
+    Await.until(label + " runs into " + fault, () -> switchboard.hasStruck(fault));
+  }
+
+  void switchOffFaults() {
+    switchboards.values().forEach(board -> Stream.of(Fault.values()).forEach(board::switchOff));
+  }
+
+  private static String nameOf(JsonNode object) {
+    return object.at("/metadata/name").asText();
+  }
+}

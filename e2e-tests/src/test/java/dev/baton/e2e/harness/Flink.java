@@ -1,0 +1,58 @@
+package dev.baton.e2e.harness;
+
+import dev.baton.testjob.TestJob;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+
+/** The Flink lines that the local cluster has images of. */
+public enum Flink {
+  V1_20("1.20"),
+  V2_2("2.2");
+
+  static final String JAR = "/opt/flink/usrlib/test-job.jar";
+
+  private static final ConcurrentMap<Flink, String> IMAGES = new ConcurrentHashMap<>();
+
+  private final String line;
+
+  Flink(String line) {
+    this.line = line;
+  }
+
+  public String line() {
+    return line;
+  }
+
+  /** The value of {@code spec.flinkVersion}. */
+  public String version() {
+    return "v" + line.replace('.', '_');
+  }
+
+  /** This Flink with the test job in it, loaded into the cluster on first use. */
+  public String image() {
+    return IMAGES.computeIfAbsent(this, Flink::load);
+  }
+
+  private String load() {
+    try {
+      Path built =
+          Path.of(TestJob.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+      if (Files.isDirectory(built)) {
+        built = built.resolveSibling("test-job.jar"); // in an IDE, after `mvn package`
+      }
+      Path files = Cluster.ROOT.resolve("e2e-tests/target/test-job-" + line);
+      Path jar = files.resolve(JAR.substring(1));
+      Files.createDirectories(jar.getParent());
+      Files.write(jar, Files.readAllBytes(built));
+      String image = "test-job:" + line;
+      Cluster.script("image", image, "flink:" + line, files.toString()).require();
+      return image;
+    } catch (IOException | URISyntaxException e) {
+      throw new IllegalStateException("cannot load the test job's image", e);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.baton.testjob;
+
+import dev.baton.examples.ledger.Arguments;
+import dev.baton.examples.ledger.Booking;
+import dev.baton.examples.ledger.LedgerJob;
+import dev.baton.examples.ledger.LedgerSink;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/**
+ * The ledger job with a {@link Saboteur} before its sink. It needs {@code --output}, {@code
+ * --label} and {@code --switchboard}, and takes:
+ *
+ * <ul>
+ *   <li>{@code --throw MESSAGE}: main() fails.
+ *   <li>{@code --totals-uid UID}: renames the operator that has the keyed state.
+ *   <li>{@code --records N}: the job is bounded.
+ *   <li>{@code --crash-after-checkpoints N}: a crash loop begins then.
+ *   <li>{@code --note-env NAME}, {@code --note-file PATH}: main() notes what it sees there.
+ *   <li>{@code --then execute-again|halt}: what main() does once the job is submitted.
+ * </ul>
+ */
+public final class TestJob {
+  private TestJob() {}
+
+  public static void main(String[] args) throws Exception {
+    Arguments arguments = new Arguments(args);
+    Switchboard switchboard = new Switchboard(arguments.get("switchboard"), arguments.get("label"));
+    switchboard.holdWhile(Fault.HOLD_MAIN);
+    if (arguments.find("throw").isPresent()) {
+      throw new IllegalStateException(arguments.get("throw"));
+    }
+
+    switchboard.note("library-in-main", BundledLibrary.origin());
+    Optional<String> variable = arguments.find("note-env");
+    if (variable.isPresent()) {
+      switchboard.note("env", String.valueOf(System.getenv(variable.get())));
+    }
+    Optional<String> file = arguments.find("note-file");
+    if (file.isPresent()) {
+      switchboard.note("file", Files.readString(Path.of(file.get())));
+    }
+
+    submit(arguments, switchboard);
+    String then = arguments.find("then").orElse("return");
+    switchboard.note("then", then);
+    if (then.equals("execute-again")) {
+      submit(arguments, switchboard);
+    } else if (then.equals("halt")) {
+      Runtime.getRuntime().halt(137);
+    }
+  }
+
+  private static void submit(Arguments arguments, Switchboard switchboard) throws Exception {
+    long records = arguments.find("records").map(Long::parseLong).orElse(Long.MAX_VALUE);
+    long crashAfter = arguments.find("crash-after-checkpoints").map(Long::parseLong).orElse(-1L);
+    StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
+    LedgerJob.runningTotals(LedgerJob.numbers(env, 50, records))
+        .uid(arguments.find("totals-uid").orElse("totals"))
+        .transform(
+            "saboteur", TypeInformation.of(Booking.class), new Saboteur(switchboard, crashAfter))
+        .uid("saboteur")
+        .sinkTo(new LedgerSink(arguments.get("output"), arguments.get("label")))
+        .uid("ledger");
+    env.executeAsync();
+  }
+}
