@@ -53,4 +53,37 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The CRD generator warns that it is deprecated, so it runs apart from the compilation that fails on warnings. -->
+    <profile>
+      <id>lint</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>generate-crd</id>
+                <phase>generate-resources</phase>
+                <goals>
+                  <goal>compile</goal>
+                </goals>
+                <configuration>
+                  <proc>only</proc>
+                  <failOnWarning>false</failOnWarning>
+                </configuration>
+              </execution>
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <proc>none</proc>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

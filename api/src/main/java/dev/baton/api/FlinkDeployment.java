@@ -1,0 +1,37 @@
+package dev.baton.api;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.ShortNames;
+import io.fabric8.kubernetes.model.annotation.Version;
+
+/** A Flink job and the cluster that runs it. */
+@Group("flink.baton.dev")
+@Version("v1beta1")
+@ShortNames("batondep")
+public class FlinkDeployment extends CustomResource<FlinkDeploymentSpec, FlinkDeploymentStatus>
+    implements Namespaced {
+  private static final long serialVersionUID = 1;
+
+  @Override
+  @Required
+  @JsonPropertyDescription("The job to run, and the Flink cluster to run it on.")
+  public FlinkDeploymentSpec getSpec() {
+    return super.getSpec();
+  }
+
+  // Without the default, Helm and Flux would read a resource that Baton has not seen as healthy.
+  @Override
+  @Default("{\"observedGeneration\": -1}")
+  @JsonPropertyDescription("What Baton has recorded and observed. Only Baton writes it.")
+  public FlinkDeploymentStatus getStatus() {
+    FlinkDeploymentStatus status = super.getStatus();
+    return status == null ? FlinkDeploymentStatus.NEW : status;
+  }
+}

@@ -1,0 +1,65 @@
+package dev.baton.api.status;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.crd.generator.annotation.SchemaFrom;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** An attempt that has not been released, so dropping it costs nothing. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record Candidate(
+    @JsonPropertyDescription("The attempt.") Attempt attempt,
+    @JsonPropertyDescription("Where it is to take its state from.") Origin origin,
+    @JsonPropertyDescription("Whether its cluster starts only after the old one has gone.")
+        boolean recreate,
+    @JsonPropertyDescription("Since when its pods have been free to start.")
+        @SchemaFrom(type = String.class)
+        Instant waitingSince,
+    @JsonPropertyDescription("The UID of the one submitter pod that may release it.")
+        @Nullable String submitterPod,
+    @JsonPropertyDescription("When main() had built the job.") @SchemaFrom(type = String.class)
+        @Nullable Instant builtAt,
+    @JsonPropertyDescription(
+            "When it passed the check against the state, so that the old job may be stopped.")
+        @SchemaFrom(type = String.class)
+        @Nullable Instant checkedAt,
+    @JsonPropertyDescription("What keeps its pods from starting.") @Nullable Obstacle obstacle) {
+
+  public Candidate withOrigin(Origin origin) {
+    return new Candidate(
+        attempt, origin, recreate, waitingSince, submitterPod, builtAt, checkedAt, obstacle);
+  }
+
+  public Candidate withRecreate(boolean recreate) {
+    return new Candidate(
+        attempt, origin, recreate, waitingSince, submitterPod, builtAt, checkedAt, obstacle);
+  }
+
+  public Candidate withWaitingSince(Instant waitingSince) {
+    return new Candidate(
+        attempt, origin, recreate, waitingSince, submitterPod, builtAt, checkedAt, obstacle);
+  }
+
+  public Candidate withSubmitterPod(@Nullable String submitterPod) {
+    return new Candidate(
+        attempt, origin, recreate, waitingSince, submitterPod, builtAt, checkedAt, obstacle);
+  }
+
+  public Candidate withBuiltAt(@Nullable Instant builtAt) {
+    return new Candidate(
+        attempt, origin, recreate, waitingSince, submitterPod, builtAt, checkedAt, obstacle);
+  }
+
+  public Candidate withCheckedAt(@Nullable Instant checkedAt) {
+    return new Candidate(
+        attempt, origin, recreate, waitingSince, submitterPod, builtAt, checkedAt, obstacle);
+  }
+
+  public Candidate withObstacle(@Nullable Obstacle obstacle) {
+    return new Candidate(
+        attempt, origin, recreate, waitingSince, submitterPod, builtAt, checkedAt, obstacle);
+  }
+}

@@ -1,0 +1,78 @@
+package dev.baton.api.status;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.crd.generator.annotation.PrinterColumn;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that Baton knows about a deployment, written before it acts. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record FlinkDeploymentStatus(
+    @JsonPropertyDescription(
+            "The generation of the spec that the conditions describe; -1 until Baton has seen"
+                + " the resource.")
+        @Min(-1)
+        @Max(9e15)
+        long observedGeneration,
+    @JsonPropertyDescription(
+            "Ready, and Reconciling while Baton is at work or Stalled while it needs a "
+                + "person.")
+        List<StatusCondition> conditions,
+    @JsonPropertyDescription(
+            "The step that Baton is at, for people: Preparing, Checking, Stopping, Fencing, "
+                + "Locating, Releasing, Proving, Running, Waiting, Suspended, Finished, Failed or "
+                + "Deleting.")
+        @PrinterColumn(name = "PHASE")
+        @Nullable String phase,
+    @JsonPropertyDescription("Whether the Ready condition is true, for kubectl get.")
+        @PrinterColumn(name = "READY")
+        boolean ready,
+    @JsonPropertyDescription("The reason of the Ready condition, for kubectl get.")
+        @PrinterColumn(name = "REASON")
+        @Nullable String reason,
+    @JsonPropertyDescription("The job as Flink last reported it.") @Nullable JobStatus jobStatus,
+    @JsonPropertyDescription(
+            "The last number given to an attempt or a cluster. Numbers are never used again.")
+        @Min(0)
+        @Max(Integer.MAX_VALUE)
+        int sequence,
+    @JsonPropertyDescription("The Flink clusters that may have pods.") List<Cluster> clusters,
+    @JsonPropertyDescription("The attempt that is being prepared. It has not run.")
+        @Nullable Candidate candidate,
+    @JsonPropertyDescription(
+            "The last attempt that may have run. Its snapshots are the newest state.")
+        @Nullable Run current,
+    @JsonPropertyDescription(
+            "What a rollback returns to, kept until the current attempt is proven.")
+        @Nullable Fallback fallback,
+    @JsonPropertyDescription(
+            "Why the current spec could not be put in place, and when it is tried again.")
+        @Nullable Setback upgradeFailure,
+    @JsonPropertyDescription(
+            "How often the job or its recovery has failed in a row, and when it is tried "
+                + "again.")
+        @Nullable Setback recoveryFailure,
+    @JsonPropertyDescription("Whether the job is down because the spec asked for it.")
+        boolean suspended) {
+
+  /** The status of a resource that Baton has not seen yet. */
+  public static final FlinkDeploymentStatus NEW =
+      new FlinkDeploymentStatus(
+          -1, List.of(), null, false, null, null, 0, List.of(), null, null, null, null, null,
+          false);
+
+  public FlinkDeploymentStatus {
+    conditions = conditions == null ? List.of() : List.copyOf(conditions);
+    clusters = clusters == null ? List.of() : List.copyOf(clusters);
+  }
+
+  public Optional<StatusCondition> condition(String type) {
+    return conditions.stream().filter(condition -> condition.type().equals(type)).findFirst();
+  }
+}

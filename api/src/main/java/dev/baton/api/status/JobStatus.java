@@ -1,0 +1,19 @@
+package dev.baton.api.status;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.crd.generator.annotation.PrinterColumn;
+
+/** The job as Flink last reported it. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record JobStatus(
+    @JsonPropertyDescription(
+            "Flink's state of the job, such as RUNNING or RESTARTING; UNKNOWN while Flink "
+                + "cannot say.")
+        @PrinterColumn(name = "JOB")
+        String state,
+    @JsonPropertyDescription("Flink's id of the job. Each attempt has its own.")
+        @PrinterColumn(name = "JOB ID", priority = 1)
+        String jobId) {}

@@ -1,0 +1,37 @@
+package dev.baton.api.status;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.crd.generator.annotation.SchemaFrom;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** How an attempt was released. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record Launch(
+    @JsonPropertyDescription("When the release was recorded.") @SchemaFrom(type = String.class)
+        Instant releasedAt,
+    @JsonPropertyDescription("The UID of the pod that submits it.") String submitterPod,
+    @JsonPropertyDescription(
+            "The JobManager process that holds it: the UID of the pod and the restarts of its"
+                + " container.")
+        String jobManagerProcess,
+    @JsonPropertyDescription("The snapshot that it starts from; absent if it starts empty.")
+        @Nullable Snapshot restoredFrom,
+    @JsonPropertyDescription("Whether state that matches no operator was dropped.")
+        boolean allowNonRestoredState,
+    @JsonPropertyDescription(
+            "Whether the built job takes checkpoints: Periodic, OnRequest or Never.")
+        Checkpointing checkpointing,
+    @JsonPropertyDescription("The checkpoint timeout of the built job.") @Min(0) @Max(9e15)
+        long checkpointTimeoutMillis) {
+
+  public Duration checkpointTimeout() {
+    return Duration.ofMillis(checkpointTimeoutMillis);
+  }
+}

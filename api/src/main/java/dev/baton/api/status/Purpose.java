@@ -1,0 +1,25 @@
+package dev.baton.api.status;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+
+/** Why an attempt was made. */
+public enum Purpose {
+  /** The first run. */
+  @JsonProperty("Start")
+  START,
+  /** The spec asks for another version. */
+  @JsonProperty("Upgrade")
+  UPGRADE,
+  /** The spec gives up the newest state for initialSavepointPath. */
+  @JsonProperty("Redeploy")
+  REDEPLOY,
+  /** The job was suspended. */
+  @JsonProperty("Resume")
+  RESUME,
+  /** The job ended or was lost without being asked to. */
+  @JsonProperty("Recovery")
+  RECOVERY,
+  /** A new version could not be proven. */
+  @JsonProperty("Rollback")
+  ROLLBACK
+}

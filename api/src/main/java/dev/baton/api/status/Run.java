@@ -1,0 +1,34 @@
+package dev.baton.api.status;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import org.jspecify.annotations.Nullable;
+
+/** An attempt that may have run. It must be fenced and searched before another follows. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record Run(
+    @JsonPropertyDescription("The attempt.") Attempt attempt,
+    @JsonPropertyDescription("How it was released.") Launch launch,
+    @JsonPropertyDescription("Where it writes its state.") Storage storage,
+    @JsonPropertyDescription("How far it was seen to come.") Progress progress,
+    @JsonPropertyDescription("The last request to stop it.") @Nullable Stop stop,
+    @JsonPropertyDescription("How it ended.") @Nullable End end) {
+
+  public Run withStorage(Storage storage) {
+    return new Run(attempt, launch, storage, progress, stop, end);
+  }
+
+  public Run withProgress(Progress progress) {
+    return new Run(attempt, launch, storage, progress, stop, end);
+  }
+
+  public Run withStop(@Nullable Stop stop) {
+    return new Run(attempt, launch, storage, progress, stop, end);
+  }
+
+  public Run withEnd(@Nullable End end) {
+    return new Run(attempt, launch, storage, progress, stop, end);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.baton.api.status;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.crd.generator.annotation.SchemaFrom;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** A request to stop a job, recorded before it is sent. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record Stop(
+    @JsonPropertyDescription("Savepoint, Checkpoint (a cancel follows) or Cancel.")
+        StopMethod method,
+    @JsonPropertyDescription("The number of this request among those for the attempt.")
+        @Min(0)
+        @Max(Integer.MAX_VALUE)
+        int serial,
+    @JsonPropertyDescription(
+            "Flink's id of the operation, which makes a repeated request harmless.")
+        String triggerId,
+    @JsonPropertyDescription("The savepoint's own target directory.") @Nullable String directory,
+    @JsonPropertyDescription("When it was recorded.") @SchemaFrom(type = String.class)
+        Instant requestedAt,
+    @JsonPropertyDescription("Whether all tasks were running when the job was first asked to stop.")
+        boolean wasHealthy,
+    @JsonPropertyDescription("The savepoints that failed before, and the time of the next try.")
+        @Nullable Setback setback,
+    @JsonPropertyDescription("When it failed or was withdrawn; absent while it is under way.")
+        @SchemaFrom(type = String.class)
+        @Nullable Instant closedAt) {
+
+  public boolean underWay() {
+    return closedAt == null;
+  }
+
+  public Stop withSetback(@Nullable Setback setback) {
+    return new Stop(
+        method, serial, triggerId, directory, requestedAt, wasHealthy, setback, closedAt);
+  }
+
+  public Stop withClosedAt(@Nullable Instant closedAt) {
+    return new Stop(
+        method, serial, triggerId, directory, requestedAt, wasHealthy, setback, closedAt);
+  }
+}

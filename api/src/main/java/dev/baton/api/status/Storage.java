@@ -1,0 +1,19 @@
+package dev.baton.api.status;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import org.jspecify.annotations.Nullable;
+
+/** The directories that hold everything one attempt writes. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record Storage(
+    @JsonPropertyDescription("The directory of its checkpoints.")
+        @Nullable String checkpointDirectory,
+    @JsonPropertyDescription("The directory under which its savepoints go.")
+        @Nullable String stopDirectory,
+    @JsonPropertyDescription("The directory in which Flink records how a job ended.")
+        @Nullable String archiveDirectory,
+    @JsonPropertyDescription("Whether its submitter left an attempt record in the first two.")
+        boolean recorded) {}
