@@ -1,0 +1,145 @@
+package dev.baton.operator.render;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.baton.api.config.EffectiveSpec;
+import dev.baton.api.config.FlinkOptions;
+import dev.baton.api.config.OptionKeys;
+import dev.baton.api.config.Sizes;
+import dev.baton.api.config.Spellings;
+import dev.baton.api.spec.UpgradeMode;
+import dev.baton.operator.revision.Revision;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A cluster's Flink options: Baton's defaults, then the user's, then what Baton depends on. */
+final class ClusterOptions {
+  private static final String DEFAULT_JVM_OPTIONS = "env.java.default-opts.all";
+  private static final String EVERY_INTERFACE = "0.0.0.0";
+
+  /** What Flink needs from Java 17 on. The image has these in the config.yaml that ours hides. */
+  private static final String MODULE_ACCESS =
+      Stream.concat(
+              Stream.of(
+                      "java.base/sun.net.util",
+                      "java.rmi/sun.rmi.registry",
+                      "java.security.jgss/sun.security.krb5",
+                      "jdk.compiler/com.sun.tools.javac.api",
+                      "jdk.compiler/com.sun.tools.javac.file",
+                      "jdk.compiler/com.sun.tools.javac.parser",
+                      "jdk.compiler/com.sun.tools.javac.tree",
+                      "jdk.compiler/com.sun.tools.javac.util")
+                  .map("--add-exports=%s=ALL-UNNAMED"::formatted),
+              Stream.of(
+                      "java.io",
+                      "java.lang",
+                      "java.lang.reflect",
+                      "java.net",
+                      "java.nio",
+                      "java.text",
+                      "java.time",
+                      "java.util",
+                      "java.util.concurrent",
+                      "java.util.concurrent.atomic",
+                      "java.util.concurrent.locks",
+                      "sun.nio.ch")
+                  .map("--add-opens=java.base/%s=ALL-UNNAMED"::formatted))
+          .collect(joining(" "));
+
+  /** Flink's own values suit machines that start minutes apart, and would each cost a pause. */
+  private static final Map<String, String> QUICK_START =
+      Map.of(
+          "cluster.registration.error-delay", "250 ms",
+          "cluster.registration.refused-registration-delay", "1 s",
+          "jobmanager.retrieve-taskmanager-hostname", "false",
+          "slot.request.max-interval", "5 ms",
+          "slotmanager.requirement-check.delay", "5 ms",
+          "taskmanager.network.request-backoff.initial", "10");
+
+  /** What Baton learns from the REST API must be fresh, and must not be forgotten. */
+  private static final Map<String, String> RELIABLE_ANSWERS =
+      Map.of(
+          "rest.async.store-duration", "0",
+          "rest.cache.checkpoint-statistics.timeout", "0",
+          "jobstore.expiration-time", "315360000"); // ten years, in seconds
+
+  private ClusterOptions() {}
+
+  /** All but the options that a pod adds for itself, each under every spelling that Flink has. */
+  static SortedMap<String, String> of(Owner owner, EffectiveSpec spec, int cluster) {
+    Map<String, String> options = defaults(owner, spec);
+    options.putAll(spec.options().asMap());
+    options.keySet().removeIf(option -> !Revision.reachesFlink(option));
+    options.merge(DEFAULT_JVM_OPTIONS, MODULE_ACCESS, (users, ours) -> ours + " " + users);
+    options.putAll(required(spec, owner.clusterName(cluster)));
+
+    // Flink refuses a file that has a key twice, and the launch script appends these.
+    options.remove("taskmanager.host");
+    spec.secretOptions().stream().map(SecretFiles::option).forEach(options::remove);
+
+    SortedMap<String, String> spelled = new TreeMap<>();
+    options.forEach((option, value) -> spellings(option).forEach(key -> spelled.put(key, value)));
+    return spelled;
+  }
+
+  /** Jobs and plugins may read a renamed option by its old name. */
+  static List<String> spellings(String newest) {
+    return Stream.concat(Stream.of(newest), Spellings.older(newest).stream()).toList();
+  }
+
+  private static Map<String, String> defaults(Owner owner, EffectiveSpec spec) {
+    Map<String, String> options = new TreeMap<>(QUICK_START);
+    options.put("pipeline.name", owner.name());
+    options.put("web.submit.enable", "false");
+    options.put("web.cancel.enable", "false");
+    if (spec.policy().upgradeMode() == UpgradeMode.LAST_STATE) {
+      options.put(OptionKeys.CHECKPOINT_INTERVAL, "5 min");
+    }
+    archiveDirectory(spec).ifPresent(path -> options.put("jobmanager.archive.fs.dir", path));
+    return options;
+  }
+
+  private static Map<String, String> required(EffectiveSpec spec, String service) {
+    Ports ports = Ports.of(spec.options());
+    Map<String, String> options = new TreeMap<>(RELIABLE_ANSWERS);
+    options.putAll(ports.asOptions());
+    options.put("jobmanager.rpc.address", service);
+    options.put("jobmanager.bind-host", EVERY_INTERFACE);
+    options.put("taskmanager.bind-host", EVERY_INTERFACE);
+    options.put("rest.address", service);
+    options.put("rest.bind-address", EVERY_INTERFACE);
+    options.put("rest.bind-port", Integer.toString(ports.rest()));
+    options.put("jobmanager.memory.process.size", Sizes.format(spec.jobManager().memoryBytes()));
+    options.put("taskmanager.memory.process.size", Sizes.format(spec.taskManager().memoryBytes()));
+    options.put(OptionKeys.SLOTS, Integer.toString(spec.slotsPerTaskManager()));
+    options.put(OptionKeys.PARALLELISM, Integer.toString(spec.parallelism()));
+    options.put(
+        "execution.checkpointing.externalized-checkpoint-retention", "RETAIN_ON_CANCELLATION");
+    return options;
+  }
+
+  /**
+   * A finished job deletes its checkpoints, so its archive is the only lasting proof of its end.
+   */
+  private static Optional<String> archiveDirectory(EffectiveSpec spec) {
+    return spec.checkpointDirectory()
+        .or(spec::savepointDirectory)
+        .map(directory -> withoutEntropy(directory, spec.options()))
+        .map(directory -> directory + (directory.endsWith("/") ? "" : "/") + "baton-archive");
+  }
+
+  /** Flink drops the entropy marker from the path of a snapshot's metadata, but not elsewhere. */
+  private static String withoutEntropy(String directory, FlinkOptions options) {
+    return options
+        .get("s3.entropy.key")
+        .filter(marker -> !marker.isEmpty())
+        .map(Pattern::quote)
+        .map(marker -> directory.replaceFirst("(?<=/)" + marker + "/|" + marker, ""))
+        .orElse(directory);
+  }
+}

@@ -1,0 +1,186 @@
+package dev.baton.operator.render;
+
+import static dev.baton.api.config.PodTemplates.MAIN_CONTAINER;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.baton.api.config.EffectiveSpec;
+import dev.baton.api.config.RoleSettings;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.EnvVarBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A role's pod template, completed with what all three kinds of pod have in common. */
+final class FlinkPod {
+  private static final String DIRECTORY = "/opt/baton/";
+
+  /** A pod is deleted only when its job has stopped, or must stop at once. */
+  private static final long GRACE_SECONDS = 5;
+
+  private final ObjectMeta metadata;
+  private final PodSpec pod;
+  private final Container main;
+
+  /**
+   * @param labels Baton's labels for the pod, among them its {@link Labels#COMPONENT}
+   */
+  FlinkPod(
+      Owner owner, EffectiveSpec spec, RoleSettings role, int cluster, Map<String, String> labels) {
+    String component = requireNonNull(labels.get(Labels.COMPONENT));
+    PodTemplateSpec template = role.podTemplate();
+    metadata = metadata(template, labels, Map.of("app", owner.name(), "component", component));
+    pod = template.getSpec();
+    main = mainContainer(pod);
+
+    pod.setServiceAccountName(spec.serviceAccount());
+    pod.setServiceAccount(null);
+    pod.setRestartPolicy("Always");
+    main.setImage(spec.image());
+    if (spec.imagePullPolicy() != null) {
+      main.setImagePullPolicy(spec.imagePullPolicy());
+    }
+    setResources(role);
+    launch(spec, component, owner.clusterName(cluster));
+    fillDefaults();
+  }
+
+  PodSpec spec() {
+    return pod;
+  }
+
+  Container main() {
+    return main;
+  }
+
+  PodTemplateSpec template() {
+    return new PodTemplateSpec(metadata, pod);
+  }
+
+  void addPort(String name, int number) {
+    main.getPorts().removeIf(port -> name.equals(port.getName()));
+    main.getPorts()
+        .add(new ContainerPortBuilder().withName(name).withContainerPort(number).build());
+  }
+
+  void addEnv(EnvVar variable) {
+    main.getEnv().removeIf(other -> variable.getName().equals(other.getName()));
+    main.getEnv().add(variable);
+  }
+
+  void addEnvFromField(String name, String fieldPath) {
+    addEnv(
+        new EnvVarBuilder()
+            .withName(name)
+            .withNewValueFrom()
+            .withNewFieldRef("v1", fieldPath)
+            .endValueFrom()
+            .build());
+  }
+
+  void mountConfigMap(String directory, String configMap) {
+    mount(directory, new VolumeBuilder().withNewConfigMap().withName(configMap).endConfigMap());
+  }
+
+  private void mount(String directory, VolumeBuilder source) {
+    Volume volume = source.withName("baton-" + directory).build();
+    pod.getVolumes().add(volume);
+    main.getVolumeMounts()
+        .add(
+            new VolumeMountBuilder()
+                .withName(volume.getName())
+                .withMountPath(DIRECTORY + directory)
+                .build());
+  }
+
+  private void launch(EffectiveSpec spec, String component, String configMap) {
+    if (main.getCommand().isEmpty()) {
+      String entrypoint =
+          spec.options().get("kubernetes.entry.path").orElse("/docker-entrypoint.sh");
+      // The kubelet would expand $(NAME).
+      main.setCommand(List.of(entrypoint.replace("$", "$$")));
+    }
+    main.setArgs(List.of("bash", DIRECTORY + "cluster/" + LaunchFiles.SCRIPT, component));
+    mountConfigMap("cluster", configMap);
+    // In memory, because the configuration that is written there can hold secrets.
+    mount("conf", new VolumeBuilder().withNewEmptyDir().withMedium("Memory").endEmptyDir());
+    if (!spec.secretOptions().isEmpty()) {
+      var secrets = new SecretFiles(spec.secretOptions());
+      mount("secrets", new VolumeBuilder().withProjected(secrets.volume()));
+    }
+  }
+
+  /** Leaves other resources, such as GPUs and ephemeral storage, as the template has them. */
+  private void setResources(RoleSettings role) {
+    var resources = requireNonNullElseGet(main.getResources(), ResourceRequirements::new);
+    resources.getRequests().put("cpu", cores(role.cpu()));
+    resources.getRequests().put("memory", bytes(role.memoryBytes()));
+    resources.getLimits().put("cpu", cores(role.cpuLimit()));
+    resources.getLimits().put("memory", bytes(role.memoryLimitBytes()));
+    main.setResources(resources);
+  }
+
+  private void fillDefaults() {
+    pod.setTerminationGracePeriodSeconds(
+        requireNonNullElse(pod.getTerminationGracePeriodSeconds(), GRACE_SECONDS));
+    pod.setEnableServiceLinks(requireNonNullElse(pod.getEnableServiceLinks(), false));
+    if (Boolean.TRUE.equals(pod.getHostNetwork()) && pod.getDnsPolicy() == null) {
+      // Otherwise the pod asks the node's resolver, which does not know the cluster's Service.
+      pod.setDnsPolicy("ClusterFirstWithHostNet");
+    }
+    main.setTerminationMessagePolicy(
+        requireNonNullElse(main.getTerminationMessagePolicy(), "FallbackToLogsOnError"));
+    RestrictedProfile.apply(pod, main);
+  }
+
+  private static ObjectMeta metadata(
+      PodTemplateSpec template, Map<String, String> batons, Map<String, String> apaches) {
+    ObjectMeta users = template.getMetadata();
+    Map<String, String> labels = new TreeMap<>(users.getLabels());
+    labels.keySet().removeIf(key -> key.startsWith(Labels.PREFIX));
+    labels.putAll(apaches);
+    labels.putAll(batons);
+    Map<String, String> annotations = new TreeMap<>(users.getAnnotations());
+    annotations.putIfAbsent("kubectl.kubernetes.io/default-container", MAIN_CONTAINER);
+    return new ObjectMetaBuilder(users).withLabels(labels).withAnnotations(annotations).build();
+  }
+
+  private static Container mainContainer(PodSpec pod) {
+    for (Container container : pod.getContainers()) {
+      if (MAIN_CONTAINER.equals(container.getName())) {
+        return container;
+      }
+    }
+    Container added = new ContainerBuilder().withName(MAIN_CONTAINER).build();
+    pod.getContainers().add(0, added);
+    return added;
+  }
+
+  private static Quantity cores(BigDecimal cores) {
+    long millis = cores.movePointRight(3).setScale(0, RoundingMode.UP).longValueExact();
+    return new Quantity(millis % 1000 == 0 ? Long.toString(millis / 1000) : millis + "m");
+  }
+
+  private static Quantity bytes(long bytes) {
+    if (bytes % (1 << 30) == 0) {
+      return new Quantity((bytes >> 30) + "Gi");
+    }
+    return new Quantity(bytes % (1 << 20) == 0 ? (bytes >> 20) + "Mi" : Long.toString(bytes));
+  }
+}

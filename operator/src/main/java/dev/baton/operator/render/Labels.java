@@ -1,0 +1,55 @@
+package dev.baton.operator.render;
+
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The labels by which Baton, and its users, find its objects. */
+public final class Labels {
+  public static final String MANAGED_BY = "app.kubernetes.io/managed-by";
+  public static final String BATON = "baton";
+
+  /** Selects every object that Baton makes. */
+  public static final String SELECTOR = MANAGED_BY + "=" + BATON;
+
+  /** The resource's name. */
+  public static final String INSTANCE = "app.kubernetes.io/instance";
+
+  /** {@link #JOB_MANAGER}, {@link #TASK_MANAGER} or {@link #SUBMITTER}. */
+  public static final String COMPONENT = "app.kubernetes.io/component";
+
+  public static final String JOB_MANAGER = "jobmanager";
+  public static final String TASK_MANAGER = "taskmanager";
+  public static final String SUBMITTER = "submitter";
+
+  static final String PREFIX = "flink.baton.dev/";
+
+  public static final String OWNER_UID = PREFIX + "uid";
+
+  /** The number of the cluster that an object is part of, or that a submitter submits to. */
+  public static final String CLUSTER = PREFIX + "cluster";
+
+  /** The number of a submitter's attempt. */
+  public static final String ATTEMPT = PREFIX + "attempt";
+
+  public static final String REVISION = PREFIX + "revision";
+
+  private Labels() {}
+
+  /** What every object of a resource carries, in a sorted map that the caller may add to. */
+  public static Map<String, String> of(Owner owner) {
+    return new TreeMap<>(Map.of(MANAGED_BY, BATON, INSTANCE, owner.name(), OWNER_UID, owner.uid()));
+  }
+
+  static Map<String, String> ofCluster(Owner owner, String revision, int cluster) {
+    Map<String, String> labels = of(owner);
+    labels.put(REVISION, revision);
+    labels.put(CLUSTER, Integer.toString(cluster));
+    return labels;
+  }
+
+  /** Selects one role's pods in one cluster. Selectors are immutable, so it holds nothing else. */
+  static Map<String, String> selector(Owner owner, int cluster, String component) {
+    return new TreeMap<>(
+        Map.of(OWNER_UID, owner.uid(), CLUSTER, Integer.toString(cluster), COMPONENT, component));
+  }
+}

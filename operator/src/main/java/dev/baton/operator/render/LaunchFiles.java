@@ -1,0 +1,63 @@
+package dev.baton.operator.render;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The files of a cluster's ConfigMap: the launch script and everything that it reads. */
+final class LaunchFiles {
+  static final String SCRIPT = "launch.sh";
+
+  private static final Map<String, String> STATIC_FILES =
+      Map.of(SCRIPT, resource(SCRIPT), "java.security", resource("java.security"));
+
+  /** Options that act before the JVM starts. Each is a file, so that the script parses no YAML. */
+  private static final List<String> SCRIPT_OPTIONS =
+      List.of(
+          "env.hadoop.conf.dir",
+          "env.hbase.conf.dir",
+          "env.java.default-opts.all",
+          "env.java.default-opts.jobmanager",
+          "env.java.default-opts.taskmanager",
+          "env.java.home",
+          "env.java.opts.all",
+          "env.java.opts.jobmanager",
+          "env.java.opts.taskmanager",
+          "env.log.dir",
+          "env.log.level",
+          "env.log.max",
+          "env.stdout-err.redirect-to-file",
+          "env.yarn.conf.dir");
+
+  private LaunchFiles() {}
+
+  static Map<String, String> of(SortedMap<String, String> options, SecretFiles secrets) {
+    Map<String, String> files = new TreeMap<>(STATIC_FILES);
+    files.put("config.yaml", ConfigYaml.write(options));
+    for (String option : SCRIPT_OPTIONS) {
+      String value = options.get(option);
+      if (value != null) {
+        files.put(option, value);
+      }
+    }
+    if (!secrets.options().isEmpty()) {
+      files.put("secret-options", secrets.index());
+    }
+    return files;
+  }
+
+  private static String resource(String name) {
+    try (InputStream in = requireNonNull(LaunchFiles.class.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

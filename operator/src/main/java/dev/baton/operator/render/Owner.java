@@ -1,0 +1,58 @@
+package dev.baton.operator.render;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+/**
+ * The resource that objects belong to, and the source of their names. Running clusters are found by
+ * these names, so they can never change.
+ */
+public record Owner(String namespace, String name, String uid) {
+  /** Leaves a StatefulSet's name within the 52 characters that its pods' labels allow. */
+  private static final int NAME_LENGTH = 36;
+
+  private static final int UID_LENGTH = 5;
+
+  /** The name of a cluster's ConfigMap and Service. */
+  public String clusterName(int cluster) {
+    return stem() + "-" + cluster;
+  }
+
+  public String jobManagerName(int cluster) {
+    return clusterName(cluster) + "-jm";
+  }
+
+  public String taskManagerName(int cluster) {
+    return clusterName(cluster) + "-tm";
+  }
+
+  /** The name of an attempt's Job and ConfigMap. */
+  public String submitterName(int attempt) {
+    return stem() + "-" + attempt + "-submitter";
+  }
+
+  public String revisionName(String revisionId) {
+    return stem() + "-" + revisionId;
+  }
+
+  public String restServiceName() {
+    return name + "-rest";
+  }
+
+  /** Holds a part of the UID, so that a re-created resource never meets its predecessor's names. */
+  private String stem() {
+    return name.substring(0, Math.min(name.length(), NAME_LENGTH)) + "-" + uidDigest();
+  }
+
+  private String uidDigest() {
+    try {
+      byte[] digest = MessageDigest.getInstance("SHA-256").digest(uid.getBytes(UTF_8));
+      return HexFormat.of().formatHex(digest).substring(0, UID_LENGTH);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every Java has SHA-256", e);
+    }
+  }
+}

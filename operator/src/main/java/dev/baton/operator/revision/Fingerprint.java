@@ -1,0 +1,209 @@
+package dev.baton.operator.revision;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.baton.api.config.Cpus;
+import dev.baton.api.config.Defaults;
+import dev.baton.api.config.FlinkOptions;
+import dev.baton.api.config.JarPaths;
+import dev.baton.api.config.OptionKeys;
+import dev.baton.api.config.PodTemplates;
+import dev.baton.api.config.Role;
+import dev.baton.api.config.Sizes;
+import dev.baton.api.config.Spellings;
+import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.api.spec.JobSpec;
+import dev.baton.api.spec.ResourceSpec;
+import dev.baton.api.spec.SecretKeyRef;
+import dev.baton.api.spec.SecretOption;
+import java.math.BigDecimal;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * The parts of a spec that reach Flink, each written in one way only.
+ *
+ * <p>Whatever changes the result for an existing spec restarts that job when Baton is upgraded. An
+ * unset field therefore leaves no trace, so that fields can be added.
+ */
+final class Fingerprint {
+  private static final int ID_LENGTH = 10;
+
+  private final FlinkDeploymentSpec spec;
+  private final FlinkOptions options;
+  private final Map<String, String> parts = new TreeMap<>();
+
+  /** The options that no dedicated field overrides. */
+  private final Map<String, String> effectiveOptions = new TreeMap<>();
+
+  private Fingerprint(FlinkDeploymentSpec spec) {
+    this.spec = spec;
+    this.options = FlinkOptions.of(spec.flinkConfiguration());
+  }
+
+  static Fingerprint of(FlinkDeploymentSpec spec) {
+    Fingerprint fingerprint = new Fingerprint(spec);
+    fingerprint.addAll();
+    return fingerprint;
+  }
+
+  String id() {
+    try {
+      byte[] text = CanonicalText.ofMap(parts).getBytes(UTF_8);
+      byte[] digest = MessageDigest.getInstance("SHA-256").digest(text);
+      return HexFormat.of().formatHex(digest).substring(0, ID_LENGTH);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every Java has SHA-256", e);
+    }
+  }
+
+  List<String> changedFields(Fingerprint other) {
+    return Stream.concat(parts.keySet().stream(), other.parts.keySet().stream())
+        .filter(field -> !Objects.equals(parts.get(field), other.parts.get(field)))
+        .flatMap(field -> sources(field, other))
+        .map(field -> "spec." + field)
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  /** A role's template counts as merged, but users want to know which layer they changed. */
+  private Stream<String> sources(String field, Fingerprint other) {
+    for (Role role : Role.values()) {
+      if (field.equals(role.field() + ".podTemplate")) {
+        boolean common = !Objects.equals(spec.podTemplate(), other.spec.podTemplate());
+        boolean own = !role.podTemplate(spec).equals(role.podTemplate(other.spec));
+        if (common && own) {
+          return Stream.of("podTemplate", field);
+        }
+        return Stream.of(own ? field : common ? "podTemplate" : "flinkConfiguration");
+      }
+    }
+    return Stream.of(field);
+  }
+
+  private void addAll() {
+    options.asMap().keySet().stream()
+        .filter(Revision::reachesFlink)
+        // Another way to write job.allowNonRestoredState, which the submitter is told at release.
+        .filter(key -> !key.equals(OptionKeys.IGNORE_UNCLAIMED_STATE))
+        .forEach(key -> effectiveOptions.put(key, optionValue(key)));
+
+    add("image", Optional.ofNullable(spec.image()));
+    add("imagePullPolicy", Optional.ofNullable(spec.imagePullPolicy()));
+    add("flinkVersion", Optional.ofNullable(spec.flinkVersion()));
+    add("serviceAccount", Optional.ofNullable(spec.serviceAccount()));
+    addProgram();
+    addScale();
+    for (Role role : Role.values()) {
+      addResources(role);
+      add(role.field() + ".podTemplate", Optional.of(template(role)));
+    }
+    add("flinkConfigurationFrom", Optional.of(CanonicalText.ofMap(secretSources())));
+    add("flinkConfiguration", Optional.of(CanonicalText.ofMap(effectiveOptions)));
+  }
+
+  private void addProgram() {
+    Optional<JobSpec> job = Optional.ofNullable(spec.job());
+    add("job.jarURI", job.map(JobSpec::jarURI).map(uri -> JarPaths.parse(uri).orElse(uri)));
+    add("job.entryClass", job.map(JobSpec::entryClass));
+    add("job.args", job.map(JobSpec::args).map(CanonicalText::ofList));
+  }
+
+  private void addScale() {
+    Optional<Integer> taskManagers = Role.TASK_MANAGER.replicas(spec);
+    Optional<Integer> parallelism =
+        Optional.ofNullable(spec.job())
+            .map(JobSpec::parallelism)
+            .filter(given -> given > 0 && taskManagers.isEmpty());
+    add("jobManager.replicas", Role.JOB_MANAGER.replicas(spec).filter(count -> count != 1));
+    add("taskManager.replicas", taskManagers, OptionKeys.PARALLELISM);
+    add("job.parallelism", parallelism, OptionKeys.PARALLELISM);
+  }
+
+  private void addResources(Role role) {
+    Optional<ResourceSpec> resource = role.resource(spec);
+    add(
+        role.field() + ".resource.cpu",
+        resource.map(ResourceSpec::cpu).flatMap(Cpus::parse).map(BigDecimal::toPlainString),
+        role.kubernetesOption("cpu.amount"));
+    add(
+        role.field() + ".resource.memory",
+        resource.map(ResourceSpec::memory).map(Fingerprint::bytes),
+        role.memoryOption("process.size"));
+  }
+
+  private void add(String field, Optional<?> value, String... overriddenOptions) {
+    value
+        .map(Object::toString)
+        .filter(text -> !text.isEmpty())
+        .ifPresent(
+            text -> {
+              parts.put(field, text);
+              Stream.of(overriddenOptions).forEach(effectiveOptions::remove);
+            });
+  }
+
+  /** Only options whose type is certain are normalised: to a job, 1g and 1024m may differ. */
+  private String optionValue(String key) {
+    String text = options.get(key).orElseThrow();
+    if (key.matches("(job|task)manager\\.memory\\..*\\.(size|min|max)")) {
+      return bytes(text);
+    } else if (key.matches("kubernetes\\.(job|task)manager\\.cpu\\.amount")) {
+      return Cpus.parse(text).map(BigDecimal::toPlainString).orElse(text);
+    } else if (key.matches("kubernetes\\.(job|task)manager\\.(cpu|memory)\\.limit-factor")) {
+      return options
+          .decimal(key)
+          .map(BigDecimal::valueOf)
+          .map(CanonicalText::ofNumber)
+          .orElse(text);
+    }
+    return text;
+  }
+
+  private static String bytes(String size) {
+    return Sizes.parse(size).stream().mapToObj(Long::toString).findAny().orElse(size);
+  }
+
+  /**
+   * If the spec does not say how lists merge, the operator's defaults may. Both results then count,
+   * since either way of merging can hide a change that the other shows.
+   */
+  private String template(Role role) {
+    List<String> merged =
+        options
+            .flag(OptionKeys.MERGE_BY_NAME)
+            .map(Stream::of)
+            .orElse(Stream.of(false, true))
+            .map(byName -> CanonicalText.ofTemplate(merge(role, byName)))
+            .distinct()
+            .toList();
+    return CanonicalText.ofList(merged);
+  }
+
+  private JsonNode merge(Role role, boolean byName) {
+    JsonNode how = JsonNodeFactory.instance.objectNode().put(OptionKeys.MERGE_BY_NAME, byName);
+    return PodTemplates.merged(role, spec, Defaults.NONE, FlinkOptions.of(how));
+  }
+
+  private Map<String, String> secretSources() {
+    Map<String, String> sources = new TreeMap<>();
+    List<SecretOption> secrets = spec.flinkConfigurationFrom();
+    for (SecretOption secret : secrets == null ? List.<SecretOption>of() : secrets) {
+      SecretKeyRef source = secret.secretKeyRef();
+      sources.put(
+          Spellings.newest(String.valueOf(secret.option())),
+          source == null ? "" : source.name() + "/" + source.key());
+    }
+    return sources;
+  }
+}

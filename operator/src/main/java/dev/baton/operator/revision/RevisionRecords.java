@@ -1,0 +1,68 @@
+package dev.baton.operator.revision;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.baton.api.config.Defaults;
+import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.operator.render.Labels;
+import dev.baton.operator.render.Owner;
+import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
+import io.fabric8.kubernetes.api.model.apps.ControllerRevisionBuilder;
+import io.fabric8.kubernetes.api.model.runtime.RawExtension;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Keeps revisions in ControllerRevisions. Running jobs recover and roll back from these, so every
+ * format that was ever written stays readable.
+ */
+public final class RevisionRecords {
+  private static final int FORMAT = 1;
+  private static final KubernetesSerialization JSON = new KubernetesSerialization();
+
+  private RevisionRecords() {}
+
+  /** The record of a revision. The ordinal orders the records of one resource, lowest first. */
+  public static ControllerRevision write(Owner owner, Revision revision, long ordinal) {
+    ObjectNode data = JsonNodeFactory.instance.objectNode();
+    data.put("format", FORMAT).put("id", revision.id());
+    data.set("spec", JSON.convertValue(revision.spec(), JsonNode.class));
+    data.set("defaults", JSON.convertValue(revision.defaults(), JsonNode.class));
+    Map<String, String> labels = Labels.of(owner);
+    labels.put(Labels.REVISION, revision.id());
+    ControllerRevision record =
+        new ControllerRevisionBuilder()
+            .withNewMetadata()
+            .withNamespace(owner.namespace())
+            .withName(owner.revisionName(revision.id()))
+            .withLabels(labels)
+            .endMetadata()
+            .withRevision(ordinal)
+            .build();
+    record.setData(new RawExtension(JSON.convertValue(data, Map.class)));
+    return record;
+  }
+
+  /** Empty for a record that is damaged, or that a later Baton wrote in a later format. */
+  public static Optional<Revision> read(ControllerRevision record) {
+    try {
+      JsonNode data = JSON.convertValue(record.getData(), JsonNode.class);
+      if (data == null
+          || data.path("format").intValue() != FORMAT
+          || !data.path("id").isTextual()
+          || !data.path("spec").isObject()
+          || !data.path("defaults").isObject()) {
+        return Optional.empty();
+      }
+      return Optional.of(
+          new Revision(
+              data.path("id").textValue(),
+              JSON.convertValue(data.path("spec"), FlinkDeploymentSpec.class),
+              JSON.convertValue(data.path("defaults"), Defaults.class)));
+    } catch (IllegalArgumentException damaged) {
+      return Optional.empty();
+    }
+  }
+}
