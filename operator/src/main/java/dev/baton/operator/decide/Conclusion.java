@@ -1,0 +1,134 @@
+package dev.baton.operator.decide;
+
+import dev.baton.api.status.Candidate;
+import dev.baton.api.status.End;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.JobStatus;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.StatusCondition;
+import dev.baton.operator.observation.FlinkView;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a finished pass into a decision. The conditions are derived here and nowhere else. */
+final class Conclusion {
+  private static final int MESSAGE_LIMIT = 4000;
+
+  private Conclusion() {}
+
+  /** Lets a standing failure outrank the step that is under way, so that conditions do not flap. */
+  static Report withTrouble(Pass pass, Report step) {
+    String invalid = pass.intent.invalid();
+    if (invalid != null) {
+      return besideTheJob(
+          pass, Report.of(step.phase(), Reason.INVALID_SPEC, Report.sentence(invalid)), step);
+    }
+    Candidate candidate = pass.candidate;
+    boolean repairing = candidate != null && Goal.Start.of(candidate).repairs();
+    boolean pastTrouble =
+        candidate != null
+            && !repairing
+            && (candidate.checkedAt() != null || candidate.obstacle() != null);
+    if (pass.upgradeFailure != null && !pass.policy.suspended() && !pastTrouble) {
+      return besideTheJob(pass, Report.of(step.phase(), pass.upgradeFailure), step);
+    }
+    if (repairing && !step.trouble() && pass.recoveryFailure != null && pass.live() == null) {
+      return Report.of(step.phase(), pass.recoveryFailure);
+    }
+    return candidate != null && step.trouble() && step.phase() == Phase.PREPARING
+        ? besideTheJob(pass, step, step)
+        : step;
+  }
+
+  /** Adds how the job itself is doing, which is the first thing that a reader wants to know. */
+  private static Report besideTheJob(Pass pass, Report trouble, Report step) {
+    Run run = pass.current;
+    if (run != null && pass.healthy(run)) {
+      return trouble.and("Revision " + run.attempt().version().revision() + " keeps running.");
+    }
+    if (run == null || step.reason() == trouble.reason()) {
+      return trouble;
+    }
+    return trouble.and("Meanwhile: " + step.message());
+  }
+
+  static Decision of(Pass pass, Report report, Decision.Children children) {
+    String message =
+        report.message().length() <= MESSAGE_LIMIT
+            ? report.message()
+            : report.message().substring(0, MESSAGE_LIMIT) + "…";
+    List<StatusCondition> conditions = new ArrayList<>();
+    conditions.add(condition(pass, StatusCondition.READY, report.ready(), report, message));
+    if (!report.ready()) {
+      conditions.add(
+          condition(
+              pass,
+              report.stalled() ? StatusCondition.STALLED : StatusCondition.RECONCILING,
+              true,
+              report,
+              message));
+    }
+    String reason = report.reason().text();
+    boolean told =
+        reason.equals(pass.before.reason())
+            && pass.before.observedGeneration() == pass.intent.generation();
+    if (report.trouble()
+        && !told
+        && pass.notices.stream().noneMatch(notice -> notice.reason().equals(reason))) {
+      pass.warn(reason, message);
+    }
+    FlinkDeploymentStatus status =
+        new FlinkDeploymentStatus(
+            pass.intent.generation(),
+            conditions,
+            report.phase().text(),
+            report.ready(),
+            reason,
+            jobStatus(pass),
+            pass.sequence,
+            pass.clusters,
+            pass.candidate,
+            pass.current,
+            pass.fallback,
+            pass.upgradeFailure,
+            pass.recoveryFailure,
+            pass.suspended);
+    return new Decision(
+        status, List.copyOf(pass.actions), List.copyOf(pass.notices), children, pass.wakeAt);
+  }
+
+  private static StatusCondition condition(
+      Pass pass, String type, boolean holds, Report report, String message) {
+    String status = holds ? "True" : "False";
+    Instant since =
+        pass.before
+            .condition(type)
+            .filter(last -> last.status().equals(status))
+            .map(StatusCondition::lastTransitionTime)
+            .orElse(pass.now.truncatedTo(ChronoUnit.SECONDS));
+    return new StatusCondition(
+        type, status, report.reason().text(), message, pass.intent.generation(), since);
+  }
+
+  private static @Nullable JobStatus jobStatus(Pass pass) {
+    Run run = pass.current;
+    if (run == null) {
+      return null;
+    }
+    End end = run.end();
+    FlinkView.KnownJob job = pass.job(run);
+    String state =
+        end == null
+            ? job == null ? "UNKNOWN" : job.state()
+            : switch (end.outcome()) {
+              case STOPPED, CANCELLED -> end.savepoint() == null ? "CANCELED" : "FINISHED";
+              case FINISHED -> "FINISHED";
+              case FAILED -> "FAILED";
+              case LOST -> "UNKNOWN";
+            };
+    return new JobStatus(state, run.attempt().jobId());
+  }
+}

@@ -1,0 +1,55 @@
+package dev.baton.operator.decide;
+
+import dev.baton.api.status.Attempt;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Progress;
+import dev.baton.api.status.Run;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to record and then do. The child objects follow from the status.
+ *
+ * @param wakeAt the next deadline at which the decision may change although nothing else has
+ */
+public record Decision(
+    FlinkDeploymentStatus status,
+    List<Action> actions,
+    List<Notice> notices,
+    Children children,
+    @Nullable Instant wakeAt) {
+
+  /** What may be done to the child objects. */
+  public enum Children {
+    /** Make them what the status records. */
+    MAINTAIN,
+    /** The status cannot be trusted: touch nothing. */
+    LEAVE,
+    /** The resource is being deleted: scale down and delete, but create nothing. */
+    WIND_DOWN,
+    /** Delete what is left, and let the resource go. */
+    REMOVE
+  }
+
+  /** Whether the attempt's submitter Job and ConfigMap are to exist. */
+  public static List<Attempt> submitters(FlinkDeploymentStatus status, Instant now) {
+    List<Attempt> attempts = new ArrayList<>();
+    Run run = status.current();
+    if (run != null && run.end() == null && lingers(run.progress(), now)) {
+      attempts.add(run.attempt());
+    }
+    if (status.candidate() != null) {
+      attempts.add(status.candidate().attempt());
+    }
+    return attempts;
+  }
+
+  /** A released submitter stays a little, so that its end takes no CPU from the job's start. */
+  private static boolean lingers(Progress progress, Instant now) {
+    Instant seenAt = progress.seenAt();
+    return seenAt == null
+        || (progress.provenAt() == null && now.isBefore(seenAt.plus(Patience.SUBMITTER_LINGERS)));
+  }
+}

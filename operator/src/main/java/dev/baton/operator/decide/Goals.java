@@ -1,0 +1,177 @@
+package dev.baton.operator.decide;
+
+import dev.baton.api.config.Policy;
+import dev.baton.api.spec.RestartPolicy;
+import dev.baton.api.spec.UpgradeMode;
+import dev.baton.api.status.Candidate;
+import dev.baton.api.status.End;
+import dev.baton.api.status.Fallback;
+import dev.baton.api.status.Origin;
+import dev.baton.api.status.OriginKind;
+import dev.baton.api.status.Outcome;
+import dev.baton.api.status.Purpose;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Setback;
+import dev.baton.api.status.Version;
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses between the change that the spec asks for and the repair that the job needs. */
+final class Goals {
+  private Goals() {}
+
+  static Goal choose(Pass pass) {
+    if (pass.intent.spec() == null ? pass.suspended : pass.policy.suspended()) {
+      return new Goal.Suspend();
+    }
+    Goal.Start change = change(pass);
+    Goal.Start repair = repair(pass);
+    Candidate candidate = pass.candidate;
+    if (candidate != null && candidate.checkedAt() != null) {
+      if (change != null && change.servedBy(candidate)) {
+        return change;
+      }
+      if (committed(pass, candidate)) {
+        return Goal.Start.of(candidate);
+      }
+    }
+    if (change != null && repair != null) {
+      return repairComesFirst(pass, repair) ? repair : change;
+    }
+    return change != null ? change : repair != null ? repair : new Goal.Keep();
+  }
+
+  /** The attempt that the spec asks for, unless that is in place or has failed for good. */
+  static Goal.@Nullable Start change(Pass pass) {
+    boolean givenUp = pass.upgradeFailure != null && pass.upgradeFailure.retryAt() == null;
+    return givenUp ? null : asked(pass);
+  }
+
+  static Goal.@Nullable Start asked(Pass pass) {
+    Version spec = pass.intent.spec();
+    Run run = pass.current;
+    if (spec == null) {
+      return null;
+    }
+    if (run == null) {
+      return new Goal.Start(spec, Purpose.START, initialState(pass.policy));
+    }
+    Version running = run.attempt().version();
+    Version version = inheritingNonces(spec, running);
+    boolean finished = run.end() != null && run.end().outcome() == Outcome.FINISHED;
+    if (version.equals(running) && (!pass.suspended || finished)) {
+      return null;
+    }
+    if (!Objects.equals(version.savepointRedeployNonce(), running.savepointRedeployNonce())) {
+      return new Goal.Start(version, Purpose.REDEPLOY, initialState(pass.policy));
+    }
+    boolean empty = finished || pass.policy.upgradeMode() == UpgradeMode.STATELESS;
+    boolean lenient =
+        pass.policy.allowNonRestoredState()
+            || (version.equals(running) && run.launch().allowNonRestoredState());
+    return new Goal.Start(
+        version,
+        pass.suspended ? Purpose.RESUME : Purpose.UPGRADE,
+        new Origin(empty ? OriginKind.EMPTY : OriginKind.NEWEST, null, lenient));
+  }
+
+  /** The attempt that would bring a failing or dead job back as it was. */
+  static Goal.@Nullable Start repair(Pass pass) {
+    Run run = pass.current;
+    if (run == null || pass.suspended) {
+      return null;
+    }
+    Fallback fallback = pass.fallback;
+    if (fallback != null && trialFailed(pass, run, fallback) && renderable(pass, fallback.run())) {
+      return again(pass, fallback.run(), Purpose.ROLLBACK);
+    }
+    End end = run.end();
+    boolean staysDown =
+        end == null
+            || end.outcome() == Outcome.FINISHED
+            || (end.outcome() == Outcome.FAILED
+                && pass.policy.restartPolicy() == RestartPolicy.NEVER);
+    return staysDown || !renderable(pass, run) ? null : again(pass, run, Purpose.RECOVERY);
+  }
+
+  /** The time that a run has to complete its first checkpoint. */
+  static Duration timeToProve(Pass pass, Run run) {
+    return Patience.longer(pass.policy.readinessTimeout(), run.launch().checkpointTimeout());
+  }
+
+  static boolean keepsFailing(Pass pass) {
+    return pass.recoveryFailure != null && pass.recoveryFailure.count() >= 2;
+  }
+
+  private static boolean trialFailed(Pass pass, Run run, Fallback fallback) {
+    return (run.end() != null && run.end().outcome() == Outcome.FAILED)
+        || pass.elapsed(fallback.since(), timeToProve(pass, run));
+  }
+
+  /** Once the old job is being stopped for a candidate, only a revert turns back. */
+  private static boolean committed(Pass pass, Candidate candidate) {
+    Run run = pass.current;
+    if (run == null || candidate.obstacle() != null) {
+      return false;
+    }
+    boolean stopping =
+        run.end() == null
+            ? run.stop() != null && run.stop().underWay()
+            : run.end().outcome() == Outcome.STOPPED;
+    boolean stillWanted =
+        candidate.attempt().purpose() == Purpose.ROLLBACK
+            ? pass.fallback != null
+            : pass.intent.spec() == null || asked(pass) != null;
+    return stopping && stillWanted;
+  }
+
+  /**
+   * What worked comes back before an unchecked change is tried, unless it is what keeps failing, or
+   * the change arrived while the job was down and so may be the cure.
+   */
+  private static boolean repairComesFirst(Pass pass, Goal.Start repair) {
+    Setback failure = pass.upgradeFailure;
+    if (failure != null) {
+      boolean backingOff = failure.retryAt() != null && !pass.reached(failure.retryAt());
+      return backingOff || !keepsFailing(pass) || repair.servedBy(pass.candidate);
+    }
+    End end = pass.current == null ? null : pass.current.end();
+    if (repair.purpose() == Purpose.ROLLBACK) {
+      Version failing = Objects.requireNonNull(pass.current).attempt().version();
+      return failing.equals(pass.intent.spec());
+    }
+    return end != null && end.generation() == pass.intent.generation() && !keepsFailing(pass);
+  }
+
+  private static Goal.Start again(Pass pass, Run run, Purpose purpose) {
+    // An invalid spec may have replaced a stateful one, so it never permits an empty start.
+    boolean stateless =
+        pass.intent.spec() != null && pass.policy.upgradeMode() == UpgradeMode.STATELESS;
+    boolean lenient = pass.policy.allowNonRestoredState() || run.launch().allowNonRestoredState();
+    return new Goal.Start(
+        run.attempt().version(),
+        purpose,
+        new Origin(stateless ? OriginKind.NEWEST_IF_READABLE : OriginKind.NEWEST, null, lenient));
+  }
+
+  private static boolean renderable(Pass pass, Run run) {
+    return pass.seen.revisions().containsKey(run.attempt().version().revision());
+  }
+
+  private static Origin initialState(Policy policy) {
+    String path = policy.initialSavepointPath();
+    return new Origin(
+        path == null ? OriginKind.EMPTY : OriginKind.PATH, path, policy.allowNonRestoredState());
+  }
+
+  /** Removing a nonce from the spec triggers nothing. */
+  private static Version inheritingNonces(Version spec, Version running) {
+    return new Version(
+        spec.revision(),
+        spec.restartNonce() != null ? spec.restartNonce() : running.restartNonce(),
+        spec.savepointRedeployNonce() != null
+            ? spec.savepointRedeployNonce()
+            : running.savepointRedeployNonce());
+  }
+}

@@ -1,0 +1,85 @@
+package dev.baton.operator.decide;
+
+import dev.baton.api.status.Candidate;
+import dev.baton.api.status.End;
+import dev.baton.api.status.OriginKind;
+import dev.baton.api.status.Purpose;
+import dev.baton.api.status.Run;
+import dev.baton.operator.observation.Gate;
+import java.util.Objects;
+
+/** The one path that a start, upgrade, resume, recovery and rollback all take. */
+final class Handover {
+  private Handover() {}
+
+  static Report advance(Pass pass, Goal.Start goal) {
+    Candidate candidate = pass.candidate;
+    if (candidate == null || !goal.servedBy(candidate)) {
+      pass.candidate = null;
+      return Recording.record(pass, goal); // 1
+    }
+    if (!candidate.origin().equals(goal.origin())) {
+      candidate = candidate.withOrigin(goal.origin()).withCheckedAt(null);
+    }
+    candidate = Preparation.chooseStrategy(pass, candidate);
+    pass.candidate = candidate;
+
+    Gate gate = pass.seen.submitter(candidate.attempt().number()).gate();
+    Gate.Graph graph = gate == null || gate.phase() != Gate.Phase.HOLDING ? null : gate.graph();
+    if (gate == null || graph == null) {
+      return Preparation.waiting(pass, candidate, "the submitter to run main()"); // 2
+    }
+    Report unfit = Preparation.unfit(pass, candidate, graph);
+    if (unfit != null) {
+      return unfit;
+    }
+    Run live = pass.live();
+    return live != null
+        ? replace(pass, candidate, gate, live)
+        : takeOver(pass, candidate, gate, graph);
+  }
+
+  /** Steps 2 to 4, beside the old job. */
+  private static Report replace(Pass pass, Candidate candidate, Gate gate, Run live) {
+    boolean keepState =
+        candidate.origin().kind() == OriginKind.NEWEST
+            && candidate.attempt().purpose() != Purpose.ROLLBACK;
+    boolean stopping = live.stop() != null && live.stop().underWay();
+    if (candidate.checkedAt() == null) {
+      StateSearch.Result check = StateSearch.check(pass, candidate, gate, live); // 3
+      if (check instanceof StateSearch.NotYet notYet) {
+        return notYet.report();
+      }
+    }
+    if (candidate.checkedAt() == null || !stopping) {
+      Report unready = Preparation.unready(pass, candidate, gate); // 2
+      if (unready != null) {
+        return unready;
+      }
+    }
+    if (candidate.checkedAt() == null) {
+      pass.candidate = candidate.withCheckedAt(pass.now);
+    }
+    return Stopping.advance(pass, Objects.requireNonNull(pass.current), keepState); // 4
+  }
+
+  /** Steps 5 to 7, with no job running. */
+  private static Report takeOver(Pass pass, Candidate candidate, Gate gate, Gate.Graph graph) {
+    End end = pass.current == null ? null : pass.current.end();
+    if (end != null && !end.fenced()) {
+      return Clusters.waitingForPods(pass, Phase.FENCING, Reason.FENCING); // 5
+    }
+    StateSearch.Result state = StateSearch.locate(pass, candidate, gate); // 6
+    if (state instanceof StateSearch.NotYet notYet) {
+      return notYet.report();
+    }
+    String jobManager = Preparation.readyJobManager(pass, candidate);
+    if (jobManager == null) {
+      return Clusters.reserved(pass, candidate)
+          ? Clusters.waitingForPods(pass, Phase.FENCING, Reason.FENCING)
+          : Preparation.waiting(pass, candidate, "the JobManager and its TaskManagers");
+    }
+    return Releasing.release(
+        pass, candidate, gate, graph, jobManager, (StateSearch.Located) state); // 7
+  }
+}

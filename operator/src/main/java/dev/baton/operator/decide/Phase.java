@@ -1,0 +1,24 @@
+package dev.baton.operator.decide;
+
+import java.util.Locale;
+
+/** The step that a deployment is at. */
+enum Phase {
+  PREPARING,
+  CHECKING,
+  STOPPING,
+  FENCING,
+  LOCATING,
+  RELEASING,
+  PROVING,
+  RUNNING,
+  WAITING,
+  SUSPENDED,
+  FINISHED,
+  FAILED,
+  DELETING;
+
+  String text() {
+    return name().charAt(0) + name().substring(1).toLowerCase(Locale.ROOT);
+  }
+}

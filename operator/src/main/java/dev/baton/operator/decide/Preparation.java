@@ -1,0 +1,145 @@
+package dev.baton.operator.decide;
+
+import dev.baton.api.status.Candidate;
+import dev.baton.api.status.Obstacle;
+import dev.baton.operator.observation.ClusterView;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.PodView;
+import dev.baton.operator.observation.RevisionView;
+import dev.baton.operator.observation.Trouble;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Step 2: waits for the candidate's cluster and submitter, and warms them. */
+final class Preparation {
+  private Preparation() {}
+
+  /** Decides whether the new cluster starts beside the old one or after it. */
+  static Candidate chooseStrategy(Pass pass, Candidate candidate) {
+    boolean ownCluster = candidate.attempt().cluster() == candidate.attempt().number();
+    if (pass.live() == null || !ownCluster || candidate.checkedAt() != null) {
+      return candidate;
+    }
+    boolean recreate =
+        switch (pass.policy.strategy()) {
+          case HANDOVER -> false;
+          case RECREATE -> true;
+          case AUTO -> candidate.recreate() || keptOutByOldPods(pass, candidate);
+        };
+    if (recreate == candidate.recreate()) {
+      return candidate;
+    }
+    if (recreate) {
+      pass.tell(
+          "Recreating",
+          "Cluster "
+              + candidate.attempt().cluster()
+              + " will start once the old one has gone, so the job pauses for as long as that takes.");
+    }
+    return candidate.withRecreate(recreate).withObstacle(null).withWaitingSince(pass.now);
+  }
+
+  private static boolean keptOutByOldPods(Pass pass, Candidate candidate) {
+    Trouble trouble = pass.cluster(candidate.attempt()).trouble();
+    Obstacle obstacle = candidate.obstacle();
+    return trouble != null
+        && trouble.oldPodsInTheWay()
+        && obstacle != null
+        && pass.elapsed(obstacle.since(), pass.policy.waitForRoom());
+  }
+
+  /** Rejects a graph that the cluster could never start. */
+  static @Nullable Report unfit(Pass pass, Candidate candidate, Gate.Graph graph) {
+    int slots = slots(pass, candidate);
+    if (graph.slots() <= slots) {
+      return null;
+    }
+    return Setbacks.candidateRejected(
+        pass,
+        candidate,
+        Reason.TOO_FEW_SLOTS,
+        "The job that main() built needs "
+            + graph.slots()
+            + " slots, and the cluster has "
+            + slots
+            + ". Raise spec.job.parallelism, spec.taskManager.replicas or taskmanager.numberOfTaskSlots.");
+  }
+
+  /** What the old job must not be stopped without; null if nothing is missing. */
+  static @Nullable Report unready(Pass pass, Candidate candidate, Gate gate) {
+    if (candidate.recreate()) {
+      return candidate.obstacle() == null ? null : waiting(pass, candidate, "the submitter");
+    }
+    if (readyJobManager(pass, candidate) == null || candidate.obstacle() != null) {
+      return waiting(pass, candidate, "the JobManager and its TaskManagers");
+    }
+    if (gate.warmUp() == Gate.WarmUp.DONE) {
+      return null;
+    }
+    if (gate.warmUp() == Gate.WarmUp.NONE) {
+      pass.act(new Action.WarmUp(candidate.attempt().number(), slots(pass, candidate)));
+    }
+    return waiting(pass, candidate, "the TaskManagers to warm up");
+  }
+
+  /** The JobManager's process, once all TaskManagers have registered with it. */
+  static @Nullable String readyJobManager(Pass pass, Candidate candidate) {
+    ClusterView cluster = pass.cluster(candidate.attempt());
+    boolean registered =
+        cluster.flink() instanceof FlinkView.Idle idle && idle.slots() >= slots(pass, candidate);
+    if (!registered || Clusters.reserved(pass, candidate)) {
+      return null;
+    }
+    return cluster
+        .jobManager()
+        .filter(pod -> pod.deletionDue() == null)
+        .map(PodView::process)
+        .orElse(null);
+  }
+
+  /** Says what the candidate waits for, and gives up on one that takes too long without a cause. */
+  static Report waiting(Pass pass, Candidate candidate, String what) {
+    Obstacle obstacle = candidate.obstacle();
+    if (obstacle != null) {
+      return blocked(pass, candidate, obstacle);
+    }
+    Duration limit = Patience.longer(pass.policy.readinessTimeout(), Patience.START);
+    String waited = what + " in cluster " + candidate.attempt().cluster();
+    if (pass.elapsed(candidate.waitingSince(), limit)) {
+      return CandidateWatch.notComingUp(
+          pass,
+          candidate,
+          Reason.NOT_READY_IN_TIME,
+          "Baton waited "
+              + limit.toSeconds()
+              + " s for "
+              + waited
+              + ". If that is too short, raise kubernetes.operator.deployment.readiness.timeout.");
+    }
+    return Report.of(Phase.PREPARING, Reason.PREPARING, "Waiting for " + waited + ".");
+  }
+
+  private static Report blocked(Pass pass, Candidate candidate, Obstacle obstacle) {
+    Report report = Report.of(Phase.PREPARING, Reason.of(obstacle.reason()), obstacle.message());
+    if (!CandidateWatch.lacksRoom(obstacle)) {
+      return report;
+    }
+    if (!pass.elapsed(obstacle.since(), pass.policy.waitForRoom())) {
+      return Report.of(Phase.PREPARING, Reason.WAITING_FOR_ROOM, obstacle.message());
+    }
+    if (pass.live() == null) {
+      return report;
+    }
+    return report.and(
+        candidate.recreate()
+            ? "Even a recreation needs room for the submitter, which checks the new version before the job is stopped."
+            : "If the new pods fit once the old ones are gone, set spec.upgrade.strategy to Recreate.");
+  }
+
+  private static int slots(Pass pass, Candidate candidate) {
+    RevisionView revision = pass.seen.revisions().get(candidate.attempt().version().revision());
+    // A revision whose record was deleted keeps its pods; they are never known to be complete.
+    return revision == null ? Integer.MAX_VALUE : revision.slots();
+  }
+}

@@ -1,0 +1,96 @@
+package dev.baton.operator.decide;
+
+import dev.baton.api.spec.UpgradeStrategy;
+import dev.baton.api.status.Attempt;
+import dev.baton.api.status.Candidate;
+import dev.baton.api.status.Cluster;
+import dev.baton.api.status.ClusterState;
+import dev.baton.api.status.Purpose;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Setback;
+import dev.baton.api.status.Version;
+import dev.baton.operator.observation.RevisionView;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Step 1: gives a new attempt its numbers in status. Nothing of it exists before that is stored.
+ */
+final class Recording {
+  private Recording() {}
+
+  static Report record(Pass pass, Goal.Start goal) {
+    Setback setback = goal.repairs() ? pass.recoveryFailure : pass.upgradeFailure;
+    if (setback != null && setback.retryAt() != null && !pass.reached(setback.retryAt())) {
+      Run live = pass.live();
+      return live != null ? RunReport.of(pass, live) : Report.of(Phase.WAITING, setback);
+    }
+    Report leftovers = LostNodes.leftovers(pass);
+    if (leftovers != null) {
+      return leftovers;
+    }
+
+    // Beside the current cluster there is room for one more, and for one unreleased submitter.
+    Cluster standby = goal.purpose() == Purpose.ROLLBACK ? Clusters.standby(pass) : null;
+    if (!Clusters.clearAllButCurrentAnd(pass, standby)) {
+      return Clusters.waitingForPods(pass, Phase.PREPARING, Reason.PREPARING);
+    }
+    int number = ++pass.sequence;
+    boolean recreate =
+        standby == null
+            && pass.live() != null
+            && pass.policy.strategy() == UpgradeStrategy.RECREATE;
+    if (standby == null) {
+      pass.clusters.add(
+          new Cluster(
+              number,
+              goal.version().revision(),
+              recreate ? ClusterState.RESERVED : ClusterState.UP));
+    }
+    Attempt attempt =
+        new Attempt(
+            number,
+            standby == null ? number : standby.number(),
+            Ids.job(pass.intent.uid(), number),
+            goal.purpose(),
+            goal.version());
+    Candidate candidate =
+        new Candidate(attempt, goal.origin(), recreate, pass.now, null, null, null, null);
+    pass.candidate = candidate;
+    announce(pass, attempt);
+    return Preparation.waiting(pass, candidate, "the submitter to run main()");
+  }
+
+  private static void announce(Pass pass, Attempt attempt) {
+    String what = " revision " + attempt.version().revision() + " as attempt " + attempt.number();
+    switch (attempt.purpose()) {
+      case START -> pass.tell("Starting", "Starting" + what + ".");
+      case RESUME -> pass.tell("Resuming", "Resuming" + what + ".");
+      case RECOVERY -> pass.tell("Recovering", "Recovering" + what + ".");
+      case ROLLBACK ->
+          pass.warn("RollingBack", "The new version was not proven. Returning to" + what + ".");
+      case UPGRADE, REDEPLOY ->
+          pass.tell(
+              "Upgrading",
+              "Upgrading to"
+                  + what
+                  + ", because these fields changed: "
+                  + String.join(", ", changedFields(pass, attempt.version()))
+                  + ".");
+    }
+  }
+
+  private static List<String> changedFields(Pass pass, Version version) {
+    Version running = Objects.requireNonNull(pass.current).attempt().version();
+    RevisionView revision = pass.seen.revisions().get(version.revision());
+    List<String> fields = new ArrayList<>(revision == null ? List.of() : revision.changedFields());
+    if (!Objects.equals(version.restartNonce(), running.restartNonce())) {
+      fields.add("spec.restartNonce");
+    }
+    if (!Objects.equals(version.savepointRedeployNonce(), running.savepointRedeployNonce())) {
+      fields.add("spec.job.savepointRedeployNonce");
+    }
+    return fields;
+  }
+}

@@ -1,0 +1,139 @@
+package dev.baton.operator.decide;
+
+import dev.baton.api.status.Attempt;
+import dev.baton.api.status.Candidate;
+import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.Fallback;
+import dev.baton.api.status.Launch;
+import dev.baton.api.status.Outcome;
+import dev.baton.api.status.Progress;
+import dev.baton.api.status.Purpose;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Storage;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.Gate;
+import org.jspecify.annotations.Nullable;
+
+/** Step 7: the candidate becomes the current run. From this status on it may have run. */
+final class Releasing {
+  private Releasing() {}
+
+  static Report release(
+      Pass pass,
+      Candidate candidate,
+      Gate gate,
+      Gate.Graph graph,
+      String jobManager,
+      StateSearch.Located state) {
+    Attempt attempt = candidate.attempt();
+    Run previous = pass.current;
+    if (previous != null && attempt.purpose() == Purpose.ROLLBACK) {
+      noteRollback(pass, previous, attempt);
+    }
+    pass.fallback = previous == null ? null : fallback(pass, previous, attempt, state);
+    if (attempt.purpose() != Purpose.RECOVERY) {
+      pass.recoveryFailure = null;
+    }
+    if (!Goal.Start.of(candidate).repairs()) {
+      pass.upgradeFailure = null;
+    }
+
+    Launch launch =
+        new Launch(
+            pass.now,
+            gate.pod(),
+            jobManager,
+            state.snapshot(),
+            candidate.origin().allowNonRestoredState(),
+            checkpointing(graph),
+            graph.checkpointTimeoutMillis());
+    Storage storage =
+        new Storage(
+            graph.checkpointDirectory(),
+            graph.stopDirectory(),
+            graph.archiveDirectory(),
+            graph.stopDirectory() != null);
+    Run run = new Run(attempt, launch, storage, Progress.NONE, null, null);
+    pass.current = run;
+    pass.candidate = null;
+    pass.suspended = false;
+    pass.act(RunWatch.release(run));
+
+    String job = "Job " + attempt.jobId();
+    pass.tell(
+        "Released",
+        job
+            + (state.snapshot() == null
+                ? " starts with no state."
+                : " starts from " + state.snapshot().path() + "."));
+    if (state.dropped() != null) {
+      pass.warn(
+          "StateDropped",
+          job + " starts without the state of the one before it: " + state.dropped());
+    }
+    return RunReport.of(pass, run);
+  }
+
+  /** What to return to if this attempt is not proven. */
+  private static @Nullable Fallback fallback(
+      Pass pass, Run previous, Attempt attempt, StateSearch.Located state) {
+    // A snapshot of the version on trial closes the way back to the one before it.
+    Fallback earlier = state.own() ? null : pass.fallback;
+    if (attempt.purpose() == Purpose.RECOVERY) {
+      return earlier;
+    }
+    if (!pass.policy.rollback()
+        || (attempt.purpose() != Purpose.UPGRADE && attempt.purpose() != Purpose.RESUME)) {
+      return null;
+    }
+    Run good = wasGood(pass, previous) ? previous : earlier == null ? null : earlier.run();
+    boolean differs =
+        good != null && !good.attempt().version().revision().equals(attempt.version().revision());
+    return good != null && differs ? new Fallback(good, pass.now) : null;
+  }
+
+  private static boolean wasGood(Pass pass, Run run) {
+    if (run.progress().provenAt() == null || run.end() == null) {
+      return false;
+    }
+    return switch (run.end().outcome()) {
+      case STOPPED -> run.stop() != null && run.stop().wasHealthy();
+      case LOST, CANCELLED -> !Goals.keepsFailing(pass);
+      case FAILED, FINISHED -> false;
+    };
+  }
+
+  /** Keeps the spec that failed from being tried again until it changes. */
+  private static void noteRollback(Pass pass, Run failed, Attempt attempt) {
+    if (Goals.asked(pass) != null) {
+      return;
+    }
+    String cause =
+        failed.end() != null && failed.end().outcome() == Outcome.FAILED
+            ? failed.end().message()
+            : "It completed no checkpoint in "
+                + Goals.timeToProve(pass, failed).toSeconds()
+                + " s."
+                + (failed.progress().warning() == null ? "" : " " + failed.progress().warning());
+    FlinkView.KnownJob job = pass.job(failed);
+    if (job != null && job.failure() != null && !cause.contains(job.failure())) {
+      cause += " Its last failure: " + Report.sentence(job.failure());
+    }
+    pass.upgradeFailure =
+        Setbacks.rolledBack(
+            pass,
+            "Revision "
+                + failed.attempt().version().revision()
+                + " was rolled back to "
+                + attempt.version().revision()
+                + ". "
+                + cause);
+  }
+
+  private static Checkpointing checkpointing(Gate.Graph graph) {
+    if (!graph.streaming()) {
+      return Checkpointing.NEVER;
+    }
+    return graph.periodicCheckpoints() ? Checkpointing.PERIODIC : Checkpointing.ON_REQUEST;
+  }
+}

@@ -1,0 +1,117 @@
+package dev.baton.operator.decide;
+
+import dev.baton.api.spec.RestartPolicy;
+import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.End;
+import dev.baton.api.status.Outcome;
+import dev.baton.api.status.Run;
+import dev.baton.operator.observation.ClusterView;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.PodView;
+import dev.baton.operator.observation.Trouble;
+import java.time.Duration;
+
+/** Describes a run that Baton is leaving alone. */
+final class RunReport {
+  private RunReport() {}
+
+  static Report of(Pass pass, Run run) {
+    End end = run.end();
+    if (end != null) {
+      return ended(pass, end);
+    }
+    if (run.stop() != null && run.stop().underWay()) {
+      return Stopping.report(run.stop());
+    }
+    boolean proven = run.progress().provenAt() != null;
+    Phase phase = proven ? Phase.RUNNING : Phase.PROVING;
+    FlinkView.KnownJob job = pass.job(run);
+    if (job == null) {
+      boolean silent = pass.cluster(run.attempt()).flink() instanceof FlinkView.Silent;
+      return silent
+          ? unreachable(pass, run, phase)
+          : Report.of(Phase.RELEASING, Reason.RELEASING, "Submitting the job.");
+    }
+    boolean batchRuns =
+        run.launch().checkpointing() == Checkpointing.NEVER && job.state().equals("RUNNING");
+    if (proven && (job.healthy() || batchRuns)) {
+      Report running = Report.of(phase, Reason.RUNNING, "Job " + job.jobId() + " is running.");
+      return run.progress().warning() == null ? running : running.and(run.progress().warning());
+    }
+    return notRunningYet(pass, run, job, phase);
+  }
+
+  static Report unreachable(Pass pass, Run run, Phase phase) {
+    ClusterView cluster = pass.cluster(run.attempt());
+    PodView pod = cluster.jobManager().orElse(null);
+    if (pod != null && pod.nodeLost()) {
+      return Report.of(
+          phase,
+          Reason.NODE_LOST,
+          "Node "
+              + pod.node()
+              + " does not answer, and pod "
+              + pod.name()
+              + " may still run the job there. Baton recovers the job once Kubernetes has evicted the pod.");
+    }
+    String error =
+        cluster.flink() instanceof FlinkView.Silent silent ? silent.error() : "no answer";
+    return Report.of(
+        phase,
+        Reason.JOB_MANAGER_UNREACHABLE,
+        "The operator cannot reach the JobManager of cluster "
+            + run.attempt().cluster()
+            + ", and leaves the job alone: "
+            + Report.sentence(error)
+            + " Check its log and the NetworkPolicies.");
+  }
+
+  private static Report notRunningYet(Pass pass, Run run, FlinkView.KnownJob job, Phase phase) {
+    Trouble trouble = pass.cluster(run.attempt()).trouble();
+    String cause = trouble != null ? trouble.message() : job.failure();
+    String because = cause == null ? "" : " The last failure: " + Report.sentence(cause);
+    if (phase == Phase.RUNNING) {
+      return Report.of(phase, Reason.JOB_RESTARTING, "Flink is restarting the job." + because);
+    }
+    Duration limit = Goals.timeToProve(pass, run);
+    if (pass.elapsed(run.launch().releasedAt(), limit)) {
+      return Report.of(
+          phase,
+          Reason.NOT_READY_IN_TIME,
+          "The job has not completed a checkpoint in "
+              + limit.toSeconds()
+              + " s, and there is no healthy version to return to."
+              + because
+              + " Apply a spec that mends it.");
+    }
+    if (cause != null && !job.healthy()) {
+      return Report.of(phase, Reason.JOB_RESTARTING, "Flink is restarting the job." + because);
+    }
+    boolean periodic = run.launch().checkpointing() == Checkpointing.PERIODIC;
+    return Report.of(
+        phase,
+        Reason.PROVING,
+        (periodic
+                ? "Waiting for the job's first checkpoint."
+                : "Waiting for the job's tasks to run.")
+            + because);
+  }
+
+  private static Report ended(Pass pass, End end) {
+    if (end.outcome() == Outcome.FINISHED) {
+      return Report.of(
+          Phase.FINISHED,
+          Reason.FINISHED,
+          end.message() + " To run it again, change spec.restartNonce.");
+    }
+    if (end.outcome() == Outcome.FAILED && pass.policy.restartPolicy() == RestartPolicy.NEVER) {
+      return Report.of(
+              Phase.FAILED,
+              Reason.JOB_FAILED,
+              end.message()
+                  + " Its restartPolicy is Never: change spec.restartNonce to start it from its newest state.")
+          .stalling();
+    }
+    return Report.of(Phase.WAITING, Reason.JOB_LOST, end.message());
+  }
+}

@@ -1,0 +1,281 @@
+package dev.baton.operator.decide;
+
+import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.End;
+import dev.baton.api.status.Launch;
+import dev.baton.api.status.Outcome;
+import dev.baton.api.status.Progress;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Stop;
+import dev.baton.api.status.StopMethod;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.FlinkView.KnownJob;
+import dev.baton.operator.observation.FlinkView.Trigger;
+import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.PodView;
+import dev.baton.operator.observation.SubmitterView;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the current run: releases it (step 7), proves it (step 8) and notices its end. */
+final class RunWatch {
+  private RunWatch() {}
+
+  /** Returns false if too little is known about a live run to decide anything. */
+  static boolean follow(Pass pass) {
+    if (!pass.policy.rollback()) {
+      pass.fallback = null;
+    }
+    Run run = pass.live();
+    if (run == null) {
+      return true;
+    }
+    KnownJob job = pass.job(run);
+    if (job != null && endedInFlink(pass, run, job)) {
+      return true;
+    }
+    if (jobManagerChanged(pass, run)) {
+      return true;
+    }
+    FlinkView flink = pass.cluster(run.attempt()).flink();
+    if (job != null) {
+      pass.current = progressed(pass, run, job);
+    } else if (flink instanceof FlinkView.NoSuchJob unknown
+        && unknown.jobId().equals(run.attempt().jobId())) {
+      notInFlink(pass, run);
+    } else if (!(flink instanceof FlinkView.Silent silent
+        && pass.elapsed(silent.since(), Patience.BLIP))) {
+      return false;
+    }
+    Stopping.follow(pass);
+    return true;
+  }
+
+  /** Records the end of the current run. Unless it is fenced, its cluster is scaled to zero. */
+  static void end(
+      Pass pass,
+      Run run,
+      Outcome outcome,
+      String message,
+      @Nullable String savepoint,
+      boolean fenced) {
+    KnownJob job = pass.job(run);
+    Progress progress = run.progress();
+    if (job != null && job.checkpointId() != null) {
+      progress = proven(pass, progress, job.checkpointId());
+    }
+    pass.current =
+        run.withProgress(progress)
+            .withEnd(
+                new End(outcome, message, pass.now, pass.intent.generation(), savepoint, fenced));
+    switch (outcome) {
+      case STOPPED -> pass.tell("Stopped", message);
+      case FINISHED -> {
+        pass.fallback = null;
+        pass.recoveryFailure = null;
+        pass.tell("Finished", message);
+      }
+      case CANCELLED -> died(pass, run, Reason.JOB_CANCELLED, message);
+      case FAILED -> died(pass, run, Reason.JOB_FAILED, message);
+      case LOST -> died(pass, run, Reason.JOB_LOST, message);
+    }
+  }
+
+  /** A completed checkpoint ends the trial: from here on the only way is forward. */
+  static Progress proven(Pass pass, Progress progress, @Nullable Long checkpointId) {
+    pass.fallback = null;
+    return progress
+        .withProvenAt(progress.provenAt() == null ? pass.now : progress.provenAt())
+        .withCheckpointId(checkpointId);
+  }
+
+  private static void died(Pass pass, Run run, Reason reason, String message) {
+    Setbacks.runDied(pass, run, reason, message);
+    pass.warn(reason.text(), message);
+  }
+
+  private static boolean endedInFlink(Pass pass, Run run, KnownJob job) {
+    Stop stop = run.stop();
+    String name = "Job " + job.jobId();
+    Trigger trigger = Stopping.trigger(pass, run);
+    if (stop != null
+        && stop.method() == StopMethod.SAVEPOINT
+        && trigger != null
+        && trigger.state() == Trigger.State.SUCCEEDED) {
+      // Flink reports the savepoint only once every task has finished.
+      end(
+          pass,
+          run,
+          Outcome.STOPPED,
+          name + " stopped with the savepoint " + trigger.detail() + ".",
+          trigger.detail(),
+          true);
+      return true;
+    }
+    FlinkView.Savepoint savepoint = job.savepoint();
+    String finalSavepoint = savepoint != null && savepoint.stoppedJob() ? savepoint.path() : null;
+    switch (job.state()) {
+      case "FINISHED" -> {
+        if (finalSavepoint == null) {
+          end(pass, run, Outcome.FINISHED, name + " has finished.", null, true);
+        } else if (stop != null) {
+          end(
+              pass,
+              run,
+              Outcome.STOPPED,
+              name + " stopped with the savepoint " + finalSavepoint + ".",
+              finalSavepoint,
+              true);
+        } else {
+          end(
+              pass,
+              run,
+              Outcome.CANCELLED,
+              name + " was stopped outside Baton, with the savepoint " + finalSavepoint + ".",
+              finalSavepoint,
+              true);
+        }
+      }
+      case "CANCELED" -> {
+        if (stop != null && stop.underWay()) {
+          end(
+              pass,
+              run,
+              Outcome.STOPPED,
+              name + " is cancelled; its checkpoints are kept.",
+              null,
+              true);
+        } else {
+          end(
+              pass,
+              run,
+              Outcome.CANCELLED,
+              name + " was cancelled outside Baton. To stop it, set spec.job.state to suspended.",
+              null,
+              true);
+        }
+      }
+      case "FAILED" -> {
+        // A stop that fails after its savepoint is complete may have committed output.
+        String cause = Objects.requireNonNullElse(job.failure(), "Flink gives no cause");
+        end(
+            pass,
+            run,
+            Outcome.FAILED,
+            name + " failed: " + Report.sentence(cause),
+            finalSavepoint,
+            true);
+      }
+      default -> {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Without high availability a job lives and dies with one JobManager process. */
+  private static boolean jobManagerChanged(Pass pass, Run run) {
+    PodView pod = pass.cluster(run.attempt()).jobManager().orElse(null);
+    if (pod != null
+        && pod.deletionDue() == null
+        && run.launch().jobManagerProcess().equals(pod.process())) {
+      return false;
+    }
+    lost(pass, run, "its JobManager was deleted or has restarted");
+    return true;
+  }
+
+  private static void notInFlink(Pass pass, Run run) {
+    if (run.progress().seenAt() != null) {
+      lost(pass, run, "its JobManager no longer knows it");
+      return;
+    }
+    Launch launch = run.launch();
+    SubmitterView submitter = pass.seen.submitter(run.attempt().number());
+    Gate gate = submitter.gate();
+    boolean gone = submitter.ended() != null || !launch.submitterPod().equals(submitter.pod());
+    boolean silent =
+        submitter.silence() != null && pass.elapsed(submitter.silence().since(), Patience.REQUEST);
+    if (gate != null && gate.failure() != null) {
+      String message =
+          "Job "
+              + run.attempt().jobId()
+              + " could not be submitted: "
+              + Report.sentence(gate.failure().message());
+      end(pass, run, Outcome.FAILED, message, null, false);
+    } else if ((gone || silent) && pass.elapsed(launch.releasedAt(), Patience.BLIP)) {
+      lost(pass, run, "its submitter was gone before Flink had the job");
+    } else if (gate != null && gate.phase() == Gate.Phase.HOLDING) {
+      if (pass.intent.deletedAt() == null) {
+        pass.act(release(run));
+      }
+      if (pass.elapsed(launch.releasedAt(), Patience.START)) {
+        pass.actions.clear();
+        lost(pass, run, "its submitter did not take the release");
+      }
+    } else if (pass.elapsed(launch.releasedAt(), Patience.START)) {
+      lost(pass, run, "it never reached Flink");
+    }
+  }
+
+  static Action release(Run run) {
+    Launch launch = run.launch();
+    String path = launch.restoredFrom() == null ? null : launch.restoredFrom().path();
+    return new Action.Release(
+        run.attempt().number(), launch.submitterPod(), path, launch.allowNonRestoredState());
+  }
+
+  private static void lost(Pass pass, Run run, String why) {
+    end(
+        pass,
+        run,
+        Outcome.LOST,
+        "Job " + run.attempt().jobId() + " is lost: " + why + ".",
+        null,
+        false);
+  }
+
+  private static Run progressed(Pass pass, Run run, KnownJob job) {
+    Progress progress = run.progress();
+    if (progress.seenAt() == null) {
+      progress = progress.withSeenAt(pass.now);
+    }
+    Gate gate = pass.seen.submitter(run.attempt().number()).gate();
+    if (progress.warning() == null && gate != null && !gate.warnings().isEmpty()) {
+      String warning = Report.sentence(String.join(" ", gate.warnings()));
+      progress = progress.withWarning(warning);
+      pass.warn("SecondExecute", warning);
+    }
+    if (progress.provenAt() != null) {
+      return run.withProgress(progress);
+    }
+    boolean periodic = run.launch().checkpointing() == Checkpointing.PERIODIC;
+    boolean batch = run.launch().checkpointing() == Checkpointing.NEVER;
+    if (job.checkpointId() != null
+        || (!periodic && job.healthy())
+        || (batch && job.state().equals("RUNNING"))) {
+      String proof =
+          job.checkpointId() != null ? "completed checkpoint " + job.checkpointId() : "is running";
+      pass.tell("Proven", "Job " + job.jobId() + " " + proof + ".");
+      return run.withProgress(proven(pass, progress, job.checkpointId()));
+    }
+    pass.elapsed(Objects.requireNonNull(progress.seenAt()), Patience.SUBMITTER_LINGERS);
+    if (run.stop() == null || !run.stop().underWay()) {
+      askForCheckpoint(pass, run, job, run.launch().releasedAt());
+    }
+    return run.withProgress(progress);
+  }
+
+  /** Flink takes one checkpoint per trigger id, and the ids change ever more slowly. */
+  static void askForCheckpoint(Pass pass, Run run, KnownJob job, Instant since) {
+    if (job.healthy() && !job.checkpointInProgress()) {
+      long seconds = Math.max(0, Duration.between(since, pass.now).toSeconds());
+      int round = Long.SIZE - Long.numberOfLeadingZeros(seconds / 2);
+      String triggerId = Ids.trigger(job.jobId(), "checkpoint since " + since, round);
+      pass.actions.add(new Action.Checkpoint(run.attempt().cluster(), job.jobId(), triggerId));
+      pass.elapsed(since, Duration.ofSeconds(2L << round));
+    }
+  }
+}

@@ -1,0 +1,300 @@
+package dev.baton.operator.decide;
+
+import dev.baton.api.status.Candidate;
+import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.Fallback;
+import dev.baton.api.status.Origin;
+import dev.baton.api.status.OriginKind;
+import dev.baton.api.status.Outcome;
+import dev.baton.api.status.Purpose;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Snapshot;
+import dev.baton.api.status.Storage;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.Gate;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Steps 3 and 6: asks the candidate's submitter for the state, and judges its answer. */
+final class StateSearch {
+  private StateSearch() {}
+
+  sealed interface Result {}
+
+  /** The answer is outstanding, or it has ended the candidate. */
+  record NotYet(Report report) implements Result {}
+
+  /**
+   * The state to start from.
+   *
+   * @param own whether the last run wrote it
+   * @param dropped why state that may exist is left behind
+   */
+  record Located(@Nullable Snapshot snapshot, boolean own, @Nullable String dropped)
+      implements Result {
+    static final Located NOTHING = new Located(null, false, null);
+  }
+
+  /** Step 3, while the old job runs. */
+  static Result check(Pass pass, Candidate candidate, Gate gate, Run live) {
+    boolean upgrade =
+        candidate.origin().kind() == OriginKind.NEWEST
+            && candidate.attempt().purpose() != Purpose.ROLLBACK;
+    Run run = upgrade ? Stopping.withStopDirectory(pass, live) : live;
+    if (upgrade && awaitsFirstSnapshot(pass, candidate, run)) {
+      return new NotYet(
+          Report.of(
+              Phase.CHECKING,
+              Reason.CHECKING,
+              "Asking the running job for a first snapshot to check the new version against."));
+    }
+    Result result = search(pass, candidate, gate, "check");
+    if (upgrade
+        && result instanceof Located located
+        && !located.own()
+        && borrowsDirectory(pass, run)) {
+      return new NotYet(
+          Setbacks.candidateFailed(
+              pass,
+              candidate,
+              Reason.STORAGE_UNREACHABLE,
+              "The running job was started without a state directory, and no savepoint of it appeared in "
+                  + run.storage().stopDirectory()
+                  + ". Use a directory that its pods reach too, or set spec.job.upgradeMode to stateless for one upgrade."));
+    }
+    return result;
+  }
+
+  /** Step 6, once the old job is fenced, which makes the answer final. */
+  static Result locate(Pass pass, Candidate candidate, Gate gate) {
+    return search(pass, candidate, gate, "locate");
+  }
+
+  private static Result search(Pass pass, Candidate candidate, Gate gate, String step) {
+    Origin origin = candidate.origin();
+    String id = step + "-" + pass.intent.generation();
+    Run run = pass.current;
+    if (origin.kind() == OriginKind.PATH) {
+      Action.Search question =
+          new Action.Search(candidate.attempt().number(), id, null, origin.path());
+      Gate.Answer answer = gate.answer(id).orElse(null);
+      return answer == null
+          ? ask(pass, question)
+          : judge(pass, candidate, answer, answer.error(), false);
+    }
+    if (origin.kind() == OriginKind.EMPTY || run == null) {
+      return Located.NOTHING;
+    }
+    Result newest = newestOf(pass, candidate, gate, id, run);
+    Fallback fallback = pass.fallback;
+    if (candidate.attempt().purpose() == Purpose.ROLLBACK
+        && fallback != null
+        && newest.equals(Located.NOTHING)) {
+      // The failed version started empty, so the state to return to lies with its predecessor.
+      return newestOf(pass, candidate, gate, id + "-fallback", fallback.run());
+    }
+    return newest;
+  }
+
+  private static Result newestOf(Pass pass, Candidate candidate, Gate gate, String id, Run run) {
+    Action.Search question = question(candidate, id, run);
+    if (question.run() == null && question.otherwise() == null) {
+      boolean hadState =
+          run.launch().checkpointing() != Checkpointing.NEVER && run.progress().provenAt() != null;
+      return new Located(
+          null, false, hadState ? "the last run had no checkpoint directory." : null);
+    }
+    Gate.Answer answer = gate.answer(id).orElse(null);
+    if (answer == null) {
+      return ask(pass, question);
+    }
+    Gate.Found found = answer.snapshot();
+    boolean own = found != null && (found.own() || finalSavepoint(run) != null);
+    if (run.equals(pass.current) && answer.error() == null) {
+      if ("FINISHED".equals(answer.archivedState())
+          && !(own && found != null && found.savepoint())) {
+        return finished(pass, run);
+      }
+      if (own && found != null && candidate.attempt().purpose() == Purpose.ROLLBACK) {
+        return provenAfterAll(pass, run, found);
+      }
+    }
+    return judge(
+        pass,
+        candidate,
+        answer,
+        answer.error() != null ? answer.error() : missing(run, found),
+        own);
+  }
+
+  private static Action.Search question(Candidate candidate, String id, Run run) {
+    int attempt = candidate.attempt().number();
+    if (finalSavepoint(run) != null) {
+      return new Action.Search(attempt, id, null, finalSavepoint(run));
+    }
+    Storage storage = run.storage();
+    Snapshot restoredFrom = run.launch().restoredFrom();
+    boolean nowhere =
+        storage.checkpointDirectory() == null
+            && storage.stopDirectory() == null
+            && storage.archiveDirectory() == null;
+    return new Action.Search(
+        attempt,
+        id,
+        nowhere ? null : new Action.Searched(run.attempt().jobId(), storage),
+        restoredFrom == null ? null : restoredFrom.path());
+  }
+
+  /** Less than status remembers is an error, never "no state". */
+  private static @Nullable String missing(Run run, Gate.@Nullable Found found) {
+    Long remembered = run.progress().checkpointId();
+    String directory = run.storage().checkpointDirectory();
+    if (remembered == null
+        || directory == null
+        || finalSavepoint(run) != null
+        || (found != null && found.own() && found.checkpointId() >= remembered)) {
+      return null;
+    }
+    return "the job completed checkpoint " + remembered + ", but nothing as new is in " + directory;
+  }
+
+  private static Result judge(
+      Pass pass, Candidate candidate, Gate.Answer answer, @Nullable String error, boolean own) {
+    Origin origin = candidate.origin();
+    boolean optional = origin.kind() == OriginKind.NEWEST_IF_READABLE;
+    if (error != null) {
+      String cause = Report.sentence(error);
+      String fix =
+          origin.kind() == OriginKind.PATH
+              ? " Check spec.job.initialSavepointPath."
+              : " Check the volumes and credentials. If the state is gone for good, name other state with spec.job.savepointRedeployNonce.";
+      return optional
+          ? new Located(null, false, cause)
+          : new NotYet(
+              Setbacks.candidateFailed(
+                  pass,
+                  candidate,
+                  Reason.STORAGE_UNREACHABLE,
+                  "The new pods cannot read the job's state: " + cause + fix));
+    }
+    Gate.Found found = answer.snapshot();
+    if (found == null) {
+      return Located.NOTHING;
+    }
+    List<String> problems = new ArrayList<>(answer.conflicts());
+    if (!origin.allowNonRestoredState()) {
+      problems.addAll(answer.unmatched());
+    }
+    if (problems.isEmpty()) {
+      return new Located(new Snapshot(found.path(), found.checkpointId()), own, null);
+    }
+    String cause = problems.stream().map(Report::sentence).collect(Collectors.joining(" "));
+    String fix =
+        answer.conflicts().isEmpty()
+            ? " Give the operator its old uid back, or set spec.job.allowNonRestoredState to drop that state."
+            : " Undo that change, or set spec.job.upgradeMode to stateless to drop all state.";
+    return optional
+        ? new Located(null, false, cause)
+        : new NotYet(
+            Setbacks.candidateRejected(
+                pass,
+                candidate,
+                Reason.STATE_INCOMPATIBLE,
+                "The job does not fit the state in " + found.path() + ": " + cause + fix));
+  }
+
+  private static Result ask(Pass pass, Action.Search question) {
+    pass.act(question);
+    return new NotYet(
+        pass.live() != null
+            ? Report.of(
+                Phase.CHECKING,
+                Reason.CHECKING,
+                "Checking the new version against the newest snapshot.")
+            : Report.of(
+                Phase.LOCATING,
+                Reason.LOCATING,
+                "Looking in storage for the state to start from."));
+  }
+
+  /** The job ended unseen, and took its checkpoints with it. */
+  private static Result finished(Pass pass, Run run) {
+    pass.candidate = null;
+    RunWatch.end(
+        pass,
+        run,
+        Outcome.FINISHED,
+        "Job " + run.attempt().jobId() + " has finished, as Flink's archive shows.",
+        null,
+        true);
+    return new NotYet(
+        Report.of(Phase.LOCATING, Reason.LOCATING, "The job turns out to have finished."));
+  }
+
+  /** Output may have been committed with that snapshot, so the way back is closed. */
+  private static Result provenAfterAll(Pass pass, Run run, Gate.Found found) {
+    pass.candidate = null;
+    pass.current = run.withProgress(RunWatch.proven(pass, run.progress(), found.checkpointId()));
+    String message =
+        "Job "
+            + run.attempt().jobId()
+            + " completed "
+            + found.path()
+            + " after all, so it is not rolled back.";
+    pass.tell("Proven", message);
+    return new NotYet(Report.of(Phase.LOCATING, Reason.LOCATING, message));
+  }
+
+  private static boolean awaitsFirstSnapshot(Pass pass, Candidate candidate, Run run) {
+    FlinkView.KnownJob job = pass.job(run);
+    Instant since = candidate.builtAt();
+    if (job == null
+        || !job.healthy()
+        || since == null
+        || run.launch().checkpointing() == Checkpointing.NEVER) {
+      return false;
+    }
+    Storage storage = run.storage();
+    String folder = "/check-" + candidate.attempt().number();
+    boolean hasOne =
+        storage.checkpointDirectory() != null
+            ? job.checkpointId() != null
+            : job.savepoint() != null && job.savepoint().path().contains(folder + "/");
+    boolean restored = storage.recorded() && run.launch().restoredFrom() != null;
+    Duration patience =
+        storage.recorded()
+            ? Patience.shorter(run.launch().checkpointTimeout(), Patience.OPTIONAL_CHECKPOINT)
+            : run.launch().checkpointTimeout();
+    if (hasOne || restored || storage.stopDirectory() == null || pass.elapsed(since, patience)) {
+      return false;
+    }
+    if (storage.checkpointDirectory() != null) {
+      RunWatch.askForCheckpoint(pass, run, job, since);
+    } else {
+      String triggerId = Ids.trigger(job.jobId(), "check", candidate.attempt().number());
+      pass.act(
+          new Action.Savepoint(
+              run.attempt().cluster(),
+              job.jobId(),
+              triggerId,
+              storage.stopDirectory() + folder,
+              pass.policy.nativeSavepoints(),
+              false));
+    }
+    return true;
+  }
+
+  private static boolean borrowsDirectory(Pass pass, Run run) {
+    return !run.storage().recorded()
+        && pass.healthy(run)
+        && run.launch().checkpointing() != Checkpointing.NEVER;
+  }
+
+  private static @Nullable String finalSavepoint(Run run) {
+    return run.end() == null ? null : run.end().savepoint();
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * The decision: a pure function from intent, status, observation and time to the next status and
+ * actions.
+ */
+@NullMarked
+package dev.baton.operator.decide;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,88 @@
+package dev.baton.operator.observation;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a submitter says of itself. The fields are those of its protocol (docs/submitter.md). */
+public record Gate(
+    String pod,
+    Phase phase,
+    @Nullable Failure failure,
+    @Nullable Graph graph,
+    WarmUp warmUp,
+    List<String> warnings,
+    List<Answer> answers) {
+
+  public Gate {
+    warnings = List.copyOf(warnings);
+    answers = List.copyOf(answers);
+  }
+
+  public Optional<Answer> answer(String id) {
+    return answers.stream().filter(answer -> answer.id().equals(id)).findFirst();
+  }
+
+  /** How far main() has come. */
+  public enum Phase {
+    BUILDING,
+    HOLDING,
+    SUBMITTING,
+    SUBMITTED,
+    FAILED
+  }
+
+  /** How far the throw-away job has come. */
+  public enum WarmUp {
+    NONE,
+    RUNNING,
+    DONE
+  }
+
+  /** Why the submitter gave up. */
+  public record Failure(Kind kind, String message) {
+    /** Whose fault it is. */
+    public enum Kind {
+      PROGRAM,
+      STORAGE,
+      SUBMISSION
+    }
+  }
+
+  /** The job that main() built. */
+  public record Graph(
+      boolean streaming,
+      boolean periodicCheckpoints,
+      long checkpointTimeoutMillis,
+      int slots,
+      @Nullable String checkpointDirectory,
+      @Nullable String stopDirectory,
+      @Nullable String archiveDirectory) {}
+
+  /**
+   * The result of a search, and of comparing what was found with the graph.
+   *
+   * @param unmatched state that no operator claims, which allowNonRestoredState lets go
+   * @param conflicts what makes a restore impossible
+   */
+  public record Answer(
+      String id,
+      @Nullable String error,
+      @Nullable Found snapshot,
+      @Nullable String archivedState,
+      List<String> unmatched,
+      List<String> conflicts) {
+
+    public Answer {
+      unmatched = List.copyOf(unmatched);
+      conflicts = List.copyOf(conflicts);
+    }
+  }
+
+  /**
+   * A complete snapshot.
+   *
+   * @param own whether the searched run wrote it
+   */
+  public record Found(String path, long checkpointId, boolean savepoint, boolean own) {}
+}

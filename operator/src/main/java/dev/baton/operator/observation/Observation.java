@@ -1,0 +1,46 @@
+package dev.baton.operator.observation;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Kubernetes, Flink and the submitters at about one moment. Any part may be stale, except those
+ * that say they come from a live read.
+ *
+ * @param clusters by number, for the clusters in status
+ * @param submitters by attempt number
+ * @param revisions by id: those that can be rendered
+ * @param leftovers what an earlier resource of the same name left behind
+ * @param highestCluster the highest number on one of this resource's StatefulSets
+ * @param noPods whether a live read showed no pod of this resource; read only during deletion
+ */
+public record Observation(
+    Map<Integer, ClusterView> clusters,
+    Map<Integer, SubmitterView> submitters,
+    Map<String, RevisionView> revisions,
+    Leftovers leftovers,
+    int highestCluster,
+    boolean noPods) {
+
+  public ClusterView cluster(int number) {
+    return clusters.getOrDefault(number, ClusterView.UNSEEN);
+  }
+
+  public SubmitterView submitter(int attempt) {
+    return submitters.getOrDefault(attempt, SubmitterView.UNSEEN);
+  }
+
+  /**
+   * The remains of a predecessor.
+   *
+   * @param workloads the names of its StatefulSets and Jobs, which could still make pods
+   */
+  public record Leftovers(List<String> workloads, List<PodView> pods) {
+    public static final Leftovers NONE = new Leftovers(List.of(), List.of());
+
+    public List<String> names() {
+      return Stream.concat(pods.stream().map(PodView::name), workloads.stream()).sorted().toList();
+    }
+  }
+}

@@ -1,0 +1,14 @@
+package dev.baton.operator.observation;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the decision needs to know of a revision.
+ *
+ * @param slots the slots of all its TaskManagers
+ * @param savepointDirectory its savepoint directory, or else its checkpoint directory
+ * @param changedFields the fields in which it differs from the current attempt's revision
+ */
+public record RevisionView(
+    int slots, @Nullable String savepointDirectory, List<String> changedFields) {}

@@ -1,0 +1,20 @@
+package dev.baton.operator.observation;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt's submitter.
+ *
+ * @param pod the UID of its pod: the one that the attempt is bound to, if it is bound
+ * @param ended how its process or its Job ended, if so
+ * @param gate its last answer; null if it has given none or has fallen silent
+ * @param silence since when its running pod has not answered
+ */
+public record SubmitterView(
+    @Nullable String pod, @Nullable String ended, @Nullable Gate gate, @Nullable Silence silence) {
+  public static final SubmitterView UNSEEN = new SubmitterView(null, null, null, null);
+
+  /** A running submitter that does not answer. */
+  public record Silence(Instant since, String error) {}
+}
