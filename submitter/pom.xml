@@ -8,5 +8,83 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>baton-submitter</artifactId>
+  <description>Runs a job's main() in the user's image and holds the graph until it is released.</description>
 
+  <properties>
+    <!-- The user's image chooses the JVM. -->
+    <maven.compiler.release>8</maven.compiler.release>
+    <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <!-- Not the operator's: Flink brings this one. -->
+    <slf4j.version>1.7.36</slf4j.version>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-clients</artifactId>
+      <version>${flink1.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <finalName>baton-submitter</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</argLine>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+        </configuration>
+        <executions>
+          <!-- One jar serves every Flink, so the same classes are tested again on the newest. -->
+          <execution>
+            <id>flink-2</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>flink-2</reportNameSuffix>
+              <classpathDependencyScopeExclude>compile</classpathDependencyScopeExclude>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-clients</artifactId>
+                  <version>${flink2.version}</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- JSpecify names a constant that Java 8 lacks, and javac's warning about it cannot be turned
+         off. So lint makes the same bytecode against the JDK's own classes; other builds check the API. -->
+    <profile>
+      <id>lint</id>
+      <properties>
+        <maven.compiler.release/>
+        <maven.compiler.source>8</maven.compiler.source>
+        <maven.compiler.target>8</maven.compiler.target>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <compilerArgument>-Xlint:-options</compilerArgument>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,84 @@
+package dev.baton.submitter;
+
+import dev.baton.submitter.attempt.Attempt;
+import dev.baton.submitter.attempt.Background;
+import dev.baton.submitter.cluster.JobManagerClient;
+import dev.baton.submitter.endpoint.Endpoint;
+import dev.baton.submitter.gate.Gate;
+import dev.baton.submitter.gate.GateExecutor;
+import dev.baton.submitter.program.FlinkInstallation;
+import dev.baton.submitter.program.UserProgram;
+import dev.baton.submitter.report.Causes;
+import dev.baton.submitter.report.Secrets;
+import dev.baton.submitter.search.Searches;
+import dev.baton.submitter.warmup.WarmUp;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+
+/** The submitter's parts, wired together. */
+final class Assembly implements AutoCloseable {
+  private final Attempt attempt;
+  private final Secrets secrets;
+  private final JobManagerClient jobManager;
+  private final Gate gate;
+  private final Endpoint endpoint;
+
+  /** Completes, with the loader of snapshots' classes, once Flink's file systems can be used. */
+  private final CompletableFuture<ClassLoader> storageReady = new CompletableFuture<>();
+
+  Assembly(Attempt attempt, String pod, Secrets secrets) throws IOException {
+    this.attempt = attempt;
+    this.secrets = secrets;
+    jobManager = new JobManagerClient(attempt.restAddress(), attempt.restPort());
+    gate = new Gate(attempt, pod, jobManager, secrets);
+    Searches searches = new Searches(storageReady, () -> gate.state().graph(), secrets);
+    endpoint =
+        new Endpoint(attempt, pod, gate, new WarmUp(gate, jobManager, attempt.jar()), searches);
+  }
+
+  Gate gate() {
+    return gate;
+  }
+
+  int port() {
+    return endpoint.port();
+  }
+
+  /** Opens the endpoint first, so that even a broken Flink installation can be reported. */
+  void start(Callable<FlinkInstallation> installation) {
+    endpoint.start();
+    Background.start("main", () -> runProgram(installation));
+    Background.start("baton-resolver", jobManager::prepare);
+  }
+
+  private void runProgram(Callable<FlinkInstallation> installation) {
+    FlinkInstallation flink;
+    try {
+      flink = installation.call();
+      secrets.addSensitiveOptions(flink.configuration());
+    } catch (Throwable t) {
+      storageReady.completeExceptionally(t);
+      gate.programEnded("Flink cannot start in this image: " + Causes.describe(t));
+      return;
+    }
+    try {
+      UserProgram program = UserProgram.load(attempt, flink);
+      storageReady.complete(program.classLoader());
+      program.run(new GateExecutor(gate, attempt, program, jobManager));
+      gate.programEnded(
+          "main() returned without executing a job. Call execute() on the environment from"
+              + " getExecutionEnvironment(), and do not swallow exceptions before it.");
+    } catch (Throwable t) {
+      // Storage can be searched without a working program.
+      storageReady.complete(Assembly.class.getClassLoader());
+      gate.programFailed(t);
+    }
+  }
+
+  @Override
+  public void close() {
+    endpoint.close();
+    jobManager.close();
+  }
+}

@@ -1,0 +1,5 @@
+/** Predicts whether Flink would restore a snapshot into a graph. */
+@NullMarked
+package dev.baton.submitter.check;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,181 @@
+package dev.baton.submitter.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.submitter.attempt.Json;
+import dev.baton.submitter.report.Problem;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.InetAddress;
+import java.net.Proxy;
+import java.net.URL;
+import java.time.Duration;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The few REST calls that the submitter makes. Flink's client differs between versions, takes long
+ * to start, and may send a job twice; the wire format is the same everywhere.
+ */
+public final class JobManagerClient implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(JobManagerClient.class);
+  private static final int CONNECT_TIMEOUT_MILLIS = 2000;
+  private static final int READ_TIMEOUT_MILLIS = 10_000;
+  private static final int SUBMIT_TIMEOUT_MILLIS = 120_000;
+  private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(5);
+  private static final long PAUSE_MILLIS = 250;
+
+  private final String host;
+  private final int port;
+  private volatile @Nullable InetAddress address;
+  private volatile boolean closed;
+
+  public JobManagerClient(String host, int port) {
+    this.host = host;
+    this.port = port;
+  }
+
+  /** Returns once the JobManager has answered, so that its name is resolved before the release. */
+  public void prepare() {
+    try {
+      while (!closed && !answers()) {
+        Thread.sleep(PAUSE_MILLIS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private boolean answers() {
+    try {
+      get("/config");
+      return true;
+    } catch (IOException e) {
+      LOG.debug("The JobManager does not answer yet: {}", e.toString());
+      return false;
+    }
+  }
+
+  /** Sends the job at most once. After an exception the JobManager may have it or not. */
+  public void submit(Submission submission) throws IOException, InterruptedException {
+    HttpURLConnection connection = connectFor(submission);
+    try (OutputStream out = new BufferedOutputStream(connection.getOutputStream(), 1 << 16)) {
+      submission.writeTo(out);
+    }
+    answer(connection);
+  }
+
+  /** Connecting sends nothing, so it alone may be tried again. */
+  private HttpURLConnection connectFor(Submission submission)
+      throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    while (true) {
+      try {
+        HttpURLConnection connection = open("/jobs");
+        connection.setRequestMethod("POST");
+        connection.setRequestProperty("Content-Type", submission.contentType());
+        connection.setReadTimeout(SUBMIT_TIMEOUT_MILLIS);
+        connection.setDoOutput(true);
+        // Streaming also stops the JDK from silently repeating a POST.
+        connection.setFixedLengthStreamingMode(submission.length());
+        connect(connection);
+        return connection;
+      } catch (IOException e) {
+        if (System.nanoTime() - start > CONNECT_PATIENCE.toNanos()) {
+          throw new Problem("The JobManager at " + host + ":" + port + " cannot be reached", e);
+        }
+        Thread.sleep(PAUSE_MILLIS);
+      }
+    }
+  }
+
+  public JobStatus status(JobID job) throws IOException {
+    String status = get("/jobs/" + job + "/status").path("status").asText();
+    try {
+      return JobStatus.valueOf(status);
+    } catch (IllegalArgumentException e) {
+      throw new Problem("The JobManager reports the unknown status '" + status + "'", e);
+    }
+  }
+
+  public void cancel(JobID job) throws IOException {
+    // The same handler as PATCH /jobs/:id, a method that HttpURLConnection refuses.
+    get("/jobs/" + job + "/yarn-cancel");
+  }
+
+  public JsonNode get(String path) throws IOException {
+    HttpURLConnection connection = open(path);
+    connect(connection);
+    return answer(connection);
+  }
+
+  private HttpURLConnection open(String path) throws IOException {
+    InetAddress known = address;
+    if (known == null) {
+      known = InetAddress.getByName(host);
+      address = known;
+    }
+    HttpURLConnection connection =
+        (HttpURLConnection)
+            new URL("http", known.getHostAddress(), port, "/v1" + path)
+                .openConnection(Proxy.NO_PROXY);
+    connection.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
+    connection.setReadTimeout(READ_TIMEOUT_MILLIS);
+    connection.setInstanceFollowRedirects(false);
+    // A kept connection could have died by the time that the one submission needs it.
+    connection.setRequestProperty("Connection", "close");
+    return connection;
+  }
+
+  private void connect(HttpURLConnection connection) throws IOException {
+    try {
+      connection.connect();
+    } catch (IOException e) {
+      // The Service may have been replaced.
+      address = null;
+      throw e;
+    }
+  }
+
+  private static JsonNode answer(HttpURLConnection connection) throws IOException {
+    try {
+      int code = connection.getResponseCode();
+      ByteArrayOutputStream body = new ByteArrayOutputStream();
+      InputStream in = code < 400 ? connection.getInputStream() : connection.getErrorStream();
+      if (in != null) {
+        IOUtils.copyBytes(in, body);
+      }
+      if (code / 100 != 2) {
+        throw new Problem(
+            "The JobManager answered " + code + ": " + withoutFrames(body.toString(UTF_8.name())));
+      }
+      return Json.parse(body.toByteArray());
+    } finally {
+      connection.disconnect();
+    }
+  }
+
+  /** Flink's errors are stack traces inside JSON strings. */
+  private static String withoutFrames(String error) {
+    return error.replaceAll("\\\\n\\\\t(at |\\.\\.\\. )[^\\\\\"]*", "").replace("\\n", " ");
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  /** Ends the calls that wait. */
+  @Override
+  public void close() {
+    closed = true;
+  }
+}

@@ -1,0 +1,176 @@
+package dev.baton.submitter.endpoint;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.baton.submitter.attempt.Attempt;
+import dev.baton.submitter.attempt.Json;
+import dev.baton.submitter.gate.Gate;
+import dev.baton.submitter.gate.Phase;
+import dev.baton.submitter.search.Question;
+import dev.baton.submitter.search.Searches;
+import dev.baton.submitter.storage.RunDirectories;
+import dev.baton.submitter.warmup.WarmUp;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetSocketAddress;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonProcessingException;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+
+/** Serves the operator. Every answer to a valid call is the submitter's whole state. */
+public final class Endpoint implements AutoCloseable {
+  private static final int THREADS = 4;
+  private static final int LARGEST_BODY = 1 << 16;
+  private static final long SEARCH_WAIT_MILLIS = 500;
+
+  private final BearerToken token;
+  private final String pod;
+  private final Gate gate;
+  private final WarmUp warmUp;
+  private final Searches searches;
+  private final HttpServer server;
+  private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+
+  public Endpoint(Attempt attempt, String pod, Gate gate, WarmUp warmUp, Searches searches)
+      throws IOException {
+    this.token = new BearerToken(attempt.tokenSha256());
+    this.pod = pod;
+    this.gate = gate;
+    this.warmUp = warmUp;
+    this.searches = searches;
+    // Headers and body are written apart, so Nagle's algorithm would add 40 ms to every answer.
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+    server = HttpServer.create(new InetSocketAddress(attempt.port()), 0);
+  }
+
+  public void start() {
+    server.setExecutor(threads);
+    server.createContext("/", this::serve);
+    server.start();
+  }
+
+  public int port() {
+    return server.getAddress().getPort();
+  }
+
+  private void serve(HttpExchange exchange) throws IOException {
+    try {
+      act(exchange);
+      reply(exchange, 200, StateDocument.of(pod, gate, warmUp, searches));
+    } catch (Refusal e) {
+      reply(exchange, e.status, Json.object().put("error", e.getMessage()));
+    } catch (JsonProcessingException e) {
+      reply(exchange, 400, Json.object().put("error", "The body is not JSON"));
+    } catch (IllegalArgumentException e) {
+      reply(exchange, 400, Json.object().put("error", e.getMessage()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      exchange.close();
+    }
+  }
+
+  private void act(HttpExchange exchange) throws Refusal, IOException, InterruptedException {
+    if (!token.accepts(exchange.getRequestHeaders().getFirst("Authorization"))) {
+      throw new Refusal(401, "The attempt's bearer token is required");
+    }
+    switch (exchange.getRequestMethod() + " " + exchange.getRequestURI().getPath()) {
+      case "GET /v1/state":
+        break;
+      case "POST /v1/warm-up":
+        warmUp(body(exchange));
+        break;
+      case "POST /v1/search":
+        search(body(exchange));
+        break;
+      case "POST /v1/release":
+        release(body(exchange));
+        break;
+      default:
+        throw new Refusal(404, "No such call");
+    }
+  }
+
+  private void warmUp(JsonNode request) {
+    int slots = Json.integer(request, "slots");
+    if (slots < 1) {
+      throw new IllegalArgumentException("'slots' must be at least 1");
+    }
+    warmUp.start(slots);
+  }
+
+  private void search(JsonNode request) throws InterruptedException {
+    JsonNode run = request.path("run");
+    RunDirectories directories =
+        request.hasNonNull("run")
+            ? new RunDirectories(
+                Json.text(run, "jobId"),
+                Json.optionalText(run, "checkpointDirectory"),
+                Json.optionalText(run, "stopDirectory"),
+                Json.optionalText(run, "archiveDirectory"))
+            : null;
+    Question question =
+        new Question(
+            Json.text(request, "id"),
+            directories,
+            run.path("recorded").asBoolean(),
+            Json.optionalText(request, "otherwise"));
+    // Most answers are quick, and sending them now spares the operator a poll.
+    boolean unusedAnswered =
+        searches.ask(question).await(SEARCH_WAIT_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  private void release(JsonNode request) throws Refusal {
+    if (!Json.text(request, "pod").equals(pod)) {
+      throw new Refusal(409, "The release is meant for another pod");
+    }
+    if (gate.state().phase() == Phase.BUILDING) {
+      throw new Refusal(409, "main() has not reached the gate yet");
+    }
+    gate.release(
+        Json.optionalText(request, "restorePath"),
+        request.path("allowNonRestoredState").asBoolean());
+    warmUp.abandon();
+  }
+
+  private static JsonNode body(HttpExchange exchange) throws IOException, Refusal {
+    InputStream in = exchange.getRequestBody();
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    byte[] buffer = new byte[4096];
+    for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
+      body.write(buffer, 0, read);
+      if (body.size() > LARGEST_BODY) {
+        throw new Refusal(413, "The body is larger than " + LARGEST_BODY + " bytes");
+      }
+    }
+    return Json.parse(body.toByteArray());
+  }
+
+  private static void reply(HttpExchange exchange, int status, JsonNode document)
+      throws IOException {
+    byte[] body = Json.bytes(document);
+    exchange.getResponseHeaders().set("Content-Type", "application/json");
+    exchange.sendResponseHeaders(status, body.length);
+    exchange.getResponseBody().write(body);
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+    threads.shutdownNow();
+  }
+
+  private static final class Refusal extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    private final int status;
+
+    Refusal(int status, String message) {
+      super(message);
+      this.status = status;
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The HTTP interface that the operator calls. */
+@NullMarked
+package dev.baton.submitter.endpoint;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,152 @@
+package dev.baton.submitter.gate;
+
+import dev.baton.submitter.attempt.Attempt;
+import dev.baton.submitter.attempt.Background;
+import dev.baton.submitter.cluster.JobManagerClient;
+import dev.baton.submitter.cluster.Submission;
+import dev.baton.submitter.graph.BuiltGraph;
+import dev.baton.submitter.report.Causes;
+import dev.baton.submitter.report.Secrets;
+import dev.baton.submitter.storage.AttemptRecords;
+import dev.baton.submitter.storage.StorageException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The one place where the phase changes, and the only way for the job to reach Flink. */
+public final class Gate {
+  private static final Logger LOG = LoggerFactory.getLogger(Gate.class);
+  private static final int MOST_WARNINGS = 8;
+
+  private final JobManagerClient jobManager;
+  private final Secrets secrets;
+  private final AttemptRecords records;
+  private final Set<String> warnings = new CopyOnWriteArraySet<>();
+  private final AtomicBoolean entered = new AtomicBoolean();
+  private volatile GateState state = new GateState(Phase.BUILDING, null, null);
+
+  public Gate(Attempt attempt, String pod, JobManagerClient jobManager, Secrets secrets) {
+    this.jobManager = jobManager;
+    this.secrets = secrets;
+    records = new AttemptRecords(attempt, pod, secrets);
+  }
+
+  public GateState state() {
+    return state;
+  }
+
+  public List<String> warnings() {
+    return new ArrayList<>(warnings);
+  }
+
+  /** True for the first execute() alone. */
+  boolean enter() {
+    return entered.compareAndSet(false, true);
+  }
+
+  /** Does all that can be done before the release, and then holds the graph. */
+  void hold(Callable<BuiltGraph> translation) {
+    try {
+      BuiltGraph graph = translation.call();
+      if (graph.jobGraph().getSavepointRestoreSettings().restoreSavepoint()) {
+        warn(
+            "The restore path that main() or the Flink configuration sets is ignored. Use spec.job.initialSavepointPath.");
+      }
+      // A rehearsal: it loads the classes, and finds a missing upload while that costs nothing.
+      Submission.of(graph.restoringFrom("rehearsal", false));
+      records.writeAttempt(graph.directories(), graph.operatorNames());
+      advance(Phase.BUILDING, new GateState(Phase.HOLDING, graph, null));
+    } catch (StorageException e) {
+      fail(Phase.BUILDING, Failure.Kind.STORAGE, Causes.describe(e));
+    } catch (Throwable t) {
+      LOG.error("The job cannot be built.", t);
+      fail(Phase.BUILDING, Failure.Kind.PROGRAM, Causes.describeWithFrames(t));
+    }
+  }
+
+  /** Submits the held graph in the background. In any other phase it does nothing. */
+  public void release(@Nullable String restorePath, boolean allowNonRestoredState) {
+    BuiltGraph graph = state.graph().orElse(null);
+    if (graph != null && advance(Phase.HOLDING, new GateState(Phase.SUBMITTING, graph, null))) {
+      Background.start("baton-release", () -> submit(graph, restorePath, allowNonRestoredState));
+    }
+  }
+
+  private void submit(
+      BuiltGraph graph, @Nullable String restorePath, boolean allowNonRestoredState) {
+    try {
+      records.writeRelease(graph.directories(), restorePath, allowNonRestoredState);
+      jobManager.submit(Submission.of(graph.restoringFrom(restorePath, allowNonRestoredState)));
+      advance(Phase.SUBMITTING, new GateState(Phase.SUBMITTED, graph, null));
+    } catch (StorageException e) {
+      fail(Phase.SUBMITTING, Failure.Kind.STORAGE, Causes.describe(e));
+    } catch (Throwable t) {
+      fail(
+          Phase.SUBMITTING,
+          Failure.Kind.SUBMISSION,
+          "The submission failed: " + Causes.describe(t));
+    }
+  }
+
+  /** Fails the attempt, unless main() had already executed its job. */
+  public void programEnded(String how) {
+    if (enter()) {
+      fail(Phase.BUILDING, Failure.Kind.PROGRAM, how);
+    }
+  }
+
+  public void programFailed(Throwable failure) {
+    LOG.error("main() ended with an exception.", failure);
+    programEnded(Causes.describeWithFrames(failure));
+  }
+
+  /** Fails a held job that has turned out to be unable to run. */
+  public void refuse(String why) {
+    fail(Phase.HOLDING, Failure.Kind.PROGRAM, why);
+  }
+
+  void warn(String warning) {
+    if (warnings.size() < MOST_WARNINGS && warnings.add(secrets.message(warning))) {
+      LOG.warn("{}", warning);
+    }
+  }
+
+  /** Waits until the phase is SUBMITTED or FAILED. */
+  public synchronized GateState awaitOutcome() throws InterruptedException {
+    while (state.phase() != Phase.SUBMITTED && state.phase() != Phase.FAILED) {
+      wait();
+    }
+    return state;
+  }
+
+  /** Waits until the phase is past BUILDING. */
+  public synchronized GateState awaitBuilt() throws InterruptedException {
+    while (state.phase() == Phase.BUILDING) {
+      wait();
+    }
+    return state;
+  }
+
+  private synchronized void fail(Phase from, Failure.Kind kind, String text) {
+    Failure failure = new Failure(kind, secrets.message(text));
+    if (advance(from, new GateState(Phase.FAILED, state.graph().orElse(null), failure))) {
+      LOG.error("{}", failure.message());
+    }
+  }
+
+  private synchronized boolean advance(Phase from, GateState to) {
+    if (state.phase() != from) {
+      return false;
+    }
+    state = to;
+    notifyAll();
+    LOG.info("The attempt is {}.", to.phase());
+    return true;
+  }
+}

@@ -1,0 +1,161 @@
+package dev.baton.submitter.program;
+
+import dev.baton.submitter.attempt.Attempt;
+import dev.baton.submitter.report.Problem;
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import org.apache.flink.client.ClientUtils;
+import org.apache.flink.client.program.PackagedProgram;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.DeploymentOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.core.execution.PipelineExecutorServiceLoader;
+import org.apache.flink.runtime.security.SecurityUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The user's jar, loaded child-first with usrlib beside it. */
+public final class UserProgram {
+  private final PackagedProgram program;
+  private final Configuration configuration;
+  private final List<URL> classPath;
+  private final List<File> uploads;
+
+  private UserProgram(
+      PackagedProgram program,
+      Configuration configuration,
+      List<URL> classPath,
+      List<File> uploads) {
+    this.program = program;
+    this.configuration = configuration;
+    this.classPath = Collections.unmodifiableList(classPath);
+    this.uploads = Collections.unmodifiableList(uploads);
+  }
+
+  public static UserProgram load(Attempt attempt, FlinkInstallation flink) throws Exception {
+    Configuration configuration = flink.configuration();
+    List<File> userLibraries = flink.userLibraries();
+    File jar = findJar(attempt, userLibraries);
+
+    // By their text, since URL.equals resolves host names.
+    Set<String> shared = new LinkedHashSet<>();
+    if (jar != null) {
+      shared.add(jar.toURI().toString());
+    }
+    userLibraries.forEach(library -> shared.add(library.toURI().toString()));
+    configuration.getOptional(PipelineOptions.CLASSPATHS).ifPresent(shared::addAll);
+
+    PackagedProgram program =
+        PackagedProgram.newBuilder()
+            .setJarFile(jar)
+            .setEntryPointClassName(attempt.entryClass())
+            .setArguments(attempt.args().toArray(new String[0]))
+            .setUserClassPaths(urls(shared))
+            .setConfiguration(configuration)
+            .build();
+
+    // Jars nested in the job's jar were unpacked here, so no other pod has them.
+    List<File> uploads = new ArrayList<>();
+    for (URL dependency : program.getJobJarAndDependencies()) {
+      File file = new File(dependency.toURI());
+      if (file.equals(jar) || flink.contains(file)) {
+        shared.add(file.toURI().toString());
+      } else {
+        uploads.add(file);
+      }
+    }
+
+    configuration.set(PipelineOptions.CLASSPATHS, new ArrayList<>(shared));
+    configuration.set(
+        PipelineOptions.NAME,
+        configuration.getOptional(PipelineOptions.NAME).orElse(attempt.name()));
+    configuration.set(DeploymentOptions.TARGET, "baton");
+    configuration.set(DeploymentOptions.ATTACHED, true);
+    configuration.set(DeploymentOptions.SHUTDOWN_IF_ATTACHED, false);
+    configuration.setString("$internal.pipeline.job-id", attempt.jobId());
+    return new UserProgram(program, configuration, urls(shared), uploads);
+  }
+
+  private static @Nullable File findJar(Attempt attempt, List<File> userLibraries)
+      throws IOException {
+    String path = attempt.jar();
+    if (path != null) {
+      File jar = new File(path).getAbsoluteFile();
+      if (!jar.isFile()) {
+        throw new Problem(
+            "There is no file " + path + " in the pod. Correct spec.job.jarURI or the image.");
+      }
+      return jar;
+    }
+    if (attempt.entryClass() != null) {
+      return null;
+    }
+    List<File> runnable = new ArrayList<>();
+    for (File library : userLibraries) {
+      if (namesEntryClass(library)) {
+        runnable.add(library);
+      }
+    }
+    if (runnable.size() != 1) {
+      throw new Problem(
+          "Set spec.job.jarURI or spec.job.entryClass: usrlib has "
+              + runnable.size()
+              + " jars that name a main class, not one.");
+    }
+    return runnable.get(0);
+  }
+
+  private static boolean namesEntryClass(File library) throws IOException {
+    try (JarFile jar = new JarFile(library)) {
+      Manifest manifest = jar.getManifest();
+      return manifest != null
+          && (manifest.getMainAttributes().getValue("Main-Class") != null
+              || manifest.getMainAttributes().getValue("program-class") != null);
+    }
+  }
+
+  private static List<URL> urls(Collection<String> texts) throws IOException {
+    List<URL> urls = new ArrayList<>();
+    for (String text : texts) {
+      urls.add(new URL(text));
+    }
+    return urls;
+  }
+
+  /** Runs main(). Whatever execution target it asks for, it gets this executor. */
+  public void run(PipelineExecutorServiceLoader executor) throws Exception {
+    SecurityUtils.getInstalledContext()
+        .runSecured(
+            () -> {
+              ClientUtils.executeProgram(executor, configuration(), program, false, true);
+              return null;
+            });
+  }
+
+  public ClassLoader classLoader() {
+    return program.getUserCodeClassLoader();
+  }
+
+  /** A copy of the configuration as it was before main() could change it. */
+  public Configuration configuration() {
+    return new Configuration(configuration);
+  }
+
+  /** The jars that every pod has, which the job only refers to. */
+  public List<URL> classPath() {
+    return classPath;
+  }
+
+  /** The jars that only this pod has. */
+  public List<File> uploads() {
+    return uploads;
+  }
+}

@@ -1,0 +1,133 @@
+package dev.baton.submitter.search;
+
+import dev.baton.submitter.report.Problem;
+import dev.baton.submitter.storage.AttemptRecords;
+import dev.baton.submitter.storage.JobArchive;
+import dev.baton.submitter.storage.RunDirectories;
+import dev.baton.submitter.storage.Snapshot;
+import dev.baton.submitter.storage.StoredFiles;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.flink.core.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** One look at storage for a run's newest state. */
+final class NewestState {
+  private static final String CHECKPOINT_PREFIX = "chk-";
+  private static final Pattern CHECKPOINT = Pattern.compile(CHECKPOINT_PREFIX + "\\d{1,18}");
+  private static final Pattern SAVEPOINT = Pattern.compile("savepoint-.*");
+  private static final Pattern ANY = Pattern.compile(".*");
+
+  private final ClassLoader loader;
+
+  NewestState(ClassLoader loader) {
+    this.loader = loader;
+  }
+
+  Finding find(Question question) throws IOException {
+    RunDirectories run = question.run;
+    String archivedState = null;
+    if (run != null) {
+      if (question.recorded) {
+        AttemptRecords.requirePresent(run);
+      }
+      Optional<Snapshot> own = newestCheckpoint(run, newestStop(run));
+      // After the listing: a job that finishes meanwhile deletes its checkpoints, then archives.
+      String archiveDirectory = run.archive();
+      Optional<JobArchive> archive =
+          archiveDirectory == null
+              ? Optional.empty()
+              : JobArchive.read(archiveDirectory, run.jobId());
+      if (archive.isPresent()) {
+        archivedState = archive.get().state();
+        own = orArchivedStop(own, archive.get());
+      }
+      if (own.isPresent()) {
+        return new Finding(own.get(), true, archivedState);
+      }
+    }
+    return new Finding(
+        fallback(question.otherwise, "FINISHED".equals(archivedState)), false, archivedState);
+  }
+
+  private Optional<Snapshot> newestStop(RunDirectories run) throws IOException {
+    List<Snapshot> savepoints = new ArrayList<>();
+    String stops = run.stops();
+    if (stops != null) {
+      for (Path trigger : StoredFiles.subdirectories(new Path(stops), ANY)) {
+        for (Path savepoint : StoredFiles.subdirectories(trigger, SAVEPOINT)) {
+          Snapshot.read(savepoint.toString(), loader).ifPresent(savepoints::add);
+        }
+      }
+    }
+    return savepoints.stream().max(Comparator.comparingLong(Snapshot::checkpointId));
+  }
+
+  /** The newest complete checkpoint if it is newer than the savepoint, or else the savepoint. */
+  private Optional<Snapshot> newestCheckpoint(RunDirectories run, Optional<Snapshot> savepoint)
+      throws IOException {
+    String checkpoints = run.checkpoints();
+    if (checkpoints == null) {
+      return savepoint;
+    }
+    long newerThan = savepoint.map(Snapshot::checkpointId).orElse(-1L);
+    List<Path> previous = null;
+    while (true) {
+      List<Path> listing =
+          new ArrayList<>(StoredFiles.subdirectories(new Path(checkpoints), CHECKPOINT));
+      listing.removeIf(checkpoint -> number(checkpoint) <= newerThan);
+      listing.sort(Comparator.comparingLong(NewestState::number).reversed());
+      for (Path checkpoint : listing) {
+        Optional<Snapshot> snapshot = Snapshot.read(checkpoint.toString(), loader);
+        if (snapshot.isPresent()) {
+          return snapshot;
+        }
+      }
+      // A live job replaces checkpoints as we read, so only the same listing twice means "none".
+      if (listing.equals(previous) || (listing.isEmpty() && savepoint.isPresent())) {
+        return savepoint;
+      }
+      previous = listing;
+    }
+  }
+
+  private static long number(Path checkpoint) {
+    return Long.parseLong(checkpoint.getName().substring(CHECKPOINT_PREFIX.length()));
+  }
+
+  /** Somebody else may have stopped the job, into a directory of their own. */
+  private Optional<Snapshot> orArchivedStop(Optional<Snapshot> listed, JobArchive archive)
+      throws IOException {
+    String path = archive.stopSavepoint().orElse(null);
+    if (path == null
+        || listed.filter(found -> found.checkpointId() >= archive.stopSavepointId()).isPresent()) {
+      return listed;
+    }
+    Optional<Snapshot> stop = Snapshot.read(path, loader);
+    if (!stop.isPresent()) {
+      throw new Problem(
+          "The job was stopped with the savepoint "
+              + path
+              + ", which this pod cannot find. Put it back, or make its storage reachable.");
+    }
+    return stop;
+  }
+
+  private @Nullable Snapshot fallback(@Nullable String path, boolean finished) throws IOException {
+    if (path == null) {
+      return null;
+    }
+    Optional<Snapshot> snapshot = Snapshot.read(path, loader);
+    if (!snapshot.isPresent() && !finished) {
+      throw new Problem(
+          "There is no complete checkpoint or savepoint at "
+              + path
+              + ": its _metadata file is missing or cut short.");
+    }
+    return snapshot.orElse(null);
+  }
+}

@@ -1,0 +1,169 @@
+package dev.baton.submitter.search;
+
+import dev.baton.submitter.attempt.Background;
+import dev.baton.submitter.attempt.Json;
+import dev.baton.submitter.check.StateCheck;
+import dev.baton.submitter.graph.BuiltGraph;
+import dev.baton.submitter.report.Causes;
+import dev.baton.submitter.report.Secrets;
+import dev.baton.submitter.storage.AttemptRecords;
+import dev.baton.submitter.storage.RunDirectories;
+import dev.baton.submitter.storage.Snapshot;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Answers each question once, in the background, and keeps the latest answers. */
+public final class Searches {
+  private static final Logger LOG = LoggerFactory.getLogger(Searches.class);
+  private static final int ANSWERS_KEPT = 8;
+  private static final int MOST_SENTENCES = 20;
+  private static final Duration RETRY_FOR = Duration.ofSeconds(5);
+  private static final long HUNG_AFTER_SECONDS = 60;
+  private static final long LONGEST_PAUSE_MILLIS = 500;
+
+  private final Future<ClassLoader> storageReady;
+  private final Supplier<Optional<BuiltGraph>> graph;
+  private final Secrets secrets;
+  private final Map<String, CountDownLatch> asked = new HashMap<>();
+  private final Deque<JsonNode> answers = new ArrayDeque<>();
+
+  public Searches(
+      Future<ClassLoader> storageReady, Supplier<Optional<BuiltGraph>> graph, Secrets secrets) {
+    this.storageReady = storageReady;
+    this.graph = graph;
+    this.secrets = secrets;
+  }
+
+  /** The latch opens when the answer is among {@link #answers}. */
+  public synchronized CountDownLatch ask(Question question) {
+    return asked.computeIfAbsent(
+        question.id,
+        id -> {
+          CountDownLatch answered = new CountDownLatch(1);
+          Background.start(
+              "baton-search-timer",
+              () -> {
+                keep(answerInTime(question));
+                answered.countDown();
+              });
+          return answered;
+        });
+  }
+
+  /** Oldest first. */
+  public synchronized List<JsonNode> answers() {
+    return new ArrayList<>(answers);
+  }
+
+  private synchronized void keep(JsonNode answer) {
+    answers.addLast(answer);
+    if (answers.size() > ANSWERS_KEPT) {
+      // Forgotten altogether, or asking again would never be answered.
+      asked.remove(answers.removeFirst().path("id").asText());
+    }
+  }
+
+  private JsonNode answerInTime(Question question) {
+    FutureTask<JsonNode> search = new FutureTask<>(() -> answerWithRetries(question));
+    Background.start("baton-search", search);
+    String error;
+    try {
+      return search.get(HUNG_AFTER_SECONDS, TimeUnit.SECONDS);
+    } catch (TimeoutException e) {
+      search.cancel(true);
+      error = "The storage did not answer within " + HUNG_AFTER_SECONDS + " s.";
+    } catch (ExecutionException | InterruptedException e) {
+      LOG.warn("The search {} failed.", question.id, e);
+      error = Causes.describe(e);
+    }
+    return blankAnswer(question).put("error", secrets.message(error));
+  }
+
+  private JsonNode answerWithRetries(Question question) throws Exception {
+    ClassLoader loader = storageReady.get();
+    long start = System.nanoTime();
+    for (long pause = 10; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+      try {
+        return answer(question, new NewestState(loader).find(question));
+      } catch (IOException | RuntimeException e) {
+        if (System.nanoTime() - start > RETRY_FOR.toNanos()) {
+          throw e;
+        }
+        Thread.sleep(pause);
+      }
+    }
+  }
+
+  private JsonNode answer(Question question, Finding finding) throws IOException {
+    ObjectNode answer = blankAnswer(question).put("archivedState", finding.archivedState);
+    Snapshot snapshot = finding.snapshot;
+    if (snapshot == null) {
+      return answer;
+    }
+    answer
+        .putObject("snapshot")
+        .put("path", snapshot.path())
+        .put("checkpointId", snapshot.checkpointId())
+        .put("savepoint", snapshot.isSavepoint())
+        .put("own", finding.own);
+    Optional<CheckpointMetadata> metadata = snapshot.metadata();
+    Optional<BuiltGraph> built = graph.get();
+    if (!metadata.isPresent()) {
+      answer
+          .putArray("conflicts")
+          .add(
+              secrets.message(
+                  "This version of Flink cannot read the format of "
+                      + snapshot.path()
+                      + ". Run the version that wrote it, or a later one."));
+    } else if (built.isPresent()) {
+      StateCheck check = new StateCheck(built.get(), metadata.get());
+      RunDirectories run = question.run;
+      // The old names cost a read, so they are fetched only if they will be shown.
+      Map<String, String> oldNames =
+          run != null && check.hasUnmatched()
+              ? AttemptRecords.operatorNames(run)
+              : Collections.emptyMap();
+      put(answer.putArray("unmatched"), check.unmatched(oldNames));
+      put(answer.putArray("conflicts"), check.conflicts());
+    }
+    return answer;
+  }
+
+  private void put(ArrayNode target, List<String> sentences) {
+    sentences.stream().limit(MOST_SENTENCES).map(secrets::message).forEach(target::add);
+  }
+
+  private static ObjectNode blankAnswer(Question question) {
+    ObjectNode answer =
+        Json.object()
+            .put("id", question.id)
+            .putNull("error")
+            .putNull("snapshot")
+            .putNull("archivedState");
+    answer.putArray("unmatched");
+    answer.putArray("conflicts");
+    return answer;
+  }
+}

@@ -1,0 +1,125 @@
+package dev.baton.submitter.storage;
+
+import dev.baton.submitter.attempt.Attempt;
+import dev.baton.submitter.attempt.Json;
+import dev.baton.submitter.report.Problem;
+import dev.baton.submitter.report.Secrets;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.flink.core.fs.FSDataOutputStream;
+import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.fs.Path;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonProcessingException;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The small files that Baton keeps in a run's directories. Finding one proves that a later pod sees
+ * the storage which the run wrote to, so that an empty listing really means "no state".
+ */
+public final class AttemptRecords {
+  private static final int FORMAT = 1;
+  private static final String ATTEMPT_FILE = "baton-attempt.json";
+  private static final String RELEASE_FILE = "baton-release.json";
+
+  private final Attempt attempt;
+  private final String pod;
+  private final Secrets secrets;
+
+  public AttemptRecords(Attempt attempt, String pod, Secrets secrets) {
+    this.attempt = attempt;
+    this.pod = pod;
+    this.secrets = secrets;
+  }
+
+  public void writeAttempt(RunDirectories run, Map<String, String> operatorNames)
+      throws StorageException {
+    ObjectNode record =
+        header().put("checkpointDirectory", run.checkpoints()).put("stopDirectory", run.stops());
+    ObjectNode operators = record.putObject("operators");
+    operatorNames.forEach((id, name) -> operators.put(id, secrets.message(name)));
+    for (Path file : attemptFiles(run)) {
+      write(file, record, FileSystem.WriteMode.OVERWRITE);
+    }
+  }
+
+  /**
+   * Writes one file only, since this is downtime. It fails if another pod has released the attempt.
+   */
+  public void writeRelease(
+      RunDirectories run, @Nullable String restorePath, boolean allowNonRestoredState)
+      throws StorageException {
+    if (!run.own().isEmpty()) {
+      ObjectNode record =
+          header()
+              .put("restorePath", restorePath)
+              .put("allowNonRestoredState", allowNonRestoredState);
+      write(new Path(run.own().get(0), RELEASE_FILE), record, FileSystem.WriteMode.NO_OVERWRITE);
+    }
+  }
+
+  private ObjectNode header() {
+    return Json.object()
+        .put("format", FORMAT)
+        .put("namespace", attempt.namespace())
+        .put("name", attempt.name())
+        .put("uid", attempt.uid())
+        .put("number", attempt.number())
+        .put("jobId", attempt.jobId())
+        .put("pod", pod)
+        .put("time", Instant.now().toString());
+  }
+
+  private static void write(Path file, JsonNode record, FileSystem.WriteMode mode)
+      throws StorageException {
+    try (FSDataOutputStream out = file.getFileSystem().create(file, mode)) {
+      out.write(Json.bytes(record));
+    } catch (IOException | RuntimeException e) {
+      throw new StorageException("Cannot write " + file, e);
+    }
+  }
+
+  public static List<Path> attemptFiles(RunDirectories run) {
+    return run.own().stream()
+        .map(directory -> new Path(directory, ATTEMPT_FILE))
+        .collect(Collectors.toList());
+  }
+
+  /** Throws unless the run's record is in each of its directories. */
+  public static void requirePresent(RunDirectories run) throws IOException {
+    for (Path file : attemptFiles(run)) {
+      if (!file.getFileSystem().exists(file)) {
+        throw new Problem(
+            "The record "
+                + file
+                + " of the previous run is missing, so this pod may not see the storage that holds its state. Give the new pods the same volume, endpoint and credentials.");
+      }
+    }
+  }
+
+  /** The names of the run's operators by id, as far as known: Flink 1's snapshots hold none. */
+  public static Map<String, String> operatorNames(RunDirectories run) throws IOException {
+    Map<String, String> names = new HashMap<>();
+    for (Path file : attemptFiles(run)) {
+      try (InputStream in = StoredFiles.open(file)) {
+        JsonNode record = in == null ? null : Json.parse(in);
+        if (record != null) {
+          record
+              .path("operators")
+              .fields()
+              .forEachRemaining(field -> names.put(field.getKey(), field.getValue().asText()));
+          break;
+        }
+      } catch (JsonProcessingException e) {
+        // Names only improve a message, so a damaged record is passed over.
+      }
+    }
+    return names;
+  }
+}

@@ -1,0 +1,73 @@
+package dev.baton.submitter.storage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.submitter.attempt.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Optional;
+import org.apache.flink.core.fs.Path;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonParser;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonProcessingException;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonToken;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+
+/** What the JobManager wrote down about a job when it ended. */
+public final class JobArchive {
+  private final String state;
+  private final JsonNode latestSavepoint;
+
+  private JobArchive(String state, JsonNode latestSavepoint) {
+    this.state = state;
+    this.latestSavepoint = latestSavepoint;
+  }
+
+  /** Empty if the archive is absent, still being written, or cut short. */
+  public static Optional<JobArchive> read(String directory, String jobId) throws IOException {
+    String jobPath = "/jobs/" + jobId;
+    String checkpointsPath = jobPath + "/checkpoints";
+    String state = null;
+    JsonNode latestSavepoint = Json.object();
+    try (InputStream in = StoredFiles.open(new Path(directory, jobId))) {
+      if (in == null) {
+        return Optional.empty();
+      }
+      // A list of REST answers, {"path", "json"}, for every subtask too: too large to hold.
+      JsonParser parser = Json.stream(in);
+      String path = "";
+      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+        if (token != JsonToken.VALUE_STRING) {
+          continue;
+        }
+        if ("path".equals(parser.currentName())) {
+          path = parser.getText();
+        } else if (path.equals(jobPath)) {
+          state = Json.parse(parser.getText().getBytes(UTF_8)).path("state").textValue();
+        } else if (path.equals(checkpointsPath)) {
+          latestSavepoint =
+              Json.parse(parser.getText().getBytes(UTF_8)).path("latest").path("savepoint");
+        }
+      }
+    } catch (JsonProcessingException e) {
+      return Optional.empty();
+    }
+    return state == null ? Optional.empty() : Optional.of(new JobArchive(state, latestSavepoint));
+  }
+
+  /** FINISHED, FAILED or CANCELED. */
+  public String state() {
+    return state;
+  }
+
+  /**
+   * The savepoint of a stop. An intermediate one commits no output, so it is no place to resume.
+   */
+  public Optional<String> stopSavepoint() {
+    return Optional.ofNullable(latestSavepoint.path("external_path").textValue())
+        .filter(path -> latestSavepoint.path("checkpoint_type").asText().equals("SYNC_SAVEPOINT"));
+  }
+
+  public long stopSavepointId() {
+    return latestSavepoint.path("id").asLong();
+  }
+}

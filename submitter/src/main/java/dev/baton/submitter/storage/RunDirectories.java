@@ -1,0 +1,54 @@
+package dev.baton.submitter.storage;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.core.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Where one run of a job leaves its state. */
+public final class RunDirectories {
+  private final String jobId;
+  private final @Nullable String checkpoints;
+  private final @Nullable String stops;
+  private final @Nullable String archive;
+
+  public RunDirectories(
+      String jobId,
+      @Nullable String checkpoints,
+      @Nullable String stops,
+      @Nullable String archive) {
+    this.jobId = jobId;
+    this.checkpoints = checkpoints;
+    this.stops = stops;
+    this.archive = archive;
+  }
+
+  public String jobId() {
+    return jobId;
+  }
+
+  /** Holds chk-N. */
+  public @Nullable String checkpoints() {
+    return checkpoints;
+  }
+
+  /** Holds a directory for each try at a stop, which holds the savepoint. */
+  public @Nullable String stops() {
+    return stops;
+  }
+
+  /** Holds a file for each ended job of any run. */
+  public @Nullable String archive() {
+    return archive;
+  }
+
+  /** The directories that belong to this run alone, and so hold its records. */
+  List<Path> own() {
+    return Stream.of(checkpoints, stops)
+        .filter(Objects::nonNull)
+        .map(Path::new)
+        .collect(Collectors.toList());
+  }
+}

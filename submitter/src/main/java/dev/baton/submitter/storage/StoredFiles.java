@@ -1,0 +1,67 @@
+package dev.baton.submitter.storage;
+
+import dev.baton.submitter.report.Problem;
+import java.io.BufferedInputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.flink.core.fs.FileStatus;
+import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * File access that tells "not there" from "cannot be read", which Flink's local file system does
+ * not.
+ */
+public final class StoredFiles {
+  private StoredFiles() {}
+
+  /** The sorted entries of a directory, or none if it does not exist. */
+  static List<FileStatus> list(Path directory) throws IOException {
+    FileSystem fileSystem = directory.getFileSystem();
+    FileStatus[] entries;
+    try {
+      entries = fileSystem.listStatus(directory);
+    } catch (FileNotFoundException e) {
+      entries = null;
+    }
+    if (entries != null) {
+      Arrays.sort(entries, Comparator.comparing(entry -> entry.getPath().getName()));
+      return Arrays.asList(entries);
+    }
+    if (fileSystem.exists(directory)) {
+      throw new Problem("The directory " + directory + " cannot be listed.");
+    }
+    return Collections.emptyList();
+  }
+
+  /** The subdirectories whose whole name matches. */
+  public static List<Path> subdirectories(Path directory, Pattern name) throws IOException {
+    return list(directory).stream()
+        .filter(FileStatus::isDir)
+        .map(entry -> entry.getPath().getName())
+        .filter(entry -> name.matcher(entry).matches())
+        .map(entry -> new Path(directory, entry))
+        .collect(Collectors.toList());
+  }
+
+  /** Null if there is no such file. */
+  static @Nullable InputStream open(Path file) throws IOException {
+    FileSystem fileSystem = file.getFileSystem();
+    try {
+      return new BufferedInputStream(fileSystem.open(file));
+    } catch (FileNotFoundException e) {
+      if (fileSystem.exists(file)) {
+        throw e;
+      }
+      return null;
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package dev.baton.submitter.warmup;
+
+import dev.baton.submitter.graph.BuiltGraph;
+import dev.baton.submitter.storage.AttemptRecords;
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.core.fs.Path;
+import org.apache.flink.runtime.state.CheckpointStorage;
+import org.apache.flink.runtime.state.CheckpointStorageAccess;
+import org.apache.flink.runtime.state.CompletedCheckpointStorageLocation;
+import org.apache.flink.runtime.state.storage.JobManagerCheckpointStorage;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The warm-up job's checkpoint storage: memory, whatever the cluster is configured with. The
+ * JobManager and every TaskManager open it, so it also looks at what the real job will need there.
+ */
+final class StorageProbe implements CheckpointStorage {
+  private static final long serialVersionUID = 1L;
+  private static final Logger LOG = LoggerFactory.getLogger(StorageProbe.class);
+  private static final String MISSING = "A Flink pod lacks the job's jar ";
+  private static final Pattern MISSING_JAR = Pattern.compile(MISSING + "<([^>]*)>");
+
+  private final JobManagerCheckpointStorage memory = new JobManagerCheckpointStorage();
+  private final Path[] records;
+  private final @Nullable String jar;
+
+  StorageProbe(BuiltGraph real, @Nullable String jar) {
+    records = AttemptRecords.attemptFiles(real.directories()).toArray(new Path[0]);
+    this.jar = jar;
+  }
+
+  /** The user's version of this probe's complaint, if the job's exceptions hold one. */
+  static Optional<String> missingJar(String exceptions) {
+    Matcher complaint = MISSING_JAR.matcher(exceptions);
+    return complaint.find()
+        ? Optional.of(
+            MISSING
+                + complaint.group(1)
+                + ". Jars are not uploaded: put it in the image, or provide it in spec.podTemplate so that every pod has it.")
+        : Optional.empty();
+  }
+
+  @Override
+  public CheckpointStorageAccess createCheckpointStorage(JobID job) throws IOException {
+    if (jar != null && !new File(jar).isFile()) {
+      throw new FileNotFoundException(MISSING + "<" + jar + ">");
+    }
+    // The first use of an object store loads its plugin and credentials, which takes seconds.
+    for (Path record : records) {
+      try (InputStream in = record.getFileSystem().open(record)) {
+        in.read();
+      } catch (IOException e) {
+        LOG.warn("This pod cannot read {}: {}", record, e.toString());
+      }
+    }
+    return memory.createCheckpointStorage(job);
+  }
+
+  @Override
+  public CompletedCheckpointStorageLocation resolveCheckpoint(String pointer) throws IOException {
+    return memory.resolveCheckpoint(pointer);
+  }
+}

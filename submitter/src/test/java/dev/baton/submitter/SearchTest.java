@@ -1,0 +1,215 @@
+package dev.baton.submitter;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.baton.submitter.storage.Snapshot;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class SearchTest {
+  private static final Flink FLINK = Flink.INSTANCE;
+
+  /** A cancelled run with two checkpoints and an intermediate savepoint after them. */
+  private static Run cancelled;
+
+  private static String older;
+  private static String newer;
+  private static String intermediate;
+
+  @BeforeAll
+  static void runAndCancel() throws Exception {
+    cancelled = Run.holding().start(null);
+    older = cancelled.checkpoint();
+    byte[] subsumed = Files.readAllBytes(metadata(older));
+    newer = cancelled.checkpoint();
+    intermediate = cancelled.savepoint(FLINK.root.resolve("intermediate"));
+    cancelled.cancel();
+    await().until(() -> !Files.exists(Run.local(older)));
+    Files.createDirectory(Run.local(older));
+    Files.write(metadata(older), subsumed);
+  }
+
+  @AfterAll
+  static void endRuns() {
+    Run.endAll();
+  }
+
+  private static Path metadata(String snapshot) {
+    return Run.local(snapshot).resolve("_metadata");
+  }
+
+  private static JsonNode searchWithNewestAs(byte[] contents) throws Exception {
+    byte[] whole = Files.readAllBytes(metadata(newer));
+    Files.write(metadata(newer), contents);
+    try {
+      return cancelled.caller.search(cancelled.described(), null);
+    } finally {
+      Files.write(metadata(newer), whole);
+    }
+  }
+
+  @Test
+  void findsTheNewestCheckpointAndNeverAnIntermediateSavepoint() throws Exception {
+    JsonNode answer = cancelled.caller.search(cancelled.described(), intermediate);
+
+    assertThat(answer.at("/snapshot/path").asText()).isEqualTo(newer);
+    assertThat(newer).endsWith("chk-" + answer.at("/snapshot/checkpointId").asLong());
+    assertThat(answer.at("/snapshot/savepoint").asBoolean()).isFalse();
+    assertThat(answer.at("/snapshot/own").asBoolean()).isTrue();
+    assertThat(answer.path("archivedState").asText()).isEqualTo("CANCELED");
+  }
+
+  @Test
+  void skipsMetadataThatIsCutShortAnywhere() throws Exception {
+    byte[] whole = Files.readAllBytes(metadata(newer));
+    Path cut = Files.createDirectories(FLINK.root.resolve("cut"));
+    for (int length = 0; length < whole.length; length++) {
+      Files.write(cut.resolve("_metadata"), Arrays.copyOf(whole, length));
+      assertThat(Snapshot.read(cut.toString(), getClass().getClassLoader()))
+          .as("cut at %d", length)
+          .isEmpty();
+    }
+
+    assertThat(
+            searchWithNewestAs(Arrays.copyOf(whole, whole.length / 2))
+                .at("/snapshot/path")
+                .asText())
+        .isEqualTo(older);
+  }
+
+  @Test
+  void aNewerFormatIsAConflictAndNoReasonToGoBack() throws Exception {
+    byte[] future =
+        ByteBuffer.wrap(Files.readAllBytes(metadata(newer))).putInt(Integer.BYTES, 99).array();
+
+    JsonNode answer = searchWithNewestAs(future);
+
+    assertThat(answer.at("/snapshot/path").asText()).isEqualTo(newer);
+    assertThat(answer.at("/conflicts/0").asText()).contains("cannot read the format");
+  }
+
+  @Test
+  void namesBothSidesOfARenamedUid() throws Exception {
+    Run renamed = Run.holding("uid=tally");
+
+    JsonNode answer = renamed.caller.search(cancelled.described(), null);
+
+    assertThat(answer.path("unmatched")).hasSize(1);
+    assertThat(answer.at("/unmatched/0").asText())
+        .contains("'Counter' (uid 'counter')", "uid 'tally'");
+    assertThat(answer.path("conflicts")).isEmpty();
+    renamed.caller.release(newer, true);
+    await().until(() -> !renamed.lines().isEmpty());
+    assertThat(renamed.counts().get(0)).isEqualTo(1);
+    renamed.cancel();
+  }
+
+  @Test
+  void aChangedMaxParallelismIsAConflictAsFlinkAgrees() throws Exception {
+    Run changed = Run.holding("pipeline.max-parallelism=64");
+
+    JsonNode answer = changed.caller.search(cancelled.described(), null);
+    changed.caller.release(newer, true);
+
+    assertThat(answer.path("conflicts").toString()).contains("max parallelism", "is 64, but 128");
+    await().until(() -> FLINK.jobs().get(changed.job) == JobStatus.FAILED);
+  }
+
+  @Test
+  void parallelismMayChangeUpToTheSnapshotsMaximum() throws Exception {
+    assertThat(Run.holding("parallelism.default=128").caller.search(null, newer).path("conflicts"))
+        .isEmpty();
+    assertThat(
+            Run.holding("parallelism.default=129")
+                .caller
+                .search(null, newer)
+                .path("conflicts")
+                .toString())
+        .contains("is 129, above the snapshot's max parallelism of 128");
+  }
+
+  @Test
+  void aRunWithoutSnapshotsFallsBackToWhatItStartedFrom() throws Exception {
+    Run unborn = Run.holding();
+
+    JsonNode answer = unborn.caller.search(unborn.described(), intermediate + "/_metadata");
+    JsonNode empty = unborn.caller.search(unborn.described(), null);
+
+    assertThat(answer.at("/snapshot/own").asBoolean()).isFalse();
+    assertThat(answer.at("/snapshot/savepoint").asBoolean()).isTrue();
+    assertThat(empty.path("snapshot").isNull()).isTrue();
+    assertThat(empty.path("error").isNull()).isTrue();
+  }
+
+  @Test
+  void whatShouldBeThereAndIsNotIsAnError() throws Exception {
+    Caller caller = cancelled.caller;
+    Run stopped = Run.holding().start(null);
+    String savepoint = stopped.stop(FLINK.root.resolve("lost"));
+    Files.delete(metadata(savepoint));
+
+    String otherVolume =
+        caller.ask(
+            cancelled.described().put("stopDirectory", "file:" + FLINK.root.resolve("empty")),
+            newer);
+    String noFallback = caller.ask(null, "file:" + FLINK.root.resolve("absent"));
+    String lostStop = caller.ask(stopped.described(), newer);
+
+    assertThat(caller.awaitAnswer(otherVolume).path("error").asText())
+        .contains("empty/baton-attempt.json", "missing");
+    assertThat(caller.awaitAnswer(otherVolume).path("snapshot").isNull()).isTrue();
+    assertThat(caller.awaitAnswer(noFallback).path("error").asText())
+        .contains("no complete checkpoint", "absent");
+    assertThat(caller.awaitAnswer(lostStop).path("error").asText()).contains(savepoint);
+  }
+
+  @Test
+  void theArchiveTellsAFinishedJobFromOneStoppedElsewhere() throws Exception {
+    Run finished = Run.holding("records=3").start(null);
+    finished.awaitArchive();
+    Run stopped = Run.holding().start(null);
+    String savepoint = stopped.stop(FLINK.root.resolve("elsewhere"));
+
+    JsonNode done = stopped.caller.search(finished.described(), "file:/deleted-long-ago");
+    JsonNode paused = finished.caller.search(stopped.described(), null);
+
+    assertThat(done.path("archivedState").asText()).isEqualTo("FINISHED");
+    assertThat(done.path("snapshot").isNull()).isTrue();
+    assertThat(done.path("error").isNull()).isTrue();
+    assertThat(paused.path("archivedState").asText()).isEqualTo("FINISHED");
+    assertThat(paused.at("/snapshot/path").asText()).isEqualTo(savepoint);
+    assertThat(paused.at("/snapshot/own").asBoolean()).isTrue();
+  }
+
+  @Test
+  void aLiveJobAlwaysHasACheckpoint() throws Exception {
+    Run live = Run.holding("execution.checkpointing.interval=10ms").start(null);
+    live.checkpoint();
+
+    for (int i = 0; i < 30; i++) {
+      assertThat(live.caller.search(live.described(), null).at("/snapshot/own").asBoolean())
+          .isTrue();
+    }
+
+    assertThat(live.caller.state().path("answers")).hasSize(8);
+    live.cancel();
+  }
+
+  @Test
+  void storageIsSearchedWithoutAWorkingProgram() throws Exception {
+    Run broken = new Run(attempt -> attempt.put("jar", "/absent.jar"), Map.of());
+    broken.caller.awaitPhase("FAILED");
+
+    assertThat(broken.caller.search(cancelled.described(), null).at("/snapshot/path").asText())
+        .isEqualTo(newer);
+  }
+}

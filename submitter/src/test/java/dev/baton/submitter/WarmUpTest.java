@@ -1,0 +1,89 @@
+package dev.baton.submitter;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.baton.submitter.attempt.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class WarmUpTest {
+  private static final Flink FLINK = Flink.INSTANCE;
+
+  @AfterEach
+  void endRuns() {
+    Run.endAll();
+  }
+
+  private static JobID startWarmUp(Run run, int slots) throws Exception {
+    Set<JobID> before = FLINK.jobs().keySet();
+    run.caller.call("warm-up", Json.object().put("slots", slots));
+    return await()
+        .until(
+            () -> FLINK.jobs().keySet().stream().filter(job -> !before.contains(job)).findAny(),
+            Optional::isPresent)
+        .orElseThrow();
+  }
+
+  private static void awaitDoneWithoutATrace(Run run, JobID warmUp) throws IOException {
+    await().until(() -> run.caller.state().path("warmUp").asText().equals("DONE"));
+    assertThat(FLINK.jobs().get(warmUp).isGloballyTerminalState()).isTrue();
+    try (Stream<Path> files = Files.walk(FLINK.root)) {
+      assertThat(files).noneMatch(file -> file.toString().contains(warmUp.toHexString()));
+    }
+  }
+
+  @Test
+  void restoresACheckpointFinishesAndLeavesNothing() throws Exception {
+    Run run = Run.holding();
+
+    JobID warmUp = startWarmUp(run, Flink.SLOTS);
+    awaitDoneWithoutATrace(run, warmUp);
+
+    assertThat(FLINK.cluster.requestClusterOverview().get().getNumSlotsAvailable())
+        .isEqualTo(Flink.SLOTS);
+    var graph = FLINK.cluster.getArchivedExecutionGraph(warmUp).get();
+    assertThat(graph.getJobName()).isEqualTo("baton-warm-up");
+    assertThat(graph.getState()).isEqualTo(JobStatus.FINISHED);
+    assertThat(graph.getCheckpointStatsSnapshot().getCounts().getNumberOfRestoredCheckpoints())
+        .isPositive();
+    assertThat(run.caller.call("warm-up", Json.object().put("slots", 1)).path("warmUp").asText())
+        .isEqualTo("DONE");
+    assertThat(run.lines()).isEmpty();
+  }
+
+  @Test
+  void makesWayForARelease() throws Exception {
+    Run run = Run.holding();
+    // More slots than there are, so that it would never end by itself.
+    JobID warmUp = startWarmUp(run, Flink.SLOTS + 1);
+
+    run.start(null);
+
+    awaitDoneWithoutATrace(run, warmUp);
+    assertThat(FLINK.jobs())
+        .containsEntry(warmUp, JobStatus.CANCELED)
+        .containsEntry(run.job, JobStatus.RUNNING);
+  }
+
+  @Test
+  void findsAJarThatTheClusterLacks() throws Exception {
+    Path jar = Files.copy(FLINK.jar, FLINK.root.resolve("only-here.jar"));
+    Run run = new Run(attempt -> attempt.put("jar", jar.toString()), Map.of());
+    run.caller.awaitPhase("HOLDING");
+    Files.delete(jar);
+
+    startWarmUp(run, Flink.SLOTS);
+
+    assertThat(run.caller.awaitFailure("PROGRAM")).contains(jar.toString(), "every pod");
+  }
+}
