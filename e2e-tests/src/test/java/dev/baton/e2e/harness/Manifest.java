@@ -116,6 +116,19 @@ public final class Manifest {
     return with("/spec/flinkConfiguration/" + key, value);
   }
 
+  /** Snapshots expire after ten seconds, and the job runs on however many checkpoints fail. */
+  public Manifest shortSnapshotTimeout() {
+    return option("execution.checkpointing.timeout", "10s")
+        .option("execution.checkpointing.tolerable-failed-checkpoints", "1000");
+  }
+
+  /** Flink gives up on a silent process after 15 seconds, not after about a minute. */
+  public Manifest shortHeartbeats() {
+    return option("heartbeat.interval", "1000")
+        .option("heartbeat.timeout", "15000")
+        .option("task.cancellation.timeout", "10000");
+  }
+
   public Manifest upgradeMode(String mode) {
     return with("/spec/job/upgradeMode", mode);
   }

@@ -1,0 +1,64 @@
+package dev.baton.e2e.harness;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The processes of the local cluster's node, for faults that the Kubernetes API cannot cause. */
+public final class Node {
+  public static final String NAME = "lab";
+
+  private Node() {}
+
+  /** Ends a pod's JVM with SIGKILL, as the kernel does when memory runs out. The pod stays. */
+  public static void killJvm(Pod pod) {
+    List<ProcessHandle> jvms = running("java").filter(jvm -> isIn(pod, jvm)).toList();
+    if (jvms.isEmpty()) {
+      throw new AssertionError(pod + " runs no JVM");
+    }
+    jvms.forEach(ProcessHandle::destroyForcibly);
+  }
+
+  /** Makes Kubernetes lose the node: it stops reporting, and no pod starts or ends on it. */
+  public static void freezeKubelet() {
+    signalKubelet("-STOP");
+  }
+
+  public static void thawKubelet() {
+    signalKubelet("-CONT");
+    Await.until(
+        "the node takes pods again",
+        () -> Cluster.get("/api/v1/nodes/" + NAME).at("/spec/taints").isEmpty());
+  }
+
+  private static void signalKubelet(String signal) {
+    long pid = running("kubelet").findFirst().orElseThrow().pid();
+    Cluster.run("kill", signal, Long.toString(pid)).require();
+  }
+
+  /** Only descendants of the node's first process, so nothing else on this machine is touched. */
+  private static Stream<ProcessHandle> running(String program) {
+    try {
+      long pid =
+          Long.parseLong(Files.readString(Cluster.kubeconfig().resolveSibling("node.pid")).strip());
+      return ProcessHandle.of(pid)
+          .orElseThrow()
+          .descendants()
+          .filter(process -> process.info().command().orElse("").endsWith("/" + program));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static boolean isIn(Pod pod, ProcessHandle process) {
+    try {
+      return Files.readString(Path.of("/proc/" + process.pid() + "/cgroup"))
+          .contains("pod" + pod.uid());
+    } catch (IOException ended) {
+      return false;
+    }
+  }
+}
