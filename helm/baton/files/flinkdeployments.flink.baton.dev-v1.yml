@@ -65,7 +65,13 @@ spec:
                         name:
                           description: Required. The name of a Secret in this namespace.
                           type: string
+                      required:
+                      - key
+                      - name
                       type: object
+                  required:
+                  - option
+                  - secretKeyRef
                   type: object
                 type: array
               flinkVersion:
@@ -81,6 +87,9 @@ spec:
                 description: "Always, IfNotPresent or Never. When unset, the pod template\
                   \ or Kubernetes decides."
                 type: string
+                x-kubernetes-validations:
+                - message: "use Always, IfNotPresent or Never"
+                  rule: "self in ['', 'Always', 'IfNotPresent', 'Never']"
               job:
                 description: Required. The job to run.
                 properties:
@@ -157,6 +166,12 @@ spec:
                     - stateless
                     type: string
                 type: object
+                x-kubernetes-validations:
+                - message: a new spec.job.savepointRedeployNonce needs spec.job.initialSavepointPath;
+                    name the snapshot to start from
+                  rule: '!has(self.savepointRedeployNonce) || has(self.initialSavepointPath)
+                    || (has(oldSelf.savepointRedeployNonce) && oldSelf.savepointRedeployNonce
+                    == self.savepointRedeployNonce)'
               jobManager:
                 description: The JobManager.
                 properties:
@@ -255,6 +270,11 @@ spec:
                     type: string
                 type: object
             type: object
+            x-kubernetes-validations:
+            - message: "spec.job cannot be removed, because a job cannot turn into\
+                \ a session cluster; set spec.job.state to suspended, or delete the\
+                \ resource"
+              rule: has(self.job) || !has(oldSelf.job)
           status:
             default:
               observedGeneration: -1

@@ -6,12 +6,20 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A Flink job and the cluster that it runs on. */
 @JsonIgnoreProperties(ignoreUnknown = true)
 @JsonInclude(JsonInclude.Include.NON_NULL)
+// A schema error pre-empts the webhook's list of all problems, so the schema holds only rules whose
+// message stands alone. A rule that reads oldSelf must hold for a spec that does not change.
+@ValidationRule(
+    value = "has(self.job) || !has(oldSelf.job)",
+    message =
+        "spec.job cannot be removed, because a job cannot turn into a session cluster;"
+            + " set spec.job.state to suspended, or delete the resource")
 public record FlinkDeploymentSpec(
     @JsonPropertyDescription(
             "Required. The container image of the JobManager, the TaskManagers and the "
@@ -20,6 +28,9 @@ public record FlinkDeploymentSpec(
     @JsonPropertyDescription(
             "Always, IfNotPresent or Never. When unset, the pod template or Kubernetes "
                 + "decides.")
+        @ValidationRule(
+            value = "self in ['', 'Always', 'IfNotPresent', 'Never']",
+            message = "use Always, IfNotPresent or Never")
         @Nullable String imagePullPolicy,
     @JsonPropertyDescription(
             "Required. The version of Flink in the image: v1_20, v2_0, v2_1 or v2_2.")

@@ -1,16 +1,28 @@
 package dev.baton.api.spec;
 
+import static com.fasterxml.jackson.annotation.JsonFormat.Feature.READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The program to run, and what becomes of its state. */
 @JsonIgnoreProperties(ignoreUnknown = true)
 @JsonInclude(JsonInclude.Include.NON_NULL)
+@ValidationRule(
+    value =
+        "!has(self.savepointRedeployNonce) || has(self.initialSavepointPath)"
+            + " || (has(oldSelf.savepointRedeployNonce)"
+            + " && oldSelf.savepointRedeployNonce == self.savepointRedeployNonce)",
+    message =
+        "a new spec.job.savepointRedeployNonce needs spec.job.initialSavepointPath;"
+            + " name the snapshot to start from")
 public record JobSpec(
     @JsonPropertyDescription(
             "The job's jar inside the pods, such as local:///opt/flink/usrlib/job.jar. May "
@@ -32,6 +44,7 @@ public record JobSpec(
             "What a change does with the job's state. stateless (the default) drops it. "
                 + "savepoint stops with a savepoint and repeats no record. last-state resumes "
                 + "from the newest checkpoint. The new spec's value decides.")
+        @JsonFormat(with = READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
         @Nullable UpgradeMode upgradeMode,
     @JsonPropertyDescription(
             "The savepoint or checkpoint that the first run starts from. Read again only "
@@ -44,6 +57,7 @@ public record JobSpec(
     @JsonPropertyDescription(
             "running (the default) or suspended. Suspending stops the job by its "
                 + "upgradeMode and removes its pods; running resumes it.")
+        @JsonFormat(with = READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
         @Nullable JobState state,
     @JsonPropertyDescription(
             "Set a different number to abandon the job's current state and start again from"
@@ -55,10 +69,12 @@ public record JobSpec(
             "What happens when Flink gives up on the job. OnFailure (the default) runs it "
                 + "again from its newest state, with back-off. Never leaves it failed until the "
                 + "spec changes.")
+        @JsonFormat(with = READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
         @Nullable RestartPolicy restartPolicy,
     @JsonPropertyDescription(
             "What happens to a pod on an unreachable node. Replace (the default) replaces "
                 + "it once Kubernetes has evicted it and Flink's timeouts have passed. Wait keeps"
                 + " waiting until the node returns or is removed, which rules out a second run "
                 + "behind a network partition.")
+        @JsonFormat(with = READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
         @Nullable LostNodePolicy lostNodePolicy) {}

@@ -1,14 +1,12 @@
 package dev.baton.api.spec;
 
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
-import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonProperty;
 
 /**
  * Whether a job that Flink gave up on is run again. A value from a newer CRD reads as the most
  * cautious one.
  */
-@JsonFormat(with = JsonFormat.Feature.READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
 public enum RestartPolicy {
   @JsonProperty("OnFailure")
   ON_FAILURE,

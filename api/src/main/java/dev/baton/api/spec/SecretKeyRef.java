@@ -3,12 +3,13 @@ package dev.baton.api.spec;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Required;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of a Secret in the resource's namespace. */
 @JsonIgnoreProperties(ignoreUnknown = true)
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record SecretKeyRef(
-    @JsonPropertyDescription("Required. The name of a Secret in this namespace.")
+    @JsonPropertyDescription("Required. The name of a Secret in this namespace.") @Required
         @Nullable String name,
-    @JsonPropertyDescription("Required. The key in that Secret.") @Nullable String key) {}
+    @JsonPropertyDescription("Required. The key in that Secret.") @Required @Nullable String key) {}

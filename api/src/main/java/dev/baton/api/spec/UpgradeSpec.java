@@ -1,5 +1,8 @@
 package dev.baton.api.spec;
 
+import static com.fasterxml.jackson.annotation.JsonFormat.Feature.READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
@@ -14,6 +17,7 @@ public record UpgradeSpec(
                 + "when the new one is ready. Recreate stops the old cluster first, so it needs "
                 + "no spare room but takes longer. Auto (the default) tries Handover and falls "
                 + "back to Recreate when there is no room.")
+        @JsonFormat(with = READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
         @Nullable UpgradeStrategy strategy,
     @JsonPropertyDescription(
             "How long Auto waits for room for the new cluster, as a Flink duration such as "

@@ -1,14 +1,12 @@
 package dev.baton.api.spec;
 
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
-import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonProperty;
 
 /**
  * Whether the new cluster starts beside the old one or after it. A value from a newer CRD reads as
  * the most cautious one.
  */
-@JsonFormat(with = JsonFormat.Feature.READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
 public enum UpgradeStrategy {
   @JsonProperty("Auto")
   AUTO,

@@ -66,11 +66,7 @@ final class TemplateShape {
           node,
           "must be a whole number of at most " + (small ? 32 : 64) + " bits, without quotes");
     } else if (type.hasRawClass(IntOrString.class)) {
-      expect(
-          node.isTextual() || (node.isIntegralNumber() && node.canConvertToInt()),
-          path,
-          node,
-          "must be a whole number or a name");
+      expect(node.isTextual() || node.isInt(), path, node, "must be a whole number or a name");
     } else if (type.hasRawClass(Quantity.class)) {
       expect(
           QUANTITY.matcher(node.asText()).matches(),

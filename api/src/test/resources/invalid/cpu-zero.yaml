@@ -1,0 +1,18 @@
+# expect: spec.taskManager.resource.cpu
+apiVersion: flink.baton.dev/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: cpu-zero
+spec:
+  image: flink:2.2
+  flinkVersion: v2_2
+  jobManager:
+    resource:
+      memory: 1g
+  taskManager:
+    resource:
+      memory: 2g
+      cpu: 0
+  job:
+    jarURI: local:///opt/flink/usrlib/job.jar
+    upgradeMode: stateless

@@ -1,0 +1,20 @@
+# expect: periodic.savepoint.interval
+# expect: Quartz
+apiVersion: flink.baton.dev/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: cron-unparsable
+spec:
+  image: flink:2.2
+  flinkVersion: v2_2
+  flinkConfiguration:
+    kubernetes.operator.periodic.savepoint.interval: 0 3 * * *
+  jobManager:
+    resource:
+      memory: 1g
+  taskManager:
+    resource:
+      memory: 2g
+  job:
+    jarURI: local:///opt/flink/usrlib/job.jar
+    upgradeMode: stateless

@@ -1,0 +1,20 @@
+# expect: spec.flinkConfiguration[execution.checkpointing.dir]
+# expect: three slashes
+apiVersion: flink.baton.dev/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: directory-two-slashes
+spec:
+  image: flink:2.2
+  flinkVersion: v2_2
+  flinkConfiguration:
+    execution.checkpointing.dir: file://state/checkpoints
+  jobManager:
+    resource:
+      memory: 1g
+  taskManager:
+    resource:
+      memory: 2g
+  job:
+    jarURI: local:///opt/flink/usrlib/job.jar
+    upgradeMode: stateless

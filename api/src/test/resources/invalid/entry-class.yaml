@@ -1,0 +1,19 @@
+# expect: spec.job.entryClass
+# expect: not a Java class name
+apiVersion: flink.baton.dev/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: entry-class
+spec:
+  image: flink:2.2
+  flinkVersion: v2_2
+  jobManager:
+    resource:
+      memory: 1g
+  taskManager:
+    resource:
+      memory: 2g
+  job:
+    jarURI: local:///opt/flink/usrlib/job.jar
+    upgradeMode: stateless
+    entryClass: com/example/Job

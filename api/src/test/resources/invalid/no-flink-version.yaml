@@ -1,0 +1,16 @@
+# expect: spec.flinkVersion: is required
+apiVersion: flink.baton.dev/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: no-flink-version
+spec:
+  image: flink:2.2
+  jobManager:
+    resource:
+      memory: 1g
+  taskManager:
+    resource:
+      memory: 2g
+  job:
+    jarURI: local:///opt/flink/usrlib/job.jar
+    upgradeMode: stateless

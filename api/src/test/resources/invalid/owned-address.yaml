@@ -1,0 +1,20 @@
+# expect: spec.flinkConfiguration[jobmanager.rpc.address]
+# expect: Baton owns this option
+apiVersion: flink.baton.dev/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: owned-address
+spec:
+  image: flink:2.2
+  flinkVersion: v2_2
+  flinkConfiguration:
+    jobmanager.rpc.address: localhost
+  jobManager:
+    resource:
+      memory: 1g
+  taskManager:
+    resource:
+      memory: 2g
+  job:
+    jarURI: local:///opt/flink/usrlib/job.jar
+    upgradeMode: stateless

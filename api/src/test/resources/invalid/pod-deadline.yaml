@@ -1,0 +1,20 @@
+# expect: spec.podTemplate.spec.activeDeadlineSeconds
+apiVersion: flink.baton.dev/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: pod-deadline
+spec:
+  image: flink:2.2
+  flinkVersion: v2_2
+  podTemplate:
+    spec:
+      activeDeadlineSeconds: 60
+  jobManager:
+    resource:
+      memory: 1g
+  taskManager:
+    resource:
+      memory: 2g
+  job:
+    jarURI: local:///opt/flink/usrlib/job.jar
+    upgradeMode: stateless

@@ -1,0 +1,24 @@
+# expect: containerPort
+# expect: whole number
+apiVersion: flink.baton.dev/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: pod-port-overflows
+spec:
+  image: flink:2.2
+  flinkVersion: v2_2
+  podTemplate:
+    spec:
+      containers:
+        - name: flink-main-container
+          ports:
+            - containerPort: 3000000000
+  jobManager:
+    resource:
+      memory: 1g
+  taskManager:
+    resource:
+      memory: 2g
+  job:
+    jarURI: local:///opt/flink/usrlib/job.jar
+    upgradeMode: stateless

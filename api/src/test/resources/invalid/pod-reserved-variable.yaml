@@ -1,0 +1,24 @@
+# expect: BATON_
+apiVersion: flink.baton.dev/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: pod-reserved-variable
+spec:
+  image: flink:2.2
+  flinkVersion: v2_2
+  podTemplate:
+    spec:
+      containers:
+        - name: flink-main-container
+          env:
+            - name: BATON_POD_UID
+              value: '1'
+  jobManager:
+    resource:
+      memory: 1g
+  taskManager:
+    resource:
+      memory: 2g
+  job:
+    jarURI: local:///opt/flink/usrlib/job.jar
+    upgradeMode: stateless

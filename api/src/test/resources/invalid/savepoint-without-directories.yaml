@@ -1,0 +1,18 @@
+# expect: needs a checkpoint directory
+# expect: needs a savepoint directory
+apiVersion: flink.baton.dev/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: savepoint-without-directories
+spec:
+  image: flink:2.2
+  flinkVersion: v2_2
+  jobManager:
+    resource:
+      memory: 1g
+  taskManager:
+    resource:
+      memory: 2g
+  job:
+    jarURI: local:///opt/flink/usrlib/job.jar
+    upgradeMode: savepoint

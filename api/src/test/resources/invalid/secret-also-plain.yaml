@@ -1,0 +1,24 @@
+# expect: is also set as
+apiVersion: flink.baton.dev/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: secret-also-plain
+spec:
+  image: flink:2.2
+  flinkVersion: v2_2
+  flinkConfiguration:
+    s3.secret-key: hunter2
+  flinkConfigurationFrom:
+    - option: s3.secret-key
+      secretKeyRef:
+        name: credentials
+        key: value
+  jobManager:
+    resource:
+      memory: 1g
+  taskManager:
+    resource:
+      memory: 2g
+  job:
+    jarURI: local:///opt/flink/usrlib/job.jar
+    upgradeMode: stateless

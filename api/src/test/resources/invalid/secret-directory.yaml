@@ -1,0 +1,23 @@
+# expect: spec.flinkConfigurationFrom[0].option
+# expect: cannot come from a Secret
+apiVersion: flink.baton.dev/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: secret-directory
+spec:
+  image: flink:2.2
+  flinkVersion: v2_2
+  flinkConfigurationFrom:
+    - option: state.checkpoints.dir
+      secretKeyRef:
+        name: credentials
+        key: value
+  jobManager:
+    resource:
+      memory: 1g
+  taskManager:
+    resource:
+      memory: 2g
+  job:
+    jarURI: local:///opt/flink/usrlib/job.jar
+    upgradeMode: stateless

@@ -1,0 +1,18 @@
+# expect: spec.job.upgradeMode
+# expect: last-state
+apiVersion: flink.baton.dev/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: upgrade-mode-unknown
+spec:
+  image: flink:2.2
+  flinkVersion: v2_2
+  jobManager:
+    resource:
+      memory: 1g
+  taskManager:
+    resource:
+      memory: 2g
+  job:
+    jarURI: local:///opt/flink/usrlib/job.jar
+    upgradeMode: laststate

@@ -1,0 +1,20 @@
+# expect: kubernetes.rest-service.exposed.type
+# expect: has no effect
+apiVersion: flink.baton.dev/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: native-kubernetes-option
+spec:
+  image: flink:2.2
+  flinkVersion: v2_2
+  flinkConfiguration:
+    kubernetes.rest-service.exposed.type: LoadBalancer
+  jobManager:
+    resource:
+      memory: 1g
+  taskManager:
+    resource:
+      memory: 2g
+  job:
+    jarURI: local:///opt/flink/usrlib/job.jar
+    upgradeMode: stateless

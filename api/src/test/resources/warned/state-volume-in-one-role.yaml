@@ -1,0 +1,30 @@
+# expect: is local to each pod
+apiVersion: flink.baton.dev/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: state-volume-in-one-role
+spec:
+  image: flink:2.2
+  flinkVersion: v2_2
+  flinkConfiguration:
+    execution.checkpointing.dir: file:///state/checkpoints
+  jobManager:
+    resource:
+      memory: 1g
+    podTemplate:
+      spec:
+        containers:
+          - name: flink-main-container
+            volumeMounts:
+              - name: state
+                mountPath: /state
+        volumes:
+          - name: state
+            persistentVolumeClaim:
+              claimName: state
+  taskManager:
+    resource:
+      memory: 2g
+  job:
+    jarURI: local:///opt/flink/usrlib/job.jar
+    upgradeMode: stateless
