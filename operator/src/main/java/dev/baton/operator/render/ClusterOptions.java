@@ -66,7 +66,7 @@ final class ClusterOptions {
       Map.of(
           "rest.async.store-duration", "0",
           "rest.cache.checkpoint-statistics.timeout", "0",
-          "jobstore.expiration-time", "315360000"); // ten years, in seconds
+          "jobstore.expiration-time", "15552000"); // 180 days; no timer of Flink's can exceed 248
 
   private ClusterOptions() {}
 
