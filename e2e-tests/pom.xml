@@ -76,7 +76,7 @@
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
               <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
               <systemPropertyVariables>
-                <baton.root>${project.parent.basedir}</baton.root>
+                <baton.root>${project.basedir}/..</baton.root>
               </systemPropertyVariables>
               <properties>
                 <configurationParameters>
