@@ -11,6 +11,9 @@ final class MergedPodRules {
   private static final String MERGE_HINT =
       " (lists in two templates merge by position unless " + OptionKeys.MERGE_BY_NAME + " is true)";
 
+  /** Keeps the search for a misspelt volume from growing with the square of the template. */
+  private static final int MAX_SUGGESTED = 100;
+
   private final Report report;
 
   private MergedPodRules(Report report) {
@@ -44,7 +47,7 @@ final class MergedPodRules {
    */
   private String named(String list, JsonNode item, Set<String> taken) {
     String name = item.path("name").asText();
-    String path = list + "[" + name + "]";
+    String path = list + "[" + name.substring(0, Math.min(name.length(), 63)) + "]";
     if (!Names.isDnsLabel(name)) {
       report.error(
           path + ".name",
@@ -86,7 +89,7 @@ final class MergedPodRules {
             path + ".name",
             name,
             "names no volume; "
-                + NearMiss.among(volumes.stream().limit(100).toList(), name)
+                + NearMiss.among(volumes.stream().limit(MAX_SUGGESTED).toList(), name)
                     .map(meant -> "did you mean " + meant + "?")
                     .orElse("add it to the template's spec.volumes" + MERGE_HINT));
       }

@@ -128,9 +128,12 @@ final class OptionRules {
    * the job, and get none.
    */
   static Optional<String> unknown(String key) {
+    // Numbered options, such as RocksDB's num-files-at-level0, are known by their stem.
     Optional<String> meant =
-        NearMiss.among(OptionCatalog.names(), key)
-            .or(() -> NearMiss.among(OptionTypes.OBEYED.keySet(), key));
+        OptionCatalog.find(key.replaceFirst("[0-9]$", "")).isPresent()
+            ? Optional.empty()
+            : NearMiss.among(OptionCatalog.names(), key)
+                .or(() -> NearMiss.among(OptionTypes.OBEYED.keySet(), key));
     if (meant.isPresent()) {
       return Optional.of("is not a known option; did you mean " + meant.get() + "?");
     }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.baton.api.config.PodTemplates;
 import dev.baton.api.config.Role;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -53,25 +52,6 @@ final class PodRules {
             own == null ? "spec.podTemplate" : path, subject.mergedTemplate(role), report);
       }
     }
-  }
-
-  /** Whether a path in a container is the given directory or lies under it. */
-  static boolean isWithin(String path, String directory) {
-    List<String> inner = segments(path);
-    List<String> outer = segments(directory);
-    return inner.size() >= outer.size() && inner.subList(0, outer.size()).equals(outer);
-  }
-
-  private static List<String> segments(String path) {
-    List<String> segments = new ArrayList<>();
-    for (String segment : path.split("/", -1)) {
-      if (segment.equals("..") && !segments.isEmpty()) {
-        segments.remove(segments.size() - 1);
-      } else if (!Set.of("", ".", "..").contains(segment)) {
-        segments.add(segment);
-      }
-    }
-    return segments;
   }
 
   /** Returns whether the template has the shape of a pod. */
@@ -185,8 +165,7 @@ final class PodRules {
         (at, mount) -> {
           String directory = mount.path("mountPath").asText();
           if (!directory.isEmpty()
-              && (isWithin(directory, RESERVED_DIRECTORY)
-                  || isWithin(RESERVED_DIRECTORY, directory))) {
+              && ContainerPath.of(directory).overlaps(ContainerPath.of(RESERVED_DIRECTORY))) {
             report.error(
                 at + ".mountPath",
                 directory,

@@ -106,7 +106,10 @@ final class StateRules {
 
   private static void directory(Subject subject, String path, String directory, Report report) {
     Matcher parts = DIRECTORY.matcher(directory);
-    if (!parts.matches()) {
+    if (directory.length() > Limits.MAX_TEXT_LENGTH) {
+      report.error(
+          path, null, "is longer than " + Limits.MAX_TEXT_LENGTH + " characters; shorten it");
+    } else if (!parts.matches()) {
       report.error(
           path,
           directory,
@@ -133,6 +136,7 @@ final class StateRules {
   }
 
   private static boolean outlivesPod(JsonNode template, String directory) {
+    ContainerPath state = ContainerPath.of(directory);
     Optional<JsonNode> innermostMount =
         template
             .at("/spec/containers")
@@ -140,7 +144,7 @@ final class StateRules {
             .filter(
                 container -> container.path("name").asText().equals(PodTemplates.MAIN_CONTAINER))
             .flatMap(container -> container.path("volumeMounts").valueStream())
-            .filter(mount -> PodRules.isWithin(directory, mount.path("mountPath").asText()))
+            .filter(mount -> state.isWithin(ContainerPath.of(mount.path("mountPath").asText())))
             .max(Comparator.comparingInt(mount -> mount.path("mountPath").asText().length()));
     return innermostMount.isPresent()
         && template

@@ -37,6 +37,7 @@ class ValidatorTest {
         "podTemplate: {apiVersion: v1, kind: Pod, metadata: {name: t, creationTimestamp: null}, spec: {containers: [{name: flink-main-container, env: [{name: PORT, value: 80}], livenessProbe: {tcpSocket: {port: 1}}}]}}",
         "{flinkConfiguration: {state.checkpoints.dir: 'file:///state/c'}, podTemplate: {spec: {volumes: [{name: s, nfs: {server: n, path: /}}], containers: [{name: flink-main-container, volumeMounts: [{name: s, mountPath: /state/}]}]}}}",
         "taskManager: {resource: {memory: 982m, cpu: 500m}}",
+        "flinkConfiguration: {state.backend.rocksdb.metrics.num-files-at-level0: true}",
       })
   void aSoundSpecHasNoFindings(String patch) {
     assertThat(Validator.validate("orders", spec(STATEFUL, patch), Defaults.NONE))
@@ -127,6 +128,12 @@ class ValidatorTest {
     assertOnly(
         "spec.flinkConfiguration: has more than 5000 values",
         Validator.validate("orders", Specs.read(many), Defaults.NONE).errors());
+
+    String longDirectory =
+        "flinkConfiguration: {state.savepoints.dir: 'file://" + "/a".repeat(3000) + "'}";
+    assertOnly(
+        "is longer than 4096",
+        Validator.validate("orders", spec(longDirectory), Defaults.NONE).errors());
 
     ObjectNode large = Specs.tree();
     ArrayNode args =
