@@ -77,6 +77,15 @@ public final class CountingJob {
         .slotSharingGroup("default")
         .sinkTo(new DiscardingSink<>())
         .uid("sink");
+    if (settings.containsKey("boundedBranch")) {
+      environment
+          .fromSequence(1, 2)
+          .uid(settings.get("boundedBranch"))
+          .map(number -> number, Types.LONG)
+          .uid("branch")
+          .sinkTo(new DiscardingSink<>())
+          .uid("branch-sink");
+    }
     return environment;
   }
 

@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.baton.submitter.storage.Snapshot;
+import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.stream.StreamSupport;
 import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -202,6 +205,48 @@ class SearchTest {
 
     assertThat(live.caller.state().path("answers")).hasSize(8);
     live.cancel();
+  }
+
+  @Test
+  void findsCheckpointsInADirectoryWithEntropy() throws Exception {
+    Run run =
+        Run.holding("execution.checkpointing.dir=entropy:" + FLINK.root + "/spread/_entropy_/state")
+            .start(null);
+    String checkpoint = run.checkpoint();
+    run.cancel();
+
+    String found = run.caller.search(run.described(), null).at("/snapshot/path").asText();
+
+    assertThat(found)
+        .startsWith("entropy:" + FLINK.root + "/spread/state/" + run.job)
+        .endsWith(URI.create(checkpoint).getPath());
+  }
+
+  @Test
+  void aNewSourceForFinishedOperatorsIsAConflictAsFlinkAgrees() throws Exception {
+    Run old =
+        Run.holding("boundedBranch=first", "execution.checkpointing.interval=50ms").start(null);
+    await()
+        .until(
+            () ->
+                StreamSupport.stream(
+                        FLINK
+                            .cluster
+                            .getArchivedExecutionGraph(old.job)
+                            .get()
+                            .getVerticesTopologically()
+                            .spliterator(),
+                        false)
+                    .anyMatch(vertex -> vertex.getAggregateState() == ExecutionState.FINISHED));
+    String savepoint = old.stop();
+    Run same = Run.holding("boundedBranch=first");
+    Run changed = Run.holding("boundedBranch=second");
+
+    assertThat(same.caller.search(old.described(), null).path("conflicts")).isEmpty();
+    assertThat(changed.caller.search(old.described(), null).path("conflicts").toString())
+        .contains("had finished in the snapshot");
+    changed.caller.release(savepoint, true);
+    await().until(() -> FLINK.jobs().get(changed.job) == JobStatus.FAILED);
   }
 
   @Test

@@ -32,8 +32,8 @@ public final class WarmUp {
   }
 
   private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
-  private static final Duration RUN_LIMIT = Duration.ofSeconds(50);
-  private static final Duration CLEAR_UP_LIMIT = Duration.ofSeconds(10);
+  private static final Duration RUN_LIMIT = Duration.ofSeconds(45);
+  private static final Duration CLEAR_UP_LIMIT = Duration.ofSeconds(6);
   private static final Duration ARCHIVE_LIMIT = Duration.ofSeconds(3);
   private static final long POLL_MILLIS = 100;
 
