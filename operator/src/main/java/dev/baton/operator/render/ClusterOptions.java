@@ -6,10 +6,8 @@ import dev.baton.api.config.EffectiveSpec;
 import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.Sizes;
-import dev.baton.api.config.Spellings;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.operator.revision.Revision;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -83,13 +81,9 @@ final class ClusterOptions {
     spec.secretOptions().stream().map(SecretFiles::option).forEach(options::remove);
 
     SortedMap<String, String> spelled = new TreeMap<>();
-    options.forEach((option, value) -> spellings(option).forEach(key -> spelled.put(key, value)));
+    options.forEach(
+        (option, value) -> FlinkOptions.spellings(option).forEach(key -> spelled.put(key, value)));
     return spelled;
-  }
-
-  /** Jobs and plugins may read a renamed option by its old name. */
-  static List<String> spellings(String newest) {
-    return Stream.concat(Stream.of(newest), Spellings.older(newest).stream()).toList();
   }
 
   private static Map<String, String> defaults(Owner owner, EffectiveSpec spec) {

@@ -2,6 +2,7 @@ package dev.baton.operator.render;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.Spellings;
 import dev.baton.api.spec.SecretOption;
 import io.fabric8.kubernetes.api.model.KeyToPathBuilder;
@@ -21,7 +22,7 @@ record SecretFiles(List<SecretOption> options) {
   String index() {
     StringBuilder index = new StringBuilder();
     for (int file = 0; file < options.size(); file++) {
-      for (String key : ClusterOptions.spellings(option(options.get(file)))) {
+      for (String key : FlinkOptions.spellings(option(options.get(file)))) {
         index.append(file).append(' ').append(ConfigYaml.quote(key)).append('\n');
       }
     }

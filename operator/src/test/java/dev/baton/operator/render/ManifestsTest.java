@@ -1,0 +1,121 @@
+package dev.baton.operator.render;
+
+import static dev.baton.operator.render.Samples.OWNER;
+import static dev.baton.operator.render.Samples.YAML;
+import static dev.baton.operator.render.Samples.resource;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.baton.api.config.Defaults;
+import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.operator.revision.Revision;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.SecurityContext;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ManifestsTest {
+  @ParameterizedTest
+  @ValueSource(strings = {"minimal", "full"})
+  void rendersTheExpectedObjects(String sample) throws IOException {
+    String defaults = resource(sample + ".defaults.yaml");
+    Revision revision =
+        Revision.of(
+            YAML.unmarshal(resource(sample + ".spec.yaml"), FlinkDeploymentSpec.class),
+            defaults.isEmpty() ? Defaults.NONE : YAML.unmarshal(defaults, Defaults.class));
+    var cluster = new ClusterManifests(OWNER, revision, 3);
+    var submitter =
+        new SubmitterManifests(
+            OWNER,
+            revision,
+            3,
+            7,
+            "0123456789abcdef".repeat(2),
+            "ab".repeat(32),
+            new byte[] {1, 2});
+    ConfigMap files = cluster.configMap();
+    assertThat(files.getData().put("launch.sh", "(the script)")).isEqualTo(resource("launch.sh"));
+
+    String rendered =
+        Stream.of(
+                files,
+                cluster.service(),
+                cluster.restService(),
+                cluster.jobManager(true),
+                cluster.taskManager(true),
+                submitter.configMap(),
+                submitter.job())
+            .map(YAML::asYaml)
+            .collect(joining());
+
+    Path actual = Files.writeString(Path.of("target", sample + ".expected.yaml"), rendered);
+    assertThat(rendered)
+        .as("if the change is meant, copy %s over the expected file", actual)
+        .isEqualTo(resource(sample + ".expected.yaml"));
+  }
+
+  @Test
+  void aClusterThatIsDownDiffersOnlyInItsReplicas() {
+    ClusterManifests cluster = Samples.cluster(spec -> {});
+    assertThat(cluster.jobManager(false))
+        .isEqualTo(cluster.jobManager(true).edit().editSpec().withReplicas(0).endSpec().build());
+    assertThat(cluster.taskManager(false))
+        .isEqualTo(cluster.taskManager(true).edit().editSpec().withReplicas(0).endSpec().build());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {runAsUser: 0}        | {}                 | {}
+          {runAsNonRoot: false} | {}                 | {}
+          {}                    | {runAsUser: 0}     | {runAsUser: 0}
+          {}                    | {privileged: true} | {privileged: true}
+          {runAsUser: 7, runAsGroup: 8} | {} | {runAsNonRoot: true, allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+          {runAsUser: 0} | {runAsUser: 7, capabilities: {add: [SYS_ADMIN]}} | {runAsUser: 7, runAsGroup: 9999, runAsNonRoot: true, capabilities: {add: [SYS_ADMIN], drop: [ALL]}}
+          """)
+  void securityDefaultsNeverContradictTheTemplate(String pod, String container, String expected) {
+    String template =
+        "spec: {securityContext: %s, containers: [{name: flink-main-container, securityContext: %s}]}"
+            .formatted(pod, container);
+    var rendered =
+        Samples.cluster(spec -> spec.set("podTemplate", YAML.unmarshal(template, JsonNode.class)))
+            .taskManager(true);
+    assertThat(
+            rendered.getSpec().getTemplate().getSpec().getContainers().get(0).getSecurityContext())
+        .isEqualTo(YAML.unmarshal("---\n" + expected, SecurityContext.class));
+  }
+
+  @Test
+  void aTemplateCannotTakeAPodOutOfItsStatefulSetOrService() {
+    var rendered =
+        Samples.cluster(
+                spec ->
+                    spec.withObject("/podTemplate/metadata/labels")
+                        .put(Labels.COMPONENT, Labels.JOB_MANAGER)
+                        .put(Labels.ATTEMPT, "4"))
+            .taskManager(true)
+            .getSpec();
+    assertThat(rendered.getTemplate().getMetadata().getLabels())
+        .containsAllEntriesOf(rendered.getSelector().getMatchLabels())
+        .containsEntry(Labels.COMPONENT, Labels.TASK_MANAGER)
+        .doesNotContainKey(Labels.ATTEMPT);
+  }
+
+  @Test
+  void namesFitKubernetesAndBelongToOneUid() {
+    Owner owner = new Owner("shop", "a".repeat(45), "first");
+    assertThat(owner.taskManagerName(999_999)).hasSizeLessThanOrEqualTo(52);
+    assertThat(owner.submitterName(999_999)).hasSizeLessThanOrEqualTo(63);
+    assertThat(owner.clusterName(1))
+        .isNotEqualTo(new Owner("shop", owner.name(), "second").clusterName(1));
+  }
+}

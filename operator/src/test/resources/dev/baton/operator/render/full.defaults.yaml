@@ -1,0 +1,6 @@
+flinkConfiguration:
+  s3.endpoint: https://storage.example.com
+  s3.access-key: replaced-by-the-secret
+podTemplate:
+  spec:
+    priorityClassName: streaming
