@@ -21,8 +21,8 @@ import org.slf4j.LoggerFactory;
 record Keyring(List<Identity> identities) {
   private static final Logger LOG = LoggerFactory.getLogger(Keyring.class);
 
-  /** Reached only after the lifetime has been shortened. */
-  private static final int MOST = 3;
+  /** After the lifetime has been shortened, this retires a certificate before it expires. */
+  private static final int GENERATIONS = 3;
 
   /** Leaves out what cannot be read, so that a damaged Secret heals. */
   static Keyring fromFiles(Map<String, String> files) {
@@ -54,14 +54,19 @@ record Keyring(List<Identity> identities) {
   Keyring rotated(String host, Duration lifetime, Instant now) throws GeneralSecurityException {
     List<Identity> kept = new ArrayList<>();
     for (Identity identity : identities) {
-      if (identity.expiry().isAfter(now) && identity.names(host)) {
+      if (identity.names(host)) {
         kept.add(identity);
       }
     }
     if (kept.isEmpty() || isHalfSpent(kept.get(kept.size() - 1), lifetime, now)) {
       kept.add(SelfSigned.issue(host, now, lifetime));
     }
-    return new Keyring(List.copyOf(kept.subList(Math.max(0, kept.size() - MOST), kept.size())));
+    // Expired ones count as generations until they are the oldest, or a long-lived one would stay.
+    return new Keyring(
+        kept.stream()
+            .skip(Math.max(0, kept.size() - GENERATIONS))
+            .dropWhile(identity -> !identity.expiry().isAfter(now))
+            .toList());
   }
 
   /** By the shorter of its own lifetime and the configured one. */

@@ -81,12 +81,16 @@ class RotationTest {
   }
 
   @Test
-  void aShorterLifetimeTakesEffectWithoutDroppingWhatIsServed() throws Exception {
+  void aShorterLifetimeRetiresTheLongLivedCertificateAfterAnOverlap() throws Exception {
     Keyring before = fresh(HOST, Duration.ofDays(90));
 
     Keyring after = before.rotated(HOST, LIFETIME, START.plusSeconds(30));
 
     assertThat(after.bundle()).hasSize(2).startsWith(before.bundle().get(0));
+    for (int second = 60; second <= 90; second += 30) {
+      after = after.rotated(HOST, LIFETIME, START.plusSeconds(second));
+    }
+    assertThat(after.bundle()).hasSize(2).doesNotContainAnyElementsOf(before.bundle());
   }
 
   @Test
