@@ -5,6 +5,7 @@ import dev.baton.api.status.End;
 import dev.baton.api.status.Obstacle;
 import dev.baton.api.status.Outcome;
 import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.SubmitterView;
 import dev.baton.operator.observation.Trouble;
 import java.time.Duration;
@@ -26,8 +27,24 @@ final class CandidateWatch {
       candidate = candidate.withSubmitterPod(submitter.pod());
     }
     Gate gate = submitter.gate();
+    PodView stranded =
+        pass.cluster(candidate.attempt()).pods().stream()
+            .filter(PodView::nodeLost)
+            .findFirst()
+            .orElse(null);
     if (gate != null && gate.failure() != null) {
       failedAtGate(pass, candidate, gate.failure());
+    } else if (stranded != null) {
+      // Kubernetes would never replace that pod, and nothing has run in it yet.
+      Setbacks.candidateFailed(
+          pass,
+          candidate,
+          Reason.NODE_LOST,
+          "Node "
+              + stranded.node()
+              + ", with the new pod "
+              + stranded.name()
+              + ", does not answer.");
     } else if (submitter.ended() != null
         || !Objects.equals(candidate.submitterPod(), submitter.pod())) {
       String how = Objects.requireNonNullElse(submitter.ended(), "its pod was deleted");
@@ -104,7 +121,9 @@ final class CandidateWatch {
             ? obstacle.since()
             : candidate.waitingSince();
     boolean makingRoom =
-        lacksRoom(obstacle) && pass.clusters.size() > 1 && candidate.checkedAt() != null;
+        lacksRoom(obstacle)
+            && pass.clusters.size() > 1
+            && (candidate.checkedAt() != null || Preparation.willRecreate(pass, candidate));
     if (otherCouldRun && !makingRoom && pass.elapsed(since, patience)) {
       notComingUp(pass, candidate, Reason.of(obstacle.reason()), obstacle.message());
     }

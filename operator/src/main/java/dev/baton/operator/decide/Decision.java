@@ -1,6 +1,7 @@
 package dev.baton.operator.decide;
 
 import dev.baton.api.status.Attempt;
+import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Progress;
 import dev.baton.api.status.Run;
@@ -37,13 +38,21 @@ public record Decision(
   public static List<Attempt> submitters(FlinkDeploymentStatus status, Instant now) {
     List<Attempt> attempts = new ArrayList<>();
     Run run = status.current();
-    if (run != null && run.end() == null && lingers(run.progress(), now)) {
+    if (run != null && run.end() == null && !retired(status, run) && lingers(run.progress(), now)) {
       attempts.add(run.attempt());
     }
     if (status.candidate() != null) {
       attempts.add(status.candidate().attempt());
     }
     return attempts;
+  }
+
+  private static boolean retired(FlinkDeploymentStatus status, Run run) {
+    return status.clusters().stream()
+        .anyMatch(
+            cluster ->
+                cluster.number() == run.attempt().cluster()
+                    && cluster.state() == ClusterState.RETIRED);
   }
 
   /** A released submitter stays a little, so that its end takes no CPU from the job's start. */

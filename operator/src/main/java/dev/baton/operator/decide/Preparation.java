@@ -1,5 +1,6 @@
 package dev.baton.operator.decide;
 
+import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Obstacle;
 import dev.baton.operator.observation.ClusterView;
@@ -17,8 +18,7 @@ final class Preparation {
 
   /** Decides whether the new cluster starts beside the old one or after it. */
   static Candidate chooseStrategy(Pass pass, Candidate candidate) {
-    boolean ownCluster = candidate.attempt().cluster() == candidate.attempt().number();
-    if (pass.live() == null || !ownCluster || candidate.checkedAt() != null) {
+    if (!strategyIsOpen(pass, candidate)) {
       return candidate;
     }
     boolean recreate =
@@ -40,11 +40,23 @@ final class Preparation {
     return candidate.withRecreate(recreate).withObstacle(null).withWaitingSince(pass.now);
   }
 
-  private static boolean keptOutByOldPods(Pass pass, Candidate candidate) {
+  /** Whether the old pods keep the candidate out, and Auto removes them once it has waited. */
+  static boolean willRecreate(Pass pass, Candidate candidate) {
     Trouble trouble = pass.cluster(candidate.attempt()).trouble();
+    return pass.policy.strategy() == UpgradeStrategy.AUTO
+        && strategyIsOpen(pass, candidate)
+        && trouble != null
+        && trouble.oldPodsInTheWay();
+  }
+
+  private static boolean strategyIsOpen(Pass pass, Candidate candidate) {
+    boolean ownCluster = candidate.attempt().cluster() == candidate.attempt().number();
+    return pass.live() != null && ownCluster && candidate.checkedAt() == null;
+  }
+
+  private static boolean keptOutByOldPods(Pass pass, Candidate candidate) {
     Obstacle obstacle = candidate.obstacle();
-    return trouble != null
-        && trouble.oldPodsInTheWay()
+    return willRecreate(pass, candidate)
         && obstacle != null
         && pass.elapsed(obstacle.since(), pass.policy.waitForRoom());
   }

@@ -32,6 +32,10 @@ final class RunWatch {
     if (run == null) {
       return true;
     }
+    if (run.progress().seenAt() != null && run.progress().provenAt() == null) {
+      // The submitter is deleted then, whatever else is known.
+      pass.elapsed(run.progress().seenAt(), Patience.SUBMITTER_LINGERS);
+    }
     KnownJob job = pass.job(run);
     if (job != null && endedInFlink(pass, run, job)) {
       return true;
@@ -261,7 +265,6 @@ final class RunWatch {
       pass.tell("Proven", "Job " + job.jobId() + " " + proof + ".");
       return run.withProgress(proven(pass, progress, job.checkpointId()));
     }
-    pass.elapsed(Objects.requireNonNull(progress.seenAt()), Patience.SUBMITTER_LINGERS);
     if (run.stop() == null || !run.stop().underWay()) {
       askForCheckpoint(pass, run, job, run.launch().releasedAt());
     }
