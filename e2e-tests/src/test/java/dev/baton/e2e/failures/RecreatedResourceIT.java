@@ -123,15 +123,11 @@ class RecreatedResourceIT {
     sandbox.kubectl("delete", "flinkdeployment", "ledger", "--cascade=orphan");
     sandbox.apply(manifest);
     Operator.scale(1);
-
-    job.awaitReason("WaitingForLeftovers");
-    sandbox.kubectl(
-        "delete",
-        "statefulsets,services,configmaps,controllerrevisions",
-        "--selector=flink.baton.dev/uid=" + predecessor);
     run = job.awaitRunAfter(run);
 
     assertSucceeded("v1", "v1", "v1", "v1");
+    String leftovers = "--selector=flink.baton.dev/uid=" + predecessor;
+    assertThat(sandbox.kubectl("get", "all,configmaps", leftovers, "--output=name")).isEmpty();
   }
 
   /** What a GitOps tool does: applies the manifest again and again, with marks of its own. */

@@ -37,7 +37,7 @@ class RollbackIT {
 
     sandbox
         .apply(
-            manifest.label("v2").option("kubernetes.operator.deployment.readiness.timeout", "75s"))
+            manifest.label("v2").option("kubernetes.operator.deployment.readiness.timeout", "40s"))
         .awaitOutputLabelled("v2");
     job.awaitStalled("RolledBack");
     run =
