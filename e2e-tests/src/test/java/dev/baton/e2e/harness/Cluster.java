@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 /** The cluster of {@code dev/cluster}, and no other, whatever the caller's kubeconfig says. */
 public final class Cluster {
   /** The repository. */
-  public static final Path ROOT = Path.of(System.getProperty("baton.root", "..")).toAbsolutePath();
+  public static final Path ROOT =
+      Path.of(System.getProperty("baton.root", "..")).toAbsolutePath().normalize();
 
   private static final String SCRIPT = ROOT.resolve("dev/cluster").toString();
   private static final Map<String, String> ENVIRONMENT = readEnvironment();
