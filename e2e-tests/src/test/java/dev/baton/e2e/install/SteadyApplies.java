@@ -30,6 +30,7 @@ final class SteadyApplies {
         Cluster.client()
             .getKubernetesSerialization()
             .unmarshal(ValidationIT.example(), GenericKubernetesResource.class);
+    manifest.getMetadata().setName("never-stored");
     Queue<String> refusals = new ConcurrentLinkedQueue<>();
     AtomicInteger sent = new AtomicInteger();
     ScheduledExecutorService user = Executors.newSingleThreadScheduledExecutor();
@@ -59,6 +60,8 @@ final class SteadyApplies {
     } finally {
       user.shutdownNow();
     }
-    assertThat(refusals).as("refusals of %d applies", sent.get()).isEmpty();
+    assertThat(refusals.stream().limit(5))
+        .as("%d of %d applies were refused", refusals.size(), sent.get())
+        .isEmpty();
   }
 }
