@@ -31,7 +31,12 @@ public class FlinkDeployment extends CustomResource<FlinkDeploymentSpec, FlinkDe
   @Default("{\"observedGeneration\": -1}")
   @JsonPropertyDescription("What Baton has recorded and observed. Only Baton writes it.")
   public FlinkDeploymentStatus getStatus() {
-    FlinkDeploymentStatus status = super.getStatus();
+    return super.getStatus();
+  }
+
+  /** The status, also of a resource that has not been through the API server. */
+  public FlinkDeploymentStatus statusOrNew() {
+    FlinkDeploymentStatus status = getStatus();
     return status == null ? FlinkDeploymentStatus.NEW : status;
   }
 }

@@ -26,7 +26,11 @@ public final class DepthLimitedJson {
 
   /** For {@code KubernetesClientBuilder.withKubernetesSerialization}. */
   public static KubernetesSerialization serialization() {
-    return new KubernetesSerialization(new ObjectMapper(new Factory()), true);
+    return new KubernetesSerialization(mapper(), true);
+  }
+
+  public static ObjectMapper mapper() {
+    return new ObjectMapper(new Factory());
   }
 
   /** The Kubernetes client reads all JSON from streams. */

@@ -1,0 +1,108 @@
+package dev.baton.operator.children;
+
+import dev.baton.api.FlinkDeployment;
+import dev.baton.api.status.ClusterState;
+import dev.baton.operator.decide.Decision;
+import dev.baton.operator.observe.OwnObjects;
+import dev.baton.operator.render.Labels;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The dependent resources, invoked after the status is stored and never before. */
+public final class Dependents {
+  /** What pods need comes before what makes pods. */
+  private final List<OwnedObjects<?>> kinds =
+      List.of(
+          new OwnedObjects<>(ControllerRevision.class, Upkeep.createOnly()),
+          new OwnedObjects<>(ConfigMap.class, Upkeep.configMaps()),
+          new OwnedObjects<>(Service.class, Upkeep.services()),
+          new OwnedObjects<>(StatefulSet.class, Upkeep.statefulSets()),
+          new OwnedObjects<>(Job.class, Upkeep.createOnly()));
+
+  public List<EventSource<?, FlinkDeployment>> eventSources(
+      EventSourceContext<FlinkDeployment> context) {
+    List<EventSource<?, FlinkDeployment>> sources = new ArrayList<>();
+    kinds.forEach(kind -> sources.add(kind.initEventSource(context)));
+    sources.add(OwnedObjects.informer(Pod.class, context));
+    return sources;
+  }
+
+  public static OwnObjects cached(FlinkDeployment resource, Context<FlinkDeployment> context) {
+    return new OwnObjects(
+        resource.getMetadata().getUid(),
+        all(Pod.class, context),
+        all(StatefulSet.class, context),
+        all(Job.class, context),
+        all(ControllerRevision.class, context));
+  }
+
+  /**
+   * Makes the objects what the decision says. One kind's failure does not hold up the others.
+   *
+   * @param confirm throws if the status that the decision rests on is outdated
+   * @return what the API server refused or failed to do
+   */
+  public List<KubernetesClientException> reconcile(
+      FlinkDeployment resource,
+      Context<FlinkDeployment> context,
+      Decision decision,
+      Blueprint blueprint,
+      Runnable confirm,
+      Instant now) {
+    if (decision.children() == Decision.Children.LEAVE) {
+      return List.of();
+    }
+    List<HasMetadata> cached = new ArrayList<>();
+    kinds.forEach(kind -> cached.addAll(all(kind.resourceType(), context)));
+    new Plan(blueprint.objects(decision, cached, now), confirm).putIn(context);
+    List<KubernetesClientException> failures = new ArrayList<>();
+    for (OwnedObjects<?> kind : kinds) {
+      try {
+        kind.reconcile(resource, context);
+      } catch (KubernetesClientException e) {
+        failures.add(e);
+      }
+    }
+    deleteOrphanedPods(resource, context, decision, confirm);
+    return failures;
+  }
+
+  /** A pod whose StatefulSet or Job was deleted without it would otherwise run for ever. */
+  private static void deleteOrphanedPods(
+      FlinkDeployment resource,
+      Context<FlinkDeployment> context,
+      Decision decision,
+      Runnable confirm) {
+    OwnObjects objects = cached(resource, context);
+    for (Pod pod : objects.pods()) {
+      int cluster = OwnObjects.number(pod, Labels.CLUSTER);
+      boolean wanted =
+          objects.owns(pod)
+              && decision.status().clusters().stream()
+                  .anyMatch(
+                      each -> each.number() == cluster && each.state() != ClusterState.RETIRED);
+      if (!wanted
+          && !pod.isMarkedForDeletion()
+          && pod.getMetadata().getOwnerReferences().isEmpty()) {
+        confirm.run();
+        context.getClient().resource(pod).delete();
+      }
+    }
+  }
+
+  private static <R> List<R> all(Class<R> type, Context<FlinkDeployment> context) {
+    return context.getSecondaryResourcesAsStream(type).toList();
+  }
+}

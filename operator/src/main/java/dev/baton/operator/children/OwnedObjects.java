@@ -1,0 +1,136 @@
+package dev.baton.operator.children;
+
+import dev.baton.api.FlinkDeployment;
+import dev.baton.operator.render.Labels;
+import io.fabric8.kubernetes.api.model.DeletionPropagation;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.processing.dependent.CRUDKubernetesBulkDependentResource;
+import io.javaoperatorsdk.operator.processing.dependent.Matcher;
+import io.javaoperatorsdk.operator.processing.dependent.kubernetes.CRUDKubernetesDependentResource;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import java.net.HttpURLConnection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * All of a deployment's objects of one kind. What the pass's {@link Plan} does not name is deleted.
+ */
+final class OwnedObjects<R extends HasMetadata>
+    extends CRUDKubernetesDependentResource<R, FlinkDeployment>
+    implements CRUDKubernetesBulkDependentResource<R, FlinkDeployment> {
+  private final Upkeep<R> upkeep;
+
+  OwnedObjects(Class<R> type, Upkeep<R> upkeep) {
+    super(type, type.getSimpleName());
+    this.upkeep = upkeep;
+  }
+
+  /** Finds objects by label: owner references are missing from pods, and lost when orphaned. */
+  static <R extends HasMetadata> InformerEventSource<R, FlinkDeployment> informer(
+      Class<R> type, EventSourceContext<FlinkDeployment> context) {
+    return new InformerEventSource<>(
+        InformerEventSourceConfiguration.from(type, FlinkDeployment.class)
+            .withName(type.getSimpleName())
+            .withLabelSelector(Labels.SELECTOR + "," + Labels.OWNER_UID + "," + Labels.INSTANCE)
+            .withNamespacesInheritedFromController()
+            .withSecondaryToPrimaryMapper(
+                object ->
+                    Set.of(
+                        new ResourceID(
+                            object.getMetadata().getLabels().get(Labels.INSTANCE),
+                            object.getMetadata().getNamespace())))
+            .build(),
+        context);
+  }
+
+  @Override
+  protected InformerEventSource<R, FlinkDeployment> createEventSource(
+      EventSourceContext<FlinkDeployment> context) {
+    return informer(resourceType(), context);
+  }
+
+  @Override
+  public Map<ResourceID, R> getSecondaryResources(
+      FlinkDeployment primary, Context<FlinkDeployment> context) {
+    return context
+        .getSecondaryResourcesAsStream(resourceType())
+        .collect(Collectors.toMap(ResourceID::fromResource, object -> object, (a, b) -> b));
+  }
+
+  @Override
+  public Map<ResourceID, R> desiredResources(
+      FlinkDeployment primary, Context<FlinkDeployment> context) {
+    Map<ResourceID, R> desired = new LinkedHashMap<>();
+    Plan.in(context)
+        .objects(resourceType())
+        .forEach(object -> desired.put(ResourceID.fromResource(object), object));
+    return desired;
+  }
+
+  @Override
+  public Matcher.Result<R> match(
+      R actual, R desired, FlinkDeployment primary, Context<FlinkDeployment> context) {
+    boolean leaving = actual.isMarkedForDeletion();
+    return Matcher.Result.computed(leaving || upkeep.inOrder().test(actual, desired), desired);
+  }
+
+  @Override
+  public R create(R desired, FlinkDeployment primary, Context<FlinkDeployment> context) {
+    Plan.in(context).confirm().run();
+    KubernetesClient client = context.getClient();
+    R object = client.getKubernetesSerialization().clone(desired);
+    object.addOwnerReference(primary).setController(true);
+    try {
+      return client.resource(upkeep.repaired().apply(null, object)).create();
+    } catch (KubernetesClientException e) {
+      R existing =
+          e.getCode() == HttpURLConnection.HTTP_CONFLICT ? client.resource(object).get() : null;
+      if (existing == null) {
+        throw e;
+      }
+      if (!existing.hasOwnerReferenceFor(primary)) {
+        throw new KubernetesClientException(
+            object.getKind()
+                + " "
+                + object.getMetadata().getName()
+                + " exists already and belongs to something else. Delete it, or rename this resource",
+            HttpURLConnection.HTTP_FORBIDDEN,
+            null);
+      }
+      // Either the cache is behind, or someone removed the labels by which it finds the object.
+      return Upkeep.labelled(existing, desired)
+          ? existing
+          : update(existing, desired, primary, context);
+    }
+  }
+
+  @Override
+  public R update(R actual, R desired, FlinkDeployment primary, Context<FlinkDeployment> context) {
+    Plan.in(context).confirm().run();
+    KubernetesClient client = context.getClient();
+    R object = upkeep.repaired().apply(client.getKubernetesSerialization().clone(actual), desired);
+    object.getMetadata().getLabels().putAll(desired.getMetadata().getLabels());
+    return client.resource(object).update();
+  }
+
+  @Override
+  public void deleteTargetResource(
+      FlinkDeployment primary, R resource, ResourceID key, Context<FlinkDeployment> context) {
+    if (!resource.isMarkedForDeletion()) {
+      Plan.in(context).confirm().run();
+      context
+          .getClient()
+          .resource(resource)
+          .withPropagationPolicy(DeletionPropagation.BACKGROUND)
+          .delete();
+    }
+  }
+}

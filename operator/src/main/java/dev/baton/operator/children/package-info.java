@@ -1,0 +1,5 @@
+/** The dependent resources: they make a deployment's Kubernetes objects what its status records. */
+@NullMarked
+package dev.baton.operator.children;
+
+import org.jspecify.annotations.NullMarked;

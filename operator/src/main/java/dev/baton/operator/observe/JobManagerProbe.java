@@ -1,0 +1,190 @@
+package dev.baton.operator.observe;
+
+import dev.baton.api.status.Stop;
+import dev.baton.api.status.StopMethod;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.FlinkView.KnownJob;
+import dev.baton.operator.observation.FlinkView.Trigger;
+import dev.baton.operator.remote.Endpoint;
+import dev.baton.operator.remote.FlinkQueries;
+import dev.baton.operator.remote.FlinkQueries.JobSummary;
+import dev.baton.operator.remote.FlinkQueries.Snapshots;
+import dev.baton.operator.remote.Http;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One poll of a JobManager, with no more calls than the moment needs. */
+final class JobManagerProbe {
+  /** While a stop is polled every few milliseconds, the rest of the job is read only this often. */
+  private static final Duration FULL_READ = Duration.ofSeconds(1);
+
+  private final FlinkQueries flink;
+
+  JobManagerProbe(FlinkQueries flink) {
+    this.flink = flink;
+  }
+
+  /**
+   * @param jobId null for a cluster that holds no job yet
+   * @param stop the stop request that is under way
+   */
+  record Question(
+      Endpoint endpoint,
+      @Nullable String jobId,
+      @Nullable Stop stop,
+      boolean taskManagers,
+      Redaction redaction) {}
+
+  record Answer(FlinkView view, Instant readAt) {}
+
+  /** A running job's checkpoints come and go without changing any decision. */
+  static boolean same(Answer a, Answer b) {
+    return essence(a.view()).equals(essence(b.view()));
+  }
+
+  private static FlinkView essence(FlinkView view) {
+    return view instanceof KnownJob job && job.checkpointId() != null
+        ? new KnownJob(
+            job.jobId(),
+            job.state(),
+            job.healthy(),
+            0L,
+            false,
+            job.savepoint(),
+            job.failure(),
+            job.trigger(),
+            job.taskManagers())
+        : view;
+  }
+
+  CompletableFuture<Answer> ask(Question question, @Nullable Answer previous) {
+    String jobId = question.jobId();
+    CompletableFuture<Answer> answer =
+        jobId == null
+            ? flink
+                .slots(question.endpoint())
+                .thenApply(slots -> new Answer(new FlinkView.Idle(slots), Instant.now()))
+            : askAboutJob(question, jobId, previous);
+    return answer.exceptionally(
+        failure ->
+            previous != null && previous.view() instanceof FlinkView.Silent
+                ? previous
+                : new Answer(
+                    new FlinkView.Silent(Instant.now(), Http.describe(failure)), Instant.now()));
+  }
+
+  private CompletableFuture<Answer> askAboutJob(
+      Question question, String jobId, @Nullable Answer previous) {
+    KnownJob known =
+        previous != null && previous.view() instanceof KnownJob job && job.jobId().equals(jobId)
+            ? job
+            : null;
+    Stop stop = question.stop();
+    if (stop == null || stop.method() == StopMethod.CANCEL) {
+      return read(question, jobId, known, null);
+    }
+    return flink
+        .trigger(
+            question.endpoint(), jobId, stop.triggerId(), stop.method() == StopMethod.SAVEPOINT)
+        .thenCompose(
+            trigger -> {
+              if (trigger.state() == Trigger.State.FAILED) {
+                return read(
+                    question,
+                    jobId,
+                    known,
+                    new Trigger(
+                        trigger.id(),
+                        trigger.state(),
+                        question.redaction().rootCause(trigger.detail())));
+              }
+              boolean recent =
+                  previous != null && Instant.now().isBefore(previous.readAt().plus(FULL_READ));
+              return previous != null
+                      && known != null
+                      && (recent || trigger.state() == Trigger.State.SUCCEEDED)
+                  ? CompletableFuture.completedFuture(
+                      new Answer(known.withTrigger(trigger), previous.readAt()))
+                  : read(question, jobId, known, trigger);
+            });
+  }
+
+  /** The state comes first: statistics read after a final state are final too. */
+  private CompletableFuture<Answer> read(
+      Question question, String jobId, @Nullable KnownJob known, @Nullable Trigger trigger) {
+    return flink
+        .job(question.endpoint(), jobId)
+        .thenCompose(
+            job ->
+                job.isEmpty()
+                    ? CompletableFuture.<FlinkView>completedFuture(new FlinkView.NoSuchJob(jobId))
+                    : details(question, jobId, job.get(), known, trigger))
+        .thenApply(view -> new Answer(view, Instant.now()));
+  }
+
+  private CompletableFuture<FlinkView> details(
+      Question question,
+      String jobId,
+      JobSummary job,
+      @Nullable KnownJob known,
+      @Nullable Trigger trigger) {
+    Endpoint endpoint = question.endpoint();
+    boolean cancelling = job.state().startsWith("CANCEL");
+    boolean troubled =
+        job.state().matches("RESTARTING|FAILING|FAILED")
+            || (!job.healthy()
+                && job.state().matches("RUNNING|CREATED")
+                && job.age().toSeconds() >= 5);
+    CompletableFuture<Snapshots> snapshots =
+        (cancelling && known != null) || job.state().equals("INITIALIZING")
+            ? CompletableFuture.completedFuture(
+                known == null
+                    ? Snapshots.NONE
+                    : new Snapshots(known.checkpointId(), false, known.savepoint(), null))
+            : flink.snapshots(endpoint, jobId);
+    CompletableFuture<Optional<String>> exception =
+        troubled
+            ? flink.lastException(endpoint, jobId).exceptionally(failure -> Optional.empty())
+            : CompletableFuture.completedFuture(Optional.empty());
+    CompletableFuture<Optional<Set<String>>> taskManagers =
+        question.taskManagers()
+            ? flink.taskManagers(endpoint).thenApply(Optional::of)
+            : CompletableFuture.completedFuture(Optional.empty());
+    return CompletableFuture.allOf(snapshots, exception, taskManagers)
+        .thenApply(
+            all -> {
+              Snapshots taken = snapshots.join();
+              String failure = failure(question.redaction(), exception.join(), known, taken);
+              return new KnownJob(
+                  jobId,
+                  job.state(),
+                  job.healthy(),
+                  taken.checkpointId(),
+                  taken.inProgress(),
+                  taken.savepoint(),
+                  failure,
+                  trigger,
+                  taskManagers.join().orElse(null));
+            });
+  }
+
+  private static @Nullable String failure(
+      Redaction redaction,
+      Optional<String> exception,
+      @Nullable KnownJob known,
+      Snapshots snapshots) {
+    if (exception.isPresent()) {
+      return redaction.rootCause(exception.get());
+    }
+    if (known != null && known.failure() != null) {
+      return known.failure();
+    }
+    return snapshots.checkpointId() == null && snapshots.failure() != null
+        ? redaction.rootCause(snapshots.failure())
+        : null;
+  }
+}

@@ -1,0 +1,116 @@
+package dev.baton.operator.observe;
+
+import dev.baton.operator.observation.PodView;
+import dev.baton.operator.render.Labels;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads single pods. */
+final class Pods {
+  static final String MAIN_CONTAINER = "flink-main-container";
+
+  /** A working kubelet confirms a deletion well within this after the grace period. */
+  private static final Duration CONFIRMATION = Duration.ofSeconds(15);
+
+  private Pods() {}
+
+  static PodView view(Pod pod, Instant now) {
+    return new PodView(
+        pod.getMetadata().getName(),
+        pod.getMetadata().getUid(),
+        role(pod),
+        pod.getSpec().getNodeName(),
+        address(pod),
+        process(pod),
+        deletionDue(pod),
+        nodeLost(pod, now));
+  }
+
+  static PodView.Role role(Pod pod) {
+    return switch (pod.getMetadata().getLabels().getOrDefault(Labels.COMPONENT, "")) {
+      case Labels.JOB_MANAGER -> PodView.Role.JOB_MANAGER;
+      case Labels.SUBMITTER -> PodView.Role.SUBMITTER;
+      default -> PodView.Role.TASK_MANAGER;
+    };
+  }
+
+  static @Nullable String address(Pod pod) {
+    return pod.getStatus().getPodIP();
+  }
+
+  static int restPort(Pod pod) {
+    return pod.getSpec().getContainers().stream()
+        .flatMap(container -> container.getPorts().stream())
+        .filter(port -> "rest".equals(port.getName()))
+        .findFirst()
+        .map(port -> port.getContainerPort())
+        .orElse(8081);
+  }
+
+  static Optional<ContainerStatus> main(Pod pod) {
+    return pod.getStatus().getContainerStatuses().stream()
+        .filter(status -> status.getName().equals(MAIN_CONTAINER))
+        .findFirst();
+  }
+
+  static @Nullable String process(Pod pod) {
+    return main(pod)
+        .filter(status -> status.getState() != null && status.getState().getRunning() != null)
+        .map(status -> pod.getMetadata().getUid() + "/" + status.getRestartCount())
+        .orElse(null);
+  }
+
+  static @Nullable Instant deletionDue(Pod pod) {
+    String due = pod.getMetadata().getDeletionTimestamp();
+    return due == null ? null : Instant.parse(due);
+  }
+
+  /** When a node falls silent, its pods turn unready while their containers still read as ready. */
+  static boolean nodeLost(Pod pod, Instant now) {
+    boolean markedByController =
+        holds(pod, "ContainersReady")
+            && !holds(pod, "Ready")
+            && pod.getSpec().getReadinessGates().isEmpty()
+            && deletionDue(pod) == null;
+    return markedByController || overdue(pod, now);
+  }
+
+  /** A pod that has ended for certain, and that only someone's finalizer keeps in the API. */
+  static boolean husk(Pod pod, Instant now) {
+    return overdue(pod, now)
+        && !pod.getMetadata().getFinalizers().isEmpty()
+        && (Set.of("Succeeded", "Failed").contains(pod.getStatus().getPhase())
+            || Objects.equals(pod.getMetadata().getDeletionGracePeriodSeconds(), 0L));
+  }
+
+  static Optional<PodCondition> condition(Pod pod, String type) {
+    return pod.getStatus().getConditions().stream()
+        .filter(condition -> condition.getType().equals(type))
+        .findFirst();
+  }
+
+  static Stream<ContainerStatus> containers(Pod pod) {
+    return Stream.concat(
+        pod.getStatus().getInitContainerStatuses().stream(),
+        pod.getStatus().getContainerStatuses().stream());
+  }
+
+  private static boolean overdue(Pod pod, Instant now) {
+    Instant due = deletionDue(pod);
+    return due != null && now.isAfter(due.plus(CONFIRMATION));
+  }
+
+  private static boolean holds(Pod pod, String type) {
+    return condition(pod, type)
+        .filter(condition -> "True".equals(condition.getStatus()))
+        .isPresent();
+  }
+}

@@ -1,0 +1,244 @@
+package dev.baton.operator.observe;
+
+import dev.baton.operator.observation.Trouble;
+import dev.baton.operator.observation.Trouble.Kind;
+import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
+import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Finds out why a cluster's pods do not start. */
+final class Troubles {
+  /** Some causes are only in events. They are read this seldom, and only after a wait this long. */
+  private static final Duration EVENTS = Duration.ofSeconds(4);
+
+  private static final Set<String> IMAGE =
+      Set.of(
+          "ErrImagePull",
+          "ImagePullBackOff",
+          "InvalidImageName",
+          "ErrImageNeverPull",
+          "ImageInspectError");
+  private static final Set<String> STARTING = Set.of("ContainerCreating", "PodInitializing");
+  private static final Map<String, Kind> EVENT_KINDS =
+      Map.of(
+          "FailedCreate",
+          Kind.REFUSED,
+          "FailedAttachVolume",
+          Kind.UNSCHEDULABLE,
+          "FailedMount",
+          Kind.NOT_STARTING,
+          "FailedCreatePodSandBox",
+          Kind.NOT_STARTING);
+
+  private final KubernetesClient client;
+  private final Map<String, Reading> readings = new HashMap<>();
+  private final Set<String> consulted = new HashSet<>();
+
+  private record Reading(Instant at, Optional<Trouble> trouble) {}
+
+  Troubles(KubernetesClient client) {
+    this.client = client;
+  }
+
+  /** The most telling trouble of a cluster that should have all its pods. */
+  Optional<Trouble> of(OwnObjects objects, int cluster, Redaction redaction, Instant now) {
+    List<Pod> pods = objects.pods(cluster);
+    List<Trouble> troubles = new ArrayList<>();
+    for (Pod pod : pods) {
+      if (Pods.deletionDue(pod) == null) {
+        inStatus(pod, redaction)
+            .or(() -> creating(pod) ? inEvents(pod, now) : Optional.empty())
+            .ifPresent(troubles::add);
+      }
+    }
+    for (StatefulSet set : objects.ofCluster(objects.statefulSets(), cluster)) {
+      if (pods.stream().filter(pod -> ownedBy(pod, set)).count() < set.getSpec().getReplicas()) {
+        inEvents(set, now).ifPresent(troubles::add);
+      }
+    }
+    for (Job job : objects.ofCluster(objects.jobs(), cluster)) {
+      if (pods.stream().noneMatch(pod -> ownedBy(pod, job))) {
+        inEvents(job, now).ifPresent(troubles::add);
+      }
+    }
+    return troubles.stream().min(Comparator.comparing(Trouble::kind));
+  }
+
+  /**
+   * Ends a pass. Returns whether an event may yet explain something, which no watch would report.
+   */
+  boolean stillLooking() {
+    readings.keySet().retainAll(consulted);
+    consulted.clear();
+    return !readings.isEmpty();
+  }
+
+  /** How a submitter's pod has ended, if it has. */
+  static Optional<String> ending(Pod pod, Redaction redaction) {
+    Optional<ContainerStatus> ended =
+        Pods.containers(pod)
+            .filter(
+                status -> status.getState() != null && status.getState().getTerminated() != null)
+            .filter(
+                status ->
+                    status.getName().equals(Pods.MAIN_CONTAINER)
+                        || ("Failed".equals(pod.getStatus().getPhase())
+                            && status.getState().getTerminated().getExitCode() != 0))
+            .findFirst();
+    if (ended.isPresent()) {
+      return Optional.of(exit(pod, ended.get(), ended.get().getState().getTerminated(), redaction));
+    }
+    if ("Failed".equals(pod.getStatus().getPhase())) {
+      return Optional.of(
+          "pod " + pod.getMetadata().getName() + " failed: " + pod.getStatus().getMessage());
+    }
+    return Pods.deletionDue(pod) == null
+        ? Optional.empty()
+        : Optional.of("pod " + pod.getMetadata().getName() + " was deleted");
+  }
+
+  private static Optional<Trouble> inStatus(Pod pod, Redaction redaction) {
+    String name = pod.getMetadata().getName();
+    Optional<PodCondition> unschedulable =
+        Pods.condition(pod, "PodScheduled")
+            .filter(condition -> "Unschedulable".equals(condition.getReason()));
+    if (unschedulable.isPresent()) {
+      return trouble(
+          Kind.UNSCHEDULABLE,
+          "Pod " + name + " cannot be scheduled: " + unschedulable.get().getMessage());
+    }
+    return Pods.containers(pod)
+        .flatMap(status -> inContainer(pod, status, redaction).stream())
+        .min(Comparator.comparing(Trouble::kind));
+  }
+
+  private static Optional<Trouble> inContainer(
+      Pod pod, ContainerStatus status, Redaction redaction) {
+    ContainerStateWaiting waiting =
+        status.getState() == null ? null : status.getState().getWaiting();
+    String name = pod.getMetadata().getName();
+    if (waiting != null && IMAGE.contains(String.valueOf(waiting.getReason()))) {
+      return trouble(
+          Kind.IMAGE,
+          "Pod "
+              + name
+              + " cannot pull the image "
+              + status.getImage()
+              + " ("
+              + waiting.getReason()
+              + "): "
+              + waiting.getMessage());
+    }
+    if (status.getRestartCount() > 0
+        && status.getLastState() != null
+        && status.getLastState().getTerminated() != null) {
+      // A crash loop runs now and then, and must not read as cured each time that it does.
+      ContainerStateTerminated last = status.getLastState().getTerminated();
+      boolean looping =
+          waiting != null
+              || (status.getRestartCount() > 1
+                  && last.getFinishedAt() != null
+                  && Instant.parse(last.getFinishedAt()).plusSeconds(90).isAfter(Instant.now()));
+      return looping
+          ? trouble(Kind.NOT_STARTING, exit(pod, status, last, redaction))
+          : Optional.empty();
+    }
+    if (waiting != null && waiting.getReason() != null && !STARTING.contains(waiting.getReason())) {
+      return trouble(
+          Kind.NOT_STARTING,
+          "Container "
+              + status.getName()
+              + " of pod "
+              + name
+              + " cannot start ("
+              + waiting.getReason()
+              + "): "
+              + waiting.getMessage());
+    }
+    return Optional.empty();
+  }
+
+  private static String exit(
+      Pod pod, ContainerStatus status, ContainerStateTerminated end, Redaction redaction) {
+    String words = end.getMessage() == null ? "" : ": " + redaction.lastWords(end.getMessage());
+    return "Container "
+        + status.getName()
+        + " of pod "
+        + pod.getMetadata().getName()
+        + " exited with code "
+        + end.getExitCode()
+        + " ("
+        + end.getReason()
+        + ")"
+        + words;
+  }
+
+  /**
+   * A young pod's warnings, such as a mount that lost a race with its ConfigMap, pass by
+   * themselves.
+   */
+  private static boolean creating(Pod pod) {
+    return pod.getSpec().getNodeName() != null
+        && Pods.containers(pod)
+            .allMatch(
+                status -> status.getState() == null || status.getState().getWaiting() != null);
+  }
+
+  private Optional<Trouble> inEvents(HasMetadata object, Instant now) {
+    String uid = object.getMetadata().getUid();
+    consulted.add(uid);
+    Instant first = object instanceof Pod ? now.plus(EVENTS.multipliedBy(4)) : now;
+    Reading reading = readings.computeIfAbsent(uid, key -> new Reading(first, Optional.empty()));
+    if (now.isBefore(reading.at().plus(EVENTS))) {
+      return reading.trouble();
+    }
+    Optional<Trouble> trouble =
+        client
+            .v1()
+            .events()
+            .inNamespace(object.getMetadata().getNamespace())
+            .withField("involvedObject.uid", uid)
+            .withField("type", "Warning")
+            .list()
+            .getItems()
+            .stream()
+            .filter(event -> EVENT_KINDS.containsKey(event.getReason()))
+            .max(Comparator.comparing(event -> String.valueOf(event.getLastTimestamp())))
+            .flatMap(
+                event ->
+                    trouble(
+                        Objects.requireNonNull(EVENT_KINDS.get(event.getReason())),
+                        object.getKind()
+                            + " "
+                            + object.getMetadata().getName()
+                            + ": "
+                            + event.getMessage()));
+    readings.put(uid, new Reading(now, trouble));
+    return trouble;
+  }
+
+  private static boolean ownedBy(Pod pod, HasMetadata owner) {
+    return pod.hasOwnerReferenceFor(owner.getMetadata().getUid());
+  }
+
+  private static Optional<Trouble> trouble(Kind kind, String message) {
+    return Optional.of(new Trouble(kind, message, false));
+  }
+}

@@ -1,0 +1,46 @@
+package dev.baton.operator.process;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
+
+/** The probes and the metrics. */
+final class Endpoints {
+  private static final int PORT = 8080;
+
+  private Endpoints() {}
+
+  static void serve(BooleanSupplier alive, BooleanSupplier ready, PrometheusMeterRegistry meters)
+      throws IOException {
+    HttpServer server = HttpServer.create(new InetSocketAddress(PORT), 0);
+    server.createContext("/healthz", exchange -> probe(exchange, alive.getAsBoolean()));
+    server.createContext("/readyz", exchange -> probe(exchange, ready.getAsBoolean()));
+    server.createContext(
+        "/metrics", exchange -> reply(exchange, HttpURLConnection.HTTP_OK, meters.scrape()));
+    server.setExecutor(Executors.newFixedThreadPool(2));
+    server.start();
+  }
+
+  private static void probe(HttpExchange exchange, boolean good) throws IOException {
+    reply(
+        exchange,
+        good ? HttpURLConnection.HTTP_OK : HttpURLConnection.HTTP_UNAVAILABLE,
+        good ? "ok\n" : "not ok\n");
+  }
+
+  private static void reply(HttpExchange exchange, int status, String text) throws IOException {
+    byte[] body = text.getBytes(StandardCharsets.UTF_8);
+    exchange.getResponseHeaders().set("Content-Type", "text/plain; version=0.0.4; charset=utf-8");
+    exchange.sendResponseHeaders(status, body.length);
+    try (OutputStream out = exchange.getResponseBody()) {
+      out.write(body);
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package dev.baton.operator.process;
+
+import dev.baton.operator.reconcile.FlinkDeploymentReconciler;
+import dev.baton.operator.reconcile.LenientReading;
+import dev.baton.operator.reconcile.Wiring;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
+import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts the operator. */
+public final class OperatorMain {
+  private static final Logger LOG = LoggerFactory.getLogger(OperatorMain.class);
+
+  /** Watches drop and reconnect. Only one that stays down calls for a restart. */
+  private static final Duration BLIND_LIMIT = Duration.ofMinutes(2);
+
+  private volatile @Nullable Operator operator;
+  private volatile Instant lastHealthy = Instant.now();
+
+  private OperatorMain() {}
+
+  public static void main(String[] args) {
+    try {
+      new OperatorMain().start(Settings.from(System.getenv()));
+    } catch (IOException | RuntimeException e) {
+      LOG.error("The operator cannot start", e);
+      System.exit(1);
+    }
+  }
+
+  private void start(Settings settings) throws IOException {
+    PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    new JvmMemoryMetrics().bindTo(meters);
+    Endpoints.serve(this::alive, this::watching, meters);
+
+    KubernetesClient client =
+        new KubernetesClientBuilder()
+            .withKubernetesSerialization(LenientReading.serialization())
+            .build();
+    new Preflight(client).problems(settings).forEach(LOG::error);
+    Wiring wiring =
+        Wiring.of(
+            client,
+            TokenKey.load(client, settings),
+            settings.defaults(),
+            Files.readAllBytes(settings.submitterJar()));
+
+    Operator started = new Operator(configuration -> configure(configuration, client, settings));
+    started.register(
+        new FlinkDeploymentReconciler(wiring, meters),
+        controller -> {
+          controller.withLabelSelector(settings.labelSelector());
+          if (!settings.watchedNamespaces().isEmpty()) {
+            controller.settingNamespaces(settings.watchedNamespaces());
+          }
+        });
+    started.start();
+    operator = started;
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> handOverLease(client, settings)));
+    LOG.info(
+        "Watching FlinkDeployments in {}",
+        settings.watchedNamespaces().isEmpty() ? "all namespaces" : settings.watchedNamespaces());
+  }
+
+  private static void configure(
+      ConfigurationServiceOverrider configuration, KubernetesClient client, Settings settings) {
+    configuration.withKubernetesClient(client).withConcurrentReconciliationThreads(16);
+    if (settings.lease() != null) {
+      configuration.withLeaderElectionConfiguration(
+          LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(settings.lease())
+              .withLeaseNamespace(settings.namespace())
+              .withIdentity(settings.podName())
+              .build());
+    }
+  }
+
+  /**
+   * Spares the next leader the wait for the lease to run out. Status is locked, so an overlap is
+   * harmless.
+   */
+  private static void handOverLease(KubernetesClient client, Settings settings) {
+    if (settings.lease() == null) {
+      return;
+    }
+    try {
+      var leases = client.leases().inNamespace(settings.namespace());
+      var lease = leases.withName(settings.lease()).get();
+      if (lease != null && settings.podName().equals(lease.getSpec().getHolderIdentity())) {
+        lease.getSpec().setHolderIdentity(null);
+        leases.resource(lease).update();
+      }
+    } catch (KubernetesClientException e) {
+      LOG.info("The lease is left to run out: HTTP status {}", e.getCode());
+    }
+  }
+
+  private boolean watching() {
+    Operator running = operator;
+    return running != null && running.getRuntimeInfo().allEventSourcesAreHealthy();
+  }
+
+  private boolean alive() {
+    if (watching()) {
+      lastHealthy = Instant.now();
+    }
+    return Instant.now().isBefore(lastHealthy.plus(BLIND_LIMIT));
+  }
+}

@@ -1,0 +1,59 @@
+package dev.baton.operator.process;
+
+import dev.baton.api.config.Defaults;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the chart tells the operator through its environment.
+ *
+ * @param watchedNamespaces empty for all
+ * @param lease null for no leader election
+ */
+record Settings(
+    String namespace,
+    String podName,
+    Set<String> watchedNamespaces,
+    @Nullable String labelSelector,
+    Defaults defaults,
+    @Nullable String lease,
+    String keySecret,
+    Path submitterJar) {
+
+  static Settings from(Map<String, String> environment) {
+    Function<String, Optional<String>> optional =
+        name ->
+            Optional.ofNullable(environment.get(name))
+                .map(String::strip)
+                .filter(value -> !value.isEmpty());
+    UnaryOperator<String> required =
+        name ->
+            optional
+                .apply(name)
+                .orElseThrow(
+                    () ->
+                        new IllegalArgumentException("Set the environment variable " + name + "."));
+    return new Settings(
+        required.apply("BATON_NAMESPACE"),
+        required.apply("BATON_POD_NAME"),
+        optional
+            .apply("BATON_WATCH_NAMESPACES")
+            .map(list -> Set.copyOf(Arrays.asList(list.split("\\s*,\\s*"))))
+            .orElse(Set.of()),
+        optional.apply("BATON_LABEL_SELECTOR").orElse(null),
+        optional
+            .apply("BATON_DEFAULTS_FILE")
+            .map(Path::of)
+            .map(Defaults::read)
+            .orElse(Defaults.NONE),
+        optional.apply("BATON_LEASE").orElse(null),
+        required.apply("BATON_KEY_SECRET"),
+        Path.of("/opt/baton/submitter.jar"));
+  }
+}

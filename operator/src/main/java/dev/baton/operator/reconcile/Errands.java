@@ -1,0 +1,108 @@
+package dev.baton.operator.reconcile;
+
+import dev.baton.operator.decide.Action;
+import dev.baton.operator.observe.Lookouts;
+import dev.baton.operator.remote.Http;
+import dev.baton.operator.render.Owner;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Carries out one resource's actions without waiting for them, and spaces out their repeats. */
+final class Errands {
+  private static final Logger LOG = LoggerFactory.getLogger(Errands.class);
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(900);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
+
+  private final Wiring wiring;
+  private final Owner owner;
+  private final Lookouts lookouts;
+  private final Map<Action, Sent> sent = new HashMap<>();
+
+  private record Sent(CompletableFuture<?> reply, Instant at, Duration pause) {}
+
+  Errands(Wiring wiring, Owner owner, Lookouts lookouts) {
+    this.wiring = wiring;
+    this.owner = owner;
+    this.lookouts = lookouts;
+  }
+
+  void run(List<Action> actions, Runnable confirm, Instant now) {
+    sent.entrySet()
+        .removeIf(
+            entry ->
+                !actions.contains(entry.getKey())
+                    && now.isAfter(entry.getValue().at().plus(LONGEST_PAUSE)));
+    for (Action action : actions) {
+      Sent last = sent.get(action);
+      if (last != null && (!last.reply().isDone() || now.isBefore(last.at().plus(last.pause())))) {
+        continue;
+      }
+      confirm.run();
+      LOG.debug("Sending {}", action);
+      Duration pause = last == null ? FIRST_PAUSE : last.pause().multipliedBy(2);
+      // The second try is for a kept connection that the peer has closed.
+      CompletableFuture<?> reply =
+          send(action)
+              .exceptionallyCompose(failure -> send(action))
+              .whenComplete(
+                  (done, failure) -> {
+                    if (failure != null) {
+                      LOG.info(
+                          "{}/{}: {} failed: {}",
+                          owner.namespace(),
+                          owner.name(),
+                          action.getClass().getSimpleName(),
+                          Http.describe(failure));
+                    }
+                    lookouts.lookAfter(action);
+                  });
+      sent.put(
+          action, new Sent(reply, now, pause.compareTo(LONGEST_PAUSE) > 0 ? LONGEST_PAUSE : pause));
+    }
+  }
+
+  private CompletableFuture<Object> send(Action action) {
+    Optional<CompletableFuture<?>> reply;
+    if (action instanceof Action.ToFlink call) {
+      reply = lookouts.jobManager(call.cluster()).map(flink -> wiring.flink().send(flink, call));
+    } else if (action instanceof Action.ToSubmitter call) {
+      reply =
+          lookouts
+              .submitter(call.attempt())
+              .map(submitter -> wiring.peers().submitters().send(submitter, call));
+    } else {
+      reply =
+          Optional.of(
+              CompletableFuture.runAsync(
+                  () -> forceDelete((Action.ForceDelete) action), wiring.background()));
+    }
+    return reply
+        .orElseGet(() -> CompletableFuture.failedFuture(new IOException("its pod is not running")))
+        .thenApply(done -> action);
+  }
+
+  /** A StatefulSet gives the next pod the same name, so the deletion is tied to the UID. */
+  private void forceDelete(Action.ForceDelete pod) {
+    var options =
+        new io.fabric8.kubernetes.api.model.DeleteOptionsBuilder()
+            .withGracePeriodSeconds(0L)
+            .withNewPreconditions()
+            .withUid(pod.uid())
+            .endPreconditions()
+            .build();
+    KubernetesClient client = wiring.client();
+    client.raw(
+        "/api/v1/namespaces/" + owner.namespace() + "/pods/" + pod.pod(),
+        "DELETE",
+        client.getKubernetesSerialization().asJson(options));
+  }
+}

@@ -1,0 +1,72 @@
+package dev.baton.operator.reconcile;
+
+import dev.baton.api.status.Attempt;
+import dev.baton.api.status.Candidate;
+import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.Cluster;
+import dev.baton.api.status.ClusterState;
+import dev.baton.api.status.End;
+import dev.baton.api.status.Fallback;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.JobStatus;
+import dev.baton.api.status.Launch;
+import dev.baton.api.status.Obstacle;
+import dev.baton.api.status.Origin;
+import dev.baton.api.status.OriginKind;
+import dev.baton.api.status.Outcome;
+import dev.baton.api.status.Progress;
+import dev.baton.api.status.Purpose;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Setback;
+import dev.baton.api.status.Snapshot;
+import dev.baton.api.status.StatusCondition;
+import dev.baton.api.status.Stop;
+import dev.baton.api.status.StopMethod;
+import dev.baton.api.status.Storage;
+import dev.baton.api.status.Version;
+import java.time.Instant;
+import java.util.List;
+
+/** A status with every field set. A CRD that stores it can store any status of this release. */
+public final class FullStatus {
+  private FullStatus() {}
+
+  public static FlinkDeploymentStatus sample() {
+    Instant at = Instant.parse("2026-01-01T00:00:00.123Z");
+    String id = "0123456789abcdef0123456789abcdef";
+    Attempt attempt = new Attempt(2, 2, id, Purpose.UPGRADE, new Version("revision", 1L, 1L));
+    Setback setback = new Setback(1, 1, "Reason", "Message", at);
+    Run run =
+        new Run(
+            attempt,
+            new Launch(
+                at, "pod", "process", new Snapshot("path", 1), true, Checkpointing.PERIODIC, 1),
+            new Storage("checkpoints", "stops", "archive", true),
+            new Progress(at, at, 1L, "warning"),
+            new Stop(StopMethod.SAVEPOINT, 1, id, "directory", at, true, setback, at),
+            new End(Outcome.STOPPED, "Message", at, 1, "path", true));
+    return new FlinkDeploymentStatus(
+        1,
+        List.of(new StatusCondition(StatusCondition.READY, "True", "Reason", "Message", 1, at)),
+        "Phase",
+        true,
+        "Reason",
+        new JobStatus("RUNNING", id),
+        2,
+        List.of(new Cluster(2, "revision", ClusterState.UP)),
+        new Candidate(
+            attempt,
+            new Origin(OriginKind.PATH, "path", true),
+            true,
+            at,
+            "pod",
+            at,
+            at,
+            new Obstacle("Reason", "Message", at)),
+        run,
+        new Fallback(run, at),
+        setback,
+        setback,
+        true);
+  }
+}

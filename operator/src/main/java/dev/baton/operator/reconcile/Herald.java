@@ -1,0 +1,118 @@
+package dev.baton.operator.reconcile;
+
+import dev.baton.api.FlinkDeployment;
+import dev.baton.operator.decide.Decision;
+import dev.baton.operator.decide.Notice;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.EventBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectReferenceBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.HttpURLConnection;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tells one resource's story in the log and in Kubernetes events, each part once. */
+final class Herald {
+  private static final Logger LOG = LoggerFactory.getLogger(Herald.class);
+  private static final int REMEMBERED = 32;
+  private static final int MESSAGE_LIMIT = 2000;
+
+  private final Wiring wiring;
+  private final Set<String> told = new LinkedHashSet<>();
+
+  Herald(Wiring wiring) {
+    this.wiring = wiring;
+  }
+
+  void tell(FlinkDeployment resource, Decision decision, Instant now) {
+    for (Notice notice : decision.notices()) {
+      // The name follows from the content, so that a restarted operator repeats nothing either.
+      String content =
+          resource.getMetadata().getUid()
+              + "/"
+              + decision.status().observedGeneration()
+              + "/"
+              + notice;
+      String name =
+          resource.getMetadata().getName()
+              + "."
+              + UUID.nameUUIDFromBytes(content.getBytes(StandardCharsets.UTF_8))
+                  .toString()
+                  .replace("-", "")
+                  .substring(0, 16);
+      if (!told.add(name)) {
+        continue;
+      }
+      if (told.size() > REMEMBERED) {
+        told.remove(told.iterator().next());
+      }
+      LOG.info(
+          "{}/{}: {}: {}",
+          resource.getMetadata().getNamespace(),
+          resource.getMetadata().getName(),
+          notice.reason(),
+          notice.message());
+      Event event = event(resource, name, notice, now);
+      if (resource.isMarkedForDeletion()) {
+        publish(event);
+      } else {
+        wiring.background().execute(() -> publish(event));
+      }
+    }
+  }
+
+  private void publish(Event event) {
+    try {
+      wiring
+          .client()
+          .v1()
+          .events()
+          .inNamespace(event.getMetadata().getNamespace())
+          .resource(event)
+          .create();
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
+        LOG.info(
+            "Event {} was not stored: HTTP status {}", event.getMetadata().getName(), e.getCode());
+      }
+    }
+  }
+
+  private static Event event(FlinkDeployment resource, String name, Notice notice, Instant now) {
+    ObjectMeta metadata = resource.getMetadata();
+    String at = now.truncatedTo(ChronoUnit.SECONDS).toString();
+    return new EventBuilder()
+        .withNewMetadata()
+        .withNamespace(metadata.getNamespace())
+        .withName(name)
+        .endMetadata()
+        .withInvolvedObject(
+            new ObjectReferenceBuilder()
+                .withApiVersion(resource.getApiVersion())
+                .withKind(resource.getKind())
+                .withNamespace(metadata.getNamespace())
+                .withName(metadata.getName())
+                .withUid(metadata.getUid())
+                .build())
+        .withType(notice.warning() ? "Warning" : "Normal")
+        .withReason(notice.reason())
+        .withMessage(
+            notice.message().length() > MESSAGE_LIMIT
+                ? notice.message().substring(0, MESSAGE_LIMIT) + "…"
+                : notice.message())
+        .withNewSource()
+        .withComponent("baton")
+        .endSource()
+        .withFirstTimestamp(at)
+        .withLastTimestamp(at)
+        .withCount(1)
+        .build();
+  }
+}

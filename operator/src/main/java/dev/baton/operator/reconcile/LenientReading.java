@@ -1,0 +1,72 @@
+package dev.baton.operator.reconcile;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import dev.baton.api.spec.DepthLimitedJson;
+import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads whatever the API server admits. One resource that failed to parse would end the informer,
+ * and with it the operator for everyone.
+ */
+public final class LenientReading {
+  /** Stands for a status that this release cannot read. No real one has that generation. */
+  static final FlinkDeploymentStatus UNREADABLE_STATUS =
+      new FlinkDeploymentStatus(
+          -2, List.of(), null, false, null, null, 0, List.of(), null, null, null, null, null,
+          false);
+
+  private static final KubernetesSerialization STRICT = new KubernetesSerialization();
+
+  private LenientReading() {}
+
+  public static KubernetesSerialization serialization() {
+    ObjectMapper mapper = DepthLimitedJson.mapper();
+    mapper.addMixIn(ObjectMeta.class, WithoutManagedFields.class);
+    mapper.registerModule(
+        new SimpleModule()
+            .addDeserializer(
+                FlinkDeploymentSpec.class, new Forgiving<>(FlinkDeploymentSpec.class, null))
+            .addDeserializer(
+                FlinkDeploymentStatus.class,
+                new Forgiving<>(FlinkDeploymentStatus.class, UNREADABLE_STATUS)));
+    return new KubernetesSerialization(mapper, true);
+  }
+
+  /** They mirror the nesting of the spec, take much of the caches' memory, and are never read. */
+  @JsonIgnoreProperties("managedFields")
+  private interface WithoutManagedFields {}
+
+  private static final class Forgiving<T> extends JsonDeserializer<T> {
+    private final Class<T> type;
+    private final @Nullable T otherwise;
+
+    Forgiving(Class<T> type, @Nullable T otherwise) {
+      this.type = type;
+      this.otherwise = otherwise;
+    }
+
+    @Override
+    public @Nullable T deserialize(JsonParser parser, DeserializationContext context)
+        throws IOException {
+      JsonNode tree = context.readTree(parser);
+
+      try {
+        return STRICT.convertValue(tree, type);
+      } catch (IllegalArgumentException unreadable) {
+        return otherwise;
+      }
+    }
+  }
+}

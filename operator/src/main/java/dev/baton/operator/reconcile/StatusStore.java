@@ -1,0 +1,168 @@
+package dev.baton.operator.reconcile;
+
+import dev.baton.api.FlinkDeployment;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.net.HttpURLConnection;
+
+/**
+ * Reads and writes one resource's status, so that no action ever rests on an outdated or partial
+ * one.
+ */
+final class StatusStore {
+  private final KubernetesClient client;
+  private final KubernetesSerialization json;
+  private FlinkDeployment resource;
+
+  /** The status as it was before an outdated CRD could prune it. */
+  private FlinkDeploymentStatus intact;
+
+  private boolean crdOutdated;
+  private boolean confirmed;
+
+  StatusStore(KubernetesClient client, FlinkDeployment resource) {
+    this.client = client;
+    this.json = client.getKubernetesSerialization();
+    this.resource = resource;
+    this.intact = resource.statusOrNew();
+  }
+
+  /** Begins a pass with the newer of the cached resource and the last one that we wrote or read. */
+  FlinkDeployment begin(FlinkDeployment cached) {
+    confirmed = false;
+    if (version(cached) > version(resource)) {
+      resource = cached;
+    }
+    return resource;
+  }
+
+  /** The status to decide on. */
+  FlinkDeploymentStatus status() {
+    if (crdOutdated) {
+      probe();
+      // What the old CRD pruned meanwhile is put back.
+      write(intact);
+      crdOutdated = false;
+    } else if (!stored().equals(intact)) {
+      // A write whose reply was lost, or a read through a CRD that has just lost fields.
+      probe();
+      intact = stored();
+    }
+    return intact;
+  }
+
+  FlinkDeploymentStatus stored() {
+    return resource.statusOrNew();
+  }
+
+  /** Makes sure that the steps to come can be recorded too, before the first of them is taken. */
+  void probe() {
+    put(FullStatus.sample(), "?dryRun=All&fieldValidation=Strict");
+  }
+
+  /**
+   * Stores the status whole or not at all, locked on the resource version that it was decided on.
+   */
+  void write(FlinkDeploymentStatus status) {
+    resource = put(status, "?fieldValidation=Strict");
+    intact = status;
+    confirmed = true;
+  }
+
+  /** Stores what it can of a status that no action rests on. */
+  void writeLeniently(FlinkDeploymentStatus status) {
+    resource = send(status, "?fieldValidation=Ignore");
+  }
+
+  /** A pass that writes no status has checked no lock, so it asks the API server before it acts. */
+  void confirm() {
+    if (confirmed) {
+      return;
+    }
+    FlinkDeployment read = resource;
+    refresh();
+    if (!resource.getMetadata().getGeneration().equals(read.getMetadata().getGeneration())
+        || !stored().equals(read.statusOrNew())) {
+      throw new Outdated();
+    }
+    confirmed = true;
+  }
+
+  private FlinkDeployment put(FlinkDeploymentStatus status, String query) {
+    FlinkDeployment reply;
+    try {
+      reply = send(status, query);
+    } catch (KubernetesClientException e) {
+      // 400 names the unknown fields, and 422 the values that the schema does not know.
+      if (e.getCode() != HttpURLConnection.HTTP_BAD_REQUEST && e.getCode() != 422) {
+        throw e;
+      }
+      crdOutdated = true;
+      String detail =
+          e.getStatus() == null
+              ? "it was refused"
+              : e.getStatus().getMessage().replaceFirst("^.*strict decoding error: ", "");
+      throw new StatusNotStored(detail.length() > 300 ? detail.substring(0, 300) + "…" : detail);
+    }
+    if (!status.equals(reply.getStatus())) {
+      crdOutdated = true;
+      throw new StatusNotStored("the API server did not keep what was written");
+    }
+    return reply;
+  }
+
+  private FlinkDeployment send(FlinkDeploymentStatus status, String query) {
+    ObjectMeta metadata = resource.getMetadata();
+    FlinkDeployment update = new FlinkDeployment();
+    update.setMetadata(
+        new ObjectMetaBuilder()
+            .withNamespace(metadata.getNamespace())
+            .withName(metadata.getName())
+            .withUid(metadata.getUid())
+            .withResourceVersion(metadata.getResourceVersion())
+            .build());
+    update.setStatus(status);
+    String path =
+        "/apis/"
+            + update.getApiVersion()
+            + "/namespaces/"
+            + metadata.getNamespace()
+            + "/"
+            + update.getPlural()
+            + "/"
+            + metadata.getName()
+            + "/status";
+    try {
+      return json.unmarshal(
+          client.raw(path + query, "PUT", json.asJson(update)), FlinkDeployment.class);
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != HttpURLConnection.HTTP_CONFLICT
+          && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
+        throw e;
+      }
+      refresh();
+      throw new Outdated();
+    }
+  }
+
+  private void refresh() {
+    FlinkDeployment live =
+        client
+            .resources(FlinkDeployment.class)
+            .inNamespace(resource.getMetadata().getNamespace())
+            .withName(resource.getMetadata().getName())
+            .get();
+    if (live == null || !live.getMetadata().getUid().equals(resource.getMetadata().getUid())) {
+      throw new Outdated();
+    }
+    resource = live;
+  }
+
+  private static long version(FlinkDeployment resource) {
+    return Long.parseLong(resource.getMetadata().getResourceVersion());
+  }
+}

@@ -1,0 +1,217 @@
+package dev.baton.operator.reconcile;
+
+import dev.baton.api.FlinkDeployment;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.StatusCondition;
+import dev.baton.api.status.Stop;
+import dev.baton.operator.children.Blueprint;
+import dev.baton.operator.children.Dependents;
+import dev.baton.operator.decide.Decider;
+import dev.baton.operator.decide.Decision;
+import dev.baton.operator.decide.Decision.Children;
+import dev.baton.operator.decide.Reason;
+import dev.baton.operator.observation.Intent;
+import dev.baton.operator.observe.Observer;
+import dev.baton.operator.observe.OwnObjects;
+import dev.baton.operator.render.Owner;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import java.net.HttpURLConnection;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs the passes of one resource, one at a time. All that it remembers can be lost at any instant:
+ * what matters is in status.
+ */
+final class Steward {
+  private static final Logger LOG = LoggerFactory.getLogger(Steward.class);
+  private static final Duration SOON = Duration.ofMillis(20);
+  private static final Duration LOOK_AGAIN = Duration.ofSeconds(4);
+
+  private final Owner owner;
+  private final Dependents dependents;
+  private final StatusStore store;
+  private final Observer observer;
+  private final Blueprint blueprint;
+  private final Errands errands;
+  private final Herald herald;
+  private @Nullable String refusal;
+  private int outdatedInARow;
+  private volatile Instant lastPass = Instant.now();
+
+  /**
+   * @param again when to run the next pass if nothing happens before; null for no need
+   * @param over whether a deleted resource may go
+   */
+  record Result(@Nullable Duration again, boolean over) {}
+
+  Steward(Wiring wiring, Dependents dependents, FlinkDeployment resource, Runnable wake) {
+    this.owner =
+        new Owner(
+            resource.getMetadata().getNamespace(),
+            resource.getMetadata().getName(),
+            resource.getMetadata().getUid());
+    this.dependents = dependents;
+    store = new StatusStore(wiring.client(), resource);
+    observer = new Observer(wiring.client(), wiring.peers(), wiring.defaults(), owner, wake);
+    blueprint =
+        new Blueprint(
+            owner, observer.revisions(), wiring.peers().tokens(), wiring.submitterJar().get());
+    errands = new Errands(wiring, owner, observer.lookouts());
+    herald = new Herald(wiring);
+  }
+
+  Result pass(FlinkDeployment cached, Context<FlinkDeployment> context) {
+    Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    lastPass = now;
+    FlinkDeployment resource = store.begin(cached);
+    if (resource.statusOrNew().equals(LenientReading.UNREADABLE_STATUS)) {
+      LOG.warn(
+          "{}/{}: its status was written by a newer Baton, so it is left alone",
+          owner.namespace(),
+          owner.name());
+      return new Result(null, false);
+    }
+    try {
+      Result result = decideAndAct(resource, context, now);
+      outdatedInARow = 0;
+      return result;
+    } catch (Outdated e) {
+      return new Result(SOON.multipliedBy(1L << Math.min(outdatedInARow++, 6)), false);
+    }
+  }
+
+  private Result decideAndAct(
+      FlinkDeployment resource, Context<FlinkDeployment> context, Instant now) {
+    OwnObjects objects = Dependents.cached(resource, context);
+    Decision decision;
+    boolean changed;
+    try {
+      FlinkDeploymentStatus status =
+          resource.isMarkedForDeletion() ? store.stored() : store.status();
+      Intent intent = observer.intent(resource, status, objects);
+      decision =
+          Decider.decide(
+              intent, status, observer.observe(intent, status, objects, refusal, now), now);
+      changed = !decision.status().equals(status) && record(resource, status, decision.status());
+    } catch (StatusNotStored e) {
+      return reportOutdatedCrd(resource, objects, String.valueOf(e.getMessage()), now);
+    }
+
+    observer.follow(decision.status(), objects, now);
+    errands.run(decision.actions(), store::confirm, now);
+    herald.tell(resource, decision, now);
+    List<KubernetesClientException> failures =
+        dependents.reconcile(resource, context, decision, blueprint, store::confirm, now);
+    return conclude(decision, changed, failures, now);
+  }
+
+  /** Step 1 of every step: status first. */
+  private boolean record(
+      FlinkDeployment resource, FlinkDeploymentStatus before, FlinkDeploymentStatus after) {
+    if (resource.isMarkedForDeletion()) {
+      return recordIfPossible(after);
+    }
+    // The probe comes before the stop, and so stays out of the downtime.
+    boolean handingOver = before.candidate() != null && before.candidate().checkedAt() != null;
+    if (!handingOver
+        && (after.sequence() != before.sequence() || !Objects.equals(stop(after), stop(before)))) {
+      store.probe();
+    }
+    store.write(after);
+    return true;
+  }
+
+  /** A deletion needs no record but its timestamp, so it ends even if status cannot be written. */
+  private boolean recordIfPossible(FlinkDeploymentStatus status) {
+    try {
+      store.write(status);
+      return true;
+    } catch (StatusNotStored e) {
+      return false;
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  private Result reportOutdatedCrd(
+      FlinkDeployment resource, OwnObjects objects, String message, Instant now) {
+    FlinkDeploymentStatus stored = store.stored();
+    long generation = resource.getMetadata().getGeneration();
+    Decision refusal =
+        Decider.refuse(
+            observer.intent(resource, FlinkDeploymentStatus.NEW, objects),
+            stored,
+            Reason.CRD_OUTDATED,
+            message,
+            now);
+    herald.tell(resource, refusal, now);
+    boolean said =
+        stored
+            .condition(StatusCondition.STALLED)
+            .filter(condition -> Reason.CRD_OUTDATED.text().equals(condition.reason()))
+            .isPresent();
+    if (!said || stored.observedGeneration() != generation) {
+      store.writeLeniently(refusal.status());
+    }
+    return new Result(Duration.ofSeconds(10), false);
+  }
+
+  private Result conclude(
+      Decision decision, boolean changed, List<KubernetesClientException> failures, Instant now) {
+    String refusedBefore = refusal;
+    refusal =
+        failures.stream()
+            .filter(Steward::refused)
+            .findFirst()
+            .map(e -> e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage())
+            .orElse(null);
+    if (changed || !Objects.equals(refusal, refusedBefore)) {
+      return new Result(
+          Duration.ZERO, decision.children() == Children.REMOVE && failures.isEmpty());
+    }
+    if (!failures.isEmpty()) {
+      if (failures.stream().allMatch(e -> e.getCode() == HttpURLConnection.HTTP_CONFLICT)) {
+        throw new Outdated();
+      }
+      throw failures.get(0);
+    }
+    Duration again = decision.wakeAt() == null ? null : Duration.between(now, decision.wakeAt());
+    if (observer.looksAgain() && (again == null || again.compareTo(LOOK_AGAIN) > 0)) {
+      again = LOOK_AGAIN;
+    }
+    return new Result(again, decision.children() == Children.REMOVE);
+  }
+
+  private static boolean refused(KubernetesClientException e) {
+    return e.getCode() == HttpURLConnection.HTTP_BAD_REQUEST
+        || e.getCode() == HttpURLConnection.HTTP_FORBIDDEN
+        || e.getCode() == 422;
+  }
+
+  private static @Nullable Stop stop(FlinkDeploymentStatus status) {
+    return status.current() == null ? null : status.current().stop();
+  }
+
+  boolean serves(FlinkDeployment resource) {
+    return owner.uid().equals(resource.getMetadata().getUid());
+  }
+
+  boolean idleSince(Instant time) {
+    return lastPass.isBefore(time);
+  }
+
+  void close() {
+    observer.lookouts().close();
+  }
+}

@@ -1,0 +1,51 @@
+package dev.baton.operator.reconcile;
+
+import dev.baton.api.config.Defaults;
+import dev.baton.operator.observe.Peers;
+import dev.baton.operator.remote.FlinkCommands;
+import dev.baton.operator.remote.FlinkQueries;
+import dev.baton.operator.remote.Http;
+import dev.baton.operator.remote.SubmitterClient;
+import dev.baton.operator.remote.Tokens;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+
+/**
+ * What all resources share.
+ *
+ * @param background runs the calls to Kubernetes that no pass waits for
+ */
+public record Wiring(
+    KubernetesClient client,
+    Peers peers,
+    FlinkCommands flink,
+    Executor background,
+    Defaults defaults,
+    Supplier<byte[]> submitterJar) {
+
+  public static Wiring of(
+      KubernetesClient client, Tokens tokens, Defaults defaults, byte[] submitterJar) {
+    var timer = new java.util.concurrent.ScheduledThreadPoolExecutor(2, daemons("baton-remote"));
+    timer.setRemoveOnCancelPolicy(true);
+    Http http = new Http(timer, Duration.ofSeconds(8));
+    Peers peers = new Peers(timer, new FlinkQueries(http), new SubmitterClient(http), tokens);
+    return new Wiring(
+        client,
+        peers,
+        new FlinkCommands(http),
+        Executors.newSingleThreadExecutor(daemons("baton-events")),
+        defaults,
+        () -> submitterJar);
+  }
+
+  private static java.util.concurrent.ThreadFactory daemons(String name) {
+    return task -> {
+      Thread thread = new Thread(task, name);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+}

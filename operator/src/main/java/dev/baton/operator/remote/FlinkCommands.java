@@ -1,0 +1,56 @@
+package dev.baton.operator.remote;
+
+import dev.baton.operator.decide.Action;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.core.execution.CheckpointType;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.rest.messages.TriggerId;
+import org.apache.flink.runtime.rest.messages.checkpoints.CheckpointTriggerRequestBody;
+import org.apache.flink.runtime.rest.messages.job.savepoints.SavepointTriggerRequestBody;
+import org.apache.flink.runtime.rest.messages.job.savepoints.stop.StopWithSavepointRequestBody;
+
+/** Orders to a JobManager. Their results are read by {@link FlinkQueries}. */
+public final class FlinkCommands {
+  private final Http http;
+
+  public FlinkCommands(Http http) {
+    this.http = http;
+  }
+
+  public CompletableFuture<?> send(Endpoint flink, Action.ToFlink action) {
+    if (action instanceof Action.Checkpoint checkpoint) {
+      return post(
+          flink,
+          FlinkPaths.job(checkpoint.jobId()) + "/checkpoints",
+          new CheckpointTriggerRequestBody(
+              CheckpointType.CONFIGURED, TriggerId.fromHexString(checkpoint.triggerId())));
+    }
+    if (action instanceof Action.Savepoint savepoint) {
+      String job = FlinkPaths.job(savepoint.jobId());
+      SavepointFormatType format =
+          savepoint.nativeFormat() ? SavepointFormatType.NATIVE : SavepointFormatType.CANONICAL;
+      TriggerId trigger = TriggerId.fromHexString(savepoint.triggerId());
+      // Never drain: that would fire every event-time timer.
+      return savepoint.stop()
+          ? post(
+              flink,
+              job + "/stop",
+              new StopWithSavepointRequestBody(savepoint.directory(), false, format, trigger))
+          : post(
+              flink,
+              job + "/savepoints",
+              new SavepointTriggerRequestBody(savepoint.directory(), false, format, trigger));
+    }
+    return http.send(
+            "PATCH",
+            flink,
+            FlinkPaths.job(((Action.Cancel) action).jobId()) + "?mode=cancel",
+            "{}",
+            null)
+        .thenApply(Http.Reply::ok);
+  }
+
+  private CompletableFuture<?> post(Endpoint flink, String path, Object body) {
+    return http.send("POST", flink, path, FlinkJson.write(body), null).thenApply(Http.Reply::ok);
+  }
+}

@@ -1,0 +1,177 @@
+package dev.baton.operator.remote;
+
+import dev.baton.operator.observation.FlinkView.Savepoint;
+import dev.baton.operator.observation.FlinkView.Trigger;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.runtime.execution.ExecutionState;
+import org.apache.flink.runtime.messages.webmonitor.JobDetails;
+import org.apache.flink.runtime.messages.webmonitor.MultipleJobsDetails;
+import org.apache.flink.runtime.rest.handler.legacy.messages.ClusterOverviewWithVersion;
+import org.apache.flink.runtime.rest.messages.JobExceptionsInfoWithHistory;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
+
+/** Questions to a JobManager. None of them changes anything. */
+public final class FlinkQueries {
+  private final Http http;
+
+  public FlinkQueries(Http http) {
+    this.http = http;
+  }
+
+  /**
+   * A job's line in the overview.
+   *
+   * @param healthy Flink says RUNNING before any task runs, so this counts the tasks too
+   */
+  public record JobSummary(String state, boolean healthy, Duration age) {}
+
+  /** A job's checkpoint statistics. */
+  public record Snapshots(
+      @Nullable Long checkpointId,
+      boolean inProgress,
+      @Nullable Savepoint savepoint,
+      @Nullable String failure) {
+    public static final Snapshots NONE = new Snapshots(null, false, null, null);
+  }
+
+  public CompletableFuture<Integer> slots(Endpoint flink) {
+    return get(flink, "/overview")
+        .thenApply(
+            reply ->
+                FlinkJson.read(reply.ok(), ClusterOverviewWithVersion.class).getNumSlotsTotal());
+  }
+
+  /** Empty if this JobManager does not know the job. */
+  public CompletableFuture<Optional<JobSummary>> job(Endpoint flink, String jobId) {
+    String path = FlinkPaths.job(jobId);
+    return get(flink, "/jobs/overview")
+        .thenCompose(
+            reply -> {
+              Optional<JobSummary> listed =
+                  FlinkJson.read(reply.ok(), MultipleJobsDetails.class).getJobs().stream()
+                      .filter(job -> job.getJobId().toHexString().equals(jobId))
+                      .findFirst()
+                      .map(FlinkQueries::summary);
+              // The overview also leaves out a live job that was slow to answer.
+              return listed.isPresent()
+                  ? CompletableFuture.completedFuture(listed)
+                  : get(flink, path).thenApply(FlinkQueries::unlisted);
+            });
+  }
+
+  public CompletableFuture<Snapshots> snapshots(Endpoint flink, String jobId) {
+    return get(flink, FlinkPaths.job(jobId) + "/checkpoints")
+        .thenApply(
+            reply -> reply.notFound() ? Snapshots.NONE : snapshots(FlinkJson.tree(reply.ok())));
+  }
+
+  /** The stack trace of the job's last failure. */
+  public CompletableFuture<Optional<String>> lastException(Endpoint flink, String jobId) {
+    return get(flink, FlinkPaths.job(jobId) + "/exceptions?maxExceptions=1")
+        .thenApply(
+            reply ->
+                FlinkJson.read(reply.ok(), JobExceptionsInfoWithHistory.class)
+                    .getExceptionHistory()
+                    .getEntries()
+                    .stream()
+                    .findFirst()
+                    .map(entry -> entry.getStacktrace()));
+  }
+
+  /** The detail of a failure is its stack trace. */
+  public CompletableFuture<Trigger> trigger(
+      Endpoint flink, String jobId, String triggerId, boolean savepoint) {
+    return get(
+            flink,
+            FlinkPaths.job(jobId)
+                + (savepoint ? "/savepoints/" : "/checkpoints/")
+                + FlinkPaths.id(triggerId))
+        .thenApply(
+            reply ->
+                reply.notFound()
+                    ? new Trigger(triggerId, Trigger.State.UNKNOWN, "")
+                    : trigger(triggerId, FlinkJson.tree(reply.ok())));
+  }
+
+  /** The addresses of the registered TaskManagers. */
+  public CompletableFuture<Set<String>> taskManagers(Endpoint flink) {
+    return get(flink, "/taskmanagers")
+        .thenApply(
+            reply -> {
+              Set<String> addresses = new HashSet<>();
+              for (JsonNode taskManager : FlinkJson.tree(reply.ok()).path("taskmanagers")) {
+                // pekko.tcp://flink@10.0.0.7:6122/user/rpc/taskmanager_0
+                addresses.add(
+                    taskManager
+                        .path("path")
+                        .asText()
+                        .replaceFirst("^.*@\\[?(.*?)]?:\\d+/.*$", "$1"));
+              }
+              return Set.copyOf(addresses);
+            });
+  }
+
+  private CompletableFuture<Http.Reply> get(Endpoint flink, String path) {
+    return http.send("GET", flink, path, null, null);
+  }
+
+  private static JobSummary summary(JobDetails job) {
+    int[] tasks = job.getTasksPerState();
+    int working = count(tasks, ExecutionState.RUNNING) + count(tasks, ExecutionState.FINISHED);
+    String state = job.getStatus().name();
+    return new JobSummary(
+        state,
+        state.equals("RUNNING") && working > 0 && working == job.getNumTasks(),
+        Duration.ofMillis(job.getDuration()));
+  }
+
+  @SuppressWarnings("EnumOrdinal") // That is how Flink indexes the counts.
+  private static int count(int[] tasks, ExecutionState state) {
+    return tasks[state.ordinal()];
+  }
+
+  private static Optional<JobSummary> unlisted(Http.Reply reply) {
+    return reply.notFound()
+        ? Optional.empty()
+        : Optional.of(
+            new JobSummary(
+                FlinkJson.tree(reply.ok()).path("state").asText(), false, Duration.ZERO));
+  }
+
+  /** Read as a tree: Flink's class keeps to itself whether a savepoint stopped the job. */
+  private static Snapshots snapshots(JsonNode statistics) {
+    JsonNode latest = statistics.path("latest");
+    JsonNode checkpoint = latest.path("completed").path("id");
+    JsonNode savepoint = latest.path("savepoint");
+    return new Snapshots(
+        checkpoint.isNumber() ? checkpoint.asLong() : null,
+        statistics.path("counts").path("in_progress").asInt() > 0,
+        savepoint.hasNonNull("external_path")
+            ? new Savepoint(
+                savepoint.path("external_path").asText(),
+                savepoint.path("checkpoint_type").asText().equals("SYNC_SAVEPOINT")
+                    && savepoint.path("id").asLong() > checkpoint.asLong())
+            : null,
+        latest.path("failed").path("failure_message").textValue());
+  }
+
+  /** Read as a tree: Flink's classes would Java-deserialize the failure. */
+  private static Trigger trigger(String id, JsonNode result) {
+    if (!result.path("status").path("id").asText().equals("COMPLETED")) {
+      return new Trigger(id, Trigger.State.IN_PROGRESS, "");
+    }
+    JsonNode operation = result.path("operation");
+    JsonNode failure =
+        operation.hasNonNull("failure-cause")
+            ? operation.path("failure-cause")
+            : operation.path("failureCause");
+    return failure.isObject()
+        ? new Trigger(id, Trigger.State.FAILED, failure.path("stack-trace").asText())
+        : new Trigger(id, Trigger.State.SUCCEEDED, operation.path("location").asText());
+  }
+}

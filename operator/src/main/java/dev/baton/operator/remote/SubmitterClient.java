@@ -1,0 +1,73 @@
+package dev.baton.operator.remote;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.baton.api.status.Storage;
+import dev.baton.operator.decide.Action;
+import dev.baton.operator.observation.Gate;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.concurrent.CompletableFuture;
+
+/** Speaks the protocol of docs/submitter.md. */
+public final class SubmitterClient {
+  private static final ObjectMapper JSON =
+      new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+
+  private final Http http;
+
+  public SubmitterClient(Http http) {
+    this.http = http;
+  }
+
+  /** A submitter, and the token that it answers to. */
+  public record Target(Endpoint endpoint, String token) {
+    @Override
+    public String toString() {
+      return endpoint.toString();
+    }
+  }
+
+  public CompletableFuture<Gate> state(Target submitter) {
+    return http.send("GET", submitter.endpoint(), "/v1/state", null, submitter.token())
+        .thenApply(reply -> gate(reply.ok()));
+  }
+
+  public CompletableFuture<?> send(Target submitter, Action.ToSubmitter action) {
+    ObjectNode body = JSON.createObjectNode();
+    String path;
+    if (action instanceof Action.WarmUp warmUp) {
+      path = "/v1/warm-up";
+      body.put("slots", warmUp.slots());
+    } else if (action instanceof Action.Search search) {
+      path = "/v1/search";
+      body.put("id", search.id()).put("otherwise", search.otherwise());
+      if (search.run() != null) {
+        Storage storage = search.run().storage();
+        body.putObject("run")
+            .put("jobId", search.run().jobId())
+            .put("checkpointDirectory", storage.checkpointDirectory())
+            .put("stopDirectory", storage.stopDirectory())
+            .put("archiveDirectory", storage.archiveDirectory())
+            .put("recorded", storage.recorded());
+      }
+    } else {
+      Action.Release release = (Action.Release) action;
+      path = "/v1/release";
+      body.put("pod", release.pod())
+          .put("restorePath", release.restorePath())
+          .put("allowNonRestoredState", release.allowNonRestoredState());
+    }
+    return http.send("POST", submitter.endpoint(), path, body.toString(), submitter.token())
+        .thenApply(Http.Reply::ok);
+  }
+
+  private static Gate gate(String json) {
+    try {
+      return JSON.readValue(json, Gate.class);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,13 @@
+<configuration>
+  <appender name="out" class="ch.qos.logback.core.ConsoleAppender">
+    <encoder>
+      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSS'Z',UTC} %-5level %logger{0} %msg%n</pattern>
+    </encoder>
+  </appender>
+  <!-- Only Baton's own level can be raised: the libraries would log whole objects, Secrets too. -->
+  <logger name="dev.baton" level="${BATON_LOG_LEVEL:-INFO}"/>
+  <logger name="io.javaoperatorsdk.operator.LeaderElectionManager" level="INFO"/>
+  <root level="WARN">
+    <appender-ref ref="out"/>
+  </root>
+</configuration>
