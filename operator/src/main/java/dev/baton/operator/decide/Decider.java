@@ -31,6 +31,7 @@ public final class Decider {
     }
     Clusters.forgetGone(pass);
     CandidateWatch.follow(pass);
+    Setbacks.forgetIfMoot(pass);
 
     // Then take the next step towards the goal.
     Goal goal = Goals.choose(pass);
@@ -76,6 +77,10 @@ public final class Decider {
     }
     if (!pass.clusters.isEmpty()) {
       return Clusters.waitingForPods(pass, Phase.FENCING, Reason.FENCING);
+    }
+    Report leftovers = LostNodes.leftovers(pass);
+    if (leftovers != null) {
+      return leftovers;
     }
     return Report.of(
         Phase.SUSPENDED,

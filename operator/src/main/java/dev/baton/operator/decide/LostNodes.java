@@ -31,6 +31,7 @@ final class LostNodes {
         pods.forEach(pod -> forceIfOverdue(pass, pod, mayRunJob));
       } else if (run != null && mayRunJob) {
         forceDroppedTaskManagers(pass, run, pods);
+        forceSpentSubmitters(pass, run, pods);
       }
     }
   }
@@ -108,6 +109,15 @@ final class LostNodes {
           registered != null && (pod.address() == null || !registered.contains(pod.address()));
       if (pod.role() == PodView.Role.TASK_MANAGER && pod.nodeLost() && dropped) {
         force(pass, pod, "its JobManager has dropped it");
+      }
+    }
+  }
+
+  /** A submitter sends its job once, so after Flink has the job it can do no more. */
+  private static void forceSpentSubmitters(Pass pass, Run run, List<PodView> pods) {
+    for (PodView pod : pods) {
+      if (pod.role() == PodView.Role.SUBMITTER && run.progress().seenAt() != null) {
+        forceIfOverdue(pass, pod, false);
       }
     }
   }

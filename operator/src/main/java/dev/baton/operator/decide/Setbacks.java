@@ -54,6 +54,13 @@ final class Setbacks {
     return Report.of(Phase.WAITING, setback);
   }
 
+  /** A rollback can put in place the very spec whose own attempt had failed. */
+  static void forgetIfMoot(Pass pass) {
+    if (pass.upgradeFailure != null && Goals.asked(pass) == null) {
+      pass.upgradeFailure = null;
+    }
+  }
+
   /** Counts the unasked end of a run. The first recovery is immediate. */
   static void runDied(Pass pass, Run run, Reason reason, String message) {
     Instant provenAt = run.progress().provenAt();

@@ -103,10 +103,7 @@ final class StateSearch {
   private static Result newestOf(Pass pass, Candidate candidate, Gate gate, String id, Run run) {
     Action.Search question = question(candidate, id, run);
     if (question.run() == null && question.otherwise() == null) {
-      boolean hadState =
-          run.launch().checkpointing() != Checkpointing.NEVER && run.progress().provenAt() != null;
-      return new Located(
-          null, false, hadState ? "the last run had no checkpoint directory." : null);
+      return new Located(null, false, unsaved(run));
     }
     Gate.Answer answer = gate.answer(id).orElse(null);
     if (answer == null) {
@@ -123,12 +120,20 @@ final class StateSearch {
         return provenAfterAll(pass, run, found);
       }
     }
-    return judge(
-        pass,
-        candidate,
-        answer,
-        answer.error() != null ? answer.error() : missing(run, found),
-        own);
+    String error = answer.error() != null ? answer.error() : missing(run, found);
+    Result result = judge(pass, candidate, answer, error, own);
+    return !own && result instanceof Located located && located.dropped() == null
+        ? new Located(located.snapshot(), false, unsaved(run))
+        : result;
+  }
+
+  /** Why a run that left no snapshot may have had state all the same. */
+  private static @Nullable String unsaved(Run run) {
+    boolean hadState =
+        run.launch().checkpointing() != Checkpointing.NEVER && run.progress().provenAt() != null;
+    return hadState && run.storage().checkpointDirectory() == null
+        ? "the last run had no checkpoint directory."
+        : null;
   }
 
   private static Action.Search question(Candidate candidate, String id, Run run) {

@@ -1,0 +1,172 @@
+package dev.baton.operator.decide;
+
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.api.spec.LostNodePolicy;
+import dev.baton.api.spec.RestartPolicy;
+import dev.baton.api.spec.UpgradeMode;
+import dev.baton.api.status.Cluster;
+import dev.baton.api.status.ClusterState;
+import dev.baton.api.status.Purpose;
+import dev.baton.operator.observation.ClusterView;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.PodView;
+import dev.baton.operator.observation.PodView.Role;
+import dev.baton.operator.observation.Trouble;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** The main paths, one step at a time. */
+class DeciderTest {
+  private final Scene scene = new Scene();
+
+  @Test
+  void aFirstStartIsRecordedBeforeAnythingIsDone() {
+    scene.apply("v1");
+    assertThat(scene.status.clusters()).containsExactly(new Cluster(1, "v1", ClusterState.UP));
+    assertThat(scene.status.candidate().attempt().purpose()).isEqualTo(Purpose.START);
+    assertThat(scene.decision.actions()).isEmpty();
+  }
+
+  @Test
+  void aProvenJobIsReadyAndNeedsNoFurtherPass() {
+    scene.running();
+    assertThat(scene.status.ready()).isTrue();
+    assertThat(scene.decision.wakeAt()).isNull();
+    assertThat(Decision.submitters(scene.status, scene.now)).isEmpty();
+  }
+
+  @Test
+  void aFirstStartThatNeverRanKeepsItsInitialSavepoint() {
+    scene.initialSavepointPath = "/initial";
+    scene.apply("typo").candidateIsKeptOut(Trouble.Kind.IMAGE, false);
+    scene.apply("v1").gone(1).candidateIsReady();
+    assertThat(scene.action(Action.Search.class).otherwise()).isEqualTo("/initial");
+  }
+
+  @Test
+  void anUpgradeChecksThenStopsThenReleasesFromTheSavepoint() {
+    scene.running().apply("v2").candidateIsReady();
+    assertThat(scene.status.phase()).isEqualTo("Checking");
+    scene.storageHas("/checkpoints/chk-1", 1, true);
+    assertThat(scene.action(Action.Savepoint.class).stop()).isTrue();
+    scene.stopsWithSavepoint().storageHas(Scene.SAVEPOINT, 2, false);
+    assertThat(scene.action(Action.Release.class).restorePath()).isEqualTo(Scene.SAVEPOINT);
+  }
+
+  @Test
+  void theOldClusterGoesOnceTheNewJobIsProven() {
+    scene.upgraded().flinkSays("RUNNING", null);
+    assertThat(scene.status.clusters().get(0).state()).isEqualTo(ClusterState.UP);
+    scene.flinkSays("RUNNING", 3L);
+    assertThat(scene.status.clusters().get(0).state()).isEqualTo(ClusterState.RETIRED);
+  }
+
+  @Test
+  void lastStateTriesACheckpointAndThenCancels() {
+    scene.mode = UpgradeMode.LAST_STATE;
+    scene.running().apply("v2").candidateIsReady().storageHas("/checkpoints/chk-1", 1, true);
+    assertThat(scene.action(Action.Checkpoint.class).cluster()).isEqualTo(1);
+    assertThat(scene.after(ofMinutes(1)).action(Action.Cancel.class).cluster()).isEqualTo(1);
+  }
+
+  @Test
+  void aVersionThatDoesNotFitTheStateLeavesTheJobAlone() {
+    Gate.Found found = new Gate.Found("/checkpoints/chk-1", 1, false, true);
+    scene.running().apply("v2").candidateIsReady().answers(null, found, null, List.of("Lost uid"));
+    assertThat(scene.status.reason()).isEqualTo("StateIncompatible");
+    assertThat(scene.status.current().stop()).isNull();
+  }
+
+  @Test
+  void aFailedSavepointKeepsTheJobRunningAndNamesTheWayOut() {
+    scene.running().apply("v2").candidateIsReady().storageHas("/checkpoints/chk-1", 1, true);
+    scene.triggerEnds(FlinkView.Trigger.State.FAILED, "declined");
+    assertThat(scene.decision.actions()).isEmpty();
+    assertThat(scene.status.conditions().get(0).message()).contains("declined", "last-state");
+  }
+
+  @Test
+  void aLostJobIsFencedBeforeItsNewestStateIsLookedFor() {
+    scene.initialSavepointPath = "/initial";
+    scene.running().jobManagerIsDeleted().candidateIsReady();
+    assertThat(scene.decision.actions()).isEmpty();
+    scene.gone(1).storageHas("/checkpoints/chk-7", 7, true);
+    assertThat(scene.action(Action.Release.class).restorePath()).isEqualTo("/checkpoints/chk-7");
+  }
+
+  @Test
+  void lessThanStatusRemembersIsAnErrorAndNeverAnEmptyStart() {
+    scene.running().jobManagerIsDeleted().candidateIsReady().gone(1);
+    scene.answers(null, null, null, List.of());
+    assertThat(scene.status.reason()).isEqualTo("StorageUnreachable");
+    assertThat(scene.status.current().attempt().number()).isEqualTo(1);
+  }
+
+  @Test
+  void aJobThatFinishedUnseenIsNotRunAgain() {
+    scene.running().jobManagerIsDeleted().candidateIsReady().gone(1);
+    scene.answers(null, null, "FINISHED", List.of());
+    assertThat(scene.status.reason()).isEqualTo("Finished");
+    assertThat(scene.status.candidate()).isNull();
+  }
+
+  @Test
+  void aFailedJobStaysDownIfItsPolicySaysSo() {
+    scene.restartPolicy = RestartPolicy.NEVER;
+    scene.running().flinkSays("FAILED", 1L).after(ofMinutes(60));
+    assertThat(scene.status.phase()).isEqualTo("Failed");
+    assertThat(scene.status.candidate()).isNull();
+  }
+
+  @Test
+  void aVersionThatFailsIsRolledBackOnTheOldClusterAndNotTriedAgain() {
+    scene.upgraded().flinkSays("FAILED", null).candidateIsReady();
+    scene.storageHas(Scene.SAVEPOINT, 2, false);
+    assertThat(scene.action(Action.Release.class).restorePath()).isEqualTo(Scene.SAVEPOINT);
+    scene.flinkSays("RUNNING", 3L).gone(2).after(ofMinutes(60));
+    assertThat(scene.status.current().attempt().cluster()).isEqualTo(1);
+    assertThat(scene.status.reason()).isEqualTo("RolledBack");
+    assertThat(scene.status.candidate()).isNull();
+  }
+
+  @Test
+  void aCheckpointInStorageClosesTheWayBack() {
+    scene.upgraded().flinkSays("FAILED", null).candidateIsReady();
+    scene.storageHas("/checkpoints/chk-3", 3, true).gone(1);
+    assertThat(scene.status.candidate().attempt().version().revision()).isEqualTo("v2");
+  }
+
+  @Test
+  void autoRecreatesOnlyAfterAWaitAndOnlyIfTheOldPodsAreInTheWay() {
+    scene.running().apply("v2").candidateIsKeptOut(Trouble.Kind.REFUSED, true);
+    assertThat(scene.after(ofSeconds(119)).status.candidate().recreate()).isFalse();
+    scene.candidateIsKeptOut(Trouble.Kind.REFUSED, false).after(ofMinutes(60));
+    assertThat(scene.status.candidate().recreate()).isFalse();
+    scene.candidateIsKeptOut(Trouble.Kind.REFUSED, true);
+    assertThat(scene.status.candidate().recreate()).isTrue();
+  }
+
+  @Test
+  void aSuspendedJobResumesFromItsSavepoint() {
+    scene.running().suspended = true;
+    assertThat(scene.apply("v1").stopsWithSavepoint().gone(1).status.reason())
+        .isEqualTo("Suspended");
+    scene.suspended = false;
+    scene.apply("v1").candidateIsReady();
+    assertThat(scene.action(Action.Search.class).otherwise()).isEqualTo(Scene.SAVEPOINT);
+  }
+
+  @Test
+  void aPodOnALostNodeIsForcedOnlyAfterFlinksTimeoutsAndNeverUnderWait() {
+    PodView pod = Scene.onLostNode(Role.JOB_MANAGER, scene.now);
+    scene.running().sees(1, new ClusterView(List.of(pod), null, false, null));
+    assertThat(scene.after(ofSeconds(230)).decision.actions()).isEmpty();
+    assertThat(scene.after(ofSeconds(15)).action(Action.ForceDelete.class).pod()).isEqualTo("lost");
+    scene.lostNodePolicy = LostNodePolicy.WAIT;
+    assertThat(scene.apply("v1").decision.actions()).isEmpty();
+  }
+}

@@ -1,0 +1,90 @@
+package dev.baton.operator.decide;
+
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.api.spec.UpgradeMode;
+import dev.baton.api.status.Purpose;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.Observation;
+import dev.baton.operator.observation.PodView;
+import dev.baton.operator.observation.PodView.Role;
+import dev.baton.operator.observation.Trouble;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Rare turns after which a deployment could wait for ever, or say the wrong thing. */
+class NeverStuckTest {
+  private final Scene scene = new Scene();
+
+  @Test
+  void aCandidateOnALostNodeIsReplaced() {
+    scene.apply("v1").sees(1, Scene.cluster(1, null, Scene.onLostNode(Role.SUBMITTER, null)));
+    assertThat(scene.status.reason()).isEqualTo("NodeLost");
+    assertThat(scene.gone(1).after(ofSeconds(10)).status.candidate().attempt().number())
+        .isEqualTo(2);
+  }
+
+  @Test
+  void aSpentSubmitterOnALostNodeIsForcedOut() {
+    PodView submitter = Scene.onLostNode(Role.SUBMITTER, scene.now);
+    scene.running().sees(1, Scene.cluster(1, scene.job("RUNNING", 1L), submitter));
+    assertThat(scene.after(ofSeconds(15)).action(Action.ForceDelete.class).pod()).isEqualTo("lost");
+  }
+
+  @Test
+  void aRollbackAndAFixDoNotTakeTurnsAtWaitingForRoom() {
+    scene.upgraded().flinkSays("RUNNING", null).apply("v3").gone(1).after(ofMinutes(4));
+    scene.candidateIsKeptOut(Trouble.Kind.REFUSED, true).after(ofMinutes(2));
+    assertThat(scene.status.candidate().recreate()).isTrue();
+  }
+
+  @Test
+  void aDeletionJustAfterTheReleaseRemovesTheSubmitter() {
+    scene.apply("v1").candidateIsReady().delete();
+    assertThat(Decision.submitters(scene.status, scene.now)).isEmpty();
+  }
+
+  @Test
+  void aLingeringSubmitterGetsItsWakeUpWhileTheJobManagerIsSilent() {
+    scene.apply("v1").candidateIsReady().flinkSays("RUNNING", null);
+    Instant seenAt = scene.now;
+    scene.sees(1, Scene.cluster(1, new FlinkView.Silent(seenAt, "no answer"))).after(ofSeconds(20));
+    assertThat(scene.decision.wakeAt()).isEqualTo(seenAt.plus(Patience.SUBMITTER_LINGERS));
+  }
+
+  @Test
+  void aRollbackThatMeetsTheSpecClearsItsFailure() {
+    scene.upgraded().flinkSays("RUNNING", null).apply("v1").gone(1);
+    scene.sees(3, Scene.cluster(3, null, Scene.onLostNode(Role.SUBMITTER, null)));
+    scene.flinkSays("FAILED", null).gone(3).candidateIsReady();
+    assertThat(scene.status.candidate().attempt().purpose()).isEqualTo(Purpose.ROLLBACK);
+    scene.storageHas(Scene.SAVEPOINT, 2, false).flinkSays("RUNNING", 3L);
+    assertThat(scene.status.ready()).isTrue();
+  }
+
+  @Test
+  void aJobIsNotSuspendedWhileItsPredecessorMayRun() {
+    scene.suspended = true;
+    PodView pod = Scene.onLostNode(Role.TASK_MANAGER, scene.now);
+    scene.leftovers = new Observation.Leftovers(List.of(), List.of(pod));
+    assertThat(scene.apply("v1").status.ready()).isFalse();
+    assertThat(scene.after(ofMinutes(5)).action(Action.ForceDelete.class).pod()).isEqualTo("lost");
+  }
+
+  @Test
+  void goingBackToTheInitialSavepointOfAJobWithoutADirectoryIsSaid() {
+    scene.mode = UpgradeMode.STATELESS;
+    scene.directories = false;
+    scene.initialSavepointPath = "/initial";
+    scene
+        .running()
+        .jobManagerIsDeleted()
+        .candidateIsReady()
+        .gone(1)
+        .storageHas("/initial", 0, false);
+    assertThat(scene.events).contains("StateDropped");
+  }
+}

@@ -1,0 +1,215 @@
+package dev.baton.operator.decide;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.api.config.Policy;
+import dev.baton.api.spec.LostNodePolicy;
+import dev.baton.api.spec.RestartPolicy;
+import dev.baton.api.spec.UpgradeMode;
+import dev.baton.api.spec.UpgradeStrategy;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Version;
+import dev.baton.operator.observation.ClusterView;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.Intent;
+import dev.baton.operator.observation.Observation;
+import dev.baton.operator.observation.PodView;
+import dev.baton.operator.observation.PodView.Role;
+import dev.baton.operator.observation.RevisionView;
+import dev.baton.operator.observation.SubmitterView;
+import dev.baton.operator.observation.Trouble;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A world that a test sets by hand. Every change is followed by passes until status settles. */
+final class Scene {
+  static final String SAVEPOINT = "/savepoints/final";
+
+  UpgradeMode mode = UpgradeMode.SAVEPOINT;
+  UpgradeStrategy strategy = UpgradeStrategy.AUTO;
+  RestartPolicy restartPolicy = RestartPolicy.ON_FAILURE;
+  LostNodePolicy lostNodePolicy = LostNodePolicy.REPLACE;
+  String initialSavepointPath;
+  boolean suspended;
+  boolean directories = true;
+  Observation.Leftovers leftovers = Observation.Leftovers.NONE;
+
+  Instant now = Instant.EPOCH;
+  FlinkDeploymentStatus status = FlinkDeploymentStatus.NEW;
+  Decision decision;
+  final List<String> events = new ArrayList<>();
+
+  private long generation;
+  private String revision;
+  private Instant deletedAt;
+  private final Map<Integer, ClusterView> clusters = new HashMap<>();
+  private final Map<Integer, SubmitterView> submitters = new HashMap<>();
+  private final Map<String, RevisionView> revisions = new HashMap<>();
+
+  /** Revision v1 runs on cluster 1, and has completed checkpoint 1. */
+  Scene running() {
+    apply("v1").candidateIsReady();
+    if (initialSavepointPath != null) {
+      storageHas(initialSavepointPath, 0, false);
+    }
+    return flinkSays("RUNNING", 1L);
+  }
+
+  /** Revision v2 has been released on cluster 2 from {@link #SAVEPOINT}. */
+  Scene upgraded() {
+    return running()
+        .apply("v2")
+        .candidateIsReady()
+        .storageHas("/checkpoints/chk-1", 1, true)
+        .stopsWithSavepoint()
+        .storageHas(SAVEPOINT, 2, false);
+  }
+
+  Scene apply(String revision) {
+    this.revision = revision;
+    generation++;
+    revisions.put(revision, new RevisionView(2, "/savepoints", List.of("spec.image")));
+    return settle();
+  }
+
+  Scene delete() {
+    deletedAt = now;
+    return settle();
+  }
+
+  Scene after(Duration duration) {
+    now = now.plus(duration);
+    return settle();
+  }
+
+  Scene sees(int number, ClusterView cluster) {
+    clusters.put(number, cluster);
+    return settle();
+  }
+
+  Scene gone(int cluster) {
+    return sees(cluster, new ClusterView(List.of(), null, true, null));
+  }
+
+  Scene jobManagerIsDeleted() {
+    return sees(status.current().attempt().cluster(), ClusterView.UNSEEN);
+  }
+
+  Scene candidateIsReady() {
+    int cluster = status.candidate().attempt().cluster();
+    clusters.put(cluster, cluster(cluster, new FlinkView.Idle(2)));
+    return gateHolds(List.of());
+  }
+
+  Scene candidateIsKeptOut(Trouble.Kind kind, boolean byOldPods) {
+    Trouble trouble = new Trouble(kind, "it does not start", byOldPods);
+    return sees(
+        status.candidate().attempt().cluster(), new ClusterView(List.of(), null, false, trouble));
+  }
+
+  Scene gateHolds(List<Gate.Answer> answers) {
+    int attempt = status.candidate().attempt().number();
+    Gate.Graph graph =
+        directories
+            ? new Gate.Graph(true, true, 60_000, 2, "/checkpoints", "/savepoints", "/archive")
+            : new Gate.Graph(true, true, 60_000, 2, null, null, null);
+    String pod = "submitter-" + attempt;
+    Gate gate =
+        new Gate(pod, Gate.Phase.HOLDING, null, graph, Gate.WarmUp.DONE, List.of(), answers);
+    submitters.put(attempt, new SubmitterView(pod, null, gate, null));
+    return settle();
+  }
+
+  Scene storageHas(String path, long checkpointId, boolean own) {
+    return answers(null, new Gate.Found(path, checkpointId, false, own), null, List.of());
+  }
+
+  /** Answers the search that the decision asks for. */
+  Scene answers(String error, Gate.Found found, String archivedState, List<String> unmatched) {
+    String id = action(Action.Search.class).id();
+    return gateHolds(
+        List.of(new Gate.Answer(id, error, found, archivedState, unmatched, List.of())));
+  }
+
+  Scene flinkSays(String state, Long checkpointId) {
+    int cluster = status.current().attempt().cluster();
+    return sees(cluster, cluster(cluster, job(state, checkpointId)));
+  }
+
+  Scene stopsWithSavepoint() {
+    return triggerEnds(FlinkView.Trigger.State.SUCCEEDED, SAVEPOINT);
+  }
+
+  Scene triggerEnds(FlinkView.Trigger.State result, String detail) {
+    Run run = status.current();
+    FlinkView.Trigger trigger = new FlinkView.Trigger(run.stop().triggerId(), result, detail);
+    int cluster = run.attempt().cluster();
+    return sees(cluster, cluster(cluster, job("RUNNING", 1L).withTrigger(trigger)));
+  }
+
+  FlinkView.KnownJob job(String state, Long checkpointId) {
+    String jobId = status.current().attempt().jobId();
+    return new FlinkView.KnownJob(
+        jobId, state, state.equals("RUNNING"), checkpointId, false, null, null, null, null);
+  }
+
+  static ClusterView cluster(int number, FlinkView flink, PodView... others) {
+    String name = "jm-" + number;
+    List<PodView> pods = new ArrayList<>(List.of(others));
+    pods.add(new PodView(name, name, Role.JOB_MANAGER, "a", name, name + "/0", null, false));
+    return new ClusterView(pods, flink, false, null);
+  }
+
+  static PodView onLostNode(Role role, Instant deletionDue) {
+    return new PodView("lost", "lost", role, "b", "lost", "lost/0", deletionDue, true);
+  }
+
+  /** The one action that the decision asks for. */
+  <T extends Action> T action(Class<T> kind) {
+    assertThat(decision.actions()).singleElement().isInstanceOf(kind);
+    return kind.cast(decision.actions().get(0));
+  }
+
+  Scene settle() {
+    for (int pass = 0; pass < 10; pass++) {
+      Observation seen = new Observation(clusters, submitters, revisions, leftovers, 0, false);
+      decision = Decider.decide(intent(), status, seen, now);
+      decision.notices().forEach(notice -> events.add(notice.reason()));
+      if (decision.status().equals(status)) {
+        return this;
+      }
+      status = decision.status();
+      if (status.phase().equals("Releasing") && !decision.actions().isEmpty()) {
+        return this;
+      }
+    }
+    throw new AssertionError("The status does not settle: " + status);
+  }
+
+  private Intent intent() {
+    Policy policy =
+        new Policy(
+            mode,
+            suspended,
+            initialSavepointPath,
+            false,
+            restartPolicy,
+            lostNodePolicy,
+            strategy,
+            Duration.ofMinutes(2),
+            true,
+            Duration.ofMinutes(5),
+            false,
+            false,
+            Duration.ofMinutes(1),
+            Duration.ofSeconds(230));
+    return new Intent(
+        "uid", generation, deletedAt, new Version(revision, null, null), null, policy);
+  }
+}
