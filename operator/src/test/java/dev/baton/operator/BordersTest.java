@@ -1,0 +1,77 @@
+package dev.baton.operator;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaAccess;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+
+/** The borders that let the simulator stand in for everything but the decision. */
+class BordersTest {
+  private static final JavaClasses BATON =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.baton");
+  private static final String[] PURE = {
+    "dev.baton.operator.decide", "dev.baton.operator.observation"
+  };
+
+  @Test
+  void theDecisionKnowsNoClientAndNoInputOrOutput() {
+    classes()
+        .that()
+        .resideInAnyPackage(PURE)
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(
+            "dev.baton.operator.decide",
+            "dev.baton.operator.observation",
+            "dev.baton.api..",
+            "java.lang",
+            "java.lang.invoke",
+            "java.lang.runtime",
+            "java.nio.charset",
+            "java.time..",
+            "java.util",
+            "java.util.function",
+            "java.util.stream",
+            "org.jspecify..",
+            "")
+        .check(BATON);
+  }
+
+  @Test
+  void theDecisionReadsNoClockNoChanceAndNoEnvironment() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(PURE)
+        .should()
+        .accessTargetWhere(
+            target(
+                "java\\.time\\..*\\.now|java\\.time\\.(Clock|InstantSource)\\..*"
+                    + "|java\\.lang\\.(System|Thread|Runtime)\\..*|java\\.util\\.(Date|Calendar)\\..*"
+                    + "|java\\..*[rR]andom.*|dev\\.baton\\.api\\.config\\.Defaults\\.read"))
+        .check(BATON);
+  }
+
+  @Test
+  void theApiKnowsNeitherTheOperatorNorFlink() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.baton.api..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("dev.baton.operator..", "io.javaoperatorsdk..", "org.apache.flink..")
+        .check(BATON);
+  }
+
+  private static DescribedPredicate<JavaAccess<?>> target(String pattern) {
+    return DescribedPredicate.describe(
+        "the target matches " + pattern,
+        access -> (access.getTargetOwner().getName() + "." + access.getName()).matches(pattern));
+  }
+}

@@ -1,0 +1,123 @@
+package dev.baton.operator.simulation;
+
+import dev.baton.api.status.Attempt;
+import dev.baton.api.status.Candidate;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Setback;
+import dev.baton.api.status.Snapshot;
+import dev.baton.operator.decide.Decision;
+import dev.baton.operator.decide.Notice;
+import java.util.Set;
+
+/** Tells the story of the status, and notes the situations that it shows. */
+final class Chronicle {
+  private Chronicle() {}
+
+  static void statusWritten(World world, FlinkDeploymentStatus before, Decision decision) {
+    FlinkDeploymentStatus status = decision.status();
+    if (world.time.telling()) {
+      world.time.tell("status", "{}", summary(status));
+    }
+    for (Notice notice : decision.notices()) {
+      world.time.tell("event", "{}: {}", notice.reason(), notice.message());
+      Situation situation = situation(notice);
+      if (situation != null) {
+        world.reached.add(situation);
+      }
+    }
+    Run run = status.current();
+    if (run != null
+        && before.candidate() != null
+        && run.attempt().equals(before.candidate().attempt())) {
+      released(world.reached, before, run);
+    }
+  }
+
+  private static Situation situation(Notice notice) {
+    return switch (notice.reason()) {
+      case "Suspended" -> Situation.SUSPENSION;
+      case "StateDropped" -> Situation.STATE_DROPPED;
+      case "StateIncompatible" -> Situation.STATE_INCOMPATIBLE;
+      case "StorageUnreachable" -> Situation.STORAGE_UNREACHABLE;
+      case "SavepointFailed" -> Situation.SAVEPOINT_FAILED;
+      case "WaitingForLeftovers" -> Situation.WAITED_FOR_LEFTOVERS;
+      case "SavepointOnDeletion" -> notice.warning() ? null : Situation.SAVEPOINT_ON_DELETION;
+      case "Proven" -> notice.message().contains("after all") ? Situation.PROVEN_AFTER_ALL : null;
+      case "Finished" ->
+          notice.message().contains("archive")
+              ? Situation.FINISH_FOUND_IN_ARCHIVE
+              : Situation.FINISH_SEEN_IN_FLINK;
+      default -> null;
+    };
+  }
+
+  private static void released(Set<Situation> reached, FlinkDeploymentStatus before, Run run) {
+    Attempt attempt = run.attempt();
+    switch (attempt.purpose()) {
+      case START -> {
+        return;
+      }
+      case UPGRADE -> reached.add(Situation.UPGRADE);
+      case REDEPLOY -> reached.add(Situation.REDEPLOY);
+      case RESUME -> reached.add(Situation.RESUME);
+      case RECOVERY -> reached.add(Situation.RECOVERY);
+      case ROLLBACK -> reached.add(Situation.ROLLBACK);
+    }
+    if (attempt.cluster() != attempt.number()) {
+      reached.add(Situation.ROLLBACK_ON_STANDBY_CLUSTER);
+    }
+    if (before.candidate().recreate()) {
+      reached.add(Situation.RECREATION);
+    }
+    Run last = before.current();
+    Snapshot source = run.launch().restoredFrom();
+    String stops = last == null ? null : last.storage().stopDirectory();
+    if (source != null && stops != null && source.path().startsWith(stops)) {
+      if (last.end() != null && last.end().savepoint() == null) {
+        reached.add(Situation.RESTORED_FROM_UNREPORTED_SAVEPOINT);
+      }
+      if (!last.storage().recorded()) {
+        reached.add(Situation.RESTORED_FROM_BORROWED_DIRECTORY);
+      }
+    }
+  }
+
+  static String summary(FlinkDeploymentStatus status) {
+    StringBuilder text = new StringBuilder(status.phase() + "/" + status.reason());
+    text.append(" g").append(status.observedGeneration());
+    status.clusters().forEach(c -> text.append(" c").append(c.number()).append(":" + c.state()));
+    Run run = status.current();
+    if (run != null) {
+      text.append(" current=").append(name(run.attempt()));
+      text.append(run.progress().provenAt() == null ? "" : ",proven");
+      text.append(run.stop() != null && run.stop().underWay() ? "," + run.stop().method() : "");
+      if (run.end() != null) {
+        text.append(",").append(run.end().outcome()).append(run.end().fenced() ? ",fenced" : "");
+      }
+    }
+    Candidate candidate = status.candidate();
+    if (candidate != null) {
+      text.append(" candidate=").append(name(candidate.attempt()));
+      text.append(",").append(candidate.origin().kind());
+      text.append(candidate.checkedAt() == null ? "" : ",checked");
+      text.append(candidate.obstacle() == null ? "" : "," + candidate.obstacle().reason());
+    }
+    if (status.fallback() != null) {
+      text.append(" fallback=").append(name(status.fallback().run().attempt()));
+    }
+    text.append(setback(" upgradeFailure=", status.upgradeFailure()));
+    text.append(setback(" recoveryFailure=", status.recoveryFailure()));
+    return text.append(status.suspended() ? " suspended" : "").toString();
+  }
+
+  private static String name(Attempt attempt) {
+    return attempt.number() + ":" + attempt.purpose() + ":" + attempt.version().revision();
+  }
+
+  private static String setback(String label, Setback setback) {
+    return setback == null
+        ? ""
+        : label + setback.reason() + (setback.retryAt() == null ? "!" : "*" + setback.count());
+  }
+}

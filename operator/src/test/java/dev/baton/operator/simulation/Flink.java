@@ -1,0 +1,152 @@
+package dev.baton.operator.simulation;
+
+import static dev.baton.operator.simulation.Timeline.SECOND;
+
+import dev.baton.api.status.Attempt;
+import dev.baton.operator.decide.Action;
+import dev.baton.operator.observation.FlinkView.Trigger;
+import dev.baton.operator.observation.PodView.Role;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Flink's processes: how they find and lose each other, and their REST API. */
+final class Flink {
+  static final long HEARTBEAT_TIMEOUT = 50 * SECOND;
+
+  /** Every job that was ever submitted, the oldest first. */
+  final List<FlinkJob> jobs = new ArrayList<>();
+
+  private final World world;
+
+  Flink(World world) {
+    this.world = world;
+  }
+
+  /** The last job that was submitted, or null. */
+  FlinkJob lastJob() {
+    return jobs.isEmpty() ? null : jobs.get(jobs.size() - 1);
+  }
+
+  /** The process behind the cluster's address, or null if none answers. */
+  JobManager reach(int cluster) {
+    Pod pod = world.kubernetes.pod(Role.JOB_MANAGER, cluster);
+    return pod != null && pod.answers() ? pod.jobManager : null;
+  }
+
+  void processStarted(Pod pod) {
+    if (pod.role == Role.SUBMITTER) {
+      pod.submitter = new Submitter(world, pod);
+      return;
+    }
+    if (pod.role == Role.JOB_MANAGER) {
+      pod.jobManager = new JobManager(pod);
+    }
+    register(pod.cluster);
+  }
+
+  void processEnded(Pod pod) {
+    JobManager jobManager = pod.jobManager;
+    if (jobManager == null) {
+      return;
+    }
+    if (pod.role == Role.JOB_MANAGER) {
+      cutOff(pod);
+      return;
+    }
+    pod.jobManager = null;
+    jobManager.jobs.values().forEach(job -> job.tasksEndOn(pod));
+    if (jobManager.alive()) {
+      world.time.after(world.time.anyScale(100, HEARTBEAT_TIMEOUT), () -> drop(jobManager, pod));
+    }
+  }
+
+  /** The two sides notice only when their heartbeats time out. Until then the tasks run on. */
+  void cutOff(Pod pod) {
+    JobManager jobManager = pod.jobManager;
+    Pod worker = jobManager == null ? null : jobManager.taskManager;
+    if (worker == null) {
+      return;
+    }
+    if (!jobManager.alive() && jobManager.jobs.values().stream().anyMatch(FlinkJob::processing)) {
+      world.reached.add(Situation.TASKS_OUTLIVED_JOB_MANAGER);
+    }
+    world.time.after(HEARTBEAT_TIMEOUT, () -> drop(jobManager, worker));
+  }
+
+  private void drop(JobManager jobManager, Pod worker) {
+    if (jobManager.taskManager != worker || jobManager.reaches(worker)) {
+      return;
+    }
+    jobManager.taskManager = null;
+    if (worker.jobManager == jobManager) {
+      worker.jobManager = null;
+    }
+    jobManager.jobs.values().forEach(job -> job.taskManagerLost(worker));
+    register(worker.cluster);
+    world.observer.pollSoon();
+  }
+
+  void register(int cluster) {
+    world.time.after(
+        world.time.between(100, 2 * SECOND),
+        () -> {
+          JobManager jobManager = reach(cluster);
+          Pod worker = world.kubernetes.pod(Role.TASK_MANAGER, cluster);
+          if (jobManager == null || worker == null || !worker.answers()) {
+            return;
+          }
+          if (jobManager.taskManager == null && worker.jobManager == null) {
+            jobManager.taskManager = worker;
+            worker.jobManager = jobManager;
+            world.observer.pollSoon();
+          }
+          jobManager.jobs.values().forEach(FlinkJob::deploy);
+        });
+  }
+
+  FlinkJob submit(JobManager jobManager, Attempt attempt, Program program, String restorePath) {
+    FlinkJob job = new FlinkJob(world, jobManager, attempt, program, restorePath);
+    jobManager.jobs.put(attempt.jobId(), job);
+    jobs.add(job);
+    return job;
+  }
+
+  void receive(Action.ToFlink request) {
+    JobManager jobManager = reach(request.cluster());
+    if (jobManager == null) {
+      return;
+    }
+    if (request instanceof Action.Cancel cancel) {
+      FlinkJob job = jobManager.jobs.get(cancel.jobId());
+      if (job != null) {
+        world.promises.operatorStops(job);
+        job.cancel();
+      }
+    } else if (request instanceof Action.Checkpoint checkpoint) {
+      FlinkJob job = accept(jobManager, checkpoint.jobId(), checkpoint.triggerId());
+      if (job != null) {
+        job.checkpoint(checkpoint.triggerId());
+      }
+    } else if (request instanceof Action.Savepoint savepoint) {
+      FlinkJob job = accept(jobManager, savepoint.jobId(), savepoint.triggerId());
+      if (job != null) {
+        if (savepoint.stop()) {
+          world.promises.operatorStops(job);
+        }
+        job.savepoint(savepoint.triggerId(), savepoint.directory(), savepoint.stop());
+      }
+    }
+  }
+
+  /** One trigger id starts one operation. */
+  private FlinkJob accept(JobManager jobManager, String jobId, String triggerId) {
+    if (jobManager.triggers.containsKey(triggerId)) {
+      return null;
+    }
+    FlinkJob job = jobManager.jobs.get(jobId);
+    jobManager.report(
+        triggerId, job == null ? Trigger.State.FAILED : Trigger.State.IN_PROGRESS, "no such job");
+    world.observer.pollSoon();
+    return job;
+  }
+}

@@ -1,0 +1,400 @@
+package dev.baton.operator.simulation;
+
+import static dev.baton.operator.simulation.Timeline.MINUTE;
+import static dev.baton.operator.simulation.Timeline.SECOND;
+
+import dev.baton.api.status.Attempt;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.FlinkView.Trigger;
+import dev.baton.operator.simulation.Program.Flaw;
+import dev.baton.operator.simulation.Program.Kind;
+import dev.baton.operator.simulation.Program.Volume;
+import dev.baton.operator.simulation.Volumes.Saved;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** One job in Flink: its states, its snapshots, and every way in which a stop goes wrong. */
+final class FlinkJob {
+  private static final long CHECKPOINT_INTERVAL = 3 * MINUTE;
+  private static final long CHECKPOINT_TIMEOUT = Spec.CHECKPOINT_TIMEOUT.toMillis();
+
+  enum State {
+    INITIALIZING,
+    RUNNING,
+    RESTARTING,
+    CANCELLING,
+    CANCELED,
+    FAILED,
+    FINISHED
+  }
+
+  final JobManager jobManager;
+  final Attempt attempt;
+  final Program program;
+  final String restorePath;
+  State state = State.INITIALIZING;
+  boolean backpressured;
+  boolean reachedEndOfInput;
+
+  private final World world;
+
+  /** Where its tasks process records, whatever its JobManager believes; null if nowhere. */
+  private Pod worker;
+
+  private boolean healthy;
+  private boolean awaitsSlots;
+  private int restarts;
+
+  /** Changes with every change of state, which calls off what was planned in the last one. */
+  private int epoch;
+
+  private long nextId = 1;
+  private int checkpoints;
+  private Long lastCheckpoint;
+  private boolean checkpointing;
+  private final List<String> checkpointTriggers = new ArrayList<>();
+  private String savepointTrigger;
+  private FlinkView.Savepoint lastSavepoint;
+  private Saved finalSavepoint;
+  private String failure;
+
+  FlinkJob(
+      World world, JobManager jobManager, Attempt attempt, Program program, String restorePath) {
+    this.world = world;
+    this.jobManager = jobManager;
+    this.attempt = attempt;
+    this.program = program;
+    this.restorePath = restorePath;
+    plan(world.time.anyScale(20, 3 * SECOND), this::initialize);
+  }
+
+  boolean processing() {
+    return worker != null;
+  }
+
+  /** Whether it really runs, with all that it takes. */
+  boolean running() {
+    return healthy && jobManager.reaches(worker);
+  }
+
+  boolean ended() {
+    return state == State.CANCELED || state == State.FAILED || state == State.FINISHED;
+  }
+
+  FlinkView view(Trigger trigger, Set<String> taskManagers) {
+    return new FlinkView.KnownJob(
+        attempt.jobId(),
+        state.name(),
+        healthy,
+        lastCheckpoint,
+        checkpointing,
+        lastSavepoint,
+        failure,
+        trigger,
+        taskManagers);
+  }
+
+  private void initialize() {
+    Saved source = restorePath == null ? null : world.volumes.read(restorePath, program);
+    if (restorePath != null && (source == null || world.volumes.unreachable)) {
+      giveUp("cannot read " + restorePath);
+    } else if (program.flaw() == Flaw.FAILS_AT_START) {
+      giveUp("a serializer does not fit");
+    } else {
+      nextId = source == null ? 1 : source.id() + 1;
+      requestSlots();
+    }
+  }
+
+  private void requestSlots() {
+    become(State.RUNNING);
+    plan(
+        world.time.anyScale(20, 3 * SECOND),
+        () -> {
+          awaitsSlots = true;
+          deploy();
+        });
+  }
+
+  void deploy() {
+    if (!awaitsSlots || !jobManager.reaches(jobManager.taskManager)) {
+      return;
+    }
+    awaitsSlots = false;
+    world.promises.startsProcessing(this);
+    worker = jobManager.taskManager;
+    healthy = true;
+    tell("processes records");
+    if (crashing()) {
+      plan(world.time.anyScale(100, 5 * SECOND), () -> taskFails("an exception in user code"));
+    }
+    if (program.periodic()) {
+      plan(world.time.between(SECOND, CHECKPOINT_INTERVAL), this::checkpointPeriodically);
+    }
+    if (program.kind() == Kind.BOUNDED || program.kind() == Kind.BATCH) {
+      plan(world.time.anyScale(SECOND, 5 * MINUTE), this::reachEndOfInput);
+    }
+  }
+
+  private boolean crashing() {
+    return program.flaw() == Flaw.CRASHES_AT_ONCE
+        || (program.flaw() == Flaw.CRASHES_AFTER_TWO_CHECKPOINTS && checkpoints >= 2);
+  }
+
+  private void checkpointPeriodically() {
+    checkpoint(null);
+    plan(CHECKPOINT_INTERVAL, this::checkpointPeriodically);
+  }
+
+  void checkpoint(String triggerId) {
+    if (!healthy || savepointTrigger != null || program.kind() == Kind.BATCH) {
+      jobManager.report(triggerId, Trigger.State.FAILED, "the job cannot take a checkpoint now");
+      return;
+    }
+    checkpointTriggers.add(triggerId);
+    if (!checkpointing) {
+      checkpointing = true;
+      long id = nextId++;
+      boolean stuck = stuck();
+      if (stuck || triggerId != null) {
+        world.observer.pollSoon();
+      }
+      plan(stuck ? CHECKPOINT_TIMEOUT : snapshotTime(), () -> completeCheckpoint(id, stuck));
+    }
+  }
+
+  private void completeCheckpoint(long id, boolean expired) {
+    if (!checkpointing) {
+      return;
+    }
+    if (expired || !canWrite()) {
+      failure = "checkpoint " + id + " failed";
+      endCheckpoint(Trigger.State.FAILED);
+      if (program.periodic() && world.time.percent(50)) {
+        taskFails(failure);
+      }
+      return;
+    }
+    lastCheckpoint = id;
+    checkpoints++;
+    if (program.volume() != Volume.NONE) {
+      write(Volumes.CHECKPOINTS + "/" + attempt.jobId() + "/chk-" + id, id, false);
+    }
+    endCheckpoint(Trigger.State.SUCCEEDED);
+    if (checkpoints == 1) {
+      world.faults.maybeLoseTheWitnessesOf(this);
+    }
+    if (crashing()) {
+      taskFails("an exception in user code");
+    }
+  }
+
+  private void endCheckpoint(Trigger.State result) {
+    checkpointing = false;
+    checkpointTriggers.forEach(id -> jobManager.report(id, result, "the checkpoint is over"));
+    checkpointTriggers.clear();
+    world.observer.pollSoon();
+  }
+
+  void savepoint(String triggerId, String directory, boolean stop) {
+    if (!healthy
+        || savepointTrigger != null
+        || program.kind() == Kind.BATCH
+        || world.volumes.unreachable
+        || world.faults.now(5)) {
+      jobManager.report(triggerId, Trigger.State.FAILED, "the tasks were not asked");
+      return;
+    }
+    tell(stop ? "begins to stop with a savepoint" : "begins a savepoint");
+    endCheckpoint(Trigger.State.FAILED);
+    savepointTrigger = triggerId;
+    long id = nextId++;
+    if (stuck()) {
+      plan(CHECKPOINT_TIMEOUT, () -> savepointFails("the savepoint expired", stop));
+      return;
+    }
+    plan(
+        world.faults.now(3) ? 2 * CHECKPOINT_TIMEOUT : snapshotTime(),
+        () -> completeSavepoint(directory + "/savepoint-" + id, id, stop));
+  }
+
+  private void completeSavepoint(String path, long id, boolean stop) {
+    if (!canWrite() || world.faults.now(8)) {
+      savepointFails("a task declined the savepoint", stop);
+      return;
+    }
+    Saved savepoint = write(path, id, true);
+    lastSavepoint = new FlinkView.Savepoint(path, stop);
+    world.observer.pollSoon();
+    if (!stop) {
+      endSavepoint(Trigger.State.SUCCEEDED, path);
+      return;
+    }
+    finalSavepoint = savepoint;
+    world.faults.atCriticalMoment();
+    if (world.faults.now(8)) {
+      plan(snapshotTime(), () -> taskFails("a task failed to commit"));
+    } else {
+      plan(world.faults.now(3) ? 2 * CHECKPOINT_TIMEOUT : snapshotTime(), this::finishStop);
+    }
+  }
+
+  private void savepointFails(String cause, boolean stop) {
+    endSavepoint(Trigger.State.FAILED, cause);
+    if (stop) {
+      taskFails(cause);
+    }
+  }
+
+  private void endSavepoint(Trigger.State result, String detail) {
+    jobManager.report(savepointTrigger, result, detail);
+    savepointTrigger = null;
+    world.observer.pollSoon();
+  }
+
+  private void finishStop() {
+    if (running()) {
+      endSavepoint(Trigger.State.SUCCEEDED, finalSavepoint.path());
+      end(State.FINISHED);
+    } else {
+      plan(10 * SECOND, this::finishStop);
+    }
+  }
+
+  /** Someone stops it with a savepoint in a directory of their own. */
+  void stopFromOutside() {
+    if (canWrite()
+        && savepointTrigger == null
+        && program.periodic()
+        && program.volume() != Volume.NONE) {
+      long id = nextId++;
+      finalSavepoint = write("/elsewhere/" + attempt.jobId() + "/savepoint-" + id, id, true);
+      lastSavepoint = new FlinkView.Savepoint(finalSavepoint.path(), true);
+      end(State.FINISHED);
+    }
+  }
+
+  void reachEndOfInput() {
+    if (canWrite() && savepointTrigger == null) {
+      reachedEndOfInput = true;
+      end(State.FINISHED);
+      world.promises.finished(this);
+      world.faults.maybeLoseTheWitnessesOf(this);
+    } else {
+      plan(30 * SECOND, this::reachEndOfInput);
+    }
+  }
+
+  void cancel() {
+    if (!ended() && state != State.CANCELLING) {
+      become(State.CANCELLING);
+      plan(world.faults.now(5) ? 2 * MINUTE : snapshotTime(), this::finishCancelling);
+    }
+  }
+
+  private void finishCancelling() {
+    if (worker == null || jobManager.reaches(worker)) {
+      end(State.CANCELED);
+    } else {
+      plan(10 * SECOND, this::finishCancelling);
+    }
+  }
+
+  /** The TaskManager's process has ended, which its JobManager has yet to notice. */
+  void tasksEndOn(Pod pod) {
+    if (worker == pod) {
+      worker = null;
+    }
+  }
+
+  void taskManagerLost(Pod pod) {
+    tasksEndOn(pod);
+    if (jobManager.alive()) {
+      taskFails("its TaskManager is gone");
+    }
+  }
+
+  void taskFails(String cause) {
+    if (!healthy || (worker != null && !jobManager.reaches(worker))) {
+      return;
+    }
+    if (finalSavepoint != null || !program.periodic()) {
+      giveUp(cause);
+      return;
+    }
+    failure = cause;
+    worker = null;
+    become(State.RESTARTING);
+    plan(SECOND << Math.min(2 * restarts++, 8), this::requestSlots);
+  }
+
+  void giveUp(String cause) {
+    failure = cause;
+    end(State.FAILED);
+  }
+
+  private void end(State last) {
+    worker = null;
+    become(last);
+    if (program.volume() != Volume.NONE) {
+      Volumes.Folder folder = world.volumes.folder(attempt.jobId());
+      folder.archivedState = last.name();
+      folder.archivedSavepoint = finalSavepoint;
+    }
+    if (last == State.FINISHED) {
+      world.volumes.deleteCheckpoints(attempt.jobId());
+    }
+  }
+
+  private void become(State next) {
+    state = next;
+    epoch++;
+    healthy = false;
+    awaitsSlots = false;
+    endCheckpoint(Trigger.State.FAILED);
+    endSavepoint(Trigger.State.FAILED, "the job is not running");
+    tell(next.name());
+  }
+
+  private Saved write(String path, long id, boolean savepoint) {
+    Saved snapshot = new Saved(path, id, savepoint, program.schema(), program.mounted());
+    world.volumes.write(attempt.jobId(), snapshot);
+    world.promises.snapshotCompleted(this, snapshot);
+    world.time.tell("flink", "{} completes {}", this, path);
+    return snapshot;
+  }
+
+  private boolean stuck() {
+    return backpressured || crashing() || program.flaw() == Flaw.NEVER_SNAPSHOTS;
+  }
+
+  private boolean canWrite() {
+    return running() && !world.volumes.unreachable;
+  }
+
+  private long snapshotTime() {
+    return world.time.anyScale(20, 5 * SECOND);
+  }
+
+  private void plan(long delay, Runnable step) {
+    int planned = epoch;
+    world.time.after(
+        delay,
+        () -> {
+          if (epoch == planned && jobManager.alive()) {
+            step.run();
+          }
+        });
+  }
+
+  private void tell(String what) {
+    world.time.tell("flink", "{} {}", this, what);
+    world.observer.pollSoon();
+  }
+
+  @Override
+  public String toString() {
+    return "job " + attempt.number();
+  }
+}

@@ -1,0 +1,58 @@
+package dev.baton.operator.simulation;
+
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.FlinkView.Trigger;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+
+/** One JobManager process. What it knows dies with it. */
+final class JobManager {
+  final Pod pod;
+  final Map<String, FlinkJob> jobs = new LinkedHashMap<>();
+  final Map<String, Trigger> triggers = new HashMap<>();
+
+  /** The registered TaskManager, or null. */
+  Pod taskManager;
+
+  JobManager(Pod pod) {
+    this.pod = pod;
+  }
+
+  boolean alive() {
+    return pod.process != null && pod.jobManager == this;
+  }
+
+  /** Whether the TaskManager is registered and really there. */
+  boolean reaches(Pod worker) {
+    return alive()
+        && worker != null
+        && worker == taskManager
+        && worker.jobManager == this
+        && worker.partition == pod.partition;
+  }
+
+  void report(String triggerId, Trigger.State state, String detail) {
+    if (triggerId != null) {
+      triggers.put(triggerId, new Trigger(triggerId, state, detail));
+    }
+  }
+
+  /** What a poll finds. Without a job id it asks only for the slots. */
+  FlinkView view(String jobId, String triggerId, boolean withTaskManagers) {
+    if (jobId == null) {
+      return new FlinkView.Idle(taskManager == null ? 0 : Program.SLOTS);
+    }
+    FlinkJob job = jobs.get(jobId);
+    if (job == null) {
+      return new FlinkView.NoSuchJob(jobId);
+    }
+    Trigger trigger = triggerId == null ? null : triggers.get(triggerId);
+    if (triggerId != null && trigger == null) {
+      trigger = new Trigger(triggerId, Trigger.State.UNKNOWN, "");
+    }
+    Set<String> registered = taskManager == null ? Set.of() : Set.of(taskManager.uid);
+    return job.view(trigger, withTaskManagers ? registered : null);
+  }
+}

@@ -1,0 +1,319 @@
+package dev.baton.operator.simulation;
+
+import static dev.baton.operator.simulation.Timeline.SECOND;
+
+import dev.baton.api.status.Attempt;
+import dev.baton.api.status.Candidate;
+import dev.baton.api.status.Cluster;
+import dev.baton.api.status.ClusterState;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Run;
+import dev.baton.operator.observation.ClusterView;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.Intent;
+import dev.baton.operator.observation.Observation;
+import dev.baton.operator.observation.PodView;
+import dev.baton.operator.observation.PodView.Role;
+import dev.baton.operator.observation.RevisionView;
+import dev.baton.operator.observation.SubmitterView;
+import dev.baton.operator.observation.Trouble;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What the operator knows: caches that lag but never go backwards, polls, and live reads. */
+final class Observer {
+  /** A pod or a workload as the cache has it. Only a pod has a {@code view}. */
+  private record Cached(Workload owner, PodView view, Trouble trouble, String ended) {}
+
+  private final World world;
+  private Resource resource;
+  private List<Cached> children = List.of();
+  private long childrenVersion;
+  private long cachedVersion;
+  private boolean watchDue;
+  private boolean pollDue;
+  private final Map<Integer, FlinkView> jobManagers = new HashMap<>();
+  private final Map<String, Gate> gates = new HashMap<>();
+  private final Map<String, SubmitterView.Silence> silences = new HashMap<>();
+
+  Observer(World world) {
+    this.world = world;
+  }
+
+  Resource resource() {
+    return resource;
+  }
+
+  /** A new process lists everything afresh, and has polled nothing. */
+  void restart() {
+    resource = world.kubernetes.resource();
+    children = listChildren();
+    cachedVersion = childrenVersion;
+    jobManagers.clear();
+    gates.clear();
+    silences.clear();
+    pollSoon();
+  }
+
+  void resourceChanged(Resource changed) {
+    world.time.after(
+        lag(),
+        () -> {
+          if (resource == null || changed.version() > resource.version()) {
+            resource = changed;
+            pollSoon();
+            world.reconciler.passSoon();
+          }
+        });
+  }
+
+  void childrenChanged() {
+    childrenVersion++;
+    if (!watchDue) {
+      watchDue = true;
+      world.time.after(0, this::sendWatchEvent);
+    }
+  }
+
+  private void sendWatchEvent() {
+    watchDue = false;
+    List<Cached> listed = listChildren();
+    long version = childrenVersion;
+    world.time.after(
+        lag(),
+        () -> {
+          if (version > cachedVersion) {
+            cachedVersion = version;
+            children = listed;
+            pollSoon();
+            world.reconciler.passSoon();
+          }
+        });
+  }
+
+  private List<Cached> listChildren() {
+    List<Cached> listed = new ArrayList<>(12);
+    for (Pod pod : world.kubernetes.pods) {
+      listed.add(new Cached(pod.owner, pod.view(), pod.trouble, pod.ended));
+    }
+    for (Workload workload : world.kubernetes.workloads) {
+      listed.add(new Cached(workload, null, workload.refusal, workload.ended));
+    }
+    return listed;
+  }
+
+  /** The real operator polls all the time. Only a poll that follows a change can differ. */
+  void pollSoon() {
+    if (!pollDue) {
+      pollDue = true;
+      world.time.after(lag(), this::poll);
+    }
+  }
+
+  private void poll() {
+    pollDue = false;
+    if (resource == null || world.reconciler.down()) {
+      return;
+    }
+    boolean news = false;
+    for (Cached child : children) {
+      PodView view = child.view();
+      if (view == null || view.address() == null || view.role() == Role.TASK_MANAGER) {
+        continue;
+      }
+      if (world.faults.now(10)) {
+        pollSoon();
+        continue;
+      }
+      Pod pod = world.kubernetes.pod(view.uid());
+      Pod reached = pod != null && pod.answers() && !world.faults.operatorCutOff ? pod : null;
+      news |=
+          view.role() == Role.JOB_MANAGER
+              ? pollJobManager(child.owner().cluster, reached)
+              : pollSubmitter(view, reached);
+    }
+    if (news) {
+      world.reconciler.passSoon();
+    }
+  }
+
+  private boolean pollJobManager(int cluster, Pod pod) {
+    FlinkView last = jobManagers.get(cluster);
+    FlinkView view;
+    if (pod == null) {
+      view =
+          last instanceof FlinkView.Silent
+              ? last
+              : new FlinkView.Silent(world.time.instant(), "no answer");
+    } else {
+      Run run = resource.status().current();
+      boolean hosts = run != null && run.end() == null && run.attempt().cluster() == cluster;
+      view =
+          pod.jobManager.view(
+              hosts ? run.attempt().jobId() : null,
+              hosts && run.stop() != null ? run.stop().triggerId() : null,
+              hosts && anyNodeLost());
+    }
+    jobManagers.put(cluster, view);
+    return !view.equals(last);
+  }
+
+  private boolean anyNodeLost() {
+    for (Cached child : children) {
+      if (child.view() != null && child.view().nodeLost()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean pollSubmitter(PodView view, Pod pod) {
+    if (pod != null) {
+      Gate gate = pod.submitter.state();
+      silences.remove(view.uid());
+      return !gate.equals(gates.put(view.uid(), gate));
+    }
+    gates.remove(view.uid());
+    SubmitterView.Silence silence = new SubmitterView.Silence(world.time.instant(), "no answer");
+    return silences.putIfAbsent(view.uid(), silence) == null;
+  }
+
+  private long lag() {
+    return world.faults.now(4) ? world.time.between(0, 20 * SECOND) : world.time.between(1, 60);
+  }
+
+  Intent intent() {
+    Spec spec = resource.spec();
+    Run run = resource.status().current();
+    Spec ruling =
+        spec.valid() || run == null
+            ? spec
+            : world.kubernetes.revisions.getOrDefault(run.attempt().version().revision(), spec);
+    return new Intent(
+        "uid",
+        spec.generation,
+        resource.deletedAt(),
+        spec.valid() ? spec.version() : null,
+        spec.valid() ? null : "spec.job.parallelism is -1",
+        ruling.policy());
+  }
+
+  Observation observe() {
+    FlinkDeploymentStatus status = resource.status();
+    Map<Integer, ClusterView> clusters = new HashMap<>(4);
+    for (Cluster cluster : status.clusters()) {
+      clusters.put(cluster.number(), cluster(cluster));
+    }
+    Map<Integer, SubmitterView> submitters = new HashMap<>(4);
+    Map<String, RevisionView> revisions = new HashMap<>(8);
+    if (resource.spec().valid()) {
+      revisions.put(resource.spec().program.revision(), revision(resource.spec().program));
+    }
+    Run run = status.current();
+    if (run != null) {
+      submitters.put(run.attempt().number(), submitter(run.attempt(), run.launch().submitterPod()));
+      addRevision(revisions, run.attempt());
+    }
+    Candidate candidate = status.candidate();
+    if (candidate != null) {
+      Attempt attempt = candidate.attempt();
+      submitters.put(attempt.number(), submitter(attempt, candidate.submitterPod()));
+      addRevision(revisions, attempt);
+    }
+    if (status.fallback() != null) {
+      addRevision(revisions, status.fallback().run().attempt());
+    }
+    int highest = 0;
+    boolean leftovers = false;
+    for (Cached child : children) {
+      leftovers |= child.owner().cluster == Kubernetes.PREDECESSOR;
+      if (child.view() == null && child.owner().role != Role.SUBMITTER) {
+        highest = Math.max(highest, child.owner().cluster);
+      }
+    }
+    boolean noPods =
+        resource.deletedAt() != null
+            && world.kubernetes.pods.stream().allMatch(p -> p.cluster == Kubernetes.PREDECESSOR);
+    return new Observation(
+        clusters,
+        submitters,
+        revisions,
+        leftovers ? leftovers() : Observation.Leftovers.NONE,
+        highest,
+        noPods);
+  }
+
+  private ClusterView cluster(Cluster cluster) {
+    List<PodView> pods = new ArrayList<>(4);
+    Trouble trouble = null;
+    for (Cached child : children) {
+      if (child.owner().cluster != cluster.number()) {
+        continue;
+      }
+      if (child.view() != null) {
+        pods.add(child.view());
+      }
+      if (child.trouble() != null && (trouble == null || moreTelling(child.trouble(), trouble))) {
+        trouble = child.trouble();
+      }
+    }
+    boolean gone =
+        cluster.state() == ClusterState.RETIRED && world.kubernetes.gone(cluster.number());
+    return new ClusterView(pods, jobManagers.get(cluster.number()), gone, trouble);
+  }
+
+  private static boolean moreTelling(Trouble one, Trouble other) {
+    int order = one.kind().compareTo(other.kind());
+    return order != 0 ? order < 0 : !one.oldPodsInTheWay();
+  }
+
+  private SubmitterView submitter(Attempt attempt, String boundPod) {
+    PodView pod = null;
+    String ended = null;
+    for (Cached child : children) {
+      if (child.owner().attemptNumber() != attempt.number()) {
+        continue;
+      }
+      if (child.view() == null) {
+        ended = ended != null ? ended : child.ended();
+      } else if (boundPod == null || boundPod.equals(child.view().uid())) {
+        pod = child.view();
+        ended = child.ended();
+      }
+    }
+    if (pod == null || pod.process() == null) {
+      return new SubmitterView(pod == null ? null : pod.uid(), ended, null, null);
+    }
+    return new SubmitterView(pod.uid(), ended, gates.get(pod.uid()), silences.get(pod.uid()));
+  }
+
+  private void addRevision(Map<String, RevisionView> revisions, Attempt attempt) {
+    Spec record = world.kubernetes.revisions.get(attempt.version().revision());
+    if (record != null) {
+      revisions.put(attempt.version().revision(), revision(record.program));
+    }
+  }
+
+  private static RevisionView revision(Program program) {
+    return new RevisionView(
+        Program.SLOTS,
+        program.volume() == Program.Volume.NONE ? null : Volumes.SAVEPOINTS,
+        List.of("spec.image"));
+  }
+
+  private Observation.Leftovers leftovers() {
+    List<String> workloads = new ArrayList<>();
+    List<PodView> pods = new ArrayList<>();
+    for (Cached child : children) {
+      if (child.owner().cluster == Kubernetes.PREDECESSOR && child.view() == null) {
+        workloads.add(child.owner().name);
+      } else if (child.owner().cluster == Kubernetes.PREDECESSOR) {
+        pods.add(child.view());
+      }
+    }
+    return new Observation.Leftovers(workloads, pods);
+  }
+}

@@ -1,0 +1,221 @@
+package dev.baton.operator.simulation;
+
+import dev.baton.api.status.Cluster;
+import dev.baton.api.status.ClusterState;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Purpose;
+import dev.baton.api.status.Run;
+import dev.baton.operator.decide.Action;
+import dev.baton.operator.decide.Decider;
+import dev.baton.operator.decide.Decision;
+import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.Intent;
+import dev.baton.operator.observation.Observation;
+import dev.baton.operator.observation.SubmitterView;
+import dev.baton.operator.simulation.Violation.Promise;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** Mistakes that an operator could make, each of which the simulator has to catch. */
+enum PlantedBug {
+  NONE(null),
+
+  /** Planted in {@link Reconciler}. */
+  ACTS_BEFORE_THE_STATUS_WRITE(Promise.BOUNDED),
+
+  /** Planted in {@link Reconciler}. */
+  WRITES_WITHOUT_THE_LOCK(Promise.BOUNDED),
+
+  SKIPS_THE_FENCE(Promise.ONE_RUN) {
+    @Override
+    FlinkDeploymentStatus believed(FlinkDeploymentStatus status) {
+      return withRun(
+          status, run -> run.end() == null ? run : run.withEnd(run.end().withFenced(true)));
+    }
+  },
+
+  TAKES_AN_EMPTY_LISTING_FOR_NO_STATE(Promise.NO_LOST_STATE) {
+    @Override
+    FlinkDeploymentStatus believed(FlinkDeploymentStatus status) {
+      return withRun(status, run -> run.withProgress(run.progress().withCheckpointId(null)));
+    }
+
+    @Override
+    Gate.Answer heard(Gate.Answer answer, FlinkDeploymentStatus status) {
+      return answer.error() == null || !answer.id().startsWith("locate") ? answer : nothing(answer);
+    }
+  },
+
+  PREFERS_THE_INITIAL_SAVEPOINT(Promise.NO_LOST_STATE) {
+    @Override
+    Action sent(Action action, Intent intent, FlinkDeploymentStatus status) {
+      String initial = intent.policy().initialSavepointPath();
+      return action instanceof Action.Release release && initial != null
+          ? new Action.Release(
+              release.attempt(), release.pod(), initial, release.allowNonRestoredState())
+          : action;
+    }
+  },
+
+  ROLLS_BACK_PAST_A_CHECKPOINT(Promise.NO_LOST_STATE) {
+    @Override
+    Action sent(Action action, Intent intent, FlinkDeploymentStatus status) {
+      return action instanceof Action.Search search
+              && status.candidate().attempt().purpose() == Purpose.ROLLBACK
+              && search.otherwise() != null
+          ? new Action.Search(search.attempt(), search.id(), null, search.otherwise())
+          : action;
+    }
+  },
+
+  IGNORES_THE_ARCHIVE_OF_A_FINISHED_JOB(Promise.ONE_RUN) {
+    @Override
+    Gate.Answer heard(Gate.Answer answer, FlinkDeploymentStatus status) {
+      return new Gate.Answer(
+          answer.id(), answer.error(), answer.snapshot(), null, answer.unmatched(), List.of());
+    }
+  },
+
+  STARTS_A_THIRD_CLUSTER(Promise.BOUNDED) {
+    @Override
+    Decision decide(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
+      int current = status.current() == null ? 0 : status.current().attempt().cluster();
+      List<Cluster> overlooked =
+          status.clusters().stream()
+              .filter(each -> each.state() == ClusterState.RETIRED && each.number() != current)
+              .filter(each -> !seen.cluster(each.number()).gone())
+              .toList();
+      List<Cluster> clusters = new ArrayList<>(status.clusters());
+      clusters.removeAll(overlooked);
+      Decision decision =
+          Decider.decide(intent, with(status, clusters, status.current()), seen, now);
+      clusters = new ArrayList<>(overlooked);
+      clusters.addAll(decision.status().clusters());
+      return new Decision(
+          with(decision.status(), clusters, decision.status().current()),
+          decision.actions(),
+          decision.notices(),
+          decision.children(),
+          decision.wakeAt());
+    }
+  },
+
+  STOPS_THE_JOB_DESPITE_THE_CHECK(Promise.BAD_CHANGE_COSTS_NOTHING) {
+    @Override
+    Gate.Answer heard(Gate.Answer answer, FlinkDeploymentStatus status) {
+      return answer.id().startsWith("check")
+          ? new Gate.Answer(
+              answer.id(), answer.error(), answer.snapshot(), null, List.of(), List.of())
+          : answer;
+    }
+  },
+
+  FORGETS_ITS_DEADLINES(Promise.ASKS_FOR_ITS_WAKE_UPS) {
+    @Override
+    Decision decide(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
+      Decision decision = Decider.decide(intent, status, seen, now);
+      return decision.actions().isEmpty()
+          ? new Decision(
+              decision.status(), List.of(), decision.notices(), decision.children(), null)
+          : decision;
+    }
+  };
+
+  /** The promise that it breaks. */
+  final Promise breaks;
+
+  PlantedBug(Promise breaks) {
+    this.breaks = breaks;
+  }
+
+  /** The real decision, with this bug's changes to what goes in and what comes out. */
+  Decision decide(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
+    if (this == NONE) {
+      return Decider.decide(intent, status, seen, now);
+    }
+    Decision decision = Decider.decide(intent, believed(status), misheard(seen, status), now);
+    return new Decision(
+        decision.status(),
+        decision.actions().stream().map(action -> sent(action, intent, decision.status())).toList(),
+        decision.notices(),
+        decision.children(),
+        decision.wakeAt());
+  }
+
+  FlinkDeploymentStatus believed(FlinkDeploymentStatus status) {
+    return status;
+  }
+
+  Gate.Answer heard(Gate.Answer answer, FlinkDeploymentStatus status) {
+    return answer;
+  }
+
+  Action sent(Action action, Intent intent, FlinkDeploymentStatus status) {
+    return action;
+  }
+
+  private Observation misheard(Observation seen, FlinkDeploymentStatus status) {
+    Map<Integer, SubmitterView> submitters = new HashMap<>(seen.submitters());
+    submitters.replaceAll(
+        (number, view) -> {
+          Gate gate = view.gate();
+          if (gate == null) {
+            return view;
+          }
+          List<Gate.Answer> answers = gate.answers().stream().map(a -> heard(a, status)).toList();
+          return new SubmitterView(
+              view.pod(),
+              view.ended(),
+              new Gate(
+                  gate.pod(),
+                  gate.phase(),
+                  gate.failure(),
+                  gate.graph(),
+                  gate.warmUp(),
+                  gate.warnings(),
+                  answers),
+              view.silence());
+        });
+    return new Observation(
+        seen.clusters(),
+        submitters,
+        seen.revisions(),
+        seen.leftovers(),
+        seen.highestCluster(),
+        seen.noPods());
+  }
+
+  private static Gate.Answer nothing(Gate.Answer answer) {
+    return new Gate.Answer(answer.id(), null, null, null, List.of(), List.of());
+  }
+
+  private static FlinkDeploymentStatus withRun(
+      FlinkDeploymentStatus status, UnaryOperator<Run> change) {
+    return status.current() == null
+        ? status
+        : with(status, status.clusters(), change.apply(status.current()));
+  }
+
+  private static FlinkDeploymentStatus with(
+      FlinkDeploymentStatus status, List<Cluster> clusters, Run current) {
+    return new FlinkDeploymentStatus(
+        status.observedGeneration(),
+        status.conditions(),
+        status.phase(),
+        status.ready(),
+        status.reason(),
+        status.jobStatus(),
+        status.sequence(),
+        clusters,
+        status.candidate(),
+        current,
+        status.fallback(),
+        status.upgradeFailure(),
+        status.recoveryFailure(),
+        status.suspended());
+  }
+}

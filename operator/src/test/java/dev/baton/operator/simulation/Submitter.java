@@ -1,0 +1,189 @@
+package dev.baton.operator.simulation;
+
+import static dev.baton.operator.simulation.Timeline.MINUTE;
+import static dev.baton.operator.simulation.Timeline.SECOND;
+
+import dev.baton.api.status.Attempt;
+import dev.baton.api.status.Storage;
+import dev.baton.operator.decide.Action;
+import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.Gate.Failure;
+import dev.baton.operator.observation.Gate.Phase;
+import dev.baton.operator.observation.Gate.WarmUp;
+import dev.baton.operator.simulation.Program.Flaw;
+import dev.baton.operator.simulation.Program.Volume;
+import dev.baton.operator.simulation.Volumes.Saved;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** A submitter process that keeps its contract. */
+final class Submitter {
+  private final World world;
+  private final Pod pod;
+  private final Attempt attempt;
+  private final Program program;
+  private final Set<String> asked = new HashSet<>();
+  private final List<Gate.Answer> answers = new ArrayList<>();
+  private Phase phase = Phase.BUILDING;
+  private WarmUp warmUp = WarmUp.NONE;
+  private Failure failure;
+  private Gate.Graph graph;
+  private Gate state;
+
+  Submitter(World world, Pod pod) {
+    this.world = world;
+    this.pod = pod;
+    this.attempt = pod.owner.attempt;
+    this.program = pod.owner.program;
+    if (program.flaw() != Flaw.MAIN_HANGS) {
+      plan(world.time.anyScale(SECOND, 15 * SECOND), this::build);
+    }
+  }
+
+  Gate state() {
+    if (state == null) {
+      state = new Gate(pod.uid, phase, failure, graph, warmUp, List.of(), answers);
+    }
+    return state;
+  }
+
+  void receive(Action.ToSubmitter request, long generation) {
+    if (phase != Phase.HOLDING) {
+      return;
+    }
+    if (request instanceof Action.WarmUp && warmUp == WarmUp.NONE) {
+      warmUp = WarmUp.RUNNING;
+      changed();
+      plan(world.time.anyScale(500, 10 * SECOND), () -> warmUp = WarmUp.DONE);
+    } else if (request instanceof Action.Search search && asked.add(search.id())) {
+      long listing = world.volumes.unreachable ? 5 * SECOND : world.time.anyScale(5, SECOND);
+      plan(listing, () -> answer(search));
+    } else if (request instanceof Action.Release release && release.pod().equals(pod.uid)) {
+      phase = Phase.SUBMITTING;
+      changed();
+      long sending = world.time.anyScale(20, world.faults.now(10) ? MINUTE : SECOND);
+      plan(sending, () -> submit(release, generation));
+    }
+  }
+
+  private void build() {
+    boolean directories = program.volume() != Volume.NONE;
+    if (program.flaw() == Flaw.MAIN_THROWS) {
+      fail(Failure.Kind.PROGRAM, "main() threw");
+    } else if (directories && world.volumes.unreachable) {
+      fail(Failure.Kind.STORAGE, "the attempt record cannot be written");
+    } else {
+      world.volumes.folder(attempt.jobId()).recordedOn = program.volume();
+      phase = Phase.HOLDING;
+      graph =
+          new Gate.Graph(
+              program.kind() != Program.Kind.BATCH,
+              program.periodic(),
+              Spec.CHECKPOINT_TIMEOUT.toMillis(),
+              Program.SLOTS + (program.flaw() == Flaw.TOO_FEW_SLOTS ? 1 : 0),
+              directories ? Volumes.CHECKPOINTS + "/" + attempt.jobId() : null,
+              directories ? Volumes.SAVEPOINTS + "/baton-" + attempt.jobId() : null,
+              directories ? Volumes.ARCHIVE : null);
+      world.promises.built(program);
+    }
+  }
+
+  private void submit(Action.Release release, long generation) {
+    JobManager jobManager = pod.partition == 0 ? world.flink.reach(attempt.cluster()) : null;
+    if (jobManager == null || world.faults.now(2)) {
+      fail(Failure.Kind.SUBMISSION, "the JobManager did not take the job");
+      return;
+    }
+    FlinkJob job = world.flink.submit(jobManager, attempt, program, release.restorePath());
+    world.time.tell("flink", "{} is submitted from {}", job, release.restorePath());
+    world.promises.submitted(job, release, generation);
+    if (world.faults.now(3)) {
+      fail(Failure.Kind.SUBMISSION, "the JobManager's reply was lost");
+    } else {
+      phase = Phase.SUBMITTED;
+    }
+  }
+
+  private void answer(Action.Search search) {
+    Gate.Answer answer = search(search);
+    world.time.tell("submitter", "{} answers {}", pod, answer);
+    answers.add(answer);
+    if (answers.size() > 8) {
+      answers.remove(0);
+    }
+  }
+
+  private Gate.Answer search(Action.Search search) {
+    if (world.volumes.unreachable) {
+      return error(search, "the listing failed");
+    }
+    Saved own = null;
+    String archivedState = null;
+    if (search.run() != null) {
+      Storage storage = search.run().storage();
+      Volumes.Folder folder = world.volumes.folder(search.run().jobId());
+      if (folder.recordedOn == program.mounted()) {
+        archivedState = folder.archivedState;
+        own = newer(folder.checkpoint, folder.archivedSavepoint);
+      } else if (storage.recorded()) {
+        return error(search, "the attempt record is missing");
+      }
+      for (Saved savepoint : folder.savepoints) {
+        if (savepoint.visibleTo(program)
+            && storage.stopDirectory() != null
+            && savepoint.path().startsWith(storage.stopDirectory())) {
+          own = newer(own, savepoint);
+        }
+      }
+    }
+    Saved found = own;
+    if (found == null && search.otherwise() != null) {
+      found = world.volumes.read(search.otherwise(), program);
+      if (found == null && !"FINISHED".equals(archivedState)) {
+        return error(search, search.otherwise() + " is no snapshot");
+      }
+    }
+    boolean fits = found == null || found.schema() == program.schema();
+    return new Gate.Answer(
+        search.id(),
+        null,
+        found == null
+            ? null
+            : new Gate.Found(found.path(), found.id(), found.savepoint(), own != null),
+        archivedState,
+        fits ? List.of() : List.of("An operator is gone"),
+        List.of());
+  }
+
+  private Gate.Answer error(Action.Search search, String error) {
+    world.promises.searchFailed();
+    return new Gate.Answer(search.id(), error, null, null, List.of(), List.of());
+  }
+
+  private static Saved newer(Saved one, Saved other) {
+    return one == null || (other != null && other.id() > one.id()) ? other : one;
+  }
+
+  private void fail(Failure.Kind kind, String message) {
+    phase = Phase.FAILED;
+    failure = new Failure(kind, message);
+  }
+
+  private void plan(long delay, Runnable step) {
+    world.time.after(
+        delay,
+        () -> {
+          if (pod.process != null) {
+            step.run();
+            changed();
+          }
+        });
+  }
+
+  private void changed() {
+    state = null;
+    world.observer.pollSoon();
+  }
+}

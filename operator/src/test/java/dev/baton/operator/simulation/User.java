@@ -1,0 +1,201 @@
+package dev.baton.operator.simulation;
+
+import dev.baton.api.spec.LostNodePolicy;
+import dev.baton.api.spec.RestartPolicy;
+import dev.baton.api.spec.UpgradeMode;
+import dev.baton.api.spec.UpgradeStrategy;
+import dev.baton.api.status.Attempt;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Snapshot;
+import dev.baton.operator.simulation.Program.Flaw;
+import dev.baton.operator.simulation.Program.Kind;
+import dev.baton.operator.simulation.Program.Volume;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The person who writes the spec. */
+final class User {
+  private enum Edit {
+    GOOD_VERSION,
+    FLAWED_VERSION,
+    INCOMPATIBLE_VERSION,
+    OTHER_STORAGE,
+    INVALID,
+    REVERT,
+    MODE,
+    SUSPEND_OR_RESUME,
+    RESTART_NONCE,
+    REDEPLOY_NONCE,
+    REMOVE_NONCES,
+    POLICIES
+  }
+
+  private static final List<Edit> EDITS =
+      Stream.concat(
+              Stream.of(Edit.values()),
+              Stream.of(
+                  Edit.GOOD_VERSION,
+                  Edit.GOOD_VERSION,
+                  Edit.FLAWED_VERSION,
+                  Edit.FLAWED_VERSION,
+                  Edit.FLAWED_VERSION))
+          .toList();
+  private static final List<Flaw> FLAWS = List.copyOf(EnumSet.complementOf(EnumSet.of(Flaw.NONE)));
+
+  /** Every generation so far. */
+  final List<Spec> specs = new ArrayList<>();
+
+  private final World world;
+  private int serial;
+
+  User(World world) {
+    this.world = world;
+  }
+
+  void create() {
+    Timeline time = world.time;
+    Spec spec = new Spec();
+    spec.mode = mode();
+    Volume volume = spec.stateless() && time.percent(50) ? Volume.NONE : Volume.USUAL;
+    spec.program = time.percent(15) ? flawed(0, volume) : sound(0, volume);
+    spec.initialSavepointPath = time.percent(40) ? Volumes.IMPORTED.path() : null;
+    choosePolicies(spec);
+    specs.add(spec);
+    time.tell("user", "creates {}", spec);
+    world.kubernetes.store(spec, FlinkDeploymentStatus.NEW, null);
+  }
+
+  void edit() {
+    Spec spec = world.spec().next();
+    Program last = spec.program;
+    if (spec.suspended && world.time.percent(50)) {
+      spec.suspended = false;
+    }
+    switch (world.time.oneOf(EDITS)) {
+      case GOOD_VERSION -> {
+        if (last.volume() == Volume.NONE && world.time.percent(60)) {
+          spec.mode = mode();
+        }
+        spec.program = sound(last.schema(), spec.stateless() ? last.volume() : last.mounted());
+      }
+      case FLAWED_VERSION -> spec.program = flawed(last.schema(), last.volume());
+      case INCOMPATIBLE_VERSION -> spec.program = sound(last.schema() + 1, last.volume());
+      case OTHER_STORAGE ->
+          spec.program = sound(last.schema(), world.time.oneOf(List.of(Volume.values())));
+      case INVALID -> spec.malformed = true;
+      case REVERT -> {
+        spec = specs.get(Math.max(0, specs.size() - (int) world.time.between(2, 3))).next();
+        spec.generation = world.spec().generation + 1;
+      }
+      case MODE -> spec.mode = mode();
+      case SUSPEND_OR_RESUME -> spec.suspended = !world.spec().suspended;
+      case RESTART_NONCE -> spec.restartNonce = (long) ++serial;
+      case REDEPLOY_NONCE -> {
+        spec.redeployNonce = (long) ++serial;
+        spec.initialSavepointPath = Volumes.IMPORTED.path();
+      }
+      case REMOVE_NONCES -> {
+        spec.restartNonce = null;
+        spec.redeployNonce = null;
+      }
+      case POLICIES -> choosePolicies(spec);
+    }
+    apply(spec);
+  }
+
+  /** Applies a spec that can run from the state as it is, the way the conditions advise. */
+  void mend() {
+    Spec spec = world.spec().next();
+    Run run = world.status().current();
+    Program running = run == null ? spec.program : program(run.attempt());
+    Volumes.Saved state = stateOf(run, running);
+    spec.program =
+        program(Flaw.NONE, Kind.STREAMING, state == null ? 0 : state.schema(), running.mounted());
+    spec.redeployNonce = null;
+    if (running.flaw() == Flaw.NEVER_SNAPSHOTS && !spec.stateless()) {
+      spec.mode = running.volume() == Volume.NONE ? UpgradeMode.STATELESS : UpgradeMode.LAST_STATE;
+    }
+    if (world.kubernetes.limit != Kubernetes.Limit.NONE) {
+      spec.strategy = UpgradeStrategy.AUTO;
+    }
+    apply(spec);
+  }
+
+  /** The state that a successor of the run has to fit; null if there is none. */
+  Volumes.Saved stateOf(Run run, Program reader) {
+    Volumes.Saved newest = world.promises.newest();
+    if (run == null) {
+      return world.spec().initialSavepointPath == null ? null : Volumes.IMPORTED;
+    }
+    if (newest != null && newest.path().contains(run.attempt().jobId())) {
+      return newest;
+    }
+    Snapshot source = run.launch().restoredFrom();
+    return source == null ? null : world.volumes.read(source.path(), reader);
+  }
+
+  Program program(Attempt attempt) {
+    for (Spec spec : specs) {
+      if (spec.program.revision().equals(attempt.version().revision())) {
+        return spec.program;
+      }
+    }
+    throw new IllegalArgumentException("No spec ever named " + attempt);
+  }
+
+  /** As a GitOps tool does: a new resourceVersion, and the same generation. */
+  void rewriteMetadata() {
+    world.kubernetes.store(world.spec(), world.status(), world.kubernetes.resource().deletedAt());
+  }
+
+  void delete() {
+    if (world.kubernetes.resource().deletedAt() == null) {
+      world.time.tell("user", "deletes the resource");
+      world.reached.add(Situation.DELETION);
+      world.kubernetes.store(world.spec(), world.status(), world.time.instant());
+    }
+  }
+
+  private void apply(Spec spec) {
+    specs.add(spec);
+    world.time.tell("user", "applies {}", spec);
+    world.kubernetes.store(spec, world.status(), world.kubernetes.resource().deletedAt());
+  }
+
+  private void choosePolicies(Spec spec) {
+    Timeline time = world.time;
+    spec.strategy =
+        time.percent(60) ? UpgradeStrategy.AUTO : time.oneOf(List.of(UpgradeStrategy.values()));
+    spec.allowNonRestoredState = time.percent(10);
+    spec.restartPolicy = time.percent(15) ? RestartPolicy.NEVER : RestartPolicy.ON_FAILURE;
+    spec.lostNodePolicy = time.percent(20) ? LostNodePolicy.WAIT : LostNodePolicy.REPLACE;
+    spec.rollback = time.percent(85);
+    spec.savepointOnDeletion = time.percent(50);
+  }
+
+  private UpgradeMode mode() {
+    if (world.time.percent(20)) {
+      return UpgradeMode.STATELESS;
+    }
+    return world.time.percent(60) ? UpgradeMode.SAVEPOINT : UpgradeMode.LAST_STATE;
+  }
+
+  private Program sound(int schema, Volume volume) {
+    Kind kind = world.time.percent(70) ? Kind.STREAMING : world.time.oneOf(List.of(Kind.values()));
+    // Without a directory there is no archive, and so no way to learn of a finish that nobody saw.
+    boolean ends = kind == Kind.BOUNDED || kind == Kind.BATCH;
+    return program(
+        Flaw.NONE, ends && volume == Volume.NONE ? Kind.STREAMING : kind, schema, volume);
+  }
+
+  private Program flawed(int schema, Volume volume) {
+    return program(world.time.oneOf(FLAWS), Kind.STREAMING, schema, volume);
+  }
+
+  private Program program(Flaw flaw, Kind kind, int schema, Volume volume) {
+    return new Program("r" + ++serial, flaw, kind, schema, volume);
+  }
+}

@@ -1,0 +1,24 @@
+package dev.baton.operator.simulation;
+
+/** A broken promise. */
+final class Violation extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  /** The promises of docs/guarantees.md. P7 is that the others hold under the operator's faults. */
+  enum Promise {
+    NO_LOST_STATE,
+    ONE_RUN,
+    NEWEST_SPEC_WINS,
+    BAD_CHANGE_COSTS_NOTHING,
+    BOUNDED,
+    SAYS_WHY,
+    ASKS_FOR_ITS_WAKE_UPS
+  }
+
+  final Promise promise;
+
+  Violation(Promise promise, String what) {
+    super(promise + ": " + what, null, false, false);
+    this.promise = promise;
+  }
+}

@@ -1,0 +1,65 @@
+package dev.baton.operator.simulation;
+
+import dev.baton.operator.simulation.Program.Volume;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The storage behind the state directories. */
+final class Volumes {
+  static final String CHECKPOINTS = "/checkpoints";
+  static final String SAVEPOINTS = "/savepoints";
+  static final String ARCHIVE = "/archive";
+
+  /** A savepoint from before the resource existed, which every pod can read. */
+  static final Saved IMPORTED = new Saved("/imported/savepoint-40", 40, true, 0, null);
+
+  /** A complete snapshot. */
+  record Saved(String path, long id, boolean savepoint, int schema, Volume volume) {
+    boolean visibleTo(Program program) {
+      return volume == null || volume == program.mounted();
+    }
+  }
+
+  /** What one attempt has written. */
+  static final class Folder {
+    Volume recordedOn;
+    Saved checkpoint;
+    final List<Saved> savepoints = new ArrayList<>();
+    String archivedState;
+    Saved archivedSavepoint;
+  }
+
+  boolean unreachable;
+  private final Map<String, Folder> folders = new HashMap<>();
+  private final Map<String, Saved> snapshots = new HashMap<>(Map.of(IMPORTED.path(), IMPORTED));
+
+  Folder folder(String jobId) {
+    return folders.computeIfAbsent(jobId, id -> new Folder());
+  }
+
+  void write(String jobId, Saved snapshot) {
+    snapshots.put(snapshot.path(), snapshot);
+    if (snapshot.savepoint()) {
+      folder(jobId).savepoints.add(snapshot);
+    } else {
+      deleteCheckpoints(jobId);
+      folder(jobId).checkpoint = snapshot;
+    }
+  }
+
+  void deleteCheckpoints(String jobId) {
+    Folder folder = folder(jobId);
+    if (folder.checkpoint != null) {
+      snapshots.remove(folder.checkpoint.path());
+      folder.checkpoint = null;
+    }
+  }
+
+  /** The snapshot at that path as the program's pods see it, or null. */
+  Saved read(String path, Program reader) {
+    Saved snapshot = snapshots.get(path);
+    return snapshot != null && snapshot.visibleTo(reader) ? snapshot : null;
+  }
+}

@@ -1,0 +1,33 @@
+package dev.baton.operator.simulation;
+
+import dev.baton.api.status.FlinkDeploymentStatus;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** Everything in one history. */
+final class World {
+  final Timeline time;
+  final PlantedBug bug;
+  final Set<Situation> reached = EnumSet.noneOf(Situation.class);
+  final Volumes volumes = new Volumes();
+  final Kubernetes kubernetes = new Kubernetes(this);
+  final Flink flink = new Flink(this);
+  final Observer observer = new Observer(this);
+  final Reconciler reconciler = new Reconciler(this);
+  final Promises promises = new Promises(this);
+  final User user = new User(this);
+  final Faults faults = new Faults(this);
+
+  World(Timeline time, PlantedBug bug) {
+    this.time = time;
+    this.bug = bug;
+  }
+
+  Spec spec() {
+    return kubernetes.resource().spec();
+  }
+
+  FlinkDeploymentStatus status() {
+    return kubernetes.resource().status();
+  }
+}
