@@ -78,7 +78,7 @@ class ApplicationIT {
     sandbox.apply(manifest.label("v2").upgradeMode("last-state").argument("then", "execute-again"));
     run = job.awaitRunAfter(run);
 
-    assertThat(job.awaitEvent("SecondExecute")).contains("execute");
+    assertThat(job.awaitEvent("MainWarning")).contains("execute");
     assertIntact(job).hasRuns("v1", "v2").resumesAfter(checkpointed, run);
   }
 }

@@ -250,7 +250,7 @@ final class RunWatch {
     if (progress.warning() == null && gate != null && !gate.warnings().isEmpty()) {
       String warning = Report.sentence(String.join(" ", gate.warnings()));
       progress = progress.withWarning(warning);
-      pass.warn("SecondExecute", warning);
+      pass.warn("MainWarning", warning);
     }
     if (progress.provenAt() != null) {
       return run.withProgress(progress);

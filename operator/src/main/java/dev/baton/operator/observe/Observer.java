@@ -81,6 +81,8 @@ public final class Observer {
   }
 
   /**
+   * Gathers what the caches and the lookouts hold, and reads live what a fence rests on.
+   *
    * @param refusal why the API server last refused a child object, if it did
    */
   public Observation observe(

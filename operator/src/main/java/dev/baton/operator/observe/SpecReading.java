@@ -12,6 +12,7 @@ import dev.baton.api.validation.Finding;
 import dev.baton.api.validation.Validator;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.revision.Revision;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -26,8 +27,7 @@ import org.jspecify.annotations.Nullable;
 record SpecReading(
     long generation, @Nullable Revision revision, @Nullable String invalid, Policy policy) {
   private static final FlinkDeploymentSpec BLANK =
-      new io.fabric8.kubernetes.client.utils.KubernetesSerialization()
-          .unmarshal("{}", FlinkDeploymentSpec.class);
+      new KubernetesSerialization().unmarshal("{}", FlinkDeploymentSpec.class);
 
   static SpecReading of(FlinkDeployment resource, Defaults defaults) {
     long generation = resource.getMetadata().getGeneration();

@@ -112,8 +112,8 @@ final class Preflight {
     }
     String document = client.raw("/openapi/v3/apis/" + version);
     if (document == null) {
-      return Optional
-          .empty(); // It is published a moment after the CRD. Each write is checked anyway.
+      // It is published a moment after the CRD. Each write is checked anyway.
+      return Optional.empty();
     }
     var json = client.getKubernetesSerialization();
     JsonNode installed =

@@ -4,6 +4,7 @@ import dev.baton.operator.decide.Action;
 import dev.baton.operator.observe.Lookouts;
 import dev.baton.operator.remote.Http;
 import dev.baton.operator.render.Owner;
+import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.time.Duration;
@@ -93,7 +94,7 @@ final class Errands {
   /** A StatefulSet gives the next pod the same name, so the deletion is tied to the UID. */
   private void forceDelete(Action.ForceDelete pod) {
     var options =
-        new io.fabric8.kubernetes.api.model.DeleteOptionsBuilder()
+        new DeleteOptionsBuilder()
             .withGracePeriodSeconds(0L)
             .withNewPreconditions()
             .withUid(pod.uid())

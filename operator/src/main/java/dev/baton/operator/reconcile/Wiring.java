@@ -11,6 +11,8 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
 
 /**
@@ -28,7 +30,7 @@ public record Wiring(
 
   public static Wiring of(
       KubernetesClient client, Tokens tokens, Defaults defaults, byte[] submitterJar) {
-    var timer = new java.util.concurrent.ScheduledThreadPoolExecutor(2, daemons("baton-remote"));
+    var timer = new ScheduledThreadPoolExecutor(2, daemons("baton-remote"));
     timer.setRemoveOnCancelPolicy(true);
     Http http = new Http(timer, Duration.ofSeconds(8));
     Peers peers = new Peers(timer, new FlinkQueries(http), new SubmitterClient(http), tokens);
@@ -41,7 +43,7 @@ public record Wiring(
         () -> submitterJar);
   }
 
-  private static java.util.concurrent.ThreadFactory daemons(String name) {
+  private static ThreadFactory daemons(String name) {
     return task -> {
       Thread thread = new Thread(task, name);
       thread.setDaemon(true);
