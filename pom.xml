@@ -159,6 +159,14 @@
   </build>
 
   <profiles>
+    <!-- Kafka is large, and only dev/soak needs it. -->
+    <profile>
+      <id>soak</id>
+      <modules>
+        <module>e2e-tests/soak-job</module>
+        <module>e2e-tests/soak-kafka</module>
+      </modules>
+    </profile>
     <!-- Spotless and Error Prone on all Java, NullAway on the source alone. -->
     <profile>
       <id>lint</id>

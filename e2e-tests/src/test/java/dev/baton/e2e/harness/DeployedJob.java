@@ -250,7 +250,11 @@ public final class DeployedJob {
 
   /** The highest N among the run's complete chk-N, or 0. */
   public long newestCheckpoint(Run run) {
-    File[] files = state().resolve("checkpoints").resolve(run.jobId()).toFile().listFiles();
+    return newestCheckpoint(run.jobId());
+  }
+
+  public long newestCheckpoint(String jobId) {
+    File[] files = state().resolve("checkpoints").resolve(jobId).toFile().listFiles();
     return Stream.of(files == null ? new File[0] : files)
         .filter(file -> file.getName().startsWith("chk-") && new File(file, "_metadata").exists())
         .mapToLong(file -> Long.parseLong(file.getName().substring("chk-".length())))

@@ -15,11 +15,16 @@ public final class Node {
 
   /** Ends a pod's JVM with SIGKILL, as the kernel does when memory runs out. The pod stays. */
   public static void killJvm(Pod pod) {
-    List<ProcessHandle> jvms = running("java").filter(jvm -> isIn(pod, jvm)).toList();
-    if (jvms.isEmpty()) {
+    if (!killJvmIfAny(pod)) {
       throw new AssertionError(pod + " runs no JVM");
     }
+  }
+
+  /** Returns whether the pod had one. */
+  public static boolean killJvmIfAny(Pod pod) {
+    List<ProcessHandle> jvms = running("java").filter(jvm -> isIn(pod, jvm)).toList();
     jvms.forEach(ProcessHandle::destroyForcibly);
+    return !jvms.isEmpty();
   }
 
   /** Makes Kubernetes lose the node: it stops reporting, and no pod starts or ends on it. */

@@ -1,0 +1,68 @@
+package dev.baton.soak.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Duration;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.serialization.SimpleStringSchema;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
+import org.apache.flink.connector.kafka.sink.KafkaSink;
+import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/**
+ * Reads "account number" from the topic {@code bookings}, and writes "account number total label"
+ * to {@code totals}, exactly once. Its arguments are the broker's address and the version's label.
+ * A version whose label begins with {@code doomed} never completes a checkpoint.
+ */
+public final class SoakJob {
+  /** Far longer than a recovery: Kafka drops a transaction that is not committed by then. */
+  private static final Duration TRANSACTION_TIMEOUT = Duration.ofHours(1);
+
+  private SoakJob() {}
+
+  public static void main(String[] args) throws Exception {
+    String broker = args[0];
+    String label = args[1];
+    StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
+    DataStream<String> totals =
+        env.fromSource(bookings(broker), WatermarkStrategy.noWatermarks(), "bookings")
+            .uid("bookings")
+            .keyBy(booking -> booking.substring(0, booking.indexOf(' ')), Types.STRING)
+            .map(new RunningTotal(label))
+            .uid("totals");
+    if (label.startsWith("doomed")) {
+      totals = totals.transform("doom", Types.STRING, new Doom()).uid("doom");
+    }
+    totals.sinkTo(sink(broker)).uid("sink");
+    env.execute();
+  }
+
+  /** Without its state it reads from the beginning, so that a loss of state shows as duplicates. */
+  private static KafkaSource<String> bookings(String broker) {
+    return KafkaSource.<String>builder()
+        .setBootstrapServers(broker)
+        .setTopics("bookings")
+        .setStartingOffsets(OffsetsInitializer.earliest())
+        .setValueOnlyDeserializer(new SimpleStringSchema())
+        .build();
+  }
+
+  private static KafkaSink<String> sink(String broker) {
+    KafkaRecordSerializationSchema<String> serializer =
+        (line, context, timestamp) -> new ProducerRecord<>("totals", line.getBytes(UTF_8));
+    return KafkaSink.<String>builder()
+        .setBootstrapServers(broker)
+        .setRecordSerializer(serializer)
+        .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
+        // The same in every version, so that each run aborts what the one before it left open.
+        .setTransactionalIdPrefix("soak")
+        .setProperty("transaction.timeout.ms", Long.toString(TRANSACTION_TIMEOUT.toMillis()))
+        .build();
+  }
+}

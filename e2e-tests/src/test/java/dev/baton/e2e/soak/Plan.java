@@ -1,0 +1,80 @@
+package dev.baton.e2e.soak;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Supplier;
+
+/**
+ * The endless rounds that a seed stands for. They are dealt from shuffled decks, not drawn one by
+ * one, so that a short soak too has every victim, both modes, a recovery and a rollback.
+ */
+final class Plan {
+  private enum Card {
+    QUIET,
+    KILL,
+    /** A kill that is certain to need a recovery. */
+    LOSS,
+    DOOMED
+  }
+
+  private final Random random;
+  private final Supplier<Card> cards;
+  private final Supplier<String> modes;
+  private final Supplier<Victim> victims;
+  private final Supplier<Kill.Means> means;
+  private int rounds;
+
+  Plan(long seed, int upgrades) {
+    random = new Random(seed);
+    List<Card> hand = new ArrayList<>(List.of(Card.DOOMED, Card.LOSS));
+    for (int i = 1; i < Math.min(upgrades, 10); i++) {
+      hand.add(i % 3 == 0 ? Card.QUIET : Card.KILL);
+    }
+    List<Victim> targets = new ArrayList<>(List.of(Victim.values()));
+    targets.add(Victim.OPERATOR);
+    cards = deck(hand);
+    modes = deck(List.of("savepoint", "last-state"));
+    victims = deck(targets);
+    means = deck(List.of(Kill.Means.values()));
+  }
+
+  Round next() {
+    Card card = cards.get();
+    Optional<Kill> kill =
+        switch (card) {
+          case QUIET -> Optional.empty();
+          case KILL -> Optional.of(kill(victims.get()));
+          case LOSS ->
+              Optional.of(new Kill(Victim.NEW_JOBMANAGER, means.get(), Step.DONE, Duration.ZERO));
+          // Baton never rolls back to a version that was unhealthy, so leave the old one alone.
+          case DOOMED -> Optional.of(kill(victims.get())).filter(it -> !it.victim().isOld());
+        };
+    return new Round(++rounds, card == Card.DOOMED, modes.get(), kill);
+  }
+
+  private Kill kill(Victim victim) {
+    List<Step> steps = List.copyOf(EnumSet.range(Step.PREPARING, victim.lastStep));
+    Step step = steps.get(random.nextInt(steps.size()));
+    return new Kill(
+        victim, means.get(), step, Duration.ofMillis(random.nextLong(step.spread.toMillis() + 1)));
+  }
+
+  private <T> Supplier<T> deck(List<T> all) {
+    Deque<T> left = new ArrayDeque<>();
+    return () -> {
+      if (left.isEmpty()) {
+        List<T> shuffled = new ArrayList<>(all);
+        Collections.shuffle(shuffled, random);
+        left.addAll(shuffled);
+      }
+      return left.pop();
+    };
+  }
+}
