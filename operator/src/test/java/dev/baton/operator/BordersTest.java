@@ -59,6 +59,21 @@ class BordersTest {
   }
 
   @Test
+  void observersCallNothingThatWrites() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.baton.operator.observe")
+        .should()
+        .accessTargetWhere(
+            target(
+                "io\\.fabric8\\.kubernetes\\.client\\..*\\."
+                    + "(create|update|patch|replace|edit|accept|delete|evict|scale|serverSideApply|raw).*"
+                    + "|dev\\.baton\\.operator\\.remote\\.(FlinkCommands\\..*|SubmitterClient\\.send)"
+                    + "|dev\\.baton\\.operator\\.(children|reconcile)\\..*"))
+        .check(BATON);
+  }
+
+  @Test
   void theApiKnowsNeitherTheOperatorNorFlink() {
     noClasses()
         .that()

@@ -4,6 +4,7 @@ import dev.baton.api.status.Candidate;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Obstacle;
 import dev.baton.api.status.Outcome;
+import dev.baton.api.status.Run;
 import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.SubmitterView;
@@ -124,9 +125,17 @@ final class CandidateWatch {
         lacksRoom(obstacle)
             && pass.clusters.size() > 1
             && (candidate.checkedAt() != null || Preparation.willRecreate(pass, candidate));
-    if (otherCouldRun && !makingRoom && pass.elapsed(since, patience)) {
+    if ((otherCouldRun || crowdsOutTheJob(pass)) && !makingRoom && pass.elapsed(since, patience)) {
       notComingUp(pass, candidate, Reason.of(obstacle.reason()), obstacle.message());
     }
+  }
+
+  /** A candidate's pods can take the room that one of the job's own has just left. */
+  private static boolean crowdsOutTheJob(Pass pass) {
+    Run live = pass.live();
+    Trouble trouble = live == null ? null : pass.cluster(live.attempt()).trouble();
+    return trouble != null
+        && (trouble.kind() == Trouble.Kind.REFUSED || trouble.kind() == Trouble.Kind.UNSCHEDULABLE);
   }
 
   private static @Nullable Obstacle obstacle(

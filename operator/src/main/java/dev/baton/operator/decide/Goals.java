@@ -83,7 +83,10 @@ final class Goals {
       return null;
     }
     Fallback fallback = pass.fallback;
-    if (fallback != null && trialFailed(pass, run, fallback) && renderable(pass, fallback.run())) {
+    if (fallback != null
+        && trialFailed(pass, run, fallback)
+        && renderable(pass, fallback.run())
+        && !wayBackBlocked(pass, run)) {
       return again(pass, fallback.run(), Purpose.ROLLBACK);
     }
     End end = run.end();
@@ -107,6 +110,18 @@ final class Goals {
   private static boolean trialFailed(Pass pass, Run run, Fallback fallback) {
     return (run.end() != null && run.end().outcome() == Outcome.FAILED)
         || pass.elapsed(fallback.since(), timeToProve(pass, run));
+  }
+
+  /**
+   * The old version's pods may be unable to read the new one's storage. A run that was only lost is
+   * then better recovered than left down.
+   */
+  private static boolean wayBackBlocked(Pass pass, Run run) {
+    End end = run.end();
+    return end != null
+        && (end.outcome() == Outcome.LOST || end.outcome() == Outcome.CANCELLED)
+        && pass.recoveryFailure != null
+        && Reason.of(pass.recoveryFailure.reason()) == Reason.STORAGE_UNREACHABLE;
   }
 
   /** Once the old job is being stopped for a candidate, only a revert turns back. */

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -76,8 +77,11 @@ final class StateSearch {
 
   private static Result search(Pass pass, Candidate candidate, Gate gate, String step) {
     Origin origin = candidate.origin();
-    String id = step + "-" + pass.intent.generation();
     Run run = pass.current;
+    // An answer from before the run's first checkpoint would look like lost state after it.
+    Long remembered = run == null ? null : run.progress().checkpointId();
+    String id =
+        step + "-" + pass.intent.generation() + "-" + Objects.requireNonNullElse(remembered, 0L);
     if (origin.kind() == OriginKind.PATH) {
       Action.Search question =
           new Action.Search(candidate.attempt().number(), id, null, origin.path());

@@ -5,7 +5,9 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.api.spec.UpgradeMode;
+import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.Purpose;
+import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.PodView;
@@ -72,6 +74,31 @@ class NeverStuckTest {
     scene.leftovers = new Observation.Leftovers(List.of(), List.of(pod));
     assertThat(scene.apply("v1").status.ready()).isFalse();
     assertThat(scene.after(ofMinutes(5)).action(Action.ForceDelete.class).pod()).isEqualTo("lost");
+  }
+
+  @Test
+  void aCheckFromBeforeTheFirstCheckpointIsRepeatedAndNotTakenForLostState() {
+    scene.upgraded().flinkSays("CREATED", null).apply("v3").gone(1).gateHolds(List.of());
+    scene.storageHas(Scene.SAVEPOINT, 2, false).flinkSays("RUNNING", 3L);
+    assertThat(scene.status.upgradeFailure()).isNull();
+    assertThat(scene.action(Action.Search.class).attempt()).isEqualTo(3);
+  }
+
+  @Test
+  void aStuckCandidateGivesBackTheRoomThatTheJobNeeds() {
+    scene.running().apply("typo").candidateIsKeptOut(Trouble.Kind.IMAGE, false).after(ofMinutes(9));
+    ClusterView old = Scene.cluster(1, scene.job("RESTARTING", 1L));
+    Trouble quota = new Trouble(Trouble.Kind.REFUSED, "exceeded quota", false);
+    scene.sees(1, new ClusterView(old.pods(), old.flink(), false, quota));
+    assertThat(scene.status.clusters().get(1).state()).isEqualTo(ClusterState.RETIRED);
+  }
+
+  @Test
+  void aLostJobIsRecoveredIfTheRollbackCannotReadItsStorage() {
+    scene.upgraded().flinkSays("RUNNING", null).after(ofMinutes(5)).jobManagerIsDeleted().gone(2);
+    scene.candidateIsReady().answers("the attempt record is missing", null, null, List.of());
+    scene.gone(1).after(ofMinutes(1));
+    assertThat(scene.status.candidate().attempt().purpose()).isEqualTo(Purpose.RECOVERY);
   }
 
   @Test

@@ -47,12 +47,16 @@ final class Faults {
 
   private int ambushes;
 
+  /** Whether nothing ever goes wrong but the user's edits. */
+  boolean editsOnly;
+
   Faults(World world) {
     this.world = world;
   }
 
   void begin() {
-    flaky = world.time.percent(75);
+    editsOnly = world.time.percent(15);
+    flaky = !editsOnly && world.time.percent(85);
     ambushes = (int) world.time.between(0, 6);
   }
 
@@ -88,7 +92,7 @@ final class Faults {
   }
 
   private void blind() {
-    if (!calm) {
+    if (!calm && !editsOnly) {
       strike(world.time.oneOf(BLINDING));
     }
   }
@@ -100,7 +104,7 @@ final class Faults {
     }
     if (world.time.percent(2)) {
       world.user.delete();
-    } else if (world.time.percent(50)) {
+    } else if (editsOnly || world.time.percent(45)) {
       world.user.edit();
     } else {
       strike(world.time.oneOf(FAULTS));

@@ -210,9 +210,12 @@ final class History {
     }
     if (!running.sound()) {
       Fallback fallback = status.fallback();
-      return fallback == null
+      Program good = fallback == null ? null : world.user.program(fallback.run().attempt());
+      // Pods with other storage cannot make sure that the failed version took no checkpoint.
+      return good == null
           || noRoomForTwo()
-          || !world.kubernetes.revisions.containsKey(fallback.run().attempt().version().revision());
+          || good.mounted() != running.mounted()
+          || !world.kubernetes.revisions.containsKey(good.revision());
     }
     FlinkJob job = world.flink.lastJob();
     return job != null

@@ -273,7 +273,7 @@ final class Kubernetes {
     if (limit != Limit.NONE && workload.role != Role.SUBMITTER) {
       for (Pod pod : pods) {
         if (pod.scheduled && pod.role == workload.role && pod.cluster != workload.cluster) {
-          return new Trouble(kind, "there is no room", true);
+          return new Trouble(kind, "there is no room", workload.program.flaw() != Flaw.TOO_BIG);
         }
       }
     }

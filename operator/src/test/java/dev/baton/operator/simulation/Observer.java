@@ -8,6 +8,9 @@ import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.Stop;
+import dev.baton.api.status.StopMethod;
+import dev.baton.operator.decide.Decision;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Gate;
@@ -124,6 +127,10 @@ final class Observer {
       if (view == null || view.address() == null || view.role() == Role.TASK_MANAGER) {
         continue;
       }
+      if (view.role() == Role.JOB_MANAGER && !watched(child.owner().cluster)) {
+        news |= jobManagers.remove(child.owner().cluster) != null;
+        continue;
+      }
       if (world.faults.now(10)) {
         pollSoon();
         continue;
@@ -140,6 +147,15 @@ final class Observer {
     }
   }
 
+  private boolean watched(int number) {
+    for (Cluster cluster : resource.status().clusters()) {
+      if (cluster.number() == number) {
+        return cluster.state() == ClusterState.UP;
+      }
+    }
+    return false;
+  }
+
   private boolean pollJobManager(int cluster, Pod pod) {
     FlinkView last = jobManagers.get(cluster);
     FlinkView view;
@@ -150,15 +166,40 @@ final class Observer {
               : new FlinkView.Silent(world.time.instant(), "no answer");
     } else {
       Run run = resource.status().current();
-      boolean hosts = run != null && run.end() == null && run.attempt().cluster() == cluster;
+      boolean hosts = run != null && run.attempt().cluster() == cluster;
+      Stop stop = hosts && run.end() == null ? run.stop() : null;
+      boolean triggered = stop != null && stop.underWay() && stop.method() != StopMethod.CANCEL;
       view =
           pod.jobManager.view(
               hosts ? run.attempt().jobId() : null,
-              hosts && run.stop() != null ? run.stop().triggerId() : null,
+              triggered ? stop.triggerId() : null,
               hosts && anyNodeLost());
+      if (view instanceof FlinkView.KnownJob job && last instanceof FlinkView.KnownJob known) {
+        view = hurried(job, known);
+      }
     }
     jobManagers.put(cluster, view);
     return !view.equals(last);
+  }
+
+  /** To keep the downtime short, the end of a stop is reported with the older statistics. */
+  private static FlinkView hurried(FlinkView.KnownJob job, FlinkView.KnownJob known) {
+    if (job.trigger() != null && job.trigger().state() == FlinkView.Trigger.State.SUCCEEDED) {
+      return known.withTrigger(job.trigger());
+    }
+    if (!job.state().startsWith("CANCEL")) {
+      return job;
+    }
+    return new FlinkView.KnownJob(
+        job.jobId(),
+        job.state(),
+        false,
+        known.checkpointId(),
+        false,
+        known.savepoint(),
+        job.failure(),
+        job.trigger(),
+        job.taskManagers());
   }
 
   private boolean anyNodeLost() {
@@ -214,7 +255,10 @@ final class Observer {
     }
     Run run = status.current();
     if (run != null) {
-      submitters.put(run.attempt().number(), submitter(run.attempt(), run.launch().submitterPod()));
+      if (Decision.submitters(status, world.time.instant()).contains(run.attempt())) {
+        submitters.put(
+            run.attempt().number(), submitter(run.attempt(), run.launch().submitterPod()));
+      }
       addRevision(revisions, run.attempt());
     }
     Candidate candidate = status.candidate();
@@ -260,9 +304,10 @@ final class Observer {
         trouble = child.trouble();
       }
     }
-    boolean gone =
-        cluster.state() == ClusterState.RETIRED && world.kubernetes.gone(cluster.number());
-    return new ClusterView(pods, jobManagers.get(cluster.number()), gone, trouble);
+    return cluster.state() == ClusterState.RETIRED
+        ? new ClusterView(
+            pods, null, pods.isEmpty() && world.kubernetes.gone(cluster.number()), null)
+        : new ClusterView(pods, jobManagers.get(cluster.number()), false, trouble);
   }
 
   private static boolean moreTelling(Trouble one, Trouble other) {

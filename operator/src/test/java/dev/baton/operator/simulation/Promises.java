@@ -3,10 +3,13 @@ package dev.baton.operator.simulation;
 import static dev.baton.operator.simulation.Timeline.MINUTE;
 
 import dev.baton.api.spec.UpgradeStrategy;
+import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.Setback;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.operator.decide.Action;
 import dev.baton.operator.decide.Decision;
@@ -32,6 +35,16 @@ final class Promises {
   /** More attempts than this in five undisturbed minutes are no back-off. */
   private static final int MOST_ATTEMPTS = 20;
 
+  /** Reasons that no edit of the spec can cause. */
+  private static final Set<String> ACCIDENTS =
+      Set.of(
+          "JobLost",
+          "JobCancelled",
+          "SubmitterLost",
+          "NodeLost",
+          "JobManagerUnreachable",
+          "SubmitterUnreachable");
+
   private final World world;
 
   /** The resource's newest snapshot; null if it has none, or its job has finished. */
@@ -51,6 +64,7 @@ final class Promises {
 
   private record Built(Program program, Saved newest) {}
 
+  private final Set<Integer> storageFailedFor = new HashSet<>();
   private final Set<Integer> released = new HashSet<>();
   private final Deque<Long> recentAttempts = new ArrayDeque<>();
 
@@ -75,7 +89,8 @@ final class Promises {
     snapshotCompleted(job, null);
   }
 
-  void searchFailed() {
+  void storageFailed(Attempt attempt) {
+    storageFailedFor.add(attempt.number());
     searchFailedSince = true;
   }
 
@@ -94,7 +109,11 @@ final class Promises {
       throw new Violation(Promise.ONE_RUN, author + " finished, and " + job + " runs it again");
     }
     String path = release.restorePath();
-    if (!mayStartFrom(path) && !hiddenFromUnrecordedRun(path)) {
+    // A stateless spec lets the newest state go, and a rollback returns to the last good version's.
+    boolean statelessRollback =
+        job.attempt.purpose() == Purpose.ROLLBACK
+            && askedSince(authorGeneration + 1, Spec::stateless);
+    if (!mayStartFrom(path) && !hiddenFromUnrecordedRun(path) && !statelessRollback) {
       throw new Violation(
           Promise.NO_LOST_STATE, job + " starts from " + path + ", but the newest is " + newest);
     }
@@ -251,7 +270,7 @@ final class Promises {
   }
 
   /** P6. */
-  void statusWritten(Spec spec, FlinkDeploymentStatus status) {
+  void statusWritten(Spec spec, FlinkDeploymentStatus before, FlinkDeploymentStatus status) {
     Run run = status.current();
     if (run != null && released.add(run.attempt().number())) {
       built.clear();
@@ -269,6 +288,20 @@ final class Promises {
     if (status.ready() && !inPlace) {
       throw new Violation(Promise.SAYS_WHY, "Ready is true, but this is not in place: " + spec);
     }
+    if (world.faults.editsOnly && ACCIDENTS.contains(status.reason())) {
+      throw new Violation(Promise.SAYS_WHY, "nothing has happened to cause " + status.reason());
+    }
+    if (blamesStorage(before.upgradeFailure(), status.upgradeFailure())
+        || blamesStorage(before.recoveryFailure(), status.recoveryFailure())) {
+      boolean borrowed = run != null && !run.storage().recorded();
+      if (!borrowed && !storageFailedFor.contains(before.candidate().attempt().number())) {
+        throw new Violation(Promise.SAYS_WHY, "storage is blamed, but has done nothing wrong");
+      }
+    }
+  }
+
+  private static boolean blamesStorage(Setback before, Setback after) {
+    return after != null && !after.equals(before) && after.reason().equals("StorageUnreachable");
   }
 
   private boolean ownAndProcessing(FlinkJob job) {

@@ -133,7 +133,7 @@ final class Reconciler {
     world.kubernetes.store(stored.spec(), decision.status(), stored.deletedAt());
     writes++;
     Chronicle.statusWritten(world, stored.status(), decision);
-    world.promises.statusWritten(read.spec(), decision.status());
+    world.promises.statusWritten(read.spec(), read.status(), decision.status());
     if (decision.actions().size() > 0) {
       world.faults.atCriticalMoment();
     }
@@ -205,12 +205,14 @@ final class Reconciler {
     world.reached.add(Situation.POD_FORCED);
     world.kubernetes.forceDelete(pod);
     // The documented trade-off: Replace takes it that no whole job runs on behind a partition.
+    Pod worker = pod.jobManager == null ? null : pod.jobManager.taskManager;
     if (policy.lostNodePolicy() == LostNodePolicy.REPLACE
-        && pod.jobManager != null
-        && pod.jobManager.reaches(pod.jobManager.taskManager)
-        && pod.partition != 0
+        && worker != null
+        && worker.partition != 0
+        && worker.partition == pod.jobManager.pod.partition
+        && pod.deletionDue != null
         && world.time.instant().isAfter(pod.deletionDue.plus(policy.fenceTimeout()))) {
-      world.kubernetes.powerOff(pod.jobManager.taskManager);
+      world.kubernetes.powerOff(worker);
     }
   }
 

@@ -73,6 +73,7 @@ final class Submitter {
     if (program.flaw() == Flaw.MAIN_THROWS) {
       fail(Failure.Kind.PROGRAM, "main() threw");
     } else if (directories && world.volumes.unreachable) {
+      world.promises.storageFailed(attempt);
       fail(Failure.Kind.STORAGE, "the attempt record cannot be written");
     } else {
       world.volumes.folder(attempt.jobId()).recordedOn = program.volume();
@@ -158,7 +159,7 @@ final class Submitter {
   }
 
   private Gate.Answer error(Action.Search search, String error) {
-    world.promises.searchFailed();
+    world.promises.storageFailed(attempt);
     return new Gate.Answer(search.id(), error, null, null, List.of(), List.of());
   }
 
