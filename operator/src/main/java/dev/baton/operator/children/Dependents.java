@@ -66,7 +66,7 @@ public final class Dependents {
     }
     List<HasMetadata> cached = new ArrayList<>();
     kinds.forEach(kind -> cached.addAll(all(kind.resourceType(), context)));
-    new Plan(blueprint.objects(decision, cached, now), confirm).putIn(context);
+    new Plan(blueprint.objects(decision, cached, now), cached, confirm).putIn(context);
     List<KubernetesClientException> failures = new ArrayList<>();
     for (OwnedObjects<?> kind : kinds) {
       try {
@@ -79,7 +79,7 @@ public final class Dependents {
     return failures;
   }
 
-  /** A pod whose StatefulSet or Job was deleted without it would otherwise run for ever. */
+  /** A pod that no StatefulSet or Job will end would otherwise run for ever. */
   private static void deleteOrphanedPods(
       FlinkDeployment resource,
       Context<FlinkDeployment> context,
@@ -93,9 +93,7 @@ public final class Dependents {
               && decision.status().clusters().stream()
                   .anyMatch(
                       each -> each.number() == cluster && each.state() != ClusterState.RETIRED);
-      if (!wanted
-          && !pod.isMarkedForDeletion()
-          && pod.getMetadata().getOwnerReferences().isEmpty()) {
+      if (!wanted && !pod.isMarkedForDeletion() && objects.abandoned(pod)) {
         confirm.run();
         context.getClient().resource(pod).delete();
       }

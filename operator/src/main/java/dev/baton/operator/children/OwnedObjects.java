@@ -4,6 +4,7 @@ import dev.baton.api.FlinkDeployment;
 import dev.baton.operator.render.Labels;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
@@ -16,9 +17,9 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import java.net.HttpURLConnection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * All of a deployment's objects of one kind. What the pass's {@link Plan} does not name is deleted.
@@ -26,6 +27,12 @@ import java.util.stream.Collectors;
 final class OwnedObjects<R extends HasMetadata>
     extends CRUDKubernetesDependentResource<R, FlinkDeployment>
     implements CRUDKubernetesBulkDependentResource<R, FlinkDeployment> {
+  private static final String OURS =
+      String.join(",", Labels.SELECTOR, Labels.OWNER_UID, Labels.INSTANCE);
+
+  /** A StatefulSet keeps ControllerRevisions of its own, and gives them its pods' labels. */
+  private static final String OUR_REVISIONS = OURS + ",!controller.kubernetes.io/hash";
+
   private final Upkeep<R> upkeep;
 
   OwnedObjects(Class<R> type, Upkeep<R> upkeep) {
@@ -39,7 +46,7 @@ final class OwnedObjects<R extends HasMetadata>
     return new InformerEventSource<>(
         InformerEventSourceConfiguration.from(type, FlinkDeployment.class)
             .withName(type.getSimpleName())
-            .withLabelSelector(Labels.SELECTOR + "," + Labels.OWNER_UID + "," + Labels.INSTANCE)
+            .withLabelSelector(type == ControllerRevision.class ? OUR_REVISIONS : OURS)
             .withNamespacesInheritedFromController()
             .withSecondaryToPrimaryMapper(
                 object ->
@@ -60,19 +67,21 @@ final class OwnedObjects<R extends HasMetadata>
   @Override
   public Map<ResourceID, R> getSecondaryResources(
       FlinkDeployment primary, Context<FlinkDeployment> context) {
-    return context
-        .getSecondaryResourcesAsStream(resourceType())
-        .collect(Collectors.toMap(ResourceID::fromResource, object -> object, (a, b) -> b));
+    return ofThisKind(Plan.in(context).actual());
   }
 
   @Override
   public Map<ResourceID, R> desiredResources(
       FlinkDeployment primary, Context<FlinkDeployment> context) {
-    Map<ResourceID, R> desired = new LinkedHashMap<>();
-    Plan.in(context)
-        .objects(resourceType())
-        .forEach(object -> desired.put(ResourceID.fromResource(object), object));
-    return desired;
+    return ofThisKind(Plan.in(context).desired());
+  }
+
+  private Map<ResourceID, R> ofThisKind(List<HasMetadata> objects) {
+    Map<ResourceID, R> byId = new LinkedHashMap<>();
+    objects.stream()
+        .filter(resourceType()::isInstance)
+        .forEach(object -> byId.put(ResourceID.fromResource(object), resourceType().cast(object)));
+    return byId;
   }
 
   @Override

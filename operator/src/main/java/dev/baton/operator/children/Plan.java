@@ -8,9 +8,11 @@ import java.util.List;
 /**
  * The objects that should exist after one pass.
  *
+ * @param actual the cached objects that the plan was made from. Against a later view, one that it
+ *     only meant to keep could be created anew.
  * @param confirm is run before every write, and throws if the status behind the plan is outdated
  */
-record Plan(List<HasMetadata> objects, Runnable confirm) {
+record Plan(List<HasMetadata> desired, List<HasMetadata> actual, Runnable confirm) {
   private static final String KEY = Plan.class.getName();
 
   static Plan in(Context<FlinkDeployment> context) {
@@ -19,9 +21,5 @@ record Plan(List<HasMetadata> objects, Runnable confirm) {
 
   void putIn(Context<FlinkDeployment> context) {
     context.managedWorkflowAndDependentResourceContext().put(KEY, this);
-  }
-
-  <R> List<R> objects(Class<R> type) {
-    return objects.stream().filter(type::isInstance).map(type::cast).toList();
   }
 }

@@ -18,15 +18,15 @@ import dev.baton.operator.observation.Trouble;
 import dev.baton.operator.render.ClusterManifests;
 import dev.baton.operator.render.Labels;
 import dev.baton.operator.render.Owner;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +51,7 @@ public final class Observer {
     this.defaults = defaults;
     this.owner = owner;
     this.lookouts = new Lookouts(peers, owner.uid(), onNews);
-    this.troubles = new Troubles(client);
+    this.troubles = new Troubles(this::warningsAbout);
   }
 
   public Lookouts lookouts() {
@@ -218,7 +218,8 @@ public final class Observer {
   private Observation.Leftovers leftovers(
       Intent intent, FlinkDeploymentStatus status, OwnObjects objects, Instant now) {
     List<String> workloads =
-        Stream.concat(objects.statefulSets().stream(), objects.jobs().stream())
+        objects
+            .podMakers()
             .filter(object -> !objects.owns(object))
             .map(object -> object.getMetadata().getName())
             .toList();
@@ -234,25 +235,23 @@ public final class Observer {
   private boolean noPods(OwnObjects objects, Instant now) {
     boolean cached =
         views(objects.pods().stream().filter(objects::owns), now).isEmpty()
-            && objects.statefulSets().stream()
-                .filter(objects::owns)
-                .allMatch(Observer::scaledToZero)
-            && objects.jobs().stream().noneMatch(objects::owns);
+            && objects.podMakers().noneMatch(objects::owns);
     return cached && livePods(Map.of(Labels.OWNER_UID, owner.uid()), now).isEmpty();
   }
 
   private static boolean makesNoPods(OwnObjects objects, int cluster) {
-    return objects.ofCluster(objects.statefulSets(), cluster).stream()
-            .allMatch(Observer::scaledToZero)
-        && objects.ofCluster(objects.jobs(), cluster).isEmpty();
+    return objects.ofCluster(objects.podMakers().toList(), cluster).isEmpty();
   }
 
-  /** Until its controller has seen the zero, a StatefulSet may still make a pod. */
-  private static boolean scaledToZero(StatefulSet set) {
-    return set.getSpec().getReplicas() == 0
-        && set.getStatus() != null
-        && Objects.equals(
-            set.getStatus().getObservedGeneration(), set.getMetadata().getGeneration());
+  private List<Event> warningsAbout(HasMetadata object) {
+    return client
+        .v1()
+        .events()
+        .inNamespace(owner.namespace())
+        .withField("involvedObject.uid", object.getMetadata().getUid())
+        .withField("type", "Warning")
+        .list()
+        .getItems();
   }
 
   private List<PodView> livePods(Map<String, String> labels, Instant now) {

@@ -10,7 +10,9 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,31 @@ public record OwnObjects(
 
   public boolean owns(HasMetadata object) {
     return uid.equals(object.getMetadata().getLabels().get(Labels.OWNER_UID));
+  }
+
+  /** Whether its StatefulSet or Job was deleted without it, or is held up by a finalizer. */
+  public boolean abandoned(Pod pod) {
+    return pod.getMetadata().getOwnerReferences().isEmpty()
+        || workloads().filter(HasMetadata::isMarkedForDeletion).anyMatch(pod::hasOwnerReferenceFor);
+  }
+
+  /** The StatefulSets and Jobs that could still make a pod. */
+  Stream<HasMetadata> podMakers() {
+    return workloads()
+        .filter(workload -> !workload.isMarkedForDeletion())
+        .filter(workload -> !(workload instanceof StatefulSet set && scaledToZero(set)));
+  }
+
+  private Stream<HasMetadata> workloads() {
+    return Stream.concat(statefulSets.stream(), jobs.stream());
+  }
+
+  /** Until its controller has seen the zero, a StatefulSet may still make a pod. */
+  private static boolean scaledToZero(StatefulSet set) {
+    return set.getSpec().getReplicas() == 0
+        && set.getStatus() != null
+        && Objects.equals(
+            set.getStatus().getObservedGeneration(), set.getMetadata().getGeneration());
   }
 
   List<Pod> pods(int cluster) {

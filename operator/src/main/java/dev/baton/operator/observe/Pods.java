@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +47,7 @@ final class Pods {
 
   static int restPort(Pod pod) {
     return pod.getSpec().getContainers().stream()
+        .filter(container -> container.getName().equals(MAIN_CONTAINER))
         .flatMap(container -> container.getPorts().stream())
         .filter(port -> "rest".equals(port.getName()))
         .findFirst()
@@ -87,8 +87,12 @@ final class Pods {
   static boolean husk(Pod pod, Instant now) {
     return overdue(pod, now)
         && !pod.getMetadata().getFinalizers().isEmpty()
-        && (Set.of("Succeeded", "Failed").contains(pod.getStatus().getPhase())
-            || Objects.equals(pod.getMetadata().getDeletionGracePeriodSeconds(), 0L));
+        && (ended(pod) || Objects.equals(pod.getMetadata().getDeletionGracePeriodSeconds(), 0L));
+  }
+
+  static boolean ended(Pod pod) {
+    String phase = pod.getStatus().getPhase();
+    return "Succeeded".equals(phase) || "Failed".equals(phase);
   }
 
   static Optional<PodCondition> condition(Pod pod, String type) {

@@ -1,6 +1,7 @@
 package dev.baton.operator.observe;
 
 import dev.baton.api.config.EffectiveSpec;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -30,6 +31,8 @@ record Redaction(boolean blind, List<String> values) {
                             "(?i).*(password|secret|token|credential|access.key|api.?key|jaas).*"))
             .map(Map.Entry::getValue)
             .filter(value -> value.length() >= 6)
+            // One value may lie within another, whose remainder would then show.
+            .sorted(Comparator.comparing(String::length).reversed())
             .toList();
     return new Redaction(!spec.secretOptions().isEmpty(), values);
   }

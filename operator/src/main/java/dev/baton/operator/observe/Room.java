@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceQuota;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -27,6 +28,10 @@ final class Room {
       Pattern.compile(
           "Insufficient |Too many pods|anti-affinity|free ports|ReadWriteOncePod|Multi-Attach");
 
+  /** A quota on other objects, such as Services, is not relieved when pods end. */
+  private static final Pattern POD_OVER_QUOTA =
+      Pattern.compile("pods \"[^\"]*\" is forbidden: exceeded quota");
+
   private Room() {}
 
   /** A number of like pods. */
@@ -40,7 +45,7 @@ final class Room {
   record Footprint(Group jobManager, Group taskManagers) {}
 
   /**
-   * @param ownPods the pods of both clusters, which the quotas count as used
+   * @param ownPods the pods of both clusters, which the quotas count as used until they end
    */
   static boolean freedByOldPods(
       Trouble trouble,
@@ -52,8 +57,14 @@ final class Room {
         || !placement(old.taskManagers()).equals(placement(next.taskManagers()))) {
       return false;
     }
-    if (trouble.kind() == Trouble.Kind.REFUSED && trouble.message().contains("exceeded quota")) {
-      return quotas.get().stream().allMatch(quota -> fits(quota, next, ownPods));
+    if (trouble.kind() == Trouble.Kind.REFUSED
+        && POD_OVER_QUOTA.matcher(trouble.message()).find()) {
+      List<Pod> counted = ownPods.stream().filter(pod -> !Pods.ended(pod)).toList();
+      try {
+        return quotas.get().stream().allMatch(quota -> fits(quota, next, counted));
+      } catch (KubernetesClientException unreadable) {
+        return false;
+      }
     }
     // Without reading nodes, only pods that are no larger are sure to fit where the old ones were.
     return trouble.kind() == Trouble.Kind.UNSCHEDULABLE

@@ -5,12 +5,13 @@ import dev.baton.operator.observation.Trouble.Kind;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
-import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Finds out why a cluster's pods do not start. */
 final class Troubles {
@@ -47,14 +49,14 @@ final class Troubles {
           "FailedCreatePodSandBox",
           Kind.NOT_STARTING);
 
-  private final KubernetesClient client;
+  private final Function<HasMetadata, List<Event>> warnings;
   private final Map<String, Reading> readings = new HashMap<>();
   private final Set<String> consulted = new HashSet<>();
 
   private record Reading(Instant at, Optional<Trouble> trouble) {}
 
-  Troubles(KubernetesClient client) {
-    this.client = client;
+  Troubles(Function<HasMetadata, List<Event>> warnings) {
+    this.warnings = warnings;
   }
 
   /** The most telling trouble of a cluster that should have all its pods. */
@@ -63,7 +65,7 @@ final class Troubles {
     List<Trouble> troubles = new ArrayList<>();
     for (Pod pod : pods) {
       if (Pods.deletionDue(pod) == null) {
-        inStatus(pod, redaction)
+        inStatus(pod, redaction, now)
             .or(() -> creating(pod) ? inEvents(pod, now) : Optional.empty())
             .ifPresent(troubles::add);
       }
@@ -114,7 +116,7 @@ final class Troubles {
         : Optional.of("pod " + pod.getMetadata().getName() + " was deleted");
   }
 
-  private static Optional<Trouble> inStatus(Pod pod, Redaction redaction) {
+  private static Optional<Trouble> inStatus(Pod pod, Redaction redaction, Instant now) {
     String name = pod.getMetadata().getName();
     Optional<PodCondition> unschedulable =
         Pods.condition(pod, "PodScheduled")
@@ -125,12 +127,12 @@ final class Troubles {
           "Pod " + name + " cannot be scheduled: " + unschedulable.get().getMessage());
     }
     return Pods.containers(pod)
-        .flatMap(status -> inContainer(pod, status, redaction).stream())
+        .flatMap(status -> inContainer(pod, status, redaction, now).stream())
         .min(Comparator.comparing(Trouble::kind));
   }
 
   private static Optional<Trouble> inContainer(
-      Pod pod, ContainerStatus status, Redaction redaction) {
+      Pod pod, ContainerStatus status, Redaction redaction, Instant now) {
     ContainerStateWaiting waiting =
         status.getState() == null ? null : status.getState().getWaiting();
     String name = pod.getMetadata().getName();
@@ -155,7 +157,7 @@ final class Troubles {
           waiting != null
               || (status.getRestartCount() > 1
                   && last.getFinishedAt() != null
-                  && Instant.parse(last.getFinishedAt()).plusSeconds(90).isAfter(Instant.now()));
+                  && Instant.parse(last.getFinishedAt()).plusSeconds(90).isAfter(now));
       return looping
           ? trouble(Kind.NOT_STARTING, exit(pod, status, last, redaction))
           : Optional.empty();
@@ -190,10 +192,6 @@ final class Troubles {
         + words;
   }
 
-  /**
-   * A young pod's warnings, such as a mount that lost a race with its ConfigMap, pass by
-   * themselves.
-   */
   private static boolean creating(Pod pod) {
     return pod.getSpec().getNodeName() != null
         && Pods.containers(pod)
@@ -204,22 +202,23 @@ final class Troubles {
   private Optional<Trouble> inEvents(HasMetadata object, Instant now) {
     String uid = object.getMetadata().getUid();
     consulted.add(uid);
+    // A young pod's warnings, such as a mount that lost a race with its ConfigMap, soon pass.
     Instant first = object instanceof Pod ? now.plus(EVENTS.multipliedBy(4)) : now;
     Reading reading = readings.computeIfAbsent(uid, key -> new Reading(first, Optional.empty()));
     if (now.isBefore(reading.at().plus(EVENTS))) {
       return reading.trouble();
     }
+    List<Event> events;
+    try {
+      events = warnings.apply(object);
+    } catch (KubernetesClientException e) {
+      // Events only explain. A recovery or a deletion must not wait for them.
+      readings.put(uid, new Reading(now, reading.trouble()));
+      return reading.trouble();
+    }
     Optional<Trouble> trouble =
-        client
-            .v1()
-            .events()
-            .inNamespace(object.getMetadata().getNamespace())
-            .withField("involvedObject.uid", uid)
-            .withField("type", "Warning")
-            .list()
-            .getItems()
-            .stream()
-            .filter(event -> EVENT_KINDS.containsKey(event.getReason()))
+        events.stream()
+            .filter(event -> EVENT_KINDS.containsKey(String.valueOf(event.getReason())))
             .max(Comparator.comparing(event -> String.valueOf(event.getLastTimestamp())))
             .flatMap(
                 event ->

@@ -95,7 +95,7 @@ public final class FlinkQueries {
             reply ->
                 reply.notFound()
                     ? new Trigger(triggerId, Trigger.State.UNKNOWN, "")
-                    : trigger(triggerId, FlinkJson.tree(reply.ok())));
+                    : trigger(triggerId, savepoint, FlinkJson.tree(reply.ok())));
   }
 
   /** The addresses of the registered TaskManagers. */
@@ -110,7 +110,7 @@ public final class FlinkQueries {
                     taskManager
                         .path("path")
                         .asText()
-                        .replaceFirst("^.*@\\[?(.*?)]?:\\d+/.*$", "$1"));
+                        .replaceFirst("^[^@]*+@\\[?([^/\\]]*)]?:\\d++/.*+", "$1"));
               }
               return Set.copyOf(addresses);
             });
@@ -161,7 +161,7 @@ public final class FlinkQueries {
   }
 
   /** Read as a tree: Flink's classes would Java-deserialize the failure. */
-  private static Trigger trigger(String id, JsonNode result) {
+  private static Trigger trigger(String id, boolean savepoint, JsonNode result) {
     if (!result.path("status").path("id").asText().equals("COMPLETED")) {
       return new Trigger(id, Trigger.State.IN_PROGRESS, "");
     }
@@ -170,8 +170,12 @@ public final class FlinkQueries {
         operation.hasNonNull("failure-cause")
             ? operation.path("failure-cause")
             : operation.path("failureCause");
-    return failure.isObject()
-        ? new Trigger(id, Trigger.State.FAILED, failure.path("stack-trace").asText())
-        : new Trigger(id, Trigger.State.SUCCEEDED, operation.path("location").asText());
+    if (failure.isObject()) {
+      return new Trigger(id, Trigger.State.FAILED, failure.path("stack-trace").asText());
+    }
+    String location = operation.path("location").asText("");
+    return savepoint && location.isEmpty()
+        ? new Trigger(id, Trigger.State.FAILED, "Flink named no savepoint")
+        : new Trigger(id, Trigger.State.SUCCEEDED, location);
   }
 }

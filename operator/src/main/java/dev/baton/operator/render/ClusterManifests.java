@@ -37,10 +37,6 @@ public final class ClusterManifests {
     this.ports = Ports.of(spec.options());
   }
 
-  public int restPort() {
-    return ports.rest();
-  }
-
   /** What every pod of the cluster starts from, its submitters too. */
   public ConfigMap configMap() {
     return new ConfigMapBuilder()

@@ -1,0 +1,100 @@
+package dev.baton.operator.children;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class UpkeepTest {
+  private static final KubernetesSerialization YAML = new KubernetesSerialization();
+
+  private final Upkeep<StatefulSet> sets = Upkeep.statefulSets();
+
+  @Test
+  void aNewerRenderingLeavesAStatefulSetAlone() {
+    assertThat(sets.inOrder().test(created(set(1, "old")), set(1, "new"))).isTrue();
+  }
+
+  @Test
+  void scalingTakesOneWriteAndKeepsTheTemplate() {
+    StatefulSet scaled = updated(created(set(1, "old")), set(0, "new"));
+
+    assertThat(scaled.getSpec()).isEqualTo(set(0, "old").getSpec());
+  }
+
+  @Test
+  void anEditOfAStatefulSetIsUndoneInOneWrite() {
+    StatefulSet edited = created(set(1, "ours"));
+    edited.setSpec(set(1, "theirs").getSpec());
+    edited.getMetadata().setGeneration(2L);
+
+    assertThat(updated(edited, set(1, "ours")).getSpec()).isEqualTo(set(1, "ours").getSpec());
+  }
+
+  @Test
+  void aServiceKeepsWhatTheServerAndOthersAddedButNotAnotherSelector() {
+    Upkeep<Service> services = Upkeep.services();
+    Service desired =
+        YAML.unmarshal(
+            "metadata: {labels: {a: b}}\nspec: {selector: {c: d}, ports: [{name: rest, port: 8081}]}",
+            Service.class);
+    Service actual =
+        YAML.unmarshal(
+            """
+        metadata: {labels: {a: b, team: shop}}
+        spec: {clusterIP: 192.0.2.1, selector: {c: d}, ports: [{name: rest, port: 8081, targetPort: 8081, protocol: TCP}]}
+        """,
+            Service.class);
+    assertThat(services.inOrder().test(actual, desired)).isTrue();
+
+    actual.getSpec().setSelector(Map.of("c", "other"));
+    assertThat(services.inOrder().test(actual, desired)).isFalse();
+
+    Service repaired = services.repaired().apply(actual, desired);
+    assertThat(services.inOrder().test(repaired, desired)).isTrue();
+    assertThat(repaired.getSpec().getClusterIP()).isEqualTo("192.0.2.1");
+  }
+
+  @Test
+  void anAddedKeyIsRemovedFromAConfigMapUnlessItCanNoLongerBeWritten() {
+    Upkeep<ConfigMap> maps = Upkeep.configMaps();
+    ConfigMap desired = YAML.unmarshal("metadata: {name: map}\ndata: {a: b}", ConfigMap.class);
+    ConfigMap actual = YAML.unmarshal("metadata: {name: map}\ndata: {a: b, c: d}", ConfigMap.class);
+
+    assertThat(maps.inOrder().test(actual, desired)).isFalse();
+    assertThat(maps.repaired().apply(YAML.clone(actual), desired).getData()).containsOnlyKeys("a");
+
+    actual.setImmutable(true);
+    assertThat(maps.inOrder().test(actual, desired)).isTrue();
+  }
+
+  private StatefulSet created(StatefulSet desired) {
+    StatefulSet stored = sets.repaired().apply(null, desired);
+    stored.getMetadata().setGeneration(1L);
+    return stored;
+  }
+
+  /**
+   * Makes the one write that is due. The API server counts a change of the spec as a generation.
+   */
+  private StatefulSet updated(StatefulSet actual, StatefulSet desired) {
+    assertThat(sets.inOrder().test(actual, desired)).as("in order before the write").isFalse();
+    StatefulSet stored = sets.repaired().apply(YAML.clone(actual), desired);
+    if (!stored.getSpec().equals(actual.getSpec())) {
+      stored.getMetadata().setGeneration(actual.getMetadata().getGeneration() + 1);
+    }
+    assertThat(sets.inOrder().test(stored, desired)).as("in order after the write").isTrue();
+    return stored;
+  }
+
+  private static StatefulSet set(int replicas, String image) {
+    return YAML.unmarshal(
+        "metadata: {name: set}\nspec: {replicas: %d, template: {spec: {containers: [{image: %s}]}}}"
+            .formatted(replicas, image),
+        StatefulSet.class);
+  }
+}

@@ -1,0 +1,133 @@
+package dev.baton.operator.observe;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.operator.observation.Trouble;
+import dev.baton.operator.observation.Trouble.Kind;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.EventBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+
+class TroublesTest {
+  private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
+  private static final Redaction REDACTION = new Redaction(false, List.of("hunter22"));
+
+  private Supplier<List<Event>> events = List::of;
+  private int reads;
+  private final Troubles troubles =
+      new Troubles(
+          object -> {
+            reads++;
+            return events.get();
+          });
+
+  @Test
+  void namesAnImageThatCannotBePulled() {
+    Trouble trouble =
+        after(
+                0,
+                container(
+                    "image: 'orders:2', state: {waiting: {reason: ErrImagePull, message: not found}}"))
+            .orElseThrow();
+
+    assertThat(trouble.kind()).isEqualTo(Kind.IMAGE);
+    assertThat(trouble.message()).contains("tm-0", "orders:2", "not found");
+  }
+
+  @Test
+  void namesWhatTheSchedulerLacks() {
+    Trouble trouble =
+        after(
+                0,
+                Samples.pod(
+                    "{conditions: [{type: PodScheduled, reason: Unschedulable, message: Insufficient cpu}]}"))
+            .orElseThrow();
+
+    assertThat(trouble.kind()).isEqualTo(Kind.UNSCHEDULABLE);
+    assertThat(trouble.message()).contains("Insufficient cpu");
+  }
+
+  @Test
+  void aCrashLoopIsNotCuredByRunningForAMoment() {
+    Pod pod =
+        Samples.pod(
+            """
+        {containerStatuses: [{name: main, restartCount: 2, state: {running: {}}, lastState: {terminated:
+          {exitCode: 3, reason: Error, message: bad login hunter22, finishedAt: '%s'}}}]}
+        """
+                .formatted(START));
+
+    assertThat(after(5, pod).orElseThrow().message()).contains("code 3", "bad login ******");
+    assertThat(after(120, pod)).isEmpty();
+  }
+
+  @Test
+  void aYoungPodsWarningsAreGivenTimeToPass() {
+    Pod pod = container("state: {waiting: {reason: ContainerCreating}}");
+    events = () -> List.of(event("FailedMount", "secret not found"));
+
+    assertThat(after(0, pod)).isEmpty();
+    assertThat(after(10, pod)).isEmpty();
+    assertThat(after(30, pod).orElseThrow().message()).contains("secret not found");
+  }
+
+  @Test
+  void aMissingPodIsExplainedFromEventsThatAreSeldomRead() {
+    events = () -> List.of(event(null, "no reason"), event("FailedCreate", "exceeded quota"));
+
+    assertThat(after(0)).isEmpty();
+    assertThat(after(5).orElseThrow().kind()).isEqualTo(Kind.REFUSED);
+    assertThat(after(6).orElseThrow().message()).contains("exceeded quota");
+    assertThat(reads).isEqualTo(1);
+    assertThat(troubles.stillLooking()).isTrue();
+
+    assertThat(after(7, container("state: {running: {}}"))).isEmpty();
+    assertThat(troubles.stillLooking()).isFalse();
+  }
+
+  @Test
+  void eventsThatCannotBeReadHoldUpNothing() {
+    events =
+        () -> {
+          throw new KubernetesClientException("forbidden");
+        };
+
+    for (int seconds : List.of(0, 5, 6)) {
+      assertThat(after(seconds)).isEmpty();
+    }
+    assertThat(reads).isEqualTo(1);
+  }
+
+  @Test
+  void aSubmitterHasEndedWithItsMainContainerWhateverItsSidecarDoes() {
+    Pod pod =
+        Samples.pod(
+            """
+        {phase: Running, containerStatuses: [{name: sidecar, state: {running: {}}},
+          {name: flink-main-container, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]}
+        """);
+
+    assertThat(Troubles.ending(pod, REDACTION).orElseThrow()).contains("137", "OOMKilled");
+    assertThat(Troubles.ending(container("state: {running: {}}"), REDACTION)).isEmpty();
+  }
+
+  private Optional<Trouble> after(int seconds, Pod... pods) {
+    return troubles.of(
+        Samples.objects(Samples.statefulSet(1), pods), 1, REDACTION, START.plusSeconds(seconds));
+  }
+
+  private static Pod container(String fields) {
+    return Samples.pod(
+        "{containerStatuses: [{name: flink-main-container, restartCount: 0, " + fields + "}]}");
+  }
+
+  private static Event event(String reason, String message) {
+    return new EventBuilder().withReason(reason).withMessage(message).build();
+  }
+}
