@@ -315,8 +315,8 @@ spec:
                         properties:
                           restartNonce:
                             description: The last restartNonce that was acted on.
-                            maximum: 9.0E15
-                            minimum: 0.0
+                            maximum: 9.0E18
+                            minimum: -9.0E18
                             type: integer
                           revision:
                             description: The hash of the parts of the spec that reach
@@ -325,8 +325,8 @@ spec:
                           savepointRedeployNonce:
                             description: The last job.savepointRedeployNonce that
                               was acted on.
-                            maximum: 9.0E15
-                            minimum: 0.0
+                            maximum: 9.0E18
+                            minimum: -9.0E18
                             type: integer
                         type: object
                     type: object
@@ -469,8 +469,8 @@ spec:
                         properties:
                           restartNonce:
                             description: The last restartNonce that was acted on.
-                            maximum: 9.0E15
-                            minimum: 0.0
+                            maximum: 9.0E18
+                            minimum: -9.0E18
                             type: integer
                           revision:
                             description: The hash of the parts of the spec that reach
@@ -479,8 +479,8 @@ spec:
                           savepointRedeployNonce:
                             description: The last job.savepointRedeployNonce that
                               was acted on.
-                            maximum: 9.0E15
-                            minimum: 0.0
+                            maximum: 9.0E18
+                            minimum: -9.0E18
                             type: integer
                         type: object
                     type: object
@@ -700,8 +700,8 @@ spec:
                               restartNonce:
                                 description: The last restartNonce that was acted
                                   on.
-                                maximum: 9.0E15
-                                minimum: 0.0
+                                maximum: 9.0E18
+                                minimum: -9.0E18
                                 type: integer
                               revision:
                                 description: The hash of the parts of the spec that
@@ -710,8 +710,8 @@ spec:
                               savepointRedeployNonce:
                                 description: The last job.savepointRedeployNonce that
                                   was acted on.
-                                maximum: 9.0E15
-                                minimum: 0.0
+                                maximum: 9.0E18
+                                minimum: -9.0E18
                                 type: integer
                             type: object
                         type: object

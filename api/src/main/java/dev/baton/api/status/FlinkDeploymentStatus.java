@@ -72,6 +72,11 @@ public record FlinkDeploymentStatus(
     clusters = clusters == null ? List.of() : List.copyOf(clusters);
   }
 
+  /** Whether a job has run, and the record of where its state lies has since been removed. */
+  public boolean lacksItsRun() {
+    return jobStatus != null && current == null;
+  }
+
   public Optional<StatusCondition> condition(String type) {
     return conditions.stream().filter(condition -> condition.type().equals(type)).findFirst();
   }

@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record Version(
     @JsonPropertyDescription("The hash of the parts of the spec that reach Flink.") String revision,
-    @JsonPropertyDescription("The last restartNonce that was acted on.") @Min(0) @Max(9e15)
+    @JsonPropertyDescription("The last restartNonce that was acted on.") @Min(-9e18) @Max(9e18)
         @Nullable Long restartNonce,
     @JsonPropertyDescription("The last job.savepointRedeployNonce that was acted on.")
-        @Min(0)
-        @Max(9e15)
+        @Min(-9e18)
+        @Max(9e18)
         @Nullable Long savepointRedeployNonce) {}

@@ -9,7 +9,9 @@ import dev.baton.e2e.harness.Cluster;
 import dev.baton.e2e.harness.DeployedJob;
 import dev.baton.e2e.harness.Flink;
 import dev.baton.e2e.harness.Full;
+import dev.baton.e2e.harness.Operator;
 import dev.baton.e2e.harness.Sandbox;
+import dev.baton.examples.ledger.audit.Run;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -21,21 +23,12 @@ import org.junit.jupiter.api.parallel.Isolated;
 class OutdatedCrdIT {
   @RegisterExtension final Sandbox sandbox = new Sandbox();
   private static final String CRD = "flinkdeployments.flink.baton.dev";
-  private static final String FIELD =
-      "/spec/versions/0/schema/openAPIV3Schema/properties/status/properties/candidate";
+  private static final String STATUS =
+      "/spec/versions/0/schema/openAPIV3Schema/properties/status/properties/";
 
   @Test
   void theOperatorActsOnNothingThatWasNotStoredAndSaysWhy() {
-    JsonNode schema =
-        Cluster.get("/apis/apiextensions.k8s.io/v1/customresourcedefinitions/" + CRD)
-            .requiredAt(FIELD);
-    Runnable update =
-        () -> patch("{\"op\":\"add\",\"path\":\"%s\",\"value\":%s}".formatted(FIELD, schema));
-    sandbox.repairAfterwards(update);
-    patch("{\"op\":\"remove\",\"path\":\"%s\"}".formatted(FIELD));
-    Await.until(
-        "the field is unknown",
-        () -> !Cluster.run("kubectl", "explain", "flinkdeployment.status.candidate").succeeded());
+    Runnable update = removeFromStatus("candidate");
 
     DeployedJob job = sandbox.apply(sandbox.manifest("ledger", Flink.V2_2));
 
@@ -47,6 +40,38 @@ class OutdatedCrdIT {
     update.run();
     job.awaitRunning("CrdOutdated");
     assertIntact(job).hasRuns("v1");
+  }
+
+  @Test
+  void aRestartedOperatorDoesNotTakeAHiddenRunForNone() {
+    DeployedJob job = sandbox.apply(sandbox.manifest("ledger", Flink.V2_2));
+    Run run = job.awaitRunning();
+    Runnable update = removeFromStatus("current");
+
+    Operator.restart();
+
+    assertThat(job.awaitEvent("CrdOutdated")).contains("CRD");
+    update.run();
+    Await.until("the run shows again", () -> !job.status().cluster().isEmpty());
+    sandbox.apply(sandbox.manifest("ledger", Flink.V2_2).label("v2"));
+    Run next = job.awaitRunAfter(run, "CrdOutdated");
+    assertIntact(job).hasRuns("v1", "v2").handsOver(run, next);
+  }
+
+  /** Returns what puts the field back. */
+  private Runnable removeFromStatus(String field) {
+    String path = STATUS + field;
+    JsonNode schema =
+        Cluster.get("/apis/apiextensions.k8s.io/v1/customresourcedefinitions/" + CRD)
+            .requiredAt(path);
+    Runnable update =
+        () -> patch("{\"op\":\"add\",\"path\":\"%s\",\"value\":%s}".formatted(path, schema));
+    sandbox.repairAfterwards(update);
+    patch("{\"op\":\"remove\",\"path\":\"%s\"}".formatted(path));
+    Await.until(
+        "the field is unknown",
+        () -> !Cluster.run("kubectl", "explain", "flinkdeployment.status." + field).succeeded());
+    return update;
   }
 
   private static void patch(String operation) {

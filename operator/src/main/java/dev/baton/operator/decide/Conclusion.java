@@ -116,7 +116,7 @@ final class Conclusion {
   private static @Nullable JobStatus jobStatus(Pass pass) {
     Run run = pass.current;
     if (run == null) {
-      return null;
+      return pass.before.jobStatus();
     }
     End end = run.end();
     FlinkView.KnownJob job = pass.job(run);

@@ -21,8 +21,9 @@ public final class Decider {
     if (deletedAt != null) {
       return Teardown.decide(pass, deletedAt);
     }
-    if (seen.highestCluster() > status.sequence()) {
-      return refuse(intent, status, Reason.STATUS_LOST, statusLost(seen.highestCluster()), now);
+    if (seen.highestCluster() > status.sequence() || status.lacksItsRun()) {
+      int cluster = Math.max(seen.highestCluster(), status.sequence());
+      return refuse(intent, status, Reason.STATUS_LOST, statusLost(cluster), now);
     }
 
     // First learn what has become of the attempts and the clusters.

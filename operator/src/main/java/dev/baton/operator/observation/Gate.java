@@ -57,7 +57,15 @@ public record Gate(
       int slots,
       @Nullable String checkpointDirectory,
       @Nullable String stopDirectory,
-      @Nullable String archiveDirectory) {}
+      @Nullable String archiveDirectory) {
+
+    /** main() may ask for any timeout, but one that status refused would block the release. */
+    private static final long LONGEST_TIMEOUT_MILLIS = 365L * 24 * 60 * 60 * 1000;
+
+    public Graph {
+      checkpointTimeoutMillis = Math.min(checkpointTimeoutMillis, LONGEST_TIMEOUT_MILLIS);
+    }
+  }
 
   /**
    * The result of a search, and of comparing what was found with the graph.

@@ -9,7 +9,6 @@ import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
 import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
-import io.javaoperatorsdk.operator.api.reconciler.MaxReconciliationInterval;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
@@ -23,18 +22,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Hands each FlinkDeployment to its {@link Steward}. */
-@ControllerConfiguration(
-    name = "baton",
-    finalizerName = "flink.baton.dev/finalizer",
-    maxReconciliationInterval =
-        @MaxReconciliationInterval(interval = 1, timeUnit = TimeUnit.MINUTES))
+@ControllerConfiguration(name = "baton", finalizerName = "flink.baton.dev/finalizer")
 @GradualRetry(maxAttempts = -1, initialInterval = 500, intervalMultiplier = 2, maxInterval = 10_000)
 public final class FlinkDeploymentReconciler
     implements Reconciler<FlinkDeployment>, Cleaner<FlinkDeployment> {
@@ -77,10 +71,8 @@ public final class FlinkDeploymentReconciler
   @Override
   public UpdateControl<FlinkDeployment> reconcile(
       FlinkDeployment resource, Context<FlinkDeployment> context) {
-    Duration again = pass(resource, context).again();
-    return again == null
-        ? UpdateControl.noUpdate()
-        : UpdateControl.<FlinkDeployment>noUpdate().rescheduleAfter(again);
+    return UpdateControl.<FlinkDeployment>noUpdate()
+        .rescheduleAfter(pass(resource, context).again());
   }
 
   @Override
@@ -90,8 +82,7 @@ public final class FlinkDeploymentReconciler
       dismiss(ResourceID.fromResource(resource));
       return DeleteControl.defaultDelete();
     }
-    return DeleteControl.noFinalizerRemoval()
-        .rescheduleAfter(Objects.requireNonNullElse(result.again(), Duration.ofSeconds(5)));
+    return DeleteControl.noFinalizerRemoval().rescheduleAfter(result.again());
   }
 
   /**

@@ -34,7 +34,9 @@ public final class FullStatus {
   public static FlinkDeploymentStatus sample() {
     Instant at = Instant.parse("2026-01-01T00:00:00.123Z");
     String id = "0123456789abcdef0123456789abcdef";
-    Attempt attempt = new Attempt(2, 2, id, Purpose.UPGRADE, new Version("revision", 1L, 1L));
+    // A nonce is the user's: it may be negative, or a time in nanoseconds.
+    Version version = new Version("revision", -1L, 1_767_225_600_123_456_789L);
+    Attempt attempt = new Attempt(2, 2, id, Purpose.UPGRADE, version);
     Setback setback = new Setback(1, 1, "Reason", "Message", at);
     Run run =
         new Run(

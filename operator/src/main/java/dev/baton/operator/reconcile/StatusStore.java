@@ -8,6 +8,8 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.net.HttpURLConnection;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads and writes one resource's status, so that no action ever rests on an outdated or partial
@@ -18,8 +20,8 @@ final class StatusStore {
   private final KubernetesSerialization json;
   private FlinkDeployment resource;
 
-  /** The status as it was before an outdated CRD could prune it. */
-  private FlinkDeploymentStatus intact;
+  /** The last status that no outdated CRD can have pruned; null until the CRD has been probed. */
+  private @Nullable FlinkDeploymentStatus intact;
 
   private boolean crdOutdated;
   private boolean confirmed;
@@ -28,7 +30,6 @@ final class StatusStore {
     this.client = client;
     this.json = client.getKubernetesSerialization();
     this.resource = resource;
-    this.intact = resource.statusOrNew();
   }
 
   /** Begins a pass with the newer of the cached resource and the last one that we wrote or read. */
@@ -42,17 +43,35 @@ final class StatusStore {
 
   /** The status to decide on. */
   FlinkDeploymentStatus status() {
-    if (crdOutdated) {
+    if (intact == null) {
+      // The cached copy may have been read through a CRD that hid some of it.
+      long cached = version(resource);
+      probe();
+      refresh();
+      if (version(resource) != cached) {
+        throw new Outdated();
+      }
+    } else if (crdOutdated) {
       probe();
       // What the old CRD pruned meanwhile is put back.
       write(intact);
-      crdOutdated = false;
     } else if (!stored().equals(intact)) {
       // A write whose reply was lost, or a read through a CRD that has just lost fields.
       probe();
-      intact = stored();
     }
+    crdOutdated = false;
+    intact = stored();
     return intact;
+  }
+
+  /**
+   * The status as it would read back. Half a character, left where a message was cut, does not
+   * survive UTF-8, and would pass for a field that the CRD had dropped.
+   */
+  FlinkDeploymentStatus storable(FlinkDeploymentStatus status) {
+    String text = json.asJson(status);
+    String encodable = new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8);
+    return encodable.equals(text) ? status : json.unmarshal(encodable, FlinkDeploymentStatus.class);
   }
 
   FlinkDeploymentStatus stored() {

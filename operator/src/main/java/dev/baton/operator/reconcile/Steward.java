@@ -35,6 +35,9 @@ final class Steward {
   private static final Duration SOON = Duration.ofMillis(20);
   private static final Duration LOOK_AGAIN = Duration.ofSeconds(4);
 
+  /** However far off the next deadline is. A steward that slept longer would pass for abandoned. */
+  private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
+
   private final Owner owner;
   private final Dependents dependents;
   private final StatusStore store;
@@ -47,10 +50,12 @@ final class Steward {
   private volatile Instant lastPass = Instant.now();
 
   /**
-   * @param again when to run the next pass if nothing happens before; null for no need
+   * How a pass ended.
+   *
+   * @param again when to run the next pass if nothing happens before
    * @param over whether a deleted resource may go
    */
-  record Result(@Nullable Duration again, boolean over) {}
+  record Result(Duration again, boolean over) {}
 
   Steward(Wiring wiring, Dependents dependents, FlinkDeployment resource, Runnable wake) {
     this.owner =
@@ -72,12 +77,13 @@ final class Steward {
     Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
     lastPass = now;
     FlinkDeployment resource = store.begin(cached);
-    if (resource.statusOrNew().equals(LenientReading.UNREADABLE_STATUS)) {
+    if (resource.statusOrNew().equals(LenientReading.UNREADABLE_STATUS)
+        && !resource.isMarkedForDeletion()) {
       LOG.warn(
           "{}/{}: its status was written by a newer Baton, so it is left alone",
           owner.namespace(),
           owner.name());
-      return new Result(null, false);
+      return new Result(LONGEST_SLEEP, false);
     }
     try {
       Result result = decideAndAct(resource, context, now);
@@ -100,6 +106,10 @@ final class Steward {
       decision =
           Decider.decide(
               intent, status, observer.observe(intent, status, objects, refusal, now), now);
+      if (resource.isMarkedForDeletion()) {
+        // The last savepoint's path must outlive the status, even if we die right after the write.
+        herald.tell(resource, decision, now);
+      }
       changed = !decision.status().equals(status) && record(resource, status, decision.status());
     } catch (StatusNotStored e) {
       return reportOutdatedCrd(resource, objects, String.valueOf(e.getMessage()), now);
@@ -115,7 +125,11 @@ final class Steward {
 
   /** Step 1 of every step: status first. */
   private boolean record(
-      FlinkDeployment resource, FlinkDeploymentStatus before, FlinkDeploymentStatus after) {
+      FlinkDeployment resource, FlinkDeploymentStatus before, FlinkDeploymentStatus decided) {
+    FlinkDeploymentStatus after = store.storable(decided);
+    if (after.equals(before)) {
+      return false;
+    }
     if (resource.isMarkedForDeletion()) {
       return recordIfPossible(after);
     }
@@ -161,7 +175,8 @@ final class Steward {
             .condition(StatusCondition.STALLED)
             .filter(condition -> Reason.CRD_OUTDATED.text().equals(condition.reason()))
             .isPresent();
-    if (!said || stored.observedGeneration() != generation) {
+    // What the CRD only hides comes back with its update, but any write would drop it for good.
+    if (!stored.lacksItsRun() && (!said || stored.observedGeneration() != generation)) {
       store.writeLeniently(refusal.status());
     }
     return new Result(Duration.ofSeconds(10), false);
@@ -176,9 +191,13 @@ final class Steward {
             .findFirst()
             .map(e -> e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage())
             .orElse(null);
-    if (changed || !Objects.equals(refusal, refusedBefore)) {
-      return new Result(
-          Duration.ZERO, decision.children() == Children.REMOVE && failures.isEmpty());
+    if (decision.children() == Children.REMOVE && failures.stream().allMatch(Steward::refused)) {
+      // No pod is left to wait for. What we may not delete falls to the garbage collector.
+      return new Result(Duration.ZERO, true);
+    }
+    // Only a refusal's coming or going is news: its wording may differ with every try.
+    if (changed || (refusal == null) != (refusedBefore == null)) {
+      return new Result(Duration.ZERO, false);
     }
     if (!failures.isEmpty()) {
       if (failures.stream().allMatch(e -> e.getCode() == HttpURLConnection.HTTP_CONFLICT)) {
@@ -186,11 +205,10 @@ final class Steward {
       }
       throw failures.get(0);
     }
-    Duration again = decision.wakeAt() == null ? null : Duration.between(now, decision.wakeAt());
-    if (observer.looksAgain() && (again == null || again.compareTo(LOOK_AGAIN) > 0)) {
-      again = LOOK_AGAIN;
-    }
-    return new Result(again, decision.children() == Children.REMOVE);
+    Instant latest = now.plus(observer.looksAgain() ? LOOK_AGAIN : LONGEST_SLEEP);
+    Instant wakeAt = decision.wakeAt();
+    return new Result(
+        Duration.between(now, wakeAt != null && wakeAt.isBefore(latest) ? wakeAt : latest), false);
   }
 
   private static boolean refused(KubernetesClientException e) {

@@ -1,0 +1,37 @@
+package dev.baton.operator.decide;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.api.status.FlinkDeploymentStatus;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class PrunedStatusTest {
+  @Test
+  void aStatusThatLacksItsRunNeverReadsAsAFirstStart() {
+    Scene scene = new Scene().running();
+    FlinkDeploymentStatus whole = scene.status;
+    scene.status =
+        new FlinkDeploymentStatus(
+            whole.observedGeneration(),
+            whole.conditions(),
+            whole.phase(),
+            whole.ready(),
+            whole.reason(),
+            whole.jobStatus(),
+            whole.sequence(),
+            whole.clusters(),
+            null,
+            null,
+            null,
+            null,
+            null,
+            false);
+
+    scene.after(Duration.ofMinutes(1)).apply("v2");
+
+    assertThat(scene.status.reason()).isEqualTo("StatusLost");
+    assertThat(scene.status.clusters()).isEqualTo(whole.clusters());
+    assertThat(scene.decision.children()).isEqualTo(Decision.Children.LEAVE);
+  }
+}
