@@ -31,6 +31,25 @@
       <artifactId>kubernetes-httpclient-jdk</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Only the wiring test runs the reconciler itself; all others see Baton from outside. -->
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-operator</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>ch.qos.logback</groupId>
+          <artifactId>logback-classic</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.javaoperatorsdk</groupId>
+      <artifactId>operator-framework-junit-5</artifactId>
+      <version>${josdk.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>

@@ -88,12 +88,6 @@
       </exclusions>
     </dependency>
 
-    <dependency>
-      <groupId>io.javaoperatorsdk</groupId>
-      <artifactId>operator-framework-junit-5</artifactId>
-      <version>${josdk.version}</version>
-      <scope>test</scope>
-    </dependency>
     <!-- For Flink's own parser of config.yaml. -->
     <dependency>
       <groupId>org.apache.flink</groupId>
