@@ -9,6 +9,8 @@
   <logger name="io.javaoperatorsdk.operator.LeaderElectionManager" level="INFO"/>
   <!-- It warns that Baton's own API is in beta. -->
   <logger name="io.fabric8.kubernetes.client.dsl.internal.VersionUsageUtils" level="ERROR"/>
+  <!-- It repeats, with a stack trace, each failure that the reconciler has logged in a line. -->
+  <logger name="io.javaoperatorsdk.operator.processing.event.EventProcessor" level="ERROR"/>
   <root level="WARN">
     <appender-ref ref="out"/>
   </root>

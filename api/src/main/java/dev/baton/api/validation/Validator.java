@@ -1,6 +1,9 @@
 package dev.baton.api.validation;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.baton.api.config.Defaults;
+import dev.baton.api.config.FlinkOptions;
+import dev.baton.api.config.Policy;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import java.util.Optional;
 
@@ -46,6 +49,14 @@ public final class Validator {
     SecretOptionRules.check(subject, report);
     PodRules.check(subject, report);
     return Optional.of(subject);
+  }
+
+  /**
+   * As much of the policy as can be read from any spec. Options beyond the limits are left unread.
+   */
+  public static Policy readablePolicy(FlinkDeploymentSpec spec, Defaults defaults) {
+    JsonNode options = withinLimits(spec, new Report()) ? spec.flinkConfiguration() : null;
+    return Policy.of(spec, FlinkOptions.of(defaults.flinkConfiguration(), options));
   }
 
   private static boolean withinLimits(FlinkDeploymentSpec spec, Report report) {

@@ -5,6 +5,7 @@ import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Run;
+import dev.baton.operator.observation.Trouble;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -70,6 +71,17 @@ final class Clusters {
       Report lost = LostNodes.waitingFor(pass, phase, pass.seen.cluster(cluster.number()).pods());
       if (lost != null) {
         return lost;
+      }
+      Trouble refused = pass.seen.cluster(cluster.number()).trouble();
+      if (cluster.state() == ClusterState.RETIRED && refused != null) {
+        return Report.of(
+            phase,
+            Reason.PODS_REFUSED,
+            "Baton cannot end cluster "
+                + cluster.number()
+                + ": "
+                + Report.sentence(refused.message())
+                + " Allow it to scale its StatefulSets and to delete its Jobs.");
       }
     }
     String numbers =

@@ -11,6 +11,9 @@ record Report(Phase phase, Reason reason, String message, boolean stalled) {
   /** So many failures in a row are no accident. */
   static final int REPEATED = 3;
 
+  /** Text from users' processes goes into status, which etcd bounds. */
+  private static final int LONGEST_QUOTE = 3000;
+
   static Report of(Phase phase, Reason reason, String message) {
     return new Report(phase, reason, message, reason.kind() == Reason.Kind.STALLS);
   }
@@ -30,6 +33,9 @@ record Report(Phase phase, Reason reason, String message, boolean stalled) {
   /** Ends someone else's text with a full stop, so that ours can follow it. */
   static String sentence(String text) {
     String trimmed = text.strip();
+    if (trimmed.length() > LONGEST_QUOTE) {
+      return trimmed.substring(0, LONGEST_QUOTE) + "….";
+    }
     return trimmed.endsWith(".") ? trimmed : trimmed + ".";
   }
 

@@ -201,7 +201,8 @@ final class StateSearch {
     if (problems.isEmpty()) {
       return new Located(new Snapshot(found.path(), found.checkpointId()), own, null);
     }
-    String cause = problems.stream().map(Report::sentence).collect(Collectors.joining(" "));
+    String cause =
+        Report.sentence(problems.stream().map(Report::sentence).collect(Collectors.joining(" ")));
     String fix =
         answer.conflicts().isEmpty()
             ? " Give the operator its old uid back, or set spec.job.allowNonRestoredState to drop that state."

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param pods its JobManager, TaskManagers and submitters
  * @param flink what its JobManager says; null until it has been asked
  * @param gone whether a live read showed no pod, and nothing is left that could make one
- * @param trouble what keeps one of its pods from starting
+ * @param trouble what keeps one of its pods from starting or, if it is retired, from ending
  */
 public record ClusterView(
     List<PodView> pods, @Nullable FlinkView flink, boolean gone, @Nullable Trouble trouble) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param spec the version that the spec names, with its nonces as written; null if it is invalid
  * @param invalid what is wrong with the spec, if anything
- * @param policy the spec's policy or, if the spec is invalid, that of the running revision
+ * @param policy the spec's policy; of an invalid spec, as much of it as can be read
  */
 public record Intent(
     String uid,

@@ -72,7 +72,7 @@ public final class Observer {
       spec = SpecReading.of(resource, defaults);
     }
     revisions.refresh(objects, spec.revision(), Revisions.inUse(status));
-    return spec.intent(resource, status, revisions);
+    return spec.intent(resource, status);
   }
 
   /** Points the lookouts at what this status is waiting for. */
@@ -107,7 +107,11 @@ public final class Observer {
                           String.valueOf(cluster.number())),
                       now)
                   .isEmpty();
-      Trouble trouble = retired ? null : trouble(status, objects, cluster, refusal, now);
+      Trouble refused = refusal == null ? null : new Trouble(Trouble.Kind.REFUSED, refusal, false);
+      Trouble trouble =
+          retired
+              ? (makesNoPods(objects, cluster.number()) ? null : refused)
+              : trouble(status, objects, cluster, refused, now);
       clusters.put(
           cluster.number(), new ClusterView(pods, lookouts.flink(cluster.number()), gone, trouble));
     }
@@ -138,7 +142,7 @@ public final class Observer {
       FlinkDeploymentStatus status,
       OwnObjects objects,
       Cluster cluster,
-      @Nullable String refusal,
+      @Nullable Trouble refused,
       Instant now) {
     boolean candidates =
         status.candidate() != null && status.candidate().attempt().cluster() == cluster.number();
@@ -146,8 +150,8 @@ public final class Observer {
         troubles
             .of(objects, cluster.number(), revisions.redaction(cluster.revision()), now)
             .orElse(null);
-    if (candidates && refusal != null) {
-      return new Trouble(Trouble.Kind.REFUSED, refusal, false);
+    if (candidates && refused != null) {
+      return refused;
     }
     Run run = status.current();
     if (trouble == null || !candidates || run == null || run.end() != null) {

@@ -53,10 +53,6 @@ public final class Revisions {
     return Optional.ofNullable(known.get(id)).map(Known::revision);
   }
 
-  Optional<EffectiveSpec> effective(String id) {
-    return Optional.ofNullable(known.get(id)).map(Known::effective);
-  }
-
   Redaction redaction(String id) {
     return Optional.ofNullable(known.get(id)).map(Known::redaction).orElse(Redaction.STRICT);
   }

@@ -2,8 +2,6 @@ package dev.baton.operator.observe;
 
 import dev.baton.api.FlinkDeployment;
 import dev.baton.api.config.Defaults;
-import dev.baton.api.config.EffectiveSpec;
-import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.Policy;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.status.FlinkDeploymentStatus;
@@ -33,31 +31,29 @@ record SpecReading(
     long generation = resource.getMetadata().getGeneration();
     FlinkDeploymentSpec spec = resource.getSpec();
     if (spec == null) {
-      return invalid(
-          generation,
-          "This release of Baton cannot read the spec. Upgrade Baton to the release of its CRD");
+      String why =
+          "This release of Baton cannot read the spec. Upgrade Baton to the release of its CRD";
+      return new SpecReading(generation, null, why, Validator.readablePolicy(BLANK, defaults));
     }
     List<Finding> errors =
         Validator.validate(resource.getMetadata().getName(), spec, defaults).errors();
     if (!errors.isEmpty()) {
-      return invalid(
-          generation, errors.stream().map(Finding::toString).collect(Collectors.joining(" ")));
+      String why = errors.stream().map(Finding::toString).collect(Collectors.joining(" "));
+      // A mistake elsewhere in the spec must not undo a choice such as lostNodePolicy: Wait.
+
+      return new SpecReading(generation, null, why, Validator.readablePolicy(spec, defaults));
     }
     Revision revision = Revision.of(spec, defaults);
     return new SpecReading(generation, revision, null, revision.effective().policy());
   }
 
-  Intent intent(FlinkDeployment resource, FlinkDeploymentStatus status, Revisions revisions) {
+  Intent intent(FlinkDeployment resource, FlinkDeploymentStatus status) {
     String uid = resource.getMetadata().getUid();
     String deletion = resource.getMetadata().getDeletionTimestamp();
     Instant deletedAt = deletion == null ? null : Instant.parse(deletion);
     Version running = status.current() == null ? null : status.current().attempt().version();
     if (revision == null) {
-      Policy last =
-          running == null
-              ? policy
-              : revisions.effective(running.revision()).map(EffectiveSpec::policy).orElse(policy);
-      return new Intent(uid, generation, deletedAt, null, invalid, last);
+      return new Intent(uid, generation, deletedAt, null, invalid, policy);
     }
     Long redeploy = Objects.requireNonNull(revision.spec().job()).savepointRedeployNonce();
     if (running != null
@@ -79,9 +75,5 @@ record SpecReading(
         new Version(revision.id(), revision.spec().restartNonce(), redeploy),
         null,
         policy);
-  }
-
-  private static SpecReading invalid(long generation, String why) {
-    return new SpecReading(generation, null, why, Policy.of(BLANK, FlinkOptions.of()));
   }
 }

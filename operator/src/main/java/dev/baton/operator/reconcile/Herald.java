@@ -32,39 +32,35 @@ final class Herald {
   }
 
   void tell(FlinkDeployment resource, Decision decision, Instant now) {
-    for (Notice notice : decision.notices()) {
-      // The name follows from the content, so that a restarted operator repeats nothing either.
-      String content =
-          resource.getMetadata().getUid()
-              + "/"
-              + decision.status().observedGeneration()
-              + "/"
-              + notice;
-      String name =
-          resource.getMetadata().getName()
-              + "."
-              + UUID.nameUUIDFromBytes(content.getBytes(StandardCharsets.UTF_8))
-                  .toString()
-                  .replace("-", "")
-                  .substring(0, 16);
-      if (!told.add(name)) {
-        continue;
-      }
-      if (told.size() > REMEMBERED) {
-        told.remove(told.iterator().next());
-      }
-      LOG.info(
-          "{}/{}: {}: {}",
-          resource.getMetadata().getNamespace(),
-          resource.getMetadata().getName(),
-          notice.reason(),
-          notice.message());
-      Event event = event(resource, name, notice, now);
-      if (resource.isMarkedForDeletion()) {
-        publish(event);
-      } else {
-        wiring.background().execute(() -> publish(event));
-      }
+    decision.notices().forEach(notice -> tell(resource, notice, now));
+  }
+
+  void tell(FlinkDeployment resource, Notice notice, Instant now) {
+    // The name follows from the content, so that a restarted operator repeats nothing either.
+    ObjectMeta metadata = resource.getMetadata();
+    String content = metadata.getUid() + "/" + metadata.getGeneration() + "/" + notice;
+    String hash =
+        UUID.nameUUIDFromBytes(content.getBytes(StandardCharsets.UTF_8))
+            .toString()
+            .replace("-", "");
+    String name = metadata.getName() + "." + hash.substring(0, 16);
+    if (!told.add(name)) {
+      return;
+    }
+    if (told.size() > REMEMBERED) {
+      told.remove(told.iterator().next());
+    }
+    LOG.info(
+        "{}/{}: {}: {}",
+        metadata.getNamespace(),
+        metadata.getName(),
+        notice.reason(),
+        notice.message());
+    Event event = event(resource, name, notice, now);
+    if (resource.isMarkedForDeletion()) {
+      publish(event);
+    } else {
+      wiring.background().execute(() -> publish(event));
     }
   }
 

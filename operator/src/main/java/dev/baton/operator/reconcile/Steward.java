@@ -9,6 +9,7 @@ import dev.baton.operator.children.Dependents;
 import dev.baton.operator.decide.Decider;
 import dev.baton.operator.decide.Decision;
 import dev.baton.operator.decide.Decision.Children;
+import dev.baton.operator.decide.Notice;
 import dev.baton.operator.decide.Reason;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observe.Observer;
@@ -46,6 +47,7 @@ final class Steward {
   private final Errands errands;
   private final Herald herald;
   private @Nullable String refusal;
+  private boolean toldOfRefusal;
   private int outdatedInARow;
   private volatile Instant lastPass = Instant.now();
 
@@ -88,7 +90,21 @@ final class Steward {
     try {
       Result result = decideAndAct(resource, context, now);
       outdatedInARow = 0;
+      toldOfRefusal = false;
       return result;
+    } catch (KubernetesClientException e) {
+      // No condition can say this while the job is Ready, or if status is what may not be written.
+      if (refused(e) && !toldOfRefusal) {
+        toldOfRefusal = true;
+        herald.tell(
+            resource,
+            new Notice(
+                true,
+                "RequestRefused",
+                "The API server refuses a request, and Baton retries: " + wording(e)),
+            now);
+      }
+      throw e;
     } catch (Outdated e) {
       return new Result(SOON.multipliedBy(1L << Math.min(outdatedInARow++, 6)), false);
     }
@@ -186,11 +202,7 @@ final class Steward {
       Decision decision, boolean changed, List<KubernetesClientException> failures, Instant now) {
     String refusedBefore = refusal;
     refusal =
-        failures.stream()
-            .filter(Steward::refused)
-            .findFirst()
-            .map(e -> e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage())
-            .orElse(null);
+        failures.stream().filter(Steward::refused).findFirst().map(Steward::wording).orElse(null);
     if (decision.children() == Children.REMOVE && failures.stream().allMatch(Steward::refused)) {
       // No pod is left to wait for. What we may not delete falls to the garbage collector.
       return new Result(Duration.ZERO, true);
@@ -209,6 +221,10 @@ final class Steward {
     Instant wakeAt = decision.wakeAt();
     return new Result(
         Duration.between(now, wakeAt != null && wakeAt.isBefore(latest) ? wakeAt : latest), false);
+  }
+
+  private static String wording(KubernetesClientException e) {
+    return String.valueOf(e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage());
   }
 
   private static boolean refused(KubernetesClientException e) {

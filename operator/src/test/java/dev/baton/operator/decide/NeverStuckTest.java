@@ -30,6 +30,15 @@ class NeverStuckTest {
   }
 
   @Test
+  void aFenceThatAPolicyForbidsSaysSo() {
+    scene.running().jobManagerIsDeleted().delete();
+    Trouble refusal = new Trouble(Trouble.Kind.REFUSED, "denied by a policy", false);
+    scene.sees(1, new ClusterView(List.of(), null, false, refusal));
+    assertThat(scene.status.condition("Stalled").orElseThrow().message())
+        .contains("cluster 1", "denied by a policy");
+  }
+
+  @Test
   void aSpentSubmitterOnALostNodeIsForcedOut() {
     PodView submitter = Scene.onLostNode(Role.SUBMITTER, scene.now);
     scene.running().sees(1, Scene.cluster(1, scene.job("RUNNING", 1L), submitter));
