@@ -1,6 +1,9 @@
 package dev.baton.operator.revision;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.Defaults;
@@ -11,6 +14,8 @@ import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
 import io.fabric8.kubernetes.api.model.apps.ControllerRevisionBuilder;
 import io.fabric8.kubernetes.api.model.runtime.RawExtension;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
+import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
 
@@ -22,14 +27,20 @@ public final class RevisionRecords {
   private static final int FORMAT = 1;
   private static final KubernetesSerialization JSON = new KubernetesSerialization();
 
+  private static final ObjectMapper TREES = new ObjectMapper();
+
   private RevisionRecords() {}
 
   /** The record of a revision. The ordinal orders the records of one resource, lowest first. */
   public static ControllerRevision write(Owner owner, Revision revision, long ordinal) {
+    ObjectNode content = JsonNodeFactory.instance.objectNode();
+    content.set("spec", JSON.convertValue(revision.spec(), JsonNode.class));
+    content.set("defaults", JSON.convertValue(revision.defaults(), JsonNode.class));
+    // Kubernetes refuses any patch, even the garbage collector's, unless the data comes out of Go's
+    // JSON encoder byte for byte as it went in. Sorted keys and Base64 do.
     ObjectNode data = JsonNodeFactory.instance.objectNode();
+    data.put("content", Base64.getEncoder().encodeToString(content.toString().getBytes(UTF_8)));
     data.put("format", FORMAT).put("id", revision.id());
-    data.set("spec", JSON.convertValue(revision.spec(), JsonNode.class));
-    data.set("defaults", JSON.convertValue(revision.defaults(), JsonNode.class));
     Map<String, String> labels = Labels.of(owner);
     labels.put(Labels.REVISION, revision.id());
     ControllerRevision record =
@@ -51,17 +62,19 @@ public final class RevisionRecords {
       JsonNode data = JSON.convertValue(record.getData(), JsonNode.class);
       if (data == null
           || data.path("format").intValue() != FORMAT
-          || !data.path("id").isTextual()
-          || !data.path("spec").isObject()
-          || !data.path("defaults").isObject()) {
+          || !data.path("id").isTextual()) {
+        return Optional.empty();
+      }
+      JsonNode content = TREES.readTree(Base64.getDecoder().decode(data.path("content").asText()));
+      if (!content.path("spec").isObject() || !content.path("defaults").isObject()) {
         return Optional.empty();
       }
       return Optional.of(
           new Revision(
               data.path("id").textValue(),
-              JSON.convertValue(data.path("spec"), FlinkDeploymentSpec.class),
-              JSON.convertValue(data.path("defaults"), Defaults.class)));
-    } catch (IllegalArgumentException damaged) {
+              JSON.convertValue(content.path("spec"), FlinkDeploymentSpec.class),
+              JSON.convertValue(content.path("defaults"), Defaults.class)));
+    } catch (IllegalArgumentException | IOException damaged) {
       return Optional.empty();
     }
   }

@@ -55,9 +55,12 @@ class RevisionRecordsTest {
         "null",
         "text",
         "{}",
-        "{format: 2, id: a, spec: {}, defaults: {}}",
-        "{format: 1, id: a, defaults: {}}",
-        "{format: 1, id: a, spec: {job: [1]}, defaults: {}}"
+        "{format: 2, id: a, content: eyJzcGVjIjp7fSwiZGVmYXVsdHMiOnt9fQ==}",
+        "{format: 1, id: a}",
+        "{format: 1, id: a, content: not Base64}",
+        "{format: 1, id: a, content: eyJkZWZhdWx0cyI6e319}", // no spec
+        "{format: 1, id: a, content: eyJzcGVjIjp7ImpvYiI6WzFdfSwiZGVmYXVsdHMiOnt9fQ==}" // a list
+        // for a job
       })
   void otherRecordsAreNotRevisions(String data) {
     var stored = YAML.unmarshal("revision: 1\ndata: " + data, ControllerRevision.class);
