@@ -33,8 +33,8 @@ public final class WarmUp {
 
   private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
   private static final Duration RUN_LIMIT = Duration.ofSeconds(45);
-  private static final Duration CLEAR_UP_LIMIT = Duration.ofSeconds(6);
-  private static final Duration ARCHIVE_LIMIT = Duration.ofSeconds(3);
+  private static final Duration CLEAR_UP_LIMIT = Duration.ofSeconds(20);
+  private static final Duration ARCHIVE_LIMIT = Duration.ofSeconds(15);
   private static final long POLL_MILLIS = 100;
 
   private final Gate gate;
