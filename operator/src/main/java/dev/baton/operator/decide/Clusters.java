@@ -73,7 +73,10 @@ final class Clusters {
         return lost;
       }
       Trouble refused = pass.seen.cluster(cluster.number()).trouble();
-      if (cluster.state() == ClusterState.RETIRED && refused != null) {
+      // Until a pass has seen it retired, a cluster's trouble is about its start.
+      if (refused != null
+          && cluster.state() == ClusterState.RETIRED
+          && pass.before.clusters().contains(cluster)) {
         return Report.of(
             phase,
             Reason.PODS_REFUSED,

@@ -90,12 +90,14 @@ final class Goals {
       return again(pass, fallback.run(), Purpose.ROLLBACK);
     }
     End end = run.end();
-    boolean staysDown =
-        end == null
-            || end.outcome() == Outcome.FINISHED
-            || (end.outcome() == Outcome.FAILED
-                && pass.policy.restartPolicy() == RestartPolicy.NEVER);
-    return staysDown || !renderable(pass, run) ? null : again(pass, run, Purpose.RECOVERY);
+    return end == null || staysDown(pass, end) || !renderable(pass, run)
+        ? null
+        : again(pass, run, Purpose.RECOVERY);
+  }
+
+  private static boolean staysDown(Pass pass, End end) {
+    return end.outcome() == Outcome.FINISHED
+        || (end.outcome() == Outcome.FAILED && pass.policy.restartPolicy() == RestartPolicy.NEVER);
   }
 
   /** The time that a run has to complete its first checkpoint. */
@@ -113,13 +115,14 @@ final class Goals {
   }
 
   /**
-   * The old version's pods may be unable to read the new one's storage. A run that was only lost is
-   * then better recovered than left down.
+   * The old version's pods may be unable to read the new one's storage. The run on trial is then
+   * better started again than left down.
    */
   private static boolean wayBackBlocked(Pass pass, Run run) {
     End end = run.end();
     return end != null
-        && (end.outcome() == Outcome.LOST || end.outcome() == Outcome.CANCELLED)
+        && end.outcome() != Outcome.STOPPED
+        && !staysDown(pass, end)
         && pass.recoveryFailure != null
         && Reason.of(pass.recoveryFailure.reason()) == Reason.STORAGE_UNREACHABLE;
   }
