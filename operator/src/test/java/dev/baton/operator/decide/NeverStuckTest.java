@@ -111,6 +111,21 @@ class NeverStuckTest {
   }
 
   @Test
+  void soIsOneThatFailed() {
+    scene.upgraded().flinkSays("FAILED", null).gone(2);
+    scene.candidateIsReady().answers("the attempt record is missing", null, null, List.of());
+    scene.gone(1).after(ofMinutes(1));
+    assertThat(scene.status.candidate().attempt().purpose()).isEqualTo(Purpose.RECOVERY);
+  }
+
+  @Test
+  void aDroppedCandidatesTroubleIsNoRefusalToEndIt() {
+    scene.running().apply("v2").candidateIsKeptOut(Trouble.Kind.IMAGE, false).apply("v3");
+    assertThat(scene.events).noneMatch(event -> event.contains("PodsRefused"));
+    assertThat(scene.status.reason()).isEqualTo("Preparing");
+  }
+
+  @Test
   void goingBackToTheInitialSavepointOfAJobWithoutADirectoryIsSaid() {
     scene.mode = UpgradeMode.STATELESS;
     scene.directories = false;

@@ -7,6 +7,8 @@ import dev.baton.api.spec.LostNodePolicy;
 import dev.baton.api.spec.RestartPolicy;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.spec.UpgradeStrategy;
+import dev.baton.api.status.Cluster;
+import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Version;
@@ -184,12 +186,24 @@ final class Scene {
       if (decision.status().equals(status)) {
         return this;
       }
+      forgetTroubleOfNewlyRetired(decision.status());
       status = decision.status();
       if (status.phase().equals("Releasing") && !decision.actions().isEmpty()) {
         return this;
       }
     }
     throw new AssertionError("The status does not settle: " + status);
+  }
+
+  /** The observer does not ask why a retired cluster's pods fail to start. */
+  private void forgetTroubleOfNewlyRetired(FlinkDeploymentStatus next) {
+    for (Cluster cluster : next.clusters()) {
+      if (cluster.state() == ClusterState.RETIRED && !status.clusters().contains(cluster)) {
+        clusters.computeIfPresent(
+            cluster.number(),
+            (number, view) -> new ClusterView(view.pods(), view.flink(), view.gone(), null));
+      }
+    }
   }
 
   private Intent intent() {
