@@ -1,4 +1,4 @@
--- Argo CD's health check for flink.baton.dev/FlinkDeployment. It needs none of Lua's libraries.
+-- Argo CD's health check for FlinkDeployment and FlinkSessionJob of flink.baton.dev. It needs none of Lua's libraries.
 local status = obj.status or {}
 
 local function health(state, condition)

@@ -1,15 +1,15 @@
 {{- define "baton.operator.watchedRules" }}
 # Read the specs, and add and remove the finalizer.
 - apiGroups: [flink.baton.dev]
-  resources: [flinkdeployments]
+  resources: [flinkdeployments, flinksessionjobs]
   verbs: [get, list, watch, patch]
 # Record each step before taking it, and report conditions.
 - apiGroups: [flink.baton.dev]
-  resources: [flinkdeployments/status]
+  resources: [flinkdeployments/status, flinksessionjobs/status]
   verbs: [update]
-# Set blockOwnerDeletion on what a FlinkDeployment owns, where the cluster checks owner references.
+# Set blockOwnerDeletion on what they own, where the cluster checks owner references.
 - apiGroups: [flink.baton.dev]
-  resources: [flinkdeployments/finalizers]
+  resources: [flinkdeployments/finalizers, flinksessionjobs/finalizers]
   verbs: [update]
 # Flink's configuration and the submitter's jar; each cluster's Service and <name>-rest.
 - apiGroups: [""]
@@ -22,6 +22,14 @@
 # Submitters.
 - apiGroups: [batch]
   resources: [jobs]
+  verbs: [get, list, watch, create, update, delete]
+# The way to Flink's UI, for a spec with `ingress`.
+- apiGroups: [networking.k8s.io]
+  resources: [ingresses]
+  verbs: [get, list, watch, create, update, delete]
+# For a spec with `podDisruptionBudget`.
+- apiGroups: [policy]
+  resources: [poddisruptionbudgets]
   verbs: [get, list, watch, create, update, delete]
 # Find pods' addresses, see why they do not start and that they are gone, and remove those of a lost node.
 - apiGroups: [""]

@@ -26,7 +26,8 @@ class MissingPermissionsIT {
         (ObjectNode)
             Cluster.get("/apis/rbac.authorization.k8s.io/v1/clusterroles/" + Operator.NAME);
     role.withArray("rules")
-        .removeIf(rule -> rule.path("resources").toString().matches(".*(jobs|resourcequotas).*"));
+        .removeIf(
+            rule -> rule.path("resources").toString().matches(".*\"(jobs|resourcequotas)\".*"));
     Cluster.runWithInput(role.toString(), "kubectl", "replace", "-f-").require();
 
     Release.kubectl("scale", "deployment", Operator.NAME, "--replicas=1");
