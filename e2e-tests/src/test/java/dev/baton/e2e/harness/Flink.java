@@ -8,9 +8,12 @@ import java.nio.file.Path;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 
-/** The Flink lines that the local cluster has images of. */
+/** The Flink lines that the local cluster has images of, or makes them on first use. */
 public enum Flink {
+  V1_18("1.18"),
+  V1_19("1.19"),
   V1_20("1.20"),
+  V2_1("2.1"),
   V2_2("2.2");
 
   static final String JAR = "/opt/flink/usrlib/test-job.jar";

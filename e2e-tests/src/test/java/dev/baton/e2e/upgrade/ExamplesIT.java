@@ -22,7 +22,7 @@ class ExamplesIT {
   @RegisterExtension final Sandbox sandbox = new Sandbox();
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"V1_20", "V2_2"})
   void runsWithoutWarnings(Flink flink) throws IOException {
     Manifest example =
         Manifest.parse(
