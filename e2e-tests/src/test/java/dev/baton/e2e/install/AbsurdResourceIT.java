@@ -35,8 +35,9 @@ class AbsurdResourceIT {
   @Test
   @Order(1)
   void theWebhookRefusesThem() {
-    assertThat(create("deep").err()).contains("spec.flinkConfiguration", "levels deep");
-    assertThat(create("long").err()).contains("spec.flinkConfiguration", "key longer than");
+    assertThat(CONFIGURATIONS.keySet())
+        .allSatisfy(
+            name -> assertThat(create(name).err()).contains("too large or too deeply nested"));
   }
 
   @Test
