@@ -301,8 +301,9 @@ spec:
                         type: integer
                       purpose:
                         description: "Why it was made: Start, Upgrade, Redeploy, Resume,\
-                          \ Recovery or Rollback."
+                          \ Recovery, Rollback or Move."
                         enum:
+                        - Move
                         - Recovery
                         - Redeploy
                         - Resume
@@ -386,6 +387,23 @@ spec:
                 description: The Flink clusters that may have pods.
                 items:
                   properties:
+                    host:
+                      description: "For a session job: the session's cluster on which\
+                        \ this is the job's berth."
+                      properties:
+                        cluster:
+                          description: The cluster's number in the session.
+                          maximum: 2.147483647E9
+                          minimum: 0.0
+                          type: integer
+                        revision:
+                          description: The revision of the session that the cluster
+                            runs.
+                          type: string
+                        uid:
+                          description: The UID of the session's FlinkDeployment.
+                          type: string
+                      type: object
                     number:
                       description: The number in the names and labels of its objects.
                       maximum: 2.147483647E9
@@ -394,6 +412,11 @@ spec:
                     revision:
                       description: The revision that it runs.
                       type: string
+                    slots:
+                      description: "For a session job: the slots that it needs there."
+                      maximum: 2.147483647E9
+                      minimum: 0.0
+                      type: integer
                     state:
                       description: "Reserved (no pods until the old cluster has gone),\
                         \ Up, or Retired (scaled to zero for good)."
@@ -402,6 +425,12 @@ spec:
                       - Retired
                       - Up
                       type: string
+                    taskManagers:
+                      description: "Its number of TaskManagers, where that is not\
+                        \ the revision's."
+                      maximum: 2.147483647E9
+                      minimum: 0.0
+                      type: integer
                   type: object
                 type: array
               conditions:
@@ -455,8 +484,9 @@ spec:
                         type: integer
                       purpose:
                         description: "Why it was made: Start, Upgrade, Redeploy, Resume,\
-                          \ Recovery or Rollback."
+                          \ Recovery, Rollback or Move."
                         enum:
+                        - Move
                         - Recovery
                         - Redeploy
                         - Resume
@@ -685,8 +715,9 @@ spec:
                             type: integer
                           purpose:
                             description: "Why it was made: Start, Upgrade, Redeploy,\
-                              \ Resume, Recovery or Rollback."
+                              \ Resume, Recovery, Rollback or Move."
                             enum:
+                            - Move
                             - Recovery
                             - Redeploy
                             - Resume
@@ -956,9 +987,173 @@ spec:
                 maximum: 2.147483647E9
                 minimum: 0.0
                 type: integer
+              session:
+                description: "For a session cluster: what its clusters are for."
+                properties:
+                  next:
+                    description: The cluster that is coming up.
+                    properties:
+                      number:
+                        description: The cluster's number.
+                        maximum: 2.147483647E9
+                        minimum: 0.0
+                        type: integer
+                      obstacle:
+                        description: What keeps its pods from starting.
+                        properties:
+                          message:
+                            description: The cause as Kubernetes gives it.
+                            type: string
+                          reason:
+                            description: "The reason, as in the conditions."
+                            type: string
+                          since:
+                            description: When it was first seen.
+                            type: string
+                        type: object
+                      recreate:
+                        description: Whether it starts only after the old cluster
+                          has gone.
+                        type: boolean
+                      version:
+                        description: What it runs.
+                        properties:
+                          restartNonce:
+                            description: The last restartNonce that was acted on.
+                            maximum: 9.0E18
+                            minimum: -9.0E18
+                            type: integer
+                          revision:
+                            description: The hash of the parts of the spec that reach
+                              Flink.
+                            type: string
+                          savepointRedeployNonce:
+                            description: The last job.savepointRedeployNonce that
+                              was acted on.
+                            maximum: 9.0E18
+                            minimum: -9.0E18
+                            type: integer
+                        type: object
+                      waitingSince:
+                        description: Since when its pods have been free to start.
+                        type: string
+                    type: object
+                  open:
+                    description: "The clusters that have come up and may hold jobs,\
+                      \ the oldest first."
+                    items:
+                      properties:
+                        jobManagerProcess:
+                          description: The JobManager process that its jobs live and
+                            die with.
+                          type: string
+                        number:
+                          description: The cluster's number.
+                          maximum: 2.147483647E9
+                          minimum: 0.0
+                          type: integer
+                        version:
+                          description: What it runs.
+                          properties:
+                            restartNonce:
+                              description: The last restartNonce that was acted on.
+                              maximum: 9.0E18
+                              minimum: -9.0E18
+                              type: integer
+                            revision:
+                              description: The hash of the parts of the spec that
+                                reach Flink.
+                              type: string
+                            savepointRedeployNonce:
+                              description: The last job.savepointRedeployNonce that
+                                was acted on.
+                              maximum: 9.0E18
+                              minimum: -9.0E18
+                              type: integer
+                          type: object
+                      type: object
+                    type: array
+                  served:
+                    description: "The last version that served, which a recovery returns\
+                      \ to."
+                    properties:
+                      restartNonce:
+                        description: The last restartNonce that was acted on.
+                        maximum: 9.0E18
+                        minimum: -9.0E18
+                        type: integer
+                      revision:
+                        description: The hash of the parts of the spec that reach
+                          Flink.
+                        type: string
+                      savepointRedeployNonce:
+                        description: The last job.savepointRedeployNonce that was
+                          acted on.
+                        maximum: 9.0E18
+                        minimum: -9.0E18
+                        type: integer
+                    type: object
+                  serving:
+                    description: "The number of the open cluster on which all jobs\
+                      \ belong. While it is absent, they stop with their state and\
+                      \ wait."
+                    maximum: 2.147483647E9
+                    minimum: 0.0
+                    type: integer
+                type: object
               suspended:
                 description: Whether the job is down because the spec asked for it.
                 type: boolean
+              tenancy:
+                description: "For a session job: how it stands with its session."
+                properties:
+                  host:
+                    description: The session's cluster on which the job belongs; absent
+                      while there is none.
+                    properties:
+                      cluster:
+                        description: The cluster's number in the session.
+                        maximum: 2.147483647E9
+                        minimum: 0.0
+                        type: integer
+                      revision:
+                        description: The revision of the session that the cluster
+                          runs.
+                        type: string
+                      uid:
+                        description: The UID of the session's FlinkDeployment.
+                        type: string
+                    type: object
+                  moveFailure:
+                    description: "Why the job could not move there, and when it is\
+                      \ tried again."
+                    properties:
+                      count:
+                        description: The failures in a row.
+                        maximum: 2.147483647E9
+                        minimum: 0.0
+                        type: integer
+                      generation:
+                        description: The generation of the spec at the time.
+                        maximum: 9.0E15
+                        minimum: 0.0
+                        type: integer
+                      message:
+                        description: Its cause.
+                        type: string
+                      reason:
+                        description: "The reason of the last one, as in the conditions."
+                        type: string
+                      retryAt:
+                        description: When it is tried again; absent if only a change
+                          of the spec helps.
+                        type: string
+                    type: object
+                  unsentSince:
+                    description: Since when a job that Flink never knew has had no
+                      submitter that could still send it.
+                    type: string
+                type: object
               upgradeFailure:
                 description: "Why the current spec could not be put in place, and\
                   \ when it is tried again."

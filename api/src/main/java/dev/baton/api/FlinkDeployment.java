@@ -16,7 +16,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @Version("v1beta1")
 @ShortNames("batondep")
 public class FlinkDeployment extends CustomResource<FlinkDeploymentSpec, FlinkDeploymentStatus>
-    implements Namespaced {
+    implements Namespaced, FlinkResource {
   private static final long serialVersionUID = 1;
 
   @Override
@@ -34,7 +34,7 @@ public class FlinkDeployment extends CustomResource<FlinkDeploymentSpec, FlinkDe
     return super.getStatus();
   }
 
-  /** The status, also of a resource that has not been through the API server. */
+  @Override
   public FlinkDeploymentStatus statusOrNew() {
     FlinkDeploymentStatus status = getStatus();
     return status == null ? FlinkDeploymentStatus.NEW : status;

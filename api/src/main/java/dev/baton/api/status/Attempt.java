@@ -20,6 +20,6 @@ public record Attempt(
         int cluster,
     @JsonPropertyDescription("The job's id in Flink.") String jobId,
     @JsonPropertyDescription(
-            "Why it was made: Start, Upgrade, Redeploy, Resume, Recovery or Rollback.")
+            "Why it was made: Start, Upgrade, Redeploy, Resume, Recovery, Rollback or Move.")
         Purpose purpose,
     @JsonPropertyDescription("What it runs.") Version version) {}

@@ -5,8 +5,12 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import org.jspecify.annotations.Nullable;
 
-/** One incarnation of a revision: a JobManager and its TaskManagers. */
+/**
+ * One incarnation of a revision: a JobManager and its TaskManagers or, for a session job, a berth
+ * on those of its session.
+ */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record Cluster(
@@ -18,9 +22,32 @@ public record Cluster(
     @JsonPropertyDescription(
             "Reserved (no pods until the old cluster has gone), Up, or Retired (scaled to "
                 + "zero for good).")
-        ClusterState state) {
+        ClusterState state,
+    @JsonPropertyDescription("Its number of TaskManagers, where that is not the revision's.")
+        @Min(0)
+        @Max(Integer.MAX_VALUE)
+        @Nullable Integer taskManagers,
+    @JsonPropertyDescription(
+            "For a session job: the session's cluster on which this is the job's berth.")
+        @Nullable Host host,
+    @JsonPropertyDescription("For a session job: the slots that it needs there.")
+        @Min(0)
+        @Max(Integer.MAX_VALUE)
+        @Nullable Integer slots) {
+  /** A cluster with pods of its own, as many as its revision says. */
+  public static Cluster of(int number, String revision, ClusterState state) {
+    return new Cluster(number, revision, state, null, null, null);
+  }
 
   public Cluster withState(ClusterState state) {
-    return new Cluster(number, revision, state);
+    return new Cluster(number, revision, state, taskManagers, host, slots);
+  }
+
+  public Cluster withTaskManagers(@Nullable Integer taskManagers) {
+    return new Cluster(number, revision, state, taskManagers, host, slots);
+  }
+
+  public Cluster withSlots(@Nullable Integer slots) {
+    return new Cluster(number, revision, state, taskManagers, host, slots);
   }
 }

@@ -59,17 +59,39 @@ public record FlinkDeploymentStatus(
                 + "again.")
         @Nullable Setback recoveryFailure,
     @JsonPropertyDescription("Whether the job is down because the spec asked for it.")
-        boolean suspended) {
+        boolean suspended,
+    @JsonPropertyDescription("For a session cluster: what its clusters are for.")
+        @Nullable Session session,
+    @JsonPropertyDescription("For a session job: how it stands with its session.")
+        @Nullable Tenancy tenancy) {
 
   /** The status of a resource that Baton has not seen yet. */
-  public static final FlinkDeploymentStatus NEW =
-      new FlinkDeploymentStatus(
-          -1, List.of(), null, false, null, null, 0, List.of(), null, null, null, null, null,
-          false);
+  public static final FlinkDeploymentStatus NEW = blank(-1);
 
   public FlinkDeploymentStatus {
     conditions = conditions == null ? List.of() : List.copyOf(conditions);
     clusters = clusters == null ? List.of() : List.copyOf(clusters);
+  }
+
+  /** A status that records nothing. */
+  public static FlinkDeploymentStatus blank(long observedGeneration) {
+    return new FlinkDeploymentStatus(
+        observedGeneration,
+        List.of(),
+        null,
+        false,
+        null,
+        null,
+        0,
+        List.of(),
+        null,
+        null,
+        null,
+        null,
+        null,
+        false,
+        null,
+        null);
   }
 
   /** Whether a job has run, and the record of where its state lies has since been removed. */

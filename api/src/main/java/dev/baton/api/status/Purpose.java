@@ -21,5 +21,8 @@ public enum Purpose {
   RECOVERY,
   /** A new version could not be proven. */
   @JsonProperty("Rollback")
-  ROLLBACK
+  ROLLBACK,
+  /** A session job follows its session to another cluster. */
+  @JsonProperty("Move")
+  MOVE
 }

@@ -136,9 +136,16 @@ public final class Blueprint {
                       manifests.configMap(),
                       manifests.service(),
                       manifests.jobManager(up),
-                      manifests.taskManager(up)),
+                      sized(manifests.taskManager(up), up ? cluster.taskManagers() : null)),
                   manifests.restService());
             });
+  }
+
+  private static StatefulSet sized(StatefulSet set, @Nullable Integer replicas) {
+    if (replicas != null) {
+      set.getSpec().setReplicas(replicas);
+    }
+    return set;
   }
 
   /**

@@ -1,6 +1,6 @@
 package dev.baton.operator.children;
 
-import dev.baton.api.FlinkDeployment;
+import dev.baton.api.FlinkResource;
 import dev.baton.api.status.ClusterState;
 import dev.baton.operator.decide.Decision;
 import dev.baton.operator.observe.OwnObjects;
@@ -21,9 +21,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The dependent resources, invoked after the status is stored and never before. */
-public final class Dependents {
+public final class Dependents<P extends FlinkResource> {
   /** What pods need comes before what makes pods. */
-  private final List<OwnedObjects<?>> kinds =
+  private final List<OwnedObjects<?, P>> kinds =
       List.of(
           new OwnedObjects<>(ControllerRevision.class, Upkeep.createOnly()),
           new OwnedObjects<>(ConfigMap.class, Upkeep.configMaps()),
@@ -31,15 +31,14 @@ public final class Dependents {
           new OwnedObjects<>(StatefulSet.class, Upkeep.statefulSets()),
           new OwnedObjects<>(Job.class, Upkeep.createOnly()));
 
-  public List<EventSource<?, FlinkDeployment>> eventSources(
-      EventSourceContext<FlinkDeployment> context) {
-    List<EventSource<?, FlinkDeployment>> sources = new ArrayList<>();
+  public List<EventSource<?, P>> eventSources(EventSourceContext<P> context) {
+    List<EventSource<?, P>> sources = new ArrayList<>();
     kinds.forEach(kind -> sources.add(kind.initEventSource(context)));
     sources.add(OwnedObjects.informer(Pod.class, context));
     return sources;
   }
 
-  public static OwnObjects cached(FlinkDeployment resource, Context<FlinkDeployment> context) {
+  public static OwnObjects cached(FlinkResource resource, Context<?> context) {
     return new OwnObjects(
         resource.getMetadata().getUid(),
         all(Pod.class, context),
@@ -55,8 +54,8 @@ public final class Dependents {
    * @return what the API server refused or failed to do
    */
   public List<KubernetesClientException> reconcile(
-      FlinkDeployment resource,
-      Context<FlinkDeployment> context,
+      P resource,
+      Context<P> context,
       Decision decision,
       Blueprint blueprint,
       Runnable confirm,
@@ -68,7 +67,7 @@ public final class Dependents {
     kinds.forEach(kind -> cached.addAll(all(kind.resourceType(), context)));
     new Plan(blueprint.objects(decision, cached, now), cached, confirm).putIn(context);
     List<KubernetesClientException> failures = new ArrayList<>();
-    for (OwnedObjects<?> kind : kinds) {
+    for (OwnedObjects<?, P> kind : kinds) {
       try {
         kind.reconcile(resource, context);
       } catch (KubernetesClientException e) {
@@ -81,10 +80,7 @@ public final class Dependents {
 
   /** A pod that no StatefulSet or Job will end would otherwise run for ever. */
   private static void deleteOrphanedPods(
-      FlinkDeployment resource,
-      Context<FlinkDeployment> context,
-      Decision decision,
-      Runnable confirm) {
+      FlinkResource resource, Context<?> context, Decision decision, Runnable confirm) {
     OwnObjects objects = cached(resource, context);
     for (Pod pod : objects.pods()) {
       int cluster = OwnObjects.number(pod, Labels.CLUSTER);
@@ -100,7 +96,7 @@ public final class Dependents {
     }
   }
 
-  private static <R> List<R> all(Class<R> type, Context<FlinkDeployment> context) {
+  private static <R> List<R> all(Class<R> type, Context<?> context) {
     return context.getSecondaryResourcesAsStream(type).toList();
   }
 }

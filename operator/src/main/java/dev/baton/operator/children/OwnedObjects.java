@@ -1,6 +1,7 @@
 package dev.baton.operator.children;
 
 import dev.baton.api.FlinkDeployment;
+import dev.baton.api.FlinkResource;
 import dev.baton.operator.render.Labels;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -24,9 +25,9 @@ import java.util.Set;
 /**
  * All of a deployment's objects of one kind. What the pass's {@link Plan} does not name is deleted.
  */
-final class OwnedObjects<R extends HasMetadata>
-    extends CRUDKubernetesDependentResource<R, FlinkDeployment>
-    implements CRUDKubernetesBulkDependentResource<R, FlinkDeployment> {
+final class OwnedObjects<R extends HasMetadata, P extends FlinkResource>
+    extends CRUDKubernetesDependentResource<R, P>
+    implements CRUDKubernetesBulkDependentResource<R, P> {
   private static final String OURS =
       String.join(",", Labels.SELECTOR, Labels.OWNER_UID, Labels.INSTANCE);
 
@@ -41,12 +42,15 @@ final class OwnedObjects<R extends HasMetadata>
   }
 
   /** Finds objects by label: owner references are missing from pods, and lost when orphaned. */
-  static <R extends HasMetadata> InformerEventSource<R, FlinkDeployment> informer(
-      Class<R> type, EventSourceContext<FlinkDeployment> context) {
+  static <R extends HasMetadata, P extends FlinkResource> InformerEventSource<R, P> informer(
+      Class<R> type, EventSourceContext<P> context) {
+    // A deployment and a session job may have the same name.
+    String kind =
+        (context.getPrimaryResourceClass() == FlinkDeployment.class ? ",!" : ",") + Labels.SESSION;
     return new InformerEventSource<>(
-        InformerEventSourceConfiguration.from(type, FlinkDeployment.class)
+        InformerEventSourceConfiguration.from(type, context.getPrimaryResourceClass())
             .withName(type.getSimpleName())
-            .withLabelSelector(type == ControllerRevision.class ? OUR_REVISIONS : OURS)
+            .withLabelSelector((type == ControllerRevision.class ? OUR_REVISIONS : OURS) + kind)
             .withNamespacesInheritedFromController()
             .withSecondaryToPrimaryMapper(
                 object ->
@@ -59,20 +63,17 @@ final class OwnedObjects<R extends HasMetadata>
   }
 
   @Override
-  protected InformerEventSource<R, FlinkDeployment> createEventSource(
-      EventSourceContext<FlinkDeployment> context) {
+  protected InformerEventSource<R, P> createEventSource(EventSourceContext<P> context) {
     return informer(resourceType(), context);
   }
 
   @Override
-  public Map<ResourceID, R> getSecondaryResources(
-      FlinkDeployment primary, Context<FlinkDeployment> context) {
+  public Map<ResourceID, R> getSecondaryResources(P primary, Context<P> context) {
     return ofThisKind(Plan.in(context).actual());
   }
 
   @Override
-  public Map<ResourceID, R> desiredResources(
-      FlinkDeployment primary, Context<FlinkDeployment> context) {
+  public Map<ResourceID, R> desiredResources(P primary, Context<P> context) {
     return ofThisKind(Plan.in(context).desired());
   }
 
@@ -85,14 +86,13 @@ final class OwnedObjects<R extends HasMetadata>
   }
 
   @Override
-  public Matcher.Result<R> match(
-      R actual, R desired, FlinkDeployment primary, Context<FlinkDeployment> context) {
+  public Matcher.Result<R> match(R actual, R desired, P primary, Context<P> context) {
     boolean leaving = actual.isMarkedForDeletion();
     return Matcher.Result.computed(leaving || upkeep.inOrder().test(actual, desired), desired);
   }
 
   @Override
-  public R create(R desired, FlinkDeployment primary, Context<FlinkDeployment> context) {
+  public R create(R desired, P primary, Context<P> context) {
     Plan.in(context).confirm().run();
     KubernetesClient client = context.getClient();
     R object = client.getKubernetesSerialization().clone(desired);
@@ -122,7 +122,7 @@ final class OwnedObjects<R extends HasMetadata>
   }
 
   @Override
-  public R update(R actual, R desired, FlinkDeployment primary, Context<FlinkDeployment> context) {
+  public R update(R actual, R desired, P primary, Context<P> context) {
     Plan.in(context).confirm().run();
     KubernetesClient client = context.getClient();
     R object = upkeep.repaired().apply(client.getKubernetesSerialization().clone(actual), desired);
@@ -131,8 +131,7 @@ final class OwnedObjects<R extends HasMetadata>
   }
 
   @Override
-  public void deleteTargetResource(
-      FlinkDeployment primary, R resource, ResourceID key, Context<FlinkDeployment> context) {
+  public void deleteTargetResource(P primary, R resource, ResourceID key, Context<P> context) {
     if (!resource.isMarkedForDeletion()) {
       Plan.in(context).confirm().run();
       context

@@ -1,6 +1,5 @@
 package dev.baton.operator.children;
 
-import dev.baton.api.FlinkDeployment;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import java.util.List;
@@ -15,11 +14,11 @@ import java.util.List;
 record Plan(List<HasMetadata> desired, List<HasMetadata> actual, Runnable confirm) {
   private static final String KEY = Plan.class.getName();
 
-  static Plan in(Context<FlinkDeployment> context) {
+  static Plan in(Context<?> context) {
     return context.managedWorkflowAndDependentResourceContext().getMandatory(KEY, Plan.class);
   }
 
-  void putIn(Context<FlinkDeployment> context) {
+  void putIn(Context<?> context) {
     context.managedWorkflowAndDependentResourceContext().put(KEY, this);
   }
 }

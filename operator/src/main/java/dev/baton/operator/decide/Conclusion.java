@@ -95,7 +95,9 @@ final class Conclusion {
             pass.fallback,
             pass.upgradeFailure,
             pass.recoveryFailure,
-            pass.suspended);
+            pass.suspended,
+            pass.session,
+            pass.tenancy);
     return new Decision(
         status, List.copyOf(pass.actions), List.copyOf(pass.notices), children, pass.wakeAt);
   }

@@ -7,7 +7,9 @@ import dev.baton.api.status.Cluster;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.Session;
 import dev.baton.api.status.Setback;
+import dev.baton.api.status.Tenancy;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Intent;
@@ -34,6 +36,8 @@ final class Pass {
   @Nullable Setback upgradeFailure;
   @Nullable Setback recoveryFailure;
   boolean suspended;
+  @Nullable Session session;
+  @Nullable Tenancy tenancy;
 
   /** Whether this pass still wants the current job stopped. */
   boolean stopWanted;
@@ -55,6 +59,8 @@ final class Pass {
     fallback = status.fallback();
     recoveryFailure = status.recoveryFailure();
     suspended = status.suspended();
+    session = status.session();
+    tenancy = status.tenancy();
     // A failure says nothing about a spec that has been edited since.
     Setback failure = status.upgradeFailure();
     upgradeFailure =

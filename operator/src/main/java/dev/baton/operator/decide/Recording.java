@@ -43,7 +43,7 @@ final class Recording {
             && pass.policy.strategy() == UpgradeStrategy.RECREATE;
     if (standby == null) {
       pass.clusters.add(
-          new Cluster(
+          Cluster.of(
               number,
               goal.version().revision(),
               recreate ? ClusterState.RESERVED : ClusterState.UP));
@@ -68,6 +68,7 @@ final class Recording {
       case START -> pass.tell("Starting", "Starting" + what + ".");
       case RESUME -> pass.tell("Resuming", "Resuming" + what + ".");
       case RECOVERY -> pass.tell("Recovering", "Recovering" + what + ".");
+      case MOVE -> pass.tell("Moving", "Moving" + what + " to the session's new cluster.");
       case ROLLBACK ->
           pass.warn("RollingBack", "The new version was not proven. Returning to" + what + ".");
       case UPGRADE, REDEPLOY ->

@@ -1,6 +1,7 @@
 package dev.baton.operator.observe;
 
 import dev.baton.api.FlinkDeployment;
+import dev.baton.api.FlinkResource;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Cluster;
@@ -67,9 +68,9 @@ public final class Observer {
     return looksAgain;
   }
 
-  public Intent intent(FlinkDeployment resource, FlinkDeploymentStatus status, OwnObjects objects) {
+  public Intent intent(FlinkResource resource, FlinkDeploymentStatus status, OwnObjects objects) {
     if (spec == null || spec.generation() != resource.getMetadata().getGeneration()) {
-      spec = SpecReading.of(resource, defaults);
+      spec = SpecReading.of((FlinkDeployment) resource, defaults);
     }
     revisions.refresh(objects, spec.revision(), Revisions.inUse(status));
     return spec.intent(resource, status);

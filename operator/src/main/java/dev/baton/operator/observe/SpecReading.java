@@ -1,6 +1,7 @@
 package dev.baton.operator.observe;
 
 import dev.baton.api.FlinkDeployment;
+import dev.baton.api.FlinkResource;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.config.Policy;
 import dev.baton.api.spec.FlinkDeploymentSpec;
@@ -47,7 +48,7 @@ record SpecReading(
     return new SpecReading(generation, revision, null, revision.effective().policy());
   }
 
-  Intent intent(FlinkDeployment resource, FlinkDeploymentStatus status) {
+  Intent intent(FlinkResource resource, FlinkDeploymentStatus status) {
     String uid = resource.getMetadata().getUid();
     String deletion = resource.getMetadata().getDeletionTimestamp();
     Instant deletedAt = deletion == null ? null : Instant.parse(deletion);

@@ -40,10 +40,10 @@ public final class FlinkDeploymentReconciler
   private final Wiring wiring;
   private final Counter passes;
   private final Counter errors;
-  private final Dependents dependents = new Dependents();
+  private final Dependents<FlinkDeployment> dependents = new Dependents<>();
   private final SimpleInboundEventSource<FlinkDeployment> news =
       new SimpleInboundEventSource<>("lookouts");
-  private final Map<ResourceID, Steward> stewards = new ConcurrentHashMap<>();
+  private final Map<ResourceID, Steward<FlinkDeployment>> stewards = new ConcurrentHashMap<>();
 
   public FlinkDeploymentReconciler(Wiring wiring, MeterRegistry meters) {
     this.wiring = wiring;
@@ -104,13 +104,13 @@ public final class FlinkDeploymentReconciler
   private Steward.Result pass(FlinkDeployment resource, Context<FlinkDeployment> context) {
     passes.increment();
     ResourceID id = ResourceID.fromResource(resource);
-    Steward known = stewards.get(id);
+    Steward<FlinkDeployment> known = stewards.get(id);
     if (known != null && !known.serves(resource)) {
       dismiss(id);
     }
     return stewards
         .computeIfAbsent(
-            id, key -> new Steward(wiring, dependents, resource, () -> news.propagateEvent(id)))
+            id, key -> new Steward<>(wiring, dependents, resource, () -> news.propagateEvent(id)))
         .pass(resource, context);
   }
 
@@ -125,7 +125,7 @@ public final class FlinkDeploymentReconciler
   }
 
   private void dismiss(ResourceID id) {
-    Steward steward = stewards.remove(id);
+    Steward<FlinkDeployment> steward = stewards.remove(id);
     if (steward != null) {
       steward.close();
     }

@@ -8,21 +8,26 @@ import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Host;
 import dev.baton.api.status.JobStatus;
 import dev.baton.api.status.Launch;
+import dev.baton.api.status.NextCluster;
 import dev.baton.api.status.Obstacle;
+import dev.baton.api.status.OpenCluster;
 import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Progress;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.Session;
 import dev.baton.api.status.Setback;
 import dev.baton.api.status.Snapshot;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
 import dev.baton.api.status.Storage;
+import dev.baton.api.status.Tenancy;
 import dev.baton.api.status.Version;
 import java.time.Instant;
 import java.util.List;
@@ -38,6 +43,8 @@ public final class FullStatus {
     Version version = new Version("revision", -1L, 1_767_225_600_123_456_789L);
     Attempt attempt = new Attempt(2, 2, id, Purpose.UPGRADE, version);
     Setback setback = new Setback(1, 1, "Reason", "Message", at);
+    Obstacle obstacle = new Obstacle("Reason", "Message", at);
+    Host host = new Host("uid", 1, "revision");
     Run run =
         new Run(
             attempt,
@@ -55,20 +62,19 @@ public final class FullStatus {
         "Reason",
         new JobStatus("RUNNING", id),
         2,
-        List.of(new Cluster(2, "revision", ClusterState.UP)),
+        List.of(new Cluster(2, "revision", ClusterState.UP, 1, host, 1)),
         new Candidate(
-            attempt,
-            new Origin(OriginKind.PATH, "path", true),
-            true,
-            at,
-            "pod",
-            at,
-            at,
-            new Obstacle("Reason", "Message", at)),
+            attempt, new Origin(OriginKind.PATH, "path", true), true, at, "pod", at, at, obstacle),
         run,
         new Fallback(run, at),
         setback,
         setback,
-        true);
+        true,
+        new Session(
+            List.of(new OpenCluster(1, version, "process")),
+            1,
+            new NextCluster(2, version, true, at, obstacle),
+            version),
+        new Tenancy(host, setback, at));
   }
 }

@@ -1,6 +1,6 @@
 package dev.baton.operator.reconcile;
 
-import dev.baton.api.FlinkDeployment;
+import dev.baton.api.FlinkResource;
 import dev.baton.operator.decide.Decision;
 import dev.baton.operator.decide.Notice;
 import io.fabric8.kubernetes.api.model.Event;
@@ -31,11 +31,11 @@ final class Herald {
     this.wiring = wiring;
   }
 
-  void tell(FlinkDeployment resource, Decision decision, Instant now) {
+  void tell(FlinkResource resource, Decision decision, Instant now) {
     decision.notices().forEach(notice -> tell(resource, notice, now));
   }
 
-  void tell(FlinkDeployment resource, Notice notice, Instant now) {
+  void tell(FlinkResource resource, Notice notice, Instant now) {
     // The name follows from the content, so that a restarted operator repeats nothing either.
     ObjectMeta metadata = resource.getMetadata();
     String content = metadata.getUid() + "/" + metadata.getGeneration() + "/" + notice;
@@ -81,7 +81,7 @@ final class Herald {
     }
   }
 
-  private static Event event(FlinkDeployment resource, String name, Notice notice, Instant now) {
+  private static Event event(FlinkResource resource, String name, Notice notice, Instant now) {
     ObjectMeta metadata = resource.getMetadata();
     String at = now.truncatedTo(ChronoUnit.SECONDS).toString();
     return new EventBuilder()

@@ -13,7 +13,6 @@ import dev.baton.api.status.FlinkDeploymentStatus;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LenientReading {
   /** Stands for a status that this release cannot read. No real one has that generation. */
-  static final FlinkDeploymentStatus UNREADABLE_STATUS =
-      new FlinkDeploymentStatus(
-          -2, List.of(), null, false, null, null, 0, List.of(), null, null, null, null, null,
-          false);
+  static final FlinkDeploymentStatus UNREADABLE_STATUS = FlinkDeploymentStatus.blank(-2);
 
   private static final KubernetesSerialization STRICT = new KubernetesSerialization();
 

@@ -1,6 +1,6 @@
 package dev.baton.operator.reconcile;
 
-import dev.baton.api.FlinkDeployment;
+import dev.baton.api.FlinkResource;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.net.HttpURLConnection;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class StatusStore {
   private final KubernetesClient client;
   private final KubernetesSerialization json;
-  private FlinkDeployment resource;
+  private FlinkResource resource;
 
   /** The last status that no outdated CRD can have pruned; null until the CRD has been probed. */
   private @Nullable FlinkDeploymentStatus intact;
@@ -26,14 +27,14 @@ final class StatusStore {
   private boolean crdOutdated;
   private boolean confirmed;
 
-  StatusStore(KubernetesClient client, FlinkDeployment resource) {
+  StatusStore(KubernetesClient client, FlinkResource resource) {
     this.client = client;
     this.json = client.getKubernetesSerialization();
     this.resource = resource;
   }
 
   /** Begins a pass with the newer of the cached resource and the last one that we wrote or read. */
-  FlinkDeployment begin(FlinkDeployment cached) {
+  FlinkResource begin(FlinkResource cached) {
     confirmed = false;
     if (version(cached) > version(resource)) {
       resource = cached;
@@ -102,7 +103,7 @@ final class StatusStore {
     if (confirmed) {
       return;
     }
-    FlinkDeployment read = resource;
+    FlinkResource read = resource;
     refresh();
     if (!resource.getMetadata().getGeneration().equals(read.getMetadata().getGeneration())
         || !stored().equals(read.statusOrNew())) {
@@ -111,8 +112,8 @@ final class StatusStore {
     confirmed = true;
   }
 
-  private FlinkDeployment put(FlinkDeploymentStatus status, String query) {
-    FlinkDeployment reply;
+  private FlinkResource put(FlinkDeploymentStatus status, String query) {
+    FlinkResource reply;
     try {
       reply = send(status, query);
     } catch (KubernetesClientException e) {
@@ -127,37 +128,44 @@ final class StatusStore {
               : e.getStatus().getMessage().replaceFirst("^.*strict decoding error: ", "");
       throw new StatusNotStored(detail.length() > 300 ? detail.substring(0, 300) + "…" : detail);
     }
-    if (!status.equals(reply.getStatus())) {
+    if (!status.equals(reply.statusOrNew())) {
       crdOutdated = true;
       throw new StatusNotStored("the API server did not keep what was written");
     }
     return reply;
   }
 
-  private FlinkDeployment send(FlinkDeploymentStatus status, String query) {
+  private FlinkResource send(FlinkDeploymentStatus status, String query) {
     ObjectMeta metadata = resource.getMetadata();
-    FlinkDeployment update = new FlinkDeployment();
-    update.setMetadata(
-        new ObjectMetaBuilder()
-            .withNamespace(metadata.getNamespace())
-            .withName(metadata.getName())
-            .withUid(metadata.getUid())
-            .withResourceVersion(metadata.getResourceVersion())
-            .build());
-    update.setStatus(status);
+    Map<String, Object> update =
+        Map.of(
+            "apiVersion",
+            resource.getApiVersion(),
+            "kind",
+            resource.getKind(),
+            "status",
+            status,
+            "metadata",
+            new ObjectMetaBuilder()
+                .withNamespace(metadata.getNamespace())
+                .withName(metadata.getName())
+                .withUid(metadata.getUid())
+                .withResourceVersion(metadata.getResourceVersion())
+                .build());
+
     String path =
         "/apis/"
-            + update.getApiVersion()
+            + resource.getApiVersion()
             + "/namespaces/"
             + metadata.getNamespace()
             + "/"
-            + update.getPlural()
+            + resource.getPlural()
             + "/"
             + metadata.getName()
             + "/status";
     try {
       return json.unmarshal(
-          client.raw(path + query, "PUT", json.asJson(update)), FlinkDeployment.class);
+          client.raw(path + query, "PUT", json.asJson(update)), resource.getClass());
     } catch (KubernetesClientException e) {
       if (e.getCode() != HttpURLConnection.HTTP_CONFLICT
           && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
@@ -169,9 +177,9 @@ final class StatusStore {
   }
 
   private void refresh() {
-    FlinkDeployment live =
+    FlinkResource live =
         client
-            .resources(FlinkDeployment.class)
+            .resources(resource.getClass())
             .inNamespace(resource.getMetadata().getNamespace())
             .withName(resource.getMetadata().getName())
             .get();
@@ -181,7 +189,7 @@ final class StatusStore {
     resource = live;
   }
 
-  private static long version(FlinkDeployment resource) {
+  private static long version(FlinkResource resource) {
     return Long.parseLong(resource.getMetadata().getResourceVersion());
   }
 }

@@ -1,6 +1,6 @@
 package dev.baton.operator.reconcile;
 
-import dev.baton.api.FlinkDeployment;
+import dev.baton.api.FlinkResource;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.api.status.Stop;
@@ -31,7 +31,7 @@ import org.slf4j.LoggerFactory;
  * Runs the passes of one resource, one at a time. All that it remembers can be lost at any instant:
  * what matters is in status.
  */
-final class Steward {
+final class Steward<P extends FlinkResource> {
   private static final Logger LOG = LoggerFactory.getLogger(Steward.class);
   private static final Duration SOON = Duration.ofMillis(20);
   private static final Duration LOOK_AGAIN = Duration.ofSeconds(4);
@@ -40,7 +40,7 @@ final class Steward {
   private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
 
   private final Owner owner;
-  private final Dependents dependents;
+  private final Dependents<P> dependents;
   private final StatusStore store;
   private final Observer observer;
   private final Blueprint blueprint;
@@ -59,12 +59,8 @@ final class Steward {
    */
   record Result(Duration again, boolean over) {}
 
-  Steward(Wiring wiring, Dependents dependents, FlinkDeployment resource, Runnable wake) {
-    this.owner =
-        new Owner(
-            resource.getMetadata().getNamespace(),
-            resource.getMetadata().getName(),
-            resource.getMetadata().getUid());
+  Steward(Wiring wiring, Dependents<P> dependents, P resource, Runnable wake) {
+    this.owner = Owner.of(resource);
     this.dependents = dependents;
     store = new StatusStore(wiring.client(), resource);
     observer = new Observer(wiring.client(), wiring.peers(), wiring.defaults(), owner, wake);
@@ -75,10 +71,10 @@ final class Steward {
     herald = new Herald(wiring);
   }
 
-  Result pass(FlinkDeployment cached, Context<FlinkDeployment> context) {
+  Result pass(P cached, Context<P> context) {
     Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
     lastPass = now;
-    FlinkDeployment resource = store.begin(cached);
+    FlinkResource resource = store.begin(cached);
     if (resource.statusOrNew().equals(LenientReading.UNREADABLE_STATUS)
         && !resource.isMarkedForDeletion()) {
       LOG.warn(
@@ -110,8 +106,7 @@ final class Steward {
     }
   }
 
-  private Result decideAndAct(
-      FlinkDeployment resource, Context<FlinkDeployment> context, Instant now) {
+  private Result decideAndAct(FlinkResource resource, Context<P> context, Instant now) {
     OwnObjects objects = Dependents.cached(resource, context);
     Decision decision;
     boolean changed;
@@ -135,13 +130,14 @@ final class Steward {
     errands.run(decision.actions(), store::confirm, now);
     herald.tell(resource, decision, now);
     List<KubernetesClientException> failures =
-        dependents.reconcile(resource, context, decision, blueprint, store::confirm, now);
+        dependents.reconcile(
+            context.getPrimaryResource(), context, decision, blueprint, store::confirm, now);
     return conclude(decision, changed, failures, now);
   }
 
   /** Step 1 of every step: status first. */
   private boolean record(
-      FlinkDeployment resource, FlinkDeploymentStatus before, FlinkDeploymentStatus decided) {
+      FlinkResource resource, FlinkDeploymentStatus before, FlinkDeploymentStatus decided) {
     FlinkDeploymentStatus after = store.storable(decided);
     if (after.equals(before)) {
       return false;
@@ -175,7 +171,7 @@ final class Steward {
   }
 
   private Result reportOutdatedCrd(
-      FlinkDeployment resource, OwnObjects objects, String message, Instant now) {
+      FlinkResource resource, OwnObjects objects, String message, Instant now) {
     FlinkDeploymentStatus stored = store.stored();
     long generation = resource.getMetadata().getGeneration();
     Decision refusal =
@@ -237,7 +233,7 @@ final class Steward {
     return status.current() == null ? null : status.current().stop();
   }
 
-  boolean serves(FlinkDeployment resource) {
+  boolean serves(P resource) {
     return owner.uid().equals(resource.getMetadata().getUid());
   }
 

@@ -33,11 +33,19 @@ public final class Labels {
 
   public static final String REVISION = PREFIX + "revision";
 
+  /** On a session job's objects, the name of its session. */
+  public static final String SESSION = PREFIX + "session";
+
   private Labels() {}
 
   /** What every object of a resource carries, in a sorted map that the caller may add to. */
   public static Map<String, String> of(Owner owner) {
-    return new TreeMap<>(Map.of(MANAGED_BY, BATON, INSTANCE, owner.name(), OWNER_UID, owner.uid()));
+    Map<String, String> labels =
+        new TreeMap<>(Map.of(MANAGED_BY, BATON, INSTANCE, owner.name(), OWNER_UID, owner.uid()));
+    if (owner.session() != null) {
+      labels.put(SESSION, owner.session());
+    }
+    return labels;
   }
 
   static Map<String, String> ofCluster(Owner owner, String revision, int cluster) {

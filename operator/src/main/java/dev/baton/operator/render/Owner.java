@@ -2,19 +2,34 @@ package dev.baton.operator.render;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.api.FlinkResource;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The resource that objects belong to, and the source of their names. Running clusters are found by
  * these names, so they can never change.
+ *
+ * @param session the name of a session job's session
  */
-public record Owner(String namespace, String name, String uid) {
+public record Owner(String namespace, String name, String uid, @Nullable String session) {
   /** Leaves a StatefulSet's name within the 52 characters that its pods' labels allow. */
   private static final int NAME_LENGTH = 36;
 
   private static final int UID_LENGTH = 5;
+
+  /** A FlinkDeployment. */
+  public Owner(String namespace, String name, String uid) {
+    this(namespace, name, uid, null);
+  }
+
+  public static Owner of(FlinkResource resource) {
+    ObjectMeta metadata = resource.getMetadata();
+    return new Owner(metadata.getNamespace(), metadata.getName(), metadata.getUid());
+  }
 
   /** The name of a cluster's ConfigMap and Service. */
   public String clusterName(int cluster) {

@@ -26,7 +26,7 @@ class DeciderTest {
   @Test
   void aFirstStartIsRecordedBeforeAnythingIsDone() {
     scene.apply("v1");
-    assertThat(scene.status.clusters()).containsExactly(new Cluster(1, "v1", ClusterState.UP));
+    assertThat(scene.status.clusters()).containsExactly(Cluster.of(1, "v1", ClusterState.UP));
     assertThat(scene.status.candidate().attempt().purpose()).isEqualTo(Purpose.START);
     assertThat(scene.decision.actions()).isEmpty();
   }

@@ -26,7 +26,9 @@ class PrunedStatusTest {
             null,
             null,
             null,
-            false);
+            false,
+            null,
+            null);
 
     scene.after(Duration.ofMinutes(1)).apply("v2");
 

@@ -216,6 +216,8 @@ enum PlantedBug {
         status.fallback(),
         status.upgradeFailure(),
         status.recoveryFailure(),
-        status.suspended());
+        status.suspended(),
+        status.session(),
+        status.tenancy());
   }
 }

@@ -1,0 +1,27 @@
+package dev.baton.api.status;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.crd.generator.annotation.SchemaFrom;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** A session's cluster that is coming up. It holds no job, so dropping it costs nothing. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record NextCluster(
+    @JsonPropertyDescription("The cluster's number.") @Min(0) @Max(Integer.MAX_VALUE) int number,
+    @JsonPropertyDescription("What it runs.") Version version,
+    @JsonPropertyDescription("Whether it starts only after the old cluster has gone.")
+        boolean recreate,
+    @JsonPropertyDescription("Since when its pods have been free to start.")
+        @SchemaFrom(type = String.class)
+        Instant waitingSince,
+    @JsonPropertyDescription("What keeps its pods from starting.") @Nullable Obstacle obstacle) {
+  public NextCluster withObstacle(@Nullable Obstacle obstacle) {
+    return new NextCluster(number, version, recreate, waitingSince, obstacle);
+  }
+}
