@@ -6,7 +6,6 @@ import dev.baton.api.status.Obstacle;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Gate;
-import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.RevisionView;
 import dev.baton.operator.observation.Trouble;
 import java.time.Duration;
@@ -103,11 +102,7 @@ final class Preparation {
     if (!registered || Clusters.reserved(pass, candidate)) {
       return null;
     }
-    return cluster
-        .jobManager()
-        .filter(pod -> pod.deletionDue() == null)
-        .map(PodView::process)
-        .orElse(null);
+    return cluster.jobManagerProcess();
   }
 
   /** Says what the candidate waits for, and gives up on one that takes too long without a cause. */

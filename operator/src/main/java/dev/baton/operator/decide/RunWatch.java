@@ -12,7 +12,6 @@ import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.KnownJob;
 import dev.baton.operator.observation.FlinkView.Trigger;
 import dev.baton.operator.observation.Gate;
-import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.SubmitterView;
 import java.time.Duration;
 import java.time.Instant;
@@ -181,10 +180,7 @@ final class RunWatch {
 
   /** Without high availability a job lives and dies with one JobManager process. */
   private static boolean jobManagerChanged(Pass pass, Run run) {
-    PodView pod = pass.cluster(run.attempt()).jobManager().orElse(null);
-    if (pod != null
-        && pod.deletionDue() == null
-        && run.launch().jobManagerProcess().equals(pod.process())) {
+    if (pass.cluster(run.attempt()).remembers(run.launch().jobManagerProcess())) {
       return false;
     }
     lost(pass, run, "its JobManager was deleted or has restarted");

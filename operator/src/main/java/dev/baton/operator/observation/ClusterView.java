@@ -16,7 +16,36 @@ public record ClusterView(
     List<PodView> pods, @Nullable FlinkView flink, boolean gone, @Nullable Trouble trouble) {
   public static final ClusterView UNSEEN = new ClusterView(List.of(), null, false, null);
 
+  private static final String HIGHLY_AVAILABLE = "ha:";
+
   public Optional<PodView> jobManager() {
     return pods.stream().filter(pod -> pod.role() == PodView.Role.JOB_MANAGER).findFirst();
+  }
+
+  public List<PodView> jobManagers() {
+    return pods.stream().filter(pod -> pod.role() == PodView.Role.JOB_MANAGER).toList();
+  }
+
+  /**
+   * Names what would remember a job that is submitted now: one process, or with high availability
+   * all the JobManagers that the cluster will ever have. Null while none runs.
+   */
+  public @Nullable String jobManagerProcess() {
+    return jobManagers().stream()
+        .filter(pod -> pod.process() != null && pod.deletionDue() == null)
+        .map(pod -> pod.haCluster() == null ? pod.process() : HIGHLY_AVAILABLE + pod.haCluster())
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Whether the jobs given to that {@link #jobManagerProcess} are still here, or can come back. */
+  public boolean remembers(String jobManagerProcess) {
+    String present = jobManagerProcess();
+    return present == null ? failsOver(jobManagerProcess) : present.equals(jobManagerProcess);
+  }
+
+  /** Whether that {@link #jobManagerProcess} outlives any one process. */
+  public static boolean failsOver(String jobManagerProcess) {
+    return jobManagerProcess.startsWith(HIGHLY_AVAILABLE);
   }
 }

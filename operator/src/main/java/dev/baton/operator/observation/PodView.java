@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param process names the process in its main container; null while none runs
  * @param deletionDue when its grace period ends, if it is being deleted
  * @param nodeLost whether Kubernetes has stopped hearing from its node
+ * @param haCluster the id under which it keeps its jobs, if it is a highly available JobManager
  */
 public record PodView(
     String name,
@@ -18,7 +19,20 @@ public record PodView(
     @Nullable String address,
     @Nullable String process,
     @Nullable Instant deletionDue,
-    boolean nodeLost) {
+    boolean nodeLost,
+    @Nullable String haCluster) {
+
+  public PodView(
+      String name,
+      String uid,
+      Role role,
+      @Nullable String node,
+      @Nullable String address,
+      @Nullable String process,
+      @Nullable Instant deletionDue,
+      boolean nodeLost) {
+    this(name, uid, role, node, address, process, deletionDue, nodeLost, null);
+  }
 
   /** What a pod is for. */
   public enum Role {

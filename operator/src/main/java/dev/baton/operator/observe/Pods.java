@@ -30,7 +30,8 @@ final class Pods {
         address(pod),
         process(pod),
         deletionDue(pod),
-        nodeLost(pod, now));
+        nodeLost(pod, now),
+        pod.getMetadata().getLabels().get(Labels.HA_CLUSTER));
   }
 
   static PodView.Role role(Pod pod) {

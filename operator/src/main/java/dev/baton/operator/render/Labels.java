@@ -33,6 +33,9 @@ public final class Labels {
 
   public static final String REVISION = PREFIX + "revision";
 
+  /** On a highly available JobManager: the id under which Flink keeps its cluster's records. */
+  public static final String HA_CLUSTER = PREFIX + "ha-cluster";
+
   /** On a session job's objects, the name of its session. */
   public static final String SESSION = PREFIX + "session";
 
