@@ -9,8 +9,15 @@
   <logger name="io.javaoperatorsdk.operator.LeaderElectionManager" level="INFO"/>
   <!-- It warns that Baton's own API is in beta. -->
   <logger name="io.fabric8.kubernetes.client.dsl.internal.VersionUsageUtils" level="ERROR"/>
-  <!-- It repeats, with a stack trace, each failure that the reconciler has logged in a line. -->
-  <logger name="io.javaoperatorsdk.operator.processing.event.EventProcessor" level="ERROR"/>
+  <!-- Only it tells of a finalizer that could not be added. Other failures it repeats, so it gets no stack trace. -->
+  <appender name="brief" class="ch.qos.logback.core.ConsoleAppender">
+    <encoder>
+      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSS'Z',UTC} %-5level %logger{0} %msg: %replace(%ex{0}){'\s+', ' '}%nopex%n</pattern>
+    </encoder>
+  </appender>
+  <logger name="io.javaoperatorsdk.operator.processing.event.EventProcessor" level="WARN" additivity="false">
+    <appender-ref ref="brief"/>
+  </logger>
   <root level="WARN">
     <appender-ref ref="out"/>
   </root>
