@@ -75,8 +75,8 @@ spec:
                   type: object
                 type: array
               flinkVersion:
-                description: "Required. The version of Flink in the image: v1_20,\
-                  \ v2_0, v2_1 or v2_2."
+                description: "Required. The version of Flink in the image: v1_18 to\
+                  \ v1_20, or v2_0 to v2_2."
                 type: string
               image:
                 description: "Required. The container image of the JobManager, the\
@@ -90,8 +90,45 @@ spec:
                 x-kubernetes-validations:
                 - message: "use Always, IfNotPresent or Never"
                   rule: "self in ['', 'Always', 'IfNotPresent', 'Never']"
+              ingress:
+                description: An Ingress to Flink's web UI and REST API.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    description: The annotations of the Ingress.
+                    type: object
+                  className:
+                    description: The ingress class.
+                    type: string
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: The labels of the Ingress.
+                    type: object
+                  template:
+                    description: "Required. host, host/path or /path, where {{name}}\
+                      \ and {{namespace}} stand for those of the resource."
+                    type: string
+                  tls:
+                    description: "The TLS settings of the Ingress, copied as they\
+                      \ are."
+                    items:
+                      properties:
+                        hosts:
+                          description: The hosts that the certificate is for.
+                          items:
+                            type: string
+                          type: array
+                        secretName:
+                          description: The Secret that holds the certificate.
+                          type: string
+                      type: object
+                    type: array
+                type: object
               job:
-                description: Required. The job to run.
+                description: "The job to run. Without one, this is a session cluster\
+                  \ for FlinkSessionJobs."
                 properties:
                   allowNonRestoredState:
                     description: Lets a restore drop state that matches no operator
@@ -103,6 +140,50 @@ spec:
                     items:
                       type: string
                     type: array
+                  autoscalerResetNonce:
+                    description: "Accepted for the Apache operator's manifests, and\
+                      \ has no effect: Baton has no autoscaler."
+                    maximum: 9.0E18
+                    minimum: -9.0E18
+                    type: integer
+                  checkpointTriggerNonce:
+                    description: "Accepted for the Apache operator's manifests, and\
+                      \ has no effect: Baton takes no checkpoint on request."
+                    maximum: 9.0E18
+                    minimum: -9.0E18
+                    type: integer
+                  cleanupPolicy:
+                    description: What becomes of the cluster once the job has ended
+                      for good.
+                    properties:
+                      afterJobCancelled:
+                        description: "After the job was cancelled: KeepCluster, DeleteTaskManager\
+                          \ (the JobManager and its web UI stay) or DeleteCluster\
+                          \ (the default)."
+                        enum:
+                        - DeleteCluster
+                        - DeleteTaskManager
+                        - KeepCluster
+                        type: string
+                      afterJobFails:
+                        description: "After the job has failed and is not run again:\
+                          \ KeepCluster, DeleteTaskManager (the JobManager and its\
+                          \ web UI stay) or DeleteCluster (the default)."
+                        enum:
+                        - DeleteCluster
+                        - DeleteTaskManager
+                        - KeepCluster
+                        type: string
+                      afterJobSucceeds:
+                        description: "After the job has finished: KeepCluster, DeleteTaskManager\
+                          \ (the JobManager and its web UI stay) or DeleteCluster\
+                          \ (the default)."
+                        enum:
+                        - DeleteCluster
+                        - DeleteTaskManager
+                        - KeepCluster
+                        type: string
+                    type: object
                   entryClass:
                     description: The class whose main() builds the job. Defaults to
                       the one that the jar's manifest names.
@@ -112,8 +193,10 @@ spec:
                       from. Read again only when savepointRedeployNonce changes.
                     type: string
                   jarURI:
-                    description: "The job's jar inside the pods, such as local:///opt/flink/usrlib/job.jar.\
-                      \ May be left out when entryClass is on Flink's class path."
+                    description: "The job's jar: inside the pods, such as local:///opt/flink/usrlib/job.jar,\
+                      \ or at an http(s):// address or on any of Flink's file systems,\
+                      \ from where the submitter fetches it. May be left out when\
+                      \ entryClass is on Flink's class path."
                     type: string
                   lostNodePolicy:
                     description: "What happens to a pod on an unreachable node. Replace\
@@ -132,6 +215,28 @@ spec:
                     maximum: 32768.0
                     minimum: 0.0
                     type: integer
+                  python:
+                    description: "A PyFlink program, in place of jarURI and entryClass."
+                    properties:
+                      file:
+                        description: "The script inside the pods, such as /opt/flink/usrlib/job.py.\
+                          \ Give this or module."
+                        type: string
+                      files:
+                        description: "More files, archives or directories for Python's\
+                          \ path."
+                        items:
+                          type: string
+                        type: array
+                      interpreter:
+                        description: "The Python interpreter in the image, for the\
+                          \ program and for its functions."
+                        type: string
+                      module:
+                        description: "The module to run, which files or the interpreter\
+                          \ must provide. Give this or file."
+                        type: string
+                    type: object
                   restartPolicy:
                     description: "What happens when Flink gives up on the job. OnFailure\
                       \ (the default) runs it again from its newest state, with back-off.\
@@ -147,6 +252,64 @@ spec:
                     maximum: 9.0E18
                     minimum: -9.0E18
                     type: integer
+                  savepointTriggerNonce:
+                    description: "Accepted for the Apache operator's manifests, and\
+                      \ has no effect: Baton takes no savepoint on request."
+                    maximum: 9.0E18
+                    minimum: -9.0E18
+                    type: integer
+                  sql:
+                    description: "A SQL script, in place of jarURI and entryClass."
+                    properties:
+                      configMapKeyRef:
+                        description: Where the script is. Give this or script.
+                        properties:
+                          key:
+                            description: Required. The key in that ConfigMap.
+                            type: string
+                          name:
+                            description: Required. The name of a ConfigMap in this
+                              namespace.
+                            type: string
+                        required:
+                        - key
+                        - name
+                        type: object
+                      script:
+                        description: "The statements, separated by semicolons. Give\
+                          \ this or configMapKeyRef."
+                        type: string
+                      variables:
+                        description: "Values that replace ${name} in the script."
+                        items:
+                          properties:
+                            name:
+                              description: "Required. The name, which the script writes\
+                                \ as ${name}."
+                              type: string
+                            secretKeyRef:
+                              description: Where the value is. Only the pods read
+                                it; Baton never does.
+                              properties:
+                                key:
+                                  description: Required. The key in that Secret.
+                                  type: string
+                                name:
+                                  description: Required. The name of a Secret in this
+                                    namespace.
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              type: object
+                            value:
+                              description: The value. Give this or secretKeyRef.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                    type: object
                   state:
                     description: running (the default) or suspended. Suspending stops
                       the job by its upgradeMode and removes its pods; running resumes
@@ -180,8 +343,8 @@ spec:
                       \ for the submitter, which runs the job's main()."
                     x-kubernetes-preserve-unknown-fields: true
                   replicas:
-                    description: "The number of JobManagers. Only 1, the default,\
-                      \ is supported."
+                    description: "The number of JobManagers. Defaults to 1. More are\
+                      \ standbys, and need Flink's high availability."
                     maximum: 32768.0
                     minimum: 1.0
                     type: integer
@@ -194,6 +357,10 @@ spec:
                           \ a TaskManager. The limit is this times the option kubernetes.<role>.cpu.limit-factor\
                           \ (1)."
                         x-kubernetes-preserve-unknown-fields: true
+                      ephemeralStorage:
+                        description: "The request and the limit of ephemeral storage,\
+                          \ such as 10Gi."
+                        type: string
                       memory:
                         description: "The memory request and Flink's total process\
                           \ size, such as 2048m, 2g or 2Gi, which all mean the same.\
@@ -202,6 +369,43 @@ spec:
                           \ (1)."
                         type: string
                     type: object
+                  resources:
+                    description: "Kubernetes' requests and limits. CPU and memory\
+                      \ are the request, or else the limit; memory is read as in resource,\
+                      \ so 2048m is 2Gi. Anything else, such as a GPU, goes to the\
+                      \ main container. If not empty, resource is ignored."
+                    x-kubernetes-preserve-unknown-fields: true
+                  volumeClaimTemplates:
+                    description: "A list of PersistentVolumeClaims, each with metadata.name\
+                      \ and a spec. Every JobManager gets one of each, which the pod\
+                      \ template mounts by that name. They live as long as their cluster."
+                    x-kubernetes-preserve-unknown-fields: true
+                type: object
+              logConfiguration:
+                additionalProperties:
+                  type: string
+                description: "Whole files for Flink's configuration directory, by\
+                  \ name, such as log4j-console.properties."
+                type: object
+              mode:
+                description: "native or standalone, as in the Apache operator. Baton\
+                  \ runs both alike: it starts the pods itself."
+                enum:
+                - native
+                - standalone
+                type: string
+              podDisruptionBudget:
+                description: A PodDisruptionBudget for the JobManagers and TaskManagers.
+                  Without this field there is none.
+                properties:
+                  maxUnavailable:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: "How many pods may be evicted at a time: a number\
+                      \ or a percentage, above zero so that a node can always be drained.\
+                      \ Defaults to 1."
+                    x-kubernetes-int-or-string: true
                 type: object
               podTemplate:
                 description: A pod template (metadata and spec) for all pods. Flink
@@ -215,10 +419,51 @@ spec:
                 minimum: -9.0E18
                 type: integer
               serviceAccount:
-                description: "The service account of all pods. It needs no Kubernetes\
-                  \ permissions. Defaults to the pod template's, then to the one that\
-                  \ Baton was installed with."
+                description: "The service account of all pods. Only high availability\
+                  \ needs permissions. Defaults to the pod template's, then to the\
+                  \ one that Baton was installed with."
                 type: string
+              submitter:
+                description: "The pod that runs the job's main(), where it differs\
+                  \ from the JobManager's."
+                properties:
+                  keepAlive:
+                    description: "Keeps a streaming job's main() running after execute().\
+                      \ Defaults to false: the submitter ends once the job is submitted."
+                    type: boolean
+                  podTemplate:
+                    description: Laid over the JobManager's pod template. Lists merge
+                      by name.
+                    x-kubernetes-preserve-unknown-fields: true
+                  resource:
+                    description: The CPU and memory of the submitter. Each defaults
+                      to the JobManager's.
+                    properties:
+                      cpu:
+                        description: "The CPU request, such as 0.5, 1 or 500m. Defaults\
+                          \ to 1 for the JobManager and to the number of slots for\
+                          \ a TaskManager. The limit is this times the option kubernetes.<role>.cpu.limit-factor\
+                          \ (1)."
+                        x-kubernetes-preserve-unknown-fields: true
+                      ephemeralStorage:
+                        description: "The request and the limit of ephemeral storage,\
+                          \ such as 10Gi."
+                        type: string
+                      memory:
+                        description: "The memory request and Flink's total process\
+                          \ size, such as 2048m, 2g or 2Gi, which all mean the same.\
+                          \ Required unless Flink's memory options give a size. The\
+                          \ limit is this times the option kubernetes.<role>.memory.limit-factor\
+                          \ (1)."
+                        type: string
+                    type: object
+                  resources:
+                    description: "Kubernetes' requests and limits. CPU and memory\
+                      \ are the request, or else the limit; memory is read as in resource,\
+                      \ so 2048m is 2Gi. Anything else, such as a GPU, goes to the\
+                      \ main container. If not empty, resource is ignored."
+                    x-kubernetes-preserve-unknown-fields: true
+                type: object
               taskManager:
                 description: The TaskManagers.
                 properties:
@@ -241,6 +486,10 @@ spec:
                           \ a TaskManager. The limit is this times the option kubernetes.<role>.cpu.limit-factor\
                           \ (1)."
                         x-kubernetes-preserve-unknown-fields: true
+                      ephemeralStorage:
+                        description: "The request and the limit of ephemeral storage,\
+                          \ such as 10Gi."
+                        type: string
                       memory:
                         description: "The memory request and Flink's total process\
                           \ size, such as 2048m, 2g or 2Gi, which all mean the same.\
@@ -249,6 +498,18 @@ spec:
                           \ (1)."
                         type: string
                     type: object
+                  resources:
+                    description: "Kubernetes' requests and limits. CPU and memory\
+                      \ are the request, or else the limit; memory is read as in resource,\
+                      \ so 2048m is 2Gi. Anything else, such as a GPU, goes to the\
+                      \ main container. If not empty, resource is ignored."
+                    x-kubernetes-preserve-unknown-fields: true
+                  volumeClaimTemplates:
+                    description: "A list of PersistentVolumeClaims, each with metadata.name\
+                      \ and a spec. Every TaskManager gets one of each, which the\
+                      \ pod template mounts by that name. They live as long as their\
+                      \ cluster."
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               upgrade:
                 description: How a new version takes over from the running one.
@@ -271,10 +532,10 @@ spec:
                 type: object
             type: object
             x-kubernetes-validations:
-            - message: "spec.job cannot be removed, because a job cannot turn into\
-                \ a session cluster; set spec.job.state to suspended, or delete the\
-                \ resource"
-              rule: has(self.job) || !has(oldSelf.job)
+            - message: "spec.job cannot be removed or added, because a job and a session\
+                \ cluster cannot turn into each other; to stop a job, set spec.job.state\
+                \ to suspended; to run one on a session cluster, create a FlinkSessionJob"
+              rule: has(self.job) == has(oldSelf.job)
           status:
             default:
               observedGeneration: -1

@@ -1,11 +1,11 @@
-# expect: spec.flinkVersion = "v1_18": is not supported
+# expect: spec.flinkVersion = "v1_14": is not supported
 apiVersion: flink.baton.dev/v1beta1
 kind: FlinkDeployment
 metadata:
   name: flink-version-old
 spec:
   image: flink:2.2
-  flinkVersion: v1_18
+  flinkVersion: v1_14
   jobManager:
     resource:
       memory: 1g

@@ -9,7 +9,7 @@ kind: FlinkDeployment
 metadata:
   name: many-problems
 spec:
-  flinkVersion: v1_15
+  flinkVersion: v1_13
   flinkConfiguration:
     heartbeat.timeout: soon
   podTemplate:

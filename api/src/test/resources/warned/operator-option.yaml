@@ -1,4 +1,4 @@
-# expect: cluster.health-check.enabled
+# expect: savepoint.trigger.grace-period
 # expect: has no effect
 apiVersion: flink.baton.dev/v1beta1
 kind: FlinkDeployment
@@ -8,7 +8,7 @@ spec:
   image: flink:2.2
   flinkVersion: v2_2
   flinkConfiguration:
-    kubernetes.operator.cluster.health-check.enabled: true
+    kubernetes.operator.savepoint.trigger.grace-period: 1 min
   jobManager:
     resource:
       memory: 1g

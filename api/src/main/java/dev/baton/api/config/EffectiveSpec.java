@@ -2,14 +2,24 @@ package dev.baton.api.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.baton.api.spec.FlinkDeploymentSpec;
-import dev.baton.api.spec.JobSpec;
 import dev.baton.api.spec.SecretOption;
+import dev.baton.api.spec.SubmitterSpec;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What a valid spec means: every default applied, every unit parsed, every template merged. */
+/**
+ * What a valid spec means: every default applied, every unit parsed, every template merged.
+ *
+ * @param serviceAccount of the pods whose role names no other
+ * @param program empty for a session cluster
+ * @param logConfiguration the contents of files for Flink's configuration directory, by name
+ * @param onDemand a session cluster whose jobs decide how many TaskManagers it has
+ */
 public record EffectiveSpec(
     String image,
     @Nullable String imagePullPolicy,
@@ -19,38 +29,62 @@ public record EffectiveSpec(
     List<SecretOption> secretOptions,
     RoleSettings jobManager,
     RoleSettings taskManager,
+    RoleSettings submitter,
     int parallelism,
     int slotsPerTaskManager,
-    Optional<String> jarPath,
-    Optional<String> entryClass,
-    List<String> args,
+    Optional<Program> program,
+    Map<String, String> logConfiguration,
+    boolean keepMainAlive,
+    boolean onDemand,
     Policy policy) {
 
   /** Reads a spec in which validation found no error. */
   public static EffectiveSpec of(FlinkDeploymentSpec spec, Defaults defaults) {
     FlinkOptions options =
         FlinkOptions.of(defaults.flinkConfiguration(), spec.flinkConfiguration());
-    JobSpec job = Objects.requireNonNull(spec.job(), "spec.job");
     Scale scale = Scale.of(spec, options);
+    RoleSettings jobManager = new RoleSettings(Role.JOB_MANAGER, spec, defaults, options);
     return new EffectiveSpec(
         Objects.requireNonNull(spec.image(), "spec.image"),
         given(spec.imagePullPolicy()).orElse(null),
         given(spec.flinkVersion()).flatMap(FlinkVersion::parse).orElseThrow(),
-        given(spec.serviceAccount())
-            .or(() -> accountIn(spec.podTemplate()))
-            .or(() -> given(defaults.serviceAccount()))
-            .or(() -> accountIn(defaults.podTemplate()))
-            .orElse("default"),
+        serviceAccount(spec, defaults, options),
         options,
         List.copyOf(Objects.requireNonNullElse(spec.flinkConfigurationFrom(), List.of())),
-        new RoleSettings(Role.JOB_MANAGER, spec, defaults, options),
+        jobManager,
         new RoleSettings(Role.TASK_MANAGER, spec, defaults, options),
+        new RoleSettings(jobManager, spec, defaults, options),
         scale.parallelism(),
         scale.slotsPerTaskManager(),
-        given(job.jarURI()).flatMap(JarPaths::parse),
-        given(job.entryClass()),
-        List.copyOf(Objects.requireNonNullElse(job.args(), List.of())),
+        Optional.ofNullable(spec.job()).map(Program::of),
+        Collections.unmodifiableMap(
+            new TreeMap<>(
+                Objects.requireNonNullElse(spec.logConfiguration(), Map.<String, String>of()))),
+        Optional.ofNullable(spec.submitter()).map(SubmitterSpec::keepAlive).orElse(false),
+        spec.job() == null && Role.TASK_MANAGER.replicas(spec).isEmpty(),
         Policy.of(spec, options));
+  }
+
+  /** Whether Flink's own high availability is on, of whichever type. */
+  public boolean highAvailability() {
+    return HighAvailability.of(options) != HighAvailability.NONE;
+  }
+
+  public boolean restTls() {
+    return options.flag(OptionKeys.REST_TLS).or(() -> options.flag(OptionKeys.TLS)).orElse(false);
+  }
+
+  public boolean adaptiveScheduler() {
+    return options.get(OptionKeys.SCHEDULER).filter("adaptive"::equalsIgnoreCase).isPresent();
+  }
+
+  static String serviceAccount(FlinkDeploymentSpec spec, Defaults defaults, FlinkOptions options) {
+    return given(spec.serviceAccount())
+        .or(() -> options.get("kubernetes.service-account").flatMap(EffectiveSpec::given))
+        .or(() -> accountIn(spec.podTemplate()))
+        .or(() -> given(defaults.serviceAccount()))
+        .or(() -> accountIn(defaults.podTemplate()))
+        .orElse("default");
   }
 
   public Optional<String> checkpointDirectory() {
@@ -61,7 +95,7 @@ public record EffectiveSpec(
     return options.get(OptionKeys.SAVEPOINT_DIRECTORY);
   }
 
-  private static Optional<String> accountIn(@Nullable JsonNode podTemplate) {
+  static Optional<String> accountIn(@Nullable JsonNode podTemplate) {
     return podTemplate == null
         ? Optional.empty()
         : given(podTemplate.at("/spec/serviceAccountName").textValue());

@@ -17,6 +17,13 @@ public final class OptionKeys {
   public static final String HEARTBEAT_TIMEOUT = "heartbeat.timeout";
   public static final String CANCELLATION_TIMEOUT = "task.cancellation.timeout";
   public static final String ENTRYPOINT = "kubernetes.entry.path";
+  public static final String SCHEDULER = "jobmanager.scheduler";
+  public static final String HA_TYPE = "high-availability.type";
+  public static final String HA_DIRECTORY = "high-availability.storageDir";
+  public static final String TLS = "security.ssl.enabled";
+  public static final String REST_TLS = "security.ssl.rest.enabled";
+  public static final String REST_SERVICE_PREFIX = "kubernetes.rest-service.";
+  public static final String OPERATOR_PREFIX = "kubernetes.operator.";
 
   public static final String ROLLBACK = "kubernetes.operator.deployment.rollback.enabled";
   public static final String READINESS_TIMEOUT = "kubernetes.operator.deployment.readiness.timeout";
@@ -26,6 +33,33 @@ public final class OptionKeys {
   public static final String SAVEPOINT_FORMAT = "kubernetes.operator.savepoint.format.type";
   public static final String MERGE_BY_NAME =
       "kubernetes.operator.pod-template.merge-arrays-by-name";
+  public static final String HEALTH_CHECK = "kubernetes.operator.cluster.health-check.enabled";
+  public static final String RESTARTS_THRESHOLD =
+      "kubernetes.operator.cluster.health-check.restarts.threshold";
+  public static final String RESTARTS_WINDOW =
+      "kubernetes.operator.cluster.health-check.restarts.window";
+  public static final String CHECKPOINT_PROGRESS =
+      "kubernetes.operator.cluster.health-check.checkpoint-progress.enabled";
+  public static final String CHECKPOINT_PROGRESS_WINDOW =
+      "kubernetes.operator.cluster.health-check.checkpoint-progress.window";
+  public static final String JOB_MANAGER_RECOVERY =
+      "kubernetes.operator.jm-deployment-recovery.enabled";
+  public static final String STARTUP_PROBE =
+      "kubernetes.operator.jm-deployment.startup.probe.enabled";
+  public static final String SHUTDOWN_TTL = "kubernetes.operator.jm-deployment.shutdown-ttl";
+  public static final String LAST_STATE_FALLBACK =
+      "kubernetes.operator.job.upgrade.last-state-fallback.enabled";
+  public static final String MAX_CHECKPOINT_AGE =
+      "kubernetes.operator.job.upgrade.last-state.max.allowed.checkpoint.age";
+  public static final String IN_PLACE_SCALING =
+      "kubernetes.operator.job.upgrade.inplace-scaling.enabled";
+  public static final String DRAIN_ON_DELETION =
+      "kubernetes.operator.job.drain-on-savepoint-deletion";
+  public static final String BLOCK_ON_SESSION_JOBS =
+      "kubernetes.operator.session.deletion.block-on-session-jobs";
+  public static final String BLOCK_ON_UNMANAGED_JOBS =
+      "kubernetes.operator.session.deletion.block-on-unmanaged-jobs";
+  public static final String ARTIFACT_HEADERS = "kubernetes.operator.user.artifacts.http.header";
 
   private OptionKeys() {}
 }

@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.api.spec.SubmitterSpec;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.ArrayList;
@@ -43,6 +45,65 @@ public final class PodTemplates {
     JsonNode own =
         merge(template(spec.podTemplate()), template(role.podTemplate(spec).orElse(null)), lists);
     return merge(template(defaults.podTemplate()), own, Lists.AS_SETS);
+  }
+
+  /** The merged template, with what other fields and options add to it. */
+  public static JsonNode complete(
+      Role role, FlinkDeploymentSpec spec, Defaults defaults, FlinkOptions options) {
+    return withResources(merged(role, spec, defaults, options), role.amounts(spec));
+  }
+
+  /** The submitter's own template over as much of the JobManager's as suits a submitter. */
+  public static JsonNode ofSubmitter(
+      FlinkDeploymentSpec spec, Defaults defaults, FlinkOptions options) {
+    ObjectNode inherited = complete(Role.JOB_MANAGER, spec, defaults, options).deepCopy();
+    ObjectNode pod = inherited.withObjectProperty("spec");
+    // These would kill the submitter, hold it back, or keep it off the JobManager's node.
+    pod.remove(List.of("readinessGates", "topologySpreadConstraints"));
+    if (pod.get("affinity") instanceof ObjectNode affinity) {
+      affinity.remove("podAntiAffinity");
+    }
+    mainContainer(inherited)
+        .remove(List.of("startupProbe", "livenessProbe", "readinessProbe", "lifecycle", "ports"));
+    // A claim belongs to one JobManager, but the mounts that name it are inherited.
+    for (JsonNode claim : Role.JOB_MANAGER.volumeClaimTemplates(spec)) {
+      pod.withArrayProperty("volumes")
+          .addObject()
+          .put("name", claim.at("/metadata/name").asText())
+          .putObject("emptyDir");
+    }
+    SubmitterSpec own = spec.submitter();
+    return withResources(
+        merge(inherited, template(own == null ? null : own.podTemplate()), Lists.AS_SETS),
+        Amounts.of(own));
+  }
+
+  private static JsonNode withResources(JsonNode template, Amounts amounts) {
+    if (amounts.others().isEmpty()) {
+      return template;
+    }
+    ObjectNode copy = template.deepCopy();
+    ObjectNode main = mainContainer(copy);
+    main.set("resources", merge(main.path("resources"), amounts.others(), Lists.AS_SETS));
+    return copy;
+  }
+
+  /** Flink's container in a template that has the shape of a pod. It is added if absent. */
+  static ObjectNode mainContainer(ObjectNode template) {
+    ArrayNode containers = template.withObjectProperty("spec").withArrayProperty("containers");
+    for (JsonNode container : containers) {
+      if (container instanceof ObjectNode main
+          && main.path("name").asText().equals(MAIN_CONTAINER)) {
+        return main;
+      }
+    }
+    return containers.insertObject(0).put("name", MAIN_CONTAINER);
+  }
+
+  static PersistentVolumeClaim toClaim(JsonNode given) {
+    ObjectNode claim = ((ObjectNode) withoutNulls(given)).retain("metadata", "spec");
+    claim.withObjectProperty("metadata").retain("name", "labels", "annotations");
+    return SERIALIZATION.convertValue(claim, PersistentVolumeClaim.class);
   }
 
   /** A new model object, whose metadata and spec are never null. */

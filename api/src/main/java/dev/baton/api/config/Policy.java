@@ -1,5 +1,7 @@
 package dev.baton.api.config;
 
+import dev.baton.api.spec.CleanupAction;
+import dev.baton.api.spec.CleanupPolicy;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.JobSpec;
 import dev.baton.api.spec.JobState;
@@ -33,7 +35,96 @@ public record Policy(
     boolean savepointOnDeletion,
     boolean nativeSavepoints,
     Duration checkpointTimeout,
-    Duration fenceTimeout) {
+    Duration fenceTimeout,
+    Cleanup cleanup,
+    Health health,
+    Upgrading upgrading,
+    Deletion deletion) {
+
+  /**
+   * What becomes of the cluster of a job that has ended for good.
+   *
+   * @param shutdownTtl how long after the end whatever was kept is deleted
+   */
+  public record Cleanup(
+      CleanupAction afterJobSucceeds,
+      CleanupAction afterJobFails,
+      CleanupAction afterJobCancelled,
+      Optional<Duration> shutdownTtl) {
+    public static final Cleanup DEFAULT = of(Optional.empty(), FlinkOptions.of());
+
+    static Cleanup of(Optional<CleanupPolicy> given, FlinkOptions options) {
+      Optional<Duration> ttl = duration(options, OptionKeys.SHUTDOWN_TTL);
+      // The time to live is the JobManager's, so whoever sets it wants that kept.
+      CleanupAction otherwise =
+          ttl.isPresent() ? CleanupAction.DELETE_TASK_MANAGER : CleanupAction.DELETE_CLUSTER;
+      return new Cleanup(
+          given.map(CleanupPolicy::afterJobSucceeds).orElse(otherwise),
+          given.map(CleanupPolicy::afterJobFails).orElse(otherwise),
+          given.map(CleanupPolicy::afterJobCancelled).orElse(otherwise),
+          ttl);
+    }
+  }
+
+  /**
+   * When a job that Flink keeps running is restarted all the same.
+   *
+   * @param checked whether restarts and checkpoints are judged at all
+   * @param checkpointWindow empty if it is to be derived from the job's checkpoint settings
+   */
+  public record Health(
+      boolean checked,
+      int restartsThreshold,
+      Duration restartsWindow,
+      boolean checkpointProgress,
+      Optional<Duration> checkpointWindow,
+      boolean recoverJobManager) {
+    public static final Health DEFAULT = of(FlinkOptions.of());
+
+    static Health of(FlinkOptions options) {
+      return new Health(
+          options.flag(OptionKeys.HEALTH_CHECK).orElse(false),
+          options.integer(OptionKeys.RESTARTS_THRESHOLD).orElse(64),
+          duration(options, OptionKeys.RESTARTS_WINDOW).orElse(Duration.ofMinutes(2)),
+          options.flag(OptionKeys.CHECKPOINT_PROGRESS).orElse(true),
+          duration(options, OptionKeys.CHECKPOINT_PROGRESS_WINDOW),
+          options.flag(OptionKeys.JOB_MANAGER_RECOVERY).orElse(true));
+    }
+  }
+
+  /**
+   * The shortcuts that an upgrade may take.
+   *
+   * @param lastStateFallback whether a job that is not running is upgraded without a savepoint
+   * @param maxCheckpointAge the oldest checkpoint that {@code last-state} settles for
+   */
+  public record Upgrading(
+      boolean lastStateFallback, Optional<Duration> maxCheckpointAge, boolean inPlaceScaling) {
+    public static final Upgrading DEFAULT = of(FlinkOptions.of());
+
+    static Upgrading of(FlinkOptions options) {
+      return new Upgrading(
+          options.flag(OptionKeys.LAST_STATE_FALLBACK).orElse(true),
+          duration(options, OptionKeys.MAX_CHECKPOINT_AGE),
+          options.flag(OptionKeys.IN_PLACE_SCALING).orElse(true));
+    }
+  }
+
+  /**
+   * How the resource is deleted.
+   *
+   * @param drain whether the savepoint on deletion ends event time first
+   */
+  public record Deletion(boolean drain, boolean blockOnSessionJobs, boolean blockOnUnmanagedJobs) {
+    public static final Deletion DEFAULT = of(FlinkOptions.of());
+
+    static Deletion of(FlinkOptions options) {
+      return new Deletion(
+          options.flag(OptionKeys.DRAIN_ON_DELETION).orElse(false),
+          options.flag(OptionKeys.BLOCK_ON_SESSION_JOBS).orElse(false),
+          options.flag(OptionKeys.BLOCK_ON_UNMANAGED_JOBS).orElse(false));
+    }
+  }
 
   /** Longer than any real timeout, and short enough that no arithmetic on time overflows. */
   private static final Duration FOREVER = Duration.ofDays(36_500);
@@ -72,8 +163,15 @@ public record Policy(
                 .contains("forst"),
         capped(options.duration(OptionKeys.CHECKPOINT_TIMEOUT), Duration.ofMinutes(10)),
         capped(options.duration(OptionKeys.HEARTBEAT_TIMEOUT), Duration.ofSeconds(50))
-            .plus(
-                capped(options.duration(OptionKeys.CANCELLATION_TIMEOUT), Duration.ofMinutes(3))));
+            .plus(capped(options.duration(OptionKeys.CANCELLATION_TIMEOUT), Duration.ofMinutes(3))),
+        Cleanup.of(job.map(JobSpec::cleanupPolicy), options),
+        Health.of(options),
+        Upgrading.of(options),
+        Deletion.of(options));
+  }
+
+  private static Optional<Duration> duration(FlinkOptions options, String key) {
+    return options.duration(key).map(given -> capped(Optional.of(given), FOREVER));
   }
 
   private static Duration capped(Optional<Duration> given, Duration otherwise) {

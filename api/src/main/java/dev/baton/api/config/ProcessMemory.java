@@ -1,10 +1,8 @@
 package dev.baton.api.config;
 
 import dev.baton.api.spec.FlinkDeploymentSpec;
-import dev.baton.api.spec.ResourceSpec;
 import java.math.BigDecimal;
 import java.util.Optional;
-import java.util.OptionalLong;
 
 /**
  * Divides a process's memory as Flink does when it starts, to learn its total and whether Flink
@@ -79,15 +77,9 @@ public final class ProcessMemory {
     this.options = options;
   }
 
-  /** The outcome for a spec, whose {@code resource.memory} overrides the process size option. */
+  /** The outcome for a spec, whose own field for memory overrides the process size option. */
   public Outcome of(FlinkDeploymentSpec spec) {
-    OptionalLong field =
-        role.resource(spec)
-            .map(ResourceSpec::memory)
-            .map(Sizes::parse)
-            .orElse(OptionalLong.empty());
-    return withProcessSize(
-        field.isPresent() ? Optional.of(field.getAsLong()) : size("process.size"));
+    return withProcessSize(role.amounts(spec).memory().or(() -> size("process.size")));
   }
 
   /**

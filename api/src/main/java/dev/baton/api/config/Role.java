@@ -1,8 +1,10 @@
 package dev.baton.api.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.JobManagerSpec;
+import dev.baton.api.spec.ProcessSpec;
 import dev.baton.api.spec.ResourceSpec;
 import dev.baton.api.spec.TaskManagerSpec;
 import java.util.Locale;
@@ -34,11 +36,13 @@ public enum Role {
     return "kubernetes." + field.toLowerCase(Locale.ROOT) + "." + suffix;
   }
 
-  public Optional<ResourceSpec> resource(FlinkDeploymentSpec spec) {
-    return switch (this) {
-      case JOB_MANAGER -> Optional.ofNullable(spec.jobManager()).map(JobManagerSpec::resource);
-      case TASK_MANAGER -> Optional.ofNullable(spec.taskManager()).map(TaskManagerSpec::resource);
-    };
+  /** The role's block in the spec. */
+  public Optional<ProcessSpec> process(FlinkDeploymentSpec spec) {
+    return Optional.ofNullable(this == JOB_MANAGER ? spec.jobManager() : spec.taskManager());
+  }
+
+  public Amounts amounts(FlinkDeploymentSpec spec) {
+    return Amounts.of(process(spec).orElse(null));
   }
 
   public Optional<Integer> replicas(FlinkDeploymentSpec spec) {
@@ -49,10 +53,22 @@ public enum Role {
   }
 
   public Optional<JsonNode> podTemplate(FlinkDeploymentSpec spec) {
-    return switch (this) {
-      case JOB_MANAGER -> Optional.ofNullable(spec.jobManager()).map(JobManagerSpec::podTemplate);
-      case TASK_MANAGER ->
-          Optional.ofNullable(spec.taskManager()).map(TaskManagerSpec::podTemplate);
-    };
+    return process(spec).map(ProcessSpec::podTemplate);
+  }
+
+  /** A missing node if there are none. */
+  public JsonNode volumeClaimTemplates(FlinkDeploymentSpec spec) {
+    Optional<JsonNode> claims =
+        switch (this) {
+          case JOB_MANAGER ->
+              Optional.ofNullable(spec.jobManager()).map(JobManagerSpec::volumeClaimTemplates);
+          case TASK_MANAGER ->
+              Optional.ofNullable(spec.taskManager()).map(TaskManagerSpec::volumeClaimTemplates);
+        };
+    return claims.orElse(MissingNode.getInstance());
+  }
+
+  public Optional<ResourceSpec> resource(FlinkDeploymentSpec spec) {
+    return process(spec).map(ProcessSpec::resource);
   }
 }

@@ -1,34 +1,39 @@
 package dev.baton.api.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.baton.api.spec.FlinkDeploymentSpec;
-import dev.baton.api.spec.ResourceSpec;
+import dev.baton.api.spec.SubmitterSpec;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
 
-/** The size and pod of the JobManager, or of the TaskManagers. */
+/** The size and pod of the JobManagers, of the TaskManagers, or of the submitter. */
 public final class RoleSettings {
   private final int replicas;
   private final long memoryBytes;
   private final long memoryLimitBytes;
   private final BigDecimal cpu;
   private final BigDecimal cpuLimit;
+  private final String serviceAccount;
   private final JsonNode podTemplate;
+  private final JsonNode volumeClaimTemplates;
 
   RoleSettings(Role role, FlinkDeploymentSpec spec, Defaults defaults, FlinkOptions options) {
     Scale scale = Scale.of(spec, options);
+    Amounts amounts = role.amounts(spec);
     boolean taskManager = role == Role.TASK_MANAGER;
     replicas = taskManager ? scale.taskManagers() : role.replicas(spec).orElse(1);
     if (!(new ProcessMemory(role, options).of(spec) instanceof ProcessMemory.Fits memory)) {
       throw new IllegalArgumentException("spec." + role.field() + " has no valid memory");
     }
     memoryBytes = memory.bytes();
-    memoryLimitBytes =
-        limitFactor(role, "memory", options).multiply(BigDecimal.valueOf(memoryBytes)).longValue();
+    memoryLimitBytes = amounts.memoryLimit().orElse(memoryLimit(role, memoryBytes, options));
     cpu =
-        role.resource(spec)
-            .map(ResourceSpec::cpu)
-            .flatMap(Cpus::parse)
+        amounts
+            .cpu()
             .or(
                 () ->
                     options
@@ -37,8 +42,48 @@ public final class RoleSettings {
                         .flatMap(Cpus::parse))
             .or(() -> options.get(role.kubernetesOption("cpu.amount")).flatMap(Cpus::parse))
             .orElse(BigDecimal.valueOf(taskManager ? scale.slotsPerTaskManager() : 1));
-    cpuLimit = Cpus.rounded(limitFactor(role, "cpu", options).multiply(cpu));
-    podTemplate = PodTemplates.merged(role, spec, defaults, options);
+    cpuLimit = amounts.cpuLimit().orElse(cpuLimit(role, cpu, options));
+    serviceAccount =
+        options
+            .get(role.kubernetesOption("service-account"))
+            .filter(name -> !name.isEmpty())
+            .orElse(EffectiveSpec.serviceAccount(spec, defaults, options));
+    podTemplate = PodTemplates.complete(role, spec, defaults, options);
+    volumeClaimTemplates = role.volumeClaimTemplates(spec);
+  }
+
+  /** The submitter's: what it does not say is the JobManager's. */
+  RoleSettings(
+      RoleSettings jobManager, FlinkDeploymentSpec spec, Defaults defaults, FlinkOptions options) {
+    Amounts amounts = Amounts.of(spec.submitter());
+    replicas = 1;
+    memoryBytes = amounts.memory().orElse(jobManager.memoryBytes);
+    memoryLimitBytes =
+        amounts
+            .memoryLimit()
+            .or(() -> amounts.memory().map(own -> memoryLimit(Role.JOB_MANAGER, own, options)))
+            .orElse(jobManager.memoryLimitBytes);
+    cpu = amounts.cpu().orElse(jobManager.cpu);
+    cpuLimit =
+        amounts
+            .cpuLimit()
+            .or(() -> amounts.cpu().map(own -> cpuLimit(Role.JOB_MANAGER, own, options)))
+            .orElse(jobManager.cpuLimit);
+    serviceAccount =
+        Optional.ofNullable(spec.submitter())
+            .map(SubmitterSpec::podTemplate)
+            .flatMap(EffectiveSpec::accountIn)
+            .orElse(jobManager.serviceAccount);
+    podTemplate = PodTemplates.ofSubmitter(spec, defaults, options);
+    volumeClaimTemplates = JsonNodeFactory.instance.arrayNode();
+  }
+
+  private static long memoryLimit(Role role, long request, FlinkOptions options) {
+    return limitFactor(role, "memory", options).multiply(BigDecimal.valueOf(request)).longValue();
+  }
+
+  private static BigDecimal cpuLimit(Role role, BigDecimal request, FlinkOptions options) {
+    return Cpus.rounded(limitFactor(role, "cpu", options).multiply(request));
   }
 
   private static BigDecimal limitFactor(Role role, String resource, FlinkOptions options) {
@@ -70,5 +115,14 @@ public final class RoleSettings {
   /** A fresh copy of the merged template. Its metadata and spec are never null. */
   public PodTemplateSpec podTemplate() {
     return PodTemplates.toModel(podTemplate);
+  }
+
+  public String serviceAccount() {
+    return serviceAccount;
+  }
+
+  /** Fresh copies, each with a name and a spec, and without a status. */
+  public List<PersistentVolumeClaim> volumeClaimTemplates() {
+    return volumeClaimTemplates.valueStream().map(PodTemplates::toClaim).toList();
   }
 }

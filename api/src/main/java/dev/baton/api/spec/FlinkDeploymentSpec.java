@@ -1,25 +1,31 @@
 package dev.baton.api.spec;
 
+import static com.fasterxml.jackson.annotation.JsonFormat.Feature.READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.baton.api.config.SessionOptions;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A Flink job and the cluster that it runs on. */
+/** A Flink cluster and its job. Without a job, it is a session cluster. */
 @JsonIgnoreProperties(ignoreUnknown = true)
 @JsonInclude(JsonInclude.Include.NON_NULL)
 // A schema error pre-empts the webhook's list of all problems, so the schema holds only rules whose
 // message stands alone. A rule that reads oldSelf must hold for a spec that does not change.
 @ValidationRule(
-    value = "has(self.job) || !has(oldSelf.job)",
+    value = "has(self.job) == has(oldSelf.job)",
     message =
-        "spec.job cannot be removed, because a job cannot turn into a session cluster;"
-            + " set spec.job.state to suspended, or delete the resource")
+        "spec.job cannot be removed or added, because a job and a session cluster cannot turn into"
+            + " each other; to stop a job, set spec.job.state to suspended; to run one on a session"
+            + " cluster, create a FlinkSessionJob")
 public record FlinkDeploymentSpec(
     @JsonPropertyDescription(
             "Required. The container image of the JobManager, the TaskManagers and the "
@@ -33,10 +39,10 @@ public record FlinkDeploymentSpec(
             message = "use Always, IfNotPresent or Never")
         @Nullable String imagePullPolicy,
     @JsonPropertyDescription(
-            "Required. The version of Flink in the image: v1_20, v2_0, v2_1 or v2_2.")
+            "Required. The version of Flink in the image: v1_18 to v1_20, or v2_0 to v2_2.")
         @Nullable String flinkVersion,
     @JsonPropertyDescription(
-            "The service account of all pods. It needs no Kubernetes permissions. Defaults "
+            "The service account of all pods. Only high availability needs permissions. Defaults "
                 + "to the pod template's, then to the one that Baton was installed with.")
         @Nullable String serviceAccount,
     @JsonPropertyDescription(
@@ -60,6 +66,54 @@ public record FlinkDeploymentSpec(
         @Min(-9e18)
         @Max(9e18)
         @Nullable Long restartNonce,
-    @JsonPropertyDescription("Required. The job to run.") @Nullable JobSpec job,
+    @JsonPropertyDescription(
+            "The job to run. Without one, this is a session cluster for FlinkSessionJobs.")
+        @Nullable JobSpec job,
     @JsonPropertyDescription("How a new version takes over from the running one.")
-        @Nullable UpgradeSpec upgrade) {}
+        @Nullable UpgradeSpec upgrade,
+    @JsonPropertyDescription(
+            "native or standalone, as in the Apache operator. Baton runs both alike: it "
+                + "starts the pods itself.")
+        @JsonFormat(with = READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
+        @Nullable DeploymentMode mode,
+    @JsonPropertyDescription(
+            "Whole files for Flink's configuration directory, by name, such as "
+                + "log4j-console.properties.")
+        @Nullable Map<String, String> logConfiguration,
+    @JsonPropertyDescription("An Ingress to Flink's web UI and REST API.")
+        @Nullable IngressSpec ingress,
+    @JsonPropertyDescription(
+            "A PodDisruptionBudget for the JobManagers and TaskManagers. Without this field"
+                + " there is none.")
+        @Nullable DisruptionBudgetSpec podDisruptionBudget,
+    @JsonPropertyDescription(
+            "The pod that runs the job's main(), where it differs from the JobManager's.")
+        @Nullable SubmitterSpec submitter) {
+
+  /**
+   * This session cluster as one of its jobs sees it. The number of TaskManagers is left out, since
+   * it says nothing about that job's parallelism.
+   *
+   * @param own from {@link FlinkSessionJobSpec#own()}
+   */
+  public FlinkDeploymentSpec hosting(FlinkDeploymentSpec own) {
+    return new FlinkDeploymentSpec(
+        image,
+        imagePullPolicy,
+        flinkVersion,
+        serviceAccount,
+        SessionOptions.laidOver(flinkConfiguration, own.flinkConfiguration),
+        flinkConfigurationFrom,
+        podTemplate,
+        jobManager,
+        taskManager == null ? null : taskManager.withoutReplicas(),
+        own.restartNonce,
+        own.job,
+        upgrade,
+        mode,
+        logConfiguration,
+        null,
+        null,
+        own.submitter == null ? submitter : own.submitter);
+  }
+}

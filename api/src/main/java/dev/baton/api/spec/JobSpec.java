@@ -25,8 +25,10 @@ import org.jspecify.annotations.Nullable;
             + " name the snapshot to start from")
 public record JobSpec(
     @JsonPropertyDescription(
-            "The job's jar inside the pods, such as local:///opt/flink/usrlib/job.jar. May "
-                + "be left out when entryClass is on Flink's class path.")
+            "The job's jar: inside the pods, such as local:///opt/flink/usrlib/job.jar, or "
+                + "at an http(s):// address or on any of Flink's file systems, from where the "
+                + "submitter fetches it. May be left out when entryClass is on Flink's class "
+                + "path.")
         @Nullable String jarURI,
     @JsonPropertyDescription(
             "The class whose main() builds the job. Defaults to the one that the jar's "
@@ -77,4 +79,28 @@ public record JobSpec(
                 + " waiting until the node returns or is removed, which rules out a second run "
                 + "behind a network partition.")
         @JsonFormat(with = READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
-        @Nullable LostNodePolicy lostNodePolicy) {}
+        @Nullable LostNodePolicy lostNodePolicy,
+    @JsonPropertyDescription(
+            "Accepted for the Apache operator's manifests, and has no effect: Baton takes "
+                + "no savepoint on request.")
+        @Min(-9e18)
+        @Max(9e18)
+        @Nullable Long savepointTriggerNonce,
+    @JsonPropertyDescription(
+            "Accepted for the Apache operator's manifests, and has no effect: Baton takes "
+                + "no checkpoint on request.")
+        @Min(-9e18)
+        @Max(9e18)
+        @Nullable Long checkpointTriggerNonce,
+    @JsonPropertyDescription(
+            "Accepted for the Apache operator's manifests, and has no effect: Baton has no "
+                + "autoscaler.")
+        @Min(-9e18)
+        @Max(9e18)
+        @Nullable Long autoscalerResetNonce,
+    @JsonPropertyDescription("What becomes of the cluster once the job has ended for good.")
+        @Nullable CleanupPolicy cleanupPolicy,
+    @JsonPropertyDescription("A PyFlink program, in place of jarURI and entryClass.")
+        @Nullable PythonSpec python,
+    @JsonPropertyDescription("A SQL script, in place of jarURI and entryClass.")
+        @Nullable SqlSpec sql) {}

@@ -19,4 +19,6 @@ public record ResourceSpec(
             "The memory request and Flink's total process size, such as 2048m, 2g or 2Gi, "
                 + "which all mean the same. Required unless Flink's memory options give a size. "
                 + "The limit is this times the option kubernetes.<role>.memory.limit-factor (1).")
-        @Nullable String memory) {}
+        @Nullable String memory,
+    @JsonPropertyDescription("The request and the limit of ephemeral storage, such as 10Gi.")
+        @Nullable String ephemeralStorage) {}

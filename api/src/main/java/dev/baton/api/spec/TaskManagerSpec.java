@@ -22,4 +22,20 @@ public record TaskManagerSpec(
         @Max(32768)
         @Nullable Integer replicas,
     @JsonPropertyDescription("Laid over spec.podTemplate for the TaskManagers.")
-        @Nullable JsonNode podTemplate) {}
+        @Nullable JsonNode podTemplate,
+    @JsonPropertyDescription(
+            "Kubernetes' requests and limits. CPU and memory are the request, or else the "
+                + "limit; memory is read as in resource, so 2048m is 2Gi. Anything else, such as "
+                + "a GPU, goes to the main container. If not empty, resource is ignored.")
+        @Nullable JsonNode resources,
+    @JsonPropertyDescription(
+            "A list of PersistentVolumeClaims, each with metadata.name and a spec. Every "
+                + "TaskManager gets one of each, which the pod template mounts by that name. They"
+                + " live as long as their cluster.")
+        @Nullable JsonNode volumeClaimTemplates)
+    implements ProcessSpec {
+
+  TaskManagerSpec withoutReplicas() {
+    return new TaskManagerSpec(resource, null, podTemplate, resources, volumeClaimTemplates);
+  }
+}

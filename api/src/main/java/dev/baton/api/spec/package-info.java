@@ -1,4 +1,4 @@
-/** The spec of a FlinkDeployment, exactly as the user wrote it. */
+/** The specs of the custom resources, exactly as the user wrote them. */
 @NullMarked
 package dev.baton.api.spec;
 

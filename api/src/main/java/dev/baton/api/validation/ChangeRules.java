@@ -14,8 +14,14 @@ final class ChangeRules {
   static void check(Subject old, Subject subject, Report report) {
     JobSpec oldJob = old.spec.job();
     JobSpec job = subject.spec.job();
+    if ((oldJob == null) != (job == null)) {
+      report.error(
+          "spec.job",
+          null,
+          "cannot be removed or added, because a job and a session cluster cannot turn into each other; to stop a job, set spec.job.state to suspended; to run one on a session cluster, create a FlinkSessionJob");
+    }
     if (oldJob == null || job == null) {
-      return; // JobRules refuses a spec without a job, so there is nothing to compare.
+      return;
     }
     String initial = subject.policy.initialSavepointPath();
     if (job.savepointRedeployNonce() != null

@@ -16,8 +16,7 @@ final class ImageRules {
 
   private ImageRules() {}
 
-  static void check(String name, Subject subject, Report report) {
-    FlinkDeploymentSpec spec = subject.spec;
+  static void name(String name, Report report) {
     if (name.length() > MAX_NAME_LENGTH
         || !Names.isDnsLabel(name)
         || !Character.isLetter(name.charAt(0))) {
@@ -28,6 +27,10 @@ final class ImageRules {
               + MAX_NAME_LENGTH
               + " lower-case letters, digits and '-', starting with a letter and not ending with '-', because Services are named after it");
     }
+  }
+
+  static void check(Subject subject, Report report) {
+    FlinkDeploymentSpec spec = subject.spec;
     String image = spec.image();
     if (image == null || image.isEmpty()) {
       report.error(
@@ -64,13 +67,20 @@ final class ImageRules {
           path,
           given,
           (given == null ? "is required" : "is not a Flink version")
-              + "; name the one in the image: v1_20, v2_0, v2_1 or v2_2");
-    } else if (version.isBefore(FlinkVersion.OLDEST_SUPPORTED)
+              + "; name the one in the image: v1_18, v1_19, v1_20, v2_0, v2_1 or v2_2");
+    } else if (version.isBefore(FlinkVersion.OLDEST_ADMITTED)
         || (version.major() == 1 && version.minor() > 20)) {
       report.error(
           path,
           given,
-          "is not supported; use an image with Flink 1.20 or 2.x, and v1_20, v2_0, v2_1 or v2_2");
+          "is not supported; use an image with Flink 1.18 to 1.20 or 2.x, and name its version, such as v1_20 or v2_2");
+    } else if (version.isBefore(FlinkVersion.OLDEST_TESTED)) {
+      report.warn(
+          path,
+          given,
+          "is older than "
+              + FlinkVersion.OLDEST_TESTED
+              + ", the oldest that Baton is tested with; it is started in the same way, so try it outside production first");
     } else if (FlinkVersion.NEWEST_TESTED.isBefore(version)) {
       report.warn(
           path,

@@ -24,27 +24,24 @@ final class JobRules {
     }
     JobSpec job = subject.spec.job();
     if (job == null) {
-      report.error(
-          "spec.job",
-          null,
-          "is required, because session clusters are not supported; add a job with a jarURI, or delete the resource to remove its job");
       return;
     }
     String jar = Objects.requireNonNullElse(job.jarURI(), "");
     String entryClass = Objects.requireNonNullElse(job.entryClass(), "");
-    if (jar.isEmpty() && entryClass.isEmpty()) {
+    if (jar.isEmpty() && entryClass.isEmpty() && job.python() == null && job.sql() == null) {
       report.error(
           "spec.job.jarURI",
           null,
           "is required unless spec.job.entryClass names a class on Flink's class path; name the jar in the image, such as local:///opt/flink/usrlib/job.jar");
     } else if (!jar.isEmpty()
+        && !jar.matches("(?i)(?!local:|file:)[a-z][a-z0-9+.-]*:/.+")
         && JarPaths.parse(jar)
             .filter(path -> !path.endsWith("/") && path.chars().noneMatch(Character::isISOControl))
             .isEmpty()) {
       report.error(
           "spec.job.jarURI",
           jar,
-          "must be a file inside the pods, such as local:///opt/flink/usrlib/job.jar (three slashes); Baton downloads nothing, so put the jar in the image or fetch it with an init container");
+          "must be a file inside the pods, such as local:///opt/flink/usrlib/job.jar (three slashes); or an address to fetch it from, such as https://host/job.jar or s3://bucket/job.jar");
     }
     if (!entryClass.isEmpty() && !CLASS_NAME.matcher(entryClass).matches()) {
       report.error(

@@ -19,13 +19,28 @@ final class OptionTypes {
 
   /** The Apache operator's options that Baton obeys. */
   static final Map<String, String> OBEYED =
-      Map.of(
-          OptionKeys.ROLLBACK, "boolean",
-          OptionKeys.READINESS_TIMEOUT, "duration",
-          OptionKeys.SAVEPOINT_ON_DELETION, "boolean",
-          OptionKeys.RESTART_FAILED, "boolean",
-          OptionKeys.SAVEPOINT_FORMAT, "CANONICAL|NATIVE",
-          OptionKeys.MERGE_BY_NAME, "boolean");
+      Map.ofEntries(
+          Map.entry(OptionKeys.ROLLBACK, "boolean"),
+          Map.entry(OptionKeys.READINESS_TIMEOUT, "duration"),
+          Map.entry(OptionKeys.SAVEPOINT_ON_DELETION, "boolean"),
+          Map.entry(OptionKeys.RESTART_FAILED, "boolean"),
+          Map.entry(OptionKeys.SAVEPOINT_FORMAT, "CANONICAL|NATIVE"),
+          Map.entry(OptionKeys.MERGE_BY_NAME, "boolean"),
+          Map.entry(OptionKeys.HEALTH_CHECK, "boolean"),
+          Map.entry(OptionKeys.RESTARTS_THRESHOLD, "int"),
+          Map.entry(OptionKeys.RESTARTS_WINDOW, "duration"),
+          Map.entry(OptionKeys.CHECKPOINT_PROGRESS, "boolean"),
+          Map.entry(OptionKeys.CHECKPOINT_PROGRESS_WINDOW, "duration"),
+          Map.entry(OptionKeys.JOB_MANAGER_RECOVERY, "boolean"),
+          Map.entry(OptionKeys.STARTUP_PROBE, "boolean"),
+          Map.entry(OptionKeys.SHUTDOWN_TTL, "duration"),
+          Map.entry(OptionKeys.LAST_STATE_FALLBACK, "boolean"),
+          Map.entry(OptionKeys.MAX_CHECKPOINT_AGE, "duration"),
+          Map.entry(OptionKeys.IN_PLACE_SCALING, "boolean"),
+          Map.entry(OptionKeys.DRAIN_ON_DELETION, "boolean"),
+          Map.entry(OptionKeys.BLOCK_ON_SESSION_JOBS, "boolean"),
+          Map.entry(OptionKeys.BLOCK_ON_UNMANAGED_JOBS, "boolean"),
+          Map.entry(OptionKeys.ARTIFACT_HEADERS, "text"));
 
   static final Set<String> SCHEDULES =
       Set.of(

@@ -90,19 +90,6 @@ final class OwnedOptions {
     put(
         table,
         new Owned(
-            "Flink's high availability is not supported; remove the option, and Baton restarts the job from its newest state if the JobManager is lost",
-            Set.of("none")),
-        "high-availability.type");
-    put(
-        table,
-        new Owned(
-            "REST over TLS is not supported; remove the option, and use security.ssl.internal.enabled or a service mesh",
-            Set.of("false")),
-        "security.ssl.rest.enabled",
-        "security.ssl.enabled");
-    put(
-        table,
-        new Owned(
             "reactive mode does not work on the session cluster that Baton starts; remove the option, and set spec.job.parallelism",
             Set.of()),
         "scheduler-mode");

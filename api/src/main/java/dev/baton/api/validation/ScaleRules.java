@@ -11,15 +11,6 @@ final class ScaleRules {
   private ScaleRules() {}
 
   static void check(Subject subject, Report report) {
-    Role.JOB_MANAGER
-        .replicas(subject.spec)
-        .filter(replicas -> replicas != 1)
-        .ifPresent(
-            replicas ->
-                report.error(
-                    "spec.jobManager.replicas",
-                    replicas,
-                    "standby JobManagers are not supported; use 1, and Baton restarts the job from its newest state if the JobManager is lost"));
     boolean counted = true;
     for (String key :
         List.of(OptionKeys.SLOTS, OptionKeys.PARALLELISM, OptionKeys.MAX_PARALLELISM)) {

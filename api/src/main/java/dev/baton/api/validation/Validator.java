@@ -5,7 +5,9 @@ import dev.baton.api.config.Defaults;
 import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.Policy;
 import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.api.spec.FlinkSessionJobSpec;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a spec and reports every problem at once. No spec makes it throw or take long. */
 public final class Validator {
@@ -33,13 +35,84 @@ public final class Validator {
     return report.findings();
   }
 
+  /**
+   * Checks a session job. One without errors can be read by {@code EffectiveSpec.of} as {@code
+   * session.hosting(spec.own())}.
+   *
+   * @param session a valid spec, or null to skip the rules that need it
+   */
+  public static Findings validateSessionJob(
+      String name,
+      FlinkSessionJobSpec spec,
+      @Nullable FlinkDeploymentSpec session,
+      Defaults defaults) {
+    Report report = new Report();
+    checkSessionJob(name, spec, session, defaults, report);
+    return report.findings();
+  }
+
+  /** Checks a session job and the change to it. A spec that stays as it was has no findings. */
+  public static Findings validateSessionJobChange(
+      String name,
+      FlinkSessionJobSpec old,
+      FlinkSessionJobSpec spec,
+      @Nullable FlinkDeploymentSpec session,
+      Defaults defaults) {
+    Report report = new Report();
+    if (!old.equals(spec)) {
+      if (old.deploymentName() != null && !old.deploymentName().equals(spec.deploymentName())) {
+        report.error(
+            "spec.deploymentName",
+            spec.deploymentName(),
+            "cannot be changed; create another FlinkSessionJob for the other session cluster");
+      }
+      checkSessionJob(name, spec, session, defaults, report)
+          .filter(subject -> withinLimits(old.own(), new Report()))
+          .ifPresent(
+              subject ->
+                  ChangeRules.check(
+                      new Subject(old.own(), defaults), new Subject(spec.own(), defaults), report));
+    }
+    return report.findings();
+  }
+
+  private static Optional<Subject> checkSessionJob(
+      String name,
+      FlinkSessionJobSpec spec,
+      @Nullable FlinkDeploymentSpec session,
+      Defaults defaults,
+      Report report) {
+    if (!withinLimits(spec.own(), report)) {
+      return Optional.empty();
+    }
+    ImageRules.name(name, report);
+    if (spec.deploymentName() == null || !Names.isDnsLabel(spec.deploymentName())) {
+      report.error(
+          "spec.deploymentName",
+          spec.deploymentName(),
+          "must name a FlinkDeployment without a job in this namespace");
+    }
+    if (spec.job() == null) {
+      report.error("spec.job", null, "is required; add a job with a jarURI, python or sql");
+    }
+    Subject subject =
+        new Subject(session == null ? spec.own() : session.hosting(spec.own()), defaults);
+    JobRules.check(subject, report);
+    ScaleRules.check(subject, report);
+    if (session != null) {
+      StateRules.check(subject, report);
+    }
+    return Optional.of(subject);
+  }
+
   private static Optional<Subject> check(
       String name, FlinkDeploymentSpec spec, Defaults defaults, Report report) {
     if (!withinLimits(spec, report)) {
       return Optional.empty();
     }
     Subject subject = new Subject(spec, defaults);
-    ImageRules.check(name, subject, report);
+    ImageRules.name(name, report);
+    ImageRules.check(subject, report);
     JobRules.check(subject, report);
     StateRules.check(subject, report);
     ScaleRules.check(subject, report);

@@ -48,7 +48,11 @@ class EffectiveSpecTest {
                 false,
                 false,
                 Duration.ofMinutes(10),
-                Duration.ofSeconds(230)));
+                Duration.ofSeconds(230),
+                Policy.Cleanup.DEFAULT,
+                Policy.Health.DEFAULT,
+                Policy.Upgrading.DEFAULT,
+                Policy.Deletion.DEFAULT));
     assertThat(
             List.of(
                 spec.parallelism(),
@@ -91,7 +95,11 @@ class EffectiveSpecTest {
                 true,
                 true,
                 Duration.ofSeconds(30),
-                Duration.ofSeconds(15)));
+                Duration.ofSeconds(15),
+                Policy.Cleanup.DEFAULT,
+                Policy.Health.DEFAULT,
+                Policy.Upgrading.DEFAULT,
+                Policy.Deletion.DEFAULT));
     assertThat(
             effective(
                     "flinkConfiguration: {kubernetes.operator.job.restart.failed: false}",

@@ -49,7 +49,7 @@ class ValidatorTest {
       delimiter = '|',
       textBlock =
           """
-      {}                                                  | job: null                                                     | spec.job: is required |
+      {}                                                  | job: null                                                     | spec.job: cannot be removed or added |
       {}                                                  | job: {savepointRedeployNonce: 1}                              | needs spec.job.initialSavepointPath |
       job: {savepointRedeployNonce: 1}                    | job: {savepointRedeployNonce: 2, initialSavepointPath: /s/1}  | | going back to older state
       job: {savepointRedeployNonce: 1}                    | job: {savepointRedeployNonce: 1, parallelism: 2}              | |
@@ -62,7 +62,7 @@ class ValidatorTest {
       flinkVersion: v2_1                                  | {}                                                            | |
       job: {state: suspended, upgradeMode: last-state}    | flinkVersion: v2_1                                            | suspended by last-state |
       {}                                                  | flinkConfiguration: {pipeline.max-parallelism: 720}           | | maximum parallelism
-      {image: null, job: null}                            | {}                                                            | |
+      {image: null}                                       | {}                                                            | |
       """)
   void aChangeIsJudgedAgainstTheOldSpec(String before, String after, String error, String warning) {
     Findings findings =

@@ -5,6 +5,7 @@ import dev.baton.api.FlinkResource;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.config.Policy;
 import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.api.spec.JobSpec;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Version;
 import dev.baton.api.validation.Finding;
@@ -14,7 +15,7 @@ import dev.baton.operator.revision.Revision;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +57,10 @@ record SpecReading(
     if (revision == null) {
       return new Intent(uid, generation, deletedAt, null, invalid, policy);
     }
-    Long redeploy = Objects.requireNonNull(revision.spec().job()).savepointRedeployNonce();
+    Long redeploy =
+        Optional.ofNullable(revision.spec().job())
+            .map(JobSpec::savepointRedeployNonce)
+            .orElse(null);
     if (running != null
         && redeploy != null
         && !redeploy.equals(running.savepointRedeployNonce())

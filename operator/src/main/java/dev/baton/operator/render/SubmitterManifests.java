@@ -3,6 +3,7 @@ package dev.baton.operator.render;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.EffectiveSpec;
+import dev.baton.api.config.Program;
 import dev.baton.operator.revision.Revision;
 import io.fabric8.kubernetes.api.model.Affinity;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -110,10 +111,12 @@ public final class SubmitterManifests {
             .put("name", owner.name())
             .put("uid", owner.uid())
             .put("number", attempt)
-            .put("jobId", jobId)
-            .put("jar", spec.jarPath().orElse(null))
-            .put("entryClass", spec.entryClass().orElse(null));
-    spec.args().forEach(json.putArray("args")::add);
+            .put("jobId", jobId);
+    if (spec.program().orElseThrow() instanceof Program.Java java) {
+      json.put("jar", java.jarPath().orElse(null))
+          .put("entryClass", java.entryClass().orElse(null));
+      java.args().forEach(json.putArray("args")::add);
+    }
     return json.put("tokenSha256", tokenSha256)
         .put("port", PORT)
         .put("restAddress", owner.clusterName(cluster))

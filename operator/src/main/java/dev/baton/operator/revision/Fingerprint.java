@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.baton.api.config.Amounts;
 import dev.baton.api.config.Cpus;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.config.FlinkOptions;
@@ -13,11 +14,16 @@ import dev.baton.api.config.PodTemplates;
 import dev.baton.api.config.Role;
 import dev.baton.api.config.Sizes;
 import dev.baton.api.config.Spellings;
+import dev.baton.api.spec.ConfigMapKeyRef;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.JobSpec;
-import dev.baton.api.spec.ResourceSpec;
+import dev.baton.api.spec.ProcessSpec;
+import dev.baton.api.spec.PythonSpec;
 import dev.baton.api.spec.SecretKeyRef;
 import dev.baton.api.spec.SecretOption;
+import dev.baton.api.spec.SqlSpec;
+import dev.baton.api.spec.SqlVariable;
+import dev.baton.api.spec.SubmitterSpec;
 import java.math.BigDecimal;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -88,7 +94,18 @@ final class Fingerprint {
         return Stream.of(own ? field : common ? "podTemplate" : "flinkConfiguration");
       }
     }
-    return Stream.of(field);
+    String block = field.split("\\.resource\\.", -1)[0];
+    return Stream.of(!block.equals(field) && usesResources(block) ? block + ".resources" : field);
+  }
+
+  private boolean usesResources(String block) {
+    ProcessSpec process =
+        switch (block) {
+          case "jobManager" -> spec.jobManager();
+          case "taskManager" -> spec.taskManager();
+          default -> spec.submitter();
+        };
+    return process != null && Amounts.usesResources(process);
   }
 
   private void addAll() {
@@ -105,9 +122,16 @@ final class Fingerprint {
     addProgram();
     addScale();
     for (Role role : Role.values()) {
-      addResources(role);
+      addResources(
+          role.field(),
+          role.process(spec),
+          role.kubernetesOption("cpu.amount"),
+          role.memoryOption("process.size"));
       add(role.field() + ".podTemplate", Optional.of(template(role)));
+      addTree(role.field() + ".volumeClaimTemplates", Optional.of(role.volumeClaimTemplates(spec)));
     }
+    addSubmitter();
+    add("logConfiguration", Optional.ofNullable(spec.logConfiguration()).map(CanonicalText::ofMap));
     add("flinkConfigurationFrom", Optional.of(CanonicalText.ofMap(secretSources())));
     add("flinkConfiguration", Optional.of(CanonicalText.ofMap(effectiveOptions)));
   }
@@ -117,6 +141,36 @@ final class Fingerprint {
     add("job.jarURI", job.map(JobSpec::jarURI).map(uri -> JarPaths.parse(uri).orElse(uri)));
     add("job.entryClass", job.map(JobSpec::entryClass));
     add("job.args", job.map(JobSpec::args).map(CanonicalText::ofList));
+    Optional<PythonSpec> python = job.map(JobSpec::python);
+    add("job.python.file", python.map(PythonSpec::file));
+    add("job.python.module", python.map(PythonSpec::module));
+    add("job.python.files", python.map(PythonSpec::files).map(CanonicalText::ofList));
+    add("job.python.interpreter", python.map(PythonSpec::interpreter));
+    Optional<SqlSpec> sql = job.map(JobSpec::sql);
+    add("job.sql.script", sql.map(SqlSpec::script));
+    add(
+        "job.sql.configMapKeyRef.name",
+        sql.map(SqlSpec::configMapKeyRef).map(ConfigMapKeyRef::name));
+    add("job.sql.configMapKeyRef.key", sql.map(SqlSpec::configMapKeyRef).map(ConfigMapKeyRef::key));
+    add("job.sql.variables", sql.map(SqlSpec::variables).map(Fingerprint::variables));
+  }
+
+  private static String variables(List<SqlVariable> variables) {
+    Map<String, String> values = new TreeMap<>();
+    for (SqlVariable variable : variables) {
+      SecretKeyRef source = variable.secretKeyRef();
+      values.put(
+          String.valueOf(variable.name()),
+          source == null ? "=" + variable.value() : "@" + source.name() + "/" + source.key());
+    }
+    return CanonicalText.ofMap(values);
+  }
+
+  private void addSubmitter() {
+    Optional<SubmitterSpec> submitter = Optional.ofNullable(spec.submitter());
+    addResources("submitter", submitter.map(ProcessSpec.class::cast), "", "");
+    addTree("submitter.podTemplate", submitter.map(SubmitterSpec::podTemplate));
+    add("submitter.keepAlive", submitter.map(SubmitterSpec::keepAlive).filter(alive -> alive));
   }
 
   private void addScale() {
@@ -130,16 +184,26 @@ final class Fingerprint {
     add("job.parallelism", parallelism, OptionKeys.PARALLELISM);
   }
 
-  private void addResources(Role role) {
-    Optional<ResourceSpec> resource = role.resource(spec);
-    add(
-        role.field() + ".resource.cpu",
-        resource.map(ResourceSpec::cpu).flatMap(Cpus::parse).map(BigDecimal::toPlainString),
-        role.kubernetesOption("cpu.amount"));
-    add(
-        role.field() + ".resource.memory",
-        resource.map(ResourceSpec::memory).map(Fingerprint::bytes),
-        role.memoryOption("process.size"));
+  private void addResources(
+      String block, Optional<ProcessSpec> process, String cpuOption, String memoryOption) {
+    Amounts amounts = Amounts.of(process.orElse(null));
+    add(block + ".resource.cpu", amounts.cpu().map(BigDecimal::toPlainString), cpuOption);
+    add(block + ".resource.memory", amounts.memory(), memoryOption);
+    if (process.filter(Amounts::usesResources).isEmpty()) {
+      addTree(block + ".resource.ephemeralStorage", Optional.of(amounts.others()));
+      return;
+    }
+    Map<String, String> rest = new TreeMap<>();
+    amounts.cpuLimit().ifPresent(limit -> rest.put("cpu", limit.toPlainString()));
+    amounts.memoryLimit().ifPresent(limit -> rest.put("memory", limit.toString()));
+    if (!amounts.others().isEmpty()) {
+      rest.put("others", CanonicalText.ofTemplate(amounts.others()));
+    }
+    add(block + ".resources", Optional.of(CanonicalText.ofMap(rest)));
+  }
+
+  private void addTree(String field, Optional<JsonNode> tree) {
+    add(field, tree.filter(given -> !given.isEmpty()).map(CanonicalText::ofTemplate));
   }
 
   private void add(String field, Optional<?> value, String... overriddenOptions) {

@@ -2,6 +2,7 @@ package dev.baton.operator.revision;
 
 import dev.baton.api.config.Defaults;
 import dev.baton.api.config.EffectiveSpec;
+import dev.baton.api.config.OptionKeys;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import java.util.List;
 
@@ -18,7 +19,9 @@ public record Revision(String id, FlinkDeploymentSpec spec, Defaults defaults) {
 
   /** False for options that are addressed to an operator or an autoscaler. */
   public static boolean reachesFlink(String option) {
-    return !option.startsWith("kubernetes.operator.") && !option.startsWith("job.autoscaler.");
+    return !option.startsWith(OptionKeys.OPERATOR_PREFIX)
+        && !option.startsWith(OptionKeys.REST_SERVICE_PREFIX)
+        && !option.startsWith("job.autoscaler.");
   }
 
   public EffectiveSpec effective() {

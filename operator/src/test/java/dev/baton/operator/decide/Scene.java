@@ -222,7 +222,11 @@ final class Scene {
             false,
             false,
             Duration.ofMinutes(1),
-            Duration.ofSeconds(230));
+            Duration.ofSeconds(230),
+            Policy.Cleanup.DEFAULT,
+            Policy.Health.DEFAULT,
+            Policy.Upgrading.DEFAULT,
+            Policy.Deletion.DEFAULT);
     return new Intent(
         "uid", generation, deletedAt, new Version(revision, null, null), null, policy);
   }

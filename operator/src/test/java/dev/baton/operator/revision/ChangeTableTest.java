@@ -58,7 +58,7 @@ class ChangeTableTest {
       return;
     }
     assertThat(after.id()).isEqualTo(before.id());
-    if (field.path().endsWith("Nonce")) {
+    if (field.path().matches(".*(restart|Redeploy)Nonce")) {
       assertThat(effect).isEqualTo(NONCE);
     } else {
       assertThat(effect).isIn("nothing", "applied live", "stops or resumes the job");
@@ -84,7 +84,11 @@ class ChangeTableTest {
     } else if (type == Boolean.class) {
       return "true";
     } else if (type == List.class) {
-      return field.path().equals("job.args") ? "[a]" : "[{option: a}]";
+      return field.path().matches("job\\.(args|python\\.files)") ? "[a]" : "[{option: a, name: a}]";
+    } else if (type == Map.class) {
+      return "{a: b}";
+    } else if (field.path().endsWith("resources")) {
+      return "{requests: {cpu: 3}}";
     } else if (type == JsonNode.class && !field.path().endsWith("cpu")) {
       return "{spec: {nodeName: a}}";
     }

@@ -85,7 +85,11 @@ final class Spec {
         savepointOnDeletion,
         false,
         CHECKPOINT_TIMEOUT,
-        FENCE_TIMEOUT);
+        FENCE_TIMEOUT,
+        Policy.Cleanup.DEFAULT,
+        Policy.Health.DEFAULT,
+        Policy.Upgrading.DEFAULT,
+        Policy.Deletion.DEFAULT);
   }
 
   @Override
