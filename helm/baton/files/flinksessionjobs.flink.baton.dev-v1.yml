@@ -82,15 +82,6 @@ spec:
                     description: What becomes of the cluster once the job has ended
                       for good.
                     properties:
-                      afterJobCancelled:
-                        description: "After the job was cancelled: KeepCluster, DeleteTaskManager\
-                          \ (the JobManager and its web UI stay) or DeleteCluster\
-                          \ (the default)."
-                        enum:
-                        - DeleteCluster
-                        - DeleteTaskManager
-                        - KeepCluster
-                        type: string
                       afterJobFails:
                         description: "After the job has failed and is not run again:\
                           \ KeepCluster, DeleteTaskManager (the JobManager and its\
@@ -608,6 +599,12 @@ spec:
                         description: "The JobManager process that holds it: the UID\
                           \ of the pod and the restarts of its container."
                         type: string
+                      jobName:
+                        description: The name of the built job.
+                        type: string
+                      keepsMain:
+                        description: Whether main() runs on after the job is submitted.
+                        type: boolean
                       releasedAt:
                         description: When the release was recorded.
                         type: string
@@ -624,6 +621,12 @@ spec:
                             description: Its location.
                             type: string
                         type: object
+                      scalable:
+                        description: "The vertices that follow the default parallelism,\
+                          \ if it can be changed in place."
+                        items:
+                          type: string
+                        type: array
                       submitterPod:
                         description: The UID of the pod that submits it.
                         type: string
@@ -637,6 +640,9 @@ spec:
                         maximum: 9.0E15
                         minimum: 0.0
                         type: integer
+                      mainEnded:
+                        description: Whether a main() that ran on has ended.
+                        type: boolean
                       provenAt:
                         description: "When it had completed a checkpoint or, without\
                           \ checkpoints, was running."
@@ -646,6 +652,21 @@ spec:
                         type: string
                       warning:
                         description: What the submitter had to say about main().
+                        type: string
+                    type: object
+                  rescale:
+                    description: The change of its parallelism that is under way.
+                    properties:
+                      givenUp:
+                        description: "Whether the job cannot take it in place, so\
+                          \ that a handover follows."
+                        type: boolean
+                      revision:
+                        description: The revision whose parallelism the job is to
+                          have.
+                        type: string
+                      since:
+                        description: When it was recorded.
                         type: string
                     type: object
                   stop:
@@ -728,6 +749,9 @@ spec:
                         type: string
                     type: object
                 type: object
+              error:
+                description: The message of the conditions while something is wrong.
+                type: string
               fallback:
                 description: "What a rollback returns to, kept until the current attempt\
                   \ is proven."
@@ -841,6 +865,12 @@ spec:
                             description: "The JobManager process that holds it: the\
                               \ UID of the pod and the restarts of its container."
                             type: string
+                          jobName:
+                            description: The name of the built job.
+                            type: string
+                          keepsMain:
+                            description: Whether main() runs on after the job is submitted.
+                            type: boolean
                           releasedAt:
                             description: When the release was recorded.
                             type: string
@@ -857,6 +887,12 @@ spec:
                                 description: Its location.
                                 type: string
                             type: object
+                          scalable:
+                            description: "The vertices that follow the default parallelism,\
+                              \ if it can be changed in place."
+                            items:
+                              type: string
+                            type: array
                           submitterPod:
                             description: The UID of the pod that submits it.
                             type: string
@@ -870,6 +906,9 @@ spec:
                             maximum: 9.0E15
                             minimum: 0.0
                             type: integer
+                          mainEnded:
+                            description: Whether a main() that ran on has ended.
+                            type: boolean
                           provenAt:
                             description: "When it had completed a checkpoint or, without\
                               \ checkpoints, was running."
@@ -879,6 +918,21 @@ spec:
                             type: string
                           warning:
                             description: What the submitter had to say about main().
+                            type: string
+                        type: object
+                      rescale:
+                        description: The change of its parallelism that is under way.
+                        properties:
+                          givenUp:
+                            description: "Whether the job cannot take it in place,\
+                              \ so that a handover follows."
+                            type: boolean
+                          revision:
+                            description: The revision whose parallelism the job is
+                              to have.
+                            type: string
+                          since:
+                            description: When it was recorded.
                             type: string
                         type: object
                       stop:
@@ -967,17 +1021,39 @@ spec:
                     description: When the trial began.
                     type: string
                 type: object
+              jobManagerDeploymentStatus:
+                description: "As in the Apache operator: READY, DEPLOYED_NOT_READY,\
+                  \ DEPLOYING, MISSING or ERROR."
+                type: string
               jobStatus:
                 description: The job as Flink last reported it.
                 properties:
                   jobId:
                     description: Flink's id of the job. Each attempt has its own.
                     type: string
+                  jobName:
+                    description: The job's name in Flink.
+                    type: string
+                  startTime:
+                    description: "When it was released, in milliseconds since 1970."
+                    type: string
                   state:
                     description: "Flink's state of the job, such as RUNNING or RESTARTING;\
                       \ UNKNOWN while Flink cannot say."
                     type: string
+                  updateTime:
+                    description: "When its state last changed, in milliseconds since\
+                      \ 1970."
+                    type: string
+                  upgradeSavepointPath:
+                    description: "The savepoint that it stopped with, or else the\
+                      \ snapshot that it started from."
+                    type: string
                 type: object
+              lifecycleState:
+                description: "As in the Apache operator: CREATED, SUSPENDED, UPGRADING,\
+                  \ DEPLOYED, STABLE, ROLLING_BACK, ROLLED_BACK, FAILED or DELETING."
+                type: string
               observedGeneration:
                 description: The generation of the spec that the conditions describe;
                   -1 until Baton has seen the resource.
@@ -995,6 +1071,13 @@ spec:
               reason:
                 description: "The reason of the Ready condition, for kubectl get."
                 type: string
+              reconciliationStatus:
+                description: "As in the Apache operator: whether the spec is deployed."
+                properties:
+                  state:
+                    description: "DEPLOYED, UPGRADING, ROLLING_BACK or ROLLED_BACK."
+                    type: string
+                type: object
               recoveryFailure:
                 description: "How often the job or its recovery has failed in a row,\
                   \ and when it is tried again."
@@ -1143,6 +1226,20 @@ spec:
               suspended:
                 description: Whether the job is down because the spec asked for it.
                 type: boolean
+              taskManager:
+                description: "The TaskManagers, for kubectl scale and for autoscalers."
+                properties:
+                  labelSelector:
+                    description: Selects the TaskManager pods of the cluster that
+                      serves.
+                    type: string
+                  replicas:
+                    description: "The TaskManagers of the cluster that serves; for\
+                      \ a session job, its slots."
+                    maximum: 2.147483647E9
+                    minimum: 0.0
+                    type: integer
+                type: object
               tenancy:
                 description: "For a session job: how it stands with its session."
                 properties:
@@ -1225,4 +1322,8 @@ spec:
     served: true
     storage: true
     subresources:
+      scale:
+        labelSelectorPath: .status.taskManager.labelSelector
+        specReplicasPath: .spec.job.parallelism
+        statusReplicasPath: .status.taskManager.replicas
       status: {}

@@ -1,4 +1,4 @@
-# expect: kubernetes.rest-service.exposed.type
+# expect: kubernetes.pod-template-file.default
 # expect: has no effect
 apiVersion: flink.baton.dev/v1beta1
 kind: FlinkDeployment
@@ -8,7 +8,7 @@ spec:
   image: flink:2.2
   flinkVersion: v2_2
   flinkConfiguration:
-    kubernetes.rest-service.exposed.type: LoadBalancer
+    kubernetes.pod-template-file.default: pod.yaml
   jobManager:
     resource:
       memory: 1g

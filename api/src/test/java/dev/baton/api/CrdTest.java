@@ -114,4 +114,16 @@ class CrdTest {
           .isEqualTo(-1);
     }
   }
+
+  @Test
+  void kubectlScaleSetsADeploymentsTaskManagersAndASessionJobsParallelism() throws IOException {
+    assertThat(scaled(DEPLOYMENTS)).isEqualTo(".spec.taskManager.replicas");
+    assertThat(scaled(SESSION_JOBS)).isEqualTo(".spec.job.parallelism");
+  }
+
+  private static String scaled(String file) throws IOException {
+    return Specs.yaml(Files.readString(GENERATED.resolve(file)))
+        .at("/spec/versions/0/subresources/scale/specReplicasPath")
+        .asText();
+  }
 }

@@ -75,7 +75,8 @@ public record EffectiveSpec(
   }
 
   public boolean adaptiveScheduler() {
-    return options.get(OptionKeys.SCHEDULER).filter("adaptive"::equalsIgnoreCase).isPresent();
+    return options.get(OptionKeys.SCHEDULER_MODE).isPresent()
+        || options.get(OptionKeys.SCHEDULER).filter("adaptive"::equalsIgnoreCase).isPresent();
   }
 
   static String serviceAccount(FlinkDeploymentSpec spec, Defaults defaults, FlinkOptions options) {

@@ -24,6 +24,11 @@ public record FlinkVersion(int major, int minor) implements Comparable<FlinkVers
     return compareTo(other) < 0;
   }
 
+  /** Whether it reads only {@code flink-conf.yaml}, which is one "key: value" to a line. */
+  public boolean lacksYaml() {
+    return isBefore(new FlinkVersion(1, 19));
+  }
+
   @Override
   public int compareTo(FlinkVersion other) {
     return major != other.major

@@ -18,10 +18,12 @@ public final class OptionKeys {
   public static final String CANCELLATION_TIMEOUT = "task.cancellation.timeout";
   public static final String ENTRYPOINT = "kubernetes.entry.path";
   public static final String SCHEDULER = "jobmanager.scheduler";
+  public static final String SCHEDULER_MODE = "scheduler-mode";
   public static final String HA_TYPE = "high-availability.type";
   public static final String HA_DIRECTORY = "high-availability.storageDir";
   public static final String TLS = "security.ssl.enabled";
   public static final String REST_TLS = "security.ssl.rest.enabled";
+  public static final String REST_MUTUAL_TLS = "security.ssl.rest.authentication-enabled";
   public static final String REST_SERVICE_PREFIX = "kubernetes.rest-service.";
   public static final String OPERATOR_PREFIX = "kubernetes.operator.";
 

@@ -50,7 +50,14 @@ public final class PodTemplates {
   /** The merged template, with what other fields and options add to it. */
   public static JsonNode complete(
       Role role, FlinkDeploymentSpec spec, Defaults defaults, FlinkOptions options) {
-    return withResources(merged(role, spec, defaults, options), role.amounts(spec));
+    return withResources(withOptions(role, spec, defaults, options), role.amounts(spec));
+  }
+
+  /** The merged template, with what Flink's Kubernetes options add to it. */
+  public static JsonNode withOptions(
+      Role role, FlinkDeploymentSpec spec, Defaults defaults, FlinkOptions options) {
+    return merge(
+        merged(role, spec, defaults, options), PodOptions.asTemplate(role, options), Lists.AS_SETS);
   }
 
   /** The submitter's own template over as much of the JobManager's as suits a submitter. */

@@ -47,10 +47,8 @@ public record Policy(
    * @param shutdownTtl how long after the end whatever was kept is deleted
    */
   public record Cleanup(
-      CleanupAction afterJobSucceeds,
-      CleanupAction afterJobFails,
-      CleanupAction afterJobCancelled,
-      Optional<Duration> shutdownTtl) {
+      CleanupAction afterJobSucceeds, CleanupAction afterJobFails, Optional<Duration> shutdownTtl) {
+
     public static final Cleanup DEFAULT = of(Optional.empty(), FlinkOptions.of());
 
     static Cleanup of(Optional<CleanupPolicy> given, FlinkOptions options) {
@@ -61,7 +59,6 @@ public record Policy(
       return new Cleanup(
           given.map(CleanupPolicy::afterJobSucceeds).orElse(otherwise),
           given.map(CleanupPolicy::afterJobFails).orElse(otherwise),
-          given.map(CleanupPolicy::afterJobCancelled).orElse(otherwise),
           ttl);
     }
   }

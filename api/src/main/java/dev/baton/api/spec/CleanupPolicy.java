@@ -21,9 +21,4 @@ public record CleanupPolicy(
             "After the job has failed and is not run again: KeepCluster, DeleteTaskManager "
                 + "(the JobManager and its web UI stay) or DeleteCluster (the default).")
         @JsonFormat(with = READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
-        @Nullable CleanupAction afterJobFails,
-    @JsonPropertyDescription(
-            "After the job was cancelled: KeepCluster, DeleteTaskManager (the JobManager "
-                + "and its web UI stay) or DeleteCluster (the default).")
-        @JsonFormat(with = READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
-        @Nullable CleanupAction afterJobCancelled) {}
+        @Nullable CleanupAction afterJobFails) {}

@@ -59,7 +59,6 @@ public record FlinkDeploymentSpec(
                 + "named flink-main-container; any other container is a sidecar.")
         @Nullable JsonNode podTemplate,
     @JsonPropertyDescription("The JobManager.") @Nullable JobManagerSpec jobManager,
-    @JsonPropertyDescription("The TaskManagers.") @Nullable TaskManagerSpec taskManager,
     @JsonPropertyDescription(
             "Set a different number to restart the job by its upgradeMode. Removing the "
                 + "field restarts nothing.")
@@ -69,6 +68,8 @@ public record FlinkDeploymentSpec(
     @JsonPropertyDescription(
             "The job to run. Without one, this is a session cluster for FlinkSessionJobs.")
         @Nullable JobSpec job,
+    // After job: of two fields with @SpecReplicas, the CRD generator takes the later.
+    @JsonPropertyDescription("The TaskManagers.") @Nullable TaskManagerSpec taskManager,
     @JsonPropertyDescription("How a new version takes over from the running one.")
         @Nullable UpgradeSpec upgrade,
     @JsonPropertyDescription(
@@ -106,9 +107,9 @@ public record FlinkDeploymentSpec(
         flinkConfigurationFrom,
         podTemplate,
         jobManager,
-        taskManager == null ? null : taskManager.withoutReplicas(),
         own.restartNonce,
         own.job,
+        taskManager == null ? null : taskManager.withoutReplicas(),
         upgrade,
         mode,
         logConfiguration,

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.model.annotation.SpecReplicas;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,7 @@ public record JobSpec(
                 + "Defaults to the option parallelism.default, then to 1.")
         @Min(0)
         @Max(32768)
+        @SpecReplicas
         @Nullable Integer parallelism,
     @JsonPropertyDescription(
             "What a change does with the job's state. stateless (the default) drops it. "

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.fabric8.kubernetes.model.annotation.SpecReplicas;
 import org.jspecify.annotations.Nullable;
 
 /** The TaskManagers' size, number and pod. */
@@ -20,6 +21,7 @@ public record TaskManagerSpec(
                 + "many as the parallelism needs.")
         @Min(1)
         @Max(32768)
+        @SpecReplicas
         @Nullable Integer replicas,
     @JsonPropertyDescription("Laid over spec.podTemplate for the TaskManagers.")
         @Nullable JsonNode podTemplate,

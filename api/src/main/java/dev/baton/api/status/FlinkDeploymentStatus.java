@@ -63,7 +63,19 @@ public record FlinkDeploymentStatus(
     @JsonPropertyDescription("For a session cluster: what its clusters are for.")
         @Nullable Session session,
     @JsonPropertyDescription("For a session job: how it stands with its session.")
-        @Nullable Tenancy tenancy) {
+        @Nullable Tenancy tenancy,
+    @JsonPropertyDescription(
+            "As in the Apache operator: CREATED, SUSPENDED, UPGRADING, DEPLOYED, STABLE, ROLLING_BACK, ROLLED_BACK, FAILED or DELETING.")
+        @Nullable String lifecycleState,
+    @JsonPropertyDescription(
+            "As in the Apache operator: READY, DEPLOYED_NOT_READY, DEPLOYING, MISSING or ERROR.")
+        @Nullable String jobManagerDeploymentStatus,
+    @JsonPropertyDescription("As in the Apache operator: whether the spec is deployed.")
+        @Nullable ReconciliationStatus reconciliationStatus,
+    @JsonPropertyDescription("The message of the conditions while something is wrong.")
+        @Nullable String error,
+    @JsonPropertyDescription("The TaskManagers, for kubectl scale and for autoscalers.")
+        @Nullable TaskManagers taskManager) {
 
   /** The status of a resource that Baton has not seen yet. */
   public static final FlinkDeploymentStatus NEW = blank(-1);
@@ -91,12 +103,21 @@ public record FlinkDeploymentStatus(
         null,
         false,
         null,
+        null,
+        null,
+        null,
+        null,
+        null,
         null);
   }
 
   /** Whether a job has run, and the record of where its state lies has since been removed. */
   public boolean lacksItsRun() {
     return jobStatus != null && current == null;
+  }
+
+  public Optional<Cluster> cluster(int number) {
+    return clusters.stream().filter(cluster -> cluster.number() == number).findFirst();
   }
 
   public Optional<StatusCondition> condition(String type) {

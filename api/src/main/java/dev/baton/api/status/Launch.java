@@ -8,6 +8,7 @@ import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How an attempt was released. */
@@ -29,7 +30,13 @@ public record Launch(
             "Whether the built job takes checkpoints: Periodic, OnRequest or Never.")
         Checkpointing checkpointing,
     @JsonPropertyDescription("The checkpoint timeout of the built job.") @Min(0) @Max(9e15)
-        long checkpointTimeoutMillis) {
+        long checkpointTimeoutMillis,
+    @JsonPropertyDescription("The name of the built job.") @Nullable String jobName,
+    @JsonPropertyDescription("Whether main() runs on after the job is submitted.")
+        boolean keepsMain,
+    @JsonPropertyDescription(
+            "The vertices that follow the default parallelism, if it can be changed in place.")
+        @Nullable List<String> scalable) {
 
   public Duration checkpointTimeout() {
     return Duration.ofMillis(checkpointTimeoutMillis);

@@ -21,6 +21,11 @@ public record NextCluster(
         @SchemaFrom(type = String.class)
         Instant waitingSince,
     @JsonPropertyDescription("What keeps its pods from starting.") @Nullable Obstacle obstacle) {
+  /** Free to start, or to go on starting, from then on. */
+  public NextCluster restartedAt(Instant waitingSince, boolean recreate) {
+    return new NextCluster(number, version, recreate, waitingSince, null);
+  }
+
   public NextCluster withObstacle(@Nullable Obstacle obstacle) {
     return new NextCluster(number, version, recreate, waitingSince, obstacle);
   }

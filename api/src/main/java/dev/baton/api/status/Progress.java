@@ -25,23 +25,27 @@ public record Progress(
         @Max(9e15)
         @Nullable Long checkpointId,
     @JsonPropertyDescription("What the submitter had to say about main().")
-        @Nullable String warning) {
-
-  public static final Progress NONE = new Progress(null, null, null, null);
+        @Nullable String warning,
+    @JsonPropertyDescription("Whether a main() that ran on has ended.") boolean mainEnded) {
+  public static final Progress NONE = new Progress(null, null, null, null, false);
 
   public Progress withSeenAt(@Nullable Instant seenAt) {
-    return new Progress(seenAt, provenAt, checkpointId, warning);
+    return new Progress(seenAt, provenAt, checkpointId, warning, mainEnded);
   }
 
   public Progress withProvenAt(@Nullable Instant provenAt) {
-    return new Progress(seenAt, provenAt, checkpointId, warning);
+    return new Progress(seenAt, provenAt, checkpointId, warning, mainEnded);
   }
 
   public Progress withCheckpointId(@Nullable Long checkpointId) {
-    return new Progress(seenAt, provenAt, checkpointId, warning);
+    return new Progress(seenAt, provenAt, checkpointId, warning, mainEnded);
   }
 
   public Progress withWarning(@Nullable String warning) {
-    return new Progress(seenAt, provenAt, checkpointId, warning);
+    return new Progress(seenAt, provenAt, checkpointId, warning, mainEnded);
+  }
+
+  public Progress withMainEnded() {
+    return new Progress(seenAt, provenAt, checkpointId, warning, true);
   }
 }

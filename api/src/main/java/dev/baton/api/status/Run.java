@@ -14,21 +14,34 @@ public record Run(
     @JsonPropertyDescription("Where it writes its state.") Storage storage,
     @JsonPropertyDescription("How far it was seen to come.") Progress progress,
     @JsonPropertyDescription("The last request to stop it.") @Nullable Stop stop,
-    @JsonPropertyDescription("How it ended.") @Nullable End end) {
-
+    @JsonPropertyDescription("How it ended.") @Nullable End end,
+    @JsonPropertyDescription("The change of its parallelism that is under way.")
+        @Nullable Rescale rescale) {
   public Run withStorage(Storage storage) {
-    return new Run(attempt, launch, storage, progress, stop, end);
+    return new Run(attempt, launch, storage, progress, stop, end, rescale);
   }
 
   public Run withProgress(Progress progress) {
-    return new Run(attempt, launch, storage, progress, stop, end);
+    return new Run(attempt, launch, storage, progress, stop, end, rescale);
   }
 
   public Run withStop(@Nullable Stop stop) {
-    return new Run(attempt, launch, storage, progress, stop, end);
+    return new Run(attempt, launch, storage, progress, stop, end, rescale);
   }
 
   public Run withEnd(@Nullable End end) {
-    return new Run(attempt, launch, storage, progress, stop, end);
+    return new Run(attempt, launch, storage, progress, stop, end, rescale);
+  }
+
+  public Run withRescale(@Nullable Rescale rescale) {
+    return new Run(attempt, launch, storage, progress, stop, end, rescale);
+  }
+
+  /** The same run, once it has the parallelism of another version. */
+  public Run rescaledTo(Version version) {
+    Attempt rescaled =
+        new Attempt(
+            attempt.number(), attempt.cluster(), attempt.jobId(), attempt.purpose(), version);
+    return new Run(rescaled, launch, storage, progress, stop, end, null);
   }
 }

@@ -7,6 +7,7 @@ import dev.baton.api.spec.UpgradeSpec;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The program, and how it is upgraded. */
 final class JobRules {
@@ -26,6 +27,16 @@ final class JobRules {
     if (job == null) {
       return;
     }
+    ScriptRules.check(job, report);
+    String noSnapshots =
+        "has no effect, because Baton takes snapshots only to stop a job; ask Flink's REST API for one";
+    ineffective("savepointTriggerNonce", job.savepointTriggerNonce(), noSnapshots, report);
+    ineffective("checkpointTriggerNonce", job.checkpointTriggerNonce(), noSnapshots, report);
+    ineffective(
+        "autoscalerResetNonce",
+        job.autoscalerResetNonce(),
+        "has no effect, because Baton has no autoscaler; remove it",
+        report);
     String jar = Objects.requireNonNullElse(job.jarURI(), "");
     String entryClass = Objects.requireNonNullElse(job.entryClass(), "");
     if (jar.isEmpty() && entryClass.isEmpty() && job.python() == null && job.sql() == null) {
@@ -57,6 +68,13 @@ final class JobRules {
             null,
             "is null; remove it, or write \"\" for an empty argument");
       }
+    }
+  }
+
+  private static void ineffective(
+      String field, @Nullable Long nonce, String advice, Report report) {
+    if (nonce != null) {
+      report.warn("spec.job." + field, nonce, advice);
     }
   }
 }

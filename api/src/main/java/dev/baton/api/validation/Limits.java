@@ -1,11 +1,13 @@
 package dev.baton.api.validation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.baton.api.config.Role;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.JobSpec;
+import dev.baton.api.spec.ProcessSpec;
 import dev.baton.api.spec.ResourceSpec;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
@@ -25,6 +27,8 @@ final class Limits {
   /** Options and arguments go into ConfigMaps, which hold 1 MiB. */
   static final int MAX_BYTES = 256 * 1024;
 
+  private static final ObjectMapper TREES = new ObjectMapper();
+
   private int values;
   private long bytes;
 
@@ -37,13 +41,14 @@ final class Limits {
     text("spec.serviceAccount", spec.serviceAccount(), report);
     for (Role role : Role.values()) {
       String path = "spec." + role.field();
-      tree(path + ".podTemplate", role.podTemplate(spec).orElse(null), report);
-      tree(path + ".resource.cpu", role.resource(spec).map(ResourceSpec::cpu).orElse(null), report);
-      text(
-          path + ".resource.memory",
-          role.resource(spec).map(ResourceSpec::memory).orElse(null),
-          report);
+      role.process(spec).ifPresent(process -> process(path, process, report));
+      tree(path + ".volumeClaimTemplates", role.volumeClaimTemplates(spec), report);
     }
+    if (spec.submitter() != null) {
+      process("spec.submitter", spec.submitter(), report);
+    }
+    model("spec.logConfiguration", spec.logConfiguration(), report);
+    model("spec.ingress", spec.ingress(), report);
     text(
         "spec.upgrade.waitForRoom",
         spec.upgrade() == null ? null : spec.upgrade().waitForRoom(),
@@ -62,11 +67,30 @@ final class Limits {
       text("spec.job.jarURI", job.jarURI(), report);
       text("spec.job.entryClass", job.entryClass(), report);
       text("spec.job.initialSavepointPath", job.initialSavepointPath(), report);
+      model("spec.job.python", job.python(), report);
+      model("spec.job.sql", job.sql(), report);
       if (job.args() != null) {
         ArrayNode args = JsonNodeFactory.instance.arrayNode();
         job.args().stream().limit(MAX_VALUES + 1).forEach(args::add);
         tree("spec.job.args", args, report);
       }
+    }
+  }
+
+  private static void process(String path, ProcessSpec process, Report report) {
+    tree(path + ".podTemplate", process.podTemplate(), report);
+    tree(path + ".resources", process.resources(), report);
+    ResourceSpec resource = process.resource();
+    if (resource != null) {
+      tree(path + ".resource.cpu", resource.cpu(), report);
+      text(path + ".resource.memory", resource.memory(), report);
+    }
+  }
+
+  /** For the parts whose nesting the schema bounds. */
+  private static void model(String path, @Nullable Object model, Report report) {
+    if (model != null) {
+      tree(path, TREES.valueToTree(model), report);
     }
   }
 

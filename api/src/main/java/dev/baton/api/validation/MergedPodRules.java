@@ -20,13 +20,22 @@ final class MergedPodRules {
     this.report = report;
   }
 
-  static void check(String path, JsonNode template, Report report) {
+  static void check(String path, JsonNode template, JsonNode claims, Report report) {
     MergedPodRules rules = new MergedPodRules(report);
     Set<String> volumes = new HashSet<>();
     for (JsonNode volume : template.at("/spec/volumes")) {
       String at = rules.named(path + ".spec.volumes", volume, volumes);
       if (volume.size() - (volume.has("name") ? 1 : 0) > 1) {
         report.error(at, null, "has more than one source; keep one" + MERGE_HINT);
+      }
+    }
+    for (JsonNode claim : claims) {
+      String name = claim.at("/metadata/name").asText();
+      if (!volumes.add(name)) {
+        report.error(
+            path + ".spec.volumes[" + name + "]",
+            null,
+            "has the name of a volume claim template; rename one, or only mount it");
       }
     }
     Set<String> containers = new HashSet<>();

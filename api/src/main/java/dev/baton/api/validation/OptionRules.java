@@ -15,6 +15,11 @@ import java.util.regex.Pattern;
 final class OptionRules {
   private static final Pattern KEY = Pattern.compile("[^\\s\\p{C}\\p{Z}]+");
 
+  /** What the Kubernetes client inside a highly available Flink reads. */
+  private static final Pattern READ_BY_FLINK =
+      Pattern.compile(
+          "kubernetes\\.(client\\.|transactional-operation\\.|context$|config\\.file$).*");
+
   private OptionRules() {}
 
   static boolean isKey(String key) {
@@ -118,6 +123,7 @@ final class OptionRules {
     if (type.isEmpty()
         && !OptionTypes.OBEYED.containsKey(key)
         && !key.equals(OptionKeys.ENTRYPOINT)
+        && !KubernetesOptionRules.obeys(key)
         && OwnedOptions.find(key).isEmpty()) {
       unknown(key).ifPresent(advice -> report.warn(option.path(), null, advice));
     }
@@ -148,11 +154,27 @@ final class OptionRules {
           "has no effect, because Baton has no autoscaler; set spec.job.parallelism");
     }
     if (key.startsWith("kubernetes.operator.")) {
-      return Optional.of("has no effect in Baton; remove it");
+      return Optional.of("has no effect, because " + insteadOf(key) + "; remove it");
+    }
+    if (READ_BY_FLINK.matcher(key).matches()) {
+      return Optional.empty();
     }
     return key.startsWith("kubernetes.")
         ? Optional.of(
             "has no effect, because Baton creates the pods and Services, not Flink; use the spec's fields or a pod template")
         : Optional.empty();
+  }
+
+  private static String insteadOf(String key) {
+    if (key.endsWith("job-cancel.enabled")) {
+      return "Baton's last-state always takes a checkpoint and then cancels the job";
+    }
+    if (key.endsWith("ignore-pending-savepoint")) {
+      return "Baton never holds an upgrade back for someone else's savepoint";
+    }
+    if (key.matches(".*(savepoint|checkpoint|snapshot).*")) {
+      return "Baton takes snapshots only to stop a job, and deletes none";
+    }
+    return "Baton's own settings are in its chart, and it reports through conditions and events";
   }
 }

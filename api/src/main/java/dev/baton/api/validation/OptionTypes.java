@@ -7,6 +7,8 @@ import dev.baton.api.config.Durations;
 import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.OptionCatalog;
 import dev.baton.api.config.OptionKeys;
+import dev.baton.api.config.PodOptions;
+import dev.baton.api.config.RestService;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -17,7 +19,9 @@ final class OptionTypes {
   static final String DURATION_ADVICE =
       "is not a duration; use a whole number and a unit (ms, s, min, h or d), such as 90 s";
 
-  /** The Apache operator's options that Baton obeys. */
+  /**
+   * The Apache operator's options that Baton obeys, beside those in {@link KubernetesOptionRules}.
+   */
   static final Map<String, String> OBEYED =
       Map.ofEntries(
           Map.entry(OptionKeys.ROLLBACK, "boolean"),
@@ -40,7 +44,10 @@ final class OptionTypes {
           Map.entry(OptionKeys.DRAIN_ON_DELETION, "boolean"),
           Map.entry(OptionKeys.BLOCK_ON_SESSION_JOBS, "boolean"),
           Map.entry(OptionKeys.BLOCK_ON_UNMANAGED_JOBS, "boolean"),
-          Map.entry(OptionKeys.ARTIFACT_HEADERS, "text"));
+          Map.entry(OptionKeys.SCHEDULER_MODE, "reactive"),
+          Map.entry(PodOptions.PULL_POLICY, "text"),
+          Map.entry(PodOptions.HOST_NETWORK, "boolean"),
+          Map.entry(RestService.TYPE, "ClusterIP|NodePort|LoadBalancer|Headless_ClusterIP"));
 
   static final Set<String> SCHEDULES =
       Set.of(

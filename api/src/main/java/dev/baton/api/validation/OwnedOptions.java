@@ -89,10 +89,8 @@ final class OwnedOptions {
         "execution.checkpointing.create-subdir");
     put(
         table,
-        new Owned(
-            "reactive mode does not work on the session cluster that Baton starts; remove the option, and set spec.job.parallelism",
-            Set.of()),
-        "scheduler-mode");
+        owned("a standby JobManager must never run an ended job again", "false"),
+        "job-result-store.delete-on-commit");
     return Map.copyOf(table);
   }
 

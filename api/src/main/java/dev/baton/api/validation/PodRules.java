@@ -2,11 +2,10 @@ package dev.baton.api.validation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.baton.api.config.PodTemplates;
 import dev.baton.api.config.Role;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,13 +18,6 @@ final class PodRules {
 
   private static final String RESERVED_PREFIX = "baton-";
   private static final String RESERVED_DIRECTORY = "/opt/baton";
-  private static final Set<String> OWNED_LABELS =
-      Set.of(
-          "app",
-          "component",
-          "app.kubernetes.io/managed-by",
-          "app.kubernetes.io/instance",
-          "app.kubernetes.io/component");
 
   private final Report report;
 
@@ -38,6 +30,7 @@ final class PodRules {
     boolean shared =
         rules.template(Subject.DEFAULTS + ".podTemplate", subject.defaults.podTemplate());
     shared &= rules.template("spec.podTemplate", subject.spec.podTemplate());
+    boolean inherited = false;
     for (Role role : Role.values()) {
       String path = "spec." + role.field() + ".podTemplate";
       JsonNode own = role.podTemplate(subject.spec).orElse(null);
@@ -45,12 +38,33 @@ final class PodRules {
         report.warn(
             path + ".spec.serviceAccountName",
             own.at("/spec/serviceAccountName"),
-            "is ignored, because all pods share one account; set spec.serviceAccount");
+            "is ignored; set spec.serviceAccount, or the option "
+                + role.kubernetesOption("service-account"));
       }
-      if (rules.template(path, own) && shared) {
+      JsonNode claims = role.volumeClaimTemplates(subject.spec);
+      boolean sound =
+          ClaimRules.check("spec." + role.field() + ".volumeClaimTemplates", claims, report);
+      if (rules.template(path, own) && shared && sound) {
         MergedPodRules.check(
-            own == null ? "spec.podTemplate" : path, subject.mergedTemplate(role), report);
+            own == null ? "spec.podTemplate" : path, subject.mergedTemplate(role), claims, report);
+        inherited |= role == Role.JOB_MANAGER;
       }
+    }
+    checkSubmitter(subject, inherited && !report.hasErrors(), report);
+  }
+
+  /**
+   * @param merged whether what the submitter inherits is known, and is in order
+   */
+  static void checkSubmitter(Subject subject, boolean merged, Report report) {
+    String path = "spec.submitter.podTemplate";
+    JsonNode own = subject.spec.submitter() == null ? null : subject.spec.submitter().podTemplate();
+    if (own != null && new PodRules(report).template(path, own) && merged) {
+      MergedPodRules.check(
+          path,
+          PodTemplates.ofSubmitter(subject.spec, subject.defaults, subject.options),
+          MissingNode.getInstance(),
+          report);
     }
   }
 
@@ -66,14 +80,8 @@ final class PodRules {
     template
         .at("/metadata/annotations")
         .forEachEntry(
-            (key, value) -> {
-              if (!Names.isQualifiedName(key.toLowerCase(Locale.ROOT))) {
-                report.error(
-                    path + ".metadata.annotations[" + key + "]",
-                    null,
-                    "is not a valid key; use [prefix/]name with at most 63 letters, digits, '-', '_' and '.' in the name");
-              }
-            });
+            (key, value) ->
+                MetadataRules.annotation(path + ".metadata.annotations[" + key + "]", key, report));
     JsonNode pod = template.path("spec");
     if (pod.hasNonNull("restartPolicy") && !pod.path("restartPolicy").asText().equals("Always")) {
       report.warn(
@@ -97,19 +105,15 @@ final class PodRules {
   }
 
   private void label(String path, String key, JsonNode value) {
-    if (!Names.isQualifiedName(key) || !Names.isLabelValue(value.asText())) {
-      report.error(
-          path,
-          value,
-          "is not a valid label; use at most 63 letters, digits, '-', '_' and '.' in name and value, or make it an annotation");
-    } else if (key.startsWith("flink.baton.dev/")) {
-      report.error(
-          path,
-          value,
-          "Baton finds its pods by the labels under flink.baton.dev/; use another prefix");
-    } else if (OWNED_LABELS.contains(key)) {
-      report.warn(path, value, "is replaced by Baton's own value; select pods by another label");
+    MetadataRules.label(path, key, value.asText(), report);
+    if (key.equals("app") || key.equals("component")) {
+      MetadataRules.replaced(path, value.asText(), report);
     }
+  }
+
+  static boolean mayMountAt(String directory) {
+    return !directory.isEmpty()
+        && !ContainerPath.of(directory).overlaps(ContainerPath.of(RESERVED_DIRECTORY));
   }
 
   private void container(String path, JsonNode container) {
@@ -164,8 +168,7 @@ final class PodRules {
         "volumeMounts",
         (at, mount) -> {
           String directory = mount.path("mountPath").asText();
-          if (!directory.isEmpty()
-              && ContainerPath.of(directory).overlaps(ContainerPath.of(RESERVED_DIRECTORY))) {
+          if (!directory.isEmpty() && !mayMountAt(directory)) {
             report.error(
                 at + ".mountPath",
                 directory,

@@ -1,11 +1,14 @@
 package dev.baton.api.validation;
 
+import dev.baton.api.config.Amounts;
 import dev.baton.api.config.Cpus;
 import dev.baton.api.config.OptionCatalog;
 import dev.baton.api.config.ProcessMemory;
 import dev.baton.api.config.Role;
 import dev.baton.api.config.Sizes;
+import dev.baton.api.spec.ProcessSpec;
 import dev.baton.api.spec.ResourceSpec;
+import dev.baton.api.spec.SubmitterSpec;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -13,28 +16,70 @@ import org.jspecify.annotations.Nullable;
 
 /** CPU and memory, from the {@code resource} fields and from Flink's options. */
 final class ResourceRules {
-  private static final String CPU_ADVICE =
-      "is not an amount of CPU; use a positive number such as 0.5, 1 or 500m";
+  /** A JVM with Flink's classes and the smallest of programs. */
+  private static final long LEAST_SUBMITTER_MEMORY = 256 * Sizes.MEBIBYTE;
+
   private static final int MAX_LIMIT_FACTOR = 1000;
 
   private ResourceRules() {}
 
   static void check(Subject subject, Report report) {
     for (Role role : Role.values()) {
-      String path = "spec." + role.field() + ".resource";
-      role.resource(subject.spec)
-          .map(ResourceSpec::cpu)
-          .filter(cpu -> !cpu.isNull() && Cpus.parse(cpu).isEmpty())
-          .ifPresent(cpu -> report.error(path + ".cpu", cpu, CPU_ADVICE));
+      String block = "spec." + role.field();
+      ProcessSpec process = role.process(subject.spec).orElse(null);
       cpuOption(subject, role.kubernetesOption("cpu.amount"), report);
       limitFactor(subject, role.kubernetesOption("cpu.limit-factor"), report);
       limitFactor(subject, role.kubernetesOption("memory.limit-factor"), report);
-      String memory = role.resource(subject.spec).map(ResourceSpec::memory).orElse(null);
-      if (memory == null || memoryField(subject, role, path + ".memory", memory, report)) {
-        memoryFits(subject, role, path + ".memory", memory, report);
+      if (process == null || readable(block, process, report)) {
+        String memory = process == null ? null : memoryAsWritten(process);
+        String path = memoryPath(block, process);
+        role.amounts(subject.spec)
+            .memory()
+            .ifPresent(bytes -> overriddenOption(subject, role, path, bytes, report));
+        memoryFits(subject, role, path, memory, report);
       }
     }
     cpuOption(subject, "taskmanager.cpu.cores", report);
+    checkSubmitter(subject, report);
+  }
+
+  static void checkSubmitter(Subject subject, Report report) {
+    SubmitterSpec submitter = subject.spec.submitter();
+    if (submitter != null
+        && readable("spec.submitter", submitter, report)
+        && Amounts.of(submitter).memory().orElse(Long.MAX_VALUE) < LEAST_SUBMITTER_MEMORY) {
+      report.error(
+          memoryPath("spec.submitter", submitter),
+          memoryAsWritten(submitter),
+          "is too little for a JVM with Flink; use at least "
+              + Sizes.format(LEAST_SUBMITTER_MEMORY));
+    }
+  }
+
+  /** Returns whether the memory can be read. */
+  private static boolean readable(String block, ProcessSpec process, Report report) {
+    boolean sound = RequirementRules.check(block, process, report);
+    ResourceSpec resource = process.resource();
+    if (resource == null) {
+      return sound;
+    }
+    RequirementRules.cpu(block + ".resource.cpu", resource.cpu(), report);
+    return (resource.memory() == null
+            || RequirementRules.memory(block + ".resource.memory", resource.memory(), report))
+        && sound;
+  }
+
+  private static String memoryPath(String block, @Nullable ProcessSpec process) {
+    return block
+        + (process != null && Amounts.usesResources(process)
+            ? ".resources.requests.memory"
+            : ".resource.memory");
+  }
+
+  private static @Nullable String memoryAsWritten(ProcessSpec process) {
+    return Amounts.usesResources(process)
+        ? Amounts.of(process).memory().map(Sizes::format).orElse(null)
+        : process.resource() == null ? null : process.resource().memory();
   }
 
   private static void cpuOption(Subject subject, String key, Report report) {
@@ -66,18 +111,8 @@ final class ResourceRules {
                         + "; the limit is the request times this, and cannot be below the request"));
   }
 
-  private static boolean memoryField(
-      Subject subject, Role role, String path, String text, Report report) {
-    long bytes = Sizes.parse(text).orElse(-1);
-    if (bytes < 0 || bytes >= ProcessMemory.MAX_BYTES) {
-      report.error(
-          path,
-          text,
-          bytes < 0
-              ? "is not a memory size; write it like 2048m, 2g or 2Gi"
-              : "is more than any machine has; check the unit");
-      return false;
-    }
+  private static void overriddenOption(
+      Subject subject, Role role, String path, long bytes, Report report) {
     String option = role.memoryOption("process.size");
     if (subject.setsItself(option) && subject.options.size(option).orElse(bytes) != bytes) {
       report.warn(
@@ -85,7 +120,6 @@ final class ResourceRules {
           subject.options.get(option).orElse(null),
           "is ignored, because " + path + " is set; remove one of the two");
     }
-    return true;
   }
 
   private static void memoryFits(

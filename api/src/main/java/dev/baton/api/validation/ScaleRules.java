@@ -62,13 +62,14 @@ final class ScaleRules {
         "too few slots: "
             + slots
             + "; raise either, or remove replicas and Baton starts as many TaskManagers as needed";
-    if (asked > scale.parallelism()) {
-      report.error("spec.job.parallelism", asked, tooFew);
-    } else if (asked > 0 && asked < scale.parallelism()) {
+    if (asked > 0 && asked != scale.parallelism()) {
       report.warn(
           "spec.job.parallelism",
           asked,
-          "is ignored, because the parallelism is " + slots + "; remove one of the two fields");
+          (asked > scale.parallelism() ? "too few slots, so it " : "")
+              + "is ignored, because the parallelism is "
+              + slots
+              + "; remove one of the two fields");
     }
     if (Scale.widestOverride(subject.options) > scale.parallelism()) {
       report.error(

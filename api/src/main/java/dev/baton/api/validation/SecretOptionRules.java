@@ -3,7 +3,6 @@ package dev.baton.api.validation;
 import dev.baton.api.config.OptionCatalog;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.Spellings;
-import dev.baton.api.spec.SecretKeyRef;
 import dev.baton.api.spec.SecretOption;
 import java.util.HashSet;
 import java.util.List;
@@ -11,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The options whose values come from Secrets, and which the operator therefore never sees. */
 final class SecretOptionRules {
@@ -31,11 +31,18 @@ final class SecretOptionRules {
           OptionKeys.PARALLELISM_OVERRIDES,
           OptionKeys.HEARTBEAT_TIMEOUT,
           OptionKeys.CANCELLATION_TIMEOUT,
+          OptionKeys.SCHEDULER,
+          OptionKeys.SCHEDULER_MODE,
+          OptionKeys.HA_TYPE,
+          OptionKeys.HA_DIRECTORY,
+          OptionKeys.TLS,
+          OptionKeys.REST_TLS,
+          OptionKeys.REST_MUTUAL_TLS,
           "s3.entropy.key",
           "taskmanager.cpu.cores",
           "jobmanager.archive.fs.dir");
   private static final List<String> PREFIXES_READ_BY_OPERATOR =
-      List.of("jobmanager.memory.", "taskmanager.memory.", "kubernetes.");
+      List.of("jobmanager.memory.", "taskmanager.memory.", "kubernetes.", "containerized.");
 
   private SecretOptionRules() {}
 
@@ -64,25 +71,32 @@ final class SecretOptionRules {
                   }
                 });
       }
-      SecretKeyRef reference =
-          Objects.requireNonNullElse(entry.secretKeyRef(), new SecretKeyRef(null, null));
-      // Neither is echoed: a malformed one may be the password itself, pasted in the wrong place.
-      if (reference.name() == null || !Names.isDnsSubdomain(reference.name())) {
-        report.error(
-            path + ".secretKeyRef.name",
-            null,
-            "must name a Secret in this namespace: lower-case letters, digits, '-' and '.'");
-      }
-      String secretKey = reference.key();
-      if (secretKey == null
-          || !SECRET_KEY.matcher(secretKey).matches()
-          || secretKey.equals(".")
-          || secretKey.startsWith("..")) {
-        report.error(
-            path + ".secretKeyRef.key",
-            null,
-            "must name a key of that Secret: letters, digits, '-', '_' and '.'");
-      }
+      reference(
+          path + ".secretKeyRef",
+          "Secret",
+          entry.secretKeyRef() == null ? null : entry.secretKeyRef().name(),
+          entry.secretKeyRef() == null ? null : entry.secretKeyRef().key(),
+          report);
+    }
+  }
+
+  /** Neither part is echoed: a malformed one may be the password, pasted in the wrong place. */
+  static void reference(
+      String path, String kind, @Nullable String name, @Nullable String key, Report report) {
+    if (name == null || !Names.isDnsSubdomain(name)) {
+      report.error(
+          path + ".name",
+          null,
+          "must name a " + kind + " in this namespace: lower-case letters, digits, '-' and '.'");
+    }
+    if (key == null
+        || !SECRET_KEY.matcher(key).matches()
+        || key.equals(".")
+        || key.startsWith("..")) {
+      report.error(
+          path + ".key",
+          null,
+          "must name a key of that " + kind + ": letters, digits, '-', '_' and '.'");
     }
   }
 

@@ -73,6 +73,13 @@ final class StateRules {
                     count,
                     "keep at least 1 checkpoint"));
     claimMode(subject, report);
+    if (subject.policy.health().checked() && !subject.policy.health().recoverJobManager()) {
+      report.error(
+          subject.pathOf(OptionKeys.HEALTH_CHECK),
+          "true",
+          "restarts a job by replacing its cluster; remove it, or "
+              + OptionKeys.JOB_MANAGER_RECOVERY);
+    }
   }
 
   private static String needs(String kind, String key) {
@@ -104,7 +111,7 @@ final class StateRules {
             });
   }
 
-  private static void directory(Subject subject, String path, String directory, Report report) {
+  static void directory(Subject subject, String path, String directory, Report report) {
     Matcher parts = DIRECTORY.matcher(directory);
     if (directory.length() > Limits.MAX_TEXT_LENGTH) {
       report.error(

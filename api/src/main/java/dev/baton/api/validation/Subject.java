@@ -64,6 +64,14 @@ final class Subject {
     return inEffect.containsKey(key) && pathOf(key).startsWith("spec.");
   }
 
+  /** Whether the option has a value, even one from a Secret. */
+  boolean sets(String key) {
+    return inEffect.containsKey(key)
+        || Stream.ofNullable(spec.flinkConfigurationFrom())
+            .flatMap(List::stream)
+            .anyMatch(secret -> secret != null && key.equals(secret.option()));
+  }
+
   boolean isStateful() {
     return policy.upgradeMode() != UpgradeMode.STATELESS;
   }
@@ -73,7 +81,7 @@ final class Subject {
   }
 
   JsonNode mergedTemplate(Role role) {
-    return PodTemplates.merged(role, spec, defaults, options);
+    return PodTemplates.withOptions(role, spec, defaults, options);
   }
 
   private static List<Written> written(String root, @Nullable JsonNode tree) {

@@ -33,9 +33,18 @@ final class TemplateShape {
 
   /** Returns whether the template has no error. */
   static boolean check(String path, JsonNode template, Report report) {
+    return check(path, template, Pod.class, report);
+  }
+
+  /** The same for any of Kubernetes' types. */
+  static boolean check(String path, JsonNode node, Class<?> model, Report report) {
     TemplateShape shape = new TemplateShape(report);
-    shape.visit(path, template, INTROSPECTOR.constructType(Pod.class));
+    shape.visit(path, node, INTROSPECTOR.constructType(model));
     return shape.sound;
+  }
+
+  static boolean isQuantity(String text) {
+    return QUANTITY.matcher(text).matches();
   }
 
   private void visit(String path, JsonNode node, JavaType type) {
@@ -69,7 +78,7 @@ final class TemplateShape {
       expect(node.isTextual() || node.isInt(), path, node, "must be a whole number or a name");
     } else if (type.hasRawClass(Quantity.class)) {
       expect(
-          QUANTITY.matcher(node.asText()).matches(),
+          isQuantity(node.asText()),
           path,
           node,
           "must be a Kubernetes quantity, such as 500m, 2 or 512Mi");

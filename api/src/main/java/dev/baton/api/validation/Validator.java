@@ -99,8 +99,13 @@ public final class Validator {
         new Subject(session == null ? spec.own() : session.hosting(spec.own()), defaults);
     JobRules.check(subject, report);
     ScaleRules.check(subject, report);
+    OptionRules.check(new Subject(spec.own(), Defaults.NONE), report);
+    SessionJobRules.check(new Subject(spec.own(), Defaults.NONE), report);
+    ResourceRules.checkSubmitter(subject, report);
+    PodRules.checkSubmitter(subject, session != null && !report.hasErrors(), report);
     if (session != null) {
       StateRules.check(subject, report);
+      ClusterRules.checkConfigurationFile(subject, report);
     }
     return Optional.of(subject);
   }
@@ -120,6 +125,9 @@ public final class Validator {
     OptionRules.check(subject, report);
     PortRules.check(subject, report);
     SecretOptionRules.check(subject, report);
+    KubernetesOptionRules.check(subject, report);
+    ClusterRules.check(subject, report);
+    ExposureRules.check(name, subject, report);
     PodRules.check(subject, report);
     return Optional.of(subject);
   }

@@ -13,6 +13,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.api.spec.FlinkSessionJobSpec;
+import dev.baton.api.validation.Findings;
 import dev.baton.api.validation.Validator;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -21,7 +23,7 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns an AdmissionReview for a FlinkDeployment into its answer. */
+/** Turns an AdmissionReview for one of Baton's resources into its answer. */
 public final class Admission {
   private static final Logger LOG = LoggerFactory.getLogger(Admission.class);
 
@@ -137,36 +139,53 @@ public final class Admission {
 
   private Verdict validate(JsonNode request) {
     JsonNode object = request.path("object");
+    JsonNode before = request.path("oldObject");
     String name = object.at("/metadata/name").asText();
-    FlinkDeploymentSpec spec;
+    boolean sessionJob = object.path("kind").asText().equals("FlinkSessionJob");
     try {
-      spec = spec(object);
+      return Verdict.of(
+          sessionJob ? sessionJob(name, before, object) : deployment(name, before, object));
     } catch (JsonProcessingException e) {
       // Jackson's own message speaks of Java types, and quotes a value that may be a secret.
       String path = path(e);
       return Verdict.refuse(
-          "%s: has the wrong type or is out of range; see `kubectl explain %s`"
+          "%s: has the wrong type or is out of range; see `kubectl explain %s.flink.baton.dev.%s`"
               .formatted(
-                  path, "flinkdeployments.flink.baton.dev." + path.replaceAll("\\[\\d+]", "")));
+                  path,
+                  sessionJob ? "flinksessionjobs" : "flinkdeployments",
+                  path.replaceAll("\\[\\d+]", "")));
     }
-    return Verdict.of(
-        readableSpec(request.path("oldObject"))
-            .map(old -> Validator.validateChange(name, old, spec, defaults))
-            .orElseGet(() -> Validator.validate(name, spec, defaults)));
+  }
+
+  private Findings deployment(String name, JsonNode before, JsonNode object)
+      throws JsonProcessingException {
+    FlinkDeploymentSpec spec = spec(object, FlinkDeploymentSpec.class);
+    return readableSpec(before, FlinkDeploymentSpec.class)
+        .map(old -> Validator.validateChange(name, old, spec, defaults))
+        .orElseGet(() -> Validator.validate(name, spec, defaults));
+  }
+
+  /** A job may be applied before its session, so the rules that need both are the operator's. */
+  private Findings sessionJob(String name, JsonNode before, JsonNode object)
+      throws JsonProcessingException {
+    FlinkSessionJobSpec spec = spec(object, FlinkSessionJobSpec.class);
+    return readableSpec(before, FlinkSessionJobSpec.class)
+        .map(old -> Validator.validateSessionJobChange(name, old, spec, null, defaults))
+        .orElseGet(() -> Validator.validateSessionJob(name, spec, null, defaults));
   }
 
   /** An old spec that cannot be read must not keep a good one from replacing it. */
-  private static Optional<FlinkDeploymentSpec> readableSpec(JsonNode object) {
+  private static <S> Optional<S> readableSpec(JsonNode object, Class<S> type) {
     try {
-      return object.isObject() ? Optional.of(spec(object)) : Optional.empty();
+      return object.isObject() ? Optional.of(spec(object, type)) : Optional.empty();
     } catch (JsonProcessingException e) {
       return Optional.empty();
     }
   }
 
-  private static FlinkDeploymentSpec spec(JsonNode object) throws JsonProcessingException {
+  private static <S> S spec(JsonNode object, Class<S> type) throws JsonProcessingException {
     JsonNode spec = object.hasNonNull("spec") ? object.get("spec") : JSON.createObjectNode();
-    return JSON.treeToValue(spec, FlinkDeploymentSpec.class);
+    return JSON.treeToValue(spec, type);
   }
 
   private static String path(JsonProcessingException e) {

@@ -1,0 +1,23 @@
+package dev.baton.api.status;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.kubernetes.model.annotation.LabelSelector;
+import io.fabric8.kubernetes.model.annotation.StatusReplicas;
+
+/** What the scale subresource reports. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record TaskManagers(
+    @JsonPropertyDescription(
+            "The TaskManagers of the cluster that serves; for a session job, its slots.")
+        @Min(0)
+        @Max(Integer.MAX_VALUE)
+        @StatusReplicas
+        int replicas,
+    @JsonPropertyDescription("Selects the TaskManager pods of the cluster that serves.")
+        @LabelSelector
+        String labelSelector) {}

@@ -1,0 +1,130 @@
+package dev.baton.api.validation;
+
+import dev.baton.api.config.FlinkOptions;
+import dev.baton.api.config.FlinkVersion;
+import dev.baton.api.config.HighAvailability;
+import dev.baton.api.config.OptionKeys;
+import dev.baton.api.config.Role;
+import dev.baton.api.config.Scale;
+import dev.baton.api.spec.DeploymentMode;
+import dev.baton.api.spec.FlinkDeploymentSpec;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** The cluster as a whole: its mode, its log files, high availability and TLS. */
+final class ClusterRules {
+
+  private static final List<String> LOG_FILES =
+      List.of("log4j-console.properties", "logback-console.xml");
+
+  private ClusterRules() {}
+
+  static void check(Subject subject, Report report) {
+    FlinkDeploymentSpec spec = subject.spec;
+    if (spec.mode() == DeploymentMode.NATIVE) {
+      report.warn(
+          "spec.mode",
+          "native",
+          "has no effect, because Baton starts the TaskManagers itself, as many as the job needs; remove it");
+    }
+    if (subject
+        .options
+        .get(OptionKeys.SCHEDULER_MODE)
+        .filter("reactive"::equalsIgnoreCase)
+        .isPresent()) {
+      report.warn(
+          subject.pathOf(OptionKeys.SCHEDULER_MODE),
+          "reactive",
+          "is run as the adaptive scheduler, and Baton rescales the job in place when spec.taskManager.replicas changes; set jobmanager.scheduler to adaptive instead");
+    }
+    Objects.requireNonNullElse(spec.logConfiguration(), Map.<String, String>of())
+        .forEach(
+            (name, contents) -> {
+              if (!LOG_FILES.contains(name) || contents == null) {
+                report.error(
+                    "spec.logConfiguration[" + name + "]",
+                    null,
+                    "give the contents of "
+                        + String.join(" or ", LOG_FILES)
+                        + "; Flink reads no other");
+              }
+            });
+    highAvailability(subject, report);
+    tls(subject, report);
+    checkConfigurationFile(subject, report);
+  }
+
+  private static void highAvailability(Subject subject, Report report) {
+    boolean on = HighAvailability.of(subject.options) != HighAvailability.NONE;
+    int jobManagers = Role.JOB_MANAGER.replicas(subject.spec).orElse(1);
+    if (jobManagers < 1 || jobManagers > Scale.MAX_PARALLELISM) {
+      report.error(
+          "spec.jobManager.replicas", jobManagers, "use 1, or a few with high availability");
+    } else if (jobManagers > 1 && !on) {
+      report.error(
+          "spec.jobManager.replicas",
+          jobManagers,
+          "standby JobManagers need high availability; set "
+              + OptionKeys.HA_TYPE
+              + " to kubernetes, or use 1");
+    }
+    if (on) {
+      subject
+          .options
+          .get(OptionKeys.HA_DIRECTORY)
+          .ifPresentOrElse(
+              directory ->
+                  StateRules.directory(
+                      subject,
+                      subject.pathOf(OptionKeys.HA_DIRECTORY),
+                      directory.startsWith("/") ? "file://" + directory : directory,
+                      report),
+              () ->
+                  report.error(
+                      subject.pathOf(OptionKeys.HA_DIRECTORY),
+                      null,
+                      "is required for high availability; set it to a directory such as s3://bucket/ha"));
+    }
+  }
+
+  private static void tls(Subject subject, Report report) {
+    FlinkOptions options = subject.options;
+    if (!options.flag(OptionKeys.REST_TLS).or(() -> options.flag(OptionKeys.TLS)).orElse(false)) {
+      return;
+    }
+    // The submitter is a client of that port, so it needs the trust store too.
+    for (String store : List.of("keystore", "truststore")) {
+      String key = "security.ssl.rest." + store;
+      if (Stream.of(key, "security.ssl." + store).noneMatch(subject::sets)) {
+        report.error(
+            subject.pathOf(key),
+            null,
+            "is required for REST over TLS; name a file that the pod template mounts from a Secret");
+      }
+    }
+  }
+
+  /** Before 1.19, Flink's configuration file has no way to write some characters. */
+  static void checkConfigurationFile(Subject subject, Report report) {
+    if (subject.flinkVersion().filter(FlinkVersion::lacksYaml).isEmpty()) {
+      return;
+    }
+    subject
+        .options
+        .asMap()
+        .forEach(
+            (key, value) -> {
+              if (!key.matches("(kubernetes|containerized|job\\.autoscaler|env\\.java)\\..*")
+                  && (key + value.strip())
+                      .chars()
+                      .anyMatch(c -> c == '#' || c == '\n' || c == '\r')) {
+                report.error(
+                    subject.pathOf(key),
+                    null,
+                    "has a '#' or a line break, at which Flink before 1.19 would cut it off; remove that, or use a later Flink");
+              }
+            });
+  }
+}

@@ -1,0 +1,60 @@
+package dev.baton.api.validation;
+
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Labels and annotations that a spec gives to the objects which Baton makes. */
+final class MetadataRules {
+
+  private static final Set<String> OWNED_LABELS =
+      Set.of(
+          "app.kubernetes.io/managed-by",
+          "app.kubernetes.io/instance",
+          "app.kubernetes.io/component");
+
+  private MetadataRules() {}
+
+  static void labels(String path, @Nullable Map<String, String> labels, Report report) {
+    if (labels != null) {
+      labels.forEach(
+          (key, value) -> label(path + "[" + key + "]", key, String.valueOf(value), report));
+    }
+  }
+
+  static void label(String path, String key, String value, Report report) {
+    if (!Names.isQualifiedName(key) || !Names.isLabelValue(value)) {
+      report.error(
+          path,
+          value,
+          "is not a valid label; use at most 63 letters, digits, '-', '_' and '.' in name and value, or make it an annotation");
+    } else if (key.startsWith("flink.baton.dev/")) {
+      report.error(
+          path,
+          value,
+          "Baton finds its pods by the labels under flink.baton.dev/; use another prefix");
+    } else if (OWNED_LABELS.contains(key)) {
+      replaced(path, value, report);
+    }
+  }
+
+  static void replaced(String path, String value, Report report) {
+    report.warn(path, value, "is replaced by Baton's own value; select pods by another label");
+  }
+
+  static void annotations(String path, @Nullable Map<String, String> annotations, Report report) {
+    if (annotations != null) {
+      annotations.keySet().forEach(key -> annotation(path + "[" + key + "]", key, report));
+    }
+  }
+
+  static void annotation(String path, String key, Report report) {
+    if (!Names.isQualifiedName(key.toLowerCase(Locale.ROOT))) {
+      report.error(
+          path,
+          null,
+          "is not a valid key; use [prefix/]name with at most 63 letters, digits, '-', '_' and '.' in the name");
+    }
+  }
+}
