@@ -11,7 +11,7 @@
   <artifactId>ledger-job</artifactId>
 
   <properties>
-    <!-- One jar for Flink 1.20 and 2.x, whose images have Java 11 or later. -->
+    <!-- One jar for Flink 1.18 to 2.2, whose images have Java 11 or later. -->
     <maven.compiler.release>11</maven.compiler.release>
   </properties>
 
@@ -25,6 +25,12 @@
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-connector-datagen</artifactId>
+      <version>${flink2.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-api-java</artifactId>
       <version>${flink2.version}</version>
       <scope>provided</scope>
     </dependency>

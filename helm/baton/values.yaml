@@ -25,8 +25,7 @@ defaults:
   # and the chart creates that account in all of them, otherwise the namespace's default account.
   serviceAccount: ""
 
-# An account for Flink's pods. It has no permissions, since they need none. It is kept on uninstall,
-# and one that exists already is left alone.
+# An account for Flink's pods. It is kept on uninstall, and one that exists already is left alone.
 jobServiceAccount:
   create: true
   name: flink
@@ -34,6 +33,9 @@ jobServiceAccount:
   namespaces: []
   # For example the binding to a cloud identity.
   annotations: {}
+  # Lets it read and write its namespace's ConfigMaps, as Flink's Kubernetes high availability must.
+  # Nothing else needs a permission.
+  highAvailability: true
 
 crds:
   # Install and upgrade the CRD, which is kept on uninstall. Turn off for all but one release in a cluster.
@@ -48,6 +50,9 @@ operator:
   replicas: 2
   # Without it there can be only one replica, and it is stopped before its successor starts.
   leaderElection: true
+  # For jobs with TLS on Flink's REST port: a Secret in the release's namespace with their authorities
+  # as ca.crt and, for mutual TLS, the operator's tls.crt and RSA tls.key. All are PEM.
+  flinkTlsSecret: ""
   # ERROR, WARN, INFO, DEBUG or TRACE.
   logLevel: INFO
   jvmOptions:

@@ -1261,7 +1261,7 @@ spec:
                     type: string
                   state:
                     description: "Flink's state of the job, such as RUNNING or RESTARTING;\
-                      \ UNKNOWN while Flink cannot say."
+                      \ RECONCILING while Flink cannot say."
                     type: string
                   updateTime:
                     description: "When its state last changed, in milliseconds since\
@@ -1284,8 +1284,8 @@ spec:
                 type: integer
               phase:
                 description: "The step that Baton is at, for people: Preparing, Checking,\
-                  \ Stopping, Fencing, Locating, Releasing, Proving, Running, Waiting,\
-                  \ Suspended, Finished, Failed or Deleting."
+                  \ Stopping, Fencing, Locating, Releasing, Proving, Running, Rescaling,\
+                  \ Moving, Waiting, Suspended, Finished, Failed or Deleting."
                 type: string
               ready:
                 description: "Whether the Ready condition is true, for kubectl get."
@@ -1396,6 +1396,9 @@ spec:
                           maximum: 2.147483647E9
                           minimum: 0.0
                           type: integer
+                        since:
+                          description: When it had come up.
+                          type: string
                         version:
                           description: What it runs.
                           properties:

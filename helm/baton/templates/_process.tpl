@@ -40,6 +40,11 @@ volumes:
   - name: tmp
     emptyDir:
       sizeLimit: 64Mi
+  {{- with $values.flinkTlsSecret }}
+  - name: flink-tls
+    secret:
+      secretName: {{ quote . }}
+  {{- end }}
   {{- with $values.extraVolumes }}
   {{- toYaml . | nindent 2 }}
   {{- end }}
@@ -79,6 +84,11 @@ volumeMounts:
     readOnly: true
   - name: tmp
     mountPath: /tmp
+  {{- if $values.flinkTlsSecret }}
+  - name: flink-tls
+    mountPath: /etc/baton-flink-tls
+    readOnly: true
+  {{- end }}
   {{- with $values.extraVolumeMounts }}
   {{- toYaml . | nindent 2 }}
   {{- end }}

@@ -8,6 +8,7 @@ spec:
   image: flink:2.2
   flinkVersion: v2_2
   flinkConfiguration:
+    kubernetes.operator.deployment.rollback.enabled: true
     execution.state-recovery.claim-mode: CLAIM
   jobManager:
     resource:

@@ -8,7 +8,7 @@ spec:
   image: flink:2.2
   flinkVersion: v2_2
   flinkConfiguration:
-    execution.target: kubernetes-application
+    execution.target: local
   jobManager:
     resource:
       memory: 1g

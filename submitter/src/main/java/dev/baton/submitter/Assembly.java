@@ -11,6 +11,7 @@ import dev.baton.submitter.program.UserProgram;
 import dev.baton.submitter.report.Causes;
 import dev.baton.submitter.report.Secrets;
 import dev.baton.submitter.search.Searches;
+import dev.baton.submitter.storage.RetiredRecords;
 import dev.baton.submitter.warmup.WarmUp;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -34,7 +35,8 @@ final class Assembly implements AutoCloseable {
     gate = new Gate(attempt, pod, jobManager, secrets);
     Searches searches = new Searches(storageReady, () -> gate.state().graph(), secrets);
     endpoint =
-        new Endpoint(attempt, pod, gate, new WarmUp(gate, jobManager, attempt.jar()), searches);
+        new Endpoint(
+            attempt, pod, gate, new WarmUp(gate, jobManager, attempt.sharedCluster()), searches);
   }
 
   Gate gate() {
@@ -49,7 +51,6 @@ final class Assembly implements AutoCloseable {
   void start(Callable<FlinkInstallation> installation) {
     endpoint.start();
     Background.start("main", () -> runProgram(installation));
-    Background.start("baton-resolver", jobManager::prepare);
   }
 
   private void runProgram(Callable<FlinkInstallation> installation) {
@@ -57,11 +58,14 @@ final class Assembly implements AutoCloseable {
     try {
       flink = installation.call();
       secrets.addSensitiveOptions(flink.configuration());
+      jobManager.configure(flink.configuration());
     } catch (Throwable t) {
       storageReady.completeExceptionally(t);
       gate.programEnded("Flink cannot start in this image: " + Causes.describe(t));
       return;
     }
+    Background.start("baton-resolver", jobManager::prepare);
+    Background.start("baton-sweeper", () -> RetiredRecords.sweep(attempt, flink.configuration()));
     try {
       UserProgram program = UserProgram.load(attempt, flink);
       storageReady.complete(program.classLoader());

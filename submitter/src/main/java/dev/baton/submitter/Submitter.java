@@ -52,6 +52,9 @@ public final class Submitter {
 
     gate.awaitOutcome();
     gate.state().failure().ifPresent(Submitter::writeTerminationLog);
+    if (gate.keepsMain()) {
+      gate.awaitMain();
+    }
     Thread.sleep(LINGER.toMillis());
     halt(gate, 1);
   }

@@ -45,6 +45,7 @@ final class Caller {
             .put("tokenSha256", TOKEN_SHA256)
             .put("port", port)
             .put("restAddress", "localhost")
+            .put("blobPort", Flink.INSTANCE.cluster.getClusterInformation().getBlobServerPort())
             .put("restPort", Flink.INSTANCE.restPort());
     args.forEach(attempt.putArray("args")::add);
     return attempt;

@@ -127,7 +127,7 @@ class GateTest {
     assertThat(caller.statusOf("release", "{\"pod\":\"another\"}")).isEqualTo(409);
     assertThat(caller.statusOf("release", "{")).isEqualTo(400);
     assertThat(caller.statusOf("release", "")).isEqualTo(400);
-    assertThat(caller.statusOf("warm-up", "{\"slots\":0}")).isEqualTo(400);
+    assertThat(caller.statusOf("warm-up", "{\"slots\":-1}")).isEqualTo(400);
     assertThat(caller.state().path("phase").asText()).isEqualTo("HOLDING");
   }
 
@@ -258,5 +258,28 @@ class GateTest {
     assertThat(graph.path("streaming").asBoolean()).isFalse();
     assertThat(graph.path("slots").asInt()).isEqualTo(1);
     assertThat(run.counts()).containsExactly(1L, 2L, 3L);
+  }
+
+  @Test
+  void aBatchProgramGoesOnAfterItsJob() throws Exception {
+    Run run = Run.holding("execution.runtime-mode=BATCH", "records=3", "then=executeAgain");
+    assertThat(run.caller.state().at("/graph/keepsMain").asBoolean()).isTrue();
+    assertThat(run.caller.state().path("mainEnded").asBoolean()).isFalse();
+
+    run.start(null);
+
+    await().until(() -> run.caller.state().path("mainEnded").asBoolean());
+    assertThat(run.caller.state().path("warnings").toString()).contains("main() failed");
+  }
+
+  @Test
+  void namesTheVerticesThatFollowTheDefaultParallelism() throws Exception {
+    Run adaptive = new Run(attempt -> {}, Map.of("jobmanager.scheduler", "adaptive"));
+
+    JsonNode graph = adaptive.caller.awaitPhase("HOLDING").path("graph");
+
+    assertThat(graph.path("scalable")).as("all but the source").hasSize(1);
+    assertThat(graph.path("fullSlots").asInt()).isEqualTo(2);
+    assertThat(Run.holding().caller.state().path("graph").has("scalable")).isFalse();
   }
 }

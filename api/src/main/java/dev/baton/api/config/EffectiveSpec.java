@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * @param serviceAccount of the pods whose role names no other
  * @param program empty for a session cluster
  * @param logConfiguration the contents of files for Flink's configuration directory, by name
- * @param onDemand a session cluster whose jobs decide how many TaskManagers it has
  */
 public record EffectiveSpec(
     String image,
@@ -35,7 +34,6 @@ public record EffectiveSpec(
     Optional<Program> program,
     Map<String, String> logConfiguration,
     boolean keepMainAlive,
-    boolean onDemand,
     Policy policy) {
 
   /** Reads a spec in which validation found no error. */
@@ -61,7 +59,6 @@ public record EffectiveSpec(
             new TreeMap<>(
                 Objects.requireNonNullElse(spec.logConfiguration(), Map.<String, String>of()))),
         Optional.ofNullable(spec.submitter()).map(SubmitterSpec::keepAlive).orElse(false),
-        spec.job() == null && Role.TASK_MANAGER.replicas(spec).isEmpty(),
         Policy.of(spec, options));
   }
 

@@ -149,7 +149,10 @@ public record Policy(
         upgrade.map(UpgradeSpec::strategy).orElse(UpgradeStrategy.AUTO),
         capped(
             upgrade.map(UpgradeSpec::waitForRoom).flatMap(Durations::parse), Duration.ofMinutes(2)),
-        options.flag(OptionKeys.ROLLBACK).orElse(true),
+        // A job that claims its snapshot may delete it, and so leaves none to return to.
+        options
+            .flag(OptionKeys.ROLLBACK)
+            .orElse(options.get(OptionKeys.CLAIM_MODE).filter("claim"::equalsIgnoreCase).isEmpty()),
         capped(options.duration(OptionKeys.READINESS_TIMEOUT), Duration.ofMinutes(5)),
         options.flag(OptionKeys.SAVEPOINT_ON_DELETION).orElse(false),
         options.get(OptionKeys.SAVEPOINT_FORMAT).orElse("").equalsIgnoreCase("native")

@@ -26,7 +26,7 @@ public record FlinkDeploymentStatus(
         List<StatusCondition> conditions,
     @JsonPropertyDescription(
             "The step that Baton is at, for people: Preparing, Checking, Stopping, Fencing, "
-                + "Locating, Releasing, Proving, Running, Waiting, Suspended, Finished, Failed or "
+                + "Locating, Releasing, Proving, Running, Rescaling, Moving, Waiting, Suspended, Finished, Failed or "
                 + "Deleting.")
         @PrinterColumn(name = "PHASE")
         @Nullable String phase,

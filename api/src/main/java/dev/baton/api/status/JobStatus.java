@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record JobStatus(
     @JsonPropertyDescription(
-            "Flink's state of the job, such as RUNNING or RESTARTING; UNKNOWN while Flink "
+            "Flink's state of the job, such as RUNNING or RESTARTING; RECONCILING while Flink "
                 + "cannot say.")
         @PrinterColumn(name = "JOB")
         String state,

@@ -20,4 +20,15 @@ public record TaskManagers(
         int replicas,
     @JsonPropertyDescription("Selects the TaskManager pods of the cluster that serves.")
         @LabelSelector
-        String labelSelector) {}
+        String labelSelector) {
+
+  /** The TaskManagers of one cluster of the FlinkDeployment with this UID. */
+  public static TaskManagers of(int replicas, String uid, int cluster) {
+    return new TaskManagers(
+        replicas,
+        "app.kubernetes.io/component=taskmanager,flink.baton.dev/cluster="
+            + cluster
+            + ",flink.baton.dev/uid="
+            + uid);
+  }
+}

@@ -54,9 +54,14 @@ final class OptionRules {
         .asMap()
         .forEach(
             (key, value) -> {
+              Optional<OwnedOptions.Owned> owned =
+                  OwnedOptions.find(key).filter(option -> !option.allows(value));
+              owned
+                  .filter(OwnedOptions.Owned::overruled)
+                  .ifPresent(option -> report.warn(subject.pathOf(key), value, option.advice()));
               Optional<String> refusal =
-                  OwnedOptions.find(key)
-                      .filter(owned -> !owned.allows(value))
+                  owned
+                      .filter(option -> !option.overruled())
                       .map(OwnedOptions.Owned::advice)
                       .or(() -> OptionTypes.problem(subject, key));
               refusal.ifPresent(

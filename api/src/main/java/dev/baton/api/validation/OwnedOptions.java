@@ -16,8 +16,10 @@ final class OwnedOptions {
    * Why an option is refused.
    *
    * @param harmless the values that say what Baton does anyway, in lower case
+   * @param overruled whether the job is none the worse for getting Baton's value, so that a warning
+   *     will do
    */
-  record Owned(String advice, Set<String> harmless) {
+  record Owned(String advice, Set<String> harmless, boolean overruled) {
     boolean allows(String value) {
       return harmless.contains(value.toLowerCase(Locale.ROOT));
     }
@@ -57,10 +59,10 @@ final class OwnedOptions {
         "taskmanager.data.bind-port");
     put(
         table,
-        owned("Baton needs fresh and lasting answers from Flink", "0"),
+        overruled("Baton needs fresh and lasting answers from Flink", "0"),
         "rest.async.store-duration",
         "rest.cache.checkpoint-statistics.timeout");
-    put(table, owned("Flink must not forget that the job ended"), "jobstore.expiration-time");
+    put(table, overruled("Flink must not forget that the job ended"), "jobstore.expiration-time");
     put(
         table,
         owned("every cluster gets its own id"),
@@ -68,7 +70,13 @@ final class OwnedOptions {
         "high-availability.cluster-id");
     put(table, owned("every TaskManager needs its own id"), "taskmanager.resource-id");
     put(table, owned("the pods run in the resource's namespace"), "kubernetes.namespace");
-    put(table, owned("the job is submitted to the cluster that Baton starts"), "execution.target");
+    put(
+        table,
+        owned(
+            "the job is submitted to the cluster that Baton starts",
+            "kubernetes-application",
+            "kubernetes-session"),
+        "execution.target");
     put(
         table,
         owned("the job must outlive its submitter", "false"),
@@ -81,7 +89,7 @@ final class OwnedOptions {
         "execution.state-recovery.path");
     put(
         table,
-        owned("checkpoints must outlive the job to be restored", "retain_on_cancellation"),
+        overruled("checkpoints must outlive the job to be restored", "retain_on_cancellation"),
         "execution.checkpointing.externalized-checkpoint-retention");
     put(
         table,
@@ -89,13 +97,18 @@ final class OwnedOptions {
         "execution.checkpointing.create-subdir");
     put(
         table,
-        owned("a standby JobManager must never run an ended job again", "false"),
+        overruled("a standby JobManager must never run an ended job again", "false"),
         "job-result-store.delete-on-commit");
     return Map.copyOf(table);
   }
 
   private static Owned owned(String reason, String... harmless) {
-    return new Owned("Baton owns this option, so remove it: " + reason, Set.of(harmless));
+    return new Owned("Baton owns this option, so remove it: " + reason, Set.of(harmless), false);
+  }
+
+  private static Owned overruled(String reason, String... harmless) {
+    return new Owned(
+        "is replaced by Baton's own value, so remove it: " + reason, Set.of(harmless), true);
   }
 
   private static void put(Map<String, Owned> table, Owned owned, String... keys) {

@@ -106,7 +106,7 @@ final class StateRules {
                 report.warn(
                     path,
                     value,
-                    "lets Flink delete the snapshot that it restored, and keeps files of earlier runs in use; never delete their checkpoint directories");
+                    "lets Flink delete the snapshot that it restored, so there is no rollback, and keeps files of earlier runs in use; never delete their checkpoint directories");
               }
             });
   }

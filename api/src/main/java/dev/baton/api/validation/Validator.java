@@ -85,7 +85,12 @@ public final class Validator {
     if (!withinLimits(spec.own(), report)) {
       return Optional.empty();
     }
-    ImageRules.name(name, report);
+    if (!Names.isDnsSubdomain(name) || !Names.isLabelValue(name)) {
+      report.error(
+          "metadata.name",
+          name,
+          "use at most 63 lower-case letters, digits, '-' and '.', because it is the value of a label");
+    }
     if (spec.deploymentName() == null || !Names.isDnsLabel(spec.deploymentName())) {
       report.error(
           "spec.deploymentName",

@@ -119,7 +119,7 @@ class ValidatorFuzzTest {
         EffectiveSpec effective = EffectiveSpec.of(spec, Defaults.NONE);
         for (RoleSettings role : List.of(effective.jobManager(), effective.taskManager())) {
           assertThat(role.podTemplate().getSpec()).isNotNull();
-          assertThat(role.replicas()).isGreaterThanOrEqualTo(effective.onDemand() ? 0 : 1);
+          assertThat(role.replicas()).isPositive();
           assertThat(role.memoryLimitBytes()).isGreaterThanOrEqualTo(role.memoryBytes());
           assertThat(role.cpuLimit()).isGreaterThanOrEqualTo(role.cpu());
         }

@@ -8,26 +8,33 @@ import dev.baton.examples.ledger.audit.Run;
 import dev.baton.testjob.Fault;
 import dev.baton.testjob.Switchboard;
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** One FlinkDeployment, seen from outside: its status, events, pods, storage and output. */
+/**
+ * One FlinkDeployment or FlinkSessionJob, seen from outside: its status, events, pods, storage and
+ * output.
+ */
 public final class DeployedJob {
   /** Longer than a busy node stalls a task, shorter than any stop and start of a JVM. */
   private static final Duration PAUSE = Duration.ofSeconds(3);
 
   private final Sandbox sandbox;
   private final String name;
+  private final String kind;
   private final Map<String, Switchboard> switchboards = new HashMap<>();
 
-  DeployedJob(Sandbox sandbox, String name) {
+  DeployedJob(Sandbox sandbox, String kind, String name) {
+    this.kind = kind;
     this.sandbox = sandbox;
     this.name = name;
     sandbox.directory("test/" + name);
@@ -43,8 +50,8 @@ public final class DeployedJob {
   public Status status() {
     return new Status(
         Cluster.get(
-            "/apis/flink.baton.dev/v1beta1/namespaces/%s/flinkdeployments/%s"
-                .formatted(sandbox.namespace(), name)));
+            "/apis/flink.baton.dev/v1beta1/namespaces/%s/%ss/%s"
+                .formatted(sandbox.namespace(), kind.toLowerCase(Locale.ROOT), name)));
   }
 
   public boolean exists() {
@@ -110,7 +117,7 @@ public final class DeployedJob {
   /** The messages of its events with this reason. */
   public List<String> events(String reason) {
     return Cluster.list("/api/v1/namespaces/" + sandbox.namespace() + "/events", "").stream()
-        .filter(event -> event.at("/involvedObject/kind").asText().equals("FlinkDeployment"))
+        .filter(event -> event.at("/involvedObject/kind").asText().equals(kind))
         .filter(event -> event.at("/involvedObject/name").asText().equals(name))
         .filter(event -> event.path("reason").asText().equals(reason))
         .map(event -> event.path("message").asText())
@@ -124,7 +131,7 @@ public final class DeployedJob {
 
   /** Deletes it, and waits until nothing that Baton made for it is left. */
   public void deleteAndAwaitNothingLeft() {
-    sandbox.kubectl("delete", "flinkdeployment", name, "--wait=false", "--ignore-not-found");
+    sandbox.kubectl("delete", kind, name, "--wait=false", "--ignore-not-found");
     Await.until(name + " is gone", () -> !exists());
     Await.untilAsserted("nothing is left", () -> assertThat(children()).isEmpty());
   }
@@ -139,7 +146,9 @@ public final class DeployedJob {
             "/api/v1/%s/configmaps",
             "/apis/apps/v1/%s/statefulsets",
             "/apis/apps/v1/%s/controllerrevisions",
-            "/apis/batch/v1/%s/jobs")
+            "/apis/batch/v1/%s/jobs",
+            "/apis/networking.k8s.io/v1/%s/ingresses",
+            "/apis/policy/v1/%s/poddisruptionbudgets")
         .map(path -> path.formatted("namespaces/" + sandbox.namespace()))
         .flatMap(
             path ->
@@ -264,7 +273,11 @@ public final class DeployedJob {
 
   /** The directory that holds its checkpoints/ and savepoints/. */
   public Path state() {
-    return sandbox.directory("state").resolve(name);
+    // The examples keep their state beside their output.
+    Path beside = sandbox.directory("test").resolve(name);
+    return Files.exists(beside.resolve("checkpoints"))
+        ? beside
+        : sandbox.directory("state").resolve(name);
   }
 
   /** The faults and notes of the version with this label. */

@@ -75,7 +75,11 @@ public final class Sandbox
 
   /** The FlinkDeployment of this name, which need not exist yet. */
   public DeployedJob job(String name) {
-    return jobs.computeIfAbsent(name, unused -> new DeployedJob(this, name));
+    return jobs.computeIfAbsent(name, unused -> new DeployedJob(this, "FlinkDeployment", name));
+  }
+
+  public DeployedJob sessionJob(String name) {
+    return jobs.computeIfAbsent(name, unused -> new DeployedJob(this, "FlinkSessionJob", name));
   }
 
   /** The output of a kubectl command, in this namespace, that must succeed. */

@@ -9,6 +9,7 @@ import dev.baton.e2e.harness.Flink;
 import dev.baton.e2e.harness.Full;
 import dev.baton.e2e.harness.Operator;
 import dev.baton.e2e.harness.Outcome;
+import dev.baton.e2e.harness.Release;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
 import java.util.Map;

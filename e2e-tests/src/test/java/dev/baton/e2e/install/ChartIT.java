@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.e2e.harness.Cluster;
 import dev.baton.e2e.harness.Full;
 import dev.baton.e2e.harness.Outcome;
+import dev.baton.e2e.harness.Release;
 import dev.baton.e2e.harness.Sandbox;
 import java.nio.file.Path;
 import java.util.List;
@@ -134,7 +135,7 @@ class ChartIT {
     Outcome rendered =
         Cluster.run("-C", outside.toString(), "helm", "template", "baton", "baton-1.2.3.tgz");
 
-    assertThat(ofKind("CustomResourceDefinition", rendered)).hasSize(1);
+    assertThat(ofKind("CustomResourceDefinition", rendered)).hasSize(2);
     assertThat(ofKind("Deployment", rendered))
         .extracting(deployment -> deployment.at("/spec/template/spec/containers/0/image").asText())
         .containsExactly("example.com/baton:1.2.3", "example.com/baton:1.2.3");

@@ -7,6 +7,7 @@ import dev.baton.e2e.harness.Await;
 import dev.baton.e2e.harness.Cluster;
 import dev.baton.e2e.harness.Full;
 import dev.baton.e2e.harness.Operator;
+import dev.baton.e2e.harness.Release;
 import dev.baton.e2e.harness.Sandbox;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;

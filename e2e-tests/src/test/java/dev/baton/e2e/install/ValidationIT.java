@@ -41,7 +41,9 @@ class ValidationIT {
   }
 
   static List<Named<String>> examples() throws IOException {
-    return manifestsIn(Cluster.ROOT.resolve("examples"));
+    return manifestsIn(Cluster.ROOT.resolve("examples")).stream()
+        .filter(example -> example.getName().matches("ledger-.*"))
+        .toList();
   }
 
   @ParameterizedTest

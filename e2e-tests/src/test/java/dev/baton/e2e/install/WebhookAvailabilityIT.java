@@ -10,6 +10,7 @@ import dev.baton.e2e.harness.Full;
 import dev.baton.e2e.harness.Manifest;
 import dev.baton.e2e.harness.Operator;
 import dev.baton.e2e.harness.Pod;
+import dev.baton.e2e.harness.Release;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
 import java.util.Base64;

@@ -3,14 +3,19 @@ package dev.baton.e2e.wiring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.api.FlinkDeployment;
+import dev.baton.e2e.harness.Await;
 import dev.baton.e2e.harness.Cluster;
 import dev.baton.e2e.harness.Core;
 import dev.baton.e2e.harness.Operator;
+import dev.baton.e2e.harness.Release;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.operator.reconcile.FullStatus;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.lang.reflect.RecordComponent;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -37,11 +42,16 @@ class RoundTripIT {
         podTemplate: {metadata: {labels: {team: shop}}}
         jobManager:
           replicas: 1
-          resource: {cpu: 0.5, memory: 1024m}
+          resource: {cpu: 0.5, memory: 1024m, ephemeralStorage: 1Gi}
+          resources: {requests: {cpu: 1, memory: 2048m}}
+          volumeClaimTemplates:
+            - {metadata: {name: work}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}
           podTemplate: {spec: {nodeSelector: {pool: small}}}
         taskManager:
           replicas: 2
-          resource: {cpu: 500m, memory: 2Gi}
+          resource: {cpu: 500m, memory: 2Gi, ephemeralStorage: 1Gi}
+          resources: {limits: {memory: 2Gi}}
+          volumeClaimTemplates: []
           podTemplate: {spec: {nodeSelector: {pool: large}}}
         job:
           jarURI: local:///job.jar
@@ -55,6 +65,29 @@ class RoundTripIT {
           allowNonRestoredState: true
           restartPolicy: Never
           lostNodePolicy: Wait
+          savepointTriggerNonce: 1
+          checkpointTriggerNonce: 2
+          autoscalerResetNonce: 3
+          cleanupPolicy: {afterJobSucceeds: KeepCluster, afterJobFails: DeleteTaskManager}
+          python: {file: /job.py, module: job, files: [/lib.py], interpreter: python3}
+          sql:
+            script: SELECT 1
+            configMapKeyRef: {name: scripts, key: job.sql}
+            variables: [{name: a, value: b, secretKeyRef: {name: c, key: d}}]
+        mode: standalone
+        logConfiguration: {log4j-console.properties: "rootLogger.level = ${env:LEVEL}"}
+        ingress:
+          template: "{{name}}.example.com"
+          className: nginx
+          labels: {a: b}
+          annotations: {c: d}
+          tls: [{hosts: [full.example.com], secretName: certificate}]
+        podDisruptionBudget: {maxUnavailable: 25%}
+        submitter:
+          resource: {cpu: 1, memory: 1g, ephemeralStorage: 1Gi}
+          resources: {requests: {cpu: 2}}
+          podTemplate: {spec: {priorityClassName: low}}
+          keepAlive: true
         upgrade: {strategy: Recreate, waitForRoom: 1 min}
       """;
 
@@ -67,12 +100,13 @@ class RoundTripIT {
     assertSet("spec", written.getSpec());
     var resources =
         Cluster.client().resources(FlinkDeployment.class).inNamespace(sandbox.namespace());
-    int replicas = Math.max(1, Operator.pods().size());
-    sandbox.repairAfterwards(() -> Operator.scale(replicas));
-    sandbox.repairAfterwards(() -> resources.withName("full").delete());
+    // No valid spec has every field, since a job is one kind of program.
+    Release.borrowedFor(sandbox).upgrade("--set=webhook.enabled=false,operator.replicas=0");
     Operator.scale(0);
+    sandbox.repairAfterwards(() -> resources.withName("full").delete());
 
-    FlinkDeployment created = resources.resource(written).create();
+    FlinkDeployment created =
+        Await.present("the webhook is out of the way", () -> create(resources.resource(written)));
     created.setStatus(FullStatus.sample());
     resources.resource(created).updateStatus();
 
@@ -89,6 +123,17 @@ class RoundTripIT {
       for (RecordComponent field : value.getClass().getRecordComponents()) {
         assertSet(path + "." + field.getName(), field.getAccessor().invoke(value));
       }
+    }
+  }
+
+  private static Optional<FlinkDeployment> create(Resource<FlinkDeployment> resource) {
+    try {
+      return Optional.of(resource.create());
+    } catch (KubernetesClientException e) {
+      if (!String.valueOf(e.getMessage()).contains("webhook")) {
+        throw e;
+      }
+      return Optional.empty();
     }
   }
 }

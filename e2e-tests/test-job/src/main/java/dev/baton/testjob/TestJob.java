@@ -3,7 +3,7 @@ package dev.baton.testjob;
 import dev.baton.examples.ledger.Arguments;
 import dev.baton.examples.ledger.Booking;
 import dev.baton.examples.ledger.LedgerJob;
-import dev.baton.examples.ledger.LedgerSink;
+import dev.baton.examples.ledger.LedgerWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -63,7 +63,7 @@ public final class TestJob {
         .transform(
             "saboteur", TypeInformation.of(Booking.class), new Saboteur(switchboard, crashAfter))
         .uid("saboteur")
-        .sinkTo(new LedgerSink(arguments.get("output"), arguments.get("label")))
+        .flatMap(new LedgerWriter(arguments.get("output"), arguments.get("label")))
         .uid("ledger");
     env.executeAsync();
   }

@@ -10,10 +10,11 @@ import dev.baton.operator.observe.OwnObjects;
 import dev.baton.operator.observe.Revisions;
 import dev.baton.operator.remote.Tokens;
 import dev.baton.operator.render.ClusterManifests;
+import dev.baton.operator.render.Exposure;
 import dev.baton.operator.render.Labels;
 import dev.baton.operator.render.Owner;
+import dev.baton.operator.render.Placement;
 import dev.baton.operator.render.SubmitterManifests;
-import dev.baton.operator.revision.Revision;
 import dev.baton.operator.revision.RevisionRecords;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -22,12 +23,15 @@ import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +49,10 @@ public final class Blueprint {
   private final byte[] submitterJar;
   private final Map<Cluster, Rendered> rendered = new HashMap<>();
 
-  private record Rendered(List<HasMetadata> objects, Service restService) {}
+  /**
+   * @param restService null for a berth
+   */
+  private record Rendered(List<HasMetadata> objects, @Nullable Service restService) {}
 
   public Blueprint(Owner owner, Revisions revisions, Tokens tokens, byte[] submitterJar) {
     this.owner = owner;
@@ -76,23 +83,13 @@ public final class Blueprint {
         .sorted(Comparator.comparing(cluster -> cluster.state() != ClusterState.RETIRED))
         .forEach(cluster -> objects.addAll(cluster(cluster, own)));
     for (Attempt attempt : Decision.submitters(status, now)) {
-      if (status.clusters().stream()
-          .anyMatch(
-              cluster ->
-                  cluster.number() == attempt.cluster()
-                      && cluster.state() != ClusterState.RETIRED)) {
-        objects.addAll(submitter(status, attempt, own));
-      }
+      status
+          .cluster(attempt.cluster())
+          .filter(cluster -> cluster.state() != ClusterState.RETIRED)
+          .ifPresent(cluster -> objects.addAll(submitter(status, attempt, cluster, own)));
     }
-    boolean nameTaken =
-        cached.stream()
-            .anyMatch(
-                object ->
-                    object instanceof Service
-                        && !own.contains(object)
-                        && object.getMetadata().getName().equals(owner.restServiceName()));
-    if (!nameTaken) {
-      restService(status, own).ifPresent(objects::add);
+    if (owner.session() == null) {
+      objects.addAll(exposure(status, own, cached));
     }
     if (decision.children() == Decision.Children.WIND_DOWN) {
       objects.removeIf(object -> own.stream().noneMatch(existing -> sameObject(existing, object)));
@@ -113,7 +110,8 @@ public final class Blueprint {
             object ->
                 OwnObjects.number(object, Labels.CLUSTER) == cluster.number()
                     && OwnObjects.number(object, Labels.ATTEMPT) == 0
-                    && !object.getMetadata().getName().equals(owner.restServiceName()))
+                    && !(object instanceof PodDisruptionBudget)
+                    && !isRestService(object))
         .map(
             object ->
                 object instanceof StatefulSet set && cluster.state() != ClusterState.UP
@@ -123,29 +121,26 @@ public final class Blueprint {
   }
 
   private @Nullable Rendered render(Cluster cluster) {
-    Revision revision = revisions.find(cluster.revision()).orElse(null);
-    return revision == null
+    Placement placement = revisions.placement(owner, cluster, cluster.revision()).orElse(null);
+    return placement == null
         ? null
-        : rendered.computeIfAbsent(
-            cluster,
-            key -> {
-              ClusterManifests manifests = new ClusterManifests(owner, revision, cluster.number());
-              boolean up = cluster.state() == ClusterState.UP;
-              return new Rendered(
-                  List.of(
-                      manifests.configMap(),
-                      manifests.service(),
-                      manifests.jobManager(up),
-                      sized(manifests.taskManager(up), up ? cluster.taskManagers() : null)),
-                  manifests.restService());
-            });
+        : rendered.computeIfAbsent(cluster, key -> render(cluster, placement));
   }
 
-  private static StatefulSet sized(StatefulSet set, @Nullable Integer replicas) {
-    if (replicas != null) {
-      set.getSpec().setReplicas(replicas);
+  private Rendered render(Cluster cluster, Placement placement) {
+    if (placement.host() != null) {
+      return new Rendered(List.of(placement.configMap()), null);
     }
-    return set;
+    ClusterManifests manifests =
+        new ClusterManifests(owner, placement.revision(), cluster.number());
+    boolean up = cluster.state() == ClusterState.UP;
+    return new Rendered(
+        List.of(
+            manifests.configMap(),
+            manifests.service(),
+            manifests.jobManager(up),
+            manifests.taskManager(up, cluster.taskManagers())),
+        manifests.restService());
   }
 
   /**
@@ -153,27 +148,25 @@ public final class Blueprint {
    * again.
    */
   private List<HasMetadata> submitter(
-      FlinkDeploymentStatus status, Attempt attempt, List<HasMetadata> own) {
+      FlinkDeploymentStatus status, Attempt attempt, Cluster cluster, List<HasMetadata> own) {
     List<HasMetadata> existing =
         own.stream()
             .filter(object -> OwnObjects.number(object, Labels.ATTEMPT) == attempt.number())
             .toList();
-    Revision revision = revisions.find(attempt.version().revision()).orElse(null);
-    if (revision == null || existing.size() == 2) {
+    Placement placement =
+        revisions.submitterPlacement(owner, cluster, attempt.version().revision()).orElse(null);
+    if (placement == null || existing.size() == 2) {
       return existing;
     }
     SubmitterManifests manifests =
-        new SubmitterManifests(
-            owner,
-            revision,
-            attempt.cluster(),
-            attempt.number(),
-            attempt.jobId(),
-            tokens.tokenSha256(owner.uid(), attempt.number()),
-            submitterJar);
+        new SubmitterManifests(placement, attempt.number(), attempt.jobId());
     List<HasMetadata> objects = new ArrayList<>(existing);
     if (existing.stream().noneMatch(ConfigMap.class::isInstance)) {
-      objects.add(manifests.configMap());
+      objects.add(
+          manifests.configMap(
+              tokens.tokenSha256(owner.uid(), attempt.number()),
+              submitterJar,
+              revisions.oldestCluster(status)));
     }
     if (existing.stream().noneMatch(Job.class::isInstance)
         && OwnObjects.boundPod(status, attempt) == null) {
@@ -182,30 +175,83 @@ public final class Blueprint {
     return objects;
   }
 
+  /** While the spec is invalid, what it gave last stays as it is. */
+  private List<HasMetadata> exposure(
+      FlinkDeploymentStatus status, List<HasMetadata> own, List<HasMetadata> cached) {
+    Exposure exposure = revisions.spec().map(spec -> new Exposure(owner, spec)).orElse(null);
+    List<HasMetadata> objects = new ArrayList<>();
+    if (exposure == null) {
+      own.stream()
+          .filter(object -> object instanceof Ingress || object instanceof PodDisruptionBudget)
+          .forEach(objects::add);
+    } else {
+      // A predecessor's object of the same name is deleted first.
+      if (cached.stream().noneMatch(object -> object instanceof Ingress && !own.contains(object))) {
+        exposure.ingress().ifPresent(objects::add);
+      }
+      status.clusters().stream()
+          .filter(cluster -> cluster.state() == ClusterState.UP)
+          .forEach(
+              cluster ->
+                  exposure
+                      .disruptionBudget(cluster.number(), cluster.revision())
+                      .ifPresent(objects::add));
+    }
+    Service existing =
+        (Service) cached.stream().filter(this::isRestService).findFirst().orElse(null);
+    if (existing == null || own.contains(existing)) {
+      restService(status, existing, exposure).ifPresent(objects::add);
+    }
+    return objects;
+  }
+
   /** It moves to a new cluster once the job is there, and keeps its address while there is none. */
-  private Optional<? extends HasMetadata> restService(
-      FlinkDeploymentStatus status, List<HasMetadata> own) {
+  private Optional<Service> restService(
+      FlinkDeploymentStatus status, @Nullable Service existing, @Nullable Exposure exposure) {
     Run run = status.current();
+    Integer number =
+        status.session() != null
+            ? status.session().serving()
+            : run == null || run.progress().seenAt() == null
+                ? null
+                : Integer.valueOf(run.attempt().cluster());
     List<Cluster> up =
         status.clusters().stream().filter(cluster -> cluster.state() == ClusterState.UP).toList();
-    Optional<Cluster> serving =
+    Service plain =
         up.stream()
-            .filter(
-                cluster ->
-                    run != null
-                        && run.progress().seenAt() != null
-                        && run.attempt().cluster() == cluster.number())
+            .filter(cluster -> Objects.equals(number, cluster.number()))
             .findFirst()
-            .or(() -> up.stream().findFirst());
-    Optional<HasMetadata> fresh = serving.map(this::render).map(Rendered::restService);
-    return fresh.or(
-        () ->
-            own.stream()
-                .filter(
-                    object ->
-                        object instanceof Service
-                            && object.getMetadata().getName().equals(owner.restServiceName()))
-                .findFirst());
+            .or(() -> up.stream().findFirst())
+            .map(this::render)
+            .map(Rendered::restService)
+            .orElse(null);
+    if (plain == null) {
+      return Optional.ofNullable(existing);
+    }
+    if (exposure == null) {
+      return Optional.of(
+          existing == null
+              ? plain
+              : existing
+                  .edit()
+                  .editSpec()
+                  .withSelector(plain.getSpec().getSelector())
+                  .withPorts(plain.getSpec().getPorts())
+                  .endSpec()
+                  .build());
+    }
+    // A Service can neither lose nor gain its address, so for that it is deleted and made again.
+    return Optional.of(exposure.restService(plain))
+        .filter(wanted -> existing == null || headless(existing) == headless(wanted));
+  }
+
+  private static boolean headless(Service service) {
+    return "None".equals(service.getSpec().getClusterIP());
+  }
+
+  private boolean isRestService(HasMetadata object) {
+    return object instanceof Service
+        && object.getMetadata().getName().equals(owner.restServiceName());
   }
 
   private List<ControllerRevision> records(FlinkDeploymentStatus status, List<HasMetadata> own) {

@@ -1,6 +1,8 @@
 package dev.baton.operator.children;
 
+import dev.baton.api.FlinkDeployment;
 import dev.baton.api.FlinkResource;
+import dev.baton.api.FlinkSessionJob;
 import dev.baton.api.status.ClusterState;
 import dev.baton.operator.decide.Decision;
 import dev.baton.operator.observe.OwnObjects;
@@ -12,6 +14,8 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
@@ -23,13 +27,39 @@ import java.util.List;
 /** The dependent resources, invoked after the status is stored and never before. */
 public final class Dependents<P extends FlinkResource> {
   /** What pods need comes before what makes pods. */
-  private final List<OwnedObjects<?, P>> kinds =
-      List.of(
-          new OwnedObjects<>(ControllerRevision.class, Upkeep.createOnly()),
-          new OwnedObjects<>(ConfigMap.class, Upkeep.configMaps()),
-          new OwnedObjects<>(Service.class, Upkeep.services()),
-          new OwnedObjects<>(StatefulSet.class, Upkeep.statefulSets()),
-          new OwnedObjects<>(Job.class, Upkeep.createOnly()));
+  private final List<OwnedObjects<?, P>> kinds;
+
+  private Dependents(List<OwnedObjects<?, P>> kinds) {
+    this.kinds = kinds;
+  }
+
+  public static Dependents<FlinkDeployment> ofDeployments() {
+    return new Dependents<>(
+        List.of(
+            new OwnedObjects<>(ControllerRevision.class, Upkeep.createOnly()),
+            new OwnedObjects<>(ConfigMap.class, Upkeep.configMaps()),
+            new OwnedObjects<>(Service.class, Upkeep.services()),
+            new OwnedObjects<>(StatefulSet.class, Upkeep.statefulSets()),
+            new OwnedObjects<>(Job.class, Upkeep.createOnly()),
+            new OwnedObjects<>(Ingress.class, Upkeep.ingresses()),
+            new OwnedObjects<>(PodDisruptionBudget.class, Upkeep.disruptionBudgets())));
+  }
+
+  public static Dependents<FlinkSessionJob> ofSessionJobs() {
+    return new Dependents<>(
+        List.of(
+            new OwnedObjects<>(ControllerRevision.class, Upkeep.createOnly()),
+            new OwnedObjects<>(ConfigMap.class, Upkeep.configMaps()),
+            new OwnedObjects<>(Job.class, Upkeep.createOnly())));
+  }
+
+  /**
+   * What the API server refused or failed to do.
+   *
+   * @param incidental about objects that no job needs in order to run
+   */
+  public record Failures(
+      List<KubernetesClientException> essential, List<KubernetesClientException> incidental) {}
 
   public List<EventSource<?, P>> eventSources(EventSourceContext<P> context) {
     List<EventSource<?, P>> sources = new ArrayList<>();
@@ -51,9 +81,8 @@ public final class Dependents<P extends FlinkResource> {
    * Makes the objects what the decision says. One kind's failure does not hold up the others.
    *
    * @param confirm throws if the status that the decision rests on is outdated
-   * @return what the API server refused or failed to do
    */
-  public List<KubernetesClientException> reconcile(
+  public Failures reconcile(
       P resource,
       Context<P> context,
       Decision decision,
@@ -61,17 +90,20 @@ public final class Dependents<P extends FlinkResource> {
       Runnable confirm,
       Instant now) {
     if (decision.children() == Decision.Children.LEAVE) {
-      return List.of();
+      return new Failures(List.of(), List.of());
     }
     List<HasMetadata> cached = new ArrayList<>();
     kinds.forEach(kind -> cached.addAll(all(kind.resourceType(), context)));
     new Plan(blueprint.objects(decision, cached, now), cached, confirm).putIn(context);
-    List<KubernetesClientException> failures = new ArrayList<>();
+    Failures failures = new Failures(new ArrayList<>(), new ArrayList<>());
     for (OwnedObjects<?, P> kind : kinds) {
       try {
         kind.reconcile(resource, context);
       } catch (KubernetesClientException e) {
-        failures.add(e);
+        boolean incidental =
+            kind.resourceType() == Ingress.class
+                || kind.resourceType() == PodDisruptionBudget.class;
+        (incidental ? failures.incidental() : failures.essential()).add(e);
       }
     }
     deleteOrphanedPods(resource, context, decision, confirm);

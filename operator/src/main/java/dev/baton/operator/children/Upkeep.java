@@ -1,11 +1,17 @@
 package dev.baton.operator.children;
 
+import dev.baton.operator.render.Exposure;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
@@ -48,18 +54,80 @@ record Upkeep<R extends HasMetadata>(
 
   static Upkeep<Service> services() {
     return new Upkeep<>(
-        (actual, desired) -> labelled(actual, desired) && routing(actual).equals(routing(desired)),
+        (actual, desired) -> decorated(actual, desired) && routing(actual).equals(routing(desired)),
         (actual, desired) -> {
           if (actual == null) {
             return desired;
           }
           actual.getSpec().setSelector(desired.getSpec().getSelector());
+          decorate(actual, desired);
+          // Kubernetes keeps a node port that is left out, and drops it with the type.
           actual.getSpec().setPorts(desired.getSpec().getPorts());
+          actual.getSpec().setType(desired.getSpec().getType());
           actual
               .getSpec()
               .setPublishNotReadyAddresses(desired.getSpec().getPublishNotReadyAddresses());
           return actual;
         });
+  }
+
+  static Upkeep<Ingress> ingresses() {
+    return new Upkeep<>(
+        (actual, desired) ->
+            decorated(actual, desired)
+                && actual.getSpec().getRules().equals(desired.getSpec().getRules())
+                && actual.getSpec().getTls().equals(desired.getSpec().getTls())
+                && Objects.equals(
+                    actual.getSpec().getIngressClassName(), ingressClass(actual, desired)),
+        (actual, desired) -> {
+          if (actual == null) {
+            return desired;
+          }
+          decorate(actual, desired);
+          actual.setSpec(
+              desired.getSpec().edit().withIngressClassName(ingressClass(actual, desired)).build());
+          return actual;
+        });
+  }
+
+  /** Kubernetes gives an Ingress that names no class the default one. */
+  private static @Nullable String ingressClass(Ingress actual, Ingress desired) {
+    String asked = desired.getSpec().getIngressClassName();
+    return asked != null ? asked : actual.getSpec().getIngressClassName();
+  }
+
+  static Upkeep<PodDisruptionBudget> disruptionBudgets() {
+    return new Upkeep<>(
+        (actual, desired) ->
+            labelled(actual, desired) && actual.getSpec().equals(desired.getSpec()),
+        (actual, desired) ->
+            actual == null ? desired : actual.edit().withSpec(desired.getSpec()).build());
+  }
+
+  /**
+   * Whether it has the labels and annotations that the spec gives, and none that it gave earlier.
+   */
+  private static boolean decorated(HasMetadata actual, HasMetadata desired) {
+    Map<String, String> annotations = actual.getMetadata().getAnnotations();
+    return labelled(actual, desired)
+        && annotations.entrySet().containsAll(desired.getMetadata().getAnnotations().entrySet())
+        && Objects.equals(
+            annotations.get(Exposure.GIVEN_KEYS),
+            desired.getMetadata().getAnnotations().get(Exposure.GIVEN_KEYS));
+  }
+
+  /** Leaves alone what others have added, such as a cloud's controller. */
+  private static void decorate(HasMetadata actual, HasMetadata desired) {
+    ObjectMeta metadata = actual.getMetadata();
+    String given = metadata.getAnnotations().remove(Exposure.GIVEN_KEYS);
+    for (String key : given == null ? new String[0] : given.split(" ", -1)) {
+      if (key.startsWith("label:")) {
+        metadata.getLabels().remove(key.substring("label:".length()));
+      } else {
+        metadata.getAnnotations().remove(key);
+      }
+    }
+    metadata.getAnnotations().putAll(desired.getMetadata().getAnnotations());
   }
 
   /** A template is written again only after an edit, so a newer Baton leaves it as it is. */
@@ -121,6 +189,7 @@ record Upkeep<R extends HasMetadata>(
                             : port.getTargetPort().getValue()))
             .toList();
     return List.of(
+        String.valueOf(service.getSpec().getType()),
         service.getSpec().getSelector(),
         ports,
         Boolean.TRUE.equals(service.getSpec().getPublishNotReadyAddresses()));

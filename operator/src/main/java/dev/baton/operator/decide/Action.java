@@ -1,6 +1,7 @@
 package dev.baton.operator.decide;
 
 import dev.baton.api.status.Storage;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,18 +22,27 @@ public sealed interface Action {
 
   record Checkpoint(int cluster, String jobId, String triggerId) implements ToFlink {}
 
-  /** Takes a savepoint and, if {@code stop} is set, ends the job with it. */
+  /**
+   * Takes a savepoint and, if {@code stop} is set, ends the job with it. Draining fires every
+   * event-time timer, so it is never for an upgrade.
+   */
   record Savepoint(
       int cluster,
       String jobId,
       String triggerId,
       String directory,
       boolean nativeFormat,
-      boolean stop)
+      boolean stop,
+      boolean drain)
       implements ToFlink {}
 
   record Cancel(int cluster, String jobId) implements ToFlink {}
 
+  /** Asks the adaptive scheduler to give these vertices that parallelism. */
+  record Rescale(int cluster, String jobId, List<String> vertices, int parallelism)
+      implements ToFlink {}
+
+  /** Sends the jars ahead and, unless {@code slots} is 0, runs a throw-away job. */
   record WarmUp(int attempt, int slots) implements ToSubmitter {}
 
   /** Asks for the newest snapshot of a run or, if it has none, for {@code otherwise}. */

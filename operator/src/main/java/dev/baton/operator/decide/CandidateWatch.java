@@ -37,15 +37,7 @@ final class CandidateWatch {
       failedAtGate(pass, candidate, gate.failure());
     } else if (stranded != null) {
       // Kubernetes would never replace that pod, and nothing has run in it yet.
-      Setbacks.candidateFailed(
-          pass,
-          candidate,
-          Reason.NODE_LOST,
-          "Node "
-              + stranded.node()
-              + ", with the new pod "
-              + stranded.name()
-              + ", does not answer.");
+      Setbacks.candidateFailed(pass, candidate, Reason.NODE_LOST, stranded(stranded));
     } else if (submitter.ended() != null
         || !Objects.equals(candidate.submitterPod(), submitter.pod())) {
       String how = Objects.requireNonNullElse(submitter.ended(), "its pod was deleted");
@@ -142,27 +134,7 @@ final class CandidateWatch {
       Pass pass, Candidate candidate, SubmitterView submitter) {
     Trouble trouble = pass.cluster(candidate.attempt()).trouble();
     if (trouble != null) {
-      String cause = Report.sentence(trouble.message());
-      return switch (trouble.kind()) {
-        case IMAGE ->
-            obstacle(
-                pass, Reason.IMAGE_PULL_FAILED, cause + " Check spec.image and the pull secrets.");
-        case NOT_STARTING ->
-            obstacle(
-                pass,
-                Reason.POD_NOT_STARTING,
-                cause + " Check the pod templates and spec.flinkConfiguration.");
-        case REFUSED ->
-            obstacle(
-                pass,
-                Reason.PODS_REFUSED,
-                cause + " Check the resources, pod templates, service account and quota.");
-        case UNSCHEDULABLE ->
-            obstacle(
-                pass,
-                Reason.UNSCHEDULABLE,
-                cause + " Check the resources and the scheduling rules in the pod templates.");
-      };
+      return obstacle(pass, trouble);
     }
     SubmitterView.Silence silence = submitter.silence();
     if (silence != null && pass.elapsed(silence.since(), Patience.SUBMITTER_SILENCE)) {
@@ -178,5 +150,33 @@ final class CandidateWatch {
 
   private static Obstacle obstacle(Pass pass, Reason reason, String message) {
     return new Obstacle(reason.text(), message, pass.now);
+  }
+
+  static Obstacle obstacle(Pass pass, Trouble trouble) {
+    String cause = Report.sentence(trouble.message());
+    return switch (trouble.kind()) {
+      case IMAGE ->
+          obstacle(
+              pass, Reason.IMAGE_PULL_FAILED, cause + " Check spec.image and the pull secrets.");
+      case NOT_STARTING ->
+          obstacle(
+              pass,
+              Reason.POD_NOT_STARTING,
+              cause + " Check the pod templates and spec.flinkConfiguration.");
+      case REFUSED ->
+          obstacle(
+              pass,
+              Reason.PODS_REFUSED,
+              cause + " Check the resources, pod templates, service account and quota.");
+      case UNSCHEDULABLE ->
+          obstacle(
+              pass,
+              Reason.UNSCHEDULABLE,
+              cause + " Check the resources and the scheduling rules in the pod templates.");
+    };
+  }
+
+  static String stranded(PodView pod) {
+    return "Node " + pod.node() + ", with the new pod " + pod.name() + ", does not answer.";
   }
 }

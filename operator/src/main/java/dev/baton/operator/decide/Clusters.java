@@ -1,13 +1,17 @@
 package dev.baton.operator.decide;
 
+import dev.baton.api.spec.CleanupAction;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Run;
+import dev.baton.operator.observation.ClusterView;
+import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Trouble;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -17,14 +21,18 @@ final class Clusters {
 
   /** Step 5 for a run that did not end cleanly, and the end of every other cluster. */
   static void forgetGone(Pass pass) {
+    // A berth has no pod that runs the job, so its end alone is no fence.
+    boolean mayRunOnHost = Eviction.advance(pass);
     pass.clusters.removeIf(
         cluster ->
-            cluster.state() == ClusterState.RETIRED && pass.seen.cluster(cluster.number()).gone());
+            cluster.state() == ClusterState.RETIRED
+                && pass.seen.cluster(cluster.number()).gone()
+                && !(mayRunOnHost && hostsCurrent(pass, cluster)));
     Run run = pass.current;
     if (run != null
         && run.end() != null
         && !run.end().fenced()
-        && find(pass, run.attempt().cluster()) == null) {
+        && (find(pass, run.attempt().cluster()) == null || RunWatch.overForGood(pass, run))) {
       pass.current = run.withEnd(run.end().withFenced(true));
     }
   }
@@ -32,11 +40,22 @@ final class Clusters {
   /** Gives each cluster the state that the attempts call for. */
   static void settle(Pass pass) {
     pass.clusters.replaceAll(cluster -> cluster.withState(stateFor(pass, cluster)));
+    Run run = pass.current;
+    if (run != null
+        && run.end() != null
+        && Cleanup.after(pass, run, run.end()) == CleanupAction.DELETE_TASK_MANAGER) {
+      change(pass, run.attempt().cluster(), cluster -> cluster.withTaskManagers(0));
+    }
     Candidate candidate = pass.candidate;
     if (candidate != null && wasReserved(pass, candidate) && !reserved(pass, candidate)) {
       pass.candidate = candidate.withWaitingSince(pass.now);
     }
     LostNodes.force(pass);
+  }
+
+  static void change(Pass pass, int number, UnaryOperator<Cluster> change) {
+    pass.clusters.replaceAll(
+        cluster -> cluster.number() == number ? change.apply(cluster) : cluster);
   }
 
   /** Retires every other cluster, and returns whether they are gone. */
@@ -51,7 +70,10 @@ final class Clusters {
   static @Nullable Cluster standby(Pass pass) {
     Cluster cluster =
         pass.fallback == null ? null : find(pass, pass.fallback.run().attempt().cluster());
-    return cluster != null && cluster.state() == ClusterState.UP && !hostedCandidate(pass, cluster)
+    return cluster != null
+            && cluster.state() == ClusterState.UP
+            && !hostedCandidate(pass, cluster)
+            && Berths.open(pass, cluster)
         ? cluster
         : null;
   }
@@ -63,6 +85,10 @@ final class Clusters {
 
   /** Names what the wait for retired clusters hangs on. */
   static Report waitingForPods(Pass pass, Phase phase, Reason reason) {
+    Report evicting = Eviction.report(pass, phase, reason);
+    if (evicting != null) {
+      return evicting;
+    }
     List<Cluster> leaving =
         pass.clusters.stream()
             .filter(cluster -> stateFor(pass, cluster) == ClusterState.RETIRED)
@@ -107,6 +133,9 @@ final class Clusters {
     if (cluster.state() == ClusterState.RETIRED) {
       return ClusterState.RETIRED;
     }
+    if (pass.session != null) {
+      return cluster.state();
+    }
     Candidate candidate = pass.candidate;
     if (candidate != null && candidate.attempt().cluster() == cluster.number()) {
       return candidate.recreate() && pass.clusters.size() > 1
@@ -129,6 +158,9 @@ final class Clusters {
     End end = run.end();
     if (hostsCurrent(pass, cluster)) {
       return end == null
+          || aboutToBeFenced(pass, run, end)
+          || (Cleanup.after(pass, run, end) != CleanupAction.DELETE_CLUSTER
+              && Berths.open(pass, cluster))
           || (end.fenced()
               && candidate != null
               && candidate.checkedAt() != null
@@ -146,6 +178,15 @@ final class Clusters {
     return standby || !pass.elapsed(run.launch().releasedAt(), Patience.REQUEST);
   }
 
+  /** With high availability, Flink stores a job's result a moment after the job has ended. */
+  private static boolean aboutToBeFenced(Pass pass, Run run, End end) {
+    FlinkView.KnownJob job = pass.job(run);
+    return !end.fenced()
+        && job != null
+        && job.vitals().revivable()
+        && !pass.elapsed(end.at(), Patience.BLIP);
+  }
+
   /** Whether the candidate that this pass began with was on the cluster. */
   private static boolean hostedCandidate(Pass pass, Cluster cluster) {
     Candidate candidate = pass.before.candidate();
@@ -160,10 +201,26 @@ final class Clusters {
                     && cluster.state() == ClusterState.RESERVED);
   }
 
-  private static @Nullable Cluster find(Pass pass, int number) {
+  static @Nullable Cluster find(Pass pass, int number) {
     return pass.clusters.stream()
         .filter(cluster -> cluster.number() == number)
         .findFirst()
         .orElse(null);
+  }
+
+  /** A failover is left to Flink, but only while there is hope of a JobManager to do it. */
+  static boolean leaderless(Pass pass, ClusterView cluster) {
+    // A deletion makes nothing anew, and a namespace that is being deleted takes no pod.
+    boolean hopeless =
+        pass.intent.deletedAt() != null
+            && cluster.host() == null
+            && cluster.jobManagers().isEmpty();
+    return cluster.jobManagerProcess() == null
+        && cluster.flink() instanceof FlinkView.Silent silent
+        && pass.elapsed(
+            silent.since(),
+            hopeless
+                ? Patience.BLIP
+                : Patience.longer(pass.policy.readinessTimeout(), Patience.START));
   }
 }

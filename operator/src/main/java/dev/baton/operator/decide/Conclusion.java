@@ -1,17 +1,14 @@
 package dev.baton.operator.decide;
 
 import dev.baton.api.status.Candidate;
-import dev.baton.api.status.End;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.JobStatus;
+import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.StatusCondition;
-import dev.baton.operator.observation.FlinkView;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Turns a finished pass into a decision. The conditions are derived here and nowhere else. */
 final class Conclusion {
@@ -35,10 +32,17 @@ final class Conclusion {
     if (pass.upgradeFailure != null && !pass.policy.suspended() && !pastTrouble) {
       return besideTheJob(pass, Report.of(step.phase(), pass.upgradeFailure), step);
     }
-    if (repairing && !step.trouble() && pass.recoveryFailure != null && pass.live() == null) {
+    if (repairing
+        && candidate != null
+        && candidate.attempt().purpose() != Purpose.MOVE
+        && !step.trouble()
+        && pass.recoveryFailure != null
+        && pass.live() == null) {
       return Report.of(step.phase(), pass.recoveryFailure);
     }
-    return candidate != null && step.trouble() && step.phase() == Phase.PREPARING
+    return (candidate != null || pass.session != null)
+            && step.trouble()
+            && step.phase() == Phase.PREPARING
         ? besideTheJob(pass, step, step)
         : step;
   }
@@ -49,10 +53,18 @@ final class Conclusion {
     if (run != null && pass.healthy(run)) {
       return trouble.and("Revision " + run.attempt().version().revision() + " keeps running.");
     }
+    if (pass.session != null && pass.session.serving() != null) {
+      return trouble.and("Cluster " + pass.session.serving() + " keeps running.");
+    }
     if (run == null || step.reason() == trouble.reason()) {
       return trouble;
     }
     return trouble.and("Meanwhile: " + step.message());
+  }
+
+  /** Too little is known to change anything. */
+  static Decision undecided(Pass pass) {
+    return new Decision(pass.before, List.of(), List.of(), Decision.Children.MAINTAIN, pass.wakeAt);
   }
 
   static Decision of(Pass pass, Report report, Decision.Children children) {
@@ -80,6 +92,7 @@ final class Conclusion {
         && pass.notices.stream().noneMatch(notice -> notice.reason().equals(reason))) {
       pass.warn(reason, message);
     }
+    ApacheStatus apache = new ApacheStatus(pass, report);
     FlinkDeploymentStatus status =
         new FlinkDeploymentStatus(
             pass.intent.generation(),
@@ -87,7 +100,7 @@ final class Conclusion {
             report.phase().text(),
             report.ready(),
             reason,
-            jobStatus(pass),
+            apache.jobStatus(),
             pass.sequence,
             pass.clusters,
             pass.candidate,
@@ -97,7 +110,12 @@ final class Conclusion {
             pass.recoveryFailure,
             pass.suspended,
             pass.session,
-            pass.tenancy);
+            pass.tenancy,
+            apache.lifecycleState(),
+            apache.jobManagerDeploymentStatus(),
+            apache.reconciliationStatus(),
+            report.trouble() ? message : null,
+            apache.taskManagers());
     return new Decision(
         status, List.copyOf(pass.actions), List.copyOf(pass.notices), children, pass.wakeAt);
   }
@@ -113,24 +131,5 @@ final class Conclusion {
             .orElse(pass.now.truncatedTo(ChronoUnit.SECONDS));
     return new StatusCondition(
         type, status, report.reason().text(), message, pass.intent.generation(), since);
-  }
-
-  private static @Nullable JobStatus jobStatus(Pass pass) {
-    Run run = pass.current;
-    if (run == null) {
-      return pass.before.jobStatus();
-    }
-    End end = run.end();
-    FlinkView.KnownJob job = pass.job(run);
-    String state =
-        end == null
-            ? job == null ? "UNKNOWN" : job.state()
-            : switch (end.outcome()) {
-              case STOPPED, CANCELLED -> end.savepoint() == null ? "CANCELED" : "FINISHED";
-              case FINISHED -> "FINISHED";
-              case FAILED -> "FAILED";
-              case LOST -> "UNKNOWN";
-            };
-    return new JobStatus(state, run.attempt().jobId());
   }
 }

@@ -6,8 +6,8 @@ import dev.baton.api.status.Run;
 import dev.baton.operator.decide.Decision.Children;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
+import dev.baton.operator.observation.Sharing;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 
 /** The one place that says what happens next. */
@@ -17,30 +17,31 @@ public final class Decider {
   public static Decision decide(
       Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
     Pass pass = new Pass(intent, status, seen, now);
+    boolean statusLost = seen.highestCluster() > status.sequence() || status.lacksItsRun();
     Instant deletedAt = intent.deletedAt();
-    if (deletedAt != null) {
-      return Teardown.decide(pass, deletedAt);
-    }
-    if (seen.highestCluster() > status.sequence() || status.lacksItsRun()) {
+    if (statusLost && deletedAt == null) {
       int cluster = Math.max(seen.highestCluster(), status.sequence());
       return refuse(intent, status, Reason.STATUS_LOST, statusLost(cluster), now);
+    }
+    if (seen.sharing() instanceof Sharing.Tenants tenants) {
+      return SessionDecider.decide(pass, tenants.jobs());
+    }
+    if (deletedAt != null) {
+      return Teardown.decide(pass, deletedAt);
     }
 
     // First learn what has become of the attempts and the clusters.
     if (!RunWatch.follow(pass)) {
-      return new Decision(status, List.of(), List.of(), Children.MAINTAIN, pass.wakeAt);
+      return Conclusion.undecided(pass);
     }
+    MainWatch.follow(pass);
     Clusters.forgetGone(pass);
+    Berths.follow(pass);
     CandidateWatch.follow(pass);
     Setbacks.forgetIfMoot(pass);
 
     // Then take the next step towards the goal.
-    Goal goal = Goals.choose(pass);
-    Report report =
-        goal instanceof Goal.Start start
-            ? Handover.advance(pass, start)
-            : goal instanceof Goal.Suspend ? suspend(pass) : keep(pass);
-
+    Report report = advance(pass, Goals.choose(pass));
     Stopping.withdrawIfUnwanted(pass);
     Clusters.settle(pass);
     return Conclusion.of(pass, Conclusion.withTrouble(pass, report), Children.MAINTAIN);
@@ -50,9 +51,32 @@ public final class Decider {
   public static Decision refuse(
       Intent intent, FlinkDeploymentStatus status, Reason reason, String message, Instant now) {
     Observation nothing =
-        new Observation(Map.of(), Map.of(), Map.of(), Observation.Leftovers.NONE, 0, false);
+        new Observation(
+            Map.of(), Map.of(), Map.of(), Observation.Leftovers.NONE, 0, false, Sharing.NONE);
     Pass pass = new Pass(intent, status, nothing, now);
     return Conclusion.of(pass, Report.of(Phase.WAITING, reason, message), Children.LEAVE);
+  }
+
+  private static Report advance(Pass pass, Goal goal) {
+    Report inPlace = Rescaling.advance(pass, goal);
+    if (inPlace != null) {
+      return inPlace;
+    }
+    if (goal instanceof Goal.Start start) {
+      return Handover.advance(pass, start);
+    }
+    if (goal instanceof Goal.Vacate vacate) {
+      return vacate(pass, vacate.why());
+    }
+    return goal instanceof Goal.Suspend ? suspend(pass) : keep(pass);
+  }
+
+  private static Report vacate(Pass pass, String why) {
+    pass.candidate = null;
+    Run live = pass.live();
+    return live != null
+        ? Stopping.advance(pass, live, pass.policy.upgradeMode() != UpgradeMode.STATELESS)
+        : Report.of(Phase.WAITING, Reason.SESSION_UNAVAILABLE, why);
   }
 
   private static Report keep(Pass pass) {

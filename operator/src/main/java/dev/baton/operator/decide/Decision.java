@@ -38,7 +38,9 @@ public record Decision(
   public static List<Attempt> submitters(FlinkDeploymentStatus status, Instant now) {
     List<Attempt> attempts = new ArrayList<>();
     Run run = status.current();
-    if (run != null && run.end() == null && !retired(status, run) && lingers(run.progress(), now)) {
+    if (run != null
+        && !retired(status, run)
+        && (MainWatch.runsOn(run) || (run.end() == null && lingers(run.progress(), now)))) {
       attempts.add(run.attempt());
     }
     if (status.candidate() != null) {
@@ -48,17 +50,14 @@ public record Decision(
   }
 
   private static boolean retired(FlinkDeploymentStatus status, Run run) {
-    return status.clusters().stream()
-        .anyMatch(
-            cluster ->
-                cluster.number() == run.attempt().cluster()
-                    && cluster.state() == ClusterState.RETIRED);
+    return status
+        .cluster(run.attempt().cluster())
+        .filter(cluster -> cluster.state() != ClusterState.RETIRED)
+        .isEmpty();
   }
 
-  /** A released submitter stays a little, so that its end takes no CPU from the job's start. */
   private static boolean lingers(Progress progress, Instant now) {
     Instant seenAt = progress.seenAt();
-    return seenAt == null
-        || (progress.provenAt() == null && now.isBefore(seenAt.plus(Patience.SUBMITTER_LINGERS)));
+    return seenAt == null || now.isBefore(seenAt.plus(MainWatch.linger(progress)));
   }
 }

@@ -15,6 +15,9 @@ sealed interface Goal {
   /** Stop the job and start no other. */
   record Suspend() implements Goal {}
 
+  /** Stop the job with its state, and wait for its session to have a cluster again. */
+  record Vacate(String why) implements Goal {}
+
   /** Run a version in a new attempt. */
   record Start(Version version, Purpose purpose, Origin origin) implements Goal {
 
@@ -23,9 +26,9 @@ sealed interface Goal {
           candidate.attempt().version(), candidate.attempt().purpose(), candidate.origin());
     }
 
-    /** Whether it mends the running version, rather than putting the spec in place. */
+    /** Whether it mends or moves the running version, rather than putting the spec in place. */
     boolean repairs() {
-      return purpose == Purpose.RECOVERY || purpose == Purpose.ROLLBACK;
+      return purpose == Purpose.RECOVERY || purpose == Purpose.ROLLBACK || purpose == Purpose.MOVE;
     }
 
     boolean servedBy(@Nullable Candidate candidate) {

@@ -13,6 +13,7 @@ import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Setback;
 import dev.baton.api.status.Version;
+import dev.baton.operator.observation.Sharing;
 import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,11 @@ final class Goals {
     }
     Goal.Start change = change(pass);
     Goal.Start repair = repair(pass);
+    if (pass.seen.sharing() instanceof Sharing.Hosts hosts && hosts.serving() == null) {
+      boolean over =
+          pass.current != null && pass.live() == null && change == null && repair == null;
+      return over ? new Goal.Keep() : new Goal.Vacate(hosts.absence());
+    }
     Candidate candidate = pass.candidate;
     if (candidate != null && candidate.checkedAt() != null) {
       if (change != null && change.servedBy(candidate)) {
@@ -76,7 +82,9 @@ final class Goals {
         new Origin(empty ? OriginKind.EMPTY : OriginKind.NEWEST, null, lenient));
   }
 
-  /** The attempt that would bring a failing or dead job back as it was. */
+  /**
+   * The attempt that would bring a failing or dead job back as it was, or keep it with its session.
+   */
   static Goal.@Nullable Start repair(Pass pass) {
     Run run = pass.current;
     if (run == null || pass.suspended) {
@@ -90,13 +98,18 @@ final class Goals {
       return again(pass, fallback.run(), Purpose.ROLLBACK);
     }
     End end = run.end();
-    return end == null || staysDown(pass, end) || !renderable(pass, run)
-        ? null
-        : again(pass, run, Purpose.RECOVERY);
+    if (!renderable(pass, run)) {
+      return null;
+    }
+    if (end == null) {
+      return Berths.dueToMove(pass, run) ? again(pass, run, Purpose.MOVE) : null;
+    }
+    return staysDown(pass, end) ? null : again(pass, run, Purpose.RECOVERY);
   }
 
-  private static boolean staysDown(Pass pass, End end) {
+  static boolean staysDown(Pass pass, End end) {
     return end.outcome() == Outcome.FINISHED
+        || (end.outcome() == Outcome.LOST && !pass.policy.health().recoverJobManager())
         || (end.outcome() == Outcome.FAILED && pass.policy.restartPolicy() == RestartPolicy.NEVER);
   }
 
@@ -140,7 +153,9 @@ final class Goals {
     boolean stillWanted =
         candidate.attempt().purpose() == Purpose.ROLLBACK
             ? pass.fallback != null
-            : pass.intent.spec() == null || asked(pass) != null;
+            : candidate.attempt().purpose() == Purpose.MOVE
+                || pass.intent.spec() == null
+                || asked(pass) != null;
     return stopping && stillWanted;
   }
 
@@ -184,7 +199,7 @@ final class Goals {
   }
 
   /** Removing a nonce from the spec triggers nothing. */
-  private static Version inheritingNonces(Version spec, Version running) {
+  static Version inheritingNonces(Version spec, Version running) {
     return new Version(
         spec.revision(),
         spec.restartNonce() != null ? spec.restartNonce() : running.restartNonce(),

@@ -77,7 +77,7 @@ final class Handover {
     if (jobManager == null) {
       return Clusters.reserved(pass, candidate)
           ? Clusters.waitingForPods(pass, Phase.FENCING, Reason.FENCING)
-          : Preparation.waiting(pass, candidate, "the JobManager and its TaskManagers");
+          : Preparation.waitingForCluster(pass, candidate);
     }
     return Releasing.release(
         pass, candidate, gate, graph, jobManager, (StateSearch.Located) state); // 7

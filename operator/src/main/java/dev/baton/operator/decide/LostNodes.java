@@ -4,9 +4,11 @@ import dev.baton.api.spec.LostNodePolicy;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.Run;
+import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.PodView;
+import dev.baton.operator.observation.Sharing;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -27,13 +29,35 @@ final class LostNodes {
           run != null
               && Clusters.hostsCurrent(pass, cluster)
               && (run.end() == null || !run.end().fenced());
+      List<Sharing.Tenant> tenants = tenants(pass, cluster);
+      boolean waits = waits(pass, tenants);
       if (cluster.state() == ClusterState.RETIRED) {
-        pods.forEach(pod -> forceIfOverdue(pass, pod, mayRunJob));
-      } else if (run != null && mayRunJob) {
-        forceDroppedTaskManagers(pass, run, pods);
-        forceSpentSubmitters(pass, run, pods);
+        pods.forEach(pod -> forceIfOverdue(pass, pod, mayRunJob || !tenants.isEmpty(), waits));
+      } else if (mayRunJob || pass.session != null) {
+        forceDroppedTaskManagers(pass, pass.seen.cluster(cluster.number()));
+        // Kubernetes would never replace it, and no new cluster does where Flink fails over.
+        pods.stream()
+            .filter(pod -> pod.haCluster() != null)
+            .forEach(pod -> forceIfOverdue(pass, pod, true, waits));
+        if (run != null) {
+          forceSpentSubmitters(pass, run, pods);
+        }
       }
     }
+  }
+
+  /** The jobs that may run on a session's cluster. */
+  private static List<Sharing.Tenant> tenants(Pass pass, Cluster cluster) {
+    return pass.seen.sharing() instanceof Sharing.Tenants tenants
+        ? tenants.jobs().stream()
+            .filter(job -> job.berthsOn(cluster.number()).findAny().isPresent())
+            .toList()
+        : List.of();
+  }
+
+  private static boolean waits(Pass pass, List<Sharing.Tenant> tenants) {
+    return pass.policy.lostNodePolicy() == LostNodePolicy.WAIT
+        || tenants.stream().anyMatch(Sharing.Tenant::waitsForLostNodes);
   }
 
   /** A predecessor's pods may run its job, so nothing starts beside them. */
@@ -42,7 +66,7 @@ final class LostNodes {
     if (leftovers.names().isEmpty()) {
       return null;
     }
-    leftovers.pods().forEach(pod -> forceIfOverdue(pass, pod, true));
+    leftovers.pods().forEach(pod -> forceIfOverdue(pass, pod, true, waits(pass, List.of())));
     Report lost = waitingFor(pass, Phase.WAITING, leftovers.pods());
     return lost != null
         ? lost
@@ -70,7 +94,7 @@ final class LostNodes {
                 + " does not end: node "
                 + pod.node()
                 + " does not answer, and the job may still run there.");
-    return pass.policy.lostNodePolicy() == LostNodePolicy.WAIT
+    return waits(pass, pass.seen.sharing() instanceof Sharing.Tenants all ? all.jobs() : List.of())
         ? report
             .and("Once you know that it does not, delete the node or force-delete the pod.")
             .stalling()
@@ -86,8 +110,8 @@ final class LostNodes {
         && pass.elapsed(pod.deletionDue(), Patience.OVERDUE_POD.plus(more));
   }
 
-  private static void forceIfOverdue(Pass pass, PodView pod, boolean mayRunJob) {
-    if (mayRunJob && pass.policy.lostNodePolicy() == LostNodePolicy.WAIT) {
+  private static void forceIfOverdue(Pass pass, PodView pod, boolean mayRunJob, boolean waits) {
+    if (mayRunJob && waits) {
       return;
     }
     if (overdue(pass, pod, mayRunJob ? pass.policy.fenceTimeout() : Duration.ZERO)) {
@@ -101,10 +125,12 @@ final class LostNodes {
   }
 
   /** Flink has fenced a TaskManager that its live JobManager dropped. */
-  private static void forceDroppedTaskManagers(Pass pass, Run run, List<PodView> pods) {
-    FlinkView.KnownJob job = pass.job(run);
-    Set<String> registered = job == null ? null : job.taskManagers();
-    for (PodView pod : pods) {
+  private static void forceDroppedTaskManagers(Pass pass, ClusterView cluster) {
+    Set<String> registered =
+        cluster.flink() instanceof FlinkView.KnownJob job
+            ? job.taskManagers()
+            : cluster.flink() instanceof FlinkView.Idle idle ? idle.taskManagers() : null;
+    for (PodView pod : cluster.pods()) {
       boolean dropped =
           registered != null && (pod.address() == null || !registered.contains(pod.address()));
       if (pod.role() == PodView.Role.TASK_MANAGER && pod.nodeLost() && dropped) {
@@ -117,7 +143,7 @@ final class LostNodes {
   private static void forceSpentSubmitters(Pass pass, Run run, List<PodView> pods) {
     for (PodView pod : pods) {
       if (pod.role() == PodView.Role.SUBMITTER && run.progress().seenAt() != null) {
-        forceIfOverdue(pass, pod, false);
+        forceIfOverdue(pass, pod, false, false);
       }
     }
   }

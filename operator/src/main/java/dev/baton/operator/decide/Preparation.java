@@ -50,7 +50,10 @@ final class Preparation {
 
   private static boolean strategyIsOpen(Pass pass, Candidate candidate) {
     boolean ownCluster = candidate.attempt().cluster() == candidate.attempt().number();
-    return pass.live() != null && ownCluster && candidate.checkedAt() == null;
+    return pass.live() != null
+        && ownCluster
+        && !Berths.hosted(pass)
+        && candidate.checkedAt() == null;
   }
 
   private static boolean keptOutByOldPods(Pass pass, Candidate candidate) {
@@ -63,7 +66,7 @@ final class Preparation {
   /** Rejects a graph that the cluster could never start. */
   static @Nullable Report unfit(Pass pass, Candidate candidate, Gate.Graph graph) {
     int slots = slots(pass, candidate);
-    if (graph.slots() <= slots) {
+    if (graph.slots() <= slots || Berths.hosted(pass)) {
       return null;
     }
     return Setbacks.candidateRejected(
@@ -83,13 +86,18 @@ final class Preparation {
       return candidate.obstacle() == null ? null : waiting(pass, candidate, "the submitter");
     }
     if (readyJobManager(pass, candidate) == null || candidate.obstacle() != null) {
-      return waiting(pass, candidate, "the JobManager and its TaskManagers");
+      return waitingForCluster(pass, candidate);
     }
     if (gate.warmUp() == Gate.WarmUp.DONE) {
       return null;
     }
     if (gate.warmUp() == Gate.WarmUp.NONE) {
-      pass.act(new Action.WarmUp(candidate.attempt().number(), slots(pass, candidate)));
+      int slots =
+          Berths.hosted(pass)
+                  && pass.cluster(candidate.attempt()).flink() instanceof FlinkView.Idle host
+              ? Berths.slotsToWarm(pass, candidate, host)
+              : slots(pass, candidate);
+      pass.act(new Action.WarmUp(candidate.attempt().number(), slots));
     }
     return waiting(pass, candidate, "the TaskManagers to warm up");
   }
@@ -98,11 +106,41 @@ final class Preparation {
   static @Nullable String readyJobManager(Pass pass, Candidate candidate) {
     ClusterView cluster = pass.cluster(candidate.attempt());
     boolean registered =
-        cluster.flink() instanceof FlinkView.Idle idle && idle.slots() >= slots(pass, candidate);
+        cluster.flink() instanceof FlinkView.Idle idle
+            && (Berths.hosted(pass)
+                ? Berths.hasRoom(pass, candidate, idle, leastSlots(pass, candidate))
+                : idle.slots() >= slots(pass, candidate));
     if (!registered || Clusters.reserved(pass, candidate)) {
       return null;
     }
     return cluster.jobManagerProcess();
+  }
+
+  static Report waitingForCluster(Pass pass, Candidate candidate) {
+    FlinkView flink = pass.cluster(candidate.attempt()).flink();
+    if (Berths.hosted(pass) && flink instanceof FlinkView.Idle) {
+      return waiting(
+          pass,
+          candidate,
+          "the session to have " + leastSlots(pass, candidate) + " free slots for the job");
+    }
+    return waiting(
+        pass, candidate, "the JobManager" + silence(pass, flink) + " and its TaskManagers");
+  }
+
+  /**
+   * A JobManager that is starting refuses connections too, so the error is told only if it lasts.
+   */
+  static String silence(Pass pass, @Nullable FlinkView flink) {
+    return flink instanceof FlinkView.Silent silent
+            && pass.elapsed(silent.since(), Patience.REQUEST)
+        ? " (" + silent.error() + ")"
+        : "";
+  }
+
+  private static int leastSlots(Pass pass, Candidate candidate) {
+    Gate gate = pass.seen.submitter(candidate.attempt().number()).gate();
+    return gate == null || gate.graph() == null ? 1 : gate.graph().slots();
   }
 
   /** Says what the candidate waits for, and gives up on one that takes too long without a cause. */
@@ -112,17 +150,11 @@ final class Preparation {
       return blocked(pass, candidate, obstacle);
     }
     Duration limit = Patience.longer(pass.policy.readinessTimeout(), Patience.START);
-    String waited = what + " in cluster " + candidate.attempt().cluster();
+    String waited =
+        Berths.hosted(pass) ? what : what + " in cluster " + candidate.attempt().cluster();
     if (pass.elapsed(candidate.waitingSince(), limit)) {
       return CandidateWatch.notComingUp(
-          pass,
-          candidate,
-          Reason.NOT_READY_IN_TIME,
-          "Baton waited "
-              + limit.toSeconds()
-              + " s for "
-              + waited
-              + ". If that is too short, raise kubernetes.operator.deployment.readiness.timeout.");
+          pass, candidate, Reason.NOT_READY_IN_TIME, tooLong(limit, waited));
     }
     return Report.of(Phase.PREPARING, Reason.PREPARING, "Waiting for " + waited + ".");
   }
@@ -135,7 +167,7 @@ final class Preparation {
     if (!pass.elapsed(obstacle.since(), pass.policy.waitForRoom())) {
       return Report.of(Phase.PREPARING, Reason.WAITING_FOR_ROOM, obstacle.message());
     }
-    if (pass.live() == null) {
+    if (pass.live() == null || Berths.hosted(pass)) {
       return report;
     }
     return report.and(
@@ -148,5 +180,13 @@ final class Preparation {
     RevisionView revision = pass.seen.revisions().get(candidate.attempt().version().revision());
     // A revision whose record was deleted keeps its pods; they are never known to be complete.
     return revision == null ? Integer.MAX_VALUE : revision.slots();
+  }
+
+  static String tooLong(Duration limit, String waited) {
+    return "Baton waited "
+        + limit.toSeconds()
+        + " s for "
+        + waited
+        + ". If that is too short, raise kubernetes.operator.deployment.readiness.timeout.";
   }
 }

@@ -15,6 +15,9 @@ public enum Reason {
   LOCATING("Locating", Kind.STEP),
   RELEASING("Releasing", Kind.STEP),
   PROVING("Proving", Kind.STEP),
+  RESCALING("Rescaling", Kind.STEP),
+  FINISHING("Finishing", Kind.STEP),
+  MOVING_JOBS("MovingJobs", Kind.STEP),
   DELETING("Deleting", Kind.STEP),
 
   WAITING_FOR_ROOM("WaitingForRoom", Kind.MAY_PASS),
@@ -23,6 +26,8 @@ public enum Reason {
   JOB_RESTARTING("JobRestarting", Kind.MAY_PASS),
   JOB_MANAGER_UNREACHABLE("JobManagerUnreachable", Kind.MAY_PASS),
   JOB_LOST("JobLost", Kind.MAY_PASS),
+  CLUSTER_LOST("ClusterLost", Kind.MAY_PASS),
+  SESSION_UNAVAILABLE("SessionUnavailable", Kind.MAY_PASS),
   JOB_CANCELLED("JobCancelled", Kind.MAY_PASS),
 
   JOB_FAILED("JobFailed", Kind.STALLS_IF_REPEATED),
@@ -41,6 +46,7 @@ public enum Reason {
   STORAGE_UNREACHABLE("StorageUnreachable", Kind.STALLS),
   NOT_READY_IN_TIME("NotReadyInTime", Kind.STALLS),
   ROLLED_BACK("RolledBack", Kind.STALLS),
+  JOBS_NOT_MOVED("JobsNotMoved", Kind.STALLS),
   CRD_OUTDATED("CrdOutdated", Kind.STALLS),
   STATUS_LOST("StatusLost", Kind.STALLS);
 

@@ -5,6 +5,7 @@ import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
+import dev.baton.api.status.Host;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Setback;
@@ -21,7 +22,11 @@ final class Recording {
   private Recording() {}
 
   static Report record(Pass pass, Goal.Start goal) {
-    Setback setback = goal.repairs() ? pass.recoveryFailure : pass.upgradeFailure;
+    // A move that is backing off is no goal in the first place.
+    Setback setback =
+        goal.purpose() == Purpose.MOVE
+            ? null
+            : goal.repairs() ? pass.recoveryFailure : pass.upgradeFailure;
     if (setback != null && setback.retryAt() != null && !pass.reached(setback.retryAt())) {
       Run live = pass.live();
       return live != null ? RunReport.of(pass, live) : Report.of(Phase.WAITING, setback);
@@ -39,14 +44,11 @@ final class Recording {
     int number = ++pass.sequence;
     boolean recreate =
         standby == null
+            && !Berths.hosted(pass)
             && pass.live() != null
             && pass.policy.strategy() == UpgradeStrategy.RECREATE;
     if (standby == null) {
-      pass.clusters.add(
-          Cluster.of(
-              number,
-              goal.version().revision(),
-              recreate ? ClusterState.RESERVED : ClusterState.UP));
+      pass.clusters.add(cluster(pass, number, goal.version().revision(), recreate));
     }
     Attempt attempt =
         new Attempt(
@@ -59,7 +61,21 @@ final class Recording {
         new Candidate(attempt, goal.origin(), recreate, pass.now, null, null, null, null);
     pass.candidate = candidate;
     announce(pass, attempt);
+    if (goal.purpose() == Purpose.ROLLBACK) {
+      Berths.noteRollback(pass, goal.version());
+    }
     return Preparation.waiting(pass, candidate, "the submitter to run main()");
+  }
+
+  private static Cluster cluster(Pass pass, int number, String revision, boolean recreate) {
+    Host host = Berths.serving(pass);
+    if (host == null) {
+      return Cluster.of(number, revision, recreate ? ClusterState.RESERVED : ClusterState.UP);
+    }
+    // Until main() has built the job, its parallelism is the best guess at its slots.
+    RevisionView view = pass.seen.revisions().get(revision);
+    return new Cluster(
+        number, revision, ClusterState.UP, null, host, view == null ? 1 : view.parallelism());
   }
 
   private static void announce(Pass pass, Attempt attempt) {
@@ -77,13 +93,17 @@ final class Recording {
               "Upgrading to"
                   + what
                   + ", because these fields changed: "
-                  + String.join(", ", changedFields(pass, attempt.version()))
+                  + String.join(
+                      ", ",
+                      changedFields(
+                          pass,
+                          Objects.requireNonNull(pass.current).attempt().version(),
+                          attempt.version()))
                   + ".");
     }
   }
 
-  private static List<String> changedFields(Pass pass, Version version) {
-    Version running = Objects.requireNonNull(pass.current).attempt().version();
+  static List<String> changedFields(Pass pass, Version running, Version version) {
     RevisionView revision = pass.seen.revisions().get(version.revision());
     List<String> fields = new ArrayList<>(revision == null ? List.of() : revision.changedFields());
     if (!Objects.equals(version.restartNonce(), running.restartNonce())) {

@@ -46,14 +46,17 @@ final class Releasing {
             state.snapshot(),
             candidate.origin().allowNonRestoredState(),
             checkpointing(graph),
-            graph.checkpointTimeoutMillis());
+            graph.checkpointTimeoutMillis(),
+            graph.name(),
+            graph.keepsMain(),
+            graph.scalable());
     Storage storage =
         new Storage(
             graph.checkpointDirectory(),
             graph.stopDirectory(),
             graph.archiveDirectory(),
             graph.stopDirectory() != null);
-    Run run = new Run(attempt, launch, storage, Progress.NONE, null, null);
+    Run run = new Run(attempt, launch, storage, Progress.NONE, null, null, null);
     pass.current = run;
     pass.candidate = null;
     pass.suspended = false;
@@ -83,12 +86,16 @@ final class Releasing {
       return earlier;
     }
     if (!pass.policy.rollback()
-        || (attempt.purpose() != Purpose.UPGRADE && attempt.purpose() != Purpose.RESUME)) {
+        || (attempt.purpose() != Purpose.UPGRADE
+            && attempt.purpose() != Purpose.RESUME
+            && attempt.purpose() != Purpose.MOVE)) {
       return null;
     }
     Run good = wasGood(pass, previous) ? previous : earlier == null ? null : earlier.run();
     boolean differs =
-        good != null && !good.attempt().version().revision().equals(attempt.version().revision());
+        good != null
+            && (attempt.purpose() == Purpose.MOVE
+                || !good.attempt().version().revision().equals(attempt.version().revision()));
     return good != null && differs ? new Fallback(good, pass.now) : null;
   }
 
@@ -105,9 +112,21 @@ final class Releasing {
 
   /** Keeps the spec that failed from being tried again until it changes. */
   private static void noteRollback(Pass pass, Run failed, Attempt attempt) {
-    if (Goals.asked(pass) != null) {
+    if (failed.attempt().version().equals(attempt.version()) || Goals.asked(pass) != null) {
       return;
     }
+    pass.upgradeFailure =
+        Setbacks.rolledBack(
+            pass,
+            "Revision "
+                + failed.attempt().version().revision()
+                + " was rolled back to "
+                + attempt.version().revision()
+                + ". "
+                + whyUnproven(pass, failed));
+  }
+
+  static String whyUnproven(Pass pass, Run failed) {
     String cause =
         failed.end() != null && failed.end().outcome() == Outcome.FAILED
             ? failed.end().message()
@@ -119,15 +138,7 @@ final class Releasing {
     if (job != null && job.failure() != null && !cause.contains(job.failure())) {
       cause += " Its last failure: " + Report.sentence(job.failure());
     }
-    pass.upgradeFailure =
-        Setbacks.rolledBack(
-            pass,
-            "Revision "
-                + failed.attempt().version().revision()
-                + " was rolled back to "
-                + attempt.version().revision()
-                + ". "
-                + cause);
+    return cause;
   }
 
   private static Checkpointing checkpointing(Gate.Graph graph) {

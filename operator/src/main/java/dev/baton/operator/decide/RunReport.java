@@ -5,6 +5,7 @@ import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.Setback;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.PodView;
@@ -18,7 +19,7 @@ final class RunReport {
   static Report of(Pass pass, Run run) {
     End end = run.end();
     if (end != null) {
-      return ended(pass, end);
+      return ended(pass, run, end);
     }
     if (run.stop() != null && run.stop().underWay()) {
       return Stopping.report(run.stop());
@@ -36,13 +37,22 @@ final class RunReport {
         run.launch().checkpointing() == Checkpointing.NEVER && job.state().equals("RUNNING");
     if (proven && (job.healthy() || batchRuns)) {
       Report running = Report.of(phase, Reason.RUNNING, "Job " + job.jobId() + " is running.");
-      return run.progress().warning() == null ? running : running.and(run.progress().warning());
+      Setback move = pass.tenancy == null ? null : pass.tenancy.moveFailure();
+      return withWarning(
+          move == null
+              ? running
+              : running.and("It stays on its session's old cluster: " + move.message()),
+          run);
     }
     return notRunningYet(pass, run, job, phase);
   }
 
   static Report unreachable(Pass pass, Run run, Phase phase) {
-    ClusterView cluster = pass.cluster(run.attempt());
+    return unreachable(pass, run.attempt().cluster(), phase);
+  }
+
+  static Report unreachable(Pass pass, int number, Phase phase) {
+    ClusterView cluster = pass.seen.cluster(number);
     PodView pod = cluster.jobManager().orElse(null);
     if (pod != null && pod.nodeLost()) {
       return Report.of(
@@ -55,12 +65,14 @@ final class RunReport {
               + " may still run the job there. Baton recovers the job once Kubernetes has evicted the pod.");
     }
     String error =
-        cluster.flink() instanceof FlinkView.Silent silent ? silent.error() : "no answer";
+        cluster.trouble() != null && cluster.jobManagerProcess() == null
+            ? cluster.trouble().message()
+            : cluster.flink() instanceof FlinkView.Silent silent ? silent.error() : "no answer";
     return Report.of(
         phase,
         Reason.JOB_MANAGER_UNREACHABLE,
-        "The operator cannot reach the JobManager of cluster "
-            + run.attempt().cluster()
+        "The operator cannot reach the JobManager of "
+            + (cluster.host() == null ? "cluster " + number : "the session")
             + ", and leaves the job alone: "
             + Report.sentence(error)
             + " Check its log and the NetworkPolicies.");
@@ -97,12 +109,26 @@ final class RunReport {
             + because);
   }
 
-  private static Report ended(Pass pass, End end) {
-    if (end.outcome() == Outcome.FINISHED) {
+  private static Report withWarning(Report report, Run run) {
+    return run.progress().warning() == null ? report : report.and(run.progress().warning());
+  }
+
+  private static Report ended(Pass pass, Run run, End end) {
+    if (MainWatch.awaited(pass, run)) {
       return Report.of(
-          Phase.FINISHED,
-          Reason.FINISHED,
-          end.message() + " To run it again, change spec.restartNonce.");
+          Phase.RUNNING, Reason.FINISHING, end.message() + " Waiting for main() to return.");
+    }
+    if (end.outcome() == Outcome.FINISHED) {
+      return withWarning(Report.of(Phase.FINISHED, Reason.FINISHED, end.message()), run)
+          .and("To run it again, change spec.restartNonce.");
+    }
+    if (end.outcome() == Outcome.LOST && Goals.staysDown(pass, end)) {
+      return Report.of(
+              Phase.FAILED,
+              Reason.JOB_LOST,
+              end.message()
+                  + " The spec turns recovery off: change spec.restartNonce to start it from its newest state.")
+          .stalling();
     }
     if (end.outcome() == Outcome.FAILED && pass.policy.restartPolicy() == RestartPolicy.NEVER) {
       return Report.of(

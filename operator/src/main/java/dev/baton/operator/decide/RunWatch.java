@@ -31,19 +31,34 @@ final class RunWatch {
     if (run == null) {
       return true;
     }
-    if (run.progress().seenAt() != null && run.progress().provenAt() == null) {
+    if (run.progress().seenAt() != null) {
       // The submitter is deleted then, whatever else is known.
-      pass.elapsed(run.progress().seenAt(), Patience.SUBMITTER_LINGERS);
+      pass.elapsed(run.progress().seenAt(), MainWatch.linger(run.progress()));
     }
     KnownJob job = pass.job(run);
     if (job != null && endedInFlink(pass, run, job)) {
+      if (job.vitals().revivable()) {
+        Run ended = Objects.requireNonNull(pass.current);
+        pass.current = ended.withEnd(Objects.requireNonNull(ended.end()).withFenced(false));
+      }
       return true;
     }
     if (jobManagerChanged(pass, run)) {
       return true;
     }
     FlinkView flink = pass.cluster(run.attempt()).flink();
-    if (job != null) {
+    if (job != null
+        && job.vitals().ailment() != null
+        && run.progress().provenAt() != null
+        && (run.stop() == null || !run.stop().underWay())) {
+      end(
+          pass,
+          run,
+          Outcome.LOST,
+          "Job " + job.jobId() + " fails its health check: " + job.vitals().ailment() + ".",
+          null,
+          false);
+    } else if (job != null) {
       pass.current = progressed(pass, run, job);
     } else if (flink instanceof FlinkView.NoSuchJob unknown
         && unknown.jobId().equals(run.attempt().jobId())) {
@@ -95,25 +110,40 @@ final class RunWatch {
   }
 
   private static void died(Pass pass, Run run, Reason reason, String message) {
-    Setbacks.runDied(pass, run, reason, message);
+    Setbacks.died(pass, run.progress().provenAt(), reason, message);
     pass.warn(reason.text(), message);
+  }
+
+  /** Whether Flink says that the job is over, and no standby JobManager could run it again. */
+  static boolean overForGood(Pass pass, Run run) {
+    KnownJob job = pass.job(run);
+    return job != null
+        && (job.over() || stopSavepoint(pass, run) != null)
+        && !job.vitals().revivable();
+  }
+
+  /** Flink reports a stop's savepoint only once every task has finished. */
+  static @Nullable String stopSavepoint(Pass pass, Run run) {
+    Trigger trigger = Stopping.trigger(pass, run);
+    return run.stop() != null
+            && run.stop().method() == StopMethod.SAVEPOINT
+            && trigger != null
+            && trigger.state() == Trigger.State.SUCCEEDED
+        ? trigger.detail()
+        : null;
   }
 
   private static boolean endedInFlink(Pass pass, Run run, KnownJob job) {
     Stop stop = run.stop();
     String name = "Job " + job.jobId();
-    Trigger trigger = Stopping.trigger(pass, run);
-    if (stop != null
-        && stop.method() == StopMethod.SAVEPOINT
-        && trigger != null
-        && trigger.state() == Trigger.State.SUCCEEDED) {
-      // Flink reports the savepoint only once every task has finished.
+    String reported = stopSavepoint(pass, run);
+    if (reported != null) {
       end(
           pass,
           run,
           Outcome.STOPPED,
-          name + " stopped with the savepoint " + trigger.detail() + ".",
-          trigger.detail(),
+          name + " stopped with the savepoint " + reported + ".",
+          reported,
           true);
       return true;
     }
@@ -180,6 +210,14 @@ final class RunWatch {
 
   /** Without high availability a job lives and dies with one JobManager process. */
   private static boolean jobManagerChanged(Pass pass, Run run) {
+    if (!Berths.open(pass, Clusters.find(pass, run.attempt().cluster()))) {
+      lost(pass, run, "its session has lost the cluster that it ran on");
+      return true;
+    }
+    if (Clusters.leaderless(pass, pass.cluster(run.attempt()))) {
+      lost(pass, run, "no JobManager has come to take over");
+      return true;
+    }
     if (pass.cluster(run.attempt()).remembers(run.launch().jobManagerProcess())) {
       return false;
     }
@@ -247,6 +285,9 @@ final class RunWatch {
       String warning = Report.sentence(String.join(" ", gate.warnings()));
       progress = progress.withWarning(warning);
       pass.warn("MainWarning", warning);
+    }
+    if (gate != null && gate.mainEnded() && !run.launch().keepsMain()) {
+      progress = progress.withMainEnded();
     }
     if (progress.provenAt() != null) {
       return run.withProgress(progress);

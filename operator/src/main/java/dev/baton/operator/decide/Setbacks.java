@@ -1,7 +1,7 @@
 package dev.baton.operator.decide;
 
 import dev.baton.api.status.Candidate;
-import dev.baton.api.status.Run;
+import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Setback;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,19 +39,40 @@ final class Setbacks {
       Pass pass, Candidate candidate, Reason reason, String message, boolean forGood) {
     Goal.Start asked = Goals.asked(pass);
     pass.candidate = null;
-    if (Goal.Start.of(candidate).repairs()) {
-      // Counted as at least the second failure: a version that cannot even start keeps failing.
-      int count = Math.max(2, next(pass.recoveryFailure));
-      pass.recoveryFailure = setback(pass, count, reason, message, repairDelay(count));
-      return Report.of(Phase.WAITING, pass.recoveryFailure);
+    if (candidate.attempt().purpose() == Purpose.MOVE) {
+      Setback failure =
+          retried(
+              pass,
+              pass.tenancy == null ? null : pass.tenancy.moveFailure(),
+              reason,
+              message,
+              forGood);
+      Berths.moveFailed(pass, failure);
+      return Report.of(Phase.WAITING, failure);
     }
-    int count = next(pass.upgradeFailure);
-    Duration delay = forGood ? null : Patience.doubling(FIRST_RETRY, count - 1, LAST_RETRY);
-    Setback setback = setback(pass, count, reason, message, delay);
+    if (Goal.Start.of(candidate).repairs()) {
+      return Report.of(Phase.WAITING, repairFailed(pass, reason, message));
+    }
+    Setback setback = retried(pass, pass.upgradeFailure, reason, message, forGood);
     if (asked != null && asked.servedBy(candidate)) {
       pass.upgradeFailure = setback;
     }
     return Report.of(Phase.WAITING, setback);
+  }
+
+  /** Counted as at least the second failure: a version that cannot even start keeps failing. */
+  static Setback repairFailed(Pass pass, Reason reason, String message) {
+    int count = Math.max(2, next(pass.recoveryFailure));
+    pass.recoveryFailure = setback(pass, count, reason, message, repairDelay(count));
+    return pass.recoveryFailure;
+  }
+
+  /** One more failure of something that the running version does not wait for. */
+  static Setback retried(
+      Pass pass, @Nullable Setback last, Reason reason, String message, boolean forGood) {
+    int count = next(last);
+    Duration delay = forGood ? null : Patience.doubling(FIRST_RETRY, count - 1, LAST_RETRY);
+    return setback(pass, count, reason, message, delay);
   }
 
   /** A rollback can put in place the very spec whose own attempt had failed. */
@@ -61,9 +82,8 @@ final class Setbacks {
     }
   }
 
-  /** Counts the unasked end of a run. The first recovery is immediate. */
-  static void runDied(Pass pass, Run run, Reason reason, String message) {
-    Instant provenAt = run.progress().provenAt();
+  /** Counts the unasked end of a run or a session's cluster. The first recovery is immediate. */
+  static void died(Pass pass, @Nullable Instant provenAt, Reason reason, String message) {
     Duration lasted = provenAt == null ? Duration.ZERO : Duration.between(provenAt, pass.now);
     int count = lasted.compareTo(STABLE) >= 0 ? 1 : next(pass.recoveryFailure);
     Duration delay = lasted.compareTo(SETTLED) >= 0 ? Duration.ZERO : repairDelay(count);

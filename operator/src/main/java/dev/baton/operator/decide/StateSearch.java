@@ -293,6 +293,7 @@ final class StateSearch {
               triggerId,
               storage.stopDirectory() + folder,
               pass.policy.nativeSavepoints(),
+              false,
               false));
     }
     return true;

@@ -62,7 +62,7 @@ final class Stopping {
           null,
           false);
       pass.actions.removeIf(Action.Release.class::isInstance);
-      return Report.of(Phase.FENCING, Reason.FENCING, "Scaling the cluster to zero.");
+      return Report.of(Phase.FENCING, Reason.FENCING, "Making sure that the job cannot start.");
     }
     if (method == StopMethod.SAVEPOINT) {
       return savepointIfPossible(pass, run);
@@ -83,9 +83,7 @@ final class Stopping {
             pass,
             run,
             Outcome.STOPPED,
-            "Job "
-                + run.attempt().jobId()
-                + " did not cancel in time, so its cluster is scaled to zero.",
+            "Job " + run.attempt().jobId() + " did not cancel in time, so it is fenced.",
             null,
             false);
       } else {
@@ -163,11 +161,27 @@ final class Stopping {
       return StopMethod.CANCEL;
     }
     boolean savepoint =
-        pass.policy.upgradeMode() == UpgradeMode.SAVEPOINT || pass.intent.deletedAt() != null;
+        pass.policy.upgradeMode() == UpgradeMode.SAVEPOINT
+            || pass.intent.deletedAt() != null
+            || checkpointTooOld(pass, run);
     if (!savepoint && storage.checkpointDirectory() != null) {
       return StopMethod.CHECKPOINT;
     }
     return storage.stopDirectory() != null ? StopMethod.SAVEPOINT : StopMethod.CANCEL;
+  }
+
+  /** Once a savepoint is under way for this reason, a newer checkpoint changes nothing. */
+  private static boolean checkpointTooOld(Pass pass, Run run) {
+    Duration limit = pass.policy.upgrading().maxCheckpointAge().orElse(null);
+    KnownJob job = pass.job(run);
+    if (limit == null || job == null) {
+      return false;
+    }
+    Stop stop = run.stop();
+    return (stop != null && stop.underWay() && stop.method() == StopMethod.SAVEPOINT)
+        || pass.elapsed(
+            Objects.requireNonNullElse(job.vitals().checkpointAt(), run.launch().releasedAt()),
+            limit);
   }
 
   private static Report savepointIfPossible(Pass pass, Run run) {
@@ -186,7 +200,18 @@ final class Stopping {
               && last.closedAt() != null
               && last.setback() != null
               && !pass.elapsed(last.closedAt(), Patience.FAILOVER);
-      return last != null && failingOver ? report(last) : begin(pass, run, StopMethod.CANCEL);
+      if (last != null && failingOver) {
+        return report(last);
+      }
+      return pass.policy.upgrading().lastStateFallback()
+              || pass.policy.upgradeMode() != UpgradeMode.SAVEPOINT
+              || pass.intent.deletedAt() != null
+          ? begin(pass, run, StopMethod.CANCEL)
+          : Report.of(
+                  Phase.STOPPING,
+                  Reason.SAVEPOINT_FAILED,
+                  "The job is not running, so it can take no savepoint, and the spec turns the fallback off. To replace it from its last checkpoint, set spec.job.upgradeMode to last-state.")
+              .stalling();
     }
     if (setback != null && setback.retryAt() != null && !pass.reached(setback.retryAt())) {
       return Report.of(Phase.STOPPING, setback);
@@ -238,7 +263,8 @@ final class Stopping {
                   stop.triggerId(),
                   Objects.requireNonNull(stop.directory()),
                   pass.policy.nativeSavepoints(),
-                  true);
+                  true,
+                  pass.intent.deletedAt() != null && pass.policy.deletion().drain());
           case CHECKPOINT -> new Action.Checkpoint(cluster, jobId, stop.triggerId());
           case CANCEL -> new Action.Cancel(cluster, jobId);
         });

@@ -2,6 +2,7 @@ package dev.baton.operator.decide;
 
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.End;
+import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Run;
 import dev.baton.operator.decide.Decision.Children;
 import dev.baton.operator.observation.PodView;
@@ -31,9 +32,23 @@ final class Teardown {
     // Ending the pods cancels the job, and Flink keeps its checkpoints.
     pass.clusters.replaceAll(cluster -> cluster.withState(ClusterState.RETIRED));
     pass.actions.clear();
+    Run live = pass.live();
+    if (Berths.hosted(pass) && live != null) {
+      RunWatch.end(
+          pass,
+          live,
+          Outcome.STOPPED,
+          "Job " + live.attempt().jobId() + " is cancelled, since its resource is deleted.",
+          null,
+          false);
+    }
+    if (Berths.hosted(pass)) {
+      Clusters.forgetGone(pass);
+    }
     LostNodes.force(pass);
     Report report = Clusters.waitingForPods(pass, Phase.DELETING, Reason.DELETING);
-    boolean over = pass.seen.noPods() || outwaited(pass);
+    boolean evicting = Eviction.report(pass, Phase.DELETING, Reason.DELETING) != null;
+    boolean over = !evicting && (pass.seen.noPods() || outwaited(pass));
     return Conclusion.of(pass, report, over ? Children.REMOVE : Children.WIND_DOWN);
   }
 

@@ -11,19 +11,40 @@ import org.jspecify.annotations.Nullable;
  * @param flink what its JobManager says; null until it has been asked
  * @param gone whether a live read showed no pod, and nothing is left that could make one
  * @param trouble what keeps one of its pods from starting or, if it is retired, from ending
+ * @param host for a berth, the cluster that it is on
  */
 public record ClusterView(
-    List<PodView> pods, @Nullable FlinkView flink, boolean gone, @Nullable Trouble trouble) {
+    List<PodView> pods,
+    @Nullable FlinkView flink,
+    boolean gone,
+    @Nullable Trouble trouble,
+    @Nullable HostView host) {
+
   public static final ClusterView UNSEEN = new ClusterView(List.of(), null, false, null);
 
   private static final String HIGHLY_AVAILABLE = "ha:";
 
+  /**
+   * A session's cluster, as one of its jobs sees it.
+   *
+   * @param gone whether live reads showed no pod of it, and nothing that could make one
+   */
+  public record HostView(List<PodView> jobManagers, boolean gone) {}
+
+  /** A cluster with pods of its own. */
+  public ClusterView(
+      List<PodView> pods, @Nullable FlinkView flink, boolean gone, @Nullable Trouble trouble) {
+    this(pods, flink, gone, trouble, null);
+  }
+
   public Optional<PodView> jobManager() {
-    return pods.stream().filter(pod -> pod.role() == PodView.Role.JOB_MANAGER).findFirst();
+    return jobManagers().stream().findFirst();
   }
 
   public List<PodView> jobManagers() {
-    return pods.stream().filter(pod -> pod.role() == PodView.Role.JOB_MANAGER).toList();
+    return host != null
+        ? host.jobManagers()
+        : pods.stream().filter(pod -> pod.role() == PodView.Role.JOB_MANAGER).toList();
   }
 
   /**

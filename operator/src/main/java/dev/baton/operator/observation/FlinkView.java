@@ -1,6 +1,7 @@
 package dev.baton.operator.observation;
 
 import java.time.Instant;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +11,14 @@ public sealed interface FlinkView {
   /** It has not answered since then. */
   record Silent(Instant since, String error) implements FlinkView {}
 
-  /** A cluster that holds no job of ours yet. */
-  record Idle(int slots) implements FlinkView {}
+  /** A cluster that was asked about no job. It names its TaskManagers only when a node is lost. */
+  record Idle(int slots, int freeSlots, int runningJobs, @Nullable Set<String> taskManagers)
+      implements FlinkView {
+
+    public Idle(int slots) {
+      this(slots, slots, 0, null);
+    }
+  }
 
   /** It does not know the job. That says nothing about whether the job ran. */
   record NoSuchJob(String jobId) implements FlinkView {}
@@ -36,7 +43,8 @@ public sealed interface FlinkView {
       @Nullable Savepoint savepoint,
       @Nullable String failure,
       @Nullable Trigger trigger,
-      @Nullable Set<String> taskManagers)
+      @Nullable Set<String> taskManagers,
+      Vitals vitals)
       implements FlinkView {
 
     public KnownJob withTrigger(@Nullable Trigger trigger) {
@@ -49,9 +57,53 @@ public sealed interface FlinkView {
           savepoint,
           failure,
           trigger,
-          taskManagers);
+          taskManagers,
+          vitals);
+    }
+
+    public KnownJob withVitals(Vitals vitals) {
+      return new KnownJob(
+          jobId,
+          state,
+          healthy,
+          checkpointId,
+          checkpointInProgress,
+          savepoint,
+          failure,
+          trigger,
+          taskManagers,
+          vitals);
+    }
+
+    /** Whether its state is final, so that no task of it is left. */
+    public boolean over() {
+      return state.equals("FINISHED") || state.equals("CANCELED") || state.equals("FAILED");
     }
   }
+
+  /**
+   * What only some jobs need to have known about them.
+   *
+   * @param revivable whether it is over, although a standby JobManager would run it again
+   * @param checkpointAt when its last checkpoint was begun
+   * @param ailment why it fails the health check that its spec asks for
+   * @param vertices by id; read only during a rescale
+   */
+  record Vitals(
+      boolean revivable,
+      @Nullable Instant checkpointAt,
+      @Nullable String ailment,
+      Map<String, Width> vertices) {
+
+    public static final Vitals NONE = new Vitals(false, null, null, Map.of());
+
+    public Vitals withRevivable(boolean revivable) {
+      return new Vitals(revivable, checkpointAt, ailment, vertices);
+    }
+  }
+
+  /** The parallelism of one vertex: as it runs, as the scheduler was asked, and at the most. */
+  record Width(int running, int asked, int most) {}
 
   /**
    * A completed savepoint.

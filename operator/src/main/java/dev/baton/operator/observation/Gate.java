@@ -12,7 +12,8 @@ public record Gate(
     @Nullable Graph graph,
     WarmUp warmUp,
     List<String> warnings,
-    List<Answer> answers) {
+    List<Answer> answers,
+    boolean mainEnded) {
 
   public Gate {
     warnings = List.copyOf(warnings);
@@ -57,7 +58,11 @@ public record Gate(
       int slots,
       @Nullable String checkpointDirectory,
       @Nullable String stopDirectory,
-      @Nullable String archiveDirectory) {
+      @Nullable String archiveDirectory,
+      @Nullable String name,
+      int fullSlots,
+      boolean keepsMain,
+      @Nullable List<String> scalable) {
 
     /** main() may ask for any timeout, but one that status refused would block the release. */
     private static final long LONGEST_TIMEOUT_MILLIS = 365L * 24 * 60 * 60 * 1000;

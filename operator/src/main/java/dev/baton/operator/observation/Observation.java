@@ -12,7 +12,8 @@ import java.util.stream.Stream;
  * @param submitters by attempt number
  * @param revisions by id: those that can be rendered
  * @param leftovers what an earlier resource of the same name left behind
- * @param highestCluster the highest number on one of this resource's StatefulSets
+ * @param highestCluster the highest number on one of this resource's StatefulSets, or a session
+ *     job's revision records
  * @param noPods whether a live read showed no pod of this resource; read only during deletion
  */
 public record Observation(
@@ -21,7 +22,8 @@ public record Observation(
     Map<String, RevisionView> revisions,
     Leftovers leftovers,
     int highestCluster,
-    boolean noPods) {
+    boolean noPods,
+    Sharing sharing) {
 
   public ClusterView cluster(int number) {
     return clusters.getOrDefault(number, ClusterView.UNSEEN);

@@ -8,7 +8,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param slots the slots of all its TaskManagers
  * @param savepointDirectory its savepoint directory, or else its checkpoint directory
- * @param changedFields the fields in which it differs from the current attempt's revision
+ * @param changedFields the fields in which it differs from the revision that runs
+ * @param onDemand whether it is a session whose jobs decide how many TaskManagers it has
  */
 public record RevisionView(
-    int slots, @Nullable String savepointDirectory, List<String> changedFields) {}
+    int slots,
+    @Nullable String savepointDirectory,
+    List<String> changedFields,
+    int parallelism,
+    int taskManagers,
+    boolean onDemand) {}

@@ -12,6 +12,7 @@ import dev.baton.operator.remote.FlinkQueries.Snapshots;
 import dev.baton.operator.remote.Http;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -23,23 +24,31 @@ final class JobManagerProbe {
   private static final Duration FULL_READ = Duration.ofSeconds(1);
 
   private final FlinkQueries flink;
+  private final VitalsProbe vitals;
 
   JobManagerProbe(FlinkQueries flink) {
     this.flink = flink;
+    this.vitals = new VitalsProbe(flink);
   }
 
   /**
+   * @param endpoint null while no JobManager runs
    * @param jobId null for a cluster that holds no job yet
    * @param stop the stop request that is under way
    */
   record Question(
-      Endpoint endpoint,
+      @Nullable Endpoint endpoint,
       @Nullable String jobId,
       @Nullable Stop stop,
       boolean taskManagers,
-      Redaction redaction) {}
+      Redaction redaction,
+      VitalsProbe.Wanted wanted) {}
 
-  record Answer(FlinkView view, Instant readAt) {}
+  record Answer(FlinkView view, Instant readAt, HealthCheck.@Nullable Pulse pulse) {
+    Answer(FlinkView view, Instant readAt) {
+      this(view, readAt, null);
+    }
+  }
 
   /** A running job's checkpoints come and go without changing any decision. */
   static boolean same(Answer a, Answer b) {
@@ -57,43 +66,66 @@ final class JobManagerProbe {
             job.savepoint(),
             job.failure(),
             job.trigger(),
-            job.taskManagers())
+            job.taskManagers(),
+            new FlinkView.Vitals(
+                job.vitals().revivable(), null, job.vitals().ailment(), job.vitals().vertices()))
         : view;
   }
 
   CompletableFuture<Answer> ask(Question question, @Nullable Answer previous) {
+    Endpoint endpoint = question.endpoint();
+    if (endpoint == null) {
+      return CompletableFuture.completedFuture(silent(previous, "no JobManager is running"));
+    }
     String jobId = question.jobId();
     CompletableFuture<Answer> answer =
         jobId == null
-            ? flink
-                .slots(question.endpoint())
-                .thenApply(slots -> new Answer(new FlinkView.Idle(slots), Instant.now()))
-            : askAboutJob(question, jobId, previous);
-    return answer.exceptionally(
-        failure ->
-            previous != null && previous.view() instanceof FlinkView.Silent
-                ? previous
-                : new Answer(
-                    new FlinkView.Silent(Instant.now(), Http.describe(failure)), Instant.now()));
+            ? askAboutCluster(endpoint, question.taskManagers())
+            : askAboutJob(endpoint, question, jobId, previous)
+                .thenCompose(read -> vitals.complete(endpoint, question.wanted(), read, previous));
+    return answer.exceptionally(failure -> silent(previous, Http.describe(failure)));
+  }
+
+  private static Answer silent(@Nullable Answer previous, String error) {
+    Instant now = Instant.now();
+    return new Answer(
+        new FlinkView.Silent(
+            previous != null && previous.view() instanceof FlinkView.Silent last
+                ? last.since()
+                : now,
+            error),
+        now);
+  }
+
+  private CompletableFuture<Answer> askAboutCluster(Endpoint endpoint, boolean taskManagers) {
+    CompletableFuture<FlinkView.Idle> cluster = flink.overview(endpoint);
+    return (taskManagers
+            ? cluster.thenCombine(
+                flink.taskManagers(endpoint),
+                (idle, addresses) ->
+                    new FlinkView.Idle(
+                        idle.slots(), idle.freeSlots(), idle.runningJobs(), addresses))
+            : cluster)
+        .thenApply(idle -> new Answer(idle, Instant.now()));
   }
 
   private CompletableFuture<Answer> askAboutJob(
-      Question question, String jobId, @Nullable Answer previous) {
+      Endpoint endpoint, Question question, String jobId, @Nullable Answer previous) {
     KnownJob known =
         previous != null && previous.view() instanceof KnownJob job && job.jobId().equals(jobId)
             ? job
             : null;
     Stop stop = question.stop();
     if (stop == null || stop.method() == StopMethod.CANCEL) {
-      return read(question, jobId, known, null);
+      return read(endpoint, question, jobId, known, null);
     }
     return flink
-        .trigger(
-            question.endpoint(), jobId, stop.triggerId(), stop.method() == StopMethod.SAVEPOINT)
+        .trigger(endpoint, jobId, stop.triggerId(), stop.method() == StopMethod.SAVEPOINT)
         .thenCompose(
             trigger -> {
               if (trigger.state() == Trigger.State.FAILED) {
                 return read(
+                    endpoint,
                     question,
                     jobId,
                     known,
@@ -109,30 +141,34 @@ final class JobManagerProbe {
                       && (recent || trigger.state() == Trigger.State.SUCCEEDED)
                   ? CompletableFuture.completedFuture(
                       new Answer(known.withTrigger(trigger), previous.readAt()))
-                  : read(question, jobId, known, trigger);
+                  : read(endpoint, question, jobId, known, trigger);
             });
   }
 
   /** The state comes first: statistics read after a final state are final too. */
   private CompletableFuture<Answer> read(
-      Question question, String jobId, @Nullable KnownJob known, @Nullable Trigger trigger) {
+      Endpoint endpoint,
+      Question question,
+      String jobId,
+      @Nullable KnownJob known,
+      @Nullable Trigger trigger) {
     return flink
-        .job(question.endpoint(), jobId)
+        .job(endpoint, jobId)
         .thenCompose(
             job ->
                 job.isEmpty()
                     ? CompletableFuture.<FlinkView>completedFuture(new FlinkView.NoSuchJob(jobId))
-                    : details(question, jobId, job.get(), known, trigger))
+                    : details(endpoint, question, jobId, job.get(), known, trigger))
         .thenApply(view -> new Answer(view, Instant.now()));
   }
 
   private CompletableFuture<FlinkView> details(
+      Endpoint endpoint,
       Question question,
       String jobId,
       JobSummary job,
       @Nullable KnownJob known,
       @Nullable Trigger trigger) {
-    Endpoint endpoint = question.endpoint();
     boolean cancelling = job.state().startsWith("CANCEL");
     boolean troubled =
         job.state().matches("RESTARTING|FAILING|FAILED")
@@ -144,7 +180,12 @@ final class JobManagerProbe {
             ? CompletableFuture.completedFuture(
                 known == null
                     ? Snapshots.NONE
-                    : new Snapshots(known.checkpointId(), false, known.savepoint(), null))
+                    : new Snapshots(
+                        known.checkpointId(),
+                        false,
+                        known.savepoint(),
+                        null,
+                        known.vitals().checkpointAt()))
             : flink.snapshots(endpoint, jobId);
     CompletableFuture<Optional<String>> exception =
         troubled
@@ -168,7 +209,8 @@ final class JobManagerProbe {
                   taken.savepoint(),
                   failure,
                   trigger,
-                  taskManagers.join().orElse(null));
+                  taskManagers.join().orElse(null),
+                  new FlinkView.Vitals(false, taken.checkpointAt(), null, Map.of()));
             });
   }
 

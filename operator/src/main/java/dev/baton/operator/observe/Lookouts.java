@@ -2,14 +2,11 @@ package dev.baton.operator.observe;
 
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
-import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Stop;
 import dev.baton.operator.decide.Action;
 import dev.baton.operator.decide.Decision;
 import dev.baton.operator.observation.FlinkView;
-import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.SubmitterView;
 import dev.baton.operator.remote.Endpoint;
 import dev.baton.operator.remote.Http;
@@ -18,7 +15,6 @@ import dev.baton.operator.render.SubmitterManifests;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Instant;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -87,39 +83,29 @@ public final class Lookouts {
   }
 
   /** Polls what the status makes worth knowing, and nothing else. */
-  void aim(FlinkDeploymentStatus status, OwnObjects objects, Revisions revisions, Instant now) {
-    Set<Integer> clusters = new HashSet<>();
+  void aim(
+      FlinkDeploymentStatus status,
+      OwnObjects objects,
+      Map<Integer, Watchlist.Watch> watches,
+      Instant now) {
+    watches.forEach(
+        (cluster, watch) ->
+            jobManagers
+                .computeIfAbsent(
+                    cluster,
+                    number ->
+                        new Poller<>(
+                            peers.timer(),
+                            watch.question(),
+                            watch.pace(),
+                            probe::ask,
+                            JobManagerProbe::same,
+                            onNews))
+                .aim(watch.question(), watch.pace()));
+    keepOnly(jobManagers, watches.keySet());
+
     Run run = status.current();
     Candidate candidate = status.candidate();
-    if (run != null
-        && status.clusters().stream()
-            .anyMatch(
-                cluster ->
-                    cluster.number() == run.attempt().cluster()
-                        && cluster.state() == ClusterState.UP)) {
-      Stop stop =
-          run.end() == null && run.stop() != null && run.stop().underWay() ? run.stop() : null;
-      aimAtJobManager(
-          clusters,
-          objects,
-          revisions,
-          run.attempt(),
-          run.attempt().jobId(),
-          stop,
-          pace(run, stop, candidate));
-    }
-    if (candidate != null) {
-      aimAtJobManager(
-          clusters,
-          objects,
-          revisions,
-          candidate.attempt(),
-          null,
-          null,
-          Pace.attentive(candidate.waitingSince()));
-    }
-    keepOnly(jobManagers, clusters);
-
     Set<Integer> attempts = new HashSet<>();
     for (Attempt attempt : Decision.submitters(status, now)) {
       Pod pod = objects.submitterPod(status, attempt).orElse(null);
@@ -133,7 +119,9 @@ public final class Lookouts {
         Instant since =
             candidate != null && candidate.attempt().equals(attempt)
                 ? candidate.waitingSince()
-                : Objects.requireNonNull(run).launch().releasedAt();
+                : run != null && run.end() != null
+                    ? run.end().at()
+                    : Objects.requireNonNull(run).launch().releasedAt();
         Pace pace = Pace.attentive(since);
         submitters
             .computeIfAbsent(
@@ -145,57 +133,6 @@ public final class Lookouts {
       }
     }
     keepOnly(submitters, attempts);
-  }
-
-  private void aimAtJobManager(
-      Set<Integer> aimed,
-      OwnObjects objects,
-      Revisions revisions,
-      Attempt attempt,
-      @Nullable String jobId,
-      @Nullable Stop stop,
-      Pace pace) {
-    List<Pod> pods = objects.pods(attempt.cluster());
-    Pod pod =
-        pods.stream()
-            .filter(each -> Pods.role(each) == PodView.Role.JOB_MANAGER)
-            .findFirst()
-            .orElse(null);
-    String address = pod == null || Pods.process(pod) == null ? null : Pods.address(pod);
-    if (pod == null || address == null) {
-      return;
-    }
-    aimed.add(attempt.cluster());
-    boolean nodeLost = pods.stream().anyMatch(each -> Pods.nodeLost(each, Instant.now()));
-    var question =
-        new JobManagerProbe.Question(
-            new Endpoint(address, Pods.restPort(pod)),
-            jobId,
-            stop,
-            nodeLost,
-            revisions.redaction(attempt.version().revision()));
-    jobManagers
-        .computeIfAbsent(
-            attempt.cluster(),
-            number ->
-                new Poller<>(
-                    peers.timer(), question, pace, probe::ask, JobManagerProbe::same, onNews))
-        .aim(question, pace);
-  }
-
-  private static Pace pace(Run run, @Nullable Stop stop, @Nullable Candidate candidate) {
-    if (run.end() != null) {
-      return Pace.AT_REST;
-    }
-    if (stop != null) {
-      return Pace.urgent(stop.requestedAt());
-    }
-    if (candidate != null && candidate.builtAt() != null) {
-      return Pace.attentive(candidate.builtAt());
-    }
-    return run.progress().provenAt() == null
-        ? Pace.attentive(run.launch().releasedAt())
-        : Pace.AT_REST;
   }
 
   private CompletableFuture<SubmitterView> askSubmitter(

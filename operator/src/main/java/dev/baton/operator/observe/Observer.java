@@ -2,32 +2,39 @@ package dev.baton.operator.observe;
 
 import dev.baton.api.FlinkDeployment;
 import dev.baton.api.FlinkResource;
+import dev.baton.api.FlinkSessionJob;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Host;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.Session;
 import dev.baton.operator.decide.Decision;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.PodView;
+import dev.baton.operator.observation.Sharing;
 import dev.baton.operator.observation.SubmitterView;
 import dev.baton.operator.observation.Trouble;
 import dev.baton.operator.render.ClusterManifests;
 import dev.baton.operator.render.Labels;
 import dev.baton.operator.render.Owner;
+import dev.baton.operator.revision.Revision;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +46,11 @@ public final class Observer {
   private final Lookouts lookouts;
   private final Revisions revisions = new Revisions();
   private final Troubles troubles;
+  private final SessionBoard board;
+  private final @Nullable SessionReader session;
+
   private @Nullable SpecReading spec;
+  private List<Optional<Revision>> specReadWith = List.of();
   private @Nullable Judged judged;
   private boolean looksAgain;
 
@@ -53,6 +64,11 @@ public final class Observer {
     this.owner = owner;
     this.lookouts = new Lookouts(peers, owner.uid(), onNews);
     this.troubles = new Troubles(this::warningsAbout);
+    this.board = peers.sessions();
+    this.session = owner.session() == null ? null : new SessionReader(client, board, owner);
+    if (session != null) {
+      board.subscribe(owner, onNews);
+    }
   }
 
   public Lookouts lookouts() {
@@ -69,16 +85,103 @@ public final class Observer {
   }
 
   public Intent intent(FlinkResource resource, FlinkDeploymentStatus status, OwnObjects objects) {
-    if (spec == null || spec.generation() != resource.getMetadata().getGeneration()) {
-      spec = SpecReading.of((FlinkDeployment) resource, defaults);
+    if (session != null) {
+      session.refresh();
     }
-    revisions.refresh(objects, spec.revision(), Revisions.inUse(status));
+    SessionView view = session == null ? null : session.view();
+    Optional<Revision> host = Optional.ofNullable(view).flatMap(SessionView::current);
+    Optional<Revision> latest = Optional.ofNullable(view).map(SessionView::spec).or(() -> host);
+    if (spec == null
+        || spec.generation() != resource.getMetadata().getGeneration()
+        || !specReadWith.equals(List.of(host, latest))) {
+      specReadWith = List.of(host, latest);
+      spec =
+          resource instanceof FlinkSessionJob job
+              ? SpecReading.of(job, host.orElse(null), latest.orElse(null), defaults)
+              : SpecReading.of((FlinkDeployment) resource, defaults);
+    }
+    revisions.refresh(objects, spec.revision(), Revisions.inUse(status), view);
     return spec.intent(resource, status);
   }
 
-  /** Points the lookouts at what this status is waiting for. */
-  public void follow(FlinkDeploymentStatus status, OwnObjects objects, Instant now) {
-    lookouts.aim(status, objects, revisions, now);
+  /** Why nothing can be said of a session job's cluster yet; null if it can. */
+  public @Nullable String sessionUnheardOf() {
+    return session != null && session.unheardOf() ? session.hosts().absence() : null;
+  }
+
+  /** Points the lookouts at what this status is waiting for, and tells a session's jobs of it. */
+  public void follow(Intent intent, FlinkDeploymentStatus status, OwnObjects objects, Instant now) {
+    lookouts.aim(
+        status,
+        objects,
+        Watchlist.of(status, intent.policy(), revisions, cluster -> flinkPods(objects, cluster)),
+        now);
+    if (status.session() != null) {
+      board.post(
+          new SessionView(
+              owner,
+              status,
+              intent.deletedAt() != null,
+              revisions.spec().orElse(null),
+              revisions.all(),
+              objects.pods().stream()
+                  .filter(pod -> objects.owns(pod) && Pods.role(pod) == PodView.Role.JOB_MANAGER)
+                  .sorted(Comparator.comparing(pod -> pod.getMetadata().getName()))
+                  .toList()));
+    }
+  }
+
+  public void close() {
+    lookouts.close();
+    board.leave(owner);
+  }
+
+  private List<Pod> flinkPods(OwnObjects objects, Cluster cluster) {
+    Host host = cluster.host();
+    return host == null || session == null
+        ? objects.pods(cluster.number())
+        : session.jobManagers(host);
+  }
+
+  private ClusterView.@Nullable HostView host(
+      FlinkDeploymentStatus status, Cluster berth, Instant now) {
+    Host host = berth.host();
+    if (host == null || session == null) {
+      return null;
+    }
+    boolean fencing =
+        status.current() != null && status.current().attempt().cluster() == berth.number();
+    return new ClusterView.HostView(
+        views(session.jobManagers(host).stream(), now), fencing && session.gone(host, now));
+  }
+
+  private Sharing sharing(
+      FlinkResource resource, FlinkDeploymentStatus status, List<FlinkSessionJob> jobs) {
+    if (session != null) {
+      return session.hosts();
+    }
+    boolean isSession =
+        status.session() != null
+            || (status.sequence() == 0
+                && resource instanceof FlinkDeployment own
+                && own.getSpec() != null
+                && own.getSpec().job() == null);
+    return isSession ? Tenants.of(owner.uid(), jobs) : Sharing.NONE;
+  }
+
+  /** A berth has no StatefulSet, but its revision's record holds the number of its day. */
+  private int highestCluster(OwnObjects objects) {
+    return session != null
+        ? objects.revisions().stream()
+            .filter(objects::owns)
+            .mapToInt(record -> record.getRevision().intValue())
+            .max()
+            .orElse(0)
+        : objects.statefulSets().stream()
+            .filter(objects::owns)
+            .mapToInt(set -> OwnObjects.number(set, Labels.CLUSTER))
+            .max()
+            .orElse(0);
   }
 
   /**
@@ -87,6 +190,8 @@ public final class Observer {
    * @param refusal why the API server last refused a child object, if it did
    */
   public Observation observe(
+      FlinkResource resource,
+      List<FlinkSessionJob> tenants,
       Intent intent,
       FlinkDeploymentStatus status,
       OwnObjects objects,
@@ -114,29 +219,30 @@ public final class Observer {
               ? (makesNoPods(objects, cluster.number()) ? null : refused)
               : trouble(status, objects, cluster, refused, now);
       clusters.put(
-          cluster.number(), new ClusterView(pods, lookouts.flink(cluster.number()), gone, trouble));
+          cluster.number(),
+          new ClusterView(
+              pods, lookouts.flink(cluster.number()), gone, trouble, host(status, cluster, now)));
     }
     Map<Integer, SubmitterView> submitters = new HashMap<>();
     Decision.submitters(status, now)
         .forEach(attempt -> submitters.put(attempt.number(), submitter(status, objects, attempt)));
 
-    int highest =
-        objects.statefulSets().stream()
-            .filter(objects::owns)
-            .mapToInt(set -> OwnObjects.number(set, Labels.CLUSTER))
-            .max()
-            .orElse(0);
     boolean noPods = intent.deletedAt() != null && noPods(objects, now);
+    // A session that is removed by force tells nobody when its pods have ended.
+    boolean orphaned =
+        session != null && !status.clusters().isEmpty() && session.hosts().open().isEmpty();
     looksAgain =
         troubles.stillLooking()
+            || orphaned
             || objects.pods().stream().anyMatch(pod -> Pods.deletionDue(pod) != null);
     return new Observation(
         clusters,
         submitters,
-        revisions.views(status.current()),
+        revisions.views(status),
         leftovers(intent, status, objects, now),
-        highest,
-        noPods);
+        highestCluster(objects),
+        noPods,
+        sharing(resource, status, tenants));
   }
 
   private @Nullable Trouble trouble(
@@ -145,8 +251,12 @@ public final class Observer {
       Cluster cluster,
       @Nullable Trouble refused,
       Instant now) {
+    Session own = status.session();
     boolean candidates =
-        status.candidate() != null && status.candidate().attempt().cluster() == cluster.number();
+        own != null
+            ? own.next() != null && own.next().number() == cluster.number()
+            : status.candidate() != null
+                && status.candidate().attempt().cluster() == cluster.number();
     Trouble trouble =
         troubles
             .of(objects, cluster.number(), revisions.redaction(cluster.revision()), now)
@@ -155,7 +265,12 @@ public final class Observer {
       return refused;
     }
     Run run = status.current();
-    if (trouble == null || !candidates || run == null || run.end() != null) {
+    Integer serving =
+        own != null
+            ? own.serving()
+            : run == null || run.end() != null ? null : Integer.valueOf(run.attempt().cluster());
+    Cluster old = serving == null ? null : status.cluster(serving).orElse(null);
+    if (trouble == null || !candidates || old == null || old.host() != null) {
       return trouble;
     }
     if (judged == null
@@ -167,15 +282,15 @@ public final class Observer {
               new Trouble(
                   trouble.kind(),
                   trouble.message(),
-                  oldPodsInTheWay(trouble, objects, run.attempt(), cluster)),
+                  oldPodsInTheWay(trouble, objects, old, cluster)),
               now);
     }
     return judged.after();
   }
 
-  private boolean oldPodsInTheWay(Trouble trouble, OwnObjects objects, Attempt old, Cluster next) {
-    Room.Footprint before = footprint(old.version().revision(), old.cluster());
-    Room.Footprint after = footprint(next.revision(), next.number());
+  private boolean oldPodsInTheWay(Trouble trouble, OwnObjects objects, Cluster old, Cluster next) {
+    Room.Footprint before = footprint(old);
+    Room.Footprint after = footprint(next);
     return before != null
         && after != null
         && Room.freedByOldPods(
@@ -186,15 +301,15 @@ public final class Observer {
             () -> client.resourceQuotas().inNamespace(owner.namespace()).list().getItems());
   }
 
-  private Room.@Nullable Footprint footprint(String revision, int cluster) {
+  private Room.@Nullable Footprint footprint(Cluster cluster) {
     return revisions
-        .find(revision)
-        .map(found -> new ClusterManifests(owner, found, cluster))
+        .find(cluster.revision())
+        .map(found -> new ClusterManifests(owner, found, cluster.number()))
         .map(
             manifests ->
                 new Room.Footprint(
                     Room.Group.of(manifests.jobManager(true)),
-                    Room.Group.of(manifests.taskManager(true))))
+                    Room.Group.of(manifests.taskManager(true, cluster.taskManagers()))))
         .orElse(null);
   }
 
@@ -232,7 +347,15 @@ public final class Observer {
     boolean aboutToStart =
         status.sequence() == 0 && intent.spec() != null && !intent.policy().suspended();
     if (aboutToStart && workloads.isEmpty() && pods.isEmpty()) {
-      pods = livePods(Map.of(Labels.MANAGED_BY, Labels.BATON, Labels.INSTANCE, owner.name()), now);
+      // A deployment and a session job may have the same name.
+      pods =
+          views(
+              list(Map.of(Labels.MANAGED_BY, Labels.BATON, Labels.INSTANCE, owner.name()))
+                  .filter(
+                      pod ->
+                          pod.getMetadata().getLabels().containsKey(Labels.SESSION)
+                              == (session != null)),
+              now);
     }
     return new Observation.Leftovers(workloads, pods);
   }
@@ -260,9 +383,17 @@ public final class Observer {
   }
 
   private List<PodView> livePods(Map<String, String> labels, Instant now) {
-    return views(
-        client.pods().inNamespace(owner.namespace()).withLabels(labels).list().getItems().stream(),
-        now);
+    return views(list(labels), now);
+  }
+
+  private Stream<Pod> list(Map<String, String> labels) {
+    return client
+        .pods()
+        .inNamespace(owner.namespace())
+        .withLabels(labels)
+        .list()
+        .getItems()
+        .stream();
   }
 
   private static List<PodView> views(Stream<Pod> pods, Instant now) {

@@ -10,4 +10,5 @@ public record Peers(
     ScheduledExecutorService timer,
     FlinkQueries flink,
     SubmitterClient submitters,
-    Tokens tokens) {}
+    Tokens tokens,
+    SessionBoard sessions) {}

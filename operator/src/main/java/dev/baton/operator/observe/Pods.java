@@ -1,6 +1,7 @@
 package dev.baton.operator.observe;
 
 import dev.baton.operator.observation.PodView;
+import dev.baton.operator.remote.Endpoint;
 import dev.baton.operator.render.Labels;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -46,7 +47,18 @@ final class Pods {
     return pod.getStatus().getPodIP();
   }
 
-  static int restPort(Pod pod) {
+  static Endpoint rest(Pod pod) {
+    return new Endpoint(
+        pod.getStatus().getPodIP(),
+        restPort(pod),
+        pod.getMetadata().getLabels().containsKey(Labels.REST_TLS));
+  }
+
+  static boolean ready(Pod pod) {
+    return holds(pod, "Ready");
+  }
+
+  private static int restPort(Pod pod) {
     return pod.getSpec().getContainers().stream()
         .filter(container -> container.getName().equals(MAIN_CONTAINER))
         .flatMap(container -> container.getPorts().stream())

@@ -1,6 +1,6 @@
 package dev.baton.operator.observe;
 
-import dev.baton.api.config.EffectiveSpec;
+import dev.baton.api.config.FlinkOptions;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -18,23 +18,23 @@ record Redaction(boolean blind, List<String> values) {
 
   private static final int LIMIT = 600;
   private static final String WITHHELD =
-      "(the message is withheld, as it could hold a value of spec.flinkConfigurationFrom)";
+      "(the message is withheld, as it could hold a value from a Secret)";
 
-  static Redaction of(EffectiveSpec spec) {
+  static Redaction of(FlinkOptions options, boolean secrets) {
     List<String> values =
-        spec.options().asMap().entrySet().stream()
+        options.asMap().entrySet().stream()
             .filter(
                 option ->
                     option
                         .getKey()
                         .matches(
-                            "(?i).*(password|secret|token|credential|access.key|api.?key|jaas).*"))
+                            "(?i).*(password|secret|token|credential|access.key|api.?key|jaas|http.header).*"))
             .map(Map.Entry::getValue)
             .filter(value -> value.length() >= 6)
             // One value may lie within another, whose remainder would then show.
             .sorted(Comparator.comparing(String::length).reversed())
             .toList();
-    return new Redaction(!spec.secretOptions().isEmpty(), values);
+    return new Redaction(secrets, values);
   }
 
   /** The root cause in a stack trace. */

@@ -1,10 +1,19 @@
 package dev.baton.operator.observe;
 
-import dev.baton.api.config.EffectiveSpec;
+import dev.baton.api.config.FlinkOptions;
+import dev.baton.api.config.OptionKeys;
+import dev.baton.api.config.Role;
+import dev.baton.api.config.Scale;
+import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.api.status.Cluster;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Run;
+import dev.baton.api.status.Host;
+import dev.baton.api.status.Session;
+import dev.baton.api.status.Version;
 import dev.baton.operator.observation.RevisionView;
 import dev.baton.operator.render.Labels;
+import dev.baton.operator.render.Owner;
+import dev.baton.operator.render.Placement;
 import dev.baton.operator.revision.Revision;
 import dev.baton.operator.revision.RevisionRecords;
 import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
@@ -18,68 +27,145 @@ import org.jspecify.annotations.Nullable;
 
 /** The revisions that can be rendered: those on record, and the spec's if it is valid. */
 public final class Revisions {
-  private final Map<String, Known> known = new HashMap<>();
-  private final Map<List<String>, List<String>> differences = new HashMap<>();
 
-  private record Known(Revision revision, EffectiveSpec effective, Redaction redaction) {}
+  private final Map<String, Revision> known = new HashMap<>();
+  private final Map<String, Reading> readings = new HashMap<>();
+  private final Map<List<String>, List<String>> differences = new HashMap<>();
+  private @Nullable Revision spec;
+  private @Nullable SessionView session;
+
+  /** What is read from a revision; for a session job, together with its session's. */
+  private record Reading(
+      FlinkOptions options, Scale scale, boolean onDemand, Redaction redaction) {}
 
   /**
    * A revision is read once, and remembered while it is on record or in use, so that a deleted
    * record can be written again. A record outranks the spec: it holds the defaults of its day.
    */
-  void refresh(OwnObjects objects, @Nullable Revision spec, Set<String> inUse) {
+  void refresh(
+      OwnObjects objects,
+      @Nullable Revision spec,
+      Set<String> inUse,
+      @Nullable SessionView session) {
+    if (!hosts(session).equals(hosts(this.session))) {
+      readings.clear();
+    }
+    this.spec = spec;
+    this.session = session;
     Set<String> wanted = new HashSet<>(inUse);
+    if (spec != null) {
+      wanted.add(spec.id());
+    }
     for (ControllerRevision record : objects.revisions()) {
       String id = record.getMetadata().getLabels().get(Labels.REVISION);
-      if (id != null
-          && objects.owns(record)
-          && (inUse.contains(id) || (spec != null && spec.id().equals(id)))
-          && !known.containsKey(id)) {
-        RevisionRecords.read(record).ifPresent(this::learn);
+      if (id != null && objects.owns(record) && wanted.contains(id) && !known.containsKey(id)) {
+        RevisionRecords.read(record).ifPresent(revision -> known.put(revision.id(), revision));
       }
     }
     if (spec != null) {
-      wanted.add(spec.id());
-      if (!known.containsKey(spec.id())) {
-        learn(spec);
-      }
+      known.putIfAbsent(spec.id(), spec);
     }
     if (known.keySet().retainAll(wanted)) {
       differences.clear();
+      readings.keySet().retainAll(wanted);
     }
   }
 
+  private static List<Object> hosts(@Nullable SessionView session) {
+    return session == null
+        ? List.of()
+        : List.of(session.current().map(Revision::id), session.revisions().keySet());
+  }
+
   public Optional<Revision> find(String id) {
-    return Optional.ofNullable(known.get(id)).map(Known::revision);
+    return Optional.ofNullable(known.get(id));
+  }
+
+  /** The spec as it is now, with the parts that are applied live. Empty if it is invalid. */
+  public Optional<Revision> spec() {
+    return Optional.ofNullable(spec);
+  }
+
+  /** A revision on a cluster. Empty if its record, or that of a berth's host, is lost. */
+  public Optional<Placement> placement(Owner owner, Cluster cluster, String id) {
+    return place(owner, cluster, find(id));
+  }
+
+  /**
+   * The same, with the spec's newer values of options that are no part of the id, such as a jar's
+   * headers.
+   */
+  public Optional<Placement> submitterPlacement(Owner owner, Cluster cluster, String id) {
+    Revision present = spec;
+    return place(
+        owner,
+        cluster,
+        find(id)
+            .map(
+                record ->
+                    present != null && present.id().equals(id)
+                        ? new Revision(id, present.spec(), record.defaults())
+                        : record));
+  }
+
+  private Optional<Placement> place(Owner owner, Cluster cluster, Optional<Revision> revision) {
+    Host host = cluster.host();
+    if (host == null) {
+      return revision.map(found -> new Placement(owner, found, cluster.number(), null));
+    }
+    return Optional.ofNullable(session)
+        .flatMap(view -> view.placement(host))
+        .flatMap(on -> revision.map(found -> new Placement(owner, found, cluster.number(), on)));
+  }
+
+  /** The lowest number that a Flink cluster of this resource, or of its session, may still have. */
+  public int oldestCluster(FlinkDeploymentStatus own) {
+    return (session == null ? own : session.status())
+        .clusters().stream().mapToInt(Cluster::number).min().orElse(0);
   }
 
   Redaction redaction(String id) {
-    return Optional.ofNullable(known.get(id)).map(Known::redaction).orElse(Redaction.STRICT);
+    return reading(id).map(Reading::redaction).orElse(Redaction.STRICT);
   }
 
-  Map<String, RevisionView> views(@Nullable Run current) {
-    Known running = current == null ? null : known.get(current.attempt().version().revision());
+  FlinkOptions options(String id) {
+    return reading(id).map(Reading::options).orElseGet(FlinkOptions::of);
+  }
+
+  Map<String, Revision> all() {
+    return Map.copyOf(known);
+  }
+
+  Map<String, RevisionView> views(FlinkDeploymentStatus status) {
+    Version version =
+        status.current() != null
+            ? status.current().attempt().version()
+            : status.session() == null ? null : status.session().served();
+    Revision running = version == null ? null : known.get(version.revision());
     Map<String, RevisionView> views = new HashMap<>();
     known.forEach(
-        (id, each) -> {
-          EffectiveSpec spec = each.effective();
-          List<String> changed =
-              running == null || running.equals(each)
-                  ? List.of()
-                  : differences.computeIfAbsent(
-                      List.of(id, running.revision().id()),
-                      pair -> each.revision().changedFields(running.revision()));
-          int slots =
-              (int)
-                  Math.min(
-                      Integer.MAX_VALUE,
-                      (long) spec.taskManager().replicas() * spec.slotsPerTaskManager());
+        (id, revision) -> {
+          Reading reading = reading(id).orElseThrow();
+          Scale scale = reading.scale();
           views.put(
               id,
               new RevisionView(
-                  slots,
-                  spec.savepointDirectory().or(spec::checkpointDirectory).orElse(null),
-                  changed));
+                  (int)
+                      Math.min(
+                          Integer.MAX_VALUE,
+                          (long) scale.taskManagers() * scale.slotsPerTaskManager()),
+                  reading
+                      .options()
+                      .get(OptionKeys.SAVEPOINT_DIRECTORY)
+                      .or(() -> reading.options().get(OptionKeys.CHECKPOINT_DIRECTORY))
+                      .orElse(null),
+                  running == null || running.id().equals(id)
+                      ? List.of()
+                      : differences.computeIfAbsent(
+                          List.of(id, running.id()), pair -> revision.changedFields(running)),
+                  scale.parallelism(),
+                  scale.taskManagers(),
+                  reading.onDemand()));
         });
     return views;
   }
@@ -94,11 +180,34 @@ public final class Revisions {
     if (status.fallback() != null) {
       ids.add(status.fallback().run().attempt().version().revision());
     }
+    Session session = status.session();
+    if (session != null) {
+      session.open().forEach(cluster -> ids.add(cluster.version().revision()));
+      if (session.served() != null) {
+        ids.add(session.served().revision());
+      }
+    }
     return ids;
   }
 
-  private void learn(Revision revision) {
-    EffectiveSpec effective = revision.effective();
-    known.put(revision.id(), new Known(revision, effective, Redaction.of(effective)));
+  private Optional<Reading> reading(String id) {
+    return find(id).map(revision -> readings.computeIfAbsent(id, key -> read(revision)));
+  }
+
+  private Reading read(Revision own) {
+    Revision revision =
+        session == null ? own : session.current().map(host -> host.hosting(own)).orElse(own);
+    FlinkDeploymentSpec whole = revision.spec();
+    FlinkOptions options =
+        FlinkOptions.of(revision.defaults().flinkConfiguration(), whole.flinkConfiguration());
+    boolean secrets =
+        own.readsSecrets()
+            || (session != null
+                && session.revisions().values().stream().anyMatch(Revision::readsSecrets));
+    return new Reading(
+        options,
+        Scale.of(whole, options),
+        whole.job() == null && Role.TASK_MANAGER.replicas(whole).isEmpty(),
+        Redaction.of(options, secrets));
   }
 }

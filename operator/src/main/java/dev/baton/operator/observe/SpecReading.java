@@ -2,19 +2,21 @@ package dev.baton.operator.observe;
 
 import dev.baton.api.FlinkDeployment;
 import dev.baton.api.FlinkResource;
+import dev.baton.api.FlinkSessionJob;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.config.Policy;
 import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.api.spec.FlinkSessionJobSpec;
 import dev.baton.api.spec.JobSpec;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Version;
 import dev.baton.api.validation.Finding;
+import dev.baton.api.validation.Findings;
 import dev.baton.api.validation.Validator;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.revision.Revision;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -33,20 +35,64 @@ record SpecReading(
     long generation = resource.getMetadata().getGeneration();
     FlinkDeploymentSpec spec = resource.getSpec();
     if (spec == null) {
-      String why =
-          "This release of Baton cannot read the spec. Upgrade Baton to the release of its CRD";
-      return new SpecReading(generation, null, why, Validator.readablePolicy(BLANK, defaults));
+      return unreadable(generation, defaults);
     }
-    List<Finding> errors =
-        Validator.validate(resource.getMetadata().getName(), spec, defaults).errors();
-    if (!errors.isEmpty()) {
-      String why = errors.stream().map(Finding::toString).collect(Collectors.joining(" "));
-      // A mistake elsewhere in the spec must not undo a choice such as lostNodePolicy: Wait.
+    return of(
+        generation,
+        spec,
+        defaults,
+        Validator.validate(resource.getMetadata().getName(), spec, defaults),
+        Validator.readablePolicy(spec, defaults));
+  }
 
-      return new SpecReading(generation, null, why, Validator.readablePolicy(spec, defaults));
+  /**
+   * @param host the session's revision that the job would start on, if there is one
+   * @param latest the session's newest spec, whose operator options the job inherits
+   */
+  static SpecReading of(
+      FlinkSessionJob resource, @Nullable Revision host, @Nullable Revision latest, Defaults own) {
+    long generation = resource.getMetadata().getGeneration();
+    FlinkSessionJobSpec spec = resource.getSpec();
+    if (spec == null) {
+      return unreadable(generation, own);
     }
-    Revision revision = Revision.of(spec, defaults);
-    return new SpecReading(generation, revision, null, revision.effective().policy());
+    Defaults defaults = host == null ? own : host.defaults();
+    Findings findings =
+        Validator.validateSessionJob(
+            resource.getMetadata().getName(), spec, host == null ? null : host.spec(), defaults);
+
+    return of(
+        generation,
+        spec.own(),
+        defaults,
+        findings,
+        Validator.readablePolicy(
+            latest != null && findings.errors().isEmpty()
+                ? latest.spec().hosting(spec.own())
+                : spec.own(),
+            defaults));
+  }
+
+  /** A mistake elsewhere in the spec must not undo a choice such as lostNodePolicy: Wait. */
+  private static SpecReading of(
+      long generation,
+      FlinkDeploymentSpec spec,
+      Defaults defaults,
+      Findings findings,
+      Policy policy) {
+    return findings.errors().isEmpty()
+        ? new SpecReading(generation, Revision.of(spec, defaults), null, policy)
+        : new SpecReading(
+            generation,
+            null,
+            findings.errors().stream().map(Finding::toString).collect(Collectors.joining(" ")),
+            policy);
+  }
+
+  private static SpecReading unreadable(long generation, Defaults defaults) {
+    String why =
+        "This release of Baton cannot read the spec. Upgrade Baton to the release of its CRD";
+    return new SpecReading(generation, null, why, Validator.readablePolicy(BLANK, defaults));
   }
 
   Intent intent(FlinkResource resource, FlinkDeploymentStatus status) {

@@ -1,6 +1,8 @@
 package dev.baton.operator.process;
 
+import dev.baton.api.FlinkSessionJob;
 import dev.baton.operator.reconcile.FlinkDeploymentReconciler;
+import dev.baton.operator.reconcile.FlinkSessionJobReconciler;
 import dev.baton.operator.reconcile.LenientReading;
 import dev.baton.operator.reconcile.Wiring;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -8,6 +10,7 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
+import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -60,19 +63,27 @@ public final class OperatorMain {
 
     Operator started = new Operator(configuration -> configure(configuration, client, settings));
     started.register(
-        new FlinkDeploymentReconciler(wiring, meters),
-        controller -> {
-          controller.withLabelSelector(settings.labelSelector());
-          if (!settings.watchedNamespaces().isEmpty()) {
-            controller.settingNamespaces(settings.watchedNamespaces());
-          }
-        });
+        new FlinkDeploymentReconciler(wiring, meters), controller -> scope(controller, settings));
+    if (client.supports(FlinkSessionJob.class)) {
+      started.register(
+          new FlinkSessionJobReconciler(wiring, meters), controller -> scope(controller, settings));
+    } else {
+      LOG.error(
+          "The CRD flinksessionjobs.flink.baton.dev is not installed, so session jobs are not run. Install it from the chart, and restart the operator.");
+    }
     started.start();
     operator = started;
     Runtime.getRuntime().addShutdownHook(new Thread(() -> handOverLease(client, settings)));
     LOG.info(
         "Watching FlinkDeployments in {}",
         settings.watchedNamespaces().isEmpty() ? "all namespaces" : settings.watchedNamespaces());
+  }
+
+  private static void scope(ControllerConfigurationOverrider<?> controller, Settings settings) {
+    controller.withLabelSelector(settings.labelSelector());
+    if (!settings.watchedNamespaces().isEmpty()) {
+      controller.settingNamespaces(settings.watchedNamespaces());
+    }
   }
 
   private static void configure(

@@ -19,6 +19,8 @@ import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Progress;
 import dev.baton.api.status.Purpose;
+import dev.baton.api.status.ReconciliationStatus;
+import dev.baton.api.status.Rescale;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Session;
 import dev.baton.api.status.Setback;
@@ -27,6 +29,7 @@ import dev.baton.api.status.StatusCondition;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
 import dev.baton.api.status.Storage;
+import dev.baton.api.status.TaskManagers;
 import dev.baton.api.status.Tenancy;
 import dev.baton.api.status.Version;
 import java.time.Instant;
@@ -49,18 +52,28 @@ public final class FullStatus {
         new Run(
             attempt,
             new Launch(
-                at, "pod", "process", new Snapshot("path", 1), true, Checkpointing.PERIODIC, 1),
+                at,
+                "pod",
+                "process",
+                new Snapshot("path", 1),
+                true,
+                Checkpointing.PERIODIC,
+                1,
+                "name",
+                true,
+                List.of(id)),
             new Storage("checkpoints", "stops", "archive", true),
-            new Progress(at, at, 1L, "warning"),
+            new Progress(at, at, 1L, "warning", true),
             new Stop(StopMethod.SAVEPOINT, 1, id, "directory", at, true, setback, at),
-            new End(Outcome.STOPPED, "Message", at, 1, "path", true));
+            new End(Outcome.STOPPED, "Message", at, 1, "path", true),
+            new Rescale("revision", at, true));
     return new FlinkDeploymentStatus(
         1,
         List.of(new StatusCondition(StatusCondition.READY, "True", "Reason", "Message", 1, at)),
         "Phase",
         true,
         "Reason",
-        new JobStatus("RUNNING", id),
+        new JobStatus("RUNNING", id, "name", "1", "1", "path"),
         2,
         List.of(new Cluster(2, "revision", ClusterState.UP, 1, host, 1)),
         new Candidate(
@@ -71,10 +84,15 @@ public final class FullStatus {
         setback,
         true,
         new Session(
-            List.of(new OpenCluster(1, version, "process")),
+            List.of(new OpenCluster(1, version, "process", at)),
             1,
             new NextCluster(2, version, true, at, obstacle),
             version),
-        new Tenancy(host, setback, at));
+        new Tenancy(host, setback, at),
+        "STABLE",
+        "READY",
+        new ReconciliationStatus("DEPLOYED"),
+        "Error",
+        TaskManagers.of(1, "uid", 2));
   }
 }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.baton.api.spec.DepthLimitedJson;
 import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.api.spec.FlinkSessionJobSpec;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -34,6 +35,8 @@ public final class LenientReading {
         new SimpleModule()
             .addDeserializer(
                 FlinkDeploymentSpec.class, new Forgiving<>(FlinkDeploymentSpec.class, null))
+            .addDeserializer(
+                FlinkSessionJobSpec.class, new Forgiving<>(FlinkSessionJobSpec.class, null))
             .addDeserializer(
                 FlinkDeploymentStatus.class,
                 new Forgiving<>(FlinkDeploymentStatus.class, UNREADABLE_STATUS)));

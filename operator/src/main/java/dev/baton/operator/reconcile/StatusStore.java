@@ -126,11 +126,12 @@ final class StatusStore {
           e.getStatus() == null
               ? "it was refused"
               : e.getStatus().getMessage().replaceFirst("^.*strict decoding error: ", "");
-      throw new StatusNotStored(detail.length() > 300 ? detail.substring(0, 300) + "…" : detail);
+      throw new StatusNotStored(
+          resource, detail.length() > 300 ? detail.substring(0, 300) + "…" : detail);
     }
     if (!status.equals(reply.statusOrNew())) {
       crdOutdated = true;
-      throw new StatusNotStored("the API server did not keep what was written");
+      throw new StatusNotStored(resource, "the API server did not keep what was written");
     }
     return reply;
   }

@@ -1,11 +1,14 @@
 package dev.baton.operator.reconcile;
 
+import dev.baton.api.FlinkDeployment;
 import dev.baton.api.FlinkResource;
+import dev.baton.api.FlinkSessionJob;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.api.status.Stop;
 import dev.baton.operator.children.Blueprint;
 import dev.baton.operator.children.Dependents;
+import dev.baton.operator.children.LeaderRecords;
 import dev.baton.operator.decide.Decider;
 import dev.baton.operator.decide.Decision;
 import dev.baton.operator.decide.Decision.Children;
@@ -15,6 +18,7 @@ import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observe.Observer;
 import dev.baton.operator.observe.OwnObjects;
 import dev.baton.operator.render.Owner;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import java.net.HttpURLConnection;
@@ -39,6 +43,7 @@ final class Steward<P extends FlinkResource> {
   /** However far off the next deadline is. A steward that slept longer would pass for abandoned. */
   private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
 
+  private final KubernetesClient client;
   private final Owner owner;
   private final Dependents<P> dependents;
   private final StatusStore store;
@@ -49,6 +54,7 @@ final class Steward<P extends FlinkResource> {
   private @Nullable String refusal;
   private boolean toldOfRefusal;
   private int outdatedInARow;
+  private @Nullable Instant sessionUnheardOfSince;
   private volatile Instant lastPass = Instant.now();
 
   /**
@@ -60,6 +66,7 @@ final class Steward<P extends FlinkResource> {
   record Result(Duration again, boolean over) {}
 
   Steward(Wiring wiring, Dependents<P> dependents, P resource, Runnable wake) {
+    this.client = wiring.client();
     this.owner = Owner.of(resource);
     this.dependents = dependents;
     store = new StatusStore(wiring.client(), resource);
@@ -92,13 +99,7 @@ final class Steward<P extends FlinkResource> {
       // No condition can say this while the job is Ready, or if status is what may not be written.
       if (refused(e) && !toldOfRefusal) {
         toldOfRefusal = true;
-        herald.tell(
-            resource,
-            new Notice(
-                true,
-                "RequestRefused",
-                "The API server refuses a request, and Baton retries: " + wording(e)),
-            now);
+        herald.tell(resource, refusedNotice(e), now);
       }
       throw e;
     } catch (Outdated e) {
@@ -110,13 +111,28 @@ final class Steward<P extends FlinkResource> {
     OwnObjects objects = Dependents.cached(resource, context);
     Decision decision;
     boolean changed;
+    Intent intent;
     try {
       FlinkDeploymentStatus status =
           resource.isMarkedForDeletion() ? store.stored() : store.status();
-      Intent intent = observer.intent(resource, status, objects);
+      intent = observer.intent(resource, status, objects);
+      if (awaitsItsSession(now)) {
+        return new Result(LOOK_AGAIN, false);
+      }
+      String unheardOf = status.clusters().isEmpty() ? null : observer.sessionUnheardOf();
+      List<FlinkSessionJob> tenants =
+          resource instanceof FlinkDeployment
+              ? context.getSecondaryResourcesAsStream(FlinkSessionJob.class).toList()
+              : List.of();
       decision =
-          Decider.decide(
-              intent, status, observer.observe(intent, status, objects, refusal, now), now);
+          unheardOf != null
+              ? Decider.refuse(intent, status, Reason.SESSION_UNAVAILABLE, unheardOf, now)
+              : Decider.decide(
+                  intent,
+                  status,
+                  observer.observe(resource, tenants, intent, status, objects, refusal, now),
+                  now);
+      deleteLeaderRecords(status, decision);
       if (resource.isMarkedForDeletion()) {
         // The last savepoint's path must outlive the status, even if we die right after the write.
         herald.tell(resource, decision, now);
@@ -126,13 +142,44 @@ final class Steward<P extends FlinkResource> {
       return reportOutdatedCrd(resource, objects, String.valueOf(e.getMessage()), now);
     }
 
-    observer.follow(decision.status(), objects, now);
+    observer.follow(intent, decision.status(), objects, now);
     errands.run(decision.actions(), store::confirm, now);
     herald.tell(resource, decision, now);
-    List<KubernetesClientException> failures =
+    Dependents.Failures failures =
         dependents.reconcile(
             context.getPrimaryResource(), context, decision, blueprint, store::confirm, now);
-    return conclude(decision, changed, failures, now);
+    // They are tried again with the next pass, within a minute.
+    failures.incidental().stream()
+        .filter(Steward::refused)
+        .forEach(e -> herald.tell(resource, refusedNotice(e), now));
+    return conclude(decision, changed, failures.essential(), now);
+  }
+
+  /** A session that exists wakes its jobs with its first pass, which is seldom far off. */
+  private boolean awaitsItsSession(Instant now) {
+    if (observer.sessionUnheardOf() == null) {
+      sessionUnheardOfSince = null;
+      return false;
+    }
+    sessionUnheardOfSince = Objects.requireNonNullElse(sessionUnheardOfSince, now);
+    return now.isBefore(sessionUnheardOfSince.plus(LONGEST_SLEEP));
+  }
+
+  /** Before status forgets a cluster that is gone, since nothing else remembers its id. */
+  private void deleteLeaderRecords(FlinkDeploymentStatus before, Decision decision) {
+    before.clusters().stream()
+        .filter(
+            cluster ->
+                decision.children() == Children.REMOVE
+                    || decision.status().cluster(cluster.number()).isEmpty())
+        .forEach(cluster -> LeaderRecords.delete(client, owner, cluster, observer.revisions()));
+  }
+
+  private static Notice refusedNotice(KubernetesClientException e) {
+    return new Notice(
+        true,
+        "RequestRefused",
+        "The API server refuses a request, and Baton retries: " + wording(e));
   }
 
   /** Step 1 of every step: status first. */
@@ -234,7 +281,7 @@ final class Steward<P extends FlinkResource> {
   }
 
   boolean serves(P resource) {
-    return owner.uid().equals(resource.getMetadata().getUid());
+    return owner.equals(Owner.of(resource));
   }
 
   boolean idleSince(Instant time) {
@@ -242,6 +289,6 @@ final class Steward<P extends FlinkResource> {
   }
 
   void close() {
-    observer.lookouts().close();
+    observer.close();
   }
 }

@@ -2,12 +2,15 @@ package dev.baton.operator.reconcile;
 
 import dev.baton.api.config.Defaults;
 import dev.baton.operator.observe.Peers;
+import dev.baton.operator.observe.SessionBoard;
 import dev.baton.operator.remote.FlinkCommands;
 import dev.baton.operator.remote.FlinkQueries;
+import dev.baton.operator.remote.FlinkTls;
 import dev.baton.operator.remote.Http;
 import dev.baton.operator.remote.SubmitterClient;
 import dev.baton.operator.remote.Tokens;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -28,12 +31,17 @@ public record Wiring(
     Defaults defaults,
     Supplier<byte[]> submitterJar) {
 
+  /** Where the chart mounts operator.flinkTlsSecret. */
+  private static final Path FLINK_TLS = Path.of("/etc/baton-flink-tls");
+
   public static Wiring of(
       KubernetesClient client, Tokens tokens, Defaults defaults, byte[] submitterJar) {
     var timer = new ScheduledThreadPoolExecutor(2, daemons("baton-remote"));
     timer.setRemoveOnCancelPolicy(true);
-    Http http = new Http(timer, Duration.ofSeconds(8));
-    Peers peers = new Peers(timer, new FlinkQueries(http), new SubmitterClient(http), tokens);
+    Http http = new Http(timer, Duration.ofSeconds(8), new FlinkTls(FLINK_TLS));
+    Peers peers =
+        new Peers(
+            timer, new FlinkQueries(http), new SubmitterClient(http), tokens, new SessionBoard());
     return new Wiring(
         client,
         peers,

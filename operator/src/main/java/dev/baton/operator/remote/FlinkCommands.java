@@ -8,6 +8,8 @@ import org.apache.flink.runtime.rest.messages.TriggerId;
 import org.apache.flink.runtime.rest.messages.checkpoints.CheckpointTriggerRequestBody;
 import org.apache.flink.runtime.rest.messages.job.savepoints.SavepointTriggerRequestBody;
 import org.apache.flink.runtime.rest.messages.job.savepoints.stop.StopWithSavepointRequestBody;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** Orders to a JobManager. Their results are read by {@link FlinkQueries}. */
 public final class FlinkCommands {
@@ -30,16 +32,20 @@ public final class FlinkCommands {
       SavepointFormatType format =
           savepoint.nativeFormat() ? SavepointFormatType.NATIVE : SavepointFormatType.CANONICAL;
       TriggerId trigger = TriggerId.fromHexString(savepoint.triggerId());
-      // Never drain: that would fire every event-time timer.
+
       return savepoint.stop()
           ? post(
               flink,
               job + "/stop",
-              new StopWithSavepointRequestBody(savepoint.directory(), false, format, trigger))
+              new StopWithSavepointRequestBody(
+                  savepoint.directory(), savepoint.drain(), format, trigger))
           : post(
               flink,
               job + "/savepoints",
               new SavepointTriggerRequestBody(savepoint.directory(), false, format, trigger));
+    }
+    if (action instanceof Action.Rescale rescale) {
+      return rescale(flink, rescale);
     }
     return http.send(
             "PATCH",
@@ -47,6 +53,23 @@ public final class FlinkCommands {
             FlinkPaths.job(((Action.Cancel) action).jobId()) + "?mode=cancel",
             "{}",
             null)
+        .thenApply(Http.Reply::ok);
+  }
+
+  /** Flink wants every vertex named, so the others keep what they have. */
+  private CompletableFuture<?> rescale(Endpoint flink, Action.Rescale rescale) {
+    String path = FlinkPaths.requirements(rescale.jobId());
+    return http.send("GET", flink, path, null, null)
+        .thenCompose(
+            reply -> {
+              JsonNode requirements = FlinkJson.tree(reply.ok());
+              for (String vertex : rescale.vertices()) {
+                if (requirements.path(vertex).path("parallelism") instanceof ObjectNode bounds) {
+                  bounds.put("lowerBound", 1).put("upperBound", rescale.parallelism());
+                }
+              }
+              return http.send("PUT", flink, path, requirements.toString(), null);
+            })
         .thenApply(Http.Reply::ok);
   }
 

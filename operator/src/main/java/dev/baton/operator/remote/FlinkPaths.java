@@ -18,4 +18,8 @@ final class FlinkPaths {
     }
     return id;
   }
+
+  static String requirements(String jobId) {
+    return job(jobId) + "/resource-requirements";
+  }
 }

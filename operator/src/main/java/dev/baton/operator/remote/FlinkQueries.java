@@ -1,9 +1,13 @@
 package dev.baton.operator.remote;
 
+import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.Savepoint;
 import dev.baton.operator.observation.FlinkView.Trigger;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -35,15 +39,62 @@ public final class FlinkQueries {
       @Nullable Long checkpointId,
       boolean inProgress,
       @Nullable Savepoint savepoint,
-      @Nullable String failure) {
-    public static final Snapshots NONE = new Snapshots(null, false, null, null);
+      @Nullable String failure,
+      @Nullable Instant checkpointAt) {
+    public static final Snapshots NONE = new Snapshots(null, false, null, null, null);
   }
 
-  public CompletableFuture<Integer> slots(Endpoint flink) {
+  public CompletableFuture<FlinkView.Idle> overview(Endpoint flink) {
     return get(flink, "/overview")
+        .thenApply(reply -> FlinkJson.read(reply.ok(), ClusterOverviewWithVersion.class))
+        .thenApply(
+            cluster ->
+                new FlinkView.Idle(
+                    cluster.getNumSlotsTotal(),
+                    cluster.getNumSlotsAvailable(),
+                    cluster.getNumJobsRunningOrPending(),
+                    null));
+  }
+
+  /**
+   * Whether the dispatcher has let go of an ended job, which it does only after it has stored the
+   * result for its successors. Until then this call, which goes to the job's own master, finds one.
+   */
+  public CompletableFuture<Boolean> released(Endpoint flink, String jobId) {
+    return get(flink, FlinkPaths.requirements(jobId))
         .thenApply(
             reply ->
-                FlinkJson.read(reply.ok(), ClusterOverviewWithVersion.class).getNumSlotsTotal());
+                reply.status() / 100 != 2 && reply.body().contains("FlinkJobNotFoundException"));
+  }
+
+  /** The parallelism of each vertex of a job under the adaptive scheduler. */
+  public CompletableFuture<Map<String, FlinkView.Width>> widths(Endpoint flink, String jobId) {
+    return get(flink, FlinkPaths.job(jobId))
+        .thenCombine(
+            get(flink, FlinkPaths.requirements(jobId)),
+            (details, requirements) -> {
+              JsonNode asked = FlinkJson.tree(requirements.ok());
+              Map<String, FlinkView.Width> widths = new HashMap<>();
+              for (JsonNode vertex : FlinkJson.tree(details.ok()).path("vertices")) {
+                String id = vertex.path("id").asText();
+                widths.put(
+                    id,
+                    new FlinkView.Width(
+                        vertex.path("parallelism").asInt(),
+                        asked.path(id).at("/parallelism/upperBound").asInt(),
+                        vertex.path("maxParallelism").asInt()));
+              }
+              // While the job waits for slots, Flink knows no maximum.
+              widths.values().removeIf(width -> width.most() < 1);
+              return Map.copyOf(widths);
+            });
+  }
+
+  /** Empty until Flink has gathered the job's metrics. */
+  public CompletableFuture<Optional<Long>> restarts(Endpoint flink, String jobId) {
+    return get(flink, FlinkPaths.job(jobId) + "/metrics?get=numRestarts")
+        .thenApply(reply -> FlinkJson.tree(reply.ok()).at("/0/value"))
+        .thenApply(value -> value.isMissingNode() ? Optional.empty() : Optional.of(value.asLong()));
   }
 
   /** Empty if this JobManager does not know the job. */
@@ -157,7 +208,10 @@ public final class FlinkQueries {
                 savepoint.path("checkpoint_type").asText().equals("SYNC_SAVEPOINT")
                     && savepoint.path("id").asLong() > checkpoint.asLong())
             : null,
-        latest.path("failed").path("failure_message").textValue());
+        latest.path("failed").path("failure_message").textValue(),
+        checkpoint.isNumber()
+            ? Instant.ofEpochMilli(latest.at("/completed/trigger_timestamp").asLong())
+            : null);
   }
 
   /** Read as a tree: Flink's classes would Java-deserialize the failure. */

@@ -11,6 +11,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpTimeoutException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -21,6 +22,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** HTTP with a bound on the time and the size of every reply. */
@@ -28,17 +30,36 @@ public final class Http {
   static final int MAX_REPLY_BYTES = 4 << 20;
 
   private final HttpClient client;
+  private final Executor executor;
   private final Duration timeout;
+  private final FlinkTls tls;
+  private @Nullable Secured secured;
 
-  public Http(Executor executor, Duration timeout) {
+  private record Secured(List<Long> version, HttpClient client) {}
+
+  public Http(Executor executor, Duration timeout, FlinkTls tls) {
+    this.executor = executor;
     this.timeout = timeout;
-    client =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .proxy(HttpClient.Builder.NO_PROXY)
-            .connectTimeout(Duration.ofSeconds(2))
-            .executor(executor)
-            .build();
+    this.tls = tls;
+    client = builder().build();
+  }
+
+  private HttpClient.Builder builder() {
+    return HttpClient.newBuilder()
+        .version(HttpClient.Version.HTTP_1_1)
+        .proxy(HttpClient.Builder.NO_PROXY)
+        .connectTimeout(Duration.ofSeconds(2))
+        .executor(executor);
+  }
+
+  private synchronized HttpClient secured() throws IOException, GeneralSecurityException {
+    List<Long> version = tls.version();
+    if (secured == null || !secured.version().equals(version)) {
+      // The handshake counts as connecting, and is slow in a JVM that has just started.
+      secured =
+          new Secured(version, builder().connectTimeout(timeout).sslContext(tls.load()).build());
+    }
+    return secured.client();
   }
 
   record Reply(int status, String body) {
@@ -72,7 +93,15 @@ public final class Http {
     if (token != null) {
       request.header("Authorization", "Bearer " + token);
     }
-    var exchange = client.sendAsync(request.build(), head -> new BoundedBody());
+    HttpClient caller;
+    try {
+      caller = endpoint.tls() ? secured() : client;
+    } catch (IOException | GeneralSecurityException e) {
+      return CompletableFuture.failedFuture(
+          new IOException(
+              "the files of the chart's operator.flinkTlsSecret are not PEM with an RSA key"));
+    }
+    var exchange = caller.sendAsync(request.build(), head -> new BoundedBody());
     return exchange
         .thenApply(response -> new Reply(response.statusCode(), response.body()))
         // The client's own timeout ends with the headers, and a body can trickle for ever.
@@ -92,6 +121,9 @@ public final class Http {
     }
     if (cause instanceof ConnectException) {
       return "connection refused";
+    }
+    if (cause instanceof SSLException || cause.getCause() instanceof SSLException) {
+      return "the TLS handshake failed; give the operator the authority and, for mutual TLS, a certificate through the chart's operator.flinkTlsSecret";
     }
     boolean ours = cause.getClass() == IOException.class && cause.getMessage() != null;
     return ours ? String.valueOf(cause.getMessage()) : cause.getClass().getSimpleName();

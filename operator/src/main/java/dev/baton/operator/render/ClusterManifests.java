@@ -4,25 +4,27 @@ import dev.baton.api.config.EffectiveSpec;
 import dev.baton.api.config.RoleSettings;
 import dev.baton.operator.revision.Revision;
 import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
-import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import io.fabric8.kubernetes.api.model.Probe;
-import io.fabric8.kubernetes.api.model.ProbeBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.ServicePortBuilder;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetBuilder;
+import io.fabric8.kubernetes.api.model.apps.StatefulSetPersistentVolumeClaimRetentionPolicy;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The objects of one cluster: a standalone Flink session cluster that runs one revision. */
 public final class ClusterManifests {
   private static final String REST = "rest";
 
+  private final Placement placement;
   private final Owner owner;
   private final String revision;
   private final int cluster;
@@ -30,6 +32,7 @@ public final class ClusterManifests {
   private final Ports ports;
 
   public ClusterManifests(Owner owner, Revision revision, int cluster) {
+    this.placement = new Placement(owner, revision, cluster, null);
     this.owner = owner;
     this.revision = revision.id();
     this.cluster = cluster;
@@ -39,15 +42,12 @@ public final class ClusterManifests {
 
   /** What every pod of the cluster starts from, its submitters too. */
   public ConfigMap configMap() {
-    return new ConfigMapBuilder()
-        .withMetadata(metadata(owner.clusterName(cluster), labels()))
-        .withData(
-            LaunchFiles.of(
-                ClusterOptions.of(owner, spec, cluster), new SecretFiles(spec.secretOptions())))
-        .build();
+    return placement.configMap();
   }
 
-  /** The JobManager's address within the cluster. It never waits for a probe. */
+  /**
+   * The JobManager's address within the cluster. It waits for a probe only if there is a choice.
+   */
   public Service service() {
     return jobManagerService(
             owner.clusterName(cluster),
@@ -55,7 +55,7 @@ public final class ClusterManifests {
             port("blob", ports.blob()),
             port(REST, ports.rest()))
         .editSpec()
-        .withPublishNotReadyAddresses(true)
+        .withPublishNotReadyAddresses(spec.jobManager().replicas() == 1)
         .endSpec()
         .build();
   }
@@ -70,33 +70,42 @@ public final class ClusterManifests {
     pod.addPort(REST, ports.rest());
     pod.addPort("rpc", ports.rpc());
     pod.addPort("blob", ports.blob());
-    Container main = pod.main();
-    if (main.getStartupProbe() == null) {
-      // How long a start may take is for the operator to judge, which can also say why it failed.
-      main.setStartupProbe(restProbe(1, Integer.MAX_VALUE));
+    if (spec.highAvailability()) {
+      pod.addLabel(Labels.HA_CLUSTER, placement.name());
+      pod.addEnvFromField("BATON_POD_IP", "status.podIP");
     }
-    if (main.getLivenessProbe() == null) {
-      // A restart costs the job its run, so only two minutes of silence earn one.
-      main.setLivenessProbe(restProbe(10, 12));
+    if (spec.restTls()) {
+      pod.addLabel(Labels.REST_TLS, "true");
     }
+    Probes.addToJobManager(pod.main(), spec);
     int replicas = up ? spec.jobManager().replicas() : 0;
-    return statefulSet(owner.jobManagerName(cluster), Labels.JOB_MANAGER, replicas, pod);
+    return statefulSet(
+        owner.jobManagerName(cluster), Labels.JOB_MANAGER, replicas, pod, spec.jobManager());
   }
 
   public StatefulSet taskManager(boolean up) {
+    return taskManager(up, null);
+  }
+
+  /** With that many replicas, or else as many as the revision says. */
+  public StatefulSet taskManager(boolean up, @Nullable Integer count) {
     FlinkPod pod = pod(spec.taskManager(), Labels.TASK_MANAGER);
     pod.addPort("rpc", ports.taskManagerRpc());
     pod.addPort("data", ports.data());
     pod.addEnvFromField("BATON_POD_IP", "status.podIP");
-    int replicas = up ? spec.taskManager().replicas() : 0;
-    return statefulSet(owner.taskManagerName(cluster), Labels.TASK_MANAGER, replicas, pod);
+    Probes.addToTaskManager(pod.main());
+    int replicas = up ? Objects.requireNonNullElse(count, spec.taskManager().replicas()) : 0;
+    return statefulSet(
+        owner.taskManagerName(cluster), Labels.TASK_MANAGER, replicas, pod, spec.taskManager());
   }
 
   private FlinkPod pod(RoleSettings role, String component) {
-    return new FlinkPod(owner, spec, role, cluster, labels(component));
+    return new FlinkPod(placement, spec, role, labels(component));
   }
 
-  private StatefulSet statefulSet(String name, String component, int replicas, FlinkPod pod) {
+  private StatefulSet statefulSet(
+      String name, String component, int replicas, FlinkPod pod, RoleSettings role) {
+    List<PersistentVolumeClaim> claims = role.volumeClaimTemplates();
     return new StatefulSetBuilder()
         .withMetadata(metadata(name, labels(component)))
         .withNewSpec()
@@ -111,6 +120,12 @@ public final class ClusterManifests {
         .withMatchLabels(Labels.selector(owner, cluster, component))
         .endSelector()
         .withTemplate(pod.template())
+        .withVolumeClaimTemplates(claims)
+        // A cluster's name is never used again, so neither would its claims be.
+        .withPersistentVolumeClaimRetentionPolicy(
+            claims.isEmpty()
+                ? null
+                : new StatefulSetPersistentVolumeClaimRetentionPolicy("Delete", "Delete"))
         .endSpec()
         .build();
   }
@@ -149,18 +164,6 @@ public final class ClusterManifests {
         .withProtocol("TCP")
         .withPort(number)
         .withTargetPort(new IntOrString(number))
-        .build();
-  }
-
-  private static Probe restProbe(int periodSeconds, int failures) {
-    return new ProbeBuilder()
-        .withNewHttpGet()
-        .withPath("/config")
-        .withNewPort(REST)
-        .endHttpGet()
-        .withPeriodSeconds(periodSeconds)
-        .withTimeoutSeconds(10)
-        .withFailureThreshold(failures)
         .build();
   }
 }

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 /** A cluster's Flink options: Baton's defaults, then the user's, then what Baton depends on. */
 final class ClusterOptions {
   private static final String DEFAULT_JVM_OPTIONS = "env.java.default-opts.all";
+  private static final String ARCHIVE = "jobmanager.archive.fs.dir";
   private static final String EVERY_INTERFACE = "0.0.0.0";
 
   /** What Flink needs from Java 17 on. The image has these in the config.yaml that ours hides. */
@@ -69,12 +70,29 @@ final class ClusterOptions {
   private ClusterOptions() {}
 
   /** All but the options that a pod adds for itself, each under every spelling that Flink has. */
-  static SortedMap<String, String> of(Owner owner, EffectiveSpec spec, int cluster) {
-    Map<String, String> options = defaults(owner, spec);
+  static SortedMap<String, String> of(Placement placement, EffectiveSpec spec) {
+    Map<String, String> options = defaults(placement.owner(), spec);
     options.putAll(spec.options().asMap());
     options.keySet().removeIf(option -> !Revision.reachesFlink(option));
     options.merge(DEFAULT_JVM_OPTIONS, MODULE_ACCESS, (users, ours) -> ours + " " + users);
-    options.putAll(required(spec, owner.clusterName(cluster)));
+    options.putAll(required(spec, placement.flink().name()));
+    if (options.remove(OptionKeys.SCHEDULER_MODE) != null) {
+      options.put(OptionKeys.SCHEDULER, "adaptive");
+    }
+    if (spec.highAvailability()) {
+      addHighAvailability(options, placement.flink(), spec);
+    }
+    Placement host = placement.host();
+    if (host != null) {
+      // Only the JobManager writes the archive, so the session's directory is the one that counts.
+      options.remove(ARCHIVE);
+      EffectiveSpec session = host.revision().effective();
+      session
+          .options()
+          .get(ARCHIVE)
+          .or(() -> archiveDirectory(session))
+          .ifPresent(path -> options.put(ARCHIVE, path));
+    }
 
     // Flink refuses a file that has a key twice, and the launch script appends these.
     options.remove("taskmanager.host");
@@ -88,13 +106,15 @@ final class ClusterOptions {
 
   private static Map<String, String> defaults(Owner owner, EffectiveSpec spec) {
     Map<String, String> options = new TreeMap<>(QUICK_START);
-    options.put("pipeline.name", owner.name());
-    options.put("web.submit.enable", "false");
+    if (spec.program().isPresent()) {
+      options.put("pipeline.name", owner.name());
+      options.put("web.submit.enable", "false");
+    }
     options.put("web.cancel.enable", "false");
     if (spec.policy().upgradeMode() == UpgradeMode.LAST_STATE) {
       options.put(OptionKeys.CHECKPOINT_INTERVAL, "5 min");
     }
-    archiveDirectory(spec).ifPresent(path -> options.put("jobmanager.archive.fs.dir", path));
+    archiveDirectory(spec).ifPresent(path -> options.put(ARCHIVE, path));
     return options;
   }
 
@@ -135,5 +155,19 @@ final class ClusterOptions {
         .map(Pattern::quote)
         .map(marker -> directory.replaceFirst("(?<=/)" + marker + "/|" + marker, ""))
         .orElse(directory);
+  }
+
+  /** Ids that are never used again keep a cluster from reviving the graph of an earlier one. */
+  private static void addHighAvailability(
+      Map<String, String> options, Placement flink, EffectiveSpec spec) {
+    options.put("kubernetes.cluster-id", flink.name());
+    options.put("kubernetes.namespace", flink.owner().namespace());
+    options.put("high-availability.cluster-id", flink.name());
+    options.put(
+        "high-availability.jobmanager.port", Integer.toString(Ports.of(spec.options()).rpc()));
+    options.put("job-result-store.delete-on-commit", "false");
+    // Each JobManager makes its own address known, which the launch script adds.
+    options.remove("jobmanager.rpc.address");
+    options.remove("rest.address");
   }
 }

@@ -7,20 +7,26 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.baton.api.config.EffectiveSpec;
 import dev.baton.api.config.RoleSettings;
+import dev.baton.api.spec.ConfigMapKeyRef;
+import dev.baton.api.spec.DeploymentMode;
+import dev.baton.api.spec.SecretKeyRef;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.EnvVarBuilder;
+import io.fabric8.kubernetes.api.model.KeyToPathBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.ProjectedVolumeSource;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
+import io.fabric8.kubernetes.api.model.VolumeProjectionBuilder;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -29,7 +35,7 @@ import java.util.TreeMap;
 
 /** A role's pod template, completed with what all three kinds of pod have in common. */
 final class FlinkPod {
-  private static final String DIRECTORY = "/opt/baton/";
+  static final String DIRECTORY = "/opt/baton/";
 
   /** A pod is deleted only when its job has stopped, or must stop at once. */
   private static final long GRACE_SECONDS = 5;
@@ -37,19 +43,25 @@ final class FlinkPod {
   private final ObjectMeta metadata;
   private final PodSpec pod;
   private final Container main;
+  private final ProjectedVolumeSource secrets = new ProjectedVolumeSource();
 
   /**
    * @param labels Baton's labels for the pod, among them its {@link Labels#COMPONENT}
    */
-  FlinkPod(
-      Owner owner, EffectiveSpec spec, RoleSettings role, int cluster, Map<String, String> labels) {
+  FlinkPod(Placement placement, EffectiveSpec spec, RoleSettings role, Map<String, String> labels) {
     String component = requireNonNull(labels.get(Labels.COMPONENT));
     PodTemplateSpec template = role.podTemplate();
-    metadata = metadata(template, labels, Map.of("app", owner.name(), "component", component));
+    metadata =
+        metadata(template, labels, Map.of("app", placement.owner().name(), "component", component));
+    boolean standalone = placement.whole().spec().mode() == DeploymentMode.STANDALONE;
+    metadata
+        .getLabels()
+        .putIfAbsent(
+            "type", standalone ? "flink-standalone-kubernetes" : "flink-native-kubernetes");
     pod = template.getSpec();
     main = mainContainer(pod);
 
-    pod.setServiceAccountName(spec.serviceAccount());
+    pod.setServiceAccountName(role.serviceAccount());
     pod.setServiceAccount(null);
     pod.setRestartPolicy("Always");
     main.setImage(spec.image());
@@ -57,7 +69,7 @@ final class FlinkPod {
       main.setImagePullPolicy(spec.imagePullPolicy());
     }
     setResources(role);
-    launch(spec, component, owner.clusterName(cluster));
+    launch(spec, component, placement.name());
     fillDefaults();
   }
 
@@ -71,6 +83,10 @@ final class FlinkPod {
 
   PodTemplateSpec template() {
     return new PodTemplateSpec(metadata, pod);
+  }
+
+  void addLabel(String key, String value) {
+    metadata.getLabels().put(key, value);
   }
 
   void addPort(String name, int number) {
@@ -98,7 +114,33 @@ final class FlinkPod {
     mount(directory, new VolumeBuilder().withNewConfigMap().withName(configMap).endConfigMap());
   }
 
-  private void mount(String directory, VolumeBuilder source) {
+  void mountConfigMapKey(String directory, ConfigMapKeyRef source, String file) {
+    mount(
+        directory,
+        new VolumeBuilder()
+            .withNewConfigMap()
+            .withName(source.name())
+            .withItems(new KeyToPathBuilder().withKey(source.key()).withPath(file).build())
+            .endConfigMap());
+  }
+
+  /** All of them lie in one directory, whose contents the submitter masks. */
+  void mountSecret(SecretKeyRef source, String file) {
+    if (secrets.getSources().isEmpty()) {
+      mount("secrets", new VolumeBuilder()).setProjected(secrets);
+    }
+    secrets
+        .getSources()
+        .add(
+            new VolumeProjectionBuilder()
+                .withNewSecret()
+                .withName(source.name())
+                .withItems(new KeyToPathBuilder().withKey(source.key()).withPath(file).build())
+                .endSecret()
+                .build());
+  }
+
+  private Volume mount(String directory, VolumeBuilder source) {
     Volume volume = source.withName("baton-" + directory).build();
     pod.getVolumes().add(volume);
     main.getVolumeMounts()
@@ -107,6 +149,7 @@ final class FlinkPod {
                 .withName(volume.getName())
                 .withMountPath(DIRECTORY + directory)
                 .build());
+    return volume;
   }
 
   private void launch(EffectiveSpec spec, String component, String configMap) {
@@ -120,10 +163,7 @@ final class FlinkPod {
     mountConfigMap("cluster", configMap);
     // In memory, because the configuration that is written there can hold secrets.
     mount("conf", new VolumeBuilder().withNewEmptyDir().withMedium("Memory").endEmptyDir());
-    if (!spec.secretOptions().isEmpty()) {
-      var secrets = new SecretFiles(spec.secretOptions());
-      mount("secrets", new VolumeBuilder().withProjected(secrets.volume()));
-    }
+    new SecretFiles(spec.secretOptions()).mountIn(this);
   }
 
   /** Leaves other resources, such as GPUs and ephemeral storage, as the template has them. */

@@ -36,6 +36,9 @@ public final class Labels {
   /** On a highly available JobManager: the id under which Flink keeps its cluster's records. */
   public static final String HA_CLUSTER = PREFIX + "ha-cluster";
 
+  /** On a JobManager whose REST port speaks TLS. */
+  public static final String REST_TLS = PREFIX + "rest-tls";
+
   /** On a session job's objects, the name of its session. */
   public static final String SESSION = PREFIX + "session";
 

@@ -3,6 +3,7 @@ package dev.baton.operator.render;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.api.config.EffectiveSpec;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /** The files of a cluster's ConfigMap: the launch script and everything that it reads. */
 final class LaunchFiles {
@@ -38,9 +40,19 @@ final class LaunchFiles {
 
   private LaunchFiles() {}
 
-  static Map<String, String> of(SortedMap<String, String> options, SecretFiles secrets) {
+  static Map<String, String> of(SortedMap<String, String> options, EffectiveSpec spec) {
+    SecretFiles secrets = new SecretFiles(spec.secretOptions());
+    boolean legacy = spec.flinkVersion().lacksYaml();
     Map<String, String> files = new TreeMap<>(STATIC_FILES);
-    files.put("config.yaml", ConfigYaml.write(options));
+    files.putAll(spec.logConfiguration());
+    if (legacy) {
+      files.put("flink-conf.yaml", legacyConfiguration(options));
+    } else {
+      files.put("config.yaml", ConfigYaml.write(options));
+    }
+    if (spec.highAvailability()) {
+      files.put("advertise-pod", "true");
+    }
     for (String option : SCRIPT_OPTIONS) {
       String value = options.get(option);
       if (value != null) {
@@ -48,9 +60,24 @@ final class LaunchFiles {
       }
     }
     if (!secrets.options().isEmpty()) {
-      files.put("secret-options", secrets.index());
+      files.put(
+          "secret-options", secrets.index(legacy ? UnaryOperator.identity() : ConfigYaml::quote));
     }
     return files;
+  }
+
+  /**
+   * It knows no quotes. Validation refuses line breaks, but for options that Flink does not read.
+   */
+  private static String legacyConfiguration(SortedMap<String, String> options) {
+    StringBuilder text = new StringBuilder();
+    options.forEach(
+        (key, value) ->
+            text.append(key)
+                .append(": ")
+                .append(value.strip().replaceAll("\\R", " "))
+                .append('\n'));
+    return text.toString();
   }
 
   private static String resource(String name) {

@@ -3,10 +3,13 @@ package dev.baton.operator.render;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.api.FlinkResource;
+import dev.baton.api.FlinkSessionJob;
+import dev.baton.api.spec.FlinkSessionJobSpec;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,12 +31,20 @@ public record Owner(String namespace, String name, String uid, @Nullable String 
 
   public static Owner of(FlinkResource resource) {
     ObjectMeta metadata = resource.getMetadata();
-    return new Owner(metadata.getNamespace(), metadata.getName(), metadata.getUid());
+    String session =
+        resource instanceof FlinkSessionJob job
+            ? Optional.ofNullable(job.getSpec()).map(FlinkSessionJobSpec::deploymentName).orElse("")
+            : null;
+    return new Owner(metadata.getNamespace(), metadata.getName(), metadata.getUid(), session);
   }
 
   /** The name of a cluster's ConfigMap and Service. */
   public String clusterName(int cluster) {
-    return stem() + "-" + cluster;
+    return clusterPrefix() + cluster;
+  }
+
+  String clusterPrefix() {
+    return stem() + "-";
   }
 
   public String jobManagerName(int cluster) {
@@ -59,7 +70,9 @@ public record Owner(String namespace, String name, String uid, @Nullable String 
 
   /** Holds a part of the UID, so that a re-created resource never meets its predecessor's names. */
   private String stem() {
-    return name.substring(0, Math.min(name.length(), NAME_LENGTH)) + "-" + uidDigest();
+    return name.substring(0, Math.min(name.length(), NAME_LENGTH)).replace('.', '-')
+        + "-"
+        + uidDigest();
   }
 
   private String uidDigest() {

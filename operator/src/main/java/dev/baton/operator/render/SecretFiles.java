@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.Spellings;
 import dev.baton.api.spec.SecretOption;
-import io.fabric8.kubernetes.api.model.KeyToPathBuilder;
-import io.fabric8.kubernetes.api.model.ProjectedVolumeSource;
-import io.fabric8.kubernetes.api.model.ProjectedVolumeSourceBuilder;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * How options get their values from Secrets that Baton never reads: the kubelet mounts each value
@@ -19,29 +17,19 @@ record SecretFiles(List<SecretOption> options) {
     return Spellings.newest(requireNonNull(secret.option()));
   }
 
-  String index() {
+  String index(UnaryOperator<String> written) {
     StringBuilder index = new StringBuilder();
     for (int file = 0; file < options.size(); file++) {
       for (String key : FlinkOptions.spellings(option(options.get(file)))) {
-        index.append(file).append(' ').append(ConfigYaml.quote(key)).append('\n');
+        index.append(file).append(' ').append(written.apply(key)).append('\n');
       }
     }
     return index.toString();
   }
 
-  ProjectedVolumeSource volume() {
-    var volume = new ProjectedVolumeSourceBuilder();
+  void mountIn(FlinkPod pod) {
     for (int file = 0; file < options.size(); file++) {
-      var source = requireNonNull(options.get(file).secretKeyRef());
-      volume
-          .addNewSource()
-          .withNewSecret()
-          .withName(source.name())
-          .withItems(
-              new KeyToPathBuilder().withKey(source.key()).withPath(Integer.toString(file)).build())
-          .endSecret()
-          .endSource();
+      pod.mountSecret(requireNonNull(options.get(file).secretKeyRef()), Integer.toString(file));
     }
-    return volume.build();
   }
 }

@@ -3,16 +3,12 @@ package dev.baton.operator.render;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.EffectiveSpec;
-import dev.baton.api.config.Program;
-import dev.baton.operator.revision.Revision;
-import io.fabric8.kubernetes.api.model.Affinity;
+import dev.baton.api.config.OptionKeys;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
-import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
 import java.util.Base64;
@@ -28,51 +24,45 @@ public final class SubmitterManifests {
   /** Room beside the heap for classes, threads and buffers. */
   private static final long OFF_HEAP_BYTES = 448L << 20;
 
+  private final Placement placement;
   private final Owner owner;
-  private final String revision;
   private final EffectiveSpec spec;
-  private final int cluster;
   private final int attempt;
   private final String jobId;
-  private final String tokenSha256;
-  private final String jarBase64;
 
-  public SubmitterManifests(
-      Owner owner,
-      Revision revision,
-      int cluster,
-      int attempt,
-      String jobId,
-      String tokenSha256,
-      byte[] jar) {
-    this.owner = owner;
-    this.revision = revision.id();
-    this.spec = revision.effective();
-    this.cluster = cluster;
+  public SubmitterManifests(Placement placement, int attempt, String jobId) {
+    this.placement = placement;
+    this.owner = placement.owner();
+    this.spec = placement.whole().effective();
     this.attempt = attempt;
     this.jobId = jobId;
-    this.tokenSha256 = tokenSha256;
-    this.jarBase64 = Base64.getEncoder().encodeToString(jar);
   }
 
-  /** The submitter's program and its instructions. */
-  public ConfigMap configMap() {
+  /**
+   * The submitter's program and its instructions.
+   *
+   * @param oldestCluster every Flink cluster with a lower number is gone for good
+   */
+  public ConfigMap configMap(String tokenSha256, byte[] jar, int oldestCluster) {
+    ObjectNode instructions = instructions(oldestCluster).put("tokenSha256", tokenSha256);
+    Map<String, String> files = ProgramInstructions.write(instructions, spec);
     return new ConfigMapBuilder()
         .withMetadata(metadata())
-        .addToData("attempt.json", instructions().toString())
-        .addToBinaryData("submitter.jar", jarBase64)
+        .addToData("attempt.json", instructions.toString())
+        .addToData(files)
+        .addToBinaryData("submitter.jar", Base64.getEncoder().encodeToString(jar))
         .build();
   }
 
   /** Runs once. It has no time to live, because a Job that vanished would be made again. */
   public Job job() {
-    FlinkPod pod = new FlinkPod(owner, spec, spec.jobManager(), cluster, labels());
-    dropWhatIsMeantForTheJobManager(pod.spec(), pod.main());
+    FlinkPod pod = new FlinkPod(placement, spec, spec.submitter(), labels());
     pod.spec().setRestartPolicy("Never");
     pod.addPort("baton-gate", PORT);
     pod.addEnvFromField("BATON_POD_UID", "metadata.uid");
     pod.addEnv(new EnvVar("BATON_HEAP_BYTES", Long.toString(heapBytes()), null));
     pod.mountConfigMap("attempt", owner.submitterName(attempt));
+    ProgramInstructions.mountIn(pod, spec);
     return new JobBuilder()
         .withMetadata(metadata())
         .withNewSpec()
@@ -82,27 +72,13 @@ public final class SubmitterManifests {
         .build();
   }
 
-  /** These would kill the submitter, hold it back, or keep it off the JobManager's node. */
-  private static void dropWhatIsMeantForTheJobManager(PodSpec pod, Container main) {
-    main.setStartupProbe(null);
-    main.setLivenessProbe(null);
-    main.setReadinessProbe(null);
-    main.setLifecycle(null);
-    main.getPorts().clear();
-    pod.getReadinessGates().clear();
-    pod.getTopologySpreadConstraints().clear();
-    Affinity affinity = pod.getAffinity();
-    if (affinity != null) {
-      affinity.setPodAntiAffinity(null);
-    }
-  }
-
   private long heapBytes() {
-    long limit = spec.jobManager().memoryLimitBytes();
+    long limit = spec.submitter().memoryLimitBytes();
     return Math.max(limit / 2, Math.min(limit - OFF_HEAP_BYTES, limit / 4 * 3));
   }
 
-  private ObjectNode instructions() {
+  private ObjectNode instructions(int oldestCluster) {
+    Ports ports = Ports.of(spec.options());
     ObjectNode json =
         JsonNodeFactory.instance
             .objectNode()
@@ -111,16 +87,21 @@ public final class SubmitterManifests {
             .put("name", owner.name())
             .put("uid", owner.uid())
             .put("number", attempt)
-            .put("jobId", jobId);
-    if (spec.program().orElseThrow() instanceof Program.Java java) {
-      json.put("jar", java.jarPath().orElse(null))
-          .put("entryClass", java.entryClass().orElse(null));
-      java.args().forEach(json.putArray("args")::add);
+            .put("jobId", jobId)
+            .put("port", PORT)
+            .put("restAddress", placement.flink().name())
+            .put("restPort", ports.rest())
+            .put("blobPort", ports.blob())
+            .put("keepAlive", spec.keepMainAlive())
+            .put("sharedCluster", placement.host() != null);
+    PrivateMounts.of(spec).forEach(json.putArray("privatePaths")::add);
+    // The cluster's own value is out of date once its job has been rescaled in place.
+    json.putObject("options").put(OptionKeys.PARALLELISM, Integer.toString(spec.parallelism()));
+    if (spec.highAvailability()) {
+      json.put("clusterPrefix", placement.flink().owner().clusterPrefix())
+          .put("oldestCluster", oldestCluster);
     }
-    return json.put("tokenSha256", tokenSha256)
-        .put("port", PORT)
-        .put("restAddress", owner.clusterName(cluster))
-        .put("restPort", Ports.of(spec.options()).rest());
+    return json;
   }
 
   private ObjectMeta metadata() {
@@ -132,7 +113,8 @@ public final class SubmitterManifests {
   }
 
   private Map<String, String> labels() {
-    Map<String, String> labels = Labels.ofCluster(owner, revision, cluster);
+    Map<String, String> labels =
+        Labels.ofCluster(owner, placement.revision().id(), placement.cluster());
     labels.put(Labels.COMPONENT, Labels.SUBMITTER);
     labels.put(Labels.ATTEMPT, Integer.toString(attempt));
     return labels;

@@ -4,6 +4,7 @@ import dev.baton.api.config.Defaults;
 import dev.baton.api.config.EffectiveSpec;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.api.spec.SqlSpec;
 import java.util.List;
 
 /**
@@ -22,6 +23,20 @@ public record Revision(String id, FlinkDeploymentSpec spec, Defaults defaults) {
     return !option.startsWith(OptionKeys.OPERATOR_PREFIX)
         && !option.startsWith(OptionKeys.REST_SERVICE_PREFIX)
         && !option.startsWith("job.autoscaler.");
+  }
+
+  /** A session job's revision as it runs on this one of its session. It keeps the job's id. */
+  public Revision hosting(Revision job) {
+    return new Revision(job.id, spec.hosting(job.spec), defaults);
+  }
+
+  /** Whether its pods are given values that the operator cannot know. */
+  public boolean readsSecrets() {
+    SqlSpec sql = spec.job() == null ? null : spec.job().sql();
+    return (spec.flinkConfigurationFrom() != null && !spec.flinkConfigurationFrom().isEmpty())
+        || (sql != null
+            && sql.variables() != null
+            && sql.variables().stream().anyMatch(variable -> variable.secretKeyRef() != null));
   }
 
   public EffectiveSpec effective() {

@@ -138,25 +138,39 @@ write_configuration() {
   local file image_conf=${FLINK_CONF_DIR:-$FLINK_HOME/conf}
   export FLINK_CONF_DIR=$baton/conf
   # The directory outlives a restart of the container, so every file is written anew.
-  for file in "$image_conf"/log4j* "$image_conf"/logback*; do
+  for file in {"$image_conf","$cluster"}/{log4j,logback}*; do
     [[ ! -f $file ]] || cat "$file" >"$FLINK_CONF_DIR/${file##*/}"
   done
-  cat "$cluster/config.yaml" >"$FLINK_CONF_DIR/config.yaml"
-  if [[ $role == taskmanager ]]; then
-    printf '"taskmanager.host": "%s"\n' "$BATON_POD_IP" >>"$FLINK_CONF_DIR/config.yaml"
-  fi
+  # Flink before 1.19 has a file of another name, which knows no quotes.
+  configuration=$FLINK_CONF_DIR/config.yaml
+  local entry='"%s": "%s"\n' key keys=()
+  [[ -f $cluster/config.yaml ]] || configuration=$FLINK_CONF_DIR/flink-conf.yaml entry='%s: %s\n'
+  cat "$cluster/${configuration##*/}" >"$configuration"
+  [[ $role != taskmanager ]] || keys=(taskmanager.host)
+  [[ $role != jobmanager || ! -f $cluster/advertise-pod ]] || keys=(jobmanager.rpc.address rest.address)
+  for key in "${keys[@]}"; do
+    # shellcheck disable=SC2059 # The format is one of the two above.
+    printf "$entry" "$key" "$BATON_POD_IP" >>"$configuration"
+  done
 }
 
-# Each line of secret-options is a file's name and a quoted key that takes the file as its value.
+# Each line of secret-options is a file's name and a key, as Flink's file writes it, that takes the file as its value.
 add_secret_options() {
   local file key value logger=org.apache.flink.configuration.GlobalConfiguration
+  [[ ! -d $baton/secrets ]] || export BATON_SECRETS_DIR=$baton/secrets
   [[ -s $cluster/secret-options ]] || return 0
-  export BATON_SECRETS_DIR=$baton/secrets
   while read -r file key; do
+    if [[ $configuration == */flink-conf.yaml ]]; then
+      value=$(<"$BATON_SECRETS_DIR/$file")
+      [[ $value != *[$'#\n\r']* ]] ||
+        fail "spec.flinkConfigurationFrom: the Secret's value for $key has a '#' or a line break, which Flink before 1.19 cannot read."
+      printf '%s: %s\n' "$key" "$value"
+      continue
+    fi
     value=$(yaml_string "$BATON_SECRETS_DIR/$file") ||
       fail "spec.flinkConfigurationFrom: the Secret's value for $key is not UTF-8 text. Mount binary data as a volume instead."
     printf '? %s\n: %s\n' "$key" "$value"
-  done <"$cluster/secret-options" >>"$FLINK_CONF_DIR/config.yaml"
+  done <"$cluster/secret-options" >>"$configuration"
 
   # This logger prints every option, and hides only those whose keys look secret.
   file=$FLINK_CONF_DIR/log4j-console.properties

@@ -35,6 +35,11 @@ class DeciderTest {
   void aProvenJobIsReadyAndNeedsNoFurtherPass() {
     scene.running();
     assertThat(scene.status.ready()).isTrue();
+    assertThat(Decision.submitters(scene.status, scene.now))
+        .as("so that a second execute() is heard of")
+        .hasSize(1);
+
+    scene.after(Patience.BLIP);
     assertThat(scene.decision.wakeAt()).isNull();
     assertThat(Decision.submitters(scene.status, scene.now)).isEmpty();
   }

@@ -28,6 +28,11 @@ class PrunedStatusTest {
             null,
             false,
             null,
+            null,
+            null,
+            null,
+            null,
+            null,
             null);
 
     scene.after(Duration.ofMinutes(1)).apply("v2");

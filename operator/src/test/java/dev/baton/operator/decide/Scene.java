@@ -20,6 +20,7 @@ import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.PodView.Role;
 import dev.baton.operator.observation.RevisionView;
+import dev.baton.operator.observation.Sharing;
 import dev.baton.operator.observation.SubmitterView;
 import dev.baton.operator.observation.Trouble;
 import java.time.Duration;
@@ -40,6 +41,13 @@ final class Scene {
   String initialSavepointPath;
   boolean suspended;
   boolean directories = true;
+  List<String> scalable;
+  Policy.Cleanup cleanup = Policy.Cleanup.DEFAULT;
+  Policy.Health health = Policy.Health.DEFAULT;
+  Policy.Upgrading upgrading = Policy.Upgrading.DEFAULT;
+  Policy.Deletion deletion = Policy.Deletion.DEFAULT;
+  boolean savepointOnDeletion;
+
   Observation.Leftovers leftovers = Observation.Leftovers.NONE;
 
   Instant now = Instant.EPOCH;
@@ -76,8 +84,32 @@ final class Scene {
   Scene apply(String revision) {
     this.revision = revision;
     generation++;
-    revisions.put(revision, new RevisionView(2, "/savepoints", List.of("spec.image")));
+    revisions.put(revision, new RevisionView(2, "/savepoints", List.of("spec.image"), 2, 1, false));
     return settle();
+  }
+
+  /**
+   * A revision that differs from the running one only in its parallelism, with a TaskManager for
+   * each.
+   */
+  Scene scaleTo(int parallelism) {
+    revision = "p" + parallelism;
+    generation++;
+    revisions.put(
+        revision,
+        new RevisionView(
+            parallelism,
+            "/savepoints",
+            List.of("spec.job.parallelism"),
+            parallelism,
+            parallelism,
+            false));
+    return settle();
+  }
+
+  Scene vitalsAre(FlinkView.Vitals vitals) {
+    int cluster = status.current().attempt().cluster();
+    return sees(cluster, cluster(cluster, job("RUNNING", 1L).withVitals(vitals)));
   }
 
   Scene delete() {
@@ -119,11 +151,22 @@ final class Scene {
     int attempt = status.candidate().attempt().number();
     Gate.Graph graph =
         directories
-            ? new Gate.Graph(true, true, 60_000, 2, "/checkpoints", "/savepoints", "/archive")
-            : new Gate.Graph(true, true, 60_000, 2, null, null, null);
+            ? new Gate.Graph(
+                true,
+                true,
+                60_000,
+                2,
+                "/checkpoints",
+                "/savepoints",
+                "/archive",
+                "job",
+                2,
+                false,
+                scalable)
+            : new Gate.Graph(true, true, 60_000, 2, null, null, null, "job", 2, false, null);
     String pod = "submitter-" + attempt;
     Gate gate =
-        new Gate(pod, Gate.Phase.HOLDING, null, graph, Gate.WarmUp.DONE, List.of(), answers);
+        new Gate(pod, Gate.Phase.HOLDING, null, graph, Gate.WarmUp.DONE, List.of(), answers, false);
     submitters.put(attempt, new SubmitterView(pod, null, gate, null));
     return settle();
   }
@@ -158,7 +201,16 @@ final class Scene {
   FlinkView.KnownJob job(String state, Long checkpointId) {
     String jobId = status.current().attempt().jobId();
     return new FlinkView.KnownJob(
-        jobId, state, state.equals("RUNNING"), checkpointId, false, null, null, null, null);
+        jobId,
+        state,
+        state.equals("RUNNING"),
+        checkpointId,
+        false,
+        null,
+        null,
+        null,
+        null,
+        FlinkView.Vitals.NONE);
   }
 
   static ClusterView cluster(int number, FlinkView flink, PodView... others) {
@@ -180,7 +232,8 @@ final class Scene {
 
   Scene settle() {
     for (int pass = 0; pass < 10; pass++) {
-      Observation seen = new Observation(clusters, submitters, revisions, leftovers, 0, false);
+      Observation seen =
+          new Observation(clusters, submitters, revisions, leftovers, 0, false, Sharing.NONE);
       decision = Decider.decide(intent(), status, seen, now);
       decision.notices().forEach(notice -> events.add(notice.reason()));
       if (decision.status().equals(status)) {
@@ -219,14 +272,14 @@ final class Scene {
             Duration.ofMinutes(2),
             true,
             Duration.ofMinutes(5),
-            false,
+            savepointOnDeletion,
             false,
             Duration.ofMinutes(1),
             Duration.ofSeconds(230),
-            Policy.Cleanup.DEFAULT,
-            Policy.Health.DEFAULT,
-            Policy.Upgrading.DEFAULT,
-            Policy.Deletion.DEFAULT);
+            cleanup,
+            health,
+            upgrading,
+            deletion);
     return new Intent(
         "uid", generation, deletedAt, new Version(revision, null, null), null, policy);
   }

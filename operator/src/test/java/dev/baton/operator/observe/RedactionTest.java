@@ -3,8 +3,8 @@ package dev.baton.operator.observe;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.api.config.Defaults;
-import dev.baton.api.config.EffectiveSpec;
 import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.operator.revision.Revision;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import org.junit.jupiter.api.Test;
 
@@ -65,9 +65,10 @@ class RedactionTest {
         taskManager: {resource: {memory: 2g}}
         job: {jarURI: /job.jar}
         """;
-    return Redaction.of(
-        EffectiveSpec.of(
+    Revision revision =
+        Revision.of(
             new KubernetesSerialization().unmarshal(spec + field, FlinkDeploymentSpec.class),
-            Defaults.NONE));
+            Defaults.NONE);
+    return Redaction.of(revision.effective().options(), revision.readsSecrets());
   }
 }

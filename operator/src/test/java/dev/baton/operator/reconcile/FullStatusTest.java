@@ -50,7 +50,8 @@ class FullStatusTest {
 
   @Test
   void statusHoldsAnyCheckpointTimeoutThatMainSets() {
-    Gate.Graph graph = new Gate.Graph(true, true, Long.MAX_VALUE, 1, null, null, null);
+    Gate.Graph graph =
+        new Gate.Graph(true, true, Long.MAX_VALUE, 1, null, null, null, null, 1, false, null);
 
     assertThat(graph.checkpointTimeoutMillis())
         .isLessThanOrEqualTo(

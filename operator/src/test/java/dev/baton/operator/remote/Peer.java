@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -43,7 +44,7 @@ final class Peer implements AutoCloseable {
   }
 
   Http http(Duration timeout) {
-    return new Http(threads, timeout);
+    return new Http(threads, timeout, new FlinkTls(Path.of("none")));
   }
 
   Http http() {

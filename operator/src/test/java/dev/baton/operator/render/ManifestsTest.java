@@ -33,13 +33,7 @@ class ManifestsTest {
     var cluster = new ClusterManifests(OWNER, revision, 3);
     var submitter =
         new SubmitterManifests(
-            OWNER,
-            revision,
-            3,
-            7,
-            "0123456789abcdef".repeat(2),
-            "ab".repeat(32),
-            new byte[] {1, 2});
+            new Placement(OWNER, revision, 3, null), 7, "0123456789abcdef".repeat(2));
     ConfigMap files = cluster.configMap();
     assertThat(files.getData().put("launch.sh", "(the script)")).isEqualTo(resource("launch.sh"));
 
@@ -50,7 +44,7 @@ class ManifestsTest {
                 cluster.restService(),
                 cluster.jobManager(true),
                 cluster.taskManager(true),
-                submitter.configMap(),
+                submitter.configMap("ab".repeat(32), new byte[] {1, 2}, 3),
                 submitter.job())
             .map(YAML::asYaml)
             .collect(joining());

@@ -34,9 +34,28 @@ final class Chronicle {
     }
   }
 
+  static void sessionWritten(World world, Decision decision) {
+    FlinkDeploymentStatus status = decision.status();
+    if (world.time.telling()) {
+      world.time.tell("session", "{} serving={}", summary(status), status.session().serving());
+    }
+    for (Notice notice : decision.notices()) {
+      world.time.tell("session", "{}: {}", notice.reason(), notice.message());
+      switch (notice.reason()) {
+        case "JobsNotMoved" -> world.reached.add(Situation.JOBS_NOT_MOVED);
+        case "ClusterLost" -> world.reached.add(Situation.SESSION_LOST);
+        default -> {}
+      }
+    }
+    if (status.session().next() != null && status.session().next().recreate()) {
+      world.reached.add(Situation.SESSION_RECREATED);
+    }
+  }
+
   private static Situation situation(Notice notice) {
     return switch (notice.reason()) {
       case "Suspended" -> Situation.SUSPENSION;
+      case "MoveFailed" -> Situation.MOVE_FAILED;
       case "StateDropped" -> Situation.STATE_DROPPED;
       case "StateIncompatible" -> Situation.STATE_INCOMPATIBLE;
       case "StorageUnreachable" -> Situation.STORAGE_UNREACHABLE;
@@ -63,6 +82,7 @@ final class Chronicle {
       case RESUME -> reached.add(Situation.RESUME);
       case RECOVERY -> reached.add(Situation.RECOVERY);
       case ROLLBACK -> reached.add(Situation.ROLLBACK);
+      case MOVE -> reached.add(Situation.MOVE);
     }
     if (attempt.cluster() != attempt.number()) {
       reached.add(Situation.ROLLBACK_ON_STANDBY_CLUSTER);
@@ -86,7 +106,16 @@ final class Chronicle {
   static String summary(FlinkDeploymentStatus status) {
     StringBuilder text = new StringBuilder(status.phase() + "/" + status.reason());
     text.append(" g").append(status.observedGeneration());
-    status.clusters().forEach(c -> text.append(" c").append(c.number()).append(":" + c.state()));
+    status
+        .clusters()
+        .forEach(
+            c ->
+                text.append(" c")
+                    .append(c.number())
+                    .append(
+                        ":"
+                            + c.state()
+                            + (c.host() == null ? "" : "@" + SessionCluster.number(c.host()))));
     Run run = status.current();
     if (run != null) {
       text.append(" current=").append(name(run.attempt()));

@@ -91,6 +91,15 @@ final class Faults {
     }
   }
 
+  /** Flink stores a job's result a moment after its end. */
+  void maybeLoseTheResultOf(FlinkJob job) {
+    if (now(15)) {
+      world.time.tell("fault", "the JobManager of {} dies before it has stored the result", job);
+      Pod pod = job.jobManager.pod;
+      world.time.after(world.time.between(0, 200), () -> world.kubernetes.kill(pod));
+    }
+  }
+
   private void blind() {
     if (!calm && !editsOnly) {
       strike(world.time.oneOf(BLINDING));
@@ -104,6 +113,8 @@ final class Faults {
     }
     if (world.time.percent(2)) {
       world.user.delete();
+    } else if (world.session != null && world.time.percent(25)) {
+      world.session.edit();
     } else if (editsOnly || world.time.percent(45)) {
       world.user.edit();
     } else {

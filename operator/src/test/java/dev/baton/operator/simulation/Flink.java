@@ -7,7 +7,9 @@ import dev.baton.operator.decide.Action;
 import dev.baton.operator.observation.FlinkView.Trigger;
 import dev.baton.operator.observation.PodView.Role;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Flink's processes: how they find and lose each other, and their REST API. */
 final class Flink {
@@ -17,6 +19,7 @@ final class Flink {
   final List<FlinkJob> jobs = new ArrayList<>();
 
   private final World world;
+  private final Map<Integer, JobManager> leaders = new HashMap<>();
 
   Flink(World world) {
     this.world = world;
@@ -29,7 +32,7 @@ final class Flink {
 
   /** The process behind the cluster's address, or null if none answers. */
   JobManager reach(int cluster) {
-    Pod pod = world.kubernetes.pod(Role.JOB_MANAGER, cluster);
+    Pod pod = world.kubernetes.pod(Role.JOB_MANAGER, world.flinkCluster(cluster));
     return pod != null && pod.answers() ? pod.jobManager : null;
   }
 
@@ -40,8 +43,26 @@ final class Flink {
     }
     if (pod.role == Role.JOB_MANAGER) {
       pod.jobManager = new JobManager(pod);
+      JobManager last = leaders.put(pod.cluster, pod.jobManager);
+      if (last != null && pod.owner.highlyAvailable) {
+        takeOver(last, pod.jobManager);
+      }
     }
     register(pod.cluster);
+  }
+
+  /**
+   * The new leader recovers every job whose result is not stored. TaskManagers follow it at once.
+   */
+  private void takeOver(JobManager last, JobManager next) {
+    last.deposed = true;
+    if (last.taskManager != null && last.taskManager.jobManager == last) {
+      last.taskManager.jobManager = null;
+    }
+    last.taskManager = null;
+    last.jobs.values().stream()
+        .filter(job -> !job.resultStored)
+        .forEach(job -> job.failOverTo(next));
   }
 
   void processEnded(Pod pod) {

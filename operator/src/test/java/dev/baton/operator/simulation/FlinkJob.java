@@ -29,13 +29,14 @@ final class FlinkJob {
     FINISHED
   }
 
-  final JobManager jobManager;
+  JobManager jobManager;
   final Attempt attempt;
   final Program program;
   final String restorePath;
   State state = State.INITIALIZING;
   boolean backpressured;
   boolean reachedEndOfInput;
+  boolean resultStored;
 
   private final World world;
 
@@ -92,14 +93,34 @@ final class FlinkJob {
         lastSavepoint,
         failure,
         trigger,
-        taskManagers);
+        taskManagers,
+        FlinkView.Vitals.NONE.withRevivable(ended() && !resultStored));
+  }
+
+  void failOverTo(JobManager leader) {
+    world.reached.add(ended() ? Situation.ENDED_JOB_REVIVED : Situation.FAILOVER);
+    worker = null;
+    become(State.INITIALIZING);
+    jobManager = leader;
+    leader.jobs.put(attempt.jobId(), this);
+    lastCheckpoint = null;
+    lastSavepoint = null;
+    finalSavepoint = null;
+    long next = nextId;
+    plan(
+        world.time.anyScale(20, 3 * SECOND),
+        () -> {
+          initialize();
+          nextId = Math.max(nextId, next);
+        });
   }
 
   private void initialize() {
     Saved source = restorePath == null ? null : world.volumes.read(restorePath, program);
     if (restorePath != null && (source == null || world.volumes.unreachable)) {
       giveUp("cannot read " + restorePath);
-    } else if (program.flaw() == Flaw.FAILS_AT_START) {
+    } else if (program.flaw() == Flaw.FAILS_AT_START
+        || jobManager.pod.owner.program.flaw() == Flaw.FAILS_AT_START) {
       giveUp("a serializer does not fit");
     } else {
       nextId = source == null ? 1 : source.id() + 1;
@@ -272,6 +293,7 @@ final class FlinkJob {
       finalSavepoint = write("/elsewhere/" + attempt.jobId() + "/savepoint-" + id, id, true);
       lastSavepoint = new FlinkView.Savepoint(finalSavepoint.path(), true);
       end(State.FINISHED);
+      resultStored = true;
     }
   }
 
@@ -337,6 +359,17 @@ final class FlinkJob {
   private void end(State last) {
     worker = null;
     become(last);
+    // Nothing but Flink could keep a job that reached its end from being run again.
+    resultStored = !jobManager.pod.owner.highlyAvailable || reachedEndOfInput;
+    if (!resultStored) {
+      world.faults.maybeLoseTheResultOf(this);
+      plan(
+          world.time.anyScale(5, world.faults.now(5) ? 30 * SECOND : SECOND),
+          () -> {
+            resultStored = true;
+            world.observer.pollSoon();
+          });
+    }
     if (program.volume() != Volume.NONE) {
       Volumes.Folder folder = world.volumes.folder(attempt.jobId());
       folder.archivedState = last.name();

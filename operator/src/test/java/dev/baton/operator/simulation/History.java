@@ -36,7 +36,7 @@ final class History {
 
   private History(long seed, PlantedBug bug, StringBuilder story) {
     time = new Timeline(seed, story);
-    world = new World(time, bug);
+    world = new World(time, bug, Setting.of(seed));
   }
 
   /** Returns what the history reached, or throws the {@link Violation} that ended it. */
@@ -58,13 +58,20 @@ final class History {
   }
 
   private void live() {
-    world.kubernetes.limit = time.percent(70) ? Limit.NONE : time.oneOf(List.of(Limit.values()));
+    time.tell("user", "runs the job in the setting {}", world.setting);
+    world.kubernetes.limit =
+        world.session != null || time.percent(70)
+            ? Limit.NONE
+            : time.oneOf(List.of(Limit.values()));
     time.tell("kubernetes", "the limit on pods is {}", world.kubernetes.limit);
-    if (time.percent(8)) {
+    if (world.session == null && time.percent(8)) {
       leavePredecessorRunning();
     }
     world.faults.begin();
     world.user.create();
+    if (world.session != null && time.percent(90)) {
+      world.session.mend();
+    }
     for (long left = time.between(2, 12); left > 0 && !world.kubernetes.resourceRemoved; left--) {
       pass(time.percent(50) ? time.anyScale(10, MINUTE) : time.anyScale(20 * SECOND, 8 * MINUTE));
       world.faults.disturb();
@@ -72,8 +79,14 @@ final class History {
     pass(time.anyScale(SECOND, 2 * MINUTE));
     world.faults.stop();
     await("the outages to end", () -> !world.faults.lingering());
+    if (world.session != null) {
+      await("the session to be there", world.session::mend);
+    }
     if (world.kubernetes.resource().deletedAt() != null) {
       await("the resource to go", () -> world.kubernetes.resourceRemoved);
+      if (world.session != null && world.flink.jobs.stream().anyMatch(FlinkJob::running)) {
+        throw new Violation(Promise.ONE_RUN, "a job outlives its resource");
+      }
     } else {
       converge();
     }
@@ -94,9 +107,21 @@ final class History {
 
   /** P3. A spec that cannot be put in place has to be explained; then the user mends it. */
   private void converge() {
+    boolean sessionWasReady = false;
     for (int mends = 0; ; mends++) {
-      boolean faultsMayCount = mends == 0;
-      await("the spec to be in place", () -> inPlace() || explained(faultsMayCount));
+      // An unsound cluster of the session is a fault for as long as the job may land on it.
+      boolean faultsMayCount = mends == 0 || !sessionWasReady;
+      await(
+          "the spec to be in place",
+          () ->
+              inPlace()
+                  || explained(faultsMayCount)
+                  || (world.session != null && world.session.givenUp()));
+      if (world.session != null && world.session.givenUp()) {
+        world.session.retry();
+        mends--;
+        continue;
+      }
       if (inPlace() && rests()) {
         world.reached.add(
             mends == 0 ? Situation.CONVERGED_UNAIDED : Situation.CONVERGED_ONCE_MENDED);
@@ -105,6 +130,7 @@ final class History {
       if (mends == MOST_MENDS) {
         throw new Violation(Promise.NEWEST_SPEC_WINS, "no mended spec is put in place");
       }
+      sessionWasReady = world.session == null || world.session.ready();
       world.user.mend();
     }
   }
@@ -115,7 +141,11 @@ final class History {
     if (!status.ready() || status.observedGeneration() != spec.generation) {
       return false;
     }
-    List<Pod> pods = world.kubernetes.pods;
+    if (world.session != null && !world.session.ready()) {
+      return false;
+    }
+    List<Pod> pods =
+        world.kubernetes.pods.stream().filter(pod -> !SessionCluster.owns(pod.cluster)).toList();
     if (spec.suspended) {
       return pods.isEmpty() && status.clusters().isEmpty();
     }
@@ -132,8 +162,9 @@ final class History {
         && job.running()
         && status.clusters().size() == 1
         && status.candidate() == null
-        && pods.size() == 2
-        && pods.stream().allMatch(pod -> pod.answers() && pod.deletionDue == null && pod.owner.up);
+        && world.kubernetes.pods.size() == 2
+        && world.kubernetes.pods.stream()
+            .allMatch(pod -> pod.answers() && pod.deletionDue == null && pod.owner.up);
   }
 
   /** P5. Returns false if a request from the time of the faults still had an effect. */
@@ -155,6 +186,12 @@ final class History {
    */
   private boolean explained(boolean faultsMayCount) {
     FlinkDeploymentStatus status = world.status();
+    if (status.ready() && world.session != null && status.tenancy().moveFailure() != null) {
+      // A failure to move that is not tried again waits for an edit.
+      return faultsMayCount
+          && status.observedGeneration() == world.spec().generation
+          && status.tenancy().moveFailure().retryAt() == null;
+    }
     if (status.ready()
         || status.observedGeneration() != world.spec().generation
         || STEPS.contains(status.reason())) {
@@ -168,7 +205,10 @@ final class History {
             && run.end().outcome() == Outcome.FAILED
             && world.observer.intent().policy().restartPolicy() == RestartPolicy.NEVER;
     boolean givenUp = status.upgradeFailure() != null && status.upgradeFailure().retryAt() == null;
-    return (impossible(run, running) || (faultsMayCount && (givenUp || staysFailed)))
+    return (impossible(run, running)
+            || (faultsMayCount
+                && (givenUp || staysFailed)
+                && (world.session == null || world.session.ready())))
         && (run == null || staysFailed || lookedAfter(status, run, running));
   }
 
@@ -239,7 +279,7 @@ final class History {
   /** Under lostNodePolicy Wait that is a person's job, and the conditions ask for it. */
   private void removeLostNodesIfAskedTo() {
     if (world.observer.intent().policy().lostNodePolicy() == LostNodePolicy.WAIT
-        && world.kubernetes.resource().deletedAt() == null) {
+        && (world.kubernetes.resource().deletedAt() == null || world.session != null)) {
       List<Pod> lost = world.kubernetes.pods.stream().filter(pod -> pod.nodeLost).toList();
       lost.forEach(world.kubernetes::powerOff);
     }
@@ -250,6 +290,9 @@ final class History {
     while (time.step(until)) {
       if (world.kubernetes.resource() != null) {
         world.promises.checkPods();
+      }
+      if (world.session != null) {
+        world.session.checkPods();
       }
       if (++steps > MOST_STEPS) {
         throw new Violation(Promise.BOUNDED, "it spins");

@@ -16,12 +16,15 @@ final class JobManager {
   /** The registered TaskManager, or null. */
   Pod taskManager;
 
+  /** Whether another has been elected in its place. */
+  boolean deposed;
+
   JobManager(Pod pod) {
     this.pod = pod;
   }
 
   boolean alive() {
-    return pod.process != null && pod.jobManager == this;
+    return pod.process != null && pod.jobManager == this && !deposed;
   }
 
   /** Whether the TaskManager is registered and really there. */
@@ -41,8 +44,12 @@ final class JobManager {
 
   /** What a poll finds. Without a job id it asks only for the slots. */
   FlinkView view(String jobId, String triggerId, boolean withTaskManagers) {
+    Set<String> registered =
+        !withTaskManagers ? null : taskManager == null ? Set.of() : Set.of(taskManager.uid);
     if (jobId == null) {
-      return new FlinkView.Idle(taskManager == null ? 0 : Program.SLOTS);
+      int slots = taskManager == null ? 0 : Program.SLOTS;
+      int running = (int) jobs.values().stream().filter(job -> !job.ended()).count();
+      return new FlinkView.Idle(slots, running == 0 ? slots : 0, running, registered);
     }
     FlinkJob job = jobs.get(jobId);
     if (job == null) {
@@ -52,7 +59,6 @@ final class JobManager {
     if (triggerId != null && trigger == null) {
       trigger = new Trigger(triggerId, Trigger.State.UNKNOWN, "");
     }
-    Set<String> registered = taskManager == null ? Set.of() : Set.of(taskManager.uid);
-    return job.view(trigger, withTaskManagers ? registered : null);
+    return job.view(trigger, registered);
   }
 }

@@ -54,6 +54,9 @@ final class Kubernetes {
 
   void store(Spec spec, FlinkDeploymentStatus status, Instant deletedAt) {
     resource = new Resource(++serial, spec, status, deletedAt);
+    status.clusters().stream()
+        .filter(berth -> berth.host() != null)
+        .forEach(berth -> world.hosts.put(berth.number(), SessionCluster.number(berth.host())));
     world.observer.resourceChanged(resource);
   }
 
@@ -102,6 +105,10 @@ final class Kubernetes {
 
   void create(Workload workload) {
     world.time.tell("kubernetes", "{} is created{}", workload.name, workload.up ? "" : " empty");
+    workload.highlyAvailable =
+        world.setting.highAvailability
+            && workload.role == Role.JOB_MANAGER
+            && workload.cluster != PREDECESSOR;
     workloads.add(workload);
     changed();
   }

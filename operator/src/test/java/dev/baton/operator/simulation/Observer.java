@@ -19,6 +19,7 @@ import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.PodView.Role;
 import dev.baton.operator.observation.RevisionView;
+import dev.baton.operator.observation.Sharing;
 import dev.baton.operator.observation.SubmitterView;
 import dev.baton.operator.observation.Trouble;
 import java.util.ArrayList;
@@ -59,6 +60,9 @@ final class Observer {
     gates.clear();
     silences.clear();
     pollSoon();
+    if (world.session != null) {
+      world.session.operatorRestarted();
+    }
   }
 
   void resourceChanged(Resource changed) {
@@ -121,39 +125,66 @@ final class Observer {
     if (resource == null || world.reconciler.down()) {
       return;
     }
-    boolean news = false;
+    if (world.session != null) {
+      world.session.passSoon();
+    }
+    boolean news = jobManagers.keySet().removeIf(number -> !watched(number));
+    for (Cluster cluster : resource.status().clusters()) {
+      if (watched(cluster.number()) && !skipsPoll()) {
+        PodView jobManager = cachedJobManager(world.flinkCluster(cluster.number()));
+        Run run = resource.status().current();
+        if (jobManager != null || (run != null && run.attempt().cluster() == cluster.number())) {
+          news |= pollJobManager(cluster.number(), jobManager == null ? null : reach(jobManager));
+        }
+      }
+    }
     for (Cached child : children) {
       PodView view = child.view();
-      if (view == null || view.address() == null || view.role() == Role.TASK_MANAGER) {
-        continue;
+      if (view != null && view.address() != null && view.role() == Role.SUBMITTER && !skipsPoll()) {
+        news |= pollSubmitter(view, reach(view));
       }
-      if (view.role() == Role.JOB_MANAGER && !watched(child.owner().cluster)) {
-        news |= jobManagers.remove(child.owner().cluster) != null;
-        continue;
-      }
-      if (world.faults.now(10)) {
-        pollSoon();
-        continue;
-      }
-      Pod pod = world.kubernetes.pod(view.uid());
-      Pod reached = pod != null && pod.answers() && !world.faults.operatorCutOff ? pod : null;
-      news |=
-          view.role() == Role.JOB_MANAGER
-              ? pollJobManager(child.owner().cluster, reached)
-              : pollSubmitter(view, reached);
     }
     if (news) {
       world.reconciler.passSoon();
     }
   }
 
-  private boolean watched(int number) {
-    for (Cluster cluster : resource.status().clusters()) {
-      if (cluster.number() == number) {
-        return cluster.state() == ClusterState.UP;
+  private boolean skipsPoll() {
+    boolean skips = world.faults.now(10);
+    if (skips) {
+      pollSoon();
+    }
+    return skips;
+  }
+
+  private PodView cachedJobManager(int cluster) {
+    for (Cached child : children) {
+      PodView view = child.view();
+      if (view != null
+          && view.address() != null
+          && view.role() == Role.JOB_MANAGER
+          && child.owner().cluster == cluster) {
+        return view;
       }
     }
-    return false;
+    return null;
+  }
+
+  private Pod reach(PodView view) {
+    Pod pod = world.kubernetes.pod(view.uid());
+    return pod != null && pod.answers() && !world.faults.operatorCutOff ? pod : null;
+  }
+
+  private boolean watched(int number) {
+    Cluster cluster = resource.status().cluster(number).orElse(null);
+    Run run = resource.status().current();
+    boolean unfenced =
+        run != null
+            && run.attempt().cluster() == number
+            && run.end() != null
+            && !run.end().fenced();
+    return cluster != null
+        && (cluster.state() == ClusterState.UP || (cluster.host() != null && unfenced));
   }
 
   private boolean pollJobManager(int cluster, Pod pod) {
@@ -166,7 +197,11 @@ final class Observer {
               : new FlinkView.Silent(world.time.instant(), "no answer");
     } else {
       Run run = resource.status().current();
-      boolean hosts = run != null && run.attempt().cluster() == cluster;
+      Candidate candidate = resource.status().candidate();
+      boolean hosts =
+          run != null
+              && run.attempt().cluster() == cluster
+              && (candidate == null || candidate.attempt().cluster() != cluster);
       Stop stop = hosts && run.end() == null ? run.stop() : null;
       boolean triggered = stop != null && stop.underWay() && stop.method() != StopMethod.CANCEL;
       view =
@@ -185,7 +220,7 @@ final class Observer {
   /** To keep the downtime short, the end of a stop is reported with the older statistics. */
   private static FlinkView hurried(FlinkView.KnownJob job, FlinkView.KnownJob known) {
     if (job.trigger() != null && job.trigger().state() == FlinkView.Trigger.State.SUCCEEDED) {
-      return known.withTrigger(job.trigger());
+      return known.withTrigger(job.trigger()).withVitals(job.vitals());
     }
     if (!job.state().startsWith("CANCEL")) {
       return job;
@@ -199,7 +234,8 @@ final class Observer {
         known.savepoint(),
         job.failure(),
         job.trigger(),
-        job.taskManagers());
+        job.taskManagers(),
+        job.vitals());
   }
 
   private boolean anyNodeLost() {
@@ -246,7 +282,13 @@ final class Observer {
     FlinkDeploymentStatus status = resource.status();
     Map<Integer, ClusterView> clusters = new HashMap<>(4);
     for (Cluster cluster : status.clusters()) {
-      clusters.put(cluster.number(), cluster(cluster));
+      clusters.put(
+          cluster.number(),
+          cluster(
+              cluster.number(),
+              cluster.state(),
+              jobManagers.get(cluster.number()),
+              cluster.host() == null ? null : world.session.view(cluster.host())));
     }
     Map<Integer, SubmitterView> submitters = new HashMap<>(4);
     Map<String, RevisionView> revisions = new HashMap<>(8);
@@ -274,27 +316,30 @@ final class Observer {
     boolean leftovers = false;
     for (Cached child : children) {
       leftovers |= child.owner().cluster == Kubernetes.PREDECESSOR;
-      if (child.view() == null && child.owner().role != Role.SUBMITTER) {
+      if (child.view() == null && child.owner().role != Role.SUBMITTER && world.session == null) {
         highest = Math.max(highest, child.owner().cluster);
       }
     }
     boolean noPods =
         resource.deletedAt() != null
-            && world.kubernetes.pods.stream().allMatch(p -> p.cluster == Kubernetes.PREDECESSOR);
+            && world.kubernetes.pods.stream()
+                .allMatch(
+                    p -> p.cluster == Kubernetes.PREDECESSOR || SessionCluster.owns(p.cluster));
     return new Observation(
         clusters,
         submitters,
         revisions,
         leftovers ? leftovers() : Observation.Leftovers.NONE,
         highest,
-        noPods);
+        noPods,
+        world.session == null ? Sharing.NONE : world.session.hosts());
   }
 
-  private ClusterView cluster(Cluster cluster) {
+  ClusterView cluster(int number, ClusterState state, FlinkView flink, ClusterView.HostView host) {
     List<PodView> pods = new ArrayList<>(4);
     Trouble trouble = null;
     for (Cached child : children) {
-      if (child.owner().cluster != cluster.number()) {
+      if (child.owner().cluster != number) {
         continue;
       }
       if (child.view() != null) {
@@ -304,10 +349,14 @@ final class Observer {
         trouble = child.trouble();
       }
     }
-    return cluster.state() == ClusterState.RETIRED
+    return state == ClusterState.RETIRED
         ? new ClusterView(
-            pods, null, pods.isEmpty() && world.kubernetes.gone(cluster.number()), null)
-        : new ClusterView(pods, jobManagers.get(cluster.number()), false, trouble);
+            pods,
+            host == null ? null : flink,
+            pods.isEmpty() && world.kubernetes.gone(number),
+            null,
+            host)
+        : new ClusterView(pods, flink, false, trouble, host);
   }
 
   private static boolean moreTelling(Trouble one, Trouble other) {
@@ -346,7 +395,10 @@ final class Observer {
     return new RevisionView(
         Program.SLOTS,
         program.volume() == Program.Volume.NONE ? null : Volumes.SAVEPOINTS,
-        List.of("spec.image"));
+        List.of("spec.image"),
+        Program.SLOTS,
+        1,
+        false);
   }
 
   private Observation.Leftovers leftovers() {

@@ -8,6 +8,8 @@ import dev.baton.api.status.Run;
 import dev.baton.operator.decide.Action;
 import dev.baton.operator.decide.Decider;
 import dev.baton.operator.decide.Decision;
+import dev.baton.operator.observation.ClusterView;
+import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
@@ -114,6 +116,34 @@ enum PlantedBug {
     }
   },
 
+  TRUSTS_AN_END_THAT_IS_NOT_STORED(Promise.ONE_RUN) {
+    @Override
+    ClusterView seen(ClusterView view) {
+      return view.flink() instanceof FlinkView.KnownJob job
+          ? new ClusterView(
+              view.pods(),
+              job.withVitals(FlinkView.Vitals.NONE),
+              view.gone(),
+              view.trouble(),
+              view.host())
+          : view;
+    }
+  },
+
+  TAKES_THE_END_OF_A_BERTH_FOR_A_FENCE(Promise.ONE_RUN) {
+    @Override
+    ClusterView seen(ClusterView view) {
+      return view.host() != null && view.gone()
+          ? new ClusterView(
+              view.pods(),
+              view.flink(),
+              true,
+              null,
+              new ClusterView.HostView(view.jobManagers(), true))
+          : view;
+    }
+  },
+
   FORGETS_ITS_DEADLINES(Promise.ASKS_FOR_ITS_WAKE_UPS) {
     @Override
     Decision decide(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
@@ -158,6 +188,10 @@ enum PlantedBug {
     return action;
   }
 
+  ClusterView seen(ClusterView view) {
+    return view;
+  }
+
   private Observation misheard(Observation seen, FlinkDeploymentStatus status) {
     Map<Integer, SubmitterView> submitters = new HashMap<>(seen.submitters());
     submitters.replaceAll(
@@ -177,16 +211,20 @@ enum PlantedBug {
                   gate.graph(),
                   gate.warmUp(),
                   gate.warnings(),
-                  answers),
+                  answers,
+                  gate.mainEnded()),
               view.silence());
         });
+    Map<Integer, ClusterView> clusters = new HashMap<>(seen.clusters());
+    clusters.replaceAll((number, view) -> seen(view));
     return new Observation(
-        seen.clusters(),
+        clusters,
         submitters,
         seen.revisions(),
         seen.leftovers(),
         seen.highestCluster(),
-        seen.noPods());
+        seen.noPods(),
+        seen.sharing());
   }
 
   private static Gate.Answer nothing(Gate.Answer answer) {
@@ -218,6 +256,11 @@ enum PlantedBug {
         status.recoveryFailure(),
         status.suspended(),
         status.session(),
-        status.tenancy());
+        status.tenancy(),
+        status.lifecycleState(),
+        status.jobManagerDeploymentStatus(),
+        status.reconciliationStatus(),
+        status.error(),
+        status.taskManager());
   }
 }

@@ -46,7 +46,15 @@ final class Pod {
 
   PodView view() {
     return new PodView(
-        owner.name, uid, role, "node", starts > 0 ? uid : null, process, deletionDue, nodeLost);
+        owner.name,
+        uid,
+        role,
+        "node",
+        starts > 0 ? uid : null,
+        process,
+        deletionDue,
+        nodeLost,
+        owner.highlyAvailable ? owner.name : null);
   }
 
   @Override

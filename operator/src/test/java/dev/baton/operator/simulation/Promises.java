@@ -65,6 +65,12 @@ final class Promises {
   private record Built(Program program, Saved newest) {}
 
   private final Set<Integer> storageFailedFor = new HashSet<>();
+
+  /**
+   * Session jobs that have lost their place, or that were taken for lost and so must be cancelled.
+   */
+  private final Set<Integer> givenUp = new HashSet<>();
+
   private final Set<Integer> released = new HashSet<>();
   private final Deque<Long> recentAttempts = new ArrayDeque<>();
 
@@ -178,6 +184,7 @@ final class Promises {
   void operatorStops(FlinkJob job) {
     long since = generations.get(job);
     if (job.running()
+        && !givenUp.contains(job.attempt.number())
         && world.kubernetes.resource().deletedAt() == null
         && !askedSince(since, spec -> spec.suspended)
         && built.stream().noneMatch(successor -> canFollow(successor, job, since))) {
@@ -245,7 +252,7 @@ final class Promises {
     int second = 0;
     int unreleased = 0;
     for (Pod pod : world.kubernetes.pods) {
-      if (pod.cluster == Kubernetes.PREDECESSOR) {
+      if (pod.cluster == Kubernetes.PREDECESSOR || SessionCluster.owns(pod.cluster)) {
         continue;
       }
       if (first == 0 || first == pod.cluster) {
@@ -274,6 +281,11 @@ final class Promises {
     Run run = status.current();
     if (run != null && released.add(run.attempt().number())) {
       built.clear();
+    }
+    if (run != null
+        && status.tenancy() != null
+        && (status.tenancy().host() == null || run.end() != null)) {
+      givenUp.add(run.attempt().number());
     }
     checkPods();
     List<StatusCondition> conditions = status.conditions();

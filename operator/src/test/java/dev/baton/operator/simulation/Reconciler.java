@@ -78,6 +78,9 @@ final class Reconciler {
     if (down || read == null || world.kubernetes.resourceRemoved) {
       return;
     }
+    if (world.session != null && world.session.unheardOf() && !read.status().clusters().isEmpty()) {
+      return;
+    }
     passes++;
     Intent intent = world.observer.intent();
     Observation seen = world.observer.observe();
@@ -146,7 +149,7 @@ final class Reconciler {
   }
 
   /** Stands before every call. */
-  private boolean dies() {
+  boolean dies() {
     if (!down && world.faults.crashesNow()) {
       world.reached.add(Situation.OPERATOR_CRASHED_MID_PASS);
       crash();
@@ -162,7 +165,12 @@ final class Reconciler {
     }
     if (decision.children() == Children.REMOVE && !dies()) {
       world.time.tell("operator", "drops the finalizer");
-      List.copyOf(world.kubernetes.workloads).forEach(world.kubernetes::delete);
+      List.copyOf(world.kubernetes.workloads).stream()
+          .filter(workload -> !SessionCluster.owns(workload.cluster))
+          .forEach(world.kubernetes::delete);
+      if (world.session != null) {
+        world.session.passSoon();
+      }
       world.kubernetes.resourceRemoved = true;
     } else if (decision.children() != Children.LEAVE) {
       setChildren(read.spec(), decision.status(), decision.children() == Children.MAINTAIN);
@@ -197,7 +205,7 @@ final class Reconciler {
     }
   }
 
-  private void force(Action.ForceDelete request, Policy policy) {
+  void force(Action.ForceDelete request, Policy policy) {
     Pod pod = world.kubernetes.pod(request.uid());
     if (pod == null) {
       return;
@@ -226,7 +234,7 @@ final class Reconciler {
     }
     for (Cluster cluster : status.clusters()) {
       boolean up = cluster.state() == ClusterState.UP;
-      for (Role role : CLUSTER_ROLES) {
+      for (Role role : cluster.host() == null ? CLUSTER_ROLES : List.<Role>of()) {
         Workload set = kubernetes.workload(role, cluster.number(), -1);
         if (set == null && mayCreate && cluster.state() != ClusterState.RETIRED) {
           create(role, cluster.number(), cluster.revision(), null, up);
@@ -248,7 +256,7 @@ final class Reconciler {
       boolean wanted =
           workload.attempt != null
               ? submitters.contains(workload.attempt)
-              : Promises.records(status, workload.cluster);
+              : SessionCluster.owns(workload.cluster) || Promises.records(status, workload.cluster);
       if (!wanted && !dies()) {
         kubernetes.delete(workload);
       }

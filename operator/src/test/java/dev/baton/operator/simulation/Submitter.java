@@ -44,7 +44,16 @@ final class Submitter {
 
   Gate state() {
     if (state == null) {
-      state = new Gate(pod.uid, phase, failure, graph, warmUp, List.of(), answers);
+      state =
+          new Gate(
+              pod.uid,
+              phase,
+              failure,
+              graph,
+              warmUp,
+              List.of(),
+              answers,
+              phase == Phase.SUBMITTED || phase == Phase.FAILED);
     }
     return state;
   }
@@ -86,7 +95,11 @@ final class Submitter {
               Program.SLOTS + (program.flaw() == Flaw.TOO_FEW_SLOTS ? 1 : 0),
               directories ? Volumes.CHECKPOINTS + "/" + attempt.jobId() : null,
               directories ? Volumes.SAVEPOINTS + "/baton-" + attempt.jobId() : null,
-              directories ? Volumes.ARCHIVE : null);
+              directories ? Volumes.ARCHIVE : null,
+              "job",
+              Program.SLOTS,
+              program.kind() == Program.Kind.BATCH,
+              null);
       world.promises.built(program);
     }
   }
@@ -128,6 +141,9 @@ final class Submitter {
       if (folder.recordedOn == program.mounted()) {
         archivedState = folder.archivedState;
         own = newer(folder.checkpoint, folder.archivedSavepoint);
+        if (folder.archivedSavepoint != null && !folder.archivedSavepoint.equals(own)) {
+          archivedState = null;
+        }
       } else if (storage.recorded()) {
         return error(search, "the attempt record is missing");
       }

@@ -192,7 +192,13 @@ final class User {
   }
 
   private Program flawed(int schema, Volume volume) {
-    return program(world.time.oneOf(FLAWS), Kind.STREAMING, schema, volume);
+    Flaw flaw = world.time.oneOf(FLAWS);
+    boolean ofItsCluster = flaw == Flaw.TOO_BIG || flaw == Flaw.JOB_MANAGER_CRASHES;
+    return program(
+        world.session != null && ofItsCluster ? Flaw.MAIN_THROWS : flaw,
+        Kind.STREAMING,
+        schema,
+        volume);
   }
 
   private Program program(Flaw flaw, Kind kind, int schema, Volume volume) {

@@ -15,6 +15,7 @@ final class Workload {
   final Attempt attempt;
 
   boolean up = true;
+  boolean highlyAvailable;
   boolean madeItsPod;
   Trouble refusal;
   String ended;

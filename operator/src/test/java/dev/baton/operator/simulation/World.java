@@ -2,6 +2,8 @@ package dev.baton.operator.simulation;
 
 import dev.baton.api.status.FlinkDeploymentStatus;
 import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 
 /** Everything in one history. */
@@ -18,7 +20,17 @@ final class World {
   final User user = new User(this);
   final Faults faults = new Faults(this);
 
-  World(Timeline time, PlantedBug bug) {
+  final Setting setting;
+
+  /** Null unless the job is a session job. */
+  final SessionCluster session;
+
+  /** Where each berth that status has ever recorded is. */
+  final Map<Integer, Integer> hosts = new HashMap<>();
+
+  World(Timeline time, PlantedBug bug, Setting setting) {
+    this.setting = setting;
+    this.session = setting.session ? new SessionCluster(this) : null;
     this.time = time;
     this.bug = bug;
   }
@@ -29,5 +41,10 @@ final class World {
 
   FlinkDeploymentStatus status() {
     return kubernetes.resource().status();
+  }
+
+  /** The cluster whose JobManager answers for one of the job's. */
+  int flinkCluster(int cluster) {
+    return hosts.getOrDefault(cluster, cluster);
   }
 }

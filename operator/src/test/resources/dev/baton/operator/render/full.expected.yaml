@@ -171,6 +171,7 @@ spec:
         flink.baton.dev/revision: "7bd0564c8e"
         flink.baton.dev/uid: "6f1c2a9e-0b7d-4c53-9a41-2f8e5d7c3b10"
         team: "shop"
+        type: "flink-native-kubernetes"
     spec:
       affinity:
         nodeAffinity:
@@ -334,6 +335,7 @@ spec:
         flink.baton.dev/revision: "7bd0564c8e"
         flink.baton.dev/uid: "6f1c2a9e-0b7d-4c53-9a41-2f8e5d7c3b10"
         team: "shop"
+        type: "flink-native-kubernetes"
     spec:
       containers:
       - args:
@@ -352,6 +354,12 @@ spec:
               fieldPath: "status.podIP"
         image: "example.com/orders:7"
         imagePullPolicy: "Always"
+        livenessProbe:
+          failureThreshold: 12
+          periodSeconds: 10
+          tcpSocket:
+            port: "rpc"
+          timeoutSeconds: 10
         name: "flink-main-container"
         ports:
         - containerPort: 6122
@@ -374,6 +382,12 @@ spec:
           runAsGroup: 9999
           runAsNonRoot: true
           runAsUser: 9999
+        startupProbe:
+          failureThreshold: 2147483647
+          periodSeconds: 1
+          tcpSocket:
+            port: "rpc"
+          timeoutSeconds: 10
         terminationMessagePolicy: "FallbackToLogsOnError"
         volumeMounts:
         - mountPath: "/tmp"
@@ -442,9 +456,11 @@ binaryData:
 data:
   attempt.json: "{\"format\":1,\"namespace\":\"shop\",\"name\":\"orders\",\"uid\"\
     :\"6f1c2a9e-0b7d-4c53-9a41-2f8e5d7c3b10\",\"number\":7,\"jobId\":\"0123456789abcdef0123456789abcdef\"\
-    ,\"jar\":\"/opt/flink/usrlib/orders.jar\",\"entryClass\":\"com.example.Orders\"\
-    ,\"args\":[\"--filter\",\"a \\\"b\\\" $HOME #c\\nd\"],\"tokenSha256\":\"abababababababababababababababababababababababababababababababab\"\
-    ,\"port\":8079,\"restAddress\":\"orders-f2050-3\",\"restPort\":9090}"
+    ,\"port\":8079,\"restAddress\":\"orders-f2050-3\",\"restPort\":9090,\"blobPort\"\
+    :6124,\"keepAlive\":false,\"sharedCluster\":false,\"privatePaths\":[],\"options\"\
+    :{\"parallelism.default\":\"5\"},\"tokenSha256\":\"abababababababababababababababababababababababababababababababab\"\
+    ,\"args\":[\"--filter\",\"a \\\"b\\\" $HOME #c\\nd\"],\"jar\":\"/opt/flink/usrlib/orders.jar\"\
+    ,\"entryClass\":\"com.example.Orders\"}"
 ---
 apiVersion: "batch/v1"
 kind: "Job"
@@ -477,6 +493,7 @@ spec:
         flink.baton.dev/revision: "7bd0564c8e"
         flink.baton.dev/uid: "6f1c2a9e-0b7d-4c53-9a41-2f8e5d7c3b10"
         team: "shop"
+        type: "flink-native-kubernetes"
     spec:
       affinity:
         nodeAffinity:

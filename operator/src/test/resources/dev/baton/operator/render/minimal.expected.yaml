@@ -150,6 +150,7 @@ spec:
         flink.baton.dev/cluster: "3"
         flink.baton.dev/revision: "a3c6d036a5"
         flink.baton.dev/uid: "6f1c2a9e-0b7d-4c53-9a41-2f8e5d7c3b10"
+        type: "flink-native-kubernetes"
     spec:
       containers:
       - args:
@@ -253,6 +254,7 @@ spec:
         flink.baton.dev/cluster: "3"
         flink.baton.dev/revision: "a3c6d036a5"
         flink.baton.dev/uid: "6f1c2a9e-0b7d-4c53-9a41-2f8e5d7c3b10"
+        type: "flink-native-kubernetes"
     spec:
       containers:
       - args:
@@ -268,6 +270,12 @@ spec:
               apiVersion: "v1"
               fieldPath: "status.podIP"
         image: "flink:2.2"
+        livenessProbe:
+          failureThreshold: 12
+          periodSeconds: 10
+          tcpSocket:
+            port: "rpc"
+          timeoutSeconds: 10
         name: "flink-main-container"
         ports:
         - containerPort: 6122
@@ -289,6 +297,12 @@ spec:
           runAsGroup: 9999
           runAsNonRoot: true
           runAsUser: 9999
+        startupProbe:
+          failureThreshold: 2147483647
+          periodSeconds: 1
+          tcpSocket:
+            port: "rpc"
+          timeoutSeconds: 10
         terminationMessagePolicy: "FallbackToLogsOnError"
         volumeMounts:
         - mountPath: "/opt/baton/cluster"
@@ -330,9 +344,10 @@ binaryData:
 data:
   attempt.json: "{\"format\":1,\"namespace\":\"shop\",\"name\":\"orders\",\"uid\"\
     :\"6f1c2a9e-0b7d-4c53-9a41-2f8e5d7c3b10\",\"number\":7,\"jobId\":\"0123456789abcdef0123456789abcdef\"\
-    ,\"jar\":\"/opt/flink/usrlib/job.jar\",\"entryClass\":null,\"args\":[],\"tokenSha256\"\
-    :\"abababababababababababababababababababababababababababababababab\",\"port\"\
-    :8079,\"restAddress\":\"orders-f2050-3\",\"restPort\":8081}"
+    ,\"port\":8079,\"restAddress\":\"orders-f2050-3\",\"restPort\":8081,\"blobPort\"\
+    :6124,\"keepAlive\":false,\"sharedCluster\":false,\"privatePaths\":[],\"options\"\
+    :{\"parallelism.default\":\"1\"},\"tokenSha256\":\"abababababababababababababababababababababababababababababababab\"\
+    ,\"args\":[],\"jar\":\"/opt/flink/usrlib/job.jar\",\"entryClass\":null}"
 ---
 apiVersion: "batch/v1"
 kind: "Job"
@@ -363,6 +378,7 @@ spec:
         flink.baton.dev/cluster: "3"
         flink.baton.dev/revision: "a3c6d036a5"
         flink.baton.dev/uid: "6f1c2a9e-0b7d-4c53-9a41-2f8e5d7c3b10"
+        type: "flink-native-kubernetes"
     spec:
       containers:
       - args:

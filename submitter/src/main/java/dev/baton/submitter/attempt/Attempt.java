@@ -1,8 +1,7 @@
 package dev.baton.submitter.attempt;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +21,15 @@ public final class Attempt {
   private final int port;
   private final String restAddress;
   private final int restPort;
+  private final int blobPort;
+  private final @Nullable String jarUri;
+  private final Map<String, String> jarHeaders;
+  private final List<String> privatePaths;
+  private final Map<String, String> options;
+  private final boolean keepAlive;
+  private final boolean sharedCluster;
+  private final @Nullable String clusterPrefix;
+  private final int oldestCluster;
 
   private Attempt(JsonNode json) {
     namespace = Json.text(json, "namespace");
@@ -31,13 +39,20 @@ public final class Attempt {
     jobId = Json.text(json, "jobId");
     jar = Json.optionalText(json, "jar");
     entryClass = Json.optionalText(json, "entryClass");
-    List<String> arguments = new ArrayList<>();
-    json.path("args").forEach(argument -> arguments.add(argument.asText()));
-    args = Collections.unmodifiableList(arguments);
+    args = Json.texts(json, "args");
     tokenSha256 = Json.text(json, "tokenSha256");
     port = Json.integer(json, "port");
     restAddress = Json.text(json, "restAddress");
     restPort = Json.integer(json, "restPort");
+    blobPort = json.path("blobPort").asInt();
+    jarUri = Json.optionalText(json, "jarUri");
+    jarHeaders = Json.entries(json, "jarHeaders");
+    privatePaths = Json.texts(json, "privatePaths");
+    options = Json.entries(json, "options");
+    keepAlive = json.path("keepAlive").asBoolean();
+    sharedCluster = json.path("sharedCluster").asBoolean();
+    clusterPrefix = Json.optionalText(json, "clusterPrefix");
+    oldestCluster = json.path("oldestCluster").asInt();
   }
 
   public static Attempt parse(JsonNode json) {
@@ -93,5 +108,47 @@ public final class Attempt {
 
   public int restPort() {
     return restPort;
+  }
+
+  public int blobPort() {
+    return blobPort;
+  }
+
+  /** Where to fetch the jar from, if it is not in the pod. */
+  public @Nullable String jarUri() {
+    return jarUri;
+  }
+
+  public Map<String, String> jarHeaders() {
+    return jarHeaders;
+  }
+
+  /** The mounts whose contents the cluster's pods may lack. */
+  public List<String> privatePaths() {
+    return privatePaths;
+  }
+
+  /** Flink options that outrank the cluster's. */
+  public Map<String, String> options() {
+    return options;
+  }
+
+  public boolean keepAlive() {
+    return keepAlive;
+  }
+
+  /** Whether other jobs run on the cluster. */
+  public boolean sharedCluster() {
+    return sharedCluster;
+  }
+
+  /** With high availability, what the ids of the resource's clusters have before their number. */
+  public @Nullable String clusterPrefix() {
+    return clusterPrefix;
+  }
+
+  /** Every cluster with a lower number is gone for good. */
+  public int oldestCluster() {
+    return oldestCluster;
   }
 }

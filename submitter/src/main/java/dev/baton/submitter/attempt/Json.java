@@ -2,6 +2,11 @@ package dev.baton.submitter.attempt;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonParser;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
@@ -57,5 +62,18 @@ public final class Json {
       throw new IllegalArgumentException("'" + field + "' must be an integer");
     }
     return node.get(field).asInt();
+  }
+
+  static List<String> texts(JsonNode node, String field) {
+    List<String> texts = new ArrayList<>();
+    node.path(field).forEach(item -> texts.add(item.asText()));
+    return Collections.unmodifiableList(texts);
+  }
+
+  static Map<String, String> entries(JsonNode node, String field) {
+    Map<String, String> entries = new TreeMap<>();
+    JsonNode object = node.path(field);
+    object.fieldNames().forEachRemaining(name -> entries.put(name, object.get(name).asText()));
+    return Collections.unmodifiableMap(entries);
   }
 }

@@ -11,11 +11,17 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URL;
 import java.time.Duration;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.net.SSLUtils;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -37,11 +43,23 @@ public final class JobManagerClient implements AutoCloseable {
   private final String host;
   private final int port;
   private volatile @Nullable InetAddress address;
+  private volatile @Nullable SSLSocketFactory tls;
   private volatile boolean closed;
 
   public JobManagerClient(String host, int port) {
     this.host = host;
     this.port = port;
+  }
+
+  /** Turns on TLS if the cluster has it, with the stores that Flink's own client would use. */
+  public void configure(Configuration cluster) throws Exception {
+    SSLContext context = SSLUtils.createRestSSLContext(cluster, true);
+    tls = context == null ? null : context.getSocketFactory();
+  }
+
+  /** Another port at the JobManager's address. */
+  public InetSocketAddress at(int otherPort) {
+    return new InetSocketAddress(host, otherPort);
   }
 
   /** Returns once the JobManager has answered, so that its name is resolved before the release. */
@@ -124,10 +142,16 @@ public final class JobManagerClient implements AutoCloseable {
       known = InetAddress.getByName(host);
       address = known;
     }
+    SSLSocketFactory sockets = tls;
     HttpURLConnection connection =
         (HttpURLConnection)
-            new URL("http", known.getHostAddress(), port, "/v1" + path)
+            new URL(sockets == null ? "http" : "https", known.getHostAddress(), port, "/v1" + path)
                 .openConnection(Proxy.NO_PROXY);
+    if (sockets != null) {
+      ((HttpsURLConnection) connection).setSSLSocketFactory(sockets);
+      // No certificate can name a Service that is new with each cluster. The trust store decides.
+      ((HttpsURLConnection) connection).setHostnameVerifier((name, session) -> true);
+    }
     connection.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
     connection.setReadTimeout(READ_TIMEOUT_MILLIS);
     connection.setInstanceFollowRedirects(false);

@@ -9,7 +9,9 @@ import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.flink.api.common.cache.DistributedCache;
@@ -30,10 +32,19 @@ public final class Submission {
   private Submission() {}
 
   public static Submission of(JobGraph graph) throws IOException {
+    return of(graph, graph.getUserJars());
+  }
+
+  /** For a graph whose jars the JobManager has already. */
+  public static Submission withoutJars(JobGraph graph) throws IOException {
+    return of(graph, Collections.emptyList());
+  }
+
+  private static Submission of(JobGraph graph, List<Path> uploads) throws IOException {
     Submission submission = new Submission();
     ObjectNode request = Json.object().put("jobGraphFileName", GRAPH_FILE);
     ArrayNode jars = request.putArray("jobJarFileNames");
-    for (Path jar : graph.getUserJars()) {
+    for (Path jar : uploads) {
       jars.add(submission.attach(jar));
     }
     ArrayNode artifacts = request.putArray("jobArtifactFileNames");

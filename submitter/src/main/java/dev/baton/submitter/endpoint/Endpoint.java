@@ -96,8 +96,8 @@ public final class Endpoint implements AutoCloseable {
 
   private void warmUp(JsonNode request) {
     int slots = Json.integer(request, "slots");
-    if (slots < 1) {
-      throw new IllegalArgumentException("'slots' must be at least 1");
+    if (slots < 0) {
+      throw new IllegalArgumentException("'slots' must not be negative");
     }
     warmUp.start(slots);
   }

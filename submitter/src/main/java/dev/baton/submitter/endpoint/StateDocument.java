@@ -17,11 +17,13 @@ final class StateDocument {
   static JsonNode of(String pod, Gate gate, WarmUp warmUp, Searches searches) {
     // Read first, so that DONE is never shown without a failure that the warm-up has found.
     WarmUp.State warmUpState = warmUp.state();
+    // The same for the end of main() and its last warning.
+    boolean mainEnded = gate.mainEnded();
     GateState state = gate.state();
     ObjectNode document = Json.object().put("pod", pod).put("phase", state.phase().name());
     document.set("failure", state.failure().map(StateDocument::failure).orElse(null));
-    document.set("graph", state.graph().map(StateDocument::graph).orElse(null));
-    document.put("warmUp", warmUpState.name());
+    document.set("graph", state.graph().map(graph -> graph(graph, gate.keepsMain())).orElse(null));
+    document.put("warmUp", warmUpState.name()).put("mainEnded", mainEnded);
     gate.warnings().forEach(document.putArray("warnings")::add);
     document.putArray("answers").addAll(searches.answers());
     return document;
@@ -31,8 +33,12 @@ final class StateDocument {
     return Json.object().put("kind", failure.kind().name()).put("message", failure.message());
   }
 
-  private static JsonNode graph(BuiltGraph graph) {
-    return Json.object()
+  private static JsonNode graph(BuiltGraph graph, boolean keepsMain) {
+    ObjectNode json = Json.object();
+    graph.parallelism().scalable().ifPresent(ids -> ids.forEach(json.putArray("scalable")::add));
+    return json.put("name", graph.jobGraph().getName())
+        .put("keepsMain", keepsMain)
+        .put("fullSlots", graph.parallelism().fullSlots())
         .put("streaming", graph.streaming())
         .put("periodicCheckpoints", graph.periodicCheckpoints())
         .put("checkpointTimeoutMillis", graph.checkpointTimeoutMillis())

@@ -3,18 +3,22 @@ package dev.baton.submitter.gate;
 import dev.baton.submitter.attempt.Attempt;
 import dev.baton.submitter.attempt.Background;
 import dev.baton.submitter.cluster.JobManagerClient;
+import dev.baton.submitter.cluster.Shipment;
 import dev.baton.submitter.cluster.Submission;
 import dev.baton.submitter.graph.BuiltGraph;
 import dev.baton.submitter.report.Causes;
 import dev.baton.submitter.report.Secrets;
 import dev.baton.submitter.storage.AttemptRecords;
 import dev.baton.submitter.storage.StorageException;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,12 +30,16 @@ public final class Gate {
 
   private final JobManagerClient jobManager;
   private final Secrets secrets;
+  private final Attempt attempt;
   private final AttemptRecords records;
+  private final CountDownLatch mainEnded = new CountDownLatch(1);
+  private volatile @Nullable Shipment shipment;
   private final Set<String> warnings = new CopyOnWriteArraySet<>();
   private final AtomicBoolean entered = new AtomicBoolean();
   private volatile GateState state = new GateState(Phase.BUILDING, null, null);
 
   public Gate(Attempt attempt, String pod, JobManagerClient jobManager, Secrets secrets) {
+    this.attempt = attempt;
     this.jobManager = jobManager;
     this.secrets = secrets;
     records = new AttemptRecords(attempt, pod, secrets);
@@ -70,6 +78,15 @@ public final class Gate {
     }
   }
 
+  /** Sends ahead the jars that the cluster lacks. Without this they go with the job. */
+  public void ship(BuiltGraph graph) throws IOException {
+    if (!graph.jobGraph().getUserJars().isEmpty()) {
+      shipment =
+          Shipment.send(
+              graph.jobGraph(), jobManager.at(attempt.blobPort()), graph.clusterOptions());
+    }
+  }
+
   /** Submits the held graph in the background. In any other phase it does nothing. */
   public void release(@Nullable String restorePath, boolean allowNonRestoredState) {
     BuiltGraph graph = state.graph().orElse(null);
@@ -82,7 +99,12 @@ public final class Gate {
       BuiltGraph graph, @Nullable String restorePath, boolean allowNonRestoredState) {
     try {
       records.writeRelease(graph.directories(), restorePath, allowNonRestoredState);
-      jobManager.submit(Submission.of(graph.restoringFrom(restorePath, allowNonRestoredState)));
+      JobGraph job = graph.restoringFrom(restorePath, allowNonRestoredState);
+      Shipment shipped = shipment;
+      jobManager.submit(
+          shipped != null && shipped.attachTo(job)
+              ? Submission.withoutJars(job)
+              : Submission.of(job));
       advance(Phase.SUBMITTING, new GateState(Phase.SUBMITTED, graph, null));
     } catch (StorageException e) {
       fail(Phase.SUBMITTING, Failure.Kind.STORAGE, Causes.describe(e));
@@ -99,10 +121,27 @@ public final class Gate {
     if (enter()) {
       fail(Phase.BUILDING, Failure.Kind.PROGRAM, how);
     }
+    mainEnded.countDown();
+  }
+
+  /** A batch program has work to do after its job. Any other ends here, unless asked to stay. */
+  public boolean keepsMain() {
+    return attempt.keepAlive() || state.graph().filter(graph -> !graph.streaming()).isPresent();
+  }
+
+  public boolean mainEnded() {
+    return mainEnded.getCount() == 0;
+  }
+
+  public void awaitMain() throws InterruptedException {
+    mainEnded.await();
   }
 
   public void programFailed(Throwable failure) {
     LOG.error("main() ended with an exception.", failure);
+    if (keepsMain() && state.phase() == Phase.SUBMITTED) {
+      warn("main() failed after it had submitted the job: " + Causes.describeWithFrames(failure));
+    }
     programEnded(Causes.describeWithFrames(failure));
   }
 

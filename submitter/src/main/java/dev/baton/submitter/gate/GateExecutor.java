@@ -45,7 +45,7 @@ public final class GateExecutor
       String refusal =
           "A second execute()"
               + job
-              + " was refused: a FlinkDeployment runs one job. Put all sinks in one job, or all INSERTs in one statement set.";
+              + " was refused: a resource runs one job. Put all sinks in one job, or all INSERTs in one statement set.";
       gate.warn(refusal);
       throw new FlinkRuntimeException(refusal);
     }

@@ -44,21 +44,24 @@ public final class BuiltGraph {
 
   private final JobGraph graph;
   private final Configuration options;
+  private final Configuration cluster;
   private final Parallelism parallelism;
   private final Map<String, String> operatorNames;
   private final RunDirectories directories;
   private final String stateBackend;
+  private final @Nullable String sharedJar;
 
   private BuiltGraph(JobGraph graph, Pipeline pipeline, Configuration options, UserProgram program)
       throws Exception {
     this.graph = graph;
     this.options = new Configuration(options);
-    Configuration cluster = program.configuration();
+    cluster = program.configuration();
     parallelism = new Parallelism(graph, cluster);
     operatorNames = Collections.unmodifiableMap(OperatorNames.of(pipeline));
     StateSettings state = new StateSettings(graph, cluster, program.classLoader());
     directories = state.directories();
     stateBackend = state.backendName();
+    sharedJar = program.sharedJar();
   }
 
   /** Translates what main() executes; {@code options} are those of its environment. */
@@ -77,6 +80,7 @@ public final class BuiltGraph {
     graph.setJobID(JobID.fromHexString(jobId));
     attachCode(graph, options, program);
     BuiltGraph built = new BuiltGraph(graph, pipeline, options, program);
+    built.parallelism.applyOverrides();
     built.parallelism.verify();
     built.verifyRetention();
     return built;
@@ -182,5 +186,15 @@ public final class BuiltGraph {
   /** The state backend's short name or class name. */
   public String stateBackend() {
     return stateBackend;
+  }
+
+  /** The job's own jar, if the graph only refers to it. */
+  public @Nullable String sharedJar() {
+    return sharedJar;
+  }
+
+  /** A copy of the options as they were before main() could change them. */
+  public Configuration clusterOptions() {
+    return new Configuration(cluster);
   }
 }

@@ -11,10 +11,12 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import org.apache.flink.client.ClientUtils;
 import org.apache.flink.client.program.PackagedProgram;
+import org.apache.flink.client.program.PackagedProgramUtils;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.PipelineOptions;
@@ -28,12 +30,15 @@ public final class UserProgram {
   private final Configuration configuration;
   private final List<URL> classPath;
   private final List<File> uploads;
+  private final @Nullable String sharedJar;
 
   private UserProgram(
       PackagedProgram program,
       Configuration configuration,
       List<URL> classPath,
-      List<File> uploads) {
+      List<File> uploads,
+      @Nullable String sharedJar) {
+    this.sharedJar = sharedJar;
     this.program = program;
     this.configuration = configuration;
     this.classPath = Collections.unmodifiableList(classPath);
@@ -42,31 +47,50 @@ public final class UserProgram {
 
   public static UserProgram load(Attempt attempt, FlinkInstallation flink) throws Exception {
     Configuration configuration = flink.configuration();
+    attempt.options().forEach(configuration::setString);
     List<File> userLibraries = flink.userLibraries();
-    File jar = findJar(attempt, userLibraries);
+    String address = attempt.jarUri();
+    File jar =
+        address != null
+            ? JarDownload.fetch(address, attempt.jarHeaders())
+            : findJar(attempt, userLibraries);
+    Predicate<File> onlyHere =
+        file ->
+            (address != null && file.equals(jar))
+                || attempt.privatePaths().stream().anyMatch(file.toPath().normalize()::startsWith);
 
     // By their text, since URL.equals resolves host names.
+    Set<String> loaded = new LinkedHashSet<>();
     Set<String> shared = new LinkedHashSet<>();
+    Set<File> uploads = new LinkedHashSet<>();
+    List<File> given = new ArrayList<>(userLibraries);
     if (jar != null) {
-      shared.add(jar.toURI().toString());
+      given.add(0, jar);
     }
-    userLibraries.forEach(library -> shared.add(library.toURI().toString()));
+    for (File file : given) {
+      loaded.add(file.toURI().toString());
+      if (onlyHere.test(file)) {
+        uploads.add(file);
+      } else {
+        shared.add(file.toURI().toString());
+      }
+    }
     configuration.getOptional(PipelineOptions.CLASSPATHS).ifPresent(shared::addAll);
+    loaded.addAll(shared);
 
     PackagedProgram program =
         PackagedProgram.newBuilder()
             .setJarFile(jar)
             .setEntryPointClassName(attempt.entryClass())
             .setArguments(attempt.args().toArray(new String[0]))
-            .setUserClassPaths(urls(shared))
+            .setUserClassPaths(urls(loaded))
             .setConfiguration(configuration)
             .build();
 
     // Jars nested in the job's jar were unpacked here, so no other pod has them.
-    List<File> uploads = new ArrayList<>();
     for (URL dependency : program.getJobJarAndDependencies()) {
       File file = new File(dependency.toURI());
-      if (file.equals(jar) || flink.contains(file)) {
+      if (!onlyHere.test(file) && (file.equals(jar) || flink.contains(file))) {
         shared.add(file.toURI().toString());
       } else {
         uploads.add(file);
@@ -81,7 +105,12 @@ public final class UserProgram {
     configuration.set(DeploymentOptions.ATTACHED, true);
     configuration.set(DeploymentOptions.SHUTDOWN_IF_ATTACHED, false);
     configuration.setString("$internal.pipeline.job-id", attempt.jobId());
-    return new UserProgram(program, configuration, urls(shared), uploads);
+    return new UserProgram(
+        program,
+        configuration,
+        urls(shared),
+        new ArrayList<>(uploads),
+        jar == null || onlyHere.test(jar) ? null : jar.getPath());
   }
 
   private static @Nullable File findJar(Attempt attempt, List<File> userLibraries)
@@ -89,6 +118,10 @@ public final class UserProgram {
     String path = attempt.jar();
     if (path != null) {
       File jar = new File(path).getAbsoluteFile();
+      if (!jar.isFile() && PackagedProgramUtils.isPython(attempt.entryClass())) {
+        // Manifests name Flink's Python jar only to fill the field, and Flink finds it by itself.
+        return null;
+      }
       if (!jar.isFile()) {
         throw new Problem(
             "There is no file " + path + " in the pod. Correct spec.job.jarURI or the image.");
@@ -157,5 +190,10 @@ public final class UserProgram {
   /** The jars that only this pod has. */
   public List<File> uploads() {
     return uploads;
+  }
+
+  /** The job's own jar, if every pod is to have it. */
+  public @Nullable String sharedJar() {
+    return sharedJar;
   }
 }

@@ -51,6 +51,8 @@ public final class Secrets {
   private synchronized void add(String value) {
     if (!value.trim().isEmpty()) {
       values.add(value.trim());
+      // As a SQL literal holds it.
+      values.add(value.trim().replace("'", "''"));
     }
     // Logs are redacted line by line.
     for (String line : value.split("\\R", -1)) {

@@ -45,6 +45,12 @@ final class NewestState {
       if (archive.isPresent()) {
         archivedState = archive.get().state();
         own = orArchivedStop(own, archive.get());
+        long stop = archive.get().stopSavepointId();
+        if (archive.get().stopSavepoint().isPresent()
+            && own.filter(found -> found.checkpointId() > stop).isPresent()) {
+          // A standby JobManager ran the job on after that stop, so it was not its end.
+          archivedState = null;
+        }
       }
       if (own.isPresent()) {
         return new Finding(own.get(), true, archivedState);

@@ -45,7 +45,7 @@ final class StorageProbe implements CheckpointStorage {
         ? Optional.of(
             MISSING
                 + complaint.group(1)
-                + ". Jars are not uploaded: put it in the image, or provide it in spec.podTemplate so that every pod has it.")
+                + ". Put it in the image, or on a volume that every pod has.")
         : Optional.empty();
   }
 

@@ -8,6 +8,7 @@ import dev.baton.submitter.cluster.Submission;
 import dev.baton.submitter.gate.Gate;
 import dev.baton.submitter.graph.BuiltGraph;
 import dev.baton.submitter.storage.JobArchive;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
@@ -22,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs the throw-away job once, and clears up after it. Nothing waits for it but the operator. */
+/**
+ * Sends the jars ahead, runs the throw-away job once, and clears up after it. Nothing waits for it
+ * but the operator.
+ */
 public final class WarmUp {
   /** DONE says nothing of success: a cold cluster works too. */
   public enum State {
@@ -39,12 +43,12 @@ public final class WarmUp {
 
   private final Gate gate;
   private final JobManagerClient jobManager;
-  private final @Nullable String jar;
+  private final boolean sharedCluster;
   private final AtomicReference<State> state = new AtomicReference<>(State.NONE);
   private final CountDownLatch abandoned = new CountDownLatch(1);
 
-  public WarmUp(Gate gate, JobManagerClient jobManager, @Nullable String jar) {
-    this.jar = jar;
+  public WarmUp(Gate gate, JobManagerClient jobManager, boolean sharedCluster) {
+    this.sharedCluster = sharedCluster;
     this.gate = gate;
     this.jobManager = jobManager;
   }
@@ -79,7 +83,15 @@ public final class WarmUp {
     if (real == null || abandoned.getCount() == 0) {
       return;
     }
-    JobGraph graph = WarmUpJob.build(real, jar, slots);
+    try {
+      gate.ship(real);
+    } catch (IOException e) {
+      LOG.warn("The jars cannot be sent ahead, so they go with the job.", e);
+    }
+    if (slots == 0) {
+      return;
+    }
+    JobGraph graph = WarmUpJob.build(real, real.sharedJar(), slots);
     JobID job = graph.getJobID();
     if (abandoned.getCount() == 0) {
       return;
@@ -134,7 +146,8 @@ public final class WarmUp {
         "free its slots",
         () -> {
           JsonNode overview = jobManager.get("/overview");
-          return abandoned.getCount() == 0
+          return sharedCluster
+              || abandoned.getCount() == 0
               || overview.path("slots-available").asInt() == overview.path("slots-total").asInt();
         });
   }

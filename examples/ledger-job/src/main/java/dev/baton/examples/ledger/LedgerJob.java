@@ -26,7 +26,7 @@ public final class LedgerJob {
     // A uid is the name under which an operator finds its state again after an upgrade.
     runningTotals(numbers)
         .uid("totals")
-        .sinkTo(new LedgerSink(arguments.get("output"), arguments.find("label").orElse("v1")))
+        .flatMap(new LedgerWriter(arguments.get("output"), arguments.find("label").orElse("v1")))
         .uid("ledger");
 
     env.execute();

@@ -1,7 +1,6 @@
 package dev.baton.examples.ledger;
 
 import java.io.IOException;
-import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichMapFunction;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
@@ -11,16 +10,11 @@ import org.apache.flink.api.common.typeinfo.Types;
 final class RunningTotal extends RichMapFunction<Long, Booking> {
   private static final long serialVersionUID = 1;
 
-  @SuppressWarnings("NullAway.Init") // Flink calls open() first.
-  private transient ValueState<Long> total;
-
-  @Override
-  public void open(OpenContext context) {
-    total = getRuntimeContext().getState(new ValueStateDescriptor<>("total", Types.LONG));
-  }
-
   @Override
   public Booking map(Long number) throws IOException {
+    // Not in open(), whose signature changed after Flink 1.18. Flink keeps the handle anyway.
+    ValueState<Long> total =
+        getRuntimeContext().getState(new ValueStateDescriptor<>("total", Types.LONG));
     Long before = total.value();
     long after = before == null ? number : before + number;
     total.update(after);

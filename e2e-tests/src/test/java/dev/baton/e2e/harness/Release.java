@@ -1,51 +1,47 @@
-package dev.baton.e2e.install;
+package dev.baton.e2e.harness;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.baton.e2e.harness.Cluster;
-import dev.baton.e2e.harness.Operator;
-import dev.baton.e2e.harness.Outcome;
-import dev.baton.e2e.harness.Sandbox;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The Helm release that {@code dev/install} made, with the values that it had when found. */
-record Release(String values) {
-  static final String NAME = "baton";
-  static final String WEBHOOK = "baton-webhook";
-  static final String CHART = Cluster.ROOT.resolve("helm/baton").toString();
+public record Release(String values) {
+  public static final String NAME = "baton";
+  public static final String WEBHOOK = "baton-webhook";
+  public static final String CHART = Cluster.ROOT.resolve("helm/baton").toString();
 
-  static Release installed() {
+  public static Release installed() {
     return new Release(helm("get", "values", NAME, "--output=json"));
   }
 
   /** For a test that changes the release: the sandbox puts it back as it was. */
-  static Release borrowedFor(Sandbox sandbox) {
+  public static Release borrowedFor(Sandbox sandbox) {
     Release release = installed();
     sandbox.repairAfterwards(() -> release.upgrade("--force-conflicts"));
     return release;
   }
 
-  static String helm(String... arguments) {
+  public static String helm(String... arguments) {
     return Cluster.helm(join(List.of("--namespace", Operator.NAMESPACE), arguments));
   }
 
-  static String kubectl(String... arguments) {
+  public static String kubectl(String... arguments) {
     return Cluster.kubectl(join(List.of("--namespace", Operator.NAMESPACE), arguments));
   }
 
   /** Installs or upgrades with the original values and these flags, and waits. */
-  void upgrade(String... flags) {
+  public void upgrade(String... flags) {
     upgradeTo(CHART, flags);
   }
 
-  void upgradeTo(String chart, String... flags) {
+  public void upgradeTo(String chart, String... flags) {
     withValues(List.of("upgrade", "--install", "--wait", "--timeout=5m", NAME, chart), flags)
         .require();
   }
 
-  Outcome template(String name, String... flags) {
+  public Outcome template(String name, String... flags) {
     return withValues(List.of("template", name, CHART), flags);
   }
 
@@ -57,7 +53,7 @@ record Release(String values) {
   }
 
   /** The objects in Helm's output. */
-  static List<JsonNode> objects(String manifests) {
+  public static List<JsonNode> objects(String manifests) {
     return Pattern.compile("^---$", Pattern.MULTILINE)
         .splitAsStream(manifests)
         .map(Cluster::yaml)

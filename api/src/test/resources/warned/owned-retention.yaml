@@ -1,5 +1,5 @@
 # expect: spec.flinkConfiguration[execution.checkpointing.externalized-checkpoint-retention]
-# expect: Baton owns this option
+# expect: is replaced by Baton's own value
 apiVersion: flink.baton.dev/v1beta1
 kind: FlinkDeployment
 metadata:

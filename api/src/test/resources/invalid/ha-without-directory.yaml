@@ -1,0 +1,13 @@
+# expect: high-availability.storageDir
+# expect: is required
+apiVersion: flink.baton.dev/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: ha-without-directory
+spec:
+  image: flink:2.2
+  flinkVersion: v2_2
+  jobManager: {resource: {memory: 1g}}
+  taskManager: {resource: {memory: 2g}}
+  job: {jarURI: local:///job.jar}
+  flinkConfiguration: {high-availability: kubernetes}

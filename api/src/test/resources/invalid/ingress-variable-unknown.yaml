@@ -1,0 +1,12 @@
+# expect: spec.ingress.template
+apiVersion: flink.baton.dev/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: ingress-variable-unknown
+spec:
+  image: flink:2.2
+  flinkVersion: v2_2
+  jobManager: {resource: {memory: 1g}}
+  taskManager: {resource: {memory: 2g}}
+  job: {jarURI: local:///job.jar}
+  ingress: {template: "{{job}}.example.com"}

@@ -1,0 +1,13 @@
+# expect: kubernetes.taskmanager.labels
+# expect: is not a map
+apiVersion: flink.baton.dev/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: labels-option-malformed
+spec:
+  image: flink:2.2
+  flinkVersion: v2_2
+  jobManager: {resource: {memory: 1g}}
+  taskManager: {resource: {memory: 2g}}
+  job: {jarURI: local:///job.jar}
+  flinkConfiguration: {kubernetes.taskmanager.labels: team=a}

@@ -1,0 +1,13 @@
+# expect: exposed.type
+# expect: NodePort
+apiVersion: flink.baton.dev/v1beta1
+kind: FlinkDeployment
+metadata:
+  name: service-type-unknown
+spec:
+  image: flink:2.2
+  flinkVersion: v2_2
+  jobManager: {resource: {memory: 1g}}
+  taskManager: {resource: {memory: 2g}}
+  job: {jarURI: local:///job.jar}
+  flinkConfiguration: {kubernetes.rest-service.exposed.type: Public}

@@ -1,0 +1,148 @@
+package dev.baton.e2e.features;
+
+import static dev.baton.e2e.harness.LedgerAssert.assertIntact;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.baton.e2e.harness.Await;
+import dev.baton.e2e.harness.Cluster;
+import dev.baton.e2e.harness.DeployedJob;
+import dev.baton.e2e.harness.Example;
+import dev.baton.e2e.harness.Full;
+import dev.baton.e2e.harness.Outcome;
+import dev.baton.e2e.harness.Pod;
+import dev.baton.e2e.harness.Sandbox;
+import dev.baton.e2e.harness.Scenario;
+import dev.baton.examples.ledger.audit.Run;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Templates, resources, logs, claims and the disruption budget. */
+@Full
+@Scenario
+class PodsIT {
+  @RegisterExtension final Sandbox sandbox = new Sandbox();
+
+  private DeployedJob job;
+  private Run run;
+
+  @Test
+  @Order(1)
+  void runsAJarThatOnlyTheJobManagersInitContainerDownloads() {
+    Example.serveTheJar(sandbox);
+    provideVolume("a");
+    provideVolume("b");
+    job = sandbox.job("pods");
+    Example example = Example.of(sandbox, "pods").apply();
+    Run first = job.awaitRunning();
+
+    example.replace("--label, v1", "--label, v2").apply();
+    run = job.awaitRunAfter(first);
+
+    assertIntact(job).hasRuns("v1", "v2").handsOver(first, run).repeatsNothing();
+    job.awaitOneCluster(1);
+  }
+
+  @Test
+  @Order(2)
+  void eachPodIsWhatTheSpecSays() {
+    JsonNode taskManager = job.servingPod("taskmanager").json();
+    assertThat(taskManager.at("/metadata/labels/team").asText()).isEqualTo("accounts");
+    assertThat(taskManager.at("/metadata/annotations/example.com~1scrape").asText())
+        .isEqualTo("true");
+    assertThat(taskManager.at("/spec/nodeSelector/kubernetes.io~1os").asText()).isEqualTo("linux");
+    assertThat(taskManager.at("/spec/tolerations").findValuesAsText("key")).contains("spot");
+    assertThat(taskManager.at("/spec/containers/0/resources/limits/memory").asText())
+        .isEqualTo("1536Mi");
+    assertThat(taskManager.at("/spec/containers/1/name").asText()).isEqualTo("sidecar");
+    assertThat(
+            job.servingPod("jobmanager")
+                .json()
+                .at("/spec/containers/0/resources/limits/ephemeral-storage")
+                .asText())
+        .isEqualTo("1Gi");
+    assertThat(sandbox.podHistory().all())
+        .filteredOn(pod -> pod.component().equals("submitter"))
+        .hasSize(2)
+        .allMatch(pod -> pod.label("role").equals("builds-the-job"))
+        .allMatch(
+            pod ->
+                pod.json()
+                    .at("/spec/containers/0/resources/requests/memory")
+                    .asText()
+                    .equals("768Mi"));
+  }
+
+  @Test
+  @Order(3)
+  void kubectlShowsTheLogInTheGivenFormat() {
+    String pod = job.servingPod("taskmanager").name();
+
+    assertThat(sandbox.kubectl("logs", pod)).contains(pod + " | INFO | ");
+  }
+
+  @Test
+  @Order(4)
+  void onlyTheServingClusterHasAClaim() {
+    String pod = job.servingPod("taskmanager").name();
+
+    Await.untilAsserted(
+        "one claim",
+        () ->
+            assertThat(sandbox.kubectl("get", "pvc", "-o=name").lines())
+                .containsExactly("persistentvolumeclaim/scratch-" + pod));
+  }
+
+  @Test
+  @Order(5)
+  void aDrainMayEvictOnePodAtATime() {
+    long checkpointed = job.awaitCheckpointed(run);
+    Pod taskManager = job.servingPod("taskmanager");
+
+    Await.until("the budget allows an eviction", () -> evict(taskManager).succeeded());
+
+    assertThat(evict(job.servingPod("jobmanager")).err()).contains("disruption budget");
+    Await.until(
+        "it is gone",
+        () -> job.pods().stream().noneMatch(pod -> pod.uid().equals(taskManager.uid())));
+    job.awaitProgress(run);
+    assertIntact(job).hasRuns("v1", "v2");
+    assertThat(job.ledger().run(run.jobId()).orElseThrow().highest()).isGreaterThan(checkpointed);
+  }
+
+  @Test
+  @Order(6)
+  void deletionLeavesNothing() {
+    job.deleteAndAwaitNothingLeft();
+
+    Await.until("no claim is left", () -> sandbox.kubectl("get", "pvc", "-o=name").isEmpty());
+  }
+
+  private Outcome evict(Pod pod) {
+    return Cluster.runWithInput(
+        "{\"apiVersion\":\"policy/v1\",\"kind\":\"Eviction\",\"metadata\":{\"name\":\"%s\"}}"
+            .formatted(pod.name()),
+        "kubectl",
+        "create",
+        "-f-",
+        "--raw",
+        "/api/v1/namespaces/%s/pods/%s/eviction".formatted(sandbox.namespace(), pod.name()));
+  }
+
+  /** The local cluster has no provisioner. */
+  private void provideVolume(String suffix) {
+    String name = sandbox.namespace() + "-" + suffix;
+    sandbox.repairAfterwards(() -> Cluster.kubectl("delete", "pv", name, "--wait=false"));
+    sandbox
+        .applyYaml(
+            """
+            apiVersion: v1
+            kind: PersistentVolume
+            metadata: {name: %s}
+            spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], hostPath: {path: %s}}
+            """
+                .formatted(name, sandbox.hostPath(suffix)))
+        .require();
+  }
+}

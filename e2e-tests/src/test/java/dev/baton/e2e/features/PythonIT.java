@@ -1,0 +1,34 @@
+package dev.baton.e2e.features;
+
+import dev.baton.e2e.harness.Cluster;
+import dev.baton.e2e.harness.Example;
+import dev.baton.e2e.harness.Full;
+import dev.baton.e2e.harness.Sandbox;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** PyFlink, in both ways of writing it. */
+@Full
+class PythonIT {
+  @RegisterExtension final Sandbox sandbox = new Sandbox();
+
+  @BeforeAll
+  static void loadTheImage() {
+    Cluster.script("python").require();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"python", "python-driver"})
+  void runsAndIsUpgradedWithItsState(String name) {
+    sandbox.job(name);
+    CommittedLedger ledger = new CommittedLedger(sandbox, name);
+    Example example = Example.of(sandbox, name).apply();
+    ledger.awaitExactlyOnce("v1");
+
+    example.replace("--label, v1", "--label, v2").apply();
+
+    ledger.awaitExactlyOnce("v1", "v2");
+  }
+}

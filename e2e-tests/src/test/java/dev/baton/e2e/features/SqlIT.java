@@ -1,0 +1,47 @@
+package dev.baton.e2e.features;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.e2e.harness.DeployedJob;
+import dev.baton.e2e.harness.Example;
+import dev.baton.e2e.harness.Full;
+import dev.baton.e2e.harness.Sandbox;
+import dev.baton.e2e.harness.Status;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** SQL scripts and the Table API. */
+@Full
+class SqlIT {
+  @RegisterExtension final Sandbox sandbox = new Sandbox();
+
+  @Test
+  void aScriptIsUpgradedWithItsStateAndItsSecretStaysHidden() {
+    DeployedJob job = sandbox.job("sql");
+    CommittedLedger ledger = new CommittedLedger(sandbox, "sql");
+    Example example = Example.of(sandbox, "sql").apply();
+    ledger.awaitExactlyOnce("v1");
+    assertThat(job.status().json().at("/jobStatus/jobName").asText()).isEqualTo("ledger in SQL");
+
+    // Flink lists a table's options when it refuses one.
+    example.replace("'format' = 'raw'", "'format' = 'none'").apply();
+    Status stalled = job.awaitStalled("ProgramFailed");
+    assertThat(stalled.message()).contains("'path'='******'", "keeps running");
+    assertThat(stalled.resource().toString() + job.events("ProgramFailed"))
+        .doesNotContain("sql/output");
+
+    example.replace("value: v1", "value: v2").apply();
+    ledger.awaitExactlyOnce("v1", "v2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sql-config-map", "table-api"})
+  void runs(String example) {
+    sandbox.job(example);
+    Example.of(sandbox, example).apply();
+
+    new CommittedLedger(sandbox, example).awaitExactlyOnce("v1");
+  }
+}

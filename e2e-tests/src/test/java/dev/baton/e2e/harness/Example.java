@@ -1,0 +1,50 @@
+package dev.baton.e2e.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+
+/** A file in examples/, as it is but for its storage, which is the sandbox's. Immutable. */
+public record Example(Sandbox sandbox, String text) {
+
+  public static Example of(Sandbox sandbox, String name) {
+    try {
+      String text = Files.readString(Cluster.ROOT.resolve("examples/" + name + ".yaml"));
+      return new Example(sandbox, text.replace("/var/lib/flink-data", sandbox.hostPath("test")));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Makes the Secret that the examples with TLS need, and returns its manifest. */
+  public static String makeCertificates(Sandbox sandbox) {
+    String secret =
+        Cluster.run(Cluster.ROOT.resolve("examples/make-certificates").toString()).require();
+    sandbox.applyYaml(secret).require();
+    return secret;
+  }
+
+  public static void serveTheJar(Sandbox sandbox) {
+    makeCertificates(sandbox);
+    of(sandbox, "jar-server").apply();
+    Await.until(
+        "the jar is served",
+        () -> Pod.list(sandbox.namespace(), "app=jars").stream().anyMatch(Pod::isReady));
+  }
+
+  /** As a user would edit it. */
+  public Example replace(String old, String replacement) {
+    assertThat(text).contains(old);
+    return new Example(sandbox, text.replace(old, replacement));
+  }
+
+  /** Applies it, which must draw no warning. */
+  public Example apply() {
+    Outcome outcome = sandbox.applyYaml(text);
+    outcome.require();
+    assertThat(outcome.err()).as("warnings").isEmpty();
+    return this;
+  }
+}

@@ -1,0 +1,54 @@
+package dev.baton.operator.children;
+
+import dev.baton.api.config.FlinkOptions;
+import dev.baton.api.config.HighAvailability;
+import dev.baton.api.status.Cluster;
+import dev.baton.operator.observe.Revisions;
+import dev.baton.operator.render.Owner;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.HttpURLConnection;
+import java.util.Map;
+
+/**
+ * The ConfigMaps in which Flink's Kubernetes high availability keeps a cluster's leader and jobs.
+ * They have no owner.
+ */
+public final class LeaderRecords {
+
+  private LeaderRecords() {}
+
+  /** Call it once the cluster's pods are gone, or a JobManager would write them again. */
+  public static void delete(
+      KubernetesClient client, Owner owner, Cluster cluster, Revisions revisions) {
+    boolean mayExist =
+        cluster.host() == null
+            && revisions
+                .find(cluster.revision())
+                .map(
+                    revision ->
+                        FlinkOptions.of(
+                            revision.defaults().flinkConfiguration(),
+                            revision.spec().flinkConfiguration()))
+                .map(options -> HighAvailability.of(options) == HighAvailability.KUBERNETES)
+                .orElse(true);
+    if (!mayExist) {
+      return;
+    }
+    try {
+      client
+          .configMaps()
+          .inNamespace(owner.namespace())
+          .withLabels(
+              Map.of("app", owner.clusterName(cluster.number()), "type", "flink-native-kubernetes"))
+          .list()
+          .getItems()
+          .forEach(record -> client.resource(record).delete());
+    } catch (KubernetesClientException e) {
+      // No cluster reads them again, so they are not worth holding up a fence for good.
+      if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
+        throw e;
+      }
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package dev.baton.operator.decide;
+
+import dev.baton.api.status.Cluster;
+import dev.baton.api.status.ClusterState;
+import dev.baton.api.status.End;
+import dev.baton.api.status.Outcome;
+import dev.baton.api.status.Progress;
+import dev.baton.api.status.Run;
+import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.SubmitterView;
+import java.time.Duration;
+import java.util.Objects;
+
+/** Follows a main() that runs on after its job is submitted. */
+final class MainWatch {
+
+  private MainWatch() {}
+
+  /** A job that has finished leaves main() its result to work with. Any other end ends both. */
+  static boolean runsOn(Run run) {
+    End end = run.end();
+    return run.launch().keepsMain()
+        && !run.progress().mainEnded()
+        && (end == null || end.outcome() == Outcome.FINISHED);
+  }
+
+  /**
+   * How long any other submitter stays once Flink has the job: so that its end takes no CPU from
+   * the job's start, and so that a second execute() is heard of.
+   */
+  static Duration linger(Progress progress) {
+    if (progress.provenAt() == null) {
+      return Patience.SUBMITTER_LINGERS;
+    }
+    return progress.mainEnded() ? Duration.ZERO : Patience.BLIP;
+  }
+
+  /** Whether main() has yet to end, and still has a cluster to talk to. */
+  static boolean awaited(Pass pass, Run run) {
+    Cluster cluster = Clusters.find(pass, run.attempt().cluster());
+    return runsOn(run) && cluster != null && cluster.state() == ClusterState.UP;
+  }
+
+  static void follow(Pass pass) {
+    Run run = pass.current;
+    if (run == null
+        || !awaited(pass, run)
+        || (run.end() == null && run.progress().seenAt() == null)) {
+      return;
+    }
+    SubmitterView submitter = pass.seen.submitter(run.attempt().number());
+    Gate gate = submitter.gate();
+    String warning;
+    if (gate != null && gate.mainEnded()) {
+      warning = String.join(" ", gate.warnings());
+    } else if (submitter.ended() != null || !run.launch().submitterPod().equals(submitter.pod())) {
+      warning =
+          "main() was cut off before it returned, and is not run again: "
+              + Objects.requireNonNullElse(submitter.ended(), "its pod was deleted");
+    } else if (run.end() != null
+        && submitter.silence() != null
+        && pass.elapsed(submitter.silence().since(), Patience.START)) {
+      warning =
+          "Baton cannot tell whether main() has returned, since its pod does not answer: "
+              + submitter.silence().error();
+    } else {
+      return;
+    }
+    Progress progress = run.progress().withMainEnded();
+    if (!warning.isEmpty()) {
+      progress = progress.withWarning(Report.sentence(warning));
+      pass.warn("MainWarning", Report.sentence(warning));
+    }
+    pass.current = run.withProgress(progress);
+  }
+}

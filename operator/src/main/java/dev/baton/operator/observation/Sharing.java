@@ -1,0 +1,99 @@
+package dev.baton.operator.observation;
+
+import dev.baton.api.status.Cluster;
+import dev.baton.api.status.ClusterState;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Host;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Setback;
+import dev.baton.api.status.StatusCondition;
+import dev.baton.api.status.Tenancy;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Whether a resource shares clusters, and what it knows of the other side. */
+public sealed interface Sharing {
+
+  Sharing NONE = new None();
+
+  /** A job with clusters of its own. */
+  record None() implements Sharing {}
+
+  /** A session cluster, and the jobs that name it. */
+  record Tenants(List<Tenant> jobs) implements Sharing {}
+
+  /**
+   * A session job, and the clusters of its session.
+   *
+   * @param serving where the job belongs; null while there is no such place
+   * @param open the clusters on which it may run
+   * @param absence why no cluster serves, as a sentence
+   */
+  record Hosts(@Nullable Host serving, List<Host> open, String absence) implements Sharing {}
+
+  /**
+   * One job of a session, as its status shows it.
+   *
+   * @param belongsOn the last serving cluster that it has taken note of
+   * @param berths those on this session's clusters
+   * @param stuck what keeps it from moving, if that takes a person
+   * @param waitsForLostNodes whether its lostNodePolicy is Wait
+   */
+  record Tenant(
+      String name,
+      @Nullable Integer belongsOn,
+      List<Cluster> berths,
+      @Nullable String stuck,
+      boolean waitsForLostNodes) {
+
+    public static Tenant of(
+        String name, String sessionUid, FlinkDeploymentStatus status, boolean waitsForLostNodes) {
+      Tenancy tenancy = status.tenancy();
+      Host host = tenancy == null ? null : tenancy.host();
+
+      return new Tenant(
+          name,
+          host != null && host.uid().equals(sessionUid) ? host.cluster() : null,
+          status.clusters().stream()
+              .filter(berth -> berth.host() != null && berth.host().uid().equals(sessionUid))
+              .toList(),
+          stuck(status),
+          waitsForLostNodes);
+    }
+
+    /** A failed upgrade of its own is none of these: the running version moves all the same. */
+    private static @Nullable String stuck(FlinkDeploymentStatus status) {
+      Setback move = status.tenancy() == null ? null : status.tenancy().moveFailure();
+      Run run = status.current();
+      Setback savepoint =
+          run == null || run.end() != null || run.stop() == null ? null : run.stop().setback();
+      if (move != null) {
+        return move.message();
+      }
+      return status
+          .condition(StatusCondition.STALLED)
+          .filter(
+              stalled ->
+                  savepoint != null
+                      || stalled
+                          .reason()
+                          .matches("InvalidSpec|SavepointFailed|StatusLost|CrdOutdated"))
+          .map(stalled -> savepoint != null ? savepoint.message() : stalled.message())
+          .orElse(null);
+    }
+
+    /** Its berths on that cluster, retired ones too. */
+    public Stream<Cluster> berthsOn(int cluster) {
+      return berths.stream()
+          .filter(berth -> berth.host() != null && berth.host().cluster() == cluster);
+    }
+
+    /** Whether it runs on that cluster, or may be about to. */
+    public boolean occupies(int cluster) {
+      return Objects.equals(belongsOn, cluster)
+          || berthsOn(cluster).anyMatch(berth -> berth.state() != ClusterState.RETIRED);
+    }
+  }
+}

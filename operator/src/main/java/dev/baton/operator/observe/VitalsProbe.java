@@ -1,0 +1,83 @@
+package dev.baton.operator.observe;
+
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.remote.Endpoint;
+import dev.baton.operator.remote.FlinkQueries;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds to a poll of a job what only some jobs need: for high availability, a rescale or a health
+ * check.
+ */
+final class VitalsProbe {
+
+  private final FlinkQueries flink;
+
+  VitalsProbe(FlinkQueries flink) {
+    this.flink = flink;
+  }
+
+  /**
+   * @param failsOver whether another JobManager would take over the job
+   */
+  record Wanted(boolean failsOver, boolean widths, @Nullable HealthCheck health) {
+    static final Wanted NOTHING = new Wanted(false, false, null);
+  }
+
+  CompletableFuture<JobManagerProbe.Answer> complete(
+      Endpoint endpoint,
+      Wanted wanted,
+      JobManagerProbe.Answer answer,
+      JobManagerProbe.@Nullable Answer previous) {
+    if (!(answer.view() instanceof FlinkView.KnownJob job) || wanted.equals(Wanted.NOTHING)) {
+      return CompletableFuture.completedFuture(answer);
+    }
+    boolean stopped =
+        job.over()
+            || (job.trigger() != null
+                && job.trigger().state() == FlinkView.Trigger.State.SUCCEEDED
+                && !job.trigger().detail().isEmpty());
+    if (stopped) {
+      return wanted.failsOver()
+          ? flink
+              .released(endpoint, job.jobId())
+              .thenApply(
+                  released ->
+                      new JobManagerProbe.Answer(
+                          job.withVitals(job.vitals().withRevivable(!released)), answer.readAt()))
+          : CompletableFuture.completedFuture(answer);
+    }
+    HealthCheck health = wanted.health();
+    CompletableFuture<Map<String, FlinkView.Width>> widths =
+        wanted.widths()
+            ? flink.widths(endpoint, job.jobId()).exceptionally(failure -> Map.of())
+            : CompletableFuture.completedFuture(Map.of());
+    CompletableFuture<Optional<Long>> restarts =
+        health == null
+            ? CompletableFuture.completedFuture(Optional.empty())
+            : flink.restarts(endpoint, job.jobId()).exceptionally(failure -> Optional.empty());
+    return widths.thenCombine(
+        restarts,
+        (vertices, count) -> {
+          Instant now = Instant.now();
+          Instant checkpointAt = job.vitals().checkpointAt();
+          HealthCheck.Pulse pulse =
+              health == null
+                  ? null
+                  : health.next(
+                      previous == null ? null : previous.pulse(), count.orElse(null), now);
+          String ailment =
+              health == null || pulse == null
+                  ? null
+                  : health.ailment(pulse, count.orElse(null), checkpointAt, now);
+          return new JobManagerProbe.Answer(
+              job.withVitals(new FlinkView.Vitals(false, checkpointAt, ailment, vertices)),
+              answer.readAt(),
+              pulse);
+        });
+  }
+}

@@ -1,0 +1,155 @@
+package dev.baton.operator.observe;
+
+import dev.baton.api.config.Policy;
+import dev.baton.api.status.Candidate;
+import dev.baton.api.status.Cluster;
+import dev.baton.api.status.ClusterState;
+import dev.baton.api.status.End;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Session;
+import dev.baton.api.status.Stop;
+import dev.baton.operator.observation.ClusterView;
+import dev.baton.operator.observation.PodView;
+import dev.baton.operator.remote.Endpoint;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Works out which JobManagers a status makes worth polling, about what, and how often. */
+final class Watchlist {
+
+  /** One JobManager's poll. */
+  record Watch(JobManagerProbe.Question question, Pace pace) {}
+
+  private final FlinkDeploymentStatus status;
+  private final Policy policy;
+  private final Revisions revisions;
+  private final Function<Cluster, List<Pod>> podsOf;
+  private final Map<Integer, Watch> watches = new HashMap<>();
+
+  private Watchlist(
+      FlinkDeploymentStatus status,
+      Policy policy,
+      Revisions revisions,
+      Function<Cluster, List<Pod>> podsOf) {
+    this.status = status;
+    this.policy = policy;
+    this.revisions = revisions;
+    this.podsOf = podsOf;
+  }
+
+  /**
+   * @param podsOf a cluster's pods or, for a berth, the JobManagers of its host
+   */
+  static Map<Integer, Watch> of(
+      FlinkDeploymentStatus status,
+      Policy policy,
+      Revisions revisions,
+      Function<Cluster, List<Pod>> podsOf) {
+    Watchlist list = new Watchlist(status, policy, revisions, podsOf);
+    Run run = status.current();
+    if (run != null) {
+      status.cluster(run.attempt().cluster()).ifPresent(cluster -> list.addRun(run, cluster));
+    }
+    Candidate candidate = status.candidate();
+    if (candidate != null) {
+      list.addCluster(
+          candidate.attempt().cluster(), Pace.attentive(candidate.waitingSince()), false);
+    }
+    Session session = status.session();
+    if (session != null) {
+      session
+          .open()
+          .forEach(open -> list.addCluster(open.number(), Pace.attentive(open.since()), true));
+      if (session.next() != null) {
+        list.addCluster(
+            session.next().number(), Pace.attentive(session.next().waitingSince()), false);
+      }
+    }
+    return list.watches;
+  }
+
+  private void addRun(Run run, Cluster cluster) {
+    End end = run.end();
+    boolean evicting = cluster.host() != null && end != null && !end.fenced();
+    if (cluster.state() != ClusterState.UP && !evicting) {
+      return;
+    }
+    Stop stop = end == null && run.stop() != null && run.stop().underWay() ? run.stop() : null;
+    boolean rescaling = run.rescale() != null && !run.rescale().givenUp();
+    VitalsProbe.Wanted wanted =
+        new VitalsProbe.Wanted(
+            ClusterView.failsOver(run.launch().jobManagerProcess()),
+            rescaling && stop == null,
+            stop == null
+                ? HealthCheck.of(
+                    policy.health(),
+                    run.launch(),
+                    revisions.options(run.attempt().version().revision()))
+                : null);
+    Pace pace = end == null ? pace(run, stop) : end.fenced() ? Pace.AT_REST : Pace.urgent(end.at());
+    watches.put(
+        cluster.number(), new Watch(question(cluster, run.attempt().jobId(), stop, wanted), pace));
+  }
+
+  /**
+   * @param missed whether it is news that none of its JobManagers runs
+   */
+  private void addCluster(int number, Pace pace, boolean missed) {
+    watches.remove(number);
+    status
+        .cluster(number)
+        .map(cluster -> question(cluster, null, null, VitalsProbe.Wanted.NOTHING))
+        .filter(question -> missed || question.endpoint() != null)
+        .ifPresent(question -> watches.put(number, new Watch(question, pace)));
+  }
+
+  private JobManagerProbe.Question question(
+      Cluster cluster, @Nullable String jobId, @Nullable Stop stop, VitalsProbe.Wanted wanted) {
+    List<Pod> pods = podsOf.apply(cluster);
+    Instant now = Instant.now();
+    // A standby passes every call on to the leader, so any JobManager that is in good order will
+    // do.
+    Endpoint endpoint =
+        pods.stream()
+            .filter(
+                pod ->
+                    Pods.role(pod) == PodView.Role.JOB_MANAGER
+                        && Pods.process(pod) != null
+                        && Pods.address(pod) != null)
+            .min(
+                Comparator.comparing((Pod pod) -> Pods.deletionDue(pod) != null)
+                    .thenComparing(pod -> !Pods.ready(pod)))
+            .map(Pods::rest)
+            .orElse(null);
+    return new JobManagerProbe.Question(
+        endpoint,
+        jobId,
+        stop,
+        pods.stream().anyMatch(pod -> Pods.nodeLost(pod, now)),
+        revisions.redaction(cluster.revision()),
+        wanted);
+  }
+
+  private Pace pace(Run run, @Nullable Stop stop) {
+    Candidate candidate = status.candidate();
+    if (stop != null) {
+      return Pace.urgent(stop.requestedAt());
+    }
+    if (candidate != null && candidate.builtAt() != null) {
+      return Pace.attentive(candidate.builtAt());
+    }
+    if (run.rescale() != null) {
+      return Pace.attentive(run.rescale().since());
+    }
+    return run.progress().provenAt() == null
+        ? Pace.attentive(run.launch().releasedAt())
+        : Pace.AT_REST;
+  }
+}

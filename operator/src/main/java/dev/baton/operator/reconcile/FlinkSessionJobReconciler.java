@@ -1,0 +1,52 @@
+package dev.baton.operator.reconcile;
+
+import dev.baton.api.FlinkSessionJob;
+import dev.baton.operator.children.Dependents;
+import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
+import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+
+/** Reconciles FlinkSessionJobs. */
+@ControllerConfiguration(name = "baton-session-jobs", finalizerName = Stewards.FINALIZER)
+@GradualRetry(maxAttempts = -1, initialInterval = 500, intervalMultiplier = 2, maxInterval = 10_000)
+public final class FlinkSessionJobReconciler
+    implements Reconciler<FlinkSessionJob>, Cleaner<FlinkSessionJob> {
+
+  private final Stewards<FlinkSessionJob> stewards;
+
+  public FlinkSessionJobReconciler(Wiring wiring, MeterRegistry meters) {
+    stewards = new Stewards<>(wiring, Dependents.ofSessionJobs(), meters);
+  }
+
+  @Override
+  public List<EventSource<?, FlinkSessionJob>> prepareEventSources(
+      EventSourceContext<FlinkSessionJob> context) {
+    return stewards.prepareEventSources(context);
+  }
+
+  @Override
+  public UpdateControl<FlinkSessionJob> reconcile(
+      FlinkSessionJob resource, Context<FlinkSessionJob> context) {
+    return stewards.reconcile(resource, context);
+  }
+
+  @Override
+  public DeleteControl cleanup(FlinkSessionJob resource, Context<FlinkSessionJob> context) {
+    return stewards.cleanup(resource, context);
+  }
+
+  @Override
+  public ErrorStatusUpdateControl<FlinkSessionJob> updateErrorStatus(
+      FlinkSessionJob resource, Context<FlinkSessionJob> context, Exception failure) {
+    return stewards.updateErrorStatus(resource, context, failure);
+  }
+}

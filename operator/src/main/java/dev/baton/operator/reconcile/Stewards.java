@@ -1,0 +1,120 @@
+package dev.baton.operator.reconcile;
+
+import dev.baton.api.FlinkResource;
+import dev.baton.operator.children.Dependents;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
+import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.event.source.inbound.SimpleInboundEventSource;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Hands each resource of one kind to its {@link Steward}. */
+final class Stewards<P extends FlinkResource> {
+
+  static final String FINALIZER = "flink.baton.dev/finalizer";
+
+  private static final Logger LOG = LoggerFactory.getLogger(Stewards.class);
+
+  /** Every resource has a pass each minute, so one that has had none for this long is gone. */
+  private static final Duration ABANDONED = Duration.ofMinutes(5);
+
+  private final Wiring wiring;
+  private final Counter passes;
+  private final Counter errors;
+  private final Dependents<P> dependents;
+  private final SimpleInboundEventSource<P> news = new SimpleInboundEventSource<>("lookouts");
+  private final Map<ResourceID, Steward<P>> stewards = new ConcurrentHashMap<>();
+
+  Stewards(Wiring wiring, Dependents<P> dependents, MeterRegistry meters) {
+    this.dependents = dependents;
+    this.wiring = wiring;
+    passes =
+        Counter.builder("baton.reconciles")
+            .description("Passes of the reconciler")
+            .register(meters);
+    errors =
+        Counter.builder("baton.reconcile.errors")
+            .description("Passes that ended in an error")
+            .register(meters);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // It runs for as long as the process does.
+  List<EventSource<?, P>> prepareEventSources(EventSourceContext<P> context) {
+    wiring.peers().timer().scheduleWithFixedDelay(this::dismissAbandoned, 1, 1, TimeUnit.MINUTES);
+    List<EventSource<?, P>> sources = new ArrayList<>(dependents.eventSources(context));
+    sources.add(news);
+    return sources;
+  }
+
+  UpdateControl<P> reconcile(P resource, Context<P> context) {
+    return UpdateControl.<P>noUpdate().rescheduleAfter(pass(resource, context).again());
+  }
+
+  DeleteControl cleanup(P resource, Context<P> context) {
+    Steward.Result result = pass(resource, context);
+    if (result.over()) {
+      dismiss(ResourceID.fromResource(resource));
+      return DeleteControl.defaultDelete();
+    }
+    return DeleteControl.noFinalizerRemoval().rescheduleAfter(result.again());
+  }
+
+  /**
+   * Says in one line what the API server refused; anything else is a fault of ours, with its trace.
+   */
+  ErrorStatusUpdateControl<P> updateErrorStatus(P resource, Context<P> context, Exception failure) {
+    errors.increment();
+    String name = resource.getMetadata().getNamespace() + "/" + resource.getMetadata().getName();
+    if (failure instanceof KubernetesClientException refused && refused.getStatus() != null) {
+      LOG.warn("{}: will retry: {}", name, refused.getStatus().getMessage());
+    } else {
+      LOG.warn("{}: will retry", name, failure);
+    }
+    return ErrorStatusUpdateControl.noStatusUpdate();
+  }
+
+  private Steward.Result pass(P resource, Context<P> context) {
+    passes.increment();
+    ResourceID id = ResourceID.fromResource(resource);
+    Steward<P> known = stewards.get(id);
+    if (known != null && !known.serves(resource)) {
+      dismiss(id);
+    }
+    return stewards
+        .computeIfAbsent(
+            id, key -> new Steward<>(wiring, dependents, resource, () -> news.propagateEvent(id)))
+        .pass(resource, context);
+  }
+
+  private void dismissAbandoned() {
+    Instant longAgo = Instant.now().minus(ABANDONED);
+    stewards.forEach(
+        (id, steward) -> {
+          if (steward.idleSince(longAgo)) {
+            dismiss(id);
+          }
+        });
+  }
+
+  private void dismiss(ResourceID id) {
+    Steward<P> steward = stewards.remove(id);
+    if (steward != null) {
+      steward.close();
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package dev.baton.operator.render;
+
+import dev.baton.api.config.EffectiveSpec;
+import dev.baton.api.config.OptionKeys;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ProbeBuilder;
+
+/** The probes that Flink's containers get where the template has none of that kind. */
+final class Probes {
+
+  private Probes() {}
+
+  static void addToJobManager(Container main, EffectiveSpec spec) {
+    ProbeBuilder answers = new ProbeBuilder().withTimeoutSeconds(10);
+    if (spec.restTls() && spec.options().flag(OptionKeys.REST_MUTUAL_TLS).orElse(false)) {
+      // The kubelet has no certificate to show.
+      answers.withNewTcpSocket().withNewPort("rest").endTcpSocket();
+    } else {
+      answers
+          .withNewHttpGet()
+          .withPath("/config")
+          .withNewPort("rest")
+          .withScheme(spec.restTls() ? "HTTPS" : null)
+          .endHttpGet();
+    }
+    if (spec.options().flag(OptionKeys.STARTUP_PROBE).orElse(true)) {
+      add(main, answers);
+    }
+  }
+
+  static void addToTaskManager(Container main) {
+    add(
+        main,
+        new ProbeBuilder()
+            .withTimeoutSeconds(10)
+            .withNewTcpSocket()
+            .withNewPort("rpc")
+            .endTcpSocket());
+  }
+
+  private static void add(Container main, ProbeBuilder answers) {
+    if (main.getStartupProbe() == null) {
+      // How long a start may take is for the operator to judge, which can also say why it failed.
+      main.setStartupProbe(
+          answers.withPeriodSeconds(1).withFailureThreshold(Integer.MAX_VALUE).build());
+    }
+    if (main.getLivenessProbe() == null) {
+      // A restart costs the job its run, so only two minutes of silence earn one.
+      main.setLivenessProbe(answers.withPeriodSeconds(10).withFailureThreshold(12).build());
+    }
+  }
+}

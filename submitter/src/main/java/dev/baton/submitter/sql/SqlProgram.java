@@ -1,0 +1,94 @@
+package dev.baton.submitter.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.submitter.report.Problem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.table.api.StatementSet;
+import org.apache.flink.table.api.TableEnvironment;
+
+/**
+ * The main() of a job that is a SQL script. All its INSERTs become one job.
+ *
+ * <p>Arguments: the script's file, then a name and a file for each variable.
+ */
+public final class SqlProgram {
+
+  private static final String LITERAL = "'((?:[^']|'')*+)'";
+  private static final Pattern SET =
+      Pattern.compile(
+          "(?is)SET\\s+(?:" + LITERAL + "|([^\\s=']+))\\s*=\\s*(?:" + LITERAL + "|([^'].*))");
+  private static final Pattern SET_BEGINS =
+      Pattern.compile(
+          "(?is)^(BEGIN\\s+STATEMENT\\s+SET|EXECUTE\\s+STATEMENT\\s+SET\\s+BEGIN|EXECUTE(?=\\s+INSERT))\\s*");
+
+  private final TableEnvironment tables;
+  private final StatementSet inserts;
+  private boolean anyInsert;
+
+  private SqlProgram(TableEnvironment tables) {
+    this.tables = tables;
+    this.inserts = tables.createStatementSet();
+  }
+
+  public static void main(String[] args) throws IOException {
+    Map<String, String> variables = new HashMap<>();
+    for (int i = 1; i < args.length; i += 2) {
+      variables.put(args[i], read(args[i + 1]));
+    }
+    List<SqlScript.Statement> statements = SqlScript.parse(read(args[0]), variables);
+
+    // Some options, such as the runtime mode, count only when the environment is made.
+    Configuration first = new Configuration();
+    for (SqlScript.Statement statement : statements) {
+      Matcher set = SET.matcher(statement.text);
+      if (set.matches()
+          && text(set, 1).matches("execution\\.runtime-mode|table\\.(builtin|catalog)-.*")) {
+        first.setString(text(set, 1), text(set, 3));
+      }
+    }
+    SqlProgram program = new SqlProgram(TableEnvironment.create(first));
+    for (SqlScript.Statement statement : statements) {
+      try {
+        program.run(statement.text);
+      } catch (RuntimeException e) {
+        throw new Problem("The statement on line " + statement.line + " of the script failed", e);
+      }
+    }
+    if (program.anyInsert) {
+      program.inserts.execute();
+    }
+  }
+
+  private void run(String written) {
+    String statement = SET_BEGINS.matcher(written).replaceFirst("");
+    Matcher set = SET.matcher(statement);
+    if (set.matches()) {
+      tables.getConfig().set(text(set, 1), text(set, 3));
+    } else if (statement.matches("(?is)(INSERT|UPSERT)\\b.*")) {
+      inserts.addInsertSql(statement);
+      anyInsert = true;
+    } else if (statement.matches("(?is)(\\(|(SELECT|WITH|VALUES|TABLE)\\b).*")) {
+      throw new IllegalArgumentException("A query has nowhere to show its rows. Use INSERT INTO.");
+    } else if (!statement.isEmpty() && !statement.equalsIgnoreCase("END")) {
+      tables.executeSql(statement);
+    }
+  }
+
+  /** The quoted text in this group, or else the bare text in the next. */
+  private static String text(Matcher set, int group) {
+    return set.group(group) != null ? set.group(group).replace("''", "'") : set.group(group + 1);
+  }
+
+  private static String read(String file) throws IOException {
+    return new String(Files.readAllBytes(Paths.get(file)), UTF_8);
+  }
+}

@@ -1,0 +1,105 @@
+package dev.baton.submitter;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.baton.submitter.attempt.Json;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Jars that only the submitter has. */
+class ShippingTest {
+
+  private static final Flink FLINK = Flink.INSTANCE;
+
+  private HttpServer server;
+
+  @BeforeEach
+  void serveTheJar() throws IOException {
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/latest",
+        exchange -> {
+          exchange.getResponseHeaders().set("Location", "/job.jar");
+          exchange.sendResponseHeaders(302, -1);
+          exchange.close();
+        });
+    server.createContext(
+        "/job.jar",
+        exchange -> {
+          byte[] jar = Files.readAllBytes(FLINK.jar);
+          boolean allowed = "open".equals(exchange.getRequestHeaders().getFirst("X-Key"));
+          exchange.sendResponseHeaders(allowed ? 200 : 403, jar.length);
+          exchange.getResponseBody().write(jar);
+          exchange.close();
+        });
+    server.start();
+  }
+
+  @AfterEach
+  void endRuns() {
+    server.stop(0);
+    Run.endAll();
+  }
+
+  private Run fetching(String path, String key) throws IOException {
+    return new Run(
+        attempt ->
+            attempt
+                .putNull("jar")
+                .put("jarUri", "http://127.0.0.1:" + server.getAddress().getPort() + path)
+                .putObject("jarHeaders")
+                .put("X-Key", key),
+        Map.of());
+  }
+
+  @Test
+  void aFetchedJarGoesWithTheJob() throws Exception {
+    Run run = fetching("/latest", "open");
+    run.caller.awaitPhase("HOLDING");
+
+    assertThat(run.start(null).lines().get(0)).contains("main:bundled task:bundled", "blob_p-");
+  }
+
+  @Test
+  void aRefusedFetchIsExplainedWithoutItsSignature() throws Exception {
+    assertThat(fetching("/job.jar?signature=hunter2", "shut").caller.awaitFailure("PROGRAM"))
+        .contains("/job.jar", "403", "spec.job.jarURI")
+        .doesNotContain("hunter2");
+  }
+
+  @Test
+  void aJarOnAFlinkFileSystemIsFetchedToo() throws Exception {
+    Run run =
+        new Run(attempt -> attempt.putNull("jar").put("jarUri", "file:" + FLINK.jar), Map.of());
+    run.caller.awaitPhase("HOLDING");
+
+    assertThat(run.start(null).lines().get(0)).contains("task:bundled", "blob_p-");
+  }
+
+  @Test
+  void aJarOnAVolumeOfTheSubmittersOwnIsSentBeforeTheRelease() throws Exception {
+    Path volume = Files.createTempDirectory(FLINK.root, "volume");
+    Path jar = Files.copy(FLINK.jar, volume.resolve("job.jar"));
+    Run run =
+        new Run(
+            attempt ->
+                attempt.put("jar", jar.toString()).putArray("privatePaths").add(volume.toString()),
+            Map.of());
+    run.caller.awaitPhase("HOLDING");
+    run.caller.call("warm-up", Json.object().put("slots", 0));
+    await().until(() -> run.caller.state().path("warmUp").asText().equals("DONE"));
+
+    Files.delete(jar);
+
+    assertThat(run.start(null).lines().get(0)).contains("task:bundled", "blob_p-");
+  }
+}
