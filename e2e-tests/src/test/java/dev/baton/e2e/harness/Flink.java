@@ -51,11 +51,29 @@ public enum Flink {
       Path jar = files.resolve(JAR.substring(1));
       Files.createDirectories(jar.getParent());
       Files.write(jar, Files.readAllBytes(built));
+      if (this == V1_18) {
+        // Later distributions have this connector built in.
+        fetch("flink-connector-datagen:1.18.1", jar.getParent());
+      }
       String image = "test-job:" + line;
       Cluster.script("image", image, "flink:" + line, files.toString()).require();
       return image;
     } catch (IOException | URISyntaxException e) {
       throw new IllegalStateException("cannot load the test job's image", e);
     }
+  }
+
+  private static void fetch(String artifact, Path directory) {
+    Cluster.run(
+            "mvn",
+            "-B",
+            "-q",
+            "-N",
+            "-f",
+            Cluster.ROOT.resolve("pom.xml").toString(),
+            "dependency:copy",
+            "-Dartifact=org.apache.flink:" + artifact,
+            "-DoutputDirectory=" + directory)
+        .require();
   }
 }

@@ -53,12 +53,19 @@ final class ClusterOptions {
   /** Flink's own values suit machines that start minutes apart, and would each cost a pause. */
   private static final Map<String, String> QUICK_START =
       Map.of(
-          "cluster.registration.error-delay", "250 ms",
-          "cluster.registration.refused-registration-delay", "1 s",
-          "jobmanager.retrieve-taskmanager-hostname", "false",
-          "slot.request.max-interval", "5 ms",
-          "slotmanager.requirement-check.delay", "5 ms",
-          "taskmanager.network.request-backoff.initial", "10");
+          // Before 1.20 these two are numbers of milliseconds, and take no unit.
+          "cluster.registration.error-delay",
+          "250",
+          "cluster.registration.refused-registration-delay",
+          "1000",
+          "jobmanager.retrieve-taskmanager-hostname",
+          "false",
+          "slot.request.max-interval",
+          "5 ms",
+          "slotmanager.requirement-check.delay",
+          "5 ms",
+          "taskmanager.network.request-backoff.initial",
+          "10");
 
   /** What Baton learns from the REST API must be fresh, and must not be forgotten. */
   private static final Map<String, String> RELIABLE_ANSWERS =

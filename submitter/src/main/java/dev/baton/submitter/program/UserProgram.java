@@ -15,6 +15,7 @@ import java.util.function.Predicate;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import org.apache.flink.client.ClientUtils;
+import org.apache.flink.client.cli.ProgramOptionsUtils;
 import org.apache.flink.client.program.PackagedProgram;
 import org.apache.flink.client.program.PackagedProgramUtils;
 import org.apache.flink.configuration.Configuration;
@@ -87,6 +88,10 @@ public final class UserProgram {
             .setConfiguration(configuration)
             .build();
 
+    if (PackagedProgramUtils.isPython(attempt.entryClass())) {
+      takePythonOptions(program, configuration);
+    }
+
     // Jars nested in the job's jar were unpacked here, so no other pod has them.
     for (URL dependency : program.getJobJarAndDependencies()) {
       File file = new File(dependency.toURI());
@@ -111,6 +116,26 @@ public final class UserProgram {
         urls(shared),
         new ArrayList<>(uploads),
         jar == null || onlyHere.test(jar) ? null : jar.getPath());
+  }
+
+  /** Moves arguments such as -pyclientexec to the configuration, as application mode does. */
+  private static void takePythonOptions(PackagedProgram program, Configuration configuration)
+      throws Exception {
+    String[] args = program.getArguments();
+    if (args.length > 2 && args[2].equals("--")) {
+      return; // All that follows the script is its own.
+    }
+    // Flink resets options of its command line too, such as the claim mode.
+    Configuration parsed = new Configuration(configuration);
+    ProgramOptionsUtils.configurePythonExecution(parsed, program);
+    parsed
+        .toMap()
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith("python.")) {
+                configuration.setString(key, value);
+              }
+            });
   }
 
   private static @Nullable File findJar(Attempt attempt, List<File> userLibraries)
