@@ -73,8 +73,8 @@ spec:
                     minimum: -9.0E18
                     type: integer
                   checkpointTriggerNonce:
-                    description: "Accepted for the Apache operator's manifests, and\
-                      \ has no effect: Baton takes no checkpoint on request."
+                    description: "Set a different number to take one checkpoint, which\
+                      \ is listed as a FlinkStateSnapshot. Restarts nothing."
                     maximum: 9.0E18
                     minimum: -9.0E18
                     type: integer
@@ -109,6 +109,10 @@ spec:
                     description: The savepoint or checkpoint that the first run starts
                       from. Read again only when savepointRedeployNonce changes.
                     type: string
+                  initialSnapshotName:
+                    description: "A FlinkStateSnapshot in this namespace, in place\
+                      \ of initialSavepointPath."
+                    type: string
                   jarURI:
                     description: "The job's jar: inside the pods, such as local:///opt/flink/usrlib/job.jar,\
                       \ or at an http(s):// address or on any of Flink's file systems,\
@@ -124,6 +128,11 @@ spec:
                     enum:
                     - Replace
                     - Wait
+                    type: string
+                  maxStateAge:
+                    description: "The greatest age of state that Baton restores unasked,\
+                      \ as a Flink duration such as 6 h. With older state the job\
+                      \ stalls until a person decides. No limit by default."
                     type: string
                   parallelism:
                     description: "The job's default parallelism. Ignored when taskManager.replicas\
@@ -162,16 +171,22 @@ spec:
                     - Never
                     - OnFailure
                     type: string
+                  resumeFromStorage:
+                    description: Makes a new resource start from the newest state
+                      that an earlier one of the same namespace and name left in its
+                      directories. Without such state it starts as it would otherwise.
+                      Defaults to false.
+                    type: boolean
                   savepointRedeployNonce:
                     description: Set a different number to abandon the job's current
-                      state and start again from initialSavepointPath. Output since
-                      that snapshot is repeated.
+                      state and start again from initialSavepointPath or initialSnapshotName.
+                      Output since that snapshot is repeated.
                     maximum: 9.0E18
                     minimum: -9.0E18
                     type: integer
                   savepointTriggerNonce:
-                    description: "Accepted for the Apache operator's manifests, and\
-                      \ has no effect: Baton takes no savepoint on request."
+                    description: "Set a different number to take one savepoint, which\
+                      \ is listed as a FlinkStateSnapshot. Restarts nothing."
                     maximum: 9.0E18
                     minimum: -9.0E18
                     type: integer
@@ -247,11 +262,11 @@ spec:
                     type: string
                 type: object
                 x-kubernetes-validations:
-                - message: a new spec.job.savepointRedeployNonce needs spec.job.initialSavepointPath;
-                    name the snapshot to start from
+                - message: a new spec.job.savepointRedeployNonce needs spec.job.initialSavepointPath
+                    or spec.job.initialSnapshotName; name the snapshot to start from
                   rule: '!has(self.savepointRedeployNonce) || has(self.initialSavepointPath)
-                    || (has(oldSelf.savepointRedeployNonce) && oldSelf.savepointRedeployNonce
-                    == self.savepointRedeployNonce)'
+                    || has(self.initialSnapshotName) || (has(oldSelf.savepointRedeployNonce)
+                    && oldSelf.savepointRedeployNonce == self.savepointRedeployNonce)'
               restartNonce:
                 description: Set a different number to restart the job by its upgradeMode.
                   Removing the field restarts nothing.
@@ -390,15 +405,18 @@ spec:
                         type: boolean
                       kind:
                         description: "Newest, NewestIfReadable (the recovery of a\
-                          \ stateless job), Path or Empty."
+                          \ stateless job), Path, Stored (what an earlier resource\
+                          \ of this name left) or Empty."
                         enum:
                         - Empty
                         - Newest
                         - NewestIfReadable
                         - Path
+                        - Stored
                         type: string
                       path:
-                        description: "The snapshot, for the kind Path."
+                        description: "The snapshot, for the kind Path; for Stored,\
+                          \ the one to take if storage has none."
                         type: string
                     type: object
                   recreate:
@@ -1103,6 +1121,120 @@ spec:
                       the spec helps.
                     type: string
                 type: object
+              retention:
+                description: How far the deletion of old state has come.
+                properties:
+                  abandoned:
+                    description: The checkpoints of the last attempt whose state the
+                      spec gave up. They are kept for the greatest age.
+                    type: string
+                  abandonedAt:
+                    description: When they were given up.
+                    type: string
+                  directories:
+                    description: The directories under which this resource's attempts
+                      have kept state.
+                    items:
+                      type: string
+                    type: array
+                  failure:
+                    description: "Why the last sweep failed, and when it is tried\
+                      \ again."
+                    properties:
+                      count:
+                        description: The failures in a row.
+                        maximum: 2.147483647E9
+                        minimum: 0.0
+                        type: integer
+                      generation:
+                        description: The generation of the spec at the time.
+                        maximum: 9.0E15
+                        minimum: 0.0
+                        type: integer
+                      message:
+                        description: Its cause.
+                        type: string
+                      reason:
+                        description: "The reason of the last one, as in the conditions."
+                        type: string
+                      retryAt:
+                        description: When it is tried again; absent if only a change
+                          of the spec helps.
+                        type: string
+                    type: object
+                  littered:
+                    description: The last attempt that may have left checkpoints behind;
+                      0 if none has.
+                    maximum: 2.147483647E9
+                    minimum: 0.0
+                    type: integer
+                  shared:
+                    description: The savepoints to be deleted that a checkpoint still
+                      refers to.
+                    items:
+                      type: string
+                    type: array
+                  sharedAt:
+                    description: When a sweep last left something because a checkpoint
+                      refers to it.
+                    type: string
+                  sweep:
+                    description: The sweep that is under way.
+                    properties:
+                      below:
+                        description: It deletes what attempts with lower numbers have
+                          left behind.
+                        maximum: 2.147483647E9
+                        minimum: 0.0
+                        type: integer
+                      directories:
+                        description: Where those attempts' directories are.
+                        items:
+                          type: string
+                        type: array
+                      dispose:
+                        description: "The savepoints that it deletes; once it is over,\
+                          \ those that it did."
+                        items:
+                          type: string
+                        type: array
+                      keep:
+                        description: "The snapshots and checkpoint directories that\
+                          \ stay, with all that they refer to."
+                        items:
+                          type: string
+                        type: array
+                      number:
+                        description: The number in the name of its Job.
+                        maximum: 2.147483647E9
+                        minimum: 0.0
+                        type: integer
+                      over:
+                        description: "Whether it has ended or been called off, so\
+                          \ that its pod is to go."
+                        type: boolean
+                      revision:
+                        description: The revision whose image and credentials it runs
+                          with.
+                        type: string
+                      since:
+                        description: When it was recorded.
+                        type: string
+                      witness:
+                        description: "One of those directories, in which it must find\
+                          \ a checkpoint."
+                        type: string
+                    type: object
+                  sweeps:
+                    description: The last number given to a sweep.
+                    maximum: 2.147483647E9
+                    minimum: 0.0
+                    type: integer
+                  swept:
+                    description: Stands for what the last complete sweep was told
+                      to keep.
+                    type: string
+                type: object
               sequence:
                 description: The last number given to an attempt or a cluster. Numbers
                   are never used again.
@@ -1225,6 +1357,153 @@ spec:
                     maximum: 2.147483647E9
                     minimum: 0.0
                     type: integer
+                type: object
+              snapshots:
+                description: The snapshots that the job is asked for.
+                properties:
+                  requests:
+                    description: "The nonces, annotation and schedules, as far as\
+                      \ they have been acted on."
+                    properties:
+                      annotation:
+                        description: The last value of the annotation flink.baton.dev/savepoint.
+                        type: string
+                      checkpointNonce:
+                        description: The last job.checkpointTriggerNonce.
+                        maximum: 9.0E18
+                        minimum: -9.0E18
+                        type: integer
+                      checkpointScheduledAt:
+                        description: The time that the next periodic checkpoint is
+                          counted from.
+                        type: string
+                      savepointNonce:
+                        description: The last job.savepointTriggerNonce.
+                        maximum: 9.0E18
+                        minimum: -9.0E18
+                        type: integer
+                      savepointScheduledAt:
+                        description: The time that the next periodic savepoint is
+                          counted from.
+                        type: string
+                    type: object
+                  serial:
+                    description: The last number given to a FlinkStateSnapshot that
+                      Baton makes.
+                    maximum: 2.147483647E9
+                    minimum: 0.0
+                    type: integer
+                  take:
+                    description: The one snapshot that is being taken.
+                    properties:
+                      directory:
+                        description: A savepoint's target directory; absent for a
+                          checkpoint.
+                        type: string
+                      error:
+                        description: "Its result, if it failed."
+                        type: string
+                      failedAt:
+                        description: When it failed.
+                        type: string
+                      failures:
+                        description: The tries that failed before it.
+                        maximum: 2.147483647E9
+                        minimum: 0.0
+                        type: integer
+                      jobId:
+                        description: The job that is asked.
+                        type: string
+                      name:
+                        description: The FlinkStateSnapshot that asks for it.
+                        type: string
+                      nativeFormat:
+                        description: Whether the savepoint is in the native format.
+                        type: boolean
+                      requestedAt:
+                        description: When it was recorded.
+                        type: string
+                      taken:
+                        description: "Its result, if it succeeded."
+                        properties:
+                          at:
+                            description: When Baton learned of it.
+                            type: string
+                          durationMillis:
+                            description: How long Flink took for it.
+                            maximum: 9.0E15
+                            minimum: 0.0
+                            type: integer
+                          jobId:
+                            description: The job that it is of.
+                            type: string
+                          path:
+                            description: Its location.
+                            type: string
+                          requestedAt:
+                            description: When it was asked for.
+                            type: string
+                          sizeBytes:
+                            description: The size of the state in it.
+                            maximum: 9.0E15
+                            minimum: 0.0
+                            type: integer
+                        type: object
+                      triggerId:
+                        description: "Flink's id of the operation, which makes a repeated\
+                          \ request harmless."
+                        type: string
+                      uid:
+                        description: The UID of that resource.
+                        type: string
+                    type: object
+                  unlisted:
+                    description: The FlinkStateSnapshots that Baton is making.
+                    items:
+                      properties:
+                        occasion:
+                          description: "MANUAL, PERIODIC or UPGRADE."
+                          enum:
+                          - MANUAL
+                          - PERIODIC
+                          - UPGRADE
+                          type: string
+                        savepoint:
+                          description: "Whether it is a savepoint, not a checkpoint."
+                          type: boolean
+                        serial:
+                          description: The number in its name.
+                          maximum: 2.147483647E9
+                          minimum: 0.0
+                          type: integer
+                        taken:
+                          description: "The snapshot, if it exists already."
+                          properties:
+                            at:
+                              description: When Baton learned of it.
+                              type: string
+                            durationMillis:
+                              description: How long Flink took for it.
+                              maximum: 9.0E15
+                              minimum: 0.0
+                              type: integer
+                            jobId:
+                              description: The job that it is of.
+                              type: string
+                            path:
+                              description: Its location.
+                              type: string
+                            requestedAt:
+                              description: When it was asked for.
+                              type: string
+                            sizeBytes:
+                              description: The size of the state in it.
+                              maximum: 9.0E15
+                              minimum: 0.0
+                              type: integer
+                          type: object
+                      type: object
+                    type: array
                 type: object
               suspended:
                 description: Whether the job is down because the spec asked for it.

@@ -11,6 +11,13 @@
 - apiGroups: [flink.baton.dev]
   resources: [flinkdeployments/finalizers, flinksessionjobs/finalizers]
   verbs: [update]
+# Serve requests for snapshots, list those that Baton takes, and delete those that retention gives up.
+- apiGroups: [flink.baton.dev]
+  resources: [flinkstatesnapshots]
+  verbs: [get, list, watch, create, patch, delete]
+- apiGroups: [flink.baton.dev]
+  resources: [flinkstatesnapshots/status]
+  verbs: [update]
 # Flink's configuration and the submitter's jar; each cluster's Service and <name>-rest.
 - apiGroups: [""]
   resources: [configmaps, services]
@@ -19,7 +26,7 @@
 - apiGroups: [apps]
   resources: [statefulsets, controllerrevisions]
   verbs: [get, list, watch, create, update, delete]
-# Submitters.
+# Submitters and sweepers.
 - apiGroups: [batch]
   resources: [jobs]
   verbs: [get, list, watch, create, update, delete]

@@ -101,7 +101,7 @@ webhooks:
     rules:
       - apiGroups: [flink.baton.dev]
         apiVersions: [v1beta1]
-        resources: [flinkdeployments, flinksessionjobs]
+        resources: [flinkdeployments, flinksessionjobs, flinkstatesnapshots]
         operations: [CREATE, UPDATE]
         scope: Namespaced
     # The API server decides this itself, so labels and finalizers can change even while the webhook is down.

@@ -1,4 +1,4 @@
-# expect: savepoint.trigger.grace-period
+# expect: snapshot.resource.enabled
 # expect: has no effect
 apiVersion: flink.baton.dev/v1beta1
 kind: FlinkDeployment
@@ -8,7 +8,7 @@ spec:
   image: flink:2.2
   flinkVersion: v2_2
   flinkConfiguration:
-    kubernetes.operator.savepoint.trigger.grace-period: 1 min
+    kubernetes.operator.snapshot.resource.enabled: false
   jobManager:
     resource:
       memory: 1g

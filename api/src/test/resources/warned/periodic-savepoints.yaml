@@ -1,4 +1,4 @@
-# expect: has no effect yet
+# expect: needs a savepoint directory
 apiVersion: flink.baton.dev/v1beta1
 kind: FlinkDeployment
 metadata:

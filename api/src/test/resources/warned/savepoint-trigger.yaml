@@ -1,5 +1,5 @@
 # expect: spec.job.savepointTriggerNonce
-# expect: has no effect
+# expect: needs a savepoint directory
 apiVersion: flink.baton.dev/v1beta1
 kind: FlinkDeployment
 metadata:

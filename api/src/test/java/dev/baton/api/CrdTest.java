@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 class CrdTest {
   private static final String DEPLOYMENTS = "flinkdeployments.flink.baton.dev-v1.yml";
   private static final String SESSION_JOBS = "flinksessionjobs.flink.baton.dev-v1.yml";
+  private static final String SNAPSHOTS = "flinkstatesnapshots.flink.baton.dev-v1.yml";
   private static final Path GENERATED = Path.of("target/classes/META-INF/fabric8");
 
   /** Every schema under spec and status, by path. A list's items end in {@code []}. */
@@ -25,6 +26,8 @@ class CrdTest {
     collect("spec", root(DEPLOYMENTS).get("spec"));
     collect("status", root(DEPLOYMENTS).get("status"));
     collect("sessionJob", root(SESSION_JOBS).get("spec"));
+    collect("snapshot", root(SNAPSHOTS).get("spec"));
+    collect("snapshotStatus", root(SNAPSHOTS).get("status"));
   }
 
   private static JsonNode root(String file) throws IOException {
@@ -95,7 +98,7 @@ class CrdTest {
     List<String> ruled = pathsWhere(schema -> schema.has("x-kubernetes-validations"));
     assertThat(ruled)
         .containsExactly(
-            "sessionJob", "sessionJob.job", "spec", "spec.imagePullPolicy", "spec.job");
+            "sessionJob", "sessionJob.job", "snapshot", "spec", "spec.imagePullPolicy", "spec.job");
     assertThat(ruled)
         .allMatch(
             path ->
@@ -108,7 +111,7 @@ class CrdTest {
 
   @Test
   void theChartShipsWhatTheBuildGenerates() throws IOException {
-    for (String file : List.of(DEPLOYMENTS, SESSION_JOBS)) {
+    for (String file : List.of(DEPLOYMENTS, SESSION_JOBS, SNAPSHOTS)) {
       assertThat(Files.mismatch(Path.of("../helm/baton/files", file), GENERATED.resolve(file)))
           .as("where the two differ; run dev/sync-crd")
           .isEqualTo(-1);

@@ -63,5 +63,19 @@ public final class OptionKeys {
       "kubernetes.operator.session.deletion.block-on-unmanaged-jobs";
   public static final String ARTIFACT_HEADERS = "kubernetes.operator.user.artifacts.http.header";
 
+  public static final String SAVEPOINT_SCHEDULE = "kubernetes.operator.periodic.savepoint.interval";
+  public static final String CHECKPOINT_SCHEDULE =
+      "kubernetes.operator.periodic.checkpoint.interval";
+  public static final String HISTORY_COUNT = "kubernetes.operator.savepoint.history.max.count";
+  public static final String HISTORY_AGE = "kubernetes.operator.savepoint.history.max.age";
+  public static final String HISTORY_CLEANUP = "kubernetes.operator.savepoint.cleanup.enabled";
+  public static final String DISPOSE_ON_DELETE = "kubernetes.operator.savepoint.dispose-on-delete";
+  public static final String CHECKPOINT_TYPE = "kubernetes.operator.checkpoint.type";
+  public static final String SAVEPOINT_GRACE = "kubernetes.operator.savepoint.trigger.grace-period";
+  public static final String CHECKPOINT_GRACE =
+      "kubernetes.operator.checkpoint.trigger.grace-period";
+  public static final String IGNORE_PENDING_SAVEPOINT =
+      "kubernetes.operator.job.upgrade.ignore-pending-savepoint";
+
   private OptionKeys() {}
 }

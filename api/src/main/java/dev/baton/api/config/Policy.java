@@ -39,7 +39,29 @@ public record Policy(
     Cleanup cleanup,
     Health health,
     Upgrading upgrading,
-    Deletion deletion) {
+    Deletion deletion,
+    Restoring restoring,
+    SnapshotPolicy snapshots) {
+
+  /**
+   * Which state a job may start from.
+   *
+   * @param snapshotName the FlinkStateSnapshot that stands in for an initial savepoint path
+   * @param fromStorage whether a new resource goes on from what its predecessor left
+   */
+  public record Restoring(
+      @Nullable String snapshotName, boolean fromStorage, Optional<Duration> maxStateAge) {
+    public static final Restoring DEFAULT = of(Optional.empty());
+
+    static Restoring of(Optional<JobSpec> job) {
+      return new Restoring(
+          job.map(JobSpec::initialSnapshotName).filter(name -> !name.isBlank()).orElse(null),
+          job.map(JobSpec::resumeFromStorage).orElse(false),
+          job.map(JobSpec::maxStateAge)
+              .flatMap(Durations::parse)
+              .map(age -> capped(Optional.of(age), FOREVER)));
+    }
+  }
 
   /**
    * What becomes of the cluster of a job that has ended for good.
@@ -167,10 +189,17 @@ public record Policy(
         Cleanup.of(job.map(JobSpec::cleanupPolicy), options),
         Health.of(options),
         Upgrading.of(options),
-        Deletion.of(options));
+        Deletion.of(options),
+        Restoring.of(job),
+        SnapshotPolicy.of(job, options));
   }
 
-  private static Optional<Duration> duration(FlinkOptions options, String key) {
+  /** Whether the spec names a snapshot to start from, by path or by name. */
+  public boolean namesInitialState() {
+    return initialSavepointPath != null || restoring.snapshotName() != null;
+  }
+
+  static Optional<Duration> duration(FlinkOptions options, String key) {
     return options.duration(key).map(given -> capped(Optional.of(given), FOREVER));
   }
 

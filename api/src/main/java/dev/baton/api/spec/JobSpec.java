@@ -19,10 +19,11 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
     value =
         "!has(self.savepointRedeployNonce) || has(self.initialSavepointPath)"
+            + " || has(self.initialSnapshotName)"
             + " || (has(oldSelf.savepointRedeployNonce)"
             + " && oldSelf.savepointRedeployNonce == self.savepointRedeployNonce)",
     message =
-        "a new spec.job.savepointRedeployNonce needs spec.job.initialSavepointPath;"
+        "a new spec.job.savepointRedeployNonce needs spec.job.initialSavepointPath or spec.job.initialSnapshotName;"
             + " name the snapshot to start from")
 public record JobSpec(
     @JsonPropertyDescription(
@@ -65,7 +66,7 @@ public record JobSpec(
         @Nullable JobState state,
     @JsonPropertyDescription(
             "Set a different number to abandon the job's current state and start again from"
-                + " initialSavepointPath. Output since that snapshot is repeated.")
+                + " initialSavepointPath or initialSnapshotName. Output since that snapshot is repeated.")
         @Min(-9e18)
         @Max(9e18)
         @Nullable Long savepointRedeployNonce,
@@ -83,14 +84,12 @@ public record JobSpec(
         @JsonFormat(with = READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
         @Nullable LostNodePolicy lostNodePolicy,
     @JsonPropertyDescription(
-            "Accepted for the Apache operator's manifests, and has no effect: Baton takes "
-                + "no savepoint on request.")
+            "Set a different number to take one savepoint, which is listed as a FlinkStateSnapshot. Restarts nothing.")
         @Min(-9e18)
         @Max(9e18)
         @Nullable Long savepointTriggerNonce,
     @JsonPropertyDescription(
-            "Accepted for the Apache operator's manifests, and has no effect: Baton takes "
-                + "no checkpoint on request.")
+            "Set a different number to take one checkpoint, which is listed as a FlinkStateSnapshot. Restarts nothing.")
         @Min(-9e18)
         @Max(9e18)
         @Nullable Long checkpointTriggerNonce,
@@ -105,4 +104,13 @@ public record JobSpec(
     @JsonPropertyDescription("A PyFlink program, in place of jarURI and entryClass.")
         @Nullable PythonSpec python,
     @JsonPropertyDescription("A SQL script, in place of jarURI and entryClass.")
-        @Nullable SqlSpec sql) {}
+        @Nullable SqlSpec sql,
+    @JsonPropertyDescription(
+            "A FlinkStateSnapshot in this namespace, in place of initialSavepointPath.")
+        @Nullable String initialSnapshotName,
+    @JsonPropertyDescription(
+            "Makes a new resource start from the newest state that an earlier one of the same namespace and name left in its directories. Without such state it starts as it would otherwise. Defaults to false.")
+        @Nullable Boolean resumeFromStorage,
+    @JsonPropertyDescription(
+            "The greatest age of state that Baton restores unasked, as a Flink duration such as 6 h. With older state the job stalls until a person decides. No limit by default.")
+        @Nullable String maxStateAge) {}

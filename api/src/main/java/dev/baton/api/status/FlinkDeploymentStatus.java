@@ -75,7 +75,11 @@ public record FlinkDeploymentStatus(
     @JsonPropertyDescription("The message of the conditions while something is wrong.")
         @Nullable String error,
     @JsonPropertyDescription("The TaskManagers, for kubectl scale and for autoscalers.")
-        @Nullable TaskManagers taskManager) {
+        @Nullable TaskManagers taskManager,
+    @JsonPropertyDescription("The snapshots that the job is asked for.")
+        @Nullable Snapshots snapshots,
+    @JsonPropertyDescription("How far the deletion of old state has come.")
+        @Nullable Retention retention) {
 
   /** The status of a resource that Baton has not seen yet. */
   public static final FlinkDeploymentStatus NEW = blank(-1);
@@ -102,6 +106,8 @@ public record FlinkDeploymentStatus(
         null,
         null,
         false,
+        null,
+        null,
         null,
         null,
         null,

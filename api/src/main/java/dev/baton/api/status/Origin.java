@@ -10,8 +10,10 @@ import org.jspecify.annotations.Nullable;
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record Origin(
     @JsonPropertyDescription(
-            "Newest, NewestIfReadable (the recovery of a stateless job), Path or Empty.")
+            "Newest, NewestIfReadable (the recovery of a stateless job), Path, Stored (what an earlier resource of this name left) or Empty.")
         OriginKind kind,
-    @JsonPropertyDescription("The snapshot, for the kind Path.") @Nullable String path,
+    @JsonPropertyDescription(
+            "The snapshot, for the kind Path; for Stored, the one to take if storage has none.")
+        @Nullable String path,
     @JsonPropertyDescription("Whether state that matches no operator may be dropped.")
         boolean allowNonRestoredState) {}

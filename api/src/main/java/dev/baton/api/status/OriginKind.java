@@ -13,6 +13,9 @@ public enum OriginKind {
   /** The snapshot that the spec names. */
   @JsonProperty("Path")
   PATH,
+  /** The newest state that an earlier resource of this name left in storage, or else the path. */
+  @JsonProperty("Stored")
+  STORED,
   /** No state. */
   @JsonProperty("Empty")
   EMPTY

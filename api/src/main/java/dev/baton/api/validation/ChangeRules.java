@@ -6,6 +6,7 @@ import dev.baton.api.config.Policy;
 import dev.baton.api.spec.JobSpec;
 import dev.baton.api.spec.UpgradeMode;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What only the difference between two specs shows. */
 final class ChangeRules {
@@ -23,14 +24,14 @@ final class ChangeRules {
     if (oldJob == null || job == null) {
       return;
     }
-    String initial = subject.policy.initialSavepointPath();
+    String initial = initialState(subject.policy);
     if (job.savepointRedeployNonce() != null
         && !job.savepointRedeployNonce().equals(oldJob.savepointRedeployNonce())) {
       if (initial == null) {
         report.error(
             "spec.job.savepointRedeployNonce",
             job.savepointRedeployNonce(),
-            "a new value needs spec.job.initialSavepointPath; name the snapshot to start from");
+            "a new value needs spec.job.initialSavepointPath or spec.job.initialSnapshotName; name the snapshot to start from");
       } else {
         report.warn(
             "spec.job.savepointRedeployNonce",
@@ -41,9 +42,11 @@ final class ChangeRules {
       }
       return;
     }
-    if (initial != null && !initial.equals(old.policy.initialSavepointPath())) {
+    if (initial != null && !initial.equals(initialState(old.policy))) {
       report.warn(
-          "spec.job.initialSavepointPath",
+          subject.policy.initialSavepointPath() != null
+              ? "spec.job.initialSavepointPath"
+              : "spec.job.initialSnapshotName",
           initial,
           "is ignored once the job has run; to start again from it, change spec.job.savepointRedeployNonce too");
     }
@@ -104,5 +107,11 @@ final class ChangeRules {
               + from
               + " restores on another major version, above all state written by Kryo; try it on a copy first");
     }
+  }
+
+  private static @Nullable String initialState(Policy policy) {
+    return policy.initialSavepointPath() != null
+        ? policy.initialSavepointPath()
+        : policy.restoring().snapshotName();
   }
 }

@@ -28,10 +28,7 @@ final class JobRules {
       return;
     }
     ScriptRules.check(job, report);
-    String noSnapshots =
-        "has no effect, because Baton takes snapshots only to stop a job; ask Flink's REST API for one";
-    ineffective("savepointTriggerNonce", job.savepointTriggerNonce(), noSnapshots, report);
-    ineffective("checkpointTriggerNonce", job.checkpointTriggerNonce(), noSnapshots, report);
+    SnapshotRules.checkFields(job, report);
     ineffective(
         "autoscalerResetNonce",
         job.autoscalerResetNonce(),

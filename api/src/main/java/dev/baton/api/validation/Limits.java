@@ -67,6 +67,8 @@ final class Limits {
       text("spec.job.jarURI", job.jarURI(), report);
       text("spec.job.entryClass", job.entryClass(), report);
       text("spec.job.initialSavepointPath", job.initialSavepointPath(), report);
+      text("spec.job.initialSnapshotName", job.initialSnapshotName(), report);
+      text("spec.job.maxStateAge", job.maxStateAge(), report);
       model("spec.job.python", job.python(), report);
       model("spec.job.sql", job.sql(), report);
       if (job.args() != null) {

@@ -148,11 +148,7 @@ final class OptionRules {
     if (meant.isPresent()) {
       return Optional.of("is not a known option; did you mean " + meant.get() + "?");
     }
-    if (OptionTypes.SCHEDULES.contains(key)) {
-      return Optional.of(
-          "has no effect yet, because Baton takes no periodic snapshots; rely on "
-              + OptionKeys.CHECKPOINT_INTERVAL);
-    }
+
     if (key.startsWith("job.autoscaler.")
         || key.startsWith("kubernetes.operator.job.autoscaler.")) {
       return Optional.of(
@@ -174,11 +170,10 @@ final class OptionRules {
     if (key.endsWith("job-cancel.enabled")) {
       return "Baton's last-state always takes a checkpoint and then cancels the job";
     }
-    if (key.endsWith("ignore-pending-savepoint")) {
-      return "Baton never holds an upgrade back for someone else's savepoint";
-    }
     if (key.matches(".*(savepoint|checkpoint|snapshot).*")) {
-      return "Baton takes snapshots only to stop a job, and deletes none";
+      return "Baton lists every snapshot as a FlinkStateSnapshot, and keeps as many as "
+          + OptionKeys.HISTORY_COUNT
+          + " says";
     }
     return "Baton's own settings are in its chart, and it reports through conditions and events";
   }

@@ -1,17 +1,14 @@
 package dev.baton.api.validation;
 
-import com.cronutils.model.CronType;
-import com.cronutils.model.definition.CronDefinitionBuilder;
-import com.cronutils.parser.CronParser;
 import dev.baton.api.config.Durations;
 import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.OptionCatalog;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.PodOptions;
 import dev.baton.api.config.RestService;
+import dev.baton.api.config.Schedule;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Checks that an option's value can be read as its type. */
@@ -44,19 +41,20 @@ final class OptionTypes {
           Map.entry(OptionKeys.DRAIN_ON_DELETION, "boolean"),
           Map.entry(OptionKeys.BLOCK_ON_SESSION_JOBS, "boolean"),
           Map.entry(OptionKeys.BLOCK_ON_UNMANAGED_JOBS, "boolean"),
+          Map.entry(OptionKeys.SAVEPOINT_SCHEDULE, "schedule"),
+          Map.entry(OptionKeys.CHECKPOINT_SCHEDULE, "schedule"),
+          Map.entry(OptionKeys.HISTORY_COUNT, "int"),
+          Map.entry(OptionKeys.HISTORY_AGE, "duration"),
+          Map.entry(OptionKeys.HISTORY_CLEANUP, "boolean"),
+          Map.entry(OptionKeys.DISPOSE_ON_DELETE, "boolean"),
+          Map.entry(OptionKeys.CHECKPOINT_TYPE, "FULL|INCREMENTAL"),
+          Map.entry(OptionKeys.SAVEPOINT_GRACE, "duration"),
+          Map.entry(OptionKeys.CHECKPOINT_GRACE, "duration"),
+          Map.entry(OptionKeys.IGNORE_PENDING_SAVEPOINT, "boolean"),
           Map.entry(OptionKeys.SCHEDULER_MODE, "reactive"),
           Map.entry(PodOptions.PULL_POLICY, "text"),
           Map.entry(PodOptions.HOST_NETWORK, "boolean"),
           Map.entry(RestService.TYPE, "ClusterIP|NodePort|LoadBalancer|Headless_ClusterIP"));
-
-  static final Set<String> SCHEDULES =
-      Set.of(
-          "kubernetes.operator.periodic.savepoint.interval",
-          "kubernetes.operator.periodic.checkpoint.interval");
-
-  private static final CronParser QUARTZ =
-      new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.QUARTZ));
-  private static final int MAX_CRON_LENGTH = 256;
 
   private OptionTypes() {}
 
@@ -65,11 +63,9 @@ final class OptionTypes {
     FlinkOptions options = subject.options;
     String value = options.get(key).orElseThrow();
     String type =
-        SCHEDULES.contains(key)
-            ? "schedule"
-            : OptionCatalog.find(key)
-                .map(OptionCatalog.Entry::type)
-                .orElse(OBEYED.getOrDefault(key, "text"));
+        OptionCatalog.find(key)
+            .map(OptionCatalog.Entry::type)
+            .orElse(OBEYED.getOrDefault(key, "text"));
     return switch (type) {
       case "text" -> Optional.empty();
       case "boolean" -> unless(options.flag(key).isPresent(), "use true or false");
@@ -89,7 +85,7 @@ final class OptionTypes {
               DURATION_ADVICE);
       case "schedule" ->
           unless(
-              value.isBlank() || Durations.parse(value).isPresent() || isCron(value),
+              Schedule.parse(value).isPresent(),
               "is neither a duration, such as 6 h, nor a Quartz cron expression, which starts with the seconds, such as \"0 0 3 * * ?\"");
       default ->
           unless(
@@ -101,19 +97,6 @@ final class OptionTypes {
   private static boolean readsIso(Subject subject, String key) {
     return OBEYED.containsKey(key)
         || subject.flinkVersion().map(version -> version.major() > 1).orElse(true);
-  }
-
-  private static boolean isCron(String text) {
-    if (text.length() > MAX_CRON_LENGTH) {
-      return false;
-    }
-    try {
-      QUARTZ.parse(text);
-      return true;
-    } catch (RuntimeException malformed) {
-      // Most malformed expressions give IllegalArgumentException, but some give an index error.
-      return false;
-    }
   }
 
   private static Optional<String> unless(boolean valid, String advice) {

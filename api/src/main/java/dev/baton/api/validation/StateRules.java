@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** Where state is kept, and whether it will be there for the next run. */
 final class StateRules {
-  private static final Pattern DIRECTORY =
+  static final Pattern DIRECTORY =
       Pattern.compile("([a-zA-Z][a-zA-Z0-9+.-]*):(?://([^/]*))?(/.*)?");
   private static final List<String> POD_LOCAL_VOLUMES = List.of("emptyDir", "ephemeral");
 
@@ -73,6 +73,7 @@ final class StateRules {
                     count,
                     "keep at least 1 checkpoint"));
     claimMode(subject, report);
+    SnapshotRules.check(subject, report);
     if (subject.policy.health().checked() && !subject.policy.health().recoverJobManager()) {
       report.error(
           subject.pathOf(OptionKeys.HEALTH_CHECK),
@@ -82,7 +83,7 @@ final class StateRules {
     }
   }
 
-  private static String needs(String kind, String key) {
+  static String needs(String kind, String key) {
     return "needs a %s directory; set %s in spec.flinkConfiguration, for example to s3://bucket/%ss"
         .formatted(kind, key, kind);
   }

@@ -52,7 +52,9 @@ class EffectiveSpecTest {
                 Policy.Cleanup.DEFAULT,
                 Policy.Health.DEFAULT,
                 Policy.Upgrading.DEFAULT,
-                Policy.Deletion.DEFAULT));
+                Policy.Deletion.DEFAULT,
+                Policy.Restoring.DEFAULT,
+                SnapshotPolicy.DEFAULT));
     assertThat(
             List.of(
                 spec.parallelism(),
@@ -99,7 +101,9 @@ class EffectiveSpecTest {
                 Policy.Cleanup.DEFAULT,
                 Policy.Health.DEFAULT,
                 Policy.Upgrading.DEFAULT,
-                Policy.Deletion.DEFAULT));
+                Policy.Deletion.DEFAULT,
+                Policy.Restoring.DEFAULT,
+                SnapshotPolicy.DEFAULT));
     assertThat(
             effective(
                     "flinkConfiguration: {kubernetes.operator.job.restart.failed: false}",

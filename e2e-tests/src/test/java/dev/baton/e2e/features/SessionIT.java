@@ -13,6 +13,7 @@ import dev.baton.e2e.harness.Pod;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
 import dev.baton.examples.ledger.audit.Run;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -61,6 +62,20 @@ class SessionIT {
     assertIntact(refunds).hasRuns("v1", "v2").handsOver(old, refundsRun).repeatsNothing();
     assertIntact(orders).hasRuns("v1").repeatsNothing();
     assertThat(session.pods()).hasSize(3).extracting(Pod::cluster).containsOnly("1");
+
+    // Its sweeper borrows the session's pod template.
+    refunds.request("asked", "savepoint: {}");
+    Path savepoint =
+        sandbox
+            .directory("test")
+            .resolve(
+                refunds
+                    .awaitSnapshot("asked", "COMPLETED")
+                    .path()
+                    .replaceFirst("^file:/+flink-data/", ""));
+    assertThat(savepoint).exists();
+    sandbox.kubectl("delete", "batonsnp", "asked", "--timeout=3m");
+    assertThat(savepoint).doesNotExist();
   }
 
   @Test

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -161,8 +162,42 @@ public final class DeployedJob {
     return "app.kubernetes.io/instance=" + name;
   }
 
+  /** All but sweepers, which come and go by themselves. */
   public List<Pod> pods() {
-    return Pod.list(sandbox.namespace(), selector());
+    return Pod.list(sandbox.namespace(), selector() + ",app.kubernetes.io/component!=sweeper");
+  }
+
+  /** The FlinkStateSnapshots that name it, the oldest first. */
+  public List<Listed> snapshots() {
+    return Cluster.list(
+            "/apis/flink.baton.dev/v1beta1/namespaces/"
+                + sandbox.namespace()
+                + "/flinkstatesnapshots",
+            "")
+        .stream()
+        .filter(snapshot -> snapshot.at("/spec/jobReference/name").asText().equals(name))
+        .map(Listed::new)
+        .sorted(Comparator.comparing(Listed::created).thenComparing(Listed::serial))
+        .toList();
+  }
+
+  public Listed awaitSnapshot(String what, Predicate<Listed> wanted) {
+    return Await.present(what, () -> snapshots().stream().filter(wanted).findFirst());
+  }
+
+  /** Applies a FlinkStateSnapshot for it. The rest of its spec is given as YAML on one line. */
+  public void request(String snapshot, String spec) {
+    sandbox
+        .applyYaml(
+            "---\n{apiVersion: flink.baton.dev/v1beta1, kind: FlinkStateSnapshot, metadata: {name: %s}, spec: {jobReference: {kind: %s, name: %s}, %s}}\n"
+                .formatted(snapshot, kind, name, spec))
+        .require();
+  }
+
+  public Listed awaitSnapshot(String snapshot, String state) {
+    return awaitSnapshot(
+        snapshot + " is " + state,
+        each -> each.name().equals(snapshot) && each.state().equals(state));
   }
 
   public List<Pod> pods(String component) {

@@ -22,6 +22,7 @@ final class Diagnosis {
       diagnosis.add("status of " + job.name(), 1, () -> job.status().json().toString());
       diagnosis.add("output of " + job.name(), 20, () -> job.ledger().toString());
     }
+    diagnosis.add("snapshots", 12, () -> sandbox.kubectl("get", "batonsnp", "-owide"));
     diagnosis.add("pods", 20, () -> sandbox.kubectl("get", "pods,statefulsets,jobs"));
     diagnosis.add(
         "events",

@@ -18,7 +18,7 @@ public enum Flink {
 
   static final String JAR = "/opt/flink/usrlib/test-job.jar";
 
-  private static final ConcurrentMap<Flink, String> IMAGES = new ConcurrentHashMap<>();
+  private static final ConcurrentMap<String, String> IMAGES = new ConcurrentHashMap<>();
 
   private final String line;
 
@@ -37,17 +37,31 @@ public enum Flink {
 
   /** This Flink with the test job in it, loaded into the cluster on first use. */
   public String image() {
-    return IMAGES.computeIfAbsent(this, Flink::load);
+    return IMAGES.computeIfAbsent("test-job:" + line, image -> load(image, false));
   }
 
-  private String load() {
+  /** The same with the S3 plugin in opt/, where the official images have it. */
+  public String imageWithS3() {
+    return IMAGES.computeIfAbsent("test-job-s3:" + line, image -> load(image, true));
+  }
+
+  /** The name of that plugin's jar. */
+  public String s3Plugin() {
+    return s3Plugins().toFile().list()[0];
+  }
+
+  private Path s3Plugins() {
+    return Cluster.kubeconfig().getParent().resolveSibling("s3/plugins/" + line);
+  }
+
+  private String load(String image, boolean s3) {
     try {
       Path built =
           Path.of(TestJob.class.getProtectionDomain().getCodeSource().getLocation().toURI());
       if (Files.isDirectory(built)) {
         built = built.resolveSibling("test-job.jar"); // in an IDE, after `mvn package`
       }
-      Path files = Cluster.ROOT.resolve("e2e-tests/target/test-job-" + line);
+      Path files = Cluster.ROOT.resolve("e2e-tests/target/" + image.replace(':', '-'));
       Path jar = files.resolve(JAR.substring(1));
       Files.createDirectories(jar.getParent());
       Files.write(jar, Files.readAllBytes(built));
@@ -55,7 +69,15 @@ public enum Flink {
         // Later distributions have this connector built in.
         fetch("flink-connector-datagen:1.18.1", jar.getParent());
       }
-      String image = "test-job:" + line;
+      if (s3) {
+        Path opt = Files.createDirectories(files.resolve("opt/flink/opt"));
+        Files.write(opt.resolve(s3Plugin()), Files.readAllBytes(s3Plugins().resolve(s3Plugin())));
+        // For pods that skip the image's entrypoint, and name this as FLINK_PLUGINS_DIR.
+        Path link =
+            Files.createDirectories(files.resolve("opt/flink/s3-plugins/s3")).resolve(s3Plugin());
+        Files.deleteIfExists(link);
+        Files.createSymbolicLink(link, Path.of("/opt/flink/opt", s3Plugin()));
+      }
       Cluster.script("image", image, "flink:" + line, files.toString()).require();
       return image;
     } catch (IOException | URISyntaxException e) {

@@ -1,6 +1,7 @@
 package dev.baton.e2e.harness;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.baton.operator.decide.Action;
 import io.fabric8.kubernetes.client.Watch;
 import io.fabric8.kubernetes.client.Watcher;
 import io.fabric8.kubernetes.client.WatcherException;
@@ -12,7 +13,10 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Every set of Baton's pods that a namespace has had, from a watch: polling would miss some. */
+/**
+ * Every set of Flink's and submitters' pods that a namespace has had, from a watch: polling would
+ * miss some.
+ */
 public final class PodHistory implements AutoCloseable {
   private final Map<String, Pod> present = new LinkedHashMap<>();
   private final Map<String, Pod> ever = new LinkedHashMap<>();
@@ -26,6 +30,7 @@ public final class PodHistory implements AutoCloseable {
             .pods()
             .inNamespace(namespace)
             .withLabel("app.kubernetes.io/managed-by", "baton")
+            .withoutLabel("app.kubernetes.io/component", "sweeper")
             .watch(
                 new Watcher<>() {
                   @Override

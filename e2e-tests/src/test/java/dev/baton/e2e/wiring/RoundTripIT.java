@@ -68,6 +68,9 @@ class RoundTripIT {
           savepointTriggerNonce: 1
           checkpointTriggerNonce: 2
           autoscalerResetNonce: 3
+          initialSnapshotName: first
+          resumeFromStorage: true
+          maxStateAge: 6 h
           cleanupPolicy: {afterJobSucceeds: KeepCluster, afterJobFails: DeleteTaskManager}
           python: {file: /job.py, module: job, files: [/lib.py], interpreter: python3}
           sql:

@@ -5,6 +5,7 @@ import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.Sweep;
 import dev.baton.operator.decide.Decision;
 import dev.baton.operator.observe.OwnObjects;
 import dev.baton.operator.observe.Revisions;
@@ -15,6 +16,7 @@ import dev.baton.operator.render.Labels;
 import dev.baton.operator.render.Owner;
 import dev.baton.operator.render.Placement;
 import dev.baton.operator.render.SubmitterManifests;
+import dev.baton.operator.render.SweeperManifests;
 import dev.baton.operator.revision.RevisionRecords;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -88,6 +90,7 @@ public final class Blueprint {
           .filter(cluster -> cluster.state() != ClusterState.RETIRED)
           .ifPresent(cluster -> objects.addAll(submitter(status, attempt, cluster, own)));
     }
+    objects.addAll(sweeper(status, own));
     if (owner.session() == null) {
       objects.addAll(exposure(status, own, cached));
     }
@@ -173,6 +176,23 @@ public final class Blueprint {
       objects.add(manifests.job());
     }
     return objects;
+  }
+
+  private List<HasMetadata> sweeper(FlinkDeploymentStatus status, List<HasMetadata> own) {
+    Sweep sweep = status.retention() == null ? null : status.retention().sweep();
+    if (sweep == null || sweep.over()) {
+      return List.of();
+    }
+    List<HasMetadata> existing =
+        own.stream()
+            .filter(object -> OwnObjects.number(object, Labels.SWEEP) == sweep.number())
+            .toList();
+    return existing.size() == 3
+        ? existing
+        : revisions
+            .sweeperPlacement(owner, sweep.revision())
+            .map(placement -> new SweeperManifests(placement, sweep).objects(submitterJar))
+            .orElse(existing);
   }
 
   /** While the spec is invalid, what it gave last stays as it is. */

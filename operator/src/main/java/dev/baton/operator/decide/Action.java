@@ -1,5 +1,7 @@
 package dev.baton.operator.decide;
 
+import dev.baton.api.snapshot.FlinkStateSnapshotStatus;
+import dev.baton.api.status.Listing;
 import dev.baton.api.status.Storage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +22,11 @@ public sealed interface Action {
     int attempt();
   }
 
-  record Checkpoint(int cluster, String jobId, String triggerId) implements ToFlink {}
+  /** A write to a FlinkStateSnapshot. */
+  sealed interface ToSnapshot extends Action {}
+
+  /** A full checkpoint shares no file with earlier ones. */
+  record Checkpoint(int cluster, String jobId, String triggerId, boolean full) implements ToFlink {}
 
   /**
    * Takes a savepoint and, if {@code stop} is set, ends the job with it. Draining fires every
@@ -46,8 +52,19 @@ public sealed interface Action {
   record WarmUp(int attempt, int slots) implements ToSubmitter {}
 
   /** Asks for the newest snapshot of a run or, if it has none, for {@code otherwise}. */
-  record Search(int attempt, String id, @Nullable Searched run, @Nullable String otherwise)
+  record Search(
+      int attempt, String id, Scope scope, @Nullable Searched run, @Nullable String otherwise)
       implements ToSubmitter {}
+
+  /** Where a search looks. */
+  enum Scope {
+    /** At one run, if any. */
+    RUN,
+    /** At all that earlier resources have left in the job's directories. */
+    PREDECESSORS,
+    /** The same, but only briefly. */
+    GLANCE
+  }
 
   /** The run that a search looks at. */
   record Searched(String jobId, Storage storage) {}
@@ -58,4 +75,18 @@ public sealed interface Action {
 
   /** Removes a pod from the API without waiting for its node. */
   record ForceDelete(String pod, String uid) implements Action {}
+
+  /** Makes the FlinkStateSnapshot of a listing, unless it exists. */
+  record CreateSnapshot(Listing listing, boolean disposeOnDelete) implements ToSnapshot {}
+
+  record ReportSnapshot(String name, String uid, FlinkStateSnapshotStatus status)
+      implements ToSnapshot {}
+
+  /**
+   * Deletes a FlinkStateSnapshot and, if {@code dispose} is set, has it wait for its data to go.
+   */
+  record ExpireSnapshot(String name, String uid, boolean dispose) implements ToSnapshot {}
+
+  /** Lets a deleted FlinkStateSnapshot go. */
+  record ReleaseSnapshot(String name, String uid) implements ToSnapshot {}
 }

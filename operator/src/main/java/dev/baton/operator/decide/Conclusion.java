@@ -23,6 +23,10 @@ final class Conclusion {
       return besideTheJob(
           pass, Report.of(step.phase(), Reason.INVALID_SPEC, Report.sentence(invalid)), step);
     }
+    Report unavailable = InitialState.unavailable(pass, step.phase());
+    if (unavailable != null) {
+      return besideTheJob(pass, unavailable, step);
+    }
     Candidate candidate = pass.candidate;
     boolean repairing = candidate != null && Goal.Start.of(candidate).repairs();
     boolean pastTrouble =
@@ -115,7 +119,9 @@ final class Conclusion {
             apache.jobManagerDeploymentStatus(),
             apache.reconciliationStatus(),
             report.trouble() ? message : null,
-            apache.taskManagers());
+            apache.taskManagers(),
+            pass.snapshots,
+            pass.retention);
     return new Decision(
         status, List.copyOf(pass.actions), List.copyOf(pass.notices), children, pass.wakeAt);
   }

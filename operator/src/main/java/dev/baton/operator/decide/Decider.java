@@ -35,6 +35,7 @@ public final class Decider {
       return Conclusion.undecided(pass);
     }
     MainWatch.follow(pass);
+    Taking.follow(pass);
     Clusters.forgetGone(pass);
     Berths.follow(pass);
     CandidateWatch.follow(pass);
@@ -44,6 +45,15 @@ public final class Decider {
     Report report = advance(pass, Goals.choose(pass));
     Stopping.withdrawIfUnwanted(pass);
     Clusters.settle(pass);
+
+    // Snapshots and their deletion use whatever room the job leaves.
+    if (seen.shelf() != null) {
+      Listings.advance(pass);
+      Taking.advance(pass);
+      History.expire(pass);
+      Sweeping.advance(pass);
+    }
+
     return Conclusion.of(pass, Conclusion.withTrouble(pass, report), Children.MAINTAIN);
   }
 
@@ -52,7 +62,7 @@ public final class Decider {
       Intent intent, FlinkDeploymentStatus status, Reason reason, String message, Instant now) {
     Observation nothing =
         new Observation(
-            Map.of(), Map.of(), Map.of(), Observation.Leftovers.NONE, 0, false, Sharing.NONE);
+            Map.of(), Map.of(), Map.of(), Observation.Leftovers.NONE, 0, false, Sharing.NONE, null);
     Pass pass = new Pass(intent, status, nothing, now);
     return Conclusion.of(pass, Report.of(Phase.WAITING, reason, message), Children.LEAVE);
   }

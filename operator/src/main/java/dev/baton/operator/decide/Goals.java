@@ -1,6 +1,5 @@
 package dev.baton.operator.decide;
 
-import dev.baton.api.config.Policy;
 import dev.baton.api.spec.RestartPolicy;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.Candidate;
@@ -51,7 +50,8 @@ final class Goals {
   /** The attempt that the spec asks for, unless that is in place or has failed for good. */
   static Goal.@Nullable Start change(Pass pass) {
     boolean givenUp = pass.upgradeFailure != null && pass.upgradeFailure.retryAt() == null;
-    return givenUp ? null : asked(pass);
+    Goal.Start asked = givenUp ? null : asked(pass);
+    return asked == null || InitialState.unresolved(pass, asked) ? null : asked;
   }
 
   static Goal.@Nullable Start asked(Pass pass) {
@@ -61,7 +61,7 @@ final class Goals {
       return null;
     }
     if (run == null) {
-      return new Goal.Start(spec, Purpose.START, initialState(pass.policy));
+      return new Goal.Start(spec, Purpose.START, InitialState.ofFirstRun(pass));
     }
     Version running = run.attempt().version();
     Version version = inheritingNonces(spec, running);
@@ -70,7 +70,7 @@ final class Goals {
       return null;
     }
     if (!Objects.equals(version.savepointRedeployNonce(), running.savepointRedeployNonce())) {
-      return new Goal.Start(version, Purpose.REDEPLOY, initialState(pass.policy));
+      return new Goal.Start(version, Purpose.REDEPLOY, InitialState.named(pass));
     }
     boolean empty = finished || pass.policy.upgradeMode() == UpgradeMode.STATELESS;
     boolean lenient =
@@ -190,12 +190,6 @@ final class Goals {
 
   private static boolean renderable(Pass pass, Run run) {
     return pass.seen.revisions().containsKey(run.attempt().version().revision());
-  }
-
-  private static Origin initialState(Policy policy) {
-    String path = policy.initialSavepointPath();
-    return new Origin(
-        path == null ? OriginKind.EMPTY : OriginKind.PATH, path, policy.allowNonRestoredState());
   }
 
   /** Removing a nonce from the spec triggers nothing. */

@@ -60,6 +60,13 @@ final class Handover {
     if (candidate.checkedAt() == null) {
       pass.candidate = candidate.withCheckedAt(pass.now);
     }
+    if (keepState
+        && Stopping.lastCheckpointFailed(pass, live)
+        && StateSearch.checkAgain(pass, candidate, gate, live)
+            instanceof StateSearch.NotYet notYet) {
+      pass.stopWanted = pass.candidate != null;
+      return notYet.report();
+    }
     return Stopping.advance(pass, Objects.requireNonNull(pass.current), keepState); // 4
   }
 

@@ -6,10 +6,10 @@ import java.util.UUID;
 /**
  * Flink ids that follow from their inputs, so that a repeated decision repeats the same request.
  */
-final class Ids {
+public final class Ids {
   private Ids() {}
 
-  static String job(String uid, int attempt) {
+  public static String job(String uid, int attempt) {
     return hex(uid + "/job/" + attempt);
   }
 
@@ -17,7 +17,8 @@ final class Ids {
     return hex(jobId + "/" + purpose + "/" + serial);
   }
 
-  private static String hex(String text) {
+  /** Stands for a text that would take too much room in status. */
+  public static String hex(String text) {
     return UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8))
         .toString()
         .replace("-", "");

@@ -22,6 +22,7 @@ final class LostNodes {
   private LostNodes() {}
 
   static void force(Pass pass) {
+    pass.shelf().sweeper().pods().forEach(pod -> forceIfOverdue(pass, pod, false, false));
     Run run = pass.current;
     for (Cluster cluster : pass.clusters) {
       List<PodView> pods = pass.seen.cluster(cluster.number()).pods();

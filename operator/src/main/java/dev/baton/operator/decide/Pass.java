@@ -6,18 +6,22 @@ import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Retention;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Session;
 import dev.baton.api.status.Setback;
+import dev.baton.api.status.Snapshots;
 import dev.baton.api.status.Tenancy;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
+import dev.baton.operator.observation.Shelf;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One decision in the making: its inputs, the records as changed so far, and its outputs. */
@@ -38,6 +42,8 @@ final class Pass {
   boolean suspended;
   @Nullable Session session;
   @Nullable Tenancy tenancy;
+  @Nullable Snapshots snapshots;
+  @Nullable Retention retention;
 
   /** Whether this pass still wants the current job stopped. */
   boolean stopWanted;
@@ -61,6 +67,8 @@ final class Pass {
     suspended = status.suspended();
     session = status.session();
     tenancy = status.tenancy();
+    snapshots = status.snapshots();
+    retention = status.retention();
     // A failure says nothing about a spec that has been edited since.
     Setback failure = status.upgradeFailure();
     upgradeFailure =
@@ -85,6 +93,29 @@ final class Pass {
   void act(Action action) {
     actions.add(action);
     elapsed(now, Patience.REPEAT);
+  }
+
+  /** For a write that a watch reports, so that only its failure needs a deadline. */
+  void write(Action.ToSnapshot action) {
+    actions.add(action);
+    elapsed(now, Patience.BLIP);
+  }
+
+  Shelf shelf() {
+    return Objects.requireNonNullElse(seen.shelf(), Shelf.EMPTY);
+  }
+
+  /**
+   * Whether the old job is being stopped or the new one is not yet in Flink, so that all else
+   * waits.
+   */
+  boolean inDowntime() {
+    Run live = live();
+    if (live != null) {
+      return live.progress().seenAt() == null
+          || (candidate != null && live.stop() != null && live.stop().underWay());
+    }
+    return candidate != null && candidate.checkedAt() != null && candidate.obstacle() == null;
   }
 
   void tell(String reason, String message) {

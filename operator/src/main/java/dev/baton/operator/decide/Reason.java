@@ -29,6 +29,7 @@ public enum Reason {
   CLUSTER_LOST("ClusterLost", Kind.MAY_PASS),
   SESSION_UNAVAILABLE("SessionUnavailable", Kind.MAY_PASS),
   JOB_CANCELLED("JobCancelled", Kind.MAY_PASS),
+  SNAPSHOT_UNAVAILABLE("SnapshotUnavailable", Kind.MAY_PASS),
 
   JOB_FAILED("JobFailed", Kind.STALLS_IF_REPEATED),
   SUBMITTER_LOST("SubmitterLost", Kind.STALLS_IF_REPEATED),
@@ -43,6 +44,8 @@ public enum Reason {
   PROGRAM_FAILED("ProgramFailed", Kind.STALLS),
   TOO_FEW_SLOTS("TooFewSlots", Kind.STALLS),
   STATE_INCOMPATIBLE("StateIncompatible", Kind.STALLS),
+  STATE_AMBIGUOUS("StateAmbiguous", Kind.STALLS),
+  STATE_TOO_OLD("StateTooOld", Kind.STALLS),
   STORAGE_UNREACHABLE("StorageUnreachable", Kind.STALLS),
   NOT_READY_IN_TIME("NotReadyInTime", Kind.STALLS),
   ROLLED_BACK("RolledBack", Kind.STALLS),

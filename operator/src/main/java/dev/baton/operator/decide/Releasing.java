@@ -31,6 +31,14 @@ final class Releasing {
       noteRollback(pass, previous, attempt);
     }
     pass.fallback = previous == null ? null : fallback(pass, previous, attempt, state);
+    if (previous != null) {
+      Sweeping.succeeded(pass, previous);
+    }
+    if (previous != null && state.own() && state.found() != null) {
+      Listings.handedOver(pass, previous, state.found());
+    } else if (previous != null && attempt.purpose() != Purpose.ROLLBACK) {
+      Sweeping.abandon(pass, previous);
+    }
     if (attempt.purpose() != Purpose.RECOVERY) {
       pass.recoveryFailure = null;
     }
@@ -66,13 +74,12 @@ final class Releasing {
     pass.tell(
         "Released",
         job
-            + (state.snapshot() == null
+            + (state.found() == null
                 ? " starts with no state."
-                : " starts from " + state.snapshot().path() + "."));
-    if (state.dropped() != null) {
-      pass.warn(
-          "StateDropped",
-          job + " starts without the state of the one before it: " + state.dropped());
+                : " starts from " + state.found().path() + "."));
+    Notice warning = state.warning();
+    if (warning != null) {
+      pass.warn(warning.reason(), job + " " + warning.message());
     }
     return RunReport.of(pass, run);
   }

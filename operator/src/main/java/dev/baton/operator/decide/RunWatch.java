@@ -88,6 +88,11 @@ final class RunWatch {
         run.withProgress(progress)
             .withEnd(
                 new End(outcome, message, pass.now, pass.intent.generation(), savepoint, fenced));
+    if (savepoint != null
+        && Listings.inStops(run, savepoint)
+        && (run.end() == null || run.end().savepoint() == null)) {
+      Listings.stoppedWith(pass, run, savepoint);
+    }
     switch (outcome) {
       case STOPPED -> pass.tell("Stopped", message);
       case FINISHED -> {
@@ -314,7 +319,8 @@ final class RunWatch {
       long seconds = Math.max(0, Duration.between(since, pass.now).toSeconds());
       int round = Long.SIZE - Long.numberOfLeadingZeros(seconds / 2);
       String triggerId = Ids.trigger(job.jobId(), "checkpoint since " + since, round);
-      pass.actions.add(new Action.Checkpoint(run.attempt().cluster(), job.jobId(), triggerId));
+      pass.actions.add(
+          new Action.Checkpoint(run.attempt().cluster(), job.jobId(), triggerId, false));
       pass.elapsed(since, Duration.ofSeconds(2L << round));
     }
   }

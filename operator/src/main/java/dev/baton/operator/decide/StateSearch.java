@@ -33,11 +33,25 @@ final class StateSearch {
    * The state to start from.
    *
    * @param own whether the last run wrote it
-   * @param dropped why state that may exist is left behind
+   * @param warning says, of the new job, that state which may exist is left behind
    */
-  record Located(@Nullable Snapshot snapshot, boolean own, @Nullable String dropped)
+  record Located(Gate.@Nullable Found found, boolean own, @Nullable Notice warning)
       implements Result {
     static final Located NOTHING = new Located(null, false, null);
+
+    static Located dropping(Gate.@Nullable Found found, @Nullable String why) {
+      return new Located(
+          found,
+          false,
+          why == null
+              ? null
+              : new Notice(
+                  true, "StateDropped", "starts without the state of the one before it: " + why));
+    }
+
+    @Nullable Snapshot snapshot() {
+      return found == null ? null : new Snapshot(found.path(), found.checkpointId());
+    }
   }
 
   /** Step 3, while the old job runs. */
@@ -70,6 +84,14 @@ final class StateSearch {
     return result;
   }
 
+  /**
+   * Step 3 once more: a last checkpoint may have failed because the storage has gone down since.
+   */
+  static Result checkAgain(Pass pass, Candidate candidate, Gate gate, Run live) {
+    return search(
+        pass, candidate, gate, "check-again-" + Objects.requireNonNull(live.stop()).serial());
+  }
+
   /** Step 6, once the old job is fenced, which makes the answer final. */
   static Result locate(Pass pass, Candidate candidate, Gate gate) {
     return search(pass, candidate, gate, "locate");
@@ -83,14 +105,29 @@ final class StateSearch {
     String id =
         step + "-" + pass.intent.generation() + "-" + Objects.requireNonNullElse(remembered, 0L);
     if (origin.kind() == OriginKind.PATH) {
+      String path = Objects.requireNonNull(origin.path());
+      if (Sweeping.threatens(pass, path)) {
+        return new NotYet(
+            Report.of(
+                Phase.CHECKING,
+                Reason.CHECKING,
+                "Waiting for the sweeper to end, since it does not know that "
+                    + path
+                    + " is needed."));
+      }
+      // A FlinkStateSnapshot can be replaced by another of its name within one generation.
       Action.Search question =
-          new Action.Search(candidate.attempt().number(), id, null, origin.path());
-      Gate.Answer answer = gate.answer(id).orElse(null);
+          new Action.Search(
+              candidate.attempt().number(), id + "-" + Ids.hex(path), Action.Scope.RUN, null, path);
+      Gate.Answer answer = gate.answer(question.id()).orElse(null);
       return answer == null
           ? ask(pass, question)
           : judge(pass, candidate, answer, answer.error(), false);
     }
-    if (origin.kind() == OriginKind.EMPTY || run == null) {
+    if (run == null) {
+      return Inheritance.search(pass, candidate, gate, id);
+    }
+    if (origin.kind() == OriginKind.EMPTY) {
       return Located.NOTHING;
     }
     Result newest = newestOf(pass, candidate, gate, id, run);
@@ -107,7 +144,7 @@ final class StateSearch {
   private static Result newestOf(Pass pass, Candidate candidate, Gate gate, String id, Run run) {
     Action.Search question = question(candidate, id, run);
     if (question.run() == null && question.otherwise() == null) {
-      return new Located(null, false, unsaved(run));
+      return Located.dropping(null, unsaved(run));
     }
     Gate.Answer answer = gate.answer(id).orElse(null);
     if (answer == null) {
@@ -126,9 +163,14 @@ final class StateSearch {
     }
     String error = answer.error() != null ? answer.error() : missing(run, found);
     Result result = judge(pass, candidate, answer, error, own);
-    return !own && result instanceof Located located && located.dropped() == null
-        ? new Located(located.snapshot(), false, unsaved(run))
-        : result;
+    if (!(result instanceof Located located) || located.warning() != null) {
+      return result;
+    }
+    Result stale =
+        found == null || Staleness.excused(pass, candidate, run, own)
+            ? null
+            : Staleness.judge(pass, candidate, found);
+    return stale != null ? stale : own ? result : Located.dropping(located.found(), unsaved(run));
   }
 
   /** Why a run that left no snapshot may have had state all the same. */
@@ -143,7 +185,7 @@ final class StateSearch {
   private static Action.Search question(Candidate candidate, String id, Run run) {
     int attempt = candidate.attempt().number();
     if (finalSavepoint(run) != null) {
-      return new Action.Search(attempt, id, null, finalSavepoint(run));
+      return new Action.Search(attempt, id, Action.Scope.RUN, null, finalSavepoint(run));
     }
     Storage storage = run.storage();
     Snapshot restoredFrom = run.launch().restoredFrom();
@@ -154,6 +196,7 @@ final class StateSearch {
     return new Action.Search(
         attempt,
         id,
+        Action.Scope.RUN,
         nowhere ? null : new Action.Searched(run.attempt().jobId(), storage),
         restoredFrom == null ? null : restoredFrom.path());
   }
@@ -171,7 +214,7 @@ final class StateSearch {
     return "the job completed checkpoint " + remembered + ", but nothing as new is in " + directory;
   }
 
-  private static Result judge(
+  static Result judge(
       Pass pass, Candidate candidate, Gate.Answer answer, @Nullable String error, boolean own) {
     Origin origin = candidate.origin();
     boolean optional = origin.kind() == OriginKind.NEWEST_IF_READABLE;
@@ -179,10 +222,14 @@ final class StateSearch {
       String cause = Report.sentence(error);
       String fix =
           origin.kind() == OriginKind.PATH
-              ? " Check spec.job.initialSavepointPath."
-              : " Check the volumes and credentials. If the state is gone for good, name other state with spec.job.savepointRedeployNonce.";
+              ? (pass.policy.restoring().snapshotName() == null
+                  ? " Check spec.job.initialSavepointPath."
+                  : " Check spec.job.initialSnapshotName.")
+              : origin.kind() == OriginKind.STORED
+                  ? " Check the directories, volumes and credentials."
+                  : " Check the volumes and credentials. If the state is gone for good, name other state with spec.job.savepointRedeployNonce.";
       return optional
-          ? new Located(null, false, cause)
+          ? Located.dropping(null, cause)
           : new NotYet(
               Setbacks.candidateFailed(
                   pass,
@@ -199,7 +246,7 @@ final class StateSearch {
       problems.addAll(answer.unmatched());
     }
     if (problems.isEmpty()) {
-      return new Located(new Snapshot(found.path(), found.checkpointId()), own, null);
+      return new Located(found, own, null);
     }
     String cause =
         Report.sentence(problems.stream().map(Report::sentence).collect(Collectors.joining(" ")));
@@ -208,7 +255,7 @@ final class StateSearch {
             ? " Give the operator its old uid back, or set spec.job.allowNonRestoredState to drop that state."
             : " Undo that change, or set spec.job.upgradeMode to stateless to drop all state.";
     return optional
-        ? new Located(null, false, cause)
+        ? Located.dropping(null, cause)
         : new NotYet(
             Setbacks.candidateRejected(
                 pass,
@@ -217,7 +264,7 @@ final class StateSearch {
                 "The job does not fit the state in " + found.path() + ": " + cause + fix));
   }
 
-  private static Result ask(Pass pass, Action.Search question) {
+  static Result ask(Pass pass, Action.Search question) {
     pass.act(question);
     return new NotYet(
         pass.live() != null

@@ -1,5 +1,6 @@
 package dev.baton.operator.decide;
 
+import dev.baton.api.config.OptionKeys;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Outcome;
@@ -8,12 +9,15 @@ import dev.baton.api.status.Setback;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
 import dev.baton.api.status.Storage;
+import dev.baton.api.status.Take;
 import dev.baton.api.status.Version;
 import dev.baton.operator.observation.FlinkView.KnownJob;
 import dev.baton.operator.observation.FlinkView.Trigger;
 import dev.baton.operator.observation.RevisionView;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Step 4: stops the current job, for a handover, a suspension or a deletion. */
@@ -38,6 +42,17 @@ final class Stopping {
       }
       send(pass, run, stop);
       return report(stop);
+    }
+    Take take = Taking.inFlight(pass);
+    if (take != null && awaits(pass, run, take, method)) {
+      return Report.of(
+          Phase.STOPPING,
+          Reason.STOPPING,
+          "Waiting for the FlinkStateSnapshot "
+              + take.name()
+              + ", which is in progress. To stop without waiting, set "
+              + OptionKeys.IGNORE_PENDING_SAVEPOINT
+              + ".");
     }
     KnownJob job = pass.job(run);
     boolean starting =
@@ -68,6 +83,28 @@ final class Stopping {
       return savepointIfPossible(pass, run);
     }
     return begin(pass, run, pass.healthy(run) ? method : StopMethod.CANCEL);
+  }
+
+  /**
+   * Only a savepoint needs the job to be able to take snapshots, so only it waits for as long as
+   * one takes.
+   */
+  private static boolean awaits(Pass pass, Run run, Take take, StopMethod method) {
+    return pass.healthy(run)
+        && !pass.policy.snapshots().ignorePending()
+        && (method == StopMethod.SAVEPOINT
+            || !pass.elapsed(take.requestedAt(), Patience.OPTIONAL_CHECKPOINT));
+  }
+
+  /** Whether the job is about to be cancelled although its last checkpoint did not complete. */
+  static boolean lastCheckpointFailed(Pass pass, Run run) {
+    Stop stop = run.stop();
+    Trigger trigger = trigger(pass, run);
+    return stop != null
+        && stop.underWay()
+        && stop.method() == StopMethod.CHECKPOINT
+        && checkpointTried(pass, run, stop)
+        && (trigger == null || trigger.state() != Trigger.State.SUCCEEDED);
   }
 
   /** Follows a recorded request to its result, whether or not it is still wanted. */
@@ -172,7 +209,11 @@ final class Stopping {
 
   /** Once a savepoint is under way for this reason, a newer checkpoint changes nothing. */
   private static boolean checkpointTooOld(Pass pass, Run run) {
-    Duration limit = pass.policy.upgrading().maxCheckpointAge().orElse(null);
+    Duration limit =
+        Stream.of(pass.policy.upgrading().maxCheckpointAge(), pass.policy.restoring().maxStateAge())
+            .flatMap(Optional::stream)
+            .reduce(Patience::shorter)
+            .orElse(null);
     KnownJob job = pass.job(run);
     if (limit == null || job == null) {
       return false;
@@ -265,7 +306,7 @@ final class Stopping {
                   pass.policy.nativeSavepoints(),
                   true,
                   pass.intent.deletedAt() != null && pass.policy.deletion().drain());
-          case CHECKPOINT -> new Action.Checkpoint(cluster, jobId, stop.triggerId());
+          case CHECKPOINT -> new Action.Checkpoint(cluster, jobId, stop.triggerId(), false);
           case CANCEL -> new Action.Cancel(cluster, jobId);
         });
   }

@@ -22,6 +22,8 @@ final class Teardown {
   static Decision decide(Pass pass, Instant deletedAt) {
     pass.candidate = null;
     pass.fallback = null;
+    Taking.follow(pass);
+    Sweeping.callOff(pass);
     if (pass.policy.savepointOnDeletion() && !pass.suspended) {
       Report saving = savepoint(pass, deletedAt);
       if (saving != null) {
@@ -46,6 +48,8 @@ final class Teardown {
       Clusters.forgetGone(pass);
     }
     LostNodes.force(pass);
+    Listings.publish(pass);
+    Taking.publish(pass);
     Report report = Clusters.waitingForPods(pass, Phase.DELETING, Reason.DELETING);
     boolean evicting = Eviction.report(pass, Phase.DELETING, Reason.DELETING) != null;
     boolean over = !evicting && (pass.seen.noPods() || outwaited(pass));

@@ -88,17 +88,30 @@ public sealed interface FlinkView {
    * @param checkpointAt when its last checkpoint was begun
    * @param ailment why it fails the health check that its spec asks for
    * @param vertices by id; read only during a rescale
+   * @param requested the result of the snapshot that is being taken on request
    */
   record Vitals(
       boolean revivable,
       @Nullable Instant checkpointAt,
       @Nullable String ailment,
-      Map<String, Width> vertices) {
-
+      Map<String, Width> vertices,
+      @Nullable Trigger requested) {
     public static final Vitals NONE = new Vitals(false, null, null, Map.of());
 
+    public Vitals(
+        boolean revivable,
+        @Nullable Instant checkpointAt,
+        @Nullable String ailment,
+        Map<String, Width> vertices) {
+      this(revivable, checkpointAt, ailment, vertices, null);
+    }
+
     public Vitals withRevivable(boolean revivable) {
-      return new Vitals(revivable, checkpointAt, ailment, vertices);
+      return new Vitals(revivable, checkpointAt, ailment, vertices, requested);
+    }
+
+    public Vitals withRequested(@Nullable Trigger requested) {
+      return new Vitals(revivable, checkpointAt, ailment, vertices, requested);
     }
   }
 
@@ -115,9 +128,30 @@ public sealed interface FlinkView {
   /**
    * An asynchronous operation.
    *
-   * @param detail the savepoint's path, or the cause of the failure
+   * @param detail the savepoint's path, the checkpoint's number, or the cause of the failure
+   * @param measure null if it was not read, or Flink has forgotten it
+   * @param since since when this process has seen that state; only for a snapshot on request
    */
-  record Trigger(String id, State state, String detail) {
+  record Trigger(
+      String id, State state, String detail, @Nullable Measure measure, @Nullable Instant since) {
+    public Trigger(String id, State state, String detail) {
+      this(id, state, detail, null, null);
+    }
+
+    public Trigger withMeasure(@Nullable Measure measure) {
+      return new Trigger(id, state, detail, measure, since);
+    }
+
+    /** The same, with the time at which the polls first showed this state. */
+    public Trigger following(@Nullable Trigger last, Instant now) {
+      return new Trigger(
+          id,
+          state,
+          detail,
+          measure,
+          last != null && last.id.equals(id) && last.state == state ? last.since : now);
+    }
+
     /** How far it is. */
     public enum State {
       UNKNOWN,
@@ -126,4 +160,7 @@ public sealed interface FlinkView {
       FAILED
     }
   }
+
+  /** What Flink's statistics say of a complete snapshot. */
+  record Measure(long sizeBytes, long durationMillis) {}
 }

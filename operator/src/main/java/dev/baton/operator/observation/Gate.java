@@ -77,6 +77,8 @@ public record Gate(
    *
    * @param unmatched state that no operator claims, which allowNonRestoredState lets go
    * @param conflicts what makes a restore impossible
+   * @param candidates snapshots of which any may be a new resource's newest state
+   * @param others state beside a new resource's that is known to be another job's
    */
   public record Answer(
       String id,
@@ -84,9 +86,23 @@ public record Gate(
       @Nullable Found snapshot,
       @Nullable String archivedState,
       List<String> unmatched,
-      List<String> conflicts) {
+      List<String> conflicts,
+      List<String> candidates,
+      List<String> others) {
+    public Answer(
+        String id,
+        @Nullable String error,
+        @Nullable Found snapshot,
+        @Nullable String archivedState,
+        List<String> unmatched,
+        List<String> conflicts) {
+      this(id, error, snapshot, archivedState, unmatched, conflicts, List.of(), List.of());
+    }
 
     public Answer {
+      // The submitter of an older release, which may outlive an upgrade of Baton, sends neither.
+      candidates = candidates == null ? List.of() : List.copyOf(candidates);
+      others = others == null ? List.of() : List.copyOf(others);
       unmatched = List.copyOf(unmatched);
       conflicts = List.copyOf(conflicts);
     }
@@ -96,6 +112,13 @@ public record Gate(
    * A complete snapshot.
    *
    * @param own whether the searched run wrote it
+   * @param writtenAt in milliseconds since 1970
    */
-  public record Found(String path, long checkpointId, boolean savepoint, boolean own) {}
+  public record Found(
+      String path,
+      long checkpointId,
+      boolean savepoint,
+      boolean own,
+      long writtenAt,
+      long sizeBytes) {}
 }

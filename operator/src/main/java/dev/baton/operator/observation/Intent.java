@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param spec the version that the spec names, with its nonces as written; null if it is invalid
  * @param invalid what is wrong with the spec, if anything
  * @param policy the spec's policy; of an invalid spec, as much of it as can be read
+ * @param savepointAnnotation each new value of it asks for one savepoint
  */
 public record Intent(
     String uid,
@@ -18,4 +19,5 @@ public record Intent(
     @Nullable Instant deletedAt,
     @Nullable Version spec,
     @Nullable String invalid,
-    Policy policy) {}
+    Policy policy,
+    @Nullable String savepointAnnotation) {}

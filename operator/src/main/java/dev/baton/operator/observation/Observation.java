@@ -3,6 +3,7 @@ package dev.baton.operator.observation;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Kubernetes, Flink and the submitters at about one moment. Any part may be stale, except those
@@ -15,6 +16,7 @@ import java.util.stream.Stream;
  * @param highestCluster the highest number on one of this resource's StatefulSets, or a session
  *     job's revision records
  * @param noPods whether a live read showed no pod of this resource; read only during deletion
+ * @param shelf null for a session cluster, and if the CRD of FlinkStateSnapshot is not installed
  */
 public record Observation(
     Map<Integer, ClusterView> clusters,
@@ -23,7 +25,8 @@ public record Observation(
     Leftovers leftovers,
     int highestCluster,
     boolean noPods,
-    Sharing sharing) {
+    Sharing sharing,
+    @Nullable Shelf shelf) {
 
   public ClusterView cluster(int number) {
     return clusters.getOrDefault(number, ClusterView.UNSEEN);

@@ -2,6 +2,7 @@ package dev.baton.operator.observe;
 
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
+import dev.baton.api.status.Take;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.KnownJob;
 import dev.baton.operator.observation.FlinkView.Trigger;
@@ -68,7 +69,11 @@ final class JobManagerProbe {
             job.trigger(),
             job.taskManagers(),
             new FlinkView.Vitals(
-                job.vitals().revivable(), null, job.vitals().ailment(), job.vitals().vertices()))
+                job.vitals().revivable(),
+                null,
+                job.vitals().ailment(),
+                job.vitals().vertices(),
+                job.vitals().requested()))
         : view;
   }
 
@@ -82,8 +87,46 @@ final class JobManagerProbe {
         jobId == null
             ? askAboutCluster(endpoint, question.taskManagers())
             : askAboutJob(endpoint, question, jobId, previous)
-                .thenCompose(read -> vitals.complete(endpoint, question.wanted(), read, previous));
+                .thenCompose(read -> vitals.complete(endpoint, question.wanted(), read, previous))
+                .thenCompose(read -> addSnapshots(endpoint, question, read, previous));
     return answer.exceptionally(failure -> silent(previous, Http.describe(failure)));
+  }
+
+  private CompletableFuture<Answer> addSnapshots(
+      Endpoint endpoint, Question question, Answer answer, @Nullable Answer previous) {
+    if (!(answer.view() instanceof KnownJob job)) {
+      return CompletableFuture.completedFuture(answer);
+    }
+    Take take = question.wanted().take();
+    Trigger stop = job.trigger();
+    CompletableFuture<KnownJob> known =
+        question.wanted().measuresStop() && stop != null
+            ? flink.measured(endpoint, job.jobId(), stop).thenApply(job::withTrigger)
+            : CompletableFuture.completedFuture(job);
+    if (take != null) {
+      Trigger last =
+          previous != null && previous.view() instanceof KnownJob before
+              ? before.vitals().requested()
+              : null;
+      known =
+          known.thenCombine(
+              flink
+                  .trigger(endpoint, job.jobId(), take.triggerId(), take.directory() != null)
+                  .thenCompose(
+                      trigger ->
+                          flink.measured(endpoint, job.jobId(), redacted(question, trigger))),
+              (each, requested) ->
+                  each.withVitals(
+                      each.vitals().withRequested(requested.following(last, Instant.now()))));
+    }
+    return known.thenApply(view -> new Answer(view, answer.readAt(), answer.pulse()));
+  }
+
+  private static Trigger redacted(Question question, Trigger trigger) {
+    return trigger.state() == Trigger.State.FAILED
+        ? new Trigger(
+            trigger.id(), trigger.state(), question.redaction().rootCause(trigger.detail()))
+        : trigger;
   }
 
   private static Answer silent(@Nullable Answer previous, String error) {
@@ -124,15 +167,7 @@ final class JobManagerProbe {
         .thenCompose(
             trigger -> {
               if (trigger.state() == Trigger.State.FAILED) {
-                return read(
-                    endpoint,
-                    question,
-                    jobId,
-                    known,
-                    new Trigger(
-                        trigger.id(),
-                        trigger.state(),
-                        question.redaction().rootCause(trigger.detail())));
+                return read(endpoint, question, jobId, known, redacted(question, trigger));
               }
               boolean recent =
                   previous != null && Instant.now().isBefore(previous.readAt().plus(FULL_READ));

@@ -12,6 +12,7 @@ import dev.baton.api.status.Host;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Session;
 import dev.baton.operator.decide.Decision;
+import dev.baton.operator.decide.Reason;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.Intent;
@@ -46,6 +47,7 @@ public final class Observer {
   private final Lookouts lookouts;
   private final Revisions revisions = new Revisions();
   private final Troubles troubles;
+  private final SnapshotReader snapshots;
   private final SessionBoard board;
   private final @Nullable SessionReader session;
 
@@ -64,6 +66,7 @@ public final class Observer {
     this.owner = owner;
     this.lookouts = new Lookouts(peers, owner.uid(), onNews);
     this.troubles = new Troubles(this::warningsAbout);
+    this.snapshots = new SnapshotReader(client, owner);
     this.board = peers.sessions();
     this.session = owner.session() == null ? null : new SessionReader(client, board, owner);
     if (session != null) {
@@ -191,7 +194,7 @@ public final class Observer {
    */
   public Observation observe(
       FlinkResource resource,
-      List<FlinkSessionJob> tenants,
+      Surroundings around,
       Intent intent,
       FlinkDeploymentStatus status,
       OwnObjects objects,
@@ -231,10 +234,14 @@ public final class Observer {
     // A session that is removed by force tells nobody when its pods have ended.
     boolean orphaned =
         session != null && !status.clusters().isEmpty() && session.hosts().open().isEmpty();
+    // The snapshot to start from may be another job's, whose changes do not wake this one.
+    boolean awaitsSnapshot = Reason.SNAPSHOT_UNAVAILABLE.text().equals(status.reason());
     looksAgain =
         troubles.stillLooking()
+            || awaitsSnapshot
             || orphaned
             || objects.pods().stream().anyMatch(pod -> Pods.deletionDue(pod) != null);
+    Sharing sharing = sharing(resource, status, around.tenants());
     return new Observation(
         clusters,
         submitters,
@@ -242,7 +249,10 @@ public final class Observer {
         leftovers(intent, status, objects, now),
         highestCluster(objects),
         noPods,
-        sharing(resource, status, tenants));
+        sharing,
+        around.hasSnapshots() && !(sharing instanceof Sharing.Tenants)
+            ? snapshots.read(around, status, objects, revisions, now)
+            : null);
   }
 
   private @Nullable Trouble trouble(

@@ -38,7 +38,7 @@ final class Pods {
   static PodView.Role role(Pod pod) {
     return switch (pod.getMetadata().getLabels().getOrDefault(Labels.COMPONENT, "")) {
       case Labels.JOB_MANAGER -> PodView.Role.JOB_MANAGER;
-      case Labels.SUBMITTER -> PodView.Role.SUBMITTER;
+      case Labels.SUBMITTER, Labels.SWEEPER -> PodView.Role.SUBMITTER;
       default -> PodView.Role.TASK_MANAGER;
     };
   }

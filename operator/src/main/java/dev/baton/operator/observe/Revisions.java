@@ -6,6 +6,7 @@ import dev.baton.api.config.Role;
 import dev.baton.api.config.Scale;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.status.Cluster;
+import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Host;
 import dev.baton.api.status.Session;
@@ -108,6 +109,14 @@ public final class Revisions {
                         : record));
   }
 
+  /** A sweeper belongs to no cluster. A session job's borrows the pods of the one that serves. */
+  public Optional<Placement> sweeperPlacement(Owner owner, String id) {
+    Host host = session == null ? null : session.hosts().serving();
+    return owner.session() != null && host == null
+        ? Optional.empty()
+        : place(owner, new Cluster(0, id, ClusterState.UP, null, host, null), find(id));
+  }
+
   private Optional<Placement> place(Owner owner, Cluster cluster, Optional<Revision> revision) {
     Host host = cluster.host();
     if (host == null) {
@@ -179,6 +188,9 @@ public final class Revisions {
     }
     if (status.fallback() != null) {
       ids.add(status.fallback().run().attempt().version().revision());
+    }
+    if (status.retention() != null && status.retention().sweep() != null) {
+      ids.add(status.retention().sweep().revision());
     }
     Session session = status.session();
     if (session != null) {

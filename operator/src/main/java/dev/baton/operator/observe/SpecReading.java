@@ -13,7 +13,9 @@ import dev.baton.api.status.Version;
 import dev.baton.api.validation.Finding;
 import dev.baton.api.validation.Findings;
 import dev.baton.api.validation.Validator;
+import dev.baton.operator.decide.Ids;
 import dev.baton.operator.observation.Intent;
+import dev.baton.operator.render.SnapshotManifests;
 import dev.baton.operator.revision.Revision;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Instant;
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 record SpecReading(
     long generation, @Nullable Revision revision, @Nullable String invalid, Policy policy) {
+  private static final int LONGEST_ANNOTATION = 100;
   private static final FlinkDeploymentSpec BLANK =
       new KubernetesSerialization().unmarshal("{}", FlinkDeploymentSpec.class);
 
@@ -99,9 +102,10 @@ record SpecReading(
     String uid = resource.getMetadata().getUid();
     String deletion = resource.getMetadata().getDeletionTimestamp();
     Instant deletedAt = deletion == null ? null : Instant.parse(deletion);
+    String annotation = savepointAnnotation(resource);
     Version running = status.current() == null ? null : status.current().attempt().version();
     if (revision == null) {
-      return new Intent(uid, generation, deletedAt, null, invalid, policy);
+      return new Intent(uid, generation, deletedAt, null, invalid, policy, annotation);
     }
     Long redeploy =
         Optional.ofNullable(revision.spec().job())
@@ -110,14 +114,15 @@ record SpecReading(
     if (running != null
         && redeploy != null
         && !redeploy.equals(running.savepointRedeployNonce())
-        && policy.initialSavepointPath() == null) {
+        && !policy.namesInitialState()) {
       return new Intent(
           uid,
           generation,
           deletedAt,
           null,
-          "spec.job.savepointRedeployNonce is new, so spec.job.initialSavepointPath must name the state to start from",
-          policy);
+          "spec.job.savepointRedeployNonce is new, so spec.job.initialSavepointPath or spec.job.initialSnapshotName must name the state to start from",
+          policy,
+          annotation);
     }
     return new Intent(
         uid,
@@ -125,6 +130,13 @@ record SpecReading(
         deletedAt,
         new Version(revision.id(), revision.spec().restartNonce(), redeploy),
         null,
-        policy);
+        policy,
+        annotation);
+  }
+
+  private static @Nullable String savepointAnnotation(FlinkResource resource) {
+    String value =
+        resource.getMetadata().getAnnotations().get(SnapshotManifests.SAVEPOINT_ANNOTATION);
+    return value == null || value.length() <= LONGEST_ANNOTATION ? value : Ids.hex(value);
   }
 }

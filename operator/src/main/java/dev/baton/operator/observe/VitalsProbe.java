@@ -1,5 +1,6 @@
 package dev.baton.operator.observe;
 
+import dev.baton.api.status.Take;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.remote.Endpoint;
 import dev.baton.operator.remote.FlinkQueries;
@@ -23,9 +24,16 @@ final class VitalsProbe {
 
   /**
    * @param failsOver whether another JobManager would take over the job
+   * @param take the snapshot that is being taken on request
+   * @param measuresStop whether there is time to ask for the size of a stop's savepoint
    */
-  record Wanted(boolean failsOver, boolean widths, @Nullable HealthCheck health) {
-    static final Wanted NOTHING = new Wanted(false, false, null);
+  record Wanted(
+      boolean failsOver,
+      boolean widths,
+      @Nullable HealthCheck health,
+      @Nullable Take take,
+      boolean measuresStop) {
+    static final Wanted NOTHING = new Wanted(false, false, null, null, false);
   }
 
   CompletableFuture<JobManagerProbe.Answer> complete(
@@ -40,7 +48,7 @@ final class VitalsProbe {
         job.over()
             || (job.trigger() != null
                 && job.trigger().state() == FlinkView.Trigger.State.SUCCEEDED
-                && !job.trigger().detail().isEmpty());
+                && job.trigger().detail().contains("/"));
     if (stopped) {
       return wanted.failsOver()
           ? flink

@@ -9,6 +9,7 @@ import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Session;
 import dev.baton.api.status.Stop;
+import dev.baton.api.status.Take;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.remote.Endpoint;
@@ -92,7 +93,9 @@ final class Watchlist {
                     policy.health(),
                     run.launch(),
                     revisions.options(run.attempt().version().revision()))
-                : null);
+                : null,
+            take(),
+            stop != null && status.candidate() == null);
     Pace pace = end == null ? pace(run, stop) : end.fenced() ? Pace.AT_REST : Pace.urgent(end.at());
     watches.put(
         cluster.number(), new Watch(question(cluster, run.attempt().jobId(), stop, wanted), pace));
@@ -142,6 +145,10 @@ final class Watchlist {
     if (stop != null) {
       return Pace.urgent(stop.requestedAt());
     }
+    Take take = take();
+    if (take != null) {
+      return Pace.attentive(take.requestedAt());
+    }
     if (candidate != null && candidate.builtAt() != null) {
       return Pace.attentive(candidate.builtAt());
     }
@@ -151,5 +158,10 @@ final class Watchlist {
     return run.progress().provenAt() == null
         ? Pace.attentive(run.launch().releasedAt())
         : Pace.AT_REST;
+  }
+
+  private @Nullable Take take() {
+    Take take = status.snapshots() == null ? null : status.snapshots().take();
+    return take != null && take.underWay() ? take : null;
   }
 }

@@ -1,10 +1,12 @@
 package dev.baton.operator.process;
 
 import dev.baton.api.FlinkSessionJob;
+import dev.baton.api.FlinkStateSnapshot;
 import dev.baton.operator.reconcile.FlinkDeploymentReconciler;
 import dev.baton.operator.reconcile.FlinkSessionJobReconciler;
 import dev.baton.operator.reconcile.LenientReading;
 import dev.baton.operator.reconcile.Wiring;
+import dev.baton.operator.snapshot.FlinkStateSnapshotReconciler;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -71,6 +73,15 @@ public final class OperatorMain {
       LOG.error(
           "The CRD flinksessionjobs.flink.baton.dev is not installed, so session jobs are not run. Install it from the chart, and restart the operator.");
     }
+    if (client.supports(FlinkStateSnapshot.class)) {
+      // A snapshot does not carry the labels of its job.
+      started.register(
+          new FlinkStateSnapshotReconciler(client),
+          controller -> watchNamespaces(controller, settings));
+    } else {
+      LOG.error(
+          "The CRD flinkstatesnapshots.flink.baton.dev is not installed, so no snapshot is taken on request and no old state is deleted. Install it from the chart, and restart the operator.");
+    }
     started.start();
     operator = started;
     Runtime.getRuntime().addShutdownHook(new Thread(() -> handOverLease(client, settings)));
@@ -81,6 +92,11 @@ public final class OperatorMain {
 
   private static void scope(ControllerConfigurationOverrider<?> controller, Settings settings) {
     controller.withLabelSelector(settings.labelSelector());
+    watchNamespaces(controller, settings);
+  }
+
+  private static void watchNamespaces(
+      ControllerConfigurationOverrider<?> controller, Settings settings) {
     if (!settings.watchedNamespaces().isEmpty()) {
       controller.settingNamespaces(settings.watchedNamespaces());
     }

@@ -28,6 +28,8 @@ final class Preflight {
           new Rule(GROUP, "flinksessionjobs", null, "get list watch patch"),
           new Rule(GROUP, "flinksessionjobs/status", null, "update"),
           new Rule(GROUP, "flinksessionjobs/finalizers", null, "update"),
+          new Rule(GROUP, "flinkstatesnapshots", null, "get list watch create patch delete"),
+          new Rule(GROUP, "flinkstatesnapshots/status", null, "update"),
           new Rule("", "configmaps", null, OWNED),
           new Rule("", "services", null, OWNED),
           new Rule("apps", "statefulsets", null, OWNED),

@@ -4,8 +4,10 @@ import dev.baton.operator.decide.Action;
 import dev.baton.operator.observe.Lookouts;
 import dev.baton.operator.remote.Http;
 import dev.baton.operator.render.Owner;
+import dev.baton.operator.snapshot.SnapshotWriter;
 import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -62,7 +64,10 @@ final class Errands {
                           owner.namespace(),
                           owner.name(),
                           action.getClass().getSimpleName(),
-                          Http.describe(failure));
+                          failure.getCause() instanceof KubernetesClientException refused
+                                  && refused.getStatus() != null
+                              ? refused.getStatus().getMessage()
+                              : Http.describe(failure));
                     }
                     lookouts.lookAfter(action);
                   });
@@ -80,6 +85,13 @@ final class Errands {
           lookouts
               .submitter(call.attempt())
               .map(submitter -> wiring.peers().submitters().send(submitter, call));
+    } else if (action instanceof Action.ToSnapshot write) {
+      // One thread, so that a resource's writes arrive in order.
+      reply =
+          Optional.of(
+              CompletableFuture.runAsync(
+                  () -> new SnapshotWriter(wiring.client()).perform(owner, write),
+                  wiring.background()));
     } else {
       reply =
           Optional.of(

@@ -4,6 +4,7 @@ import dev.baton.api.FlinkDeployment;
 import dev.baton.api.FlinkSessionJob;
 import dev.baton.operator.children.Dependents;
 import dev.baton.operator.render.Owner;
+import io.javaoperatorsdk.operator.api.config.informer.Informer;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -22,7 +23,11 @@ import java.util.List;
 import java.util.Set;
 
 /** Reconciles FlinkDeployments. */
-@ControllerConfiguration(name = "baton", finalizerName = Stewards.FINALIZER)
+@ControllerConfiguration(
+    name = "baton",
+    finalizerName = Stewards.FINALIZER,
+    generationAwareEventProcessing = false,
+    informer = @Informer(onUpdateFilter = WorthAPass.class))
 @GradualRetry(maxAttempts = -1, initialInterval = 500, intervalMultiplier = 2, maxInterval = 10_000)
 public final class FlinkDeploymentReconciler
     implements Reconciler<FlinkDeployment>, Cleaner<FlinkDeployment> {

@@ -2,6 +2,7 @@ package dev.baton.operator.reconcile;
 
 import dev.baton.api.FlinkSessionJob;
 import dev.baton.operator.children.Dependents;
+import io.javaoperatorsdk.operator.api.config.informer.Informer;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
@@ -16,7 +17,11 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 
 /** Reconciles FlinkSessionJobs. */
-@ControllerConfiguration(name = "baton-session-jobs", finalizerName = Stewards.FINALIZER)
+@ControllerConfiguration(
+    name = "baton-session-jobs",
+    finalizerName = Stewards.FINALIZER,
+    generationAwareEventProcessing = false,
+    informer = @Informer(onUpdateFilter = WorthAPass.class))
 @GradualRetry(maxAttempts = -1, initialInterval = 500, intervalMultiplier = 2, maxInterval = 10_000)
 public final class FlinkSessionJobReconciler
     implements Reconciler<FlinkSessionJob>, Cleaner<FlinkSessionJob> {

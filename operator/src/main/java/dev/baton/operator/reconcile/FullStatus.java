@@ -11,8 +11,10 @@ import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Host;
 import dev.baton.api.status.JobStatus;
 import dev.baton.api.status.Launch;
+import dev.baton.api.status.Listing;
 import dev.baton.api.status.NextCluster;
 import dev.baton.api.status.Obstacle;
+import dev.baton.api.status.Occasion;
 import dev.baton.api.status.OpenCluster;
 import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
@@ -20,15 +22,21 @@ import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Progress;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.ReconciliationStatus;
+import dev.baton.api.status.Requests;
 import dev.baton.api.status.Rescale;
+import dev.baton.api.status.Retention;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Session;
 import dev.baton.api.status.Setback;
 import dev.baton.api.status.Snapshot;
+import dev.baton.api.status.Snapshots;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
 import dev.baton.api.status.Storage;
+import dev.baton.api.status.Sweep;
+import dev.baton.api.status.Take;
+import dev.baton.api.status.Taken;
 import dev.baton.api.status.TaskManagers;
 import dev.baton.api.status.Tenancy;
 import dev.baton.api.status.Version;
@@ -48,6 +56,7 @@ public final class FullStatus {
     Setback setback = new Setback(1, 1, "Reason", "Message", at);
     Obstacle obstacle = new Obstacle("Reason", "Message", at);
     Host host = new Host("uid", 1, "revision");
+    Taken taken = new Taken("path", id, at, at, 1L, 1L);
     Run run =
         new Run(
             attempt,
@@ -93,6 +102,31 @@ public final class FullStatus {
         "READY",
         new ReconciliationStatus("DEPLOYED"),
         "Error",
-        TaskManagers.of(1, "uid", 2));
+        TaskManagers.of(1, "uid", 2),
+        new Snapshots(
+            new Requests(-1L, 1_767_225_600_123_456_789L, "annotation", at, at),
+            1,
+            List.of(new Listing(1, Occasion.UPGRADE, true, taken)),
+            new Take("name", "uid", 1, id, id, "directory", true, at, taken, "Error", at)),
+        new Retention(
+            List.of("directory"),
+            1,
+            "directory",
+            at,
+            1,
+            new Sweep(
+                1,
+                "revision",
+                at,
+                1,
+                List.of("directory"),
+                List.of("path"),
+                "directory",
+                List.of("path"),
+                true),
+            id,
+            List.of("path"),
+            at,
+            setback));
   }
 }

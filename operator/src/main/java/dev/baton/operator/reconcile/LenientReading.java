@@ -7,6 +7,9 @@ import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import dev.baton.api.snapshot.FlinkStateSnapshotSpec;
+import dev.baton.api.snapshot.FlinkStateSnapshotStatus;
+import dev.baton.api.snapshot.SnapshotState;
 import dev.baton.api.spec.DepthLimitedJson;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.FlinkSessionJobSpec;
@@ -37,6 +40,14 @@ public final class LenientReading {
                 FlinkDeploymentSpec.class, new Forgiving<>(FlinkDeploymentSpec.class, null))
             .addDeserializer(
                 FlinkSessionJobSpec.class, new Forgiving<>(FlinkSessionJobSpec.class, null))
+            .addDeserializer(
+                FlinkStateSnapshotSpec.class, new Forgiving<>(FlinkStateSnapshotSpec.class, null))
+            .addDeserializer(
+                FlinkStateSnapshotStatus.class,
+                new Forgiving<>(
+                    FlinkStateSnapshotStatus.class,
+                    FlinkStateSnapshotStatus.NEW.givenUp(
+                        SnapshotState.FAILED, "This release of Baton cannot read the status.")))
             .addDeserializer(
                 FlinkDeploymentStatus.class,
                 new Forgiving<>(FlinkDeploymentStatus.class, UNREADABLE_STATUS)));

@@ -1,8 +1,6 @@
 package dev.baton.operator.reconcile;
 
-import dev.baton.api.FlinkDeployment;
 import dev.baton.api.FlinkResource;
-import dev.baton.api.FlinkSessionJob;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.api.status.Stop;
@@ -46,6 +44,7 @@ final class Steward<P extends FlinkResource> {
   private final KubernetesClient client;
   private final Owner owner;
   private final Dependents<P> dependents;
+  private final Neighbours<P> neighbours;
   private final StatusStore store;
   private final Observer observer;
   private final Blueprint blueprint;
@@ -65,10 +64,16 @@ final class Steward<P extends FlinkResource> {
    */
   record Result(Duration again, boolean over) {}
 
-  Steward(Wiring wiring, Dependents<P> dependents, P resource, Runnable wake) {
+  Steward(
+      Wiring wiring,
+      Dependents<P> dependents,
+      Neighbours<P> neighbours,
+      P resource,
+      Runnable wake) {
     this.client = wiring.client();
     this.owner = Owner.of(resource);
     this.dependents = dependents;
+    this.neighbours = neighbours;
     store = new StatusStore(wiring.client(), resource);
     observer = new Observer(wiring.client(), wiring.peers(), wiring.defaults(), owner, wake);
     blueprint =
@@ -120,17 +125,20 @@ final class Steward<P extends FlinkResource> {
         return new Result(LOOK_AGAIN, false);
       }
       String unheardOf = status.clusters().isEmpty() ? null : observer.sessionUnheardOf();
-      List<FlinkSessionJob> tenants =
-          resource instanceof FlinkDeployment
-              ? context.getSecondaryResourcesAsStream(FlinkSessionJob.class).toList()
-              : List.of();
       decision =
           unheardOf != null
               ? Decider.refuse(intent, status, Reason.SESSION_UNAVAILABLE, unheardOf, now)
               : Decider.decide(
                   intent,
                   status,
-                  observer.observe(resource, tenants, intent, status, objects, refusal, now),
+                  observer.observe(
+                      resource,
+                      neighbours.of(resource, context),
+                      intent,
+                      status,
+                      objects,
+                      refusal,
+                      now),
                   now);
       deleteLeaderRecords(status, decision);
       if (resource.isMarkedForDeletion()) {

@@ -37,12 +37,14 @@ final class Stewards<P extends FlinkResource> {
   private final Counter passes;
   private final Counter errors;
   private final Dependents<P> dependents;
+  private final Neighbours<P> neighbours;
   private final SimpleInboundEventSource<P> news = new SimpleInboundEventSource<>("lookouts");
   private final Map<ResourceID, Steward<P>> stewards = new ConcurrentHashMap<>();
 
   Stewards(Wiring wiring, Dependents<P> dependents, MeterRegistry meters) {
     this.dependents = dependents;
     this.wiring = wiring;
+    neighbours = new Neighbours<>(wiring.jobCaches());
     passes =
         Counter.builder("baton.reconciles")
             .description("Passes of the reconciler")
@@ -58,6 +60,7 @@ final class Stewards<P extends FlinkResource> {
     wiring.peers().timer().scheduleWithFixedDelay(this::dismissAbandoned, 1, 1, TimeUnit.MINUTES);
     List<EventSource<?, P>> sources = new ArrayList<>(dependents.eventSources(context));
     sources.add(news);
+    neighbours.eventSource(context).ifPresent(sources::add);
     return sources;
   }
 
@@ -97,7 +100,10 @@ final class Stewards<P extends FlinkResource> {
     }
     return stewards
         .computeIfAbsent(
-            id, key -> new Steward<>(wiring, dependents, resource, () -> news.propagateEvent(id)))
+            id,
+            key ->
+                new Steward<>(
+                    wiring, dependents, neighbours, resource, () -> news.propagateEvent(id)))
         .pass(resource, context);
   }
 

@@ -1,5 +1,6 @@
 package dev.baton.operator.reconcile;
 
+import dev.baton.api.FlinkResource;
 import dev.baton.api.config.Defaults;
 import dev.baton.operator.observe.Peers;
 import dev.baton.operator.observe.SessionBoard;
@@ -10,8 +11,11 @@ import dev.baton.operator.remote.Http;
 import dev.baton.operator.remote.SubmitterClient;
 import dev.baton.operator.remote.Tokens;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.javaoperatorsdk.operator.api.reconciler.IndexedResourceCache;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -29,7 +33,8 @@ public record Wiring(
     FlinkCommands flink,
     Executor background,
     Defaults defaults,
-    Supplier<byte[]> submitterJar) {
+    Supplier<byte[]> submitterJar,
+    Set<IndexedResourceCache<? extends FlinkResource>> jobCaches) {
 
   /** Where the chart mounts operator.flinkTlsSecret. */
   private static final Path FLINK_TLS = Path.of("/etc/baton-flink-tls");
@@ -48,7 +53,8 @@ public record Wiring(
         new FlinkCommands(http),
         Executors.newSingleThreadExecutor(daemons("baton-events")),
         defaults,
-        () -> submitterJar);
+        () -> submitterJar,
+        ConcurrentHashMap.newKeySet());
   }
 
   private static ThreadFactory daemons(String name) {

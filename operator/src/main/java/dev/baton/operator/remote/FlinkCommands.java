@@ -25,7 +25,8 @@ public final class FlinkCommands {
           flink,
           FlinkPaths.job(checkpoint.jobId()) + "/checkpoints",
           new CheckpointTriggerRequestBody(
-              CheckpointType.CONFIGURED, TriggerId.fromHexString(checkpoint.triggerId())));
+              checkpoint.full() ? CheckpointType.FULL : CheckpointType.CONFIGURED,
+              TriggerId.fromHexString(checkpoint.triggerId())));
     }
     if (action instanceof Action.Savepoint savepoint) {
       String job = FlinkPaths.job(savepoint.jobId());

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -149,6 +150,32 @@ public final class FlinkQueries {
                     : trigger(triggerId, savepoint, FlinkJson.tree(reply.ok())));
   }
 
+  /** Adds size and duration to a snapshot that has succeeded, if Flink still has them. */
+  public CompletableFuture<Trigger> measured(Endpoint flink, String jobId, Trigger trigger) {
+    if (trigger.state() != Trigger.State.SUCCEEDED) {
+      return CompletableFuture.completedFuture(trigger);
+    }
+    return get(flink, FlinkPaths.job(jobId) + "/checkpoints")
+        .thenApply(
+            reply -> trigger.withMeasure(measure(FlinkJson.tree(reply.ok()), trigger.detail())))
+        .exceptionally(failure -> trigger);
+  }
+
+  private static FlinkView.@Nullable Measure measure(JsonNode statistics, String pathOrId) {
+    for (String list : List.of("latest", "history")) {
+      for (JsonNode snapshot : statistics.path(list)) {
+        if (snapshot.has("state_size")
+            && (pathOrId.equals(snapshot.path("external_path").asText())
+                || pathOrId.equals(snapshot.path("id").asText()))) {
+          return new FlinkView.Measure(
+              Math.max(0, snapshot.path("state_size").asLong()),
+              Math.max(0, snapshot.path("end_to_end_duration").asLong()));
+        }
+      }
+    }
+    return null;
+  }
+
   /** The addresses of the registered TaskManagers. */
   public CompletableFuture<Set<String>> taskManagers(Endpoint flink) {
     return get(flink, "/taskmanagers")
@@ -227,7 +254,7 @@ public final class FlinkQueries {
     if (failure.isObject()) {
       return new Trigger(id, Trigger.State.FAILED, failure.path("stack-trace").asText());
     }
-    String location = operation.path("location").asText("");
+    String location = operation.path(savepoint ? "location" : "checkpointId").asText("");
     return savepoint && location.isEmpty()
         ? new Trigger(id, Trigger.State.FAILED, "Flink named no savepoint")
         : new Trigger(id, Trigger.State.SUCCEEDED, location);

@@ -42,7 +42,9 @@ public final class SubmitterClient {
       body.put("slots", warmUp.slots());
     } else if (action instanceof Action.Search search) {
       path = "/v1/search";
-      body.put("id", search.id()).put("otherwise", search.otherwise());
+      body.put("id", search.id())
+          .put("scope", search.scope().name())
+          .put("otherwise", search.otherwise());
       if (search.run() != null) {
         Storage storage = search.run().storage();
         body.putObject("run")

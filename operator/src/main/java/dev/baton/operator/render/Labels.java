@@ -14,12 +14,13 @@ public final class Labels {
   /** The resource's name. */
   public static final String INSTANCE = "app.kubernetes.io/instance";
 
-  /** {@link #JOB_MANAGER}, {@link #TASK_MANAGER} or {@link #SUBMITTER}. */
+  /** {@link #JOB_MANAGER}, {@link #TASK_MANAGER}, {@link #SUBMITTER} or {@link #SWEEPER}. */
   public static final String COMPONENT = "app.kubernetes.io/component";
 
   public static final String JOB_MANAGER = "jobmanager";
   public static final String TASK_MANAGER = "taskmanager";
   public static final String SUBMITTER = "submitter";
+  public static final String SWEEPER = "sweeper";
 
   static final String PREFIX = "flink.baton.dev/";
 
@@ -30,6 +31,9 @@ public final class Labels {
 
   /** The number of a submitter's attempt. */
   public static final String ATTEMPT = PREFIX + "attempt";
+
+  /** The number of a sweep. */
+  public static final String SWEEP = PREFIX + "sweep";
 
   public static final String REVISION = PREFIX + "revision";
 

@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.baton.api.FlinkResource;
 import dev.baton.api.FlinkSessionJob;
 import dev.baton.api.spec.FlinkSessionJobSpec;
+import dev.baton.api.status.Listing;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +60,19 @@ public record Owner(String namespace, String name, String uid, @Nullable String 
   /** The name of an attempt's Job and ConfigMap. */
   public String submitterName(int attempt) {
     return stem() + "-" + attempt + "-submitter";
+  }
+
+  /** The name of a sweep's Job and ConfigMap. */
+  public String sweeperName(int sweep) {
+    return stem() + "-" + sweep + "-sweeper";
+  }
+
+  public String snapshotName(Listing listing) {
+    return stem()
+        + "-"
+        + listing.occasion().name().toLowerCase(Locale.ROOT)
+        + "-"
+        + listing.serial();
   }
 
   public String revisionName(String revisionId) {

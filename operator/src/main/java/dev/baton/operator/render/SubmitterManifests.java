@@ -60,7 +60,7 @@ public final class SubmitterManifests {
     pod.spec().setRestartPolicy("Never");
     pod.addPort("baton-gate", PORT);
     pod.addEnvFromField("BATON_POD_UID", "metadata.uid");
-    pod.addEnv(new EnvVar("BATON_HEAP_BYTES", Long.toString(heapBytes()), null));
+    pod.addEnv(new EnvVar("BATON_HEAP_BYTES", Long.toString(heapBytes(spec)), null));
     pod.mountConfigMap("attempt", owner.submitterName(attempt));
     ProgramInstructions.mountIn(pod, spec);
     return new JobBuilder()
@@ -72,7 +72,7 @@ public final class SubmitterManifests {
         .build();
   }
 
-  private long heapBytes() {
+  static long heapBytes(EffectiveSpec spec) {
     long limit = spec.submitter().memoryLimitBytes();
     return Math.max(limit / 2, Math.min(limit - OFF_HEAP_BYTES, limit / 4 * 3));
   }

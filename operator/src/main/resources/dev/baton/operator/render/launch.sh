@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Starts one Flink process: launch.sh jobmanager | taskmanager | submitter
+# Starts one Flink process: launch.sh jobmanager | taskmanager | submitter | sweeper
 #
 # It gives the JVM the class path, options and logging that Flink's own scripts would. Those start
 # four helper JVMs and pass options through eval; this starts at most one and evaluates nothing.
@@ -227,14 +227,15 @@ case $role in
     divide_memory GET_TM_RESOURCE_PARAMS
     main=org.apache.flink.runtime.taskexecutor.TaskManagerRunner
     ;;
-  submitter)
+  submitter | sweeper)
     # It lives for seconds, which the optimising compiler would only take from the cluster.
     jvm+=("-Xmx$BATON_HEAP_BYTES" -XX:TieredStopAtLevel=1)
     classpath+=:$baton/attempt/submitter.jar
     main=dev.baton.submitter.Submitter
+    [[ $role == submitter ]] || main=dev.baton.submitter.sweep.Sweeper
     arguments=("$baton/attempt/attempt.json")
     ;;
-  *) fail "usage: launch.sh jobmanager | taskmanager | submitter" ;;
+  *) fail "usage: launch.sh jobmanager | taskmanager | submitter | sweeper" ;;
 esac
 add_secret_options
 
@@ -249,7 +250,7 @@ else
   add_jvm_options "${FLINK_ENV_JAVA_OPTS_JM:-$(option env.java.opts.jobmanager)}"
 fi
 
-if [[ $role != submitter && $(option env.stdout-err.redirect-to-file) == true ]]; then
+if [[ $role == *manager && $(option env.stdout-err.redirect-to-file) == true ]]; then
   logging+=(-Dconsole.log.level=OFF)
   exec >"$FLINK_LOG_PREFIX.out" 2>"$FLINK_LOG_PREFIX.err"
 fi

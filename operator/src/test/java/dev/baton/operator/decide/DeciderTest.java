@@ -75,12 +75,13 @@ class DeciderTest {
     scene.mode = UpgradeMode.LAST_STATE;
     scene.running().apply("v2").candidateIsReady().storageHas("/checkpoints/chk-1", 1, true);
     assertThat(scene.action(Action.Checkpoint.class).cluster()).isEqualTo(1);
-    assertThat(scene.after(ofMinutes(1)).action(Action.Cancel.class).cluster()).isEqualTo(1);
+    scene.after(ofMinutes(1)).storageHas("/checkpoints/chk-1", 1, true);
+    assertThat(scene.action(Action.Cancel.class).cluster()).isEqualTo(1);
   }
 
   @Test
   void aVersionThatDoesNotFitTheStateLeavesTheJobAlone() {
-    Gate.Found found = new Gate.Found("/checkpoints/chk-1", 1, false, true);
+    Gate.Found found = Scene.found("/checkpoints/chk-1", 1, true);
     scene.running().apply("v2").candidateIsReady().answers(null, found, null, List.of("Lost uid"));
     assertThat(scene.status.reason()).isEqualTo("StateIncompatible");
     assertThat(scene.status.current().stop()).isNull();

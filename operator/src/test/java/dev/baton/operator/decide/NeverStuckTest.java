@@ -54,13 +54,13 @@ class NeverStuckTest {
 
   @Test
   void aDeletionJustAfterTheReleaseRemovesTheSubmitter() {
-    scene.apply("v1").candidateIsReady().delete();
+    scene.apply("v1").candidateIsReady().storageIsEmpty().delete();
     assertThat(Decision.submitters(scene.status, scene.now)).isEmpty();
   }
 
   @Test
   void aLingeringSubmitterGetsItsWakeUpWhileTheJobManagerIsSilent() {
-    scene.apply("v1").candidateIsReady().flinkSays("RUNNING", null);
+    scene.apply("v1").candidateIsReady().storageIsEmpty().flinkSays("RUNNING", null);
     Instant seenAt = scene.now;
     scene.sees(1, Scene.cluster(1, new FlinkView.Silent(seenAt, "no answer"))).after(ofSeconds(20));
     assertThat(scene.decision.wakeAt()).isEqualTo(seenAt.plus(Patience.SUBMITTER_LINGERS));

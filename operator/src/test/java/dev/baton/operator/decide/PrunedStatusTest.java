@@ -33,6 +33,8 @@ class PrunedStatusTest {
             null,
             null,
             null,
+            null,
+            null,
             null);
 
     scene.after(Duration.ofMinutes(1)).apply("v2");

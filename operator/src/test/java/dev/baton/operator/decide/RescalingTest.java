@@ -66,7 +66,7 @@ class RescalingTest {
             new Gate.Answer(
                 search,
                 null,
-                new Gate.Found("/chk-1", 1, false, true),
+                Scene.found("/chk-1", 1, true),
                 null,
                 List.of(),
                 List.of("above its maximum"))));

@@ -3,6 +3,7 @@ package dev.baton.operator.decide;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.api.config.Policy;
+import dev.baton.api.config.SnapshotPolicy;
 import dev.baton.api.spec.LostNodePolicy;
 import dev.baton.api.spec.RestartPolicy;
 import dev.baton.api.spec.UpgradeMode;
@@ -21,6 +22,7 @@ import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.PodView.Role;
 import dev.baton.operator.observation.RevisionView;
 import dev.baton.operator.observation.Sharing;
+import dev.baton.operator.observation.Shelf;
 import dev.baton.operator.observation.SubmitterView;
 import dev.baton.operator.observation.Trouble;
 import java.time.Duration;
@@ -47,6 +49,10 @@ final class Scene {
   Policy.Upgrading upgrading = Policy.Upgrading.DEFAULT;
   Policy.Deletion deletion = Policy.Deletion.DEFAULT;
   boolean savepointOnDeletion;
+  Policy.Restoring restoring = Policy.Restoring.DEFAULT;
+  SnapshotPolicy snapshots = SnapshotPolicy.DEFAULT;
+
+  Shelf shelf;
 
   Observation.Leftovers leftovers = Observation.Leftovers.NONE;
 
@@ -67,6 +73,8 @@ final class Scene {
     apply("v1").candidateIsReady();
     if (initialSavepointPath != null) {
       storageHas(initialSavepointPath, 0, false);
+    } else if (status.current() == null) {
+      storageIsEmpty();
     }
     return flinkSays("RUNNING", 1L);
   }
@@ -171,8 +179,31 @@ final class Scene {
     return settle();
   }
 
+  Scene storageIsEmpty() {
+    return answers(null, null, null, List.of());
+  }
+
+  Scene answersWith(Gate.Found found, List<String> candidates, List<String> others) {
+    return gateHolds(
+        List.of(
+            new Gate.Answer(
+                action(Action.Search.class).id(),
+                null,
+                found,
+                null,
+                List.of(),
+                List.of(),
+                candidates,
+                others)));
+  }
+
   Scene storageHas(String path, long checkpointId, boolean own) {
-    return answers(null, new Gate.Found(path, checkpointId, false, own), null, List.of());
+    return answers(null, found(path, checkpointId, own), null, List.of());
+  }
+
+  /** A checkpoint that was written when the scene began. */
+  static Gate.Found found(String path, long checkpointId, boolean own) {
+    return new Gate.Found(path, checkpointId, false, own, 0, 1);
   }
 
   /** Answers the search that the decision asks for. */
@@ -233,7 +264,8 @@ final class Scene {
   Scene settle() {
     for (int pass = 0; pass < 10; pass++) {
       Observation seen =
-          new Observation(clusters, submitters, revisions, leftovers, 0, false, Sharing.NONE);
+          new Observation(
+              clusters, submitters, revisions, leftovers, 0, false, Sharing.NONE, shelf);
       decision = Decider.decide(intent(), status, seen, now);
       decision.notices().forEach(notice -> events.add(notice.reason()));
       if (decision.status().equals(status)) {
@@ -279,8 +311,10 @@ final class Scene {
             cleanup,
             health,
             upgrading,
-            deletion);
+            deletion,
+            restoring,
+            snapshots);
     return new Intent(
-        "uid", generation, deletedAt, new Version(revision, null, null), null, policy);
+        "uid", generation, deletedAt, new Version(revision, null, null), null, policy, null);
   }
 }

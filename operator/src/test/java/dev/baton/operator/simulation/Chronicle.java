@@ -3,6 +3,7 @@ package dev.baton.operator.simulation;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Setback;
 import dev.baton.api.status.Snapshot;
@@ -55,6 +56,9 @@ final class Chronicle {
   private static Situation situation(Notice notice) {
     return switch (notice.reason()) {
       case "Suspended" -> Situation.SUSPENSION;
+      case "SnapshotTaken" -> Situation.SNAPSHOT_ON_REQUEST;
+      case "SnapshotFailed" -> Situation.SNAPSHOT_FAILED;
+      case "RetentionFailed" -> Situation.SWEEP_FAILED;
       case "MoveFailed" -> Situation.MOVE_FAILED;
       case "StateDropped" -> Situation.STATE_DROPPED;
       case "StateIncompatible" -> Situation.STATE_INCOMPATIBLE;
@@ -92,6 +96,11 @@ final class Chronicle {
     }
     Run last = before.current();
     Snapshot source = run.launch().restoredFrom();
+    if (attempt.purpose() == Purpose.REDEPLOY
+        && source != null
+        && !source.path().equals(Volumes.IMPORTED.path())) {
+      reached.add(Situation.WENT_BACK_TO_A_LISTED_SNAPSHOT);
+    }
     String stops = last == null ? null : last.storage().stopDirectory();
     if (source != null && stops != null && source.path().startsWith(stops)) {
       if (last.end() != null && last.end().savepoint() == null) {
@@ -134,6 +143,16 @@ final class Chronicle {
     }
     if (status.fallback() != null) {
       text.append(" fallback=").append(name(status.fallback().run().attempt()));
+    }
+    if (status.snapshots() != null && status.snapshots().take() != null) {
+      text.append(" take=")
+          .append(status.snapshots().take().name())
+          .append(status.snapshots().take().underWay() ? "" : ",over");
+    }
+    if (status.retention() != null && status.retention().sweep() != null) {
+      text.append(" sweep=")
+          .append(status.retention().sweep().number())
+          .append(status.retention().sweep().over() ? ",over" : "");
     }
     text.append(setback(" upgradeFailure=", status.upgradeFailure()));
     text.append(setback(" recoveryFailure=", status.recoveryFailure()));

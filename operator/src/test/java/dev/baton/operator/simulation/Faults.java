@@ -111,6 +111,9 @@ final class Faults {
     if (calm) {
       return;
     }
+    if (world.time.percent(25)) {
+      world.user.tendSnapshots();
+    }
     if (world.time.percent(2)) {
       world.user.delete();
     } else if (world.session != null && world.time.percent(25)) {

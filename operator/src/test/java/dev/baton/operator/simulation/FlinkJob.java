@@ -13,9 +13,11 @@ import dev.baton.operator.simulation.Volumes.Saved;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** One job in Flink: its states, its snapshots, and every way in which a stop goes wrong. */
 final class FlinkJob {
+  private static final int COMPACTED_AFTER = 4;
   private static final long CHECKPOINT_INTERVAL = 3 * MINUTE;
   private static final long CHECKPOINT_TIMEOUT = Spec.CHECKPOINT_TIMEOUT.toMillis();
 
@@ -37,6 +39,12 @@ final class FlinkJob {
   boolean backpressured;
   boolean reachedEndOfInput;
   boolean resultStored;
+
+  /** Its last snapshot that a successor could go on from; null if none. */
+  Saved newest;
+
+  /** The jobs whose files its first checkpoints share. */
+  private Set<String> claimed = Set.of();
 
   private final World world;
 
@@ -124,6 +132,10 @@ final class FlinkJob {
       giveUp("a serializer does not fit");
     } else {
       nextId = source == null ? 1 : source.id() + 1;
+      claimed =
+          source != null && world.spec().claims && lastCheckpoint == null && checkpoints == 0
+              ? source.uses()
+              : claimed;
       requestSlots();
     }
   }
@@ -213,7 +225,7 @@ final class FlinkJob {
 
   private void endCheckpoint(Trigger.State result) {
     checkpointing = false;
-    checkpointTriggers.forEach(id -> jobManager.report(id, result, "the checkpoint is over"));
+    checkpointTriggers.forEach(id -> jobManager.report(id, result, String.valueOf(lastCheckpoint)));
     checkpointTriggers.clear();
     world.observer.pollSoon();
   }
@@ -230,6 +242,7 @@ final class FlinkJob {
     tell(stop ? "begins to stop with a savepoint" : "begins a savepoint");
     endCheckpoint(Trigger.State.FAILED);
     savepointTrigger = triggerId;
+    world.snapshotPromises.begun(triggerId);
     long id = nextId++;
     if (stuck()) {
       plan(CHECKPOINT_TIMEOUT, () -> savepointFails("the savepoint expired", stop));
@@ -237,7 +250,7 @@ final class FlinkJob {
     }
     plan(
         world.faults.now(3) ? 2 * CHECKPOINT_TIMEOUT : snapshotTime(),
-        () -> completeSavepoint(directory + "/savepoint-" + id, id, stop));
+        () -> completeSavepoint(directory + "/savepoint-" + attempt.number() + "-" + id, id, stop));
   }
 
   private void completeSavepoint(String path, long id, boolean stop) {
@@ -290,7 +303,11 @@ final class FlinkJob {
         && program.periodic()
         && program.volume() != Volume.NONE) {
       long id = nextId++;
-      finalSavepoint = write("/elsewhere/" + attempt.jobId() + "/savepoint-" + id, id, true);
+      finalSavepoint =
+          write(
+              "/elsewhere/" + attempt.jobId() + "/savepoint-" + attempt.number() + "-" + id,
+              id,
+              true);
       lastSavepoint = new FlinkView.Savepoint(finalSavepoint.path(), true);
       end(State.FINISHED);
       resultStored = true;
@@ -391,9 +408,21 @@ final class FlinkJob {
   }
 
   private Saved write(String path, long id, boolean savepoint) {
-    Saved snapshot = new Saved(path, id, savepoint, program.schema(), program.mounted());
+    Set<String> uses = new TreeSet<>();
+    if (!savepoint) {
+      uses.add(attempt.jobId());
+      uses.addAll(checkpoints <= COMPACTED_AFTER ? claimed : Set.of());
+    }
+    Saved snapshot =
+        new Saved(path, id, savepoint, program.schema(), program.mounted(), uses, world.time.now());
     world.volumes.write(attempt.jobId(), snapshot);
-    world.promises.snapshotCompleted(this, snapshot);
+    // A savepoint on request commits no output, so a job that went on from it would repeat some.
+    if (path.contains(attempt.jobId())) {
+      newest = snapshot;
+      world.promises.snapshotCompleted(this, snapshot);
+    } else {
+      world.snapshotPromises.taken(this, savepointTrigger);
+    }
     world.time.tell("flink", "{} completes {}", this, path);
     return snapshot;
   }

@@ -144,6 +144,9 @@ final class History {
     if (world.session != null && !world.session.ready()) {
       return false;
     }
+    if (!world.snapshotPromises.settled()) {
+      return false;
+    }
     List<Pod> pods =
         world.kubernetes.pods.stream().filter(pod -> !SessionCluster.owns(pod.cluster)).toList();
     if (spec.suspended) {
@@ -173,9 +176,13 @@ final class History {
     if (!inPlace()) {
       return false;
     }
+    world.snapshotPromises.checkTidy();
+    // Files that are shared are looked at again every hour.
+    boolean shared =
+        world.status().retention() != null && world.status().retention().sharedAt() != null;
     int writes = world.reconciler.writes;
     pass(REST);
-    if (world.reconciler.writes != writes || !inPlace()) {
+    if (!world.spec().scheduled && !shared && (world.reconciler.writes != writes || !inPlace())) {
       throw new Violation(Promise.BOUNDED, "it does not come to rest");
     }
     return true;
@@ -225,6 +232,9 @@ final class History {
       return true;
     }
     boolean redeploys = run != null && spec.redeploys(run.attempt().version());
+    if (redeploys && !world.listings.offers(spec)) {
+      return true;
+    }
     if (run != null && !redeploys && spec.stateless()) {
       return false;
     }

@@ -55,10 +55,10 @@ final class JobManager {
     if (job == null) {
       return new FlinkView.NoSuchJob(jobId);
     }
-    Trigger trigger = triggerId == null ? null : triggers.get(triggerId);
-    if (triggerId != null && trigger == null) {
-      trigger = new Trigger(triggerId, Trigger.State.UNKNOWN, "");
-    }
-    return job.view(trigger, registered);
+    return job.view(triggerId == null ? null : trigger(triggerId), registered);
+  }
+
+  Trigger trigger(String id) {
+    return triggers.getOrDefault(id, new Trigger(id, Trigger.State.UNKNOWN, ""));
   }
 }

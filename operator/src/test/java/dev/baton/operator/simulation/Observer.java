@@ -10,6 +10,8 @@ import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
+import dev.baton.api.status.Sweep;
+import dev.baton.api.status.Take;
 import dev.baton.operator.decide.Decision;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
@@ -20,12 +22,16 @@ import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.PodView.Role;
 import dev.baton.operator.observation.RevisionView;
 import dev.baton.operator.observation.Sharing;
+import dev.baton.operator.observation.Shelf;
+import dev.baton.operator.observation.SnapshotView;
 import dev.baton.operator.observation.SubmitterView;
+import dev.baton.operator.observation.SweeperView;
 import dev.baton.operator.observation.Trouble;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** What the operator knows: caches that lag but never go backwards, polls, and live reads. */
 final class Observer {
@@ -35,6 +41,9 @@ final class Observer {
   private final World world;
   private Resource resource;
   private List<Cached> children = List.of();
+  private List<SnapshotView> snapshots = List.of();
+  private SweeperView sweeper = SweeperView.UNSEEN;
+  private int sweeperNumber;
   private long childrenVersion;
   private long cachedVersion;
   private boolean watchDue;
@@ -55,6 +64,9 @@ final class Observer {
   void restart() {
     resource = world.kubernetes.resource();
     children = listChildren();
+    snapshots = world.listings.all();
+    sweeper = world.sweeper.view;
+    sweeperNumber = world.sweeper.number();
     cachedVersion = childrenVersion;
     jobManagers.clear();
     gates.clear();
@@ -88,6 +100,9 @@ final class Observer {
   private void sendWatchEvent() {
     watchDue = false;
     List<Cached> listed = listChildren();
+    List<SnapshotView> shelved = world.listings.all();
+    SweeperView swept = world.sweeper.view;
+    int number = world.sweeper.number();
     long version = childrenVersion;
     world.time.after(
         lag(),
@@ -95,6 +110,9 @@ final class Observer {
           if (version > cachedVersion) {
             cachedVersion = version;
             children = listed;
+            snapshots = shelved;
+            sweeper = swept;
+            sweeperNumber = number;
             pollSoon();
             world.reconciler.passSoon();
           }
@@ -212,6 +230,19 @@ final class Observer {
       if (view instanceof FlinkView.KnownJob job && last instanceof FlinkView.KnownJob known) {
         view = hurried(job, known);
       }
+      Take take =
+          resource.status().snapshots() == null ? null : resource.status().snapshots().take();
+      if (view instanceof FlinkView.KnownJob job && take != null && take.underWay()) {
+        FlinkView.Trigger before =
+            last instanceof FlinkView.KnownJob known ? known.vitals().requested() : null;
+        view =
+            job.withVitals(
+                job.vitals()
+                    .withRequested(
+                        pod.jobManager
+                            .trigger(take.triggerId())
+                            .following(before, world.time.instant())));
+      }
     }
     jobManagers.put(cluster, view);
     return !view.equals(last);
@@ -275,7 +306,8 @@ final class Observer {
         resource.deletedAt(),
         spec.valid() ? spec.version() : null,
         spec.valid() ? null : "spec.job.parallelism is -1",
-        ruling.policy());
+        ruling.policy(spec.savepointNonce),
+        null);
   }
 
   Observation observe() {
@@ -332,7 +364,23 @@ final class Observer {
         leftovers ? leftovers() : Observation.Leftovers.NONE,
         highest,
         noPods,
-        world.session == null ? Sharing.NONE : world.session.hosts());
+        world.session == null ? Sharing.NONE : world.session.hosts(),
+        shelf(status));
+  }
+
+  private Shelf shelf(FlinkDeploymentStatus status) {
+    String named = intent().policy().restoring().snapshotName();
+    Sweep sweep = status.retention() == null ? null : status.retention().sweep();
+    return new Shelf(
+        snapshots,
+        snapshots.stream().filter(each -> each.name().equals(named)).findFirst().orElse(null),
+        Set.of(),
+        world.session == null || world.session.hosts().serving() != null,
+        sweep == null
+            ? SweeperView.UNSEEN
+            : sweep.over()
+                ? new SweeperView(List.of(), null, null, world.sweeper.gone())
+                : sweep.number() == sweeperNumber ? sweeper : SweeperView.UNSEEN);
   }
 
   ClusterView cluster(int number, ClusterState state, FlinkView flink, ClusterView.HostView host) {

@@ -2,9 +2,12 @@ package dev.baton.operator.simulation;
 
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
+import dev.baton.api.status.Fallback;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Occasion;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.Snapshot;
 import dev.baton.operator.decide.Action;
 import dev.baton.operator.decide.Decider;
 import dev.baton.operator.decide.Decision;
@@ -13,6 +16,8 @@ import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
+import dev.baton.operator.observation.Shelf;
+import dev.baton.operator.observation.SnapshotView;
 import dev.baton.operator.observation.SubmitterView;
 import dev.baton.operator.simulation.Violation.Promise;
 import java.time.Instant;
@@ -69,7 +74,8 @@ enum PlantedBug {
       return action instanceof Action.Search search
               && status.candidate().attempt().purpose() == Purpose.ROLLBACK
               && search.otherwise() != null
-          ? new Action.Search(search.attempt(), search.id(), null, search.otherwise())
+          ? new Action.Search(
+              search.attempt(), search.id(), search.scope(), null, search.otherwise())
           : action;
     }
   },
@@ -144,6 +150,69 @@ enum PlantedBug {
     }
   },
 
+  /** Planted in {@link Sweeper}. */
+  DELETES_SHARED_FILES(Promise.KEEPS_WHAT_IS_NEEDED),
+
+  SWEEPS_WHAT_A_ROLLBACK_NEEDS(Promise.KEEPS_WHAT_IS_NEEDED) {
+    @Override
+    Decision decide(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
+      Decision decision = Decider.decide(intent, status, seen, now);
+      Fallback fallback = decision.status().fallback();
+      Run run = decision.status().current();
+      if (fallback == null || !decision.actions().isEmpty()) {
+        return decision;
+      }
+      Snapshot source = run.launch().restoredFrom();
+      List<Action> expire =
+          seen.shelf().snapshots().stream()
+              .filter(
+                  each -> source != null && !each.deleted() && source.path().equals(each.path()))
+              .<Action>map(each -> new Action.ExpireSnapshot(each.name(), each.uid(), true))
+              .toList();
+      return new Decision(
+          decision.status(), expire, decision.notices(), decision.children(), decision.wakeAt());
+    }
+  },
+
+  EXPIRES_WHAT_SOMEONE_ASKED_FOR(Promise.KEEPS_WHAT_IS_NEEDED) {
+    @Override
+    Shelf shelved(Shelf shelf) {
+      List<SnapshotView> snapshots =
+          shelf.snapshots().stream()
+              .map(
+                  each ->
+                      new SnapshotView(
+                          each.name(),
+                          each.uid(),
+                          each.createdAt(),
+                          each.spec(),
+                          each.status(),
+                          Occasion.UPGRADE,
+                          each.serial(),
+                          each.deleted(),
+                          each.held()))
+              .toList();
+      return new Shelf(
+          snapshots, shelf.initial(), shelf.claims(), shelf.canSweep(), shelf.sweeper());
+    }
+  },
+
+  ASKS_UNDER_A_NEW_ID_EACH_TIME(Promise.ONE_SNAPSHOT) {
+    @Override
+    Action sent(Action action, Intent intent, FlinkDeploymentStatus status) {
+      return action instanceof Action.Savepoint savepoint && !savepoint.stop()
+          ? new Action.Savepoint(
+              savepoint.cluster(),
+              savepoint.jobId(),
+              savepoint.triggerId() + "+" + intent.generation(),
+              savepoint.directory(),
+              false,
+              false,
+              false)
+          : action;
+    }
+  },
+
   FORGETS_ITS_DEADLINES(Promise.ASKS_FOR_ITS_WAKE_UPS) {
     @Override
     Decision decide(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
@@ -192,6 +261,10 @@ enum PlantedBug {
     return view;
   }
 
+  Shelf shelved(Shelf shelf) {
+    return shelf;
+  }
+
   private Observation misheard(Observation seen, FlinkDeploymentStatus status) {
     Map<Integer, SubmitterView> submitters = new HashMap<>(seen.submitters());
     submitters.replaceAll(
@@ -224,7 +297,8 @@ enum PlantedBug {
         seen.leftovers(),
         seen.highestCluster(),
         seen.noPods(),
-        seen.sharing());
+        seen.sharing(),
+        shelved(seen.shelf()));
   }
 
   private static Gate.Answer nothing(Gate.Answer answer) {
@@ -261,6 +335,8 @@ enum PlantedBug {
         status.jobManagerDeploymentStatus(),
         status.reconciliationStatus(),
         status.error(),
-        status.taskManager());
+        status.taskManager(),
+        status.snapshots(),
+        status.retention());
   }
 }

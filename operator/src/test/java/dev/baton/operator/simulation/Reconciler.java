@@ -137,6 +137,7 @@ final class Reconciler {
     writes++;
     Chronicle.statusWritten(world, stored.status(), decision);
     world.promises.statusWritten(read.spec(), read.status(), decision.status());
+    world.snapshotPromises.statusWritten(decision.status());
     if (decision.actions().size() > 0) {
       world.faults.atCriticalMoment();
     }
@@ -165,6 +166,7 @@ final class Reconciler {
     }
     if (decision.children() == Children.REMOVE && !dies()) {
       world.time.tell("operator", "drops the finalizer");
+      world.sweeper.follow(FlinkDeploymentStatus.NEW, false);
       List.copyOf(world.kubernetes.workloads).stream()
           .filter(workload -> !SessionCluster.owns(workload.cluster))
           .forEach(world.kubernetes::delete);
@@ -195,6 +197,9 @@ final class Reconciler {
               pod.submitter.receive(request, intent.generation());
             }
           };
+    } else if (action instanceof Action.ToSnapshot write) {
+      world.listings.receive(write);
+      return;
     } else {
       arrival = () -> force((Action.ForceDelete) action, intent.policy());
     }
@@ -242,6 +247,9 @@ final class Reconciler {
           kubernetes.scale(set, up);
         }
       }
+    }
+    if (!dies()) {
+      world.sweeper.follow(status, mayCreate);
     }
     List<Attempt> submitters = Decision.submitters(status, world.time.instant());
     Candidate candidate = status.candidate();

@@ -198,7 +198,8 @@ final class SessionCluster {
             deletedAt,
             spec.version(),
             null,
-            spec.policy());
+            spec.policy(),
+            null);
     Observation seen = observe();
     Instant now = world.time.instant();
     Decision decision = Decider.decide(intent, status, seen, now);
@@ -269,7 +270,8 @@ final class SessionCluster {
         Observation.Leftovers.NONE,
         0,
         noPods,
-        new Sharing.Tenants(tenants));
+        new Sharing.Tenants(tenants),
+        null);
   }
 
   private FlinkView poll(int number) {

@@ -1,6 +1,8 @@
 package dev.baton.operator.simulation;
 
 import dev.baton.api.config.Policy;
+import dev.baton.api.config.Schedule;
+import dev.baton.api.config.SnapshotPolicy;
 import dev.baton.api.spec.LostNodePolicy;
 import dev.baton.api.spec.RestartPolicy;
 import dev.baton.api.spec.UpgradeMode;
@@ -8,11 +10,14 @@ import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.Version;
 import dev.baton.operator.simulation.Program.Volume;
 import java.time.Duration;
+import java.util.Optional;
 
 /** One generation of the spec. It is edited as a copy, and never once it is applied. */
 final class Spec {
   static final Duration CHECKPOINT_TIMEOUT = Duration.ofMinutes(2);
   static final Duration FENCE_TIMEOUT = Duration.ofSeconds(230);
+
+  private static final Optional<Schedule> SCHEDULE = Schedule.parse("4 min");
 
   long generation = 1;
   Program program;
@@ -29,6 +34,15 @@ final class Spec {
   boolean rollback = true;
   boolean savepointOnDeletion;
 
+  /** If set, the spec names this FlinkStateSnapshot in place of its path. */
+  String initialSnapshotName;
+
+  Long savepointNonce;
+  boolean scheduled;
+  int keptSnapshots = 10;
+  Duration keptFor = Duration.ofDays(1);
+  boolean claims;
+
   Spec next() {
     Spec next = new Spec();
     next.generation = generation + 1;
@@ -44,6 +58,12 @@ final class Spec {
     next.strategy = strategy;
     next.rollback = rollback;
     next.savepointOnDeletion = savepointOnDeletion;
+    next.initialSnapshotName = initialSnapshotName;
+    next.savepointNonce = savepointNonce;
+    next.scheduled = scheduled;
+    next.keptSnapshots = keptSnapshots;
+    next.keptFor = keptFor;
+    next.claims = claims;
     return next;
   }
 
@@ -71,10 +91,14 @@ final class Spec {
   }
 
   Policy policy() {
+    return policy(savepointNonce);
+  }
+
+  Policy policy(Long savepointNonce) {
     return new Policy(
         mode,
         suspended,
-        initialSavepointPath,
+        initialSnapshotName == null ? initialSavepointPath : null,
         allowNonRestoredState,
         restartPolicy,
         lostNodePolicy,
@@ -89,7 +113,15 @@ final class Spec {
         Policy.Cleanup.DEFAULT,
         Policy.Health.DEFAULT,
         Policy.Upgrading.DEFAULT,
-        Policy.Deletion.DEFAULT);
+        Policy.Deletion.DEFAULT,
+        new Policy.Restoring(initialSnapshotName, false, Optional.empty()),
+        new SnapshotPolicy(
+            new SnapshotPolicy.Series(
+                savepointNonce, scheduled ? SCHEDULE : Optional.empty(), Duration.ofMinutes(1)),
+            SnapshotPolicy.DEFAULT.checkpoints(),
+            true,
+            false,
+            new SnapshotPolicy.History(true, keptSnapshots, keptFor, Optional.empty())));
   }
 
   @Override
@@ -108,7 +140,14 @@ final class Spec {
             redeployNonce == null ? "" : " redeployNonce=" + redeployNonce,
             restartPolicy == RestartPolicy.NEVER ? " restartPolicy=Never" : "",
             lostNodePolicy == LostNodePolicy.WAIT ? " lostNodePolicy=Wait" : "",
-            rollback ? "" : " noRollback",
+            (rollback ? "" : " noRollback")
+                + (claims ? " claims" : "")
+                + (scheduled ? " scheduled" : "")
+                + " keeps="
+                + keptSnapshots
+                + "/"
+                + keptFor
+                + (initialSnapshotName == null ? "" : " by name"),
             savepointOnDeletion ? " savepointOnDeletion" : "");
   }
 }

@@ -168,7 +168,8 @@ final class Submitter {
         null,
         found == null
             ? null
-            : new Gate.Found(found.path(), found.id(), found.savepoint(), own != null),
+            : new Gate.Found(
+                found.path(), found.id(), found.savepoint(), own != null, found.writtenAt(), 1),
         archivedState,
         fits ? List.of() : List.of("An operator is gone"),
         List.of());

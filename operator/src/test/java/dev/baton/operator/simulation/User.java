@@ -8,9 +8,11 @@ import dev.baton.api.status.Attempt;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Snapshot;
+import dev.baton.operator.observation.SnapshotView;
 import dev.baton.operator.simulation.Program.Flaw;
 import dev.baton.operator.simulation.Program.Kind;
 import dev.baton.operator.simulation.Program.Volume;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -30,7 +32,9 @@ final class User {
     RESTART_NONCE,
     REDEPLOY_NONCE,
     REMOVE_NONCES,
-    POLICIES
+    POLICIES,
+    GO_BACK,
+    SAVEPOINT_NONCE
   }
 
   private static final List<Edit> EDITS =
@@ -96,7 +100,10 @@ final class User {
       case REDEPLOY_NONCE -> {
         spec.redeployNonce = (long) ++serial;
         spec.initialSavepointPath = Volumes.IMPORTED.path();
+        spec.initialSnapshotName = null;
       }
+      case GO_BACK -> goBack(spec);
+      case SAVEPOINT_NONCE -> spec.savepointNonce = (long) ++serial;
       case REMOVE_NONCES -> {
         spec.restartNonce = null;
         spec.redeployNonce = null;
@@ -104,6 +111,27 @@ final class User {
       case POLICIES -> choosePolicies(spec);
     }
     apply(spec);
+  }
+
+  private void goBack(Spec spec) {
+    List<SnapshotView> listed =
+        world.listings.all().stream().filter(each -> each.path() != null).toList();
+    if (!listed.isEmpty()) {
+      SnapshotView snapshot = world.time.oneOf(listed);
+      spec.redeployNonce = (long) ++serial;
+      spec.initialSavepointPath = snapshot.path();
+      spec.initialSnapshotName = world.time.percent(50) ? snapshot.name() : null;
+    }
+  }
+
+  /** Asks for a snapshot, or deletes one. */
+  void tendSnapshots() {
+    List<SnapshotView> listed = world.listings.all();
+    if (listed.isEmpty() || world.time.percent(65)) {
+      world.listings.request(world.time.percent(70), (int) world.time.between(0, 2));
+    } else {
+      world.listings.deleteByHand(world.time.oneOf(listed));
+    }
   }
 
   /** Applies a spec that can run from the state as it is, the way the conditions advise. */
@@ -128,7 +156,9 @@ final class User {
   Volumes.Saved stateOf(Run run, Program reader) {
     Volumes.Saved newest = world.promises.newest();
     if (run == null) {
-      return world.spec().initialSavepointPath == null ? null : Volumes.IMPORTED;
+      return world.spec().initialSavepointPath == null
+          ? null
+          : world.volumes.read(world.spec().initialSavepointPath, reader);
     }
     if (newest != null && newest.path().contains(run.attempt().jobId())) {
       return newest;
@@ -174,6 +204,10 @@ final class User {
     spec.lostNodePolicy = time.percent(20) ? LostNodePolicy.WAIT : LostNodePolicy.REPLACE;
     spec.rollback = time.percent(85);
     spec.savepointOnDeletion = time.percent(50);
+    spec.claims = !spec.rollback && time.percent(70);
+    spec.scheduled = time.percent(12);
+    spec.keptSnapshots = (int) time.between(1, 3);
+    spec.keptFor = time.percent(30) ? Duration.ofMinutes(1) : Duration.ofDays(1);
   }
 
   private UpgradeMode mode() {

@@ -4,7 +4,10 @@ package dev.baton.operator.simulation;
 final class Violation extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  /** The promises of docs/guarantees.md. P7 is that the others hold under the operator's faults. */
+  /**
+   * The promises of docs/guarantees.md. P7 is that the others hold under the operator's faults. The
+   * last three are those of docs/snapshots.md, and of the decision to the reconciler.
+   */
   enum Promise {
     NO_LOST_STATE,
     ONE_RUN,
@@ -12,6 +15,8 @@ final class Violation extends RuntimeException {
     BAD_CHANGE_COSTS_NOTHING,
     BOUNDED,
     SAYS_WHY,
+    KEEPS_WHAT_IS_NEEDED,
+    ONE_SNAPSHOT,
     ASKS_FOR_ITS_WAKE_UPS
   }
 

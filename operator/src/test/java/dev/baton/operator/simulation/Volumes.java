@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The storage behind the state directories. */
 final class Volumes {
@@ -13,10 +14,21 @@ final class Volumes {
   static final String ARCHIVE = "/archive";
 
   /** A savepoint from before the resource existed, which every pod can read. */
-  static final Saved IMPORTED = new Saved("/imported/savepoint-40", 40, true, 0, null);
+  static final Saved IMPORTED = new Saved("/imported/savepoint-40", 40, true, 0, null, Set.of(), 0);
 
-  /** A complete snapshot. */
-  record Saved(String path, long id, boolean savepoint, int schema, Volume volume) {
+  /**
+   * A complete snapshot.
+   *
+   * @param uses the jobs in whose checkpoint directories it has files
+   */
+  record Saved(
+      String path,
+      long id,
+      boolean savepoint,
+      int schema,
+      Volume volume,
+      Set<String> uses,
+      long writtenAt) {
     boolean visibleTo(Program program) {
       return volume == null || volume == program.mounted();
     }
@@ -29,6 +41,7 @@ final class Volumes {
     final List<Saved> savepoints = new ArrayList<>();
     String archivedState;
     Saved archivedSavepoint;
+    boolean swept;
   }
 
   boolean unreachable;
@@ -49,6 +62,19 @@ final class Volumes {
     }
   }
 
+  void deleteSavepoint(String path) {
+    Saved gone = snapshots.remove(path);
+    folders.values().forEach(folder -> folder.savepoints.remove(gone));
+  }
+
+  /** The snapshot at that path, if it is still whole. */
+  Saved whole(String path) {
+    Saved snapshot = snapshots.get(path);
+    return snapshot != null && snapshot.uses().stream().noneMatch(job -> folder(job).swept)
+        ? snapshot
+        : null;
+  }
+
   void deleteCheckpoints(String jobId) {
     Folder folder = folder(jobId);
     if (folder.checkpoint != null) {
@@ -59,7 +85,7 @@ final class Volumes {
 
   /** The snapshot at that path as the program's pods see it, or null. */
   Saved read(String path, Program reader) {
-    Saved snapshot = snapshots.get(path);
+    Saved snapshot = whole(path);
     return snapshot != null && snapshot.visibleTo(reader) ? snapshot : null;
   }
 }

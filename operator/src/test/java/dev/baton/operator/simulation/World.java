@@ -16,6 +16,9 @@ final class World {
   final Flink flink = new Flink(this);
   final Observer observer = new Observer(this);
   final Reconciler reconciler = new Reconciler(this);
+  final Listings listings = new Listings(this);
+  final Sweeper sweeper = new Sweeper(this);
+  final SnapshotPromises snapshotPromises = new SnapshotPromises(this);
   final Promises promises = new Promises(this);
   final User user = new User(this);
   final Faults faults = new Faults(this);

@@ -64,7 +64,7 @@ public final class Json {
     return node.get(field).asInt();
   }
 
-  static List<String> texts(JsonNode node, String field) {
+  public static List<String> texts(JsonNode node, String field) {
     List<String> texts = new ArrayList<>();
     node.path(field).forEach(item -> texts.add(item.asText()));
     return Collections.unmodifiableList(texts);

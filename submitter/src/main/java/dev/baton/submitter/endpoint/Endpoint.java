@@ -115,6 +115,7 @@ public final class Endpoint implements AutoCloseable {
     Question question =
         new Question(
             Json.text(request, "id"),
+            Question.Scope.valueOf(request.path("scope").asText("RUN")),
             directories,
             run.path("recorded").asBoolean(),
             Json.optionalText(request, "otherwise"));

@@ -123,7 +123,7 @@ final class NewestState {
     return stop;
   }
 
-  private @Nullable Snapshot fallback(@Nullable String path, boolean finished) throws IOException {
+  @Nullable Snapshot fallback(@Nullable String path, boolean finished) throws IOException {
     if (path == null) {
       return null;
     }

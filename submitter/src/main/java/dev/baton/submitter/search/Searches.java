@@ -1,10 +1,12 @@
 package dev.baton.submitter.search;
 
+import dev.baton.submitter.attempt.Attempt;
 import dev.baton.submitter.attempt.Background;
 import dev.baton.submitter.attempt.Json;
 import dev.baton.submitter.check.StateCheck;
 import dev.baton.submitter.graph.BuiltGraph;
 import dev.baton.submitter.report.Causes;
+import dev.baton.submitter.report.Problem;
 import dev.baton.submitter.report.Secrets;
 import dev.baton.submitter.storage.AttemptRecords;
 import dev.baton.submitter.storage.RunDirectories;
@@ -22,8 +24,6 @@ import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
@@ -39,9 +39,10 @@ public final class Searches {
   private static final int ANSWERS_KEPT = 8;
   private static final int MOST_SENTENCES = 20;
   private static final Duration RETRY_FOR = Duration.ofSeconds(5);
-  private static final long HUNG_AFTER_SECONDS = 60;
+  private static final int RUNS_IN_A_GLANCE = 200;
   private static final long LONGEST_PAUSE_MILLIS = 500;
 
+  private final Attempt attempt;
   private final Future<ClassLoader> storageReady;
   private final Supplier<Optional<BuiltGraph>> graph;
   private final Secrets secrets;
@@ -49,7 +50,11 @@ public final class Searches {
   private final Deque<JsonNode> answers = new ArrayDeque<>();
 
   public Searches(
-      Future<ClassLoader> storageReady, Supplier<Optional<BuiltGraph>> graph, Secrets secrets) {
+      Attempt attempt,
+      Future<ClassLoader> storageReady,
+      Supplier<Optional<BuiltGraph>> graph,
+      Secrets secrets) {
+    this.attempt = attempt;
     this.storageReady = storageReady;
     this.graph = graph;
     this.secrets = secrets;
@@ -85,14 +90,11 @@ public final class Searches {
   }
 
   private JsonNode answerInTime(Question question) {
-    FutureTask<JsonNode> search = new FutureTask<>(() -> answerWithRetries(question));
-    Background.start("baton-search", search);
     String error;
     try {
-      return search.get(HUNG_AFTER_SECONDS, TimeUnit.SECONDS);
+      return Background.within(patience(question.scope), () -> answerWithRetries(question));
     } catch (TimeoutException e) {
-      search.cancel(true);
-      error = "The storage did not answer within " + HUNG_AFTER_SECONDS + " s.";
+      error = String.valueOf(e.getMessage());
     } catch (ExecutionException | InterruptedException e) {
       LOG.warn("The search {} failed.", question.id, e);
       error = Causes.describe(e);
@@ -105,7 +107,7 @@ public final class Searches {
     long start = System.nanoTime();
     for (long pause = 10; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
       try {
-        return answer(question, new NewestState(loader).find(question));
+        return answer(question, find(question, new NewestState(loader)));
       } catch (IOException | RuntimeException e) {
         if (System.nanoTime() - start > RETRY_FOR.toNanos()) {
           throw e;
@@ -115,8 +117,31 @@ public final class Searches {
     }
   }
 
+  private static Duration patience(Question.Scope scope) {
+    return Duration.ofSeconds(
+        scope == Question.Scope.RUN ? 60 : scope == Question.Scope.GLANCE ? 10 : 600);
+  }
+
+  private Finding find(Question question, NewestState search) throws IOException {
+    if (question.scope == Question.Scope.RUN) {
+      return search.find(question);
+    }
+    RunDirectories own =
+        graph
+            .get()
+            .orElseThrow(() -> new Problem("main() has not built the job yet."))
+            .directories();
+    return new Predecessors(attempt, search)
+        .find(
+            own,
+            question.otherwise,
+            question.scope == Question.Scope.GLANCE ? RUNS_IN_A_GLANCE : Integer.MAX_VALUE);
+  }
+
   private JsonNode answer(Question question, Finding finding) throws IOException {
     ObjectNode answer = blankAnswer(question).put("archivedState", finding.archivedState);
+    put(answer.putArray("candidates"), finding.candidates);
+    put(answer.putArray("others"), finding.others);
     Snapshot snapshot = finding.snapshot;
     if (snapshot == null) {
       return answer;
@@ -126,6 +151,8 @@ public final class Searches {
         .put("path", snapshot.path())
         .put("checkpointId", snapshot.checkpointId())
         .put("savepoint", snapshot.isSavepoint())
+        .put("writtenAt", snapshot.writtenAt())
+        .put("sizeBytes", snapshot.size())
         .put("own", finding.own);
     Optional<CheckpointMetadata> metadata = snapshot.metadata();
     Optional<BuiltGraph> built = graph.get();

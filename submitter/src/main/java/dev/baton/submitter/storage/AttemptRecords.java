@@ -1,15 +1,20 @@
 package dev.baton.submitter.storage;
 
 import dev.baton.submitter.attempt.Attempt;
+import dev.baton.submitter.attempt.Background;
 import dev.baton.submitter.attempt.Json;
 import dev.baton.submitter.report.Problem;
 import dev.baton.submitter.report.Secrets;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import org.apache.flink.core.fs.FSDataOutputStream;
 import org.apache.flink.core.fs.FileSystem;
@@ -25,8 +30,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AttemptRecords {
   private static final int FORMAT = 1;
-  private static final String ATTEMPT_FILE = "baton-attempt.json";
-  private static final String RELEASE_FILE = "baton-release.json";
+  private static final Duration WRITE_LIMIT = Duration.ofSeconds(90);
+  public static final String ATTEMPT_FILE = "baton-attempt.json";
+  public static final String RELEASE_FILE = "baton-release.json";
 
   private final Attempt attempt;
   private final String pod;
@@ -41,11 +47,28 @@ public final class AttemptRecords {
   public void writeAttempt(RunDirectories run, Map<String, String> operatorNames)
       throws StorageException {
     ObjectNode record =
-        header().put("checkpointDirectory", run.checkpoints()).put("stopDirectory", run.stops());
+        header()
+            .put("checkpointDirectory", run.checkpoints())
+            .put("stopDirectory", run.stops())
+            .put("archiveDirectory", run.archive());
     ObjectNode operators = record.putObject("operators");
     operatorNames.forEach((id, name) -> operators.put(id, secrets.message(name)));
     for (Path file : attemptFiles(run)) {
-      write(file, record, FileSystem.WriteMode.OVERWRITE);
+      // An object store's client retries for many minutes before it says that nobody answers.
+      try {
+        Background.within(
+            WRITE_LIMIT,
+            () -> {
+              write(file, record, FileSystem.WriteMode.OVERWRITE);
+              return file;
+            });
+      } catch (ExecutionException e) {
+        throw e.getCause() instanceof StorageException
+            ? (StorageException) e.getCause()
+            : new StorageException("Cannot write " + file, e);
+      } catch (TimeoutException | InterruptedException e) {
+        throw new StorageException("Cannot write " + file, e);
+      }
     }
   }
 
@@ -103,21 +126,27 @@ public final class AttemptRecords {
     }
   }
 
+  /** One of the two records in a run's directory; empty if it is absent or cut short. */
+  public static Optional<JsonNode> read(Path directory, String file) throws IOException {
+    try (InputStream in = StoredFiles.open(new Path(directory, file))) {
+      return Optional.ofNullable(in == null ? null : Json.parse(in)).filter(JsonNode::isObject);
+    } catch (JsonProcessingException e) {
+      return Optional.empty();
+    }
+  }
+
   /** The names of the run's operators by id, as far as known: Flink 1's snapshots hold none. */
   public static Map<String, String> operatorNames(RunDirectories run) throws IOException {
     Map<String, String> names = new HashMap<>();
-    for (Path file : attemptFiles(run)) {
-      try (InputStream in = StoredFiles.open(file)) {
-        JsonNode record = in == null ? null : Json.parse(in);
-        if (record != null) {
-          record
-              .path("operators")
-              .fields()
-              .forEachRemaining(field -> names.put(field.getKey(), field.getValue().asText()));
-          break;
-        }
-      } catch (JsonProcessingException e) {
-        // Names only improve a message, so a damaged record is passed over.
+    for (Path directory : run.own()) {
+      Optional<JsonNode> record = read(directory, ATTEMPT_FILE);
+      if (record.isPresent()) {
+        record
+            .get()
+            .path("operators")
+            .fields()
+            .forEachRemaining(field -> names.put(field.getKey(), field.getValue().asText()));
+        break;
       }
     }
     return names;

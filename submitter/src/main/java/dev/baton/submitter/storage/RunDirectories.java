@@ -45,7 +45,7 @@ public final class RunDirectories {
   }
 
   /** The directories that belong to this run alone, and so hold its records. */
-  List<Path> own() {
+  public List<Path> own() {
     return Stream.of(checkpoints, stops)
         .filter(Objects::nonNull)
         .map(Path::new)

@@ -2,15 +2,16 @@ package dev.baton.submitter.storage;
 
 import dev.baton.submitter.report.Problem;
 import java.io.DataInputStream;
-import java.io.FileNotFoundException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.ObjectStreamException;
 import java.util.Optional;
+import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.checkpoint.CheckpointProperties;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
+import org.apache.flink.runtime.checkpoint.OperatorState;
 import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
 import org.apache.flink.runtime.checkpoint.metadata.MetadataSerializers;
 import org.apache.flink.util.ExceptionUtils;
@@ -18,13 +19,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A complete checkpoint or savepoint. */
 public final class Snapshot {
-  private static final String METADATA = "_metadata";
+  public static final String METADATA = "_metadata";
 
   private final String path;
   private final long checkpointId;
   private final @Nullable CheckpointMetadata metadata;
 
-  private Snapshot(String path, long checkpointId, @Nullable CheckpointMetadata metadata) {
+  private final long writtenAt;
+
+  private Snapshot(
+      String path, long checkpointId, long writtenAt, @Nullable CheckpointMetadata metadata) {
+    this.writtenAt = writtenAt;
     this.path = path;
     this.checkpointId = checkpointId;
     this.metadata = metadata;
@@ -36,25 +41,22 @@ public final class Snapshot {
    */
   public static Optional<Snapshot> read(String path, ClassLoader loader) throws IOException {
     Path location = new Path(path);
-    boolean directory;
-    try {
-      directory = location.getFileSystem().getFileStatus(location).isDir();
-    } catch (FileNotFoundException e) {
-      // On an object store without directory markers, only the file itself can be found.
-      directory = true;
+    FileStatus file = StoredFiles.status(new Path(location, METADATA));
+    if (file == null) {
+      file = StoredFiles.status(location);
     }
-    try (InputStream in = StoredFiles.open(directory ? new Path(location, METADATA) : location)) {
-      if (in == null) {
+    try (InputStream in = file == null || file.isDir() ? null : StoredFiles.open(file.getPath())) {
+      if (file == null || in == null) {
         // A directory without permissions looks empty, too, until it is listed.
         StoredFiles.list(location);
         return Optional.empty();
       }
-      return parse(path, in, loader);
+      return parse(path, file.getModificationTime(), in, loader);
     }
   }
 
-  private static Optional<Snapshot> parse(String path, InputStream in, ClassLoader loader)
-      throws IOException {
+  private static Optional<Snapshot> parse(
+      String path, long writtenAt, InputStream in, ClassLoader loader) throws IOException {
     EndAwareStream source = new EndAwareStream(in);
     DataInputStream data = new DataInputStream(source);
     long checkpointId = 0;
@@ -71,6 +73,7 @@ public final class Snapshot {
           new Snapshot(
               path,
               checkpointId,
+              writtenAt,
               isKnown(version) ? Checkpoints.loadCheckpointMetadata(data, loader, path) : null));
     } catch (IOException | RuntimeException e) {
       if (source.ended) {
@@ -78,7 +81,7 @@ public final class Snapshot {
       }
       if (e instanceof ObjectStreamException
           || ExceptionUtils.findThrowable(e, ClassNotFoundException.class).isPresent()) {
-        return Optional.of(new Snapshot(path, checkpointId, null));
+        return Optional.of(new Snapshot(path, checkpointId, writtenAt, null));
       }
       throw e instanceof Problem
           ? (Problem) e
@@ -108,6 +111,18 @@ public final class Snapshot {
     return properties == null
         ? path.matches(".*/savepoint-[^/]*(/|/" + METADATA + ")?")
         : properties.isSavepoint();
+  }
+
+  /** When its metadata was written, in milliseconds since 1970. */
+  public long writtenAt() {
+    return writtenAt;
+  }
+
+  /** The bytes of state in it; 0 if this Flink does not understand the format. */
+  public long size() {
+    return metadata == null
+        ? 0
+        : metadata.getOperatorStates().stream().mapToLong(OperatorState::getStateSize).sum();
   }
 
   /** Empty if this Flink does not understand the format. */

@@ -24,7 +24,7 @@ public final class StoredFiles {
   private StoredFiles() {}
 
   /** The sorted entries of a directory, or none if it does not exist. */
-  static List<FileStatus> list(Path directory) throws IOException {
+  public static List<FileStatus> list(Path directory) throws IOException {
     FileSystem fileSystem = directory.getFileSystem();
     FileStatus[] entries;
     try {
@@ -50,6 +50,15 @@ public final class StoredFiles {
         .filter(entry -> name.matcher(entry).matches())
         .map(entry -> new Path(directory, entry))
         .collect(Collectors.toList());
+  }
+
+  /** Null if there is no such file or directory. */
+  public static @Nullable FileStatus status(Path path) throws IOException {
+    try {
+      return path.getFileSystem().getFileStatus(path);
+    } catch (FileNotFoundException e) {
+      return null;
+    }
   }
 
   /** Null if there is no such file. */

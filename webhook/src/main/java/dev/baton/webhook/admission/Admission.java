@@ -12,13 +12,16 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.baton.api.config.Defaults;
+import dev.baton.api.snapshot.FlinkStateSnapshotSpec;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.FlinkSessionJobSpec;
 import dev.baton.api.validation.Findings;
+import dev.baton.api.validation.SnapshotValidator;
 import dev.baton.api.validation.Validator;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Locale;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -141,19 +144,21 @@ public final class Admission {
     JsonNode object = request.path("object");
     JsonNode before = request.path("oldObject");
     String name = object.at("/metadata/name").asText();
-    boolean sessionJob = object.path("kind").asText().equals("FlinkSessionJob");
+    String kind = object.path("kind").asText("FlinkDeployment");
     try {
       return Verdict.of(
-          sessionJob ? sessionJob(name, before, object) : deployment(name, before, object));
+          switch (kind) {
+            case "FlinkSessionJob" -> sessionJob(name, before, object);
+            case "FlinkStateSnapshot" -> snapshot(before, object);
+            default -> deployment(name, before, object);
+          });
     } catch (JsonProcessingException e) {
       // Jackson's own message speaks of Java types, and quotes a value that may be a secret.
       String path = path(e);
       return Verdict.refuse(
           "%s: has the wrong type or is out of range; see `kubectl explain %s.flink.baton.dev.%s`"
               .formatted(
-                  path,
-                  sessionJob ? "flinksessionjobs" : "flinkdeployments",
-                  path.replaceAll("\\[\\d+]", "")));
+                  path, kind.toLowerCase(Locale.ROOT) + "s", path.replaceAll("\\[\\d+]", "")));
     }
   }
 
@@ -172,6 +177,14 @@ public final class Admission {
     return readableSpec(before, FlinkSessionJobSpec.class)
         .map(old -> Validator.validateSessionJobChange(name, old, spec, null, defaults))
         .orElseGet(() -> Validator.validateSessionJob(name, spec, null, defaults));
+  }
+
+  private static Findings snapshot(JsonNode before, JsonNode object)
+      throws JsonProcessingException {
+    FlinkStateSnapshotSpec spec = spec(object, FlinkStateSnapshotSpec.class);
+    return readableSpec(before, FlinkStateSnapshotSpec.class)
+        .map(old -> SnapshotValidator.validateChange(old, spec))
+        .orElseGet(() -> SnapshotValidator.validate(spec));
   }
 
   /** An old spec that cannot be read must not keep a good one from replacing it. */

@@ -1,0 +1,67 @@
+package dev.baton.api.config;
+
+import dev.baton.api.spec.JobSpec;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which snapshots are taken beside those that stop a job, and how long they are kept.
+ *
+ * @param fullCheckpoints whether a checkpoint on request shares no file with earlier ones
+ * @param ignorePending whether a job is stopped without waiting for a snapshot in flight
+ */
+public record SnapshotPolicy(
+    Series savepoints,
+    Series checkpoints,
+    boolean fullCheckpoints,
+    boolean ignorePending,
+    History history) {
+  public static final SnapshotPolicy DEFAULT = of(Optional.empty(), FlinkOptions.of());
+
+  /**
+   * The requests for one kind of snapshot.
+   *
+   * @param grace how long Flink may take to accept one
+   */
+  public record Series(@Nullable Long nonce, Optional<Schedule> schedule, Duration grace) {}
+
+  /**
+   * What retention keeps of the snapshots that nobody asked for.
+   *
+   * @param cleanUp whether it deletes anything
+   * @param disposeOnDelete empty unless the spec says whether a deleted listing takes its data
+   *     along
+   */
+  public record History(
+      boolean cleanUp, int maxCount, Duration maxAge, Optional<Boolean> disposeOnDelete) {}
+
+  static SnapshotPolicy of(Optional<JobSpec> job, FlinkOptions options) {
+    return new SnapshotPolicy(
+        series(
+            job.map(JobSpec::savepointTriggerNonce),
+            options,
+            OptionKeys.SAVEPOINT_SCHEDULE,
+            OptionKeys.SAVEPOINT_GRACE),
+        series(
+            job.map(JobSpec::checkpointTriggerNonce),
+            options,
+            OptionKeys.CHECKPOINT_SCHEDULE,
+            OptionKeys.CHECKPOINT_GRACE),
+        options.get(OptionKeys.CHECKPOINT_TYPE).filter("incremental"::equalsIgnoreCase).isEmpty(),
+        options.flag(OptionKeys.IGNORE_PENDING_SAVEPOINT).orElse(false),
+        new History(
+            options.flag(OptionKeys.HISTORY_CLEANUP).orElse(true),
+            options.integer(OptionKeys.HISTORY_COUNT).orElse(10),
+            Policy.duration(options, OptionKeys.HISTORY_AGE).orElse(Duration.ofDays(1)),
+            options.flag(OptionKeys.DISPOSE_ON_DELETE)));
+  }
+
+  private static Series series(
+      Optional<Long> nonce, FlinkOptions options, String schedule, String grace) {
+    return new Series(
+        nonce.orElse(null),
+        options.get(schedule).flatMap(Schedule::parse),
+        Policy.duration(options, grace).orElse(Duration.ofMinutes(1)));
+  }
+}

@@ -1,0 +1,151 @@
+package dev.baton.api.snapshot;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.baton.api.status.Taken;
+import io.fabric8.crd.generator.annotation.PrinterColumn;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** What became of a request for a snapshot. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record FlinkStateSnapshotStatus(
+    @JsonPropertyDescription(
+            "TRIGGER_PENDING, IN_PROGRESS, COMPLETED, FAILED or ABANDONED (the job does not run, and is not going to).")
+        @PrinterColumn(name = "STATE")
+        @Nullable SnapshotState state,
+    @JsonPropertyDescription("Where the complete snapshot is.") @PrinterColumn(name = "PATH")
+        @Nullable String path,
+    @JsonPropertyDescription(
+            "Flink's id of the job that it is of. Absent if Baton did not take it.")
+        @Nullable String jobId,
+    @JsonPropertyDescription("Flink's id of the last try.") @Nullable String triggerId,
+    @JsonPropertyDescription("When the last try began.") @Nullable Instant triggerTimestamp,
+    @JsonPropertyDescription("When the last try ended.") @PrinterColumn(name = "ENDED")
+        @Nullable Instant resultTimestamp,
+    @JsonPropertyDescription("The size of the state in it.")
+        @PrinterColumn(name = "BYTES")
+        @Min(0)
+        @Max(9e15)
+        @Nullable Long sizeBytes,
+    @JsonPropertyDescription("How long Flink took for it.")
+        @PrinterColumn(name = "MILLIS", priority = 1)
+        @Min(0)
+        @Max(9e15)
+        @Nullable Long durationMillis,
+    @JsonPropertyDescription("The tries that have failed.") @Min(0) @Max(Integer.MAX_VALUE)
+        int failures,
+    @JsonPropertyDescription("Why the last try failed, or why there is none.")
+        @Nullable String error,
+    @JsonPropertyDescription("What the request, or the deletion of its data, waits for.")
+        @PrinterColumn(name = "WAITING", priority = 1)
+        @Nullable String message) {
+  public static final FlinkStateSnapshotStatus NEW =
+      new FlinkStateSnapshotStatus(null, null, null, null, null, null, null, null, 0, null, null);
+
+  public boolean isFinal() {
+    return state != null && state.isFinal();
+  }
+
+  /** A request that has yet to be served. */
+  public FlinkStateSnapshotStatus waiting(String message) {
+    return new FlinkStateSnapshotStatus(
+        SnapshotState.TRIGGER_PENDING,
+        null,
+        jobId,
+        triggerId,
+        triggerTimestamp,
+        resultTimestamp,
+        null,
+        null,
+        failures,
+        error,
+        message);
+  }
+
+  /** A request that is never going to be served. */
+  public FlinkStateSnapshotStatus givenUp(SnapshotState state, String error) {
+    return new FlinkStateSnapshotStatus(
+        state,
+        null,
+        jobId,
+        triggerId,
+        triggerTimestamp,
+        resultTimestamp,
+        null,
+        null,
+        failures,
+        error,
+        null);
+  }
+
+  /** Whether writing it over the other would undo something. */
+  public boolean isBehind(FlinkStateSnapshotStatus other) {
+    return failures < other.failures || (other.isFinal() && state != other.state);
+  }
+
+  public FlinkStateSnapshotStatus withMessage(@Nullable String message) {
+    return new FlinkStateSnapshotStatus(
+        state,
+        path,
+        jobId,
+        triggerId,
+        triggerTimestamp,
+        resultTimestamp,
+        sizeBytes,
+        durationMillis,
+        failures,
+        error,
+        message);
+  }
+
+  public FlinkStateSnapshotStatus withState(@Nullable SnapshotState state) {
+    return new FlinkStateSnapshotStatus(
+        state,
+        path,
+        jobId,
+        triggerId,
+        triggerTimestamp,
+        resultTimestamp,
+        sizeBytes,
+        durationMillis,
+        failures,
+        error,
+        message);
+  }
+
+  public FlinkStateSnapshotStatus withPath(@Nullable String path) {
+    return new FlinkStateSnapshotStatus(
+        state,
+        path,
+        jobId,
+        triggerId,
+        triggerTimestamp,
+        resultTimestamp,
+        sizeBytes,
+        durationMillis,
+        failures,
+        error,
+        message);
+  }
+
+  public static FlinkStateSnapshotStatus completed(
+      Taken taken, @Nullable String triggerId, int failures) {
+    return new FlinkStateSnapshotStatus(
+        SnapshotState.COMPLETED,
+        taken.path(),
+        taken.jobId(),
+        triggerId,
+        taken.requestedAt(),
+        taken.at(),
+        taken.sizeBytes(),
+        taken.durationMillis(),
+        failures,
+        null,
+        null);
+  }
+}

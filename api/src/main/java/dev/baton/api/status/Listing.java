@@ -1,0 +1,21 @@
+package dev.baton.api.status;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import org.jspecify.annotations.Nullable;
+
+/** A FlinkStateSnapshot that Baton has yet to see made. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record Listing(
+    @JsonPropertyDescription("The number in its name.") @Min(0) @Max(Integer.MAX_VALUE) int serial,
+    @JsonPropertyDescription("MANUAL, PERIODIC or UPGRADE.") Occasion occasion,
+    @JsonPropertyDescription("Whether it is a savepoint, not a checkpoint.") boolean savepoint,
+    @JsonPropertyDescription("The snapshot, if it exists already.") @Nullable Taken taken) {
+  public Listing withTaken(@Nullable Taken taken) {
+    return new Listing(serial, occasion, savepoint, taken);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.baton.api.status;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.crd.generator.annotation.SchemaFrom;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** One try at a snapshot on request, recorded before it is sent. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record Take(
+    @JsonPropertyDescription("The FlinkStateSnapshot that asks for it.") String name,
+    @JsonPropertyDescription("The UID of that resource.") String uid,
+    @JsonPropertyDescription("The tries that failed before it.") @Min(0) @Max(Integer.MAX_VALUE)
+        int failures,
+    @JsonPropertyDescription("The job that is asked.") String jobId,
+    @JsonPropertyDescription(
+            "Flink's id of the operation, which makes a repeated request harmless.")
+        String triggerId,
+    @JsonPropertyDescription("A savepoint's target directory; absent for a checkpoint.")
+        @Nullable String directory,
+    @JsonPropertyDescription("Whether the savepoint is in the native format.") boolean nativeFormat,
+    @JsonPropertyDescription("When it was recorded.") @SchemaFrom(type = String.class)
+        Instant requestedAt,
+    @JsonPropertyDescription("Its result, if it succeeded.") @Nullable Taken taken,
+    @JsonPropertyDescription("Its result, if it failed.") @Nullable String error,
+    @JsonPropertyDescription("When it failed.") @SchemaFrom(type = String.class)
+        @Nullable Instant failedAt) {
+  public boolean underWay() {
+    return taken == null && error == null;
+  }
+
+  public Take failed(String error, Instant failedAt) {
+    return new Take(
+        name,
+        uid,
+        failures,
+        jobId,
+        triggerId,
+        directory,
+        nativeFormat,
+        requestedAt,
+        null,
+        error,
+        failedAt);
+  }
+
+  public Take withTaken(@Nullable Taken taken) {
+    return new Take(
+        name,
+        uid,
+        failures,
+        jobId,
+        triggerId,
+        directory,
+        nativeFormat,
+        requestedAt,
+        taken,
+        error,
+        failedAt);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.baton.api.validation;
+
+import dev.baton.api.snapshot.FlinkStateSnapshotSpec;
+import dev.baton.api.snapshot.JobReference;
+import dev.baton.api.snapshot.SavepointSpec;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks the spec of a FlinkStateSnapshot. Its job may be applied later, so that is not looked up.
+ */
+public final class SnapshotValidator {
+  private SnapshotValidator() {}
+
+  public static Findings validate(FlinkStateSnapshotSpec spec) {
+    Report report = new Report();
+    check(spec, report);
+    return report.findings();
+  }
+
+  /** A request is served once, so only what is read afterwards can change. */
+  public static Findings validateChange(FlinkStateSnapshotSpec old, FlinkStateSnapshotSpec spec) {
+    Report report = new Report();
+    if (!request(old).equals(request(spec))) {
+      report.error(
+          "spec",
+          null,
+          "only savepoint.disposeOnDelete and backoffLimit can change; for another snapshot, create another FlinkStateSnapshot");
+    }
+    return report.findings();
+  }
+
+  private static FlinkStateSnapshotSpec request(FlinkStateSnapshotSpec spec) {
+    SavepointSpec savepoint = spec.savepoint();
+    return new FlinkStateSnapshotSpec(
+        spec.jobReference(),
+        savepoint == null
+            ? null
+            : new SavepointSpec(
+                savepoint.path(), savepoint.formatType(), null, savepoint.alreadyExists()),
+        spec.checkpoint(),
+        null);
+  }
+
+  private static void check(FlinkStateSnapshotSpec spec, Report report) {
+    SavepointSpec savepoint = spec.savepoint();
+    if ((savepoint == null) == (spec.checkpoint() == null)) {
+      report.error(
+          "spec",
+          null,
+          "set exactly one of spec.savepoint and spec.checkpoint; write savepoint: {} for a savepoint");
+    }
+    if (savepoint != null) {
+      path("spec.savepoint.path", savepoint.path(), report);
+      if (Boolean.TRUE.equals(savepoint.alreadyExists()) && savepoint.path() == null) {
+        report.error(
+            "spec.savepoint.path",
+            null,
+            "is required with alreadyExists; name the savepoint to list");
+      } else if (Boolean.TRUE.equals(savepoint.alreadyExists())
+          && Boolean.TRUE.equals(savepoint.disposeOnDelete())) {
+        report.warn(
+            "spec.savepoint.disposeOnDelete",
+            "true",
+            "has no effect on a savepoint that Baton did not take, which it never deletes; remove it");
+      }
+    }
+    if (spec.checkpoint() != null) {
+      path("spec.checkpoint.path", spec.checkpoint().path(), report);
+    }
+    JobReference job = spec.jobReference();
+    if (job == null) {
+      if (spec.existingPath() == null) {
+        report.error(
+            "spec.jobReference",
+            null,
+            "is required; name the job, as in {kind: FlinkDeployment, name: my-job}");
+      }
+      return;
+    }
+    if (!List.of(JobReference.DEPLOYMENT, JobReference.SESSION_JOB).contains(job.kindOrDefault())) {
+      report.error("spec.jobReference.kind", job.kind(), "use FlinkDeployment or FlinkSessionJob");
+    }
+    if (job.name() == null
+        || !Names.isLabelValue(job.name())
+        || !Names.isDnsSubdomain(job.name())) {
+      report.error("spec.jobReference.name", job.name(), "must name a job in this namespace");
+    }
+  }
+
+  private static void path(String field, @Nullable String path, Report report) {
+    if (path != null
+        && (path.length() > Limits.MAX_TEXT_LENGTH
+            || !StateRules.DIRECTORY.matcher(path).matches())) {
+      report.error(
+          field,
+          path,
+          "Flink needs a URI with a scheme; write it like s3://bucket/savepoints, or file:///savepoints for a mounted volume");
+    }
+  }
+}

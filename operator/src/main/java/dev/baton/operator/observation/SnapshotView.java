@@ -1,0 +1,50 @@
+package dev.baton.operator.observation;
+
+import dev.baton.api.snapshot.FlinkStateSnapshotSpec;
+import dev.baton.api.snapshot.FlinkStateSnapshotStatus;
+import dev.baton.api.snapshot.SnapshotState;
+import dev.baton.api.status.Occasion;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One FlinkStateSnapshot with a valid spec.
+ *
+ * @param occasion MANUAL unless this very resource listed it for another reason
+ * @param serial the number that this very resource gave it, or 0
+ * @param held whether Baton's finalizer keeps it
+ */
+public record SnapshotView(
+    String name,
+    String uid,
+    Instant createdAt,
+    FlinkStateSnapshotSpec spec,
+    FlinkStateSnapshotStatus status,
+    Occasion occasion,
+    int serial,
+    boolean deleted,
+    boolean held) {
+
+  public boolean savepoint() {
+    return spec.savepoint() != null;
+  }
+
+  /** Whether it still asks for a snapshot to be taken. */
+  public boolean pending() {
+    return !status.isFinal() && spec.existingPath() == null;
+  }
+
+  /** Where it is; null until it is complete. */
+  public @Nullable String path() {
+    return status.state() == SnapshotState.COMPLETED ? status.path() : spec.existingPath();
+  }
+
+  /**
+   * Whether deleting the resource deletes data. Only a savepoint that Baton took is ever deleted.
+   */
+  public boolean disposable() {
+    return spec.disposesOnDelete()
+        && status.state() == SnapshotState.COMPLETED
+        && status.jobId() != null;
+  }
+}

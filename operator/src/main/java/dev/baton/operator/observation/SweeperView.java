@@ -1,0 +1,17 @@
+package dev.baton.operator.observation;
+
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sweeper that status records.
+ *
+ * @param spared once it has succeeded, the names of the directories that a checkpoint refers to
+ * @param failure how it has failed, if so
+ * @param gone whether live reads showed neither its Job nor a pod; read only once it is over
+ */
+public record SweeperView(
+    List<PodView> pods, @Nullable Set<String> spared, @Nullable String failure, boolean gone) {
+  public static final SweeperView UNSEEN = new SweeperView(List.of(), null, null, false);
+}

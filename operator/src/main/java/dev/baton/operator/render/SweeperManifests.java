@@ -1,0 +1,97 @@
+package dev.baton.operator.render;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.baton.api.config.EffectiveSpec;
+import dev.baton.api.status.Sweep;
+import dev.baton.operator.decide.Ids;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** The objects of one sweep. Its pod is a submitter's, since that is known to reach the storage. */
+public final class SweeperManifests {
+  private static final int ORDERS_FORMAT = 1;
+
+  /** The orders share a ConfigMap with the program. */
+  private static final int MOST_PAST_JOBS = 5000;
+
+  private final Placement placement;
+  private final Owner owner;
+  private final Sweep sweep;
+
+  public SweeperManifests(Placement placement, Sweep sweep) {
+    this.placement = placement;
+    this.owner = placement.owner();
+    this.sweep = sweep;
+  }
+
+  /** Flink's configuration, the orders with the program, and the Job. */
+  public List<HasMetadata> objects(byte[] jar) {
+    ConfigMap configuration = placement.configMap();
+    configuration.getMetadata().setLabels(labels());
+    return List.of(
+        configuration,
+        new ConfigMapBuilder()
+            .withMetadata(metadata())
+            .addToData("attempt.json", orders().toString())
+            .addToBinaryData("submitter.jar", Base64.getEncoder().encodeToString(jar))
+            .build(),
+        job());
+  }
+
+  private ObjectNode orders() {
+    ObjectNode json =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("format", ORDERS_FORMAT)
+            .put("witness", sweep.witness());
+    IntStream.range(Math.max(1, sweep.below() - MOST_PAST_JOBS), sweep.below())
+        .mapToObj(attempt -> Ids.job(owner.uid(), attempt))
+        .forEach(json.putArray("pastJobs")::add);
+    sweep.directories().forEach(json.putArray("directories")::add);
+    sweep.keep().forEach(json.putArray("keep")::add);
+    sweep.dispose().forEach(json.putArray("dispose")::add);
+    return json;
+  }
+
+  private Job job() {
+    EffectiveSpec spec = placement.whole().effective();
+    FlinkPod pod = new FlinkPod(placement, spec, spec.submitter(), labels());
+    pod.spec().setRestartPolicy("Never");
+    pod.addEnv(
+        new EnvVar("BATON_HEAP_BYTES", Long.toString(SubmitterManifests.heapBytes(spec)), null));
+    pod.mountConfigMap("attempt", owner.sweeperName(sweep.number()));
+    return new JobBuilder()
+        .withMetadata(metadata())
+        .withNewSpec()
+        .withBackoffLimit(0)
+        .withTemplate(pod.template())
+        .endSpec()
+        .build();
+  }
+
+  private ObjectMeta metadata() {
+    return new ObjectMetaBuilder()
+        .withNamespace(owner.namespace())
+        .withName(owner.sweeperName(sweep.number()))
+        .withLabels(labels())
+        .build();
+  }
+
+  private Map<String, String> labels() {
+    Map<String, String> labels = Labels.of(owner);
+    labels.put(Labels.COMPONENT, Labels.SWEEPER);
+    labels.put(Labels.SWEEP, Integer.toString(sweep.number()));
+    return labels;
+  }
+}

@@ -1,0 +1,146 @@
+package dev.baton.operator.decide;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.api.config.Policy;
+import dev.baton.api.config.Schedule;
+import dev.baton.api.config.SnapshotPolicy;
+import dev.baton.api.snapshot.FlinkStateSnapshotSpec;
+import dev.baton.api.snapshot.FlinkStateSnapshotStatus;
+import dev.baton.api.snapshot.SavepointSpec;
+import dev.baton.api.spec.UpgradeMode;
+import dev.baton.api.status.Occasion;
+import dev.baton.api.status.StatusCondition;
+import dev.baton.api.status.Taken;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.Shelf;
+import dev.baton.operator.observation.SnapshotView;
+import dev.baton.operator.observation.SweeperView;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/**
+ * What the simulator does not model: the age of state, other resources, and outages of a schedule.
+ */
+class SnapshotsTest {
+  private final Scene scene = new Scene();
+
+  @Test
+  void aRecoveryDoesNotRestoreStateThatIsTooOld() {
+    scene.restoring = new Policy.Restoring(null, false, Optional.of(Duration.ofHours(1)));
+    scene
+        .running()
+        .after(Duration.ofHours(2))
+        .jobManagerIsDeleted()
+        .gone(1)
+        .candidateIsReady()
+        .storageHas("/checkpoints/chk-1", 1, true);
+
+    assertThat(scene.status.condition(StatusCondition.STALLED).orElseThrow().reason())
+        .isEqualTo("StateTooOld");
+    assertThat(scene.status.current().attempt().number()).isEqualTo(1);
+
+    scene.restoring = Policy.Restoring.DEFAULT;
+    scene
+        .gone(2)
+        .after(Duration.ofMinutes(2))
+        .candidateIsReady()
+        .storageHas("/checkpoints/chk-1", 1, true);
+    assertThat(scene.action(Action.Release.class).restorePath()).isEqualTo("/checkpoints/chk-1");
+  }
+
+  @Test
+  void aNewResourceDoesNotStartEmptyBecauseItsStorageIsUnreadable() {
+    scene.restoring = new Policy.Restoring(null, true, Optional.empty());
+    scene.apply("v1").candidateIsReady().answers("the listing failed", null, null, List.of());
+
+    assertThat(scene.status.reason()).isEqualTo("StorageUnreachable");
+    assertThat(scene.status.current()).isNull();
+  }
+
+  @Test
+  void aNewResourceStartsBesideAnotherJobsStateWithAWarning() {
+    scene.restoring = new Policy.Restoring(null, true, Optional.empty());
+    scene
+        .apply("v1")
+        .candidateIsReady()
+        .answersWith(null, List.of(), List.of("/checkpoints/abc (of shop/refunds)"));
+
+    assertThat(scene.action(Action.Release.class).restorePath()).isNull();
+    assertThat(scene.events).contains("StateIgnored");
+  }
+
+  @Test
+  void aJobWhoseLastCheckpointFailsIsNotCancelledWhileTheStorageIsDown() {
+    scene.mode = UpgradeMode.LAST_STATE;
+    scene
+        .running()
+        .apply("v2")
+        .candidateIsReady()
+        .storageHas("/checkpoints/chk-1", 1, true)
+        .triggerEnds(FlinkView.Trigger.State.FAILED, "connection refused")
+        .answers("connection refused", null, null, List.of());
+
+    assertThat(scene.status.reason()).isEqualTo("StorageUnreachable");
+    assertThat(scene.status.current().stop().underWay()).isFalse();
+    assertThat(scene.decision.actions()).isEmpty();
+  }
+
+  @Test
+  void whatAnOutageMissedComesToOneSavepoint() {
+    scene.shelf = Shelf.EMPTY;
+    scene.snapshots = policy(Schedule.parse("0 * * * * ?"), 10);
+    scene.running().after(Duration.ofHours(5));
+
+    assertThat(scene.action(Action.CreateSnapshot.class).listing().occasion())
+        .isEqualTo(Occasion.PERIODIC);
+    scene.shelf = shelf(Set.of(), periodic(1));
+    assertThat(scene.after(Duration.ofSeconds(59)).status.snapshots().serial()).isEqualTo(1);
+    assertThat(scene.after(Duration.ofSeconds(1)).status.snapshots().serial()).isEqualTo(2);
+  }
+
+  @Test
+  void whatAnotherResourceNamesDoesNotExpire() {
+    scene.snapshots = policy(Optional.empty(), 1);
+    scene.running();
+    scene.shelf =
+        shelf(
+            Set.of("periodic-1", "s3a://state/savepoint-2/_metadata"),
+            periodic(1),
+            periodic(2),
+            periodic(3),
+            periodic(4));
+
+    assertThat(scene.settle().action(Action.ExpireSnapshot.class).name()).isEqualTo("periodic-3");
+  }
+
+  private static SnapshotPolicy policy(Optional<Schedule> schedule, int count) {
+    return new SnapshotPolicy(
+        new SnapshotPolicy.Series(null, schedule, Duration.ofMinutes(1)),
+        SnapshotPolicy.DEFAULT.checkpoints(),
+        true,
+        false,
+        new SnapshotPolicy.History(true, count, Duration.ofDays(1), Optional.empty()));
+  }
+
+  private static Shelf shelf(Set<String> claims, SnapshotView... snapshots) {
+    return new Shelf(List.of(snapshots), null, claims, false, SweeperView.UNSEEN);
+  }
+
+  private SnapshotView periodic(int serial) {
+    Taken taken = new Taken("s3://state/savepoint-" + serial, "job", scene.now, scene.now, 1L, 1L);
+    return new SnapshotView(
+        "periodic-" + serial,
+        "uid-" + serial,
+        scene.now,
+        new FlinkStateSnapshotSpec(null, new SavepointSpec(null, null, false, null), null, 0),
+        FlinkStateSnapshotStatus.completed(taken, null, 0),
+        Occasion.PERIODIC,
+        serial,
+        false,
+        false);
+  }
+}

@@ -1,0 +1,5 @@
+/** Deletes the state that nothing needs any more. */
+@NullMarked
+package dev.baton.submitter.sweep;
+
+import org.jspecify.annotations.NullMarked;
