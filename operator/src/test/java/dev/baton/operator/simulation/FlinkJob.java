@@ -198,7 +198,7 @@ final class FlinkJob {
   }
 
   private void completeCheckpoint(long id, boolean expired) {
-    if (!checkpointing) {
+    if (!checkpointing || id != nextId - 1) {
       return;
     }
     if (expired || !canWrite()) {

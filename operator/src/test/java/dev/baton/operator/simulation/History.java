@@ -173,6 +173,9 @@ final class History {
   /** P5. Returns false if a request from the time of the faults still had an effect. */
   private boolean rests() {
     pass(3 * MINUTE);
+    if (world.spec().scheduled) {
+      await("a pause between two snapshots", world.snapshotPromises::settled);
+    }
     if (!inPlace()) {
       return false;
     }

@@ -298,7 +298,7 @@ enum PlantedBug {
         seen.highestCluster(),
         seen.noPods(),
         seen.sharing(),
-        shelved(seen.shelf()));
+        seen.shelf() == null ? null : shelved(seen.shelf()));
   }
 
   private static Gate.Answer nothing(Gate.Answer answer) {

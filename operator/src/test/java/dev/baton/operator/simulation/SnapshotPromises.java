@@ -34,6 +34,9 @@ final class SnapshotPromises {
 
   private final Map<String, Long> begunAt = new HashMap<>();
 
+  /** The JobManager that each trigger was recorded for. Its successor takes a late copy for new. */
+  private final Map<String, JobManager> meantFor = new HashMap<>();
+
   /** The JobManager that could tell the operator of each request's savepoint. */
   private final Map<String, JobManager> witnesses = new HashMap<>();
 
@@ -47,6 +50,8 @@ final class SnapshotPromises {
     Take take = status.snapshots() == null ? null : status.snapshots().take();
     if (take != null) {
       requests.put(take.triggerId(), take.uid());
+      meantFor.putIfAbsent(
+          take.triggerId(), world.flink.reach(status.current().attempt().cluster()));
     }
   }
 
@@ -56,8 +61,10 @@ final class SnapshotPromises {
 
   /** One request makes one savepoint, unless nobody could learn of the first. */
   void taken(FlinkJob job, String triggerId) {
-    String request = requests.get(triggerId.replaceFirst("\\+.*", ""));
+    String recorded = triggerId.replaceFirst("\\+.*", "");
+    String request = requests.get(recorded);
     if (world.time.now() - begunAt.get(triggerId) < PATIENCE
+        && job.jobManager.equals(meantFor.get(recorded))
         && job.jobManager.equals(witnesses.put(request + job, job.jobManager))) {
       throw new Violation(Promise.ONE_SNAPSHOT, request + " has made a second savepoint");
     }
