@@ -67,7 +67,7 @@ final class Eviction {
           Reason.SESSION_UNAVAILABLE,
           "Waiting for the pods of the session's old cluster to end, since "
               + job
-              + " may still run in them. The session's conditions say more.");
+              + " may still run in them. The session's conditions say more. If it is deleted, look for a pod of it on a lost node.");
     }
     return pass.cluster(run.attempt()).flink() instanceof FlinkView.Silent
         ? RunReport.unreachable(pass, run, phase)

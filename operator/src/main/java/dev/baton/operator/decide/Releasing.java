@@ -32,7 +32,7 @@ final class Releasing {
     }
     pass.fallback = previous == null ? null : fallback(pass, previous, attempt, state);
     if (previous != null) {
-      Sweeping.succeeded(pass, previous);
+      Sweeping.succeeded(pass, previous, state.found());
     }
     if (previous != null && state.own() && state.found() != null) {
       Listings.handedOver(pass, previous, state.found());

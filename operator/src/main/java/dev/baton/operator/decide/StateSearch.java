@@ -10,6 +10,7 @@ import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Snapshot;
 import dev.baton.api.status.Storage;
+import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Gate;
 import java.time.Duration;
@@ -184,10 +185,17 @@ final class StateSearch {
 
   private static Action.Search question(Candidate candidate, String id, Run run) {
     int attempt = candidate.attempt().number();
-    if (finalSavepoint(run) != null) {
-      return new Action.Search(attempt, id, Action.Scope.RUN, null, finalSavepoint(run));
-    }
     Storage storage = run.storage();
+    if (finalSavepoint(run) != null) {
+      // A standby JobManager may have run the job on from before that savepoint, and past it.
+      boolean revivable = ClusterView.failsOver(run.launch().jobManagerProcess());
+      return new Action.Search(
+          attempt,
+          id,
+          Action.Scope.RUN,
+          revivable ? new Action.Searched(run.attempt().jobId(), storage) : null,
+          finalSavepoint(run));
+    }
     Snapshot restoredFrom = run.launch().restoredFrom();
     boolean nowhere =
         storage.checkpointDirectory() == null

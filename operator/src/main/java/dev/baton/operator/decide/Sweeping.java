@@ -11,6 +11,7 @@ import dev.baton.api.status.Storage;
 import dev.baton.api.status.Sweep;
 import dev.baton.api.status.Take;
 import dev.baton.api.status.Taken;
+import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.SnapshotView;
 import dev.baton.operator.observation.SweeperView;
 import java.time.Duration;
@@ -21,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Has a sweeper delete what past attempts left behind, and the savepoints of deleted
@@ -75,9 +77,11 @@ final class Sweeping {
    * A clean stop with a savepoint leaves only a few records, which can wait for a sweep that has
    * more to do.
    */
-  static void succeeded(Pass pass, Run run) {
+  static void succeeded(Pass pass, Run run, Gate.@Nullable Found found) {
     boolean clean =
-        run.storage().recorded()
+        found != null
+            && found.savepoint()
+            && run.storage().recorded()
             && run.end() != null
             && run.end().outcome() == Outcome.STOPPED
             && run.end().savepoint() != null

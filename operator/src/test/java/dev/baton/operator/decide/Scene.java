@@ -43,6 +43,7 @@ final class Scene {
   String initialSavepointPath;
   boolean suspended;
   boolean directories = true;
+  boolean highlyAvailable;
   List<String> scalable;
   Policy.Cleanup cleanup = Policy.Cleanup.DEFAULT;
   Policy.Health health = Policy.Health.DEFAULT;
@@ -265,7 +266,14 @@ final class Scene {
     for (int pass = 0; pass < 10; pass++) {
       Observation seen =
           new Observation(
-              clusters, submitters, revisions, leftovers, 0, false, Sharing.NONE, shelf);
+              highlyAvailable ? withStandbys() : clusters,
+              submitters,
+              revisions,
+              leftovers,
+              0,
+              false,
+              Sharing.NONE,
+              shelf);
       decision = Decider.decide(intent(), status, seen, now);
       decision.notices().forEach(notice -> events.add(notice.reason()));
       if (decision.status().equals(status)) {
@@ -278,6 +286,31 @@ final class Scene {
       }
     }
     throw new AssertionError("The status does not settle: " + status);
+  }
+
+  private Map<Integer, ClusterView> withStandbys() {
+    Map<Integer, ClusterView> views = new HashMap<>(clusters);
+    views.replaceAll(
+        (number, view) ->
+            new ClusterView(
+                view.pods().stream()
+                    .map(
+                        pod ->
+                            new PodView(
+                                pod.name(),
+                                pod.uid(),
+                                pod.role(),
+                                pod.node(),
+                                pod.address(),
+                                pod.process(),
+                                null,
+                                false,
+                                pod.name()))
+                    .toList(),
+                view.flink(),
+                view.gone(),
+                view.trouble()));
+    return views;
   }
 
   /** The observer does not ask why a retired cluster's pods fail to start. */

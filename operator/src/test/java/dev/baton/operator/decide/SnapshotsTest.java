@@ -90,6 +90,21 @@ class SnapshotsTest {
   }
 
   @Test
+  void aHighlyAvailableJobsSavepointIsNotTakenForItsEndUnseen() {
+    scene.highlyAvailable = true;
+    scene
+        .running()
+        .apply("v2")
+        .candidateIsReady()
+        .storageHas("/checkpoints/chk-1", 1, true)
+        .stopsWithSavepoint();
+    assertThat(scene.action(Action.Search.class).run()).isNotNull();
+
+    scene.storageHas("/checkpoints/chk-7", 7, true);
+    assertThat(scene.action(Action.Release.class).restorePath()).isEqualTo("/checkpoints/chk-7");
+  }
+
+  @Test
   void whatAnOutageMissedComesToOneSavepoint() {
     scene.shelf = Shelf.EMPTY;
     scene.snapshots = policy(Schedule.parse("0 * * * * ?"), 10);

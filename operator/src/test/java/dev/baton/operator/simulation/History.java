@@ -291,7 +291,9 @@ final class History {
 
   /** Under lostNodePolicy Wait that is a person's job, and the conditions ask for it. */
   private void removeLostNodesIfAskedTo() {
-    if (world.observer.intent().policy().lostNodePolicy() == LostNodePolicy.WAIT
+    // Nobody forces out the pods that a session has left behind under Wait.
+    boolean orphans = world.session != null && world.session.leftPodsBehind();
+    if ((orphans || world.observer.intent().policy().lostNodePolicy() == LostNodePolicy.WAIT)
         && (world.kubernetes.resource().deletedAt() == null || world.session != null)) {
       List<Pod> lost = world.kubernetes.pods.stream().filter(pod -> pod.nodeLost).toList();
       lost.forEach(world.kubernetes::powerOff);

@@ -125,6 +125,12 @@ final class SessionCluster {
         && status.upgradeFailure().retryAt() == null;
   }
 
+  boolean leftPodsBehind() {
+    return world.kubernetes.pods.stream()
+        .anyMatch(
+            pod -> owns(pod.cluster) && (status == null || pod.cluster / BASE != incarnation));
+  }
+
   void retry() {
     apply(Flaw.NONE, UpgradeStrategy.AUTO);
   }

@@ -94,10 +94,13 @@ final class SnapshotPromises {
 
   void expires(SnapshotView snapshot) {
     Fallback fallback = world.status().fallback();
+    // A snapshot of the version on trial closes the way back.
     boolean wayBack =
         fallback != null
+            && snapshot.savepoint()
             && snapshot.path() != null
-            && snapshot.path().equals(stateOf(fallback.run()));
+            && snapshot.path().equals(stateOf(fallback.run()))
+            && snapshot.path().equals(stateOf(world.status().current()));
     if (snapshot.occasion() == Occasion.MANUAL || (wayBack && world.faults.editsOnly)) {
       throw new Violation(
           Promise.KEEPS_WHAT_IS_NEEDED,
