@@ -101,6 +101,9 @@ final class Reconciler {
     perform(read, intent, seen, decision);
     if (decision.wakeAt() != null) {
       wakeAfter(decision.wakeAt().toEpochMilli() - world.time.now());
+    } else if (differs && world.faults.statusForbidden) {
+      // The real one has a pass every minute, and so a deletion gets its status written in the end.
+      wakeAfter(MINUTE);
     }
   }
 
