@@ -29,13 +29,13 @@ class CrashLoopIT {
     Run crashing =
         sandbox.apply(manifest.argument("crash-after-checkpoints", "2")).awaitOutputLabelled("v1");
 
-    sandbox.repairAfterwards(() -> Operator.scale(1));
+    sandbox.repairAfterwards(Operator::start);
     Operator.scale(0);
     job.switchboard("v1").switchOff(Fault.HOLD_SNAPSHOTS);
     job.awaitStruck("v1", Fault.CRASH);
     assertThat(job.status().is("Ready")).isFalse();
     sandbox.apply(manifest.label("v2"));
-    Operator.scale(1);
+    Operator.start();
     Run fixed = job.awaitRunAfter(crashing);
 
     assertThat(job.newestCheckpoint(crashing)).isGreaterThanOrEqualTo(2);

@@ -111,7 +111,7 @@ class RecreatedResourceIT {
   void leftoversAreNeitherAdoptedNorRunBeside() {
     gitOps.cancel(false);
     String predecessor = job.servingPod("jobmanager").owner();
-    sandbox.repairAfterwards(() -> Operator.scale(1));
+    sandbox.repairAfterwards(Operator::start);
     Operator.scale(0);
     sandbox.kubectl(
         "patch",
@@ -122,7 +122,7 @@ class RecreatedResourceIT {
         "{\"metadata\":{\"finalizers\":null}}");
     sandbox.kubectl("delete", "flinkdeployment", "ledger", "--cascade=orphan");
     sandbox.apply(manifest);
-    Operator.scale(1);
+    Operator.start();
     run = job.awaitRunAfter(run);
 
     assertSucceeded("v1", "v1", "v1", "v1");

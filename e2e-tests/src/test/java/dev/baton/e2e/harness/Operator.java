@@ -50,9 +50,14 @@ public final class Operator {
         });
   }
 
+  /** Returns to the chart's replicas, which later tests expect. */
+  public static void start() {
+    scale(2);
+  }
+
   public static void restart() {
     scale(0);
-    scale(1);
+    start();
     leader();
   }
 

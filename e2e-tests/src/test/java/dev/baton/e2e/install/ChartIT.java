@@ -135,7 +135,7 @@ class ChartIT {
     Outcome rendered =
         Cluster.run("-C", outside.toString(), "helm", "template", "baton", "baton-1.2.3.tgz");
 
-    assertThat(ofKind("CustomResourceDefinition", rendered)).hasSize(2);
+    assertThat(ofKind("CustomResourceDefinition", rendered)).hasSize(3);
     assertThat(ofKind("Deployment", rendered))
         .extracting(deployment -> deployment.at("/spec/template/spec/containers/0/image").asText())
         .containsExactly("example.com/baton:1.2.3", "example.com/baton:1.2.3");

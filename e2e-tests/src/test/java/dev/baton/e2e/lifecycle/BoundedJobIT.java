@@ -43,7 +43,7 @@ class BoundedJobIT {
   @Test
   @Order(2)
   void staysFinishedWhenTheOperatorRestartsAndItsObjectsAreDeleted() {
-    sandbox.repairAfterwards(() -> Operator.scale(1));
+    sandbox.repairAfterwards(Operator::start);
     sandbox.kubectl("delete", "statefulsets,services,configmaps", "--selector", job.selector());
     Operator.restart();
     sandbox.apply(manifest.with("/metadata/labels", Map.of("touched", "yes")));

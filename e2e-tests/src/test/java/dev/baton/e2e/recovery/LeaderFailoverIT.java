@@ -27,7 +27,7 @@ class LeaderFailoverIT {
   @Test
   void theStandbyFinishesAnUpgradeThatTheLeaderDiedIn() {
     sandbox.repairAfterwards(Operator::leader);
-    sandbox.repairAfterwards(() -> Operator.scale(1));
+    sandbox.repairAfterwards(Operator::start);
     Manifest manifest = sandbox.manifest("ledger", Flink.V2_2);
     DeployedJob job = sandbox.apply(manifest);
     Operator.scale(2);

@@ -29,7 +29,7 @@ class InterruptedSnapshotIT {
     Manifest manifest = sandbox.manifest("ledger", Flink.V2_2);
     DeployedJob job = sandbox.apply(manifest);
     Run run = job.awaitRunning();
-    sandbox.repairAfterwards(() -> Operator.scale(1));
+    sandbox.repairAfterwards(Operator::start);
 
     job.switchboard("v1").switchOn(Fault.HOLD_SNAPSHOTS);
     job.request("one", "savepoint: {}");
@@ -50,7 +50,7 @@ class InterruptedSnapshotIT {
     sandbox.apply(manifest.option("kubernetes.operator.periodic.savepoint.interval", "1 h"));
     job.switchboard("v1").switchOff(Fault.HOLD_SNAPSHOTS);
     job.awaitCheckpointed(run);
-    Operator.scale(1);
+    Operator.start();
 
     Await.untilAsserted(
         "all are complete",
