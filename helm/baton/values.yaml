@@ -53,10 +53,21 @@ operator:
   # For jobs with TLS on Flink's REST port: a Secret in the release's namespace with their authorities
   # as ca.crt and, for mutual TLS, the operator's tls.crt and RSA tls.key. All are PEM.
   flinkTlsSecret: ""
+  # How many deployments may have two clusters for an upgrade at a time. The others wait their turn;
+  # first starts, recoveries and rollbacks never do. 0: no limit.
+  maxConcurrentUpgrades: 20
   # ERROR, WARN, INFO, DEBUG or TRACE.
   logLevel: INFO
+  # text or json.
+  logFormat: text
   jvmOptions:
     - -XX:MaxRAMPercentage=60
+    # A heap that grows with the fleet and no further, and native memory that is handed back.
+    - -Xms24m
+    - -XX:MaxNewSize=32m
+    - -XX:MinHeapFreeRatio=35
+    - -XX:MaxHeapFreeRatio=55
+    - -XX:TrimNativeHeapInterval=10000
     - -XX:+UseSerialGC
     - -XX:TieredStopAtLevel=1
   # No CPU limit: throttling would lengthen the gap of an upgrade.
@@ -99,6 +110,7 @@ webhook:
       issuerRef: {}
   # The rest is as for the operator.
   logLevel: INFO
+  logFormat: text
   jvmOptions:
     - -XX:MaxRAMPercentage=55
     - -XX:+UseSerialGC
@@ -122,6 +134,24 @@ webhook:
   extraVolumes: []
   extraVolumeMounts: []
 
+monitoring:
+  # The next two need the Prometheus operator's CRDs. Their labels are those that your Prometheus selects.
+  serviceMonitor:
+    enabled: false
+    labels: {}
+    interval: 30s
+  alerts:
+    enabled: false
+    labels: {}
+  # A ConfigMap, with the label that Grafana's sidecar looks for.
+  dashboard:
+    enabled: false
+    labels:
+      grafana_dashboard: "1"
+  # Turns on Flink's own Prometheus reporter, on port 9249, in each job with its next upgrade.
+  # With serviceMonitor.enabled, a PodMonitor scrapes it.
+  flinkReporter: false
+
 # For both processes; they pass the `restricted` Pod Security level.
 # Where the platform assigns the user (OpenShift), set runAsUser and runAsGroup to null.
 podSecurityContext:
@@ -139,7 +169,7 @@ securityContext:
 # Limits who can connect to Baton's pods and to Flink's. Outgoing traffic is not limited.
 networkPolicy:
   enabled: false
-  # Peers that may read the operator's metrics. Empty: none.
+  # Peers that may read the operator's metrics and, with monitoring.flinkReporter, Flink's. Empty: none.
   metricsFrom: []
   # Peers that may call the webhook: the API servers. Empty: anyone, as their addresses differ by platform.
   webhookFrom: []

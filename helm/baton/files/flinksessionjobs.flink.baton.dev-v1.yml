@@ -250,6 +250,13 @@ spec:
                     - running
                     - suspended
                     type: string
+                  takeOverFromApache:
+                    description: "Makes a new resource take the job over from the\
+                      \ Apache operator's resource of the same kind and name: it prepares\
+                      \ and checks, waits for that resource to be suspended, and starts\
+                      \ from its final savepoint. Has no effect on the job once it\
+                      \ has run. Defaults to false."
+                    type: boolean
                   upgradeMode:
                     description: What a change does with the job's state. stateless
                       (the default) drops it. savepoint stops with a savepoint and
@@ -623,6 +630,10 @@ spec:
                       keepsMain:
                         description: Whether main() runs on after the job is submitted.
                         type: boolean
+                      previousRevision:
+                        description: "The last other revision that was proven, which\
+                          \ kubectl baton rollback returns to."
+                        type: string
                       releasedAt:
                         description: When the release was recorded.
                         type: string
@@ -645,6 +656,25 @@ spec:
                         items:
                           type: string
                         type: array
+                      steps:
+                        description: When it passed the steps before.
+                        properties:
+                          beganAt:
+                            description: Since when its pods were free to start.
+                            type: string
+                          builtAt:
+                            description: When main() had built the job.
+                            type: string
+                          downAt:
+                            description: "When the job before it was told to stop\
+                              \ processing, or was found dead. Absent if no job was\
+                              \ meant to be running."
+                            type: string
+                          endedAt:
+                            description: When the job before it was known to have
+                              ended.
+                            type: string
+                        type: object
                       submitterPod:
                         description: The UID of the pod that submits it.
                         type: string
@@ -664,6 +694,9 @@ spec:
                       provenAt:
                         description: "When it had completed a checkpoint or, without\
                           \ checkpoints, was running."
+                        type: string
+                      runningAt:
+                        description: When all its tasks were first seen running.
                         type: string
                       seenAt:
                         description: When Flink first knew the job.
@@ -889,6 +922,10 @@ spec:
                           keepsMain:
                             description: Whether main() runs on after the job is submitted.
                             type: boolean
+                          previousRevision:
+                            description: "The last other revision that was proven,\
+                              \ which kubectl baton rollback returns to."
+                            type: string
                           releasedAt:
                             description: When the release was recorded.
                             type: string
@@ -911,6 +948,25 @@ spec:
                             items:
                               type: string
                             type: array
+                          steps:
+                            description: When it passed the steps before.
+                            properties:
+                              beganAt:
+                                description: Since when its pods were free to start.
+                                type: string
+                              builtAt:
+                                description: When main() had built the job.
+                                type: string
+                              downAt:
+                                description: "When the job before it was told to stop\
+                                  \ processing, or was found dead. Absent if no job\
+                                  \ was meant to be running."
+                                type: string
+                              endedAt:
+                                description: When the job before it was known to have
+                                  ended.
+                                type: string
+                            type: object
                           submitterPod:
                             description: The UID of the pod that submits it.
                             type: string
@@ -930,6 +986,9 @@ spec:
                           provenAt:
                             description: "When it had completed a checkpoint or, without\
                               \ checkpoints, was running."
+                            type: string
+                          runningAt:
+                            description: When all its tasks were first seen running.
                             type: string
                           seenAt:
                             description: When Flink first knew the job.

@@ -66,6 +66,9 @@ command:
   {{- range $values.jvmOptions }}
   - {{ quote . }}
   {{- end }}
+  {{- if eq ($values.logFormat | default "") "json" }}
+  - -Dlogback.configurationFile=logback-json.xml
+  {{- end }}
   - -cp
   - /opt/baton/lib/*:/opt/baton/{{ last . }}/*
   - {{ get (dict "operator" "dev.baton.operator.process.OperatorMain" "webhook" "dev.baton.webhook.WebhookMain") (last .) }}
@@ -93,6 +96,9 @@ volumeMounts:
   {{- toYaml . | nindent 2 }}
   {{- end }}
 env:
+  # Each further arena of the C library keeps memory that the JVM has freed.
+  - name: MALLOC_ARENA_MAX
+    value: "2"
   {{- with $values.extraEnv }}
   {{- toYaml . | nindent 2 }}
   {{- end }}

@@ -14,6 +14,10 @@
     {{- $_ := set $defaults $key $value }}
   {{- end }}
 {{- end }}
+{{- if (.Values.monitoring).flinkReporter }}
+  {{- $reporter := dict "metrics.reporter.prom.factory.class" "org.apache.flink.metrics.prometheus.PrometheusReporterFactory" "metrics.reporter.prom.port" "9249" }}
+  {{- $_ := set $defaults "flinkConfiguration" (merge (deepCopy ($defaults.flinkConfiguration | default dict)) $reporter) }}
+{{- end }}
 {{- toYaml $defaults }}
 {{- end -}}
 

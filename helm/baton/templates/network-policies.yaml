@@ -71,6 +71,12 @@ spec:
       ports:
         - {port: rest, protocol: TCP}
         - {port: baton-gate, protocol: TCP}
+    {{- if and ($.Values.monitoring).flinkReporter $policy.metricsFrom }}
+    - ports:
+        - {port: 9249, protocol: TCP}
+      from:
+        {{- toYaml $policy.metricsFrom | nindent 8 }}
+    {{- end }}
     {{- with $policy.jobIngress }}
     {{- toYaml . | nindent 4 }}
     {{- end }}

@@ -18,7 +18,7 @@
 - apiGroups: [flink.baton.dev]
   resources: [flinkstatesnapshots/status]
   verbs: [update]
-# Flink's configuration and the submitter's jar; each cluster's Service and <name>-rest.
+# Flink's configuration and the submitter's jar; a failed submitter's log; each cluster's Service and <name>-rest.
 - apiGroups: [""]
   resources: [configmaps, services]
   verbs: [get, list, watch, create, update, delete]
@@ -50,6 +50,10 @@
 - apiGroups: [""]
   resources: [resourcequotas]
   verbs: [list]
+# Never release a job beside the Apache operator's of the same name, and take that one over.
+- apiGroups: [flink.apache.org]
+  resources: [flinkdeployments, flinksessionjobs]
+  verbs: [get]
 {{- end }}
 
 {{- define "baton.operator.ownRules" }}

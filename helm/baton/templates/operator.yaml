@@ -41,6 +41,8 @@ spec:
                   fieldPath: metadata.name
             - name: BATON_KEY_SECRET
               value: {{ $name }}-key
+            - name: BATON_MAX_CONCURRENT_UPGRADES
+              value: {{ .Values.operator.maxConcurrentUpgrades | default 0 | int | quote }}
             {{- if .Values.operator.leaderElection }}
             - name: BATON_LEASE
               value: {{ $name }}

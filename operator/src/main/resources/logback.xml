@@ -4,11 +4,7 @@
       <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSS'Z',UTC} %-5level %logger{0} %msg%n</pattern>
     </encoder>
   </appender>
-  <!-- Only Baton's own level can be raised: the libraries would log whole objects, Secrets too. -->
-  <logger name="dev.baton" level="${BATON_LOG_LEVEL:-INFO}"/>
-  <logger name="io.javaoperatorsdk.operator.LeaderElectionManager" level="INFO"/>
-  <!-- It warns that Baton's own API is in beta. -->
-  <logger name="io.fabric8.kubernetes.client.dsl.internal.VersionUsageUtils" level="ERROR"/>
+  <include resource="logback-levels.xml"/>
   <!-- Only it tells of a finalizer that could not be added. Other failures it repeats, so it gets no stack trace. -->
   <appender name="brief" class="ch.qos.logback.core.ConsoleAppender">
     <encoder>

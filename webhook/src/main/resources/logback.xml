@@ -4,8 +4,7 @@
       <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSS'Z',UTC} %-5level %logger{0} %msg%n</pattern>
     </encoder>
   </appender>
-  <!-- Only Baton's own level can be raised: the client would log the certificates' Secret. -->
-  <logger name="dev.baton" level="${BATON_LOG_LEVEL:-INFO}"/>
+  <include resource="logback-levels.xml"/>
   <root level="WARN">
     <appender-ref ref="out"/>
   </root>

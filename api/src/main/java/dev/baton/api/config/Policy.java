@@ -48,9 +48,18 @@ public record Policy(
    *
    * @param snapshotName the FlinkStateSnapshot that stands in for an initial savepoint path
    * @param fromStorage whether a new resource goes on from what its predecessor left
+   * @param fromApache whether a new resource takes the job over from the Apache operator
    */
   public record Restoring(
-      @Nullable String snapshotName, boolean fromStorage, Optional<Duration> maxStateAge) {
+      @Nullable String snapshotName,
+      boolean fromStorage,
+      Optional<Duration> maxStateAge,
+      boolean fromApache) {
+    public Restoring(
+        @Nullable String snapshotName, boolean fromStorage, Optional<Duration> maxStateAge) {
+      this(snapshotName, fromStorage, maxStateAge, false);
+    }
+
     public static final Restoring DEFAULT = of(Optional.empty());
 
     static Restoring of(Optional<JobSpec> job) {
@@ -59,7 +68,8 @@ public record Policy(
           job.map(JobSpec::resumeFromStorage).orElse(false),
           job.map(JobSpec::maxStateAge)
               .flatMap(Durations::parse)
-              .map(age -> capped(Optional.of(age), FOREVER)));
+              .map(age -> capped(Optional.of(age), FOREVER)),
+          job.map(JobSpec::takeOverFromApache).orElse(false));
     }
   }
 

@@ -113,4 +113,54 @@ public record JobSpec(
         @Nullable Boolean resumeFromStorage,
     @JsonPropertyDescription(
             "The greatest age of state that Baton restores unasked, as a Flink duration such as 6 h. With older state the job stalls until a person decides. No limit by default.")
-        @Nullable String maxStateAge) {}
+        @Nullable String maxStateAge,
+    @JsonPropertyDescription(
+            "Makes a new resource take the job over from the Apache operator's resource of the same kind and name: it prepares and checks, waits for that resource to be suspended, and starts from its final savepoint. Has no effect on the job once it has run. Defaults to false.")
+        @Nullable Boolean takeOverFromApache) {
+
+  /** A job that takes over from no other operator. */
+  public JobSpec(
+      @Nullable String jarURI,
+      @Nullable String entryClass,
+      @Nullable List<String> args,
+      @Nullable Integer parallelism,
+      @Nullable UpgradeMode upgradeMode,
+      @Nullable String initialSavepointPath,
+      @Nullable Boolean allowNonRestoredState,
+      @Nullable JobState state,
+      @Nullable Long savepointRedeployNonce,
+      @Nullable RestartPolicy restartPolicy,
+      @Nullable LostNodePolicy lostNodePolicy,
+      @Nullable Long savepointTriggerNonce,
+      @Nullable Long checkpointTriggerNonce,
+      @Nullable Long autoscalerResetNonce,
+      @Nullable CleanupPolicy cleanupPolicy,
+      @Nullable PythonSpec python,
+      @Nullable SqlSpec sql,
+      @Nullable String initialSnapshotName,
+      @Nullable Boolean resumeFromStorage,
+      @Nullable String maxStateAge) {
+    this(
+        jarURI,
+        entryClass,
+        args,
+        parallelism,
+        upgradeMode,
+        initialSavepointPath,
+        allowNonRestoredState,
+        state,
+        savepointRedeployNonce,
+        restartPolicy,
+        lostNodePolicy,
+        savepointTriggerNonce,
+        checkpointTriggerNonce,
+        autoscalerResetNonce,
+        cleanupPolicy,
+        python,
+        sql,
+        initialSnapshotName,
+        resumeFromStorage,
+        maxStateAge,
+        null);
+  }
+}

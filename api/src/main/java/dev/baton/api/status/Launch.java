@@ -36,7 +36,38 @@ public record Launch(
         boolean keepsMain,
     @JsonPropertyDescription(
             "The vertices that follow the default parallelism, if it can be changed in place.")
-        @Nullable List<String> scalable) {
+        @Nullable List<String> scalable,
+    @JsonPropertyDescription("When it passed the steps before.") @Nullable Steps steps,
+    @JsonPropertyDescription(
+            "The last other revision that was proven, which kubectl baton rollback returns to.")
+        @Nullable String previousRevision) {
+
+  /** A launch whose steps were not recorded. */
+  public Launch(
+      Instant releasedAt,
+      String submitterPod,
+      String jobManagerProcess,
+      @Nullable Snapshot restoredFrom,
+      boolean allowNonRestoredState,
+      Checkpointing checkpointing,
+      long checkpointTimeoutMillis,
+      @Nullable String jobName,
+      boolean keepsMain,
+      @Nullable List<String> scalable) {
+    this(
+        releasedAt,
+        submitterPod,
+        jobManagerProcess,
+        restoredFrom,
+        allowNonRestoredState,
+        checkpointing,
+        checkpointTimeoutMillis,
+        jobName,
+        keepsMain,
+        scalable,
+        null,
+        null);
+  }
 
   public Duration checkpointTimeout() {
     return Duration.ofMillis(checkpointTimeoutMillis);

@@ -26,26 +26,44 @@ public record Progress(
         @Nullable Long checkpointId,
     @JsonPropertyDescription("What the submitter had to say about main().")
         @Nullable String warning,
-    @JsonPropertyDescription("Whether a main() that ran on has ended.") boolean mainEnded) {
+    @JsonPropertyDescription("Whether a main() that ran on has ended.") boolean mainEnded,
+    @JsonPropertyDescription("When all its tasks were first seen running.")
+        @SchemaFrom(type = String.class)
+        @Nullable Instant runningAt) {
+
+  /** Progress that does not say when the tasks began to run. */
+  public Progress(
+      @Nullable Instant seenAt,
+      @Nullable Instant provenAt,
+      @Nullable Long checkpointId,
+      @Nullable String warning,
+      boolean mainEnded) {
+    this(seenAt, provenAt, checkpointId, warning, mainEnded, null);
+  }
+
   public static final Progress NONE = new Progress(null, null, null, null, false);
 
   public Progress withSeenAt(@Nullable Instant seenAt) {
-    return new Progress(seenAt, provenAt, checkpointId, warning, mainEnded);
+    return new Progress(seenAt, provenAt, checkpointId, warning, mainEnded, runningAt);
   }
 
   public Progress withProvenAt(@Nullable Instant provenAt) {
-    return new Progress(seenAt, provenAt, checkpointId, warning, mainEnded);
+    return new Progress(seenAt, provenAt, checkpointId, warning, mainEnded, runningAt);
   }
 
   public Progress withCheckpointId(@Nullable Long checkpointId) {
-    return new Progress(seenAt, provenAt, checkpointId, warning, mainEnded);
+    return new Progress(seenAt, provenAt, checkpointId, warning, mainEnded, runningAt);
   }
 
   public Progress withWarning(@Nullable String warning) {
-    return new Progress(seenAt, provenAt, checkpointId, warning, mainEnded);
+    return new Progress(seenAt, provenAt, checkpointId, warning, mainEnded, runningAt);
   }
 
   public Progress withMainEnded() {
-    return new Progress(seenAt, provenAt, checkpointId, warning, true);
+    return new Progress(seenAt, provenAt, checkpointId, warning, true, runningAt);
+  }
+
+  public Progress withRunningAt(@Nullable Instant runningAt) {
+    return new Progress(seenAt, provenAt, checkpointId, warning, mainEnded, runningAt);
   }
 }

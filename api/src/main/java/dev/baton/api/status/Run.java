@@ -17,6 +17,11 @@ public record Run(
     @JsonPropertyDescription("How it ended.") @Nullable End end,
     @JsonPropertyDescription("The change of its parallelism that is under way.")
         @Nullable Rescale rescale) {
+  /** Whether it has been asked to stop, and that request has neither failed nor been withdrawn. */
+  public boolean stopping() {
+    return stop != null && stop.underWay();
+  }
+
   public Run withStorage(Storage storage) {
     return new Run(attempt, launch, storage, progress, stop, end, rescale);
   }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.Policy;
+import dev.baton.api.config.Spellings;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.FlinkSessionJobSpec;
 import java.util.Optional;
@@ -143,6 +144,13 @@ public final class Validator {
   public static Policy readablePolicy(FlinkDeploymentSpec spec, Defaults defaults) {
     JsonNode options = withinLimits(spec, new Report()) ? spec.flinkConfiguration() : null;
     return Policy.of(spec, FlinkOptions.of(defaults.flinkConfiguration(), options));
+  }
+
+  /** Whether Baton sets this option itself, and so refuses or replaces this value. */
+  public static boolean overrules(String option, String value) {
+    return OwnedOptions.find(Spellings.newest(option))
+        .filter(owned -> !owned.allows(value))
+        .isPresent();
   }
 
   private static boolean withinLimits(FlinkDeploymentSpec spec, Report report) {

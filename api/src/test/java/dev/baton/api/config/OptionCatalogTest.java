@@ -6,6 +6,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -56,7 +57,10 @@ class OptionCatalogTest {
       List<String> fallbacks = new ArrayList<>();
       option.fallbackKeys().forEach(fallback -> fallbacks.add(fallback.getKey()));
       assertThat(entry.key()).isEqualTo(option.key());
-      assertThat(entry.formerKeys()).as(option.key()).isSubsetOf(fallbacks);
+      assertThat(entry.formerKeys())
+          .as(option.key())
+          .isSubsetOf(fallbacks)
+          .isSortedAccordingTo(Comparator.comparingInt(fallbacks::indexOf));
       assertThat(entry.type().split("\\|", -1)).as(option.key()).containsAll(typeOf(option));
     }
   }

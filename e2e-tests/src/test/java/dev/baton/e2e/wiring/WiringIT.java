@@ -11,6 +11,7 @@ import dev.baton.e2e.harness.Core;
 import dev.baton.e2e.harness.Operator;
 import dev.baton.operator.reconcile.FlinkDeploymentReconciler;
 import dev.baton.operator.reconcile.LenientReading;
+import dev.baton.operator.reconcile.Turns;
 import dev.baton.operator.reconcile.Wiring;
 import dev.baton.operator.remote.Tokens;
 import dev.baton.operator.render.Labels;
@@ -275,7 +276,12 @@ class WiringIT {
   private static void register(LocallyRunOperatorExtension extension) {
     Wiring wiring =
         Wiring.of(
-            extension.getKubernetesClient(), new Tokens(new byte[32]), Defaults.NONE, new byte[1]);
+            extension.getKubernetesClient(),
+            new Tokens(new byte[32]),
+            Defaults.NONE,
+            new byte[1],
+            new Turns(0),
+            new SimpleMeterRegistry());
     extension
         .getOperator()
         .register(

@@ -1,5 +1,6 @@
 package dev.baton.operator.children;
 
+import dev.baton.api.spec.JobSpec;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
@@ -7,6 +8,7 @@ import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Sweep;
 import dev.baton.operator.decide.Decision;
+import dev.baton.operator.decide.Reason;
 import dev.baton.operator.observe.OwnObjects;
 import dev.baton.operator.observe.Revisions;
 import dev.baton.operator.remote.Tokens;
@@ -51,6 +53,9 @@ public final class Blueprint {
   private final byte[] submitterJar;
   private final Map<Cluster, Rendered> rendered = new HashMap<>();
 
+  /** What the objects were last found in order for. */
+  private List<Object> settled = List.of();
+
   /**
    * @param restService null for a berth
    */
@@ -91,13 +96,51 @@ public final class Blueprint {
           .ifPresent(cluster -> objects.addAll(submitter(status, attempt, cluster, own)));
     }
     objects.addAll(sweeper(status, own));
-    if (owner.session() == null) {
+    if (owner.session() == null && !leavesExposureToApache(status)) {
       objects.addAll(exposure(status, own, cached));
     }
     if (decision.children() == Decision.Children.WIND_DOWN) {
       objects.removeIf(object -> own.stream().noneMatch(existing -> sameObject(existing, object)));
     }
     return objects;
+  }
+
+  /** Whether a job at rest has had its objects found in order, and nothing has changed since. */
+  boolean settled(Decision decision, List<HasMetadata> cached, Instant now) {
+    return settled.equals(inputs(decision, cached, now));
+  }
+
+  /**
+   * What was rendered is large, and at rest it is not needed again. A session job's objects depend
+   * on its session too.
+   */
+  void foundInOrder(Decision decision, List<HasMetadata> cached, Instant now) {
+    if (decision.status().ready() && owner.session() == null) {
+      settled = inputs(decision, cached, now);
+      rendered.clear();
+    }
+  }
+
+  private static List<Object> inputs(Decision decision, List<HasMetadata> cached, Instant now) {
+    return List.of(
+        decision.status(),
+        decision.children(),
+        Decision.submitters(decision.status(), now),
+        cached.stream().map(object -> object.getMetadata().getResourceVersion()).sorted().toList());
+  }
+
+  boolean takesOver() {
+    return revisions
+        .spec()
+        .map(spec -> spec.spec().job())
+        .map(JobSpec::takeOverFromApache)
+        .orElse(false);
+  }
+
+  /** Its Service and Ingress have the same names, and serve its job until that has stopped. */
+  private boolean leavesExposureToApache(FlinkDeploymentStatus status) {
+    return status.current() == null
+        && (takesOver() || Reason.MIGRATION_BLOCKED.text().equals(status.reason()));
   }
 
   /**
@@ -137,12 +180,14 @@ public final class Blueprint {
     ClusterManifests manifests =
         new ClusterManifests(owner, placement.revision(), cluster.number());
     boolean up = cluster.state() == ClusterState.UP;
+    List<StatefulSet> sets =
+        List.of(manifests.jobManager(up), manifests.taskManager(up, cluster.taskManagers()));
+    if (takesOver()) {
+      // With this label too, the Services of the job that is taken over would select our pods.
+      sets.forEach(set -> set.getSpec().getTemplate().getMetadata().getLabels().remove("type"));
+    }
     return new Rendered(
-        List.of(
-            manifests.configMap(),
-            manifests.service(),
-            manifests.jobManager(up),
-            manifests.taskManager(up, cluster.taskManagers())),
+        List.of(manifests.configMap(), manifests.service(), sets.get(0), sets.get(1)),
         manifests.restService());
   }
 

@@ -23,6 +23,7 @@ import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The dependent resources, invoked after the status is stored and never before. */
 public final class Dependents<P extends FlinkResource> {
@@ -94,8 +95,26 @@ public final class Dependents<P extends FlinkResource> {
     }
     List<HasMetadata> cached = new ArrayList<>();
     kinds.forEach(kind -> cached.addAll(all(kind.resourceType(), context)));
-    new Plan(blueprint.objects(decision, cached, now), cached, confirm).putIn(context);
     Failures failures = new Failures(new ArrayList<>(), new ArrayList<>());
+    if (!blueprint.settled(decision, cached, now)) {
+      AtomicBoolean wrote = new AtomicBoolean();
+      Runnable beforeWrite =
+          () -> {
+            wrote.set(true);
+            confirm.run();
+          };
+      new Plan(blueprint.objects(decision, cached, now), cached, beforeWrite, blueprint.takesOver())
+          .putIn(context);
+      carryOut(resource, context, failures);
+      if (!wrote.get()) {
+        blueprint.foundInOrder(decision, cached, now);
+      }
+    }
+    deleteOrphanedPods(resource, context, decision, confirm);
+    return failures;
+  }
+
+  private void carryOut(P resource, Context<P> context, Failures failures) {
     for (OwnedObjects<?, P> kind : kinds) {
       try {
         kind.reconcile(resource, context);
@@ -106,8 +125,6 @@ public final class Dependents<P extends FlinkResource> {
         (incidental ? failures.incidental() : failures.essential()).add(e);
       }
     }
-    deleteOrphanedPods(resource, context, decision, confirm);
-    return failures;
   }
 
   /** A pod that no StatefulSet or Job will end would otherwise run for ever. */

@@ -2,10 +2,14 @@ package dev.baton.operator.children;
 
 import dev.baton.api.FlinkDeployment;
 import dev.baton.api.FlinkResource;
+import dev.baton.api.migration.ApacheJob;
 import dev.baton.operator.render.Labels;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
@@ -52,6 +56,7 @@ final class OwnedObjects<R extends HasMetadata, P extends FlinkResource>
             .withName(type.getSimpleName())
             .withLabelSelector((type == ControllerRevision.class ? OUR_REVISIONS : OURS) + kind)
             .withNamespacesInheritedFromController()
+            .withItemStore(new LeanCache<>())
             .withSecondaryToPrimaryMapper(
                 object ->
                     Set.of(
@@ -105,6 +110,11 @@ final class OwnedObjects<R extends HasMetadata, P extends FlinkResource>
       if (existing == null) {
         throw e;
       }
+      if (Plan.in(context).takesOver() && isApaches(existing, primary)) {
+        // In place, so that its address and its load balancer stay.
+        existing.getMetadata().setOwnerReferences(object.getMetadata().getOwnerReferences());
+        return update(existing, desired, primary, context);
+      }
       if (!existing.hasOwnerReferenceFor(primary)) {
         throw new KubernetesClientException(
             object.getKind()
@@ -121,13 +131,39 @@ final class OwnedObjects<R extends HasMetadata, P extends FlinkResource>
     }
   }
 
+  /** The Apache operator gives them to its resource or to the JobManager's Deployment. */
+  private static boolean isApaches(HasMetadata object, FlinkResource primary) {
+    return (object instanceof Service || object instanceof Ingress)
+        && object.getMetadata().getOwnerReferences().stream()
+            .anyMatch(
+                owner ->
+                    owner.getName().equals(primary.getMetadata().getName())
+                        && (owner.getApiVersion().equals(ApacheJob.API_VERSION)
+                            || owner.getKind().equals("Deployment")));
+  }
+
   @Override
   public R update(R actual, R desired, P primary, Context<P> context) {
     Plan.in(context).confirm().run();
     KubernetesClient client = context.getClient();
-    R object = upkeep.repaired().apply(client.getKubernetesSerialization().clone(actual), desired);
+    R object = upkeep.repaired().apply(whole(actual, client), desired);
     object.getMetadata().getLabels().putAll(desired.getMetadata().getLabels());
     return client.resource(object).update();
+  }
+
+  /** A copy to edit. The cache has only a part of a StatefulSet. */
+  private static <R extends HasMetadata> R whole(R cached, KubernetesClient client) {
+    if (!(cached instanceof StatefulSet)) {
+      return client.getKubernetesSerialization().clone(cached);
+    }
+    R live = client.resource(cached).get();
+    if (live == null || !live.getMetadata().getUid().equals(cached.getMetadata().getUid())) {
+      throw new KubernetesClientException(
+          "The cache is behind", HttpURLConnection.HTTP_CONFLICT, null);
+    }
+    // The write is still locked on the version that it was planned for.
+    live.getMetadata().setResourceVersion(cached.getMetadata().getResourceVersion());
+    return live;
   }
 
   @Override

@@ -10,8 +10,10 @@ import java.util.List;
  * @param actual the cached objects that the plan was made from. Against a later view, one that it
  *     only meant to keep could be created anew.
  * @param confirm is run before every write, and throws if the status behind the plan is outdated
+ * @param takesOver whether the Service and the Ingress of the Apache operator's job become ours
  */
-record Plan(List<HasMetadata> desired, List<HasMetadata> actual, Runnable confirm) {
+record Plan(
+    List<HasMetadata> desired, List<HasMetadata> actual, Runnable confirm, boolean takesOver) {
   private static final String KEY = Plan.class.getName();
 
   static Plan in(Context<?> context) {

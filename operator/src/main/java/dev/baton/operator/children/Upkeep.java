@@ -145,7 +145,9 @@ record Upkeep<R extends HasMetadata>(
           boolean rescaled =
               !actual.getSpec().getReplicas().equals(desired.getSpec().getReplicas());
           long generation = actual.getMetadata().getGeneration();
-          if (edited(actual)) {
+          // One that is only kept or scaled to zero comes from the cache, without a template.
+          boolean reverted = edited(actual) && desired.getSpec().getTemplate() != null;
+          if (reverted) {
             actual.getSpec().setTemplate(JSON.clone(desired.getSpec().getTemplate()));
             actual.getSpec().setUpdateStrategy(desired.getSpec().getUpdateStrategy());
             actual.getSpec().setOrdinals(desired.getSpec().getOrdinals());
@@ -153,9 +155,7 @@ record Upkeep<R extends HasMetadata>(
           actual
               .getMetadata()
               .getAnnotations()
-              .put(
-                  GENERATION,
-                  String.valueOf(rescaled || edited(actual) ? generation + 1 : generation));
+              .put(GENERATION, String.valueOf(rescaled || reverted ? generation + 1 : generation));
           actual.getSpec().setReplicas(desired.getSpec().getReplicas());
           return actual;
         });

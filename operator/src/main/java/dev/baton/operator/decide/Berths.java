@@ -100,8 +100,9 @@ final class Berths {
         && failed.attempt().version().equals(target)) {
       moveFailed(
           pass,
-          Setbacks.rolledBack(
+          Setbacks.forGood(
               pass,
+              Reason.ROLLED_BACK,
               "The job was not proven on the session's new cluster. "
                   + Releasing.whyUnproven(pass, failed)));
     }

@@ -123,7 +123,12 @@ final class Conclusion {
             pass.snapshots,
             pass.retention);
     return new Decision(
-        status, List.copyOf(pass.actions), List.copyOf(pass.notices), children, pass.wakeAt);
+        status,
+        List.copyOf(pass.actions),
+        List.copyOf(pass.notices),
+        children,
+        pass.wakeAt,
+        pass.awaitsTurn);
   }
 
   private static StatusCondition condition(

@@ -14,13 +14,24 @@ import org.jspecify.annotations.Nullable;
  * What to record and then do. The child objects follow from the status.
  *
  * @param wakeAt the next deadline at which the decision may change although nothing else has
+ * @param awaitsTurn whether an upgrade would begin if it were its turn
  */
 public record Decision(
     FlinkDeploymentStatus status,
     List<Action> actions,
     List<Notice> notices,
     Children children,
-    @Nullable Instant wakeAt) {
+    @Nullable Instant wakeAt,
+    boolean awaitsTurn) {
+
+  public Decision(
+      FlinkDeploymentStatus status,
+      List<Action> actions,
+      List<Notice> notices,
+      Children children,
+      @Nullable Instant wakeAt) {
+    this(status, actions, notices, children, wakeAt, false);
+  }
 
   /** What may be done to the child objects. */
   public enum Children {

@@ -146,10 +146,7 @@ final class Goals {
     if (run == null || candidate.obstacle() != null) {
       return false;
     }
-    boolean stopping =
-        run.end() == null
-            ? run.stop() != null && run.stop().underWay()
-            : run.end().outcome() == Outcome.STOPPED;
+    boolean stopping = run.end() == null ? run.stopping() : run.end().outcome() == Outcome.STOPPED;
     boolean stillWanted =
         candidate.attempt().purpose() == Purpose.ROLLBACK
             ? pass.fallback != null

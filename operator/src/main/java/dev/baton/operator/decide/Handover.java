@@ -33,6 +33,10 @@ final class Handover {
     if (unfit != null) {
       return unfit;
     }
+    Report held = Migration.beforeRelease(pass, candidate, gate, graph);
+    if (held != null) {
+      return held;
+    }
     Run live = pass.live();
     return live != null
         ? replace(pass, candidate, gate, live)
@@ -44,7 +48,7 @@ final class Handover {
     boolean keepState =
         candidate.origin().kind() == OriginKind.NEWEST
             && candidate.attempt().purpose() != Purpose.ROLLBACK;
-    boolean stopping = live.stop() != null && live.stop().underWay();
+    boolean stopping = live.stopping();
     if (candidate.checkedAt() == null) {
       StateSearch.Result check = StateSearch.check(pass, candidate, gate, live); // 3
       if (check instanceof StateSearch.NotYet notYet) {

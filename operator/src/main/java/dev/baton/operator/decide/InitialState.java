@@ -10,6 +10,9 @@ final class InitialState {
   private InitialState() {}
 
   static Origin ofFirstRun(Pass pass) {
+    if (pass.policy.restoring().fromApache()) {
+      return Migration.origin(pass);
+    }
     Origin named = named(pass);
     return pass.policy.restoring().fromStorage()
         ? new Origin(OriginKind.STORED, named.path(), named.allowNonRestoredState())
@@ -35,7 +38,7 @@ final class InitialState {
    * Whether the goal needs a FlinkStateSnapshot that has no path. Stored state may do without it.
    */
   static boolean unresolved(Pass pass, Goal.Start goal) {
-    return goal.origin().kind() == OriginKind.PATH && path(pass) == null;
+    return goal.origin().kind() == OriginKind.PATH && goal.origin().path() == null;
   }
 
   static @Nullable Report unavailable(Pass pass, Phase phase) {

@@ -48,6 +48,8 @@ final class Pass {
   /** Whether this pass still wants the current job stopped. */
   boolean stopWanted;
 
+  boolean awaitsTurn;
+
   final List<Action> actions = new ArrayList<>();
   final List<Notice> notices = new ArrayList<>();
   @Nullable Instant wakeAt;
@@ -112,8 +114,7 @@ final class Pass {
   boolean inDowntime() {
     Run live = live();
     if (live != null) {
-      return live.progress().seenAt() == null
-          || (candidate != null && live.stop() != null && live.stop().underWay());
+      return live.progress().seenAt() == null || (candidate != null && live.stopping());
     }
     return candidate != null && candidate.checkedAt() != null && candidate.obstacle() == null;
   }

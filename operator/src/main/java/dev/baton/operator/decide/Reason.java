@@ -19,6 +19,8 @@ public enum Reason {
   FINISHING("Finishing", Kind.STEP),
   MOVING_JOBS("MovingJobs", Kind.STEP),
   DELETING("Deleting", Kind.STEP),
+  WAITING_FOR_TURN("WaitingForTurn", Kind.STEP),
+  WAITING_FOR_APACHE("WaitingForApache", Kind.STEP),
 
   WAITING_FOR_ROOM("WaitingForRoom", Kind.MAY_PASS),
   WAITING_FOR_LEFTOVERS("WaitingForLeftovers", Kind.MAY_PASS),
@@ -50,6 +52,7 @@ public enum Reason {
   NOT_READY_IN_TIME("NotReadyInTime", Kind.STALLS),
   ROLLED_BACK("RolledBack", Kind.STALLS),
   JOBS_NOT_MOVED("JobsNotMoved", Kind.STALLS),
+  MIGRATION_BLOCKED("MigrationBlocked", Kind.STALLS),
   CRD_OUTDATED("CrdOutdated", Kind.STALLS),
   STATUS_LOST("StatusLost", Kind.STALLS);
 

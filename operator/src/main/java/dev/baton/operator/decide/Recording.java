@@ -36,6 +36,19 @@ final class Recording {
       return leftovers;
     }
 
+    Report blocked = Migration.beforeFirstStart(pass);
+    if (blocked != null) {
+      return blocked;
+    }
+    // The change to a job that is in trouble may be its cure, so only a healthy one can wait.
+    Run running = pass.live();
+    if (!goal.repairs()
+        && running != null
+        && pass.healthy(running)
+        && !pass.seen.clearance().turn()) {
+      return awaitTurn(pass);
+    }
+
     // Beside the current cluster there is room for one more, and for one unreleased submitter.
     Cluster standby = goal.purpose() == Purpose.ROLLBACK ? Clusters.standby(pass) : null;
     if (!Clusters.clearAllButCurrentAnd(pass, standby)) {
@@ -65,6 +78,14 @@ final class Recording {
       Berths.noteRollback(pass, goal.version());
     }
     return Preparation.waiting(pass, candidate, "the submitter to run main()");
+  }
+
+  static Report awaitTurn(Pass pass) {
+    pass.awaitsTurn = true;
+    return Report.of(
+        Phase.WAITING,
+        Reason.WAITING_FOR_TURN,
+        "The running version stays until it is this upgrade's turn: the operator is running as many as the chart's operator.maxConcurrentUpgrades allows.");
   }
 
   private static Cluster cluster(Pass pass, int number, String revision, boolean recreate) {

@@ -3,15 +3,19 @@ package dev.baton.operator.decide;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.End;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.Launch;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Progress;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.Steps;
+import dev.baton.api.status.Stop;
 import dev.baton.api.status.Storage;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Gate;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Step 7: the candidate becomes the current run. From this status on it may have run. */
@@ -27,6 +31,8 @@ final class Releasing {
       StateSearch.Located state) {
     Attempt attempt = candidate.attempt();
     Run previous = pass.current;
+    Run rolledBackTo =
+        attempt.purpose() == Purpose.ROLLBACK && pass.fallback != null ? pass.fallback.run() : null;
     if (previous != null && attempt.purpose() == Purpose.ROLLBACK) {
       noteRollback(pass, previous, attempt);
     }
@@ -57,7 +63,9 @@ final class Releasing {
             graph.checkpointTimeoutMillis(),
             graph.name(),
             graph.keepsMain(),
-            graph.scalable());
+            graph.scalable(),
+            steps(pass, candidate),
+            previousRevision(rolledBackTo == null ? previous : rolledBackTo, attempt));
     Storage storage =
         new Storage(
             graph.checkpointDirectory(),
@@ -82,6 +90,32 @@ final class Releasing {
       pass.warn(warning.reason(), job + " " + warning.message());
     }
     return RunReport.of(pass, run);
+  }
+
+  private static @Nullable String previousRevision(@Nullable Run previous, Attempt attempt) {
+    if (previous == null) {
+      return null;
+    }
+    String revision = previous.attempt().version().revision();
+    return previous.progress().provenAt() != null && !revision.equals(attempt.version().revision())
+        ? revision
+        : previous.launch().previousRevision();
+  }
+
+  private static Steps steps(Pass pass, Candidate candidate) {
+    Run previous = pass.suspended ? null : pass.current;
+    End end = previous == null ? null : previous.end();
+    if (previous == null || end == null || end.outcome() == Outcome.FINISHED) {
+      return new Steps(candidate.waitingSince(), candidate.builtAt(), null, null);
+    }
+    Stop stop = previous.stopping() ? previous.stop() : null;
+    Steps earlier = previous.launch().steps();
+    // A run that never got going did not end the downtime before it.
+    Instant downAt =
+        previous.progress().runningAt() == null && earlier != null && earlier.downAt() != null
+            ? earlier.downAt()
+            : stop != null ? stop.requestedAt() : end.at();
+    return new Steps(candidate.waitingSince(), candidate.builtAt(), downAt, end.at());
   }
 
   /** What to return to if this attempt is not proven. */
@@ -123,8 +157,9 @@ final class Releasing {
       return;
     }
     pass.upgradeFailure =
-        Setbacks.rolledBack(
+        Setbacks.forGood(
             pass,
+            Reason.ROLLED_BACK,
             "Revision "
                 + failed.attempt().version().revision()
                 + " was rolled back to "

@@ -53,7 +53,7 @@ final class Rescaling {
   }
 
   /** A rescale restarts the tasks from a checkpoint, so it takes a job that has them. */
-  private static boolean possible(Pass pass, Run run, Goal.Start start) {
+  static boolean applies(Pass pass, Run run, Goal.Start start) {
     Version running = run.attempt().version();
     RevisionView revision = pass.seen.revisions().get(start.version().revision());
     return start.purpose() == Purpose.UPGRADE
@@ -65,8 +65,12 @@ final class Rescaling {
         && FIELDS.containsAll(revision.changedFields())
         && run.launch().scalable() != null
         && run.launch().checkpointing() == Checkpointing.PERIODIC
-        && run.progress().provenAt() != null
-        && (run.stop() == null || !run.stop().underWay())
+        && run.progress().provenAt() != null;
+  }
+
+  private static boolean possible(Pass pass, Run run, Goal.Start start) {
+    return applies(pass, run, start)
+        && !run.stopping()
         && (run.rescale() != null || (pass.healthy(run) && !start.servedBy(pass.candidate)));
   }
 

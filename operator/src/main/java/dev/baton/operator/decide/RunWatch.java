@@ -50,7 +50,7 @@ final class RunWatch {
     if (job != null
         && job.vitals().ailment() != null
         && run.progress().provenAt() != null
-        && (run.stop() == null || !run.stop().underWay())) {
+        && !run.stopping()) {
       end(
           pass,
           run,
@@ -299,15 +299,18 @@ final class RunWatch {
     }
     boolean periodic = run.launch().checkpointing() == Checkpointing.PERIODIC;
     boolean batch = run.launch().checkpointing() == Checkpointing.NEVER;
-    if (job.checkpointId() != null
-        || (!periodic && job.healthy())
-        || (batch && job.state().equals("RUNNING"))) {
+    boolean working =
+        job.healthy() || job.checkpointId() != null || (batch && job.state().equals("RUNNING"));
+    if (working && progress.runningAt() == null) {
+      progress = progress.withRunningAt(pass.now);
+    }
+    if (job.checkpointId() != null || (!periodic && working)) {
       String proof =
           job.checkpointId() != null ? "completed checkpoint " + job.checkpointId() : "is running";
       pass.tell("Proven", "Job " + job.jobId() + " " + proof + ".");
       return run.withProgress(proven(pass, progress, job.checkpointId()));
     }
-    if (run.stop() == null || !run.stop().underWay()) {
+    if (!run.stopping()) {
       askForCheckpoint(pass, run, job, run.launch().releasedAt());
     }
     return run.withProgress(progress);

@@ -59,6 +59,9 @@ final class SessionPreparation {
       session.settle();
       return Clusters.waitingForPods(pass, Phase.PREPARING, Reason.PREPARING);
     }
+    if (!session.open.isEmpty() && !pass.seen.clearance().turn()) {
+      return Recording.awaitTurn(pass);
+    }
     int number = ++pass.sequence;
     boolean recreate =
         !session.open.isEmpty() && pass.policy.strategy() == UpgradeStrategy.RECREATE;

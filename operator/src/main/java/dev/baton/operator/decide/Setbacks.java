@@ -104,8 +104,9 @@ final class Setbacks {
     return setback(pass, count, Reason.SAVEPOINT_FAILED, message, delay);
   }
 
-  static Setback rolledBack(Pass pass, String message) {
-    return setback(pass, 1, Reason.ROLLED_BACK, message, null);
+  /** A failure that only another spec can mend. */
+  static Setback forGood(Pass pass, Reason reason, String message) {
+    return setback(pass, 1, reason, message, null);
   }
 
   private static Duration repairDelay(int count) {

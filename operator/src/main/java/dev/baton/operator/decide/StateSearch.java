@@ -229,13 +229,15 @@ final class StateSearch {
     if (error != null) {
       String cause = Report.sentence(error);
       String fix =
-          origin.kind() == OriginKind.PATH
-              ? (pass.policy.restoring().snapshotName() == null
-                  ? " Check spec.job.initialSavepointPath."
-                  : " Check spec.job.initialSnapshotName.")
-              : origin.kind() == OriginKind.STORED
-                  ? " Check the directories, volumes and credentials."
-                  : " Check the volumes and credentials. If the state is gone for good, name other state with spec.job.savepointRedeployNonce.";
+          pass.current == null && pass.policy.restoring().fromApache()
+              ? " Give them the volumes and credentials of the Apache operator's job."
+              : origin.kind() == OriginKind.PATH
+                  ? (pass.policy.restoring().snapshotName() == null
+                      ? " Check spec.job.initialSavepointPath."
+                      : " Check spec.job.initialSnapshotName.")
+                  : origin.kind() == OriginKind.STORED
+                      ? " Check the directories, volumes and credentials."
+                      : " Check the volumes and credentials. If the state is gone for good, name other state with spec.job.savepointRedeployNonce.";
       return optional
           ? Located.dropping(null, cause)
           : new NotYet(

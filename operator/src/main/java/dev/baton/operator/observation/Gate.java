@@ -40,8 +40,16 @@ public record Gate(
     DONE
   }
 
-  /** Why the submitter gave up. */
-  public record Failure(Kind kind, String message) {
+  /**
+   * Why the submitter gave up.
+   *
+   * @param log the end of its output; null from the submitter of an older release
+   */
+  public record Failure(Kind kind, String message, @Nullable String log) {
+    public Failure(Kind kind, String message) {
+      this(kind, message, null);
+    }
+
     /** Whose fault it is. */
     public enum Kind {
       PROGRAM,

@@ -26,7 +26,43 @@ public record Observation(
     int highestCluster,
     boolean noPods,
     Sharing sharing,
-    @Nullable Shelf shelf) {
+    @Nullable Shelf shelf,
+    Clearance clearance) {
+
+  /** With nothing that holds the resource back. */
+  public Observation(
+      Map<Integer, ClusterView> clusters,
+      Map<Integer, SubmitterView> submitters,
+      Map<String, RevisionView> revisions,
+      Leftovers leftovers,
+      int highestCluster,
+      boolean noPods,
+      Sharing sharing,
+      @Nullable Shelf shelf) {
+    this(
+        clusters,
+        submitters,
+        revisions,
+        leftovers,
+        highestCluster,
+        noPods,
+        sharing,
+        shelf,
+        Clearance.FREE);
+  }
+
+  public Observation with(Clearance clearance) {
+    return new Observation(
+        clusters,
+        submitters,
+        revisions,
+        leftovers,
+        highestCluster,
+        noPods,
+        sharing,
+        shelf,
+        clearance);
+  }
 
   public ClusterView cluster(int number) {
     return clusters.getOrDefault(number, ClusterView.UNSEEN);

@@ -46,6 +46,13 @@ public final class Lookouts {
         .map(poller -> poller.question().endpoint());
   }
 
+  /** When the last checkpoint of a cluster's job was begun, as of the last poll. */
+  public Optional<Instant> newestCheckpoint(int cluster) {
+    return flink(cluster) instanceof FlinkView.KnownJob job
+        ? Optional.ofNullable(job.vitals().checkpointAt())
+        : Optional.empty();
+  }
+
   public Optional<SubmitterClient.Target> submitter(int attempt) {
     return Optional.ofNullable(submitters.get(attempt)).map(Poller::question);
   }

@@ -82,7 +82,7 @@ final class Watchlist {
     if (cluster.state() != ClusterState.UP && !evicting) {
       return;
     }
-    Stop stop = end == null && run.stop() != null && run.stop().underWay() ? run.stop() : null;
+    Stop stop = end == null && run.stopping() ? run.stop() : null;
     boolean rescaling = run.rescale() != null && !run.rescale().givenUp();
     VitalsProbe.Wanted wanted =
         new VitalsProbe.Wanted(

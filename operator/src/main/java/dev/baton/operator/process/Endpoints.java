@@ -23,24 +23,27 @@ final class Endpoints {
     server.createContext("/healthz", exchange -> probe(exchange, alive.getAsBoolean()));
     server.createContext("/readyz", exchange -> probe(exchange, ready.getAsBoolean()));
     server.createContext(
-        "/metrics", exchange -> reply(exchange, HttpURLConnection.HTTP_OK, meters.scrape()));
+        "/metrics",
+        exchange -> {
+          try (OutputStream out = reply(exchange, HttpURLConnection.HTTP_OK)) {
+            meters.scrape(out);
+          }
+        });
     server.setExecutor(Executors.newFixedThreadPool(2));
     server.start();
   }
 
   private static void probe(HttpExchange exchange, boolean good) throws IOException {
-    reply(
-        exchange,
-        good ? HttpURLConnection.HTTP_OK : HttpURLConnection.HTTP_UNAVAILABLE,
-        good ? "ok\n" : "not ok\n");
+    try (OutputStream out =
+        reply(exchange, good ? HttpURLConnection.HTTP_OK : HttpURLConnection.HTTP_UNAVAILABLE)) {
+      out.write((good ? "ok\n" : "not ok\n").getBytes(StandardCharsets.UTF_8));
+    }
   }
 
-  private static void reply(HttpExchange exchange, int status, String text) throws IOException {
-    byte[] body = text.getBytes(StandardCharsets.UTF_8);
+  /** In chunks, since the metrics of a fleet are megabytes. */
+  private static OutputStream reply(HttpExchange exchange, int status) throws IOException {
     exchange.getResponseHeaders().set("Content-Type", "text/plain; version=0.0.4; charset=utf-8");
-    exchange.sendResponseHeaders(status, body.length);
-    try (OutputStream out = exchange.getResponseBody()) {
-      out.write(body);
-    }
+    exchange.sendResponseHeaders(status, 0);
+    return exchange.getResponseBody();
   }
 }

@@ -2,25 +2,34 @@ package dev.baton.operator.process;
 
 import dev.baton.api.FlinkSessionJob;
 import dev.baton.api.FlinkStateSnapshot;
+import dev.baton.operator.metrics.ApiCalls;
+import dev.baton.operator.metrics.ProcessMetrics;
 import dev.baton.operator.reconcile.FlinkDeploymentReconciler;
 import dev.baton.operator.reconcile.FlinkSessionJobReconciler;
 import dev.baton.operator.reconcile.LenientReading;
+import dev.baton.operator.reconcile.ShallowCloner;
+import dev.baton.operator.reconcile.Turns;
 import dev.baton.operator.reconcile.Wiring;
 import dev.baton.operator.snapshot.FlinkStateSnapshotReconciler;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
 import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
-import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,12 +41,17 @@ public final class OperatorMain {
   /** Watches drop and reconnect. Only one that stays down calls for a restart. */
   private static final Duration BLIND_LIMIT = Duration.ofMinutes(2);
 
+  private static final int WORKERS = 16;
+
+  private final AtomicBoolean leads = new AtomicBoolean();
   private volatile @Nullable Operator operator;
   private volatile Instant lastHealthy = Instant.now();
 
   private OperatorMain() {}
 
   public static void main(String[] args) {
+    // With fewer than three cores, Java would start a thread for every reply of a JobManager.
+    System.getProperties().putIfAbsent("java.util.concurrent.ForkJoinPool.common.parallelism", "2");
     try {
       new OperatorMain().start(Settings.from(System.getenv()));
     } catch (IOException | RuntimeException e) {
@@ -48,12 +62,15 @@ public final class OperatorMain {
 
   private void start(Settings settings) throws IOException {
     PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    new JvmMemoryMetrics().bindTo(meters);
+    ProcessMetrics.bind(meters);
     Endpoints.serve(this::alive, this::watching, meters);
 
     KubernetesClient client =
         new KubernetesClientBuilder()
             .withKubernetesSerialization(LenientReading.serialization())
+            .withHttpClientFactory(new ApiTransport())
+            .withHttpClientBuilderConsumer(
+                http -> http.addOrReplaceInterceptor("metrics", new ApiCalls(meters)))
             .build();
     new Preflight(client).problems(settings).forEach(LOG::error);
     Wiring wiring =
@@ -61,9 +78,30 @@ public final class OperatorMain {
             client,
             TokenKey.load(client, settings),
             settings.defaults(),
-            Files.readAllBytes(settings.submitterJar()));
+            Files.readAllBytes(settings.submitterJar()),
+            new Turns(settings.maxConcurrentUpgrades()),
+            meters);
+    var workers =
+        new ThreadPoolExecutor(WORKERS, WORKERS, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>());
+    workers.allowCoreThreadTimeOut(true);
+    meters.getPrometheusRegistry().register(wiring.jobMetrics());
+    Gauge.builder("baton.reconcile.queue", () -> workers.getQueue().size())
+        .description("Passes that wait for a worker")
+        .register(meters);
+    Gauge.builder("baton.upgrades.in.flight", wiring.turns()::inFlight)
+        .description("Upgrades that hold a turn")
+        .register(meters);
+    Gauge.builder("baton.upgrades.waiting", wiring.turns()::waiting)
+        .description("Upgrades that wait for a turn")
+        .register(meters);
+    Gauge.builder("baton.leader", () -> leads.get() || settings.lease() == null ? 1 : 0)
+        .description("1 in the replica that reconciles")
+        .register(meters);
 
-    Operator started = new Operator(configuration -> configure(configuration, client, settings));
+    Operator started =
+        new Operator(
+            configuration ->
+                configure(configuration.withExecutorService(workers), client, settings));
     started.register(
         new FlinkDeploymentReconciler(wiring, meters), controller -> scope(controller, settings));
     if (client.supports(FlinkSessionJob.class)) {
@@ -102,14 +140,18 @@ public final class OperatorMain {
     }
   }
 
-  private static void configure(
+  private void configure(
       ConfigurationServiceOverrider configuration, KubernetesClient client, Settings settings) {
-    configuration.withKubernetesClient(client).withConcurrentReconciliationThreads(16);
+    configuration
+        .withKubernetesClient(client)
+        .withResourceCloner(new ShallowCloner(client.getKubernetesSerialization()));
     if (settings.lease() != null) {
       configuration.withLeaderElectionConfiguration(
           LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(settings.lease())
               .withLeaseNamespace(settings.namespace())
               .withIdentity(settings.podName())
+              .withLeaderCallbacks(
+                  new LeaderCallbacks(() -> leads.set(true), () -> leads.set(false), leader -> {}))
               .build());
     }
   }

@@ -39,7 +39,9 @@ final class Preflight {
           new Rule("policy", "poddisruptionbudgets", null, OWNED),
           new Rule("", "pods", null, "list watch delete"),
           new Rule("", "events", null, "create list"),
-          new Rule("", "resourcequotas", null, "list"));
+          new Rule("", "resourcequotas", null, "list"),
+          new Rule("flink.apache.org", "flinkdeployments", null, "get"),
+          new Rule("flink.apache.org", "flinksessionjobs", null, "get"));
 
   private record Rule(String group, String resource, @Nullable String name, String verbs) {}
 

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param watchedNamespaces empty for all
  * @param lease null for no leader election
+ * @param maxConcurrentUpgrades 0 for no limit
  */
 record Settings(
     String namespace,
@@ -24,7 +25,8 @@ record Settings(
     Defaults defaults,
     @Nullable String lease,
     String keySecret,
-    Path submitterJar) {
+    Path submitterJar,
+    int maxConcurrentUpgrades) {
 
   static Settings from(Map<String, String> environment) {
     Function<String, Optional<String>> optional =
@@ -54,6 +56,7 @@ record Settings(
             .orElse(Defaults.NONE),
         optional.apply("BATON_LEASE").orElse(null),
         required.apply("BATON_KEY_SECRET"),
-        Path.of("/opt/baton/submitter.jar"));
+        Path.of(optional.apply("BATON_SUBMITTER_JAR").orElse("/opt/baton/submitter.jar")),
+        optional.apply("BATON_MAX_CONCURRENT_UPGRADES").map(Integer::parseUnsignedInt).orElse(0));
   }
 }

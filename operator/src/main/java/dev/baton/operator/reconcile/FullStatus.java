@@ -31,6 +31,7 @@ import dev.baton.api.status.Setback;
 import dev.baton.api.status.Snapshot;
 import dev.baton.api.status.Snapshots;
 import dev.baton.api.status.StatusCondition;
+import dev.baton.api.status.Steps;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
 import dev.baton.api.status.Storage;
@@ -70,9 +71,11 @@ public final class FullStatus {
                 1,
                 "name",
                 true,
-                List.of(id)),
+                List.of(id),
+                new Steps(at, at, at, at),
+                "revision"),
             new Storage("checkpoints", "stops", "archive", true),
-            new Progress(at, at, 1L, "warning", true),
+            new Progress(at, at, 1L, "warning", true, at),
             new Stop(StopMethod.SAVEPOINT, 1, id, "directory", at, true, setback, at),
             new End(Outcome.STOPPED, "Message", at, 1, "path", true),
             new Rescale("revision", at, true));

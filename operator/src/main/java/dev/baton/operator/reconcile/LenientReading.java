@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.deser.std.StringDeserializer;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.baton.api.snapshot.FlinkStateSnapshotSpec;
 import dev.baton.api.snapshot.FlinkStateSnapshotStatus;
@@ -36,6 +37,7 @@ public final class LenientReading {
     mapper.addMixIn(ObjectMeta.class, WithoutManagedFields.class);
     mapper.registerModule(
         new SimpleModule()
+            .addDeserializer(String.class, new SharedText())
             .addDeserializer(
                 FlinkDeploymentSpec.class, new Forgiving<>(FlinkDeploymentSpec.class, null))
             .addDeserializer(
@@ -57,6 +59,20 @@ public final class LenientReading {
   /** They mirror the nesting of the spec, take much of the caches' memory, and are never read. */
   @JsonIgnoreProperties("managedFields")
   private interface WithoutManagedFields {}
+
+  /**
+   * Cached objects repeat their labels, scripts and options, and every submitter has the same jar.
+   */
+  private static final class SharedText extends StringDeserializer {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public @Nullable String deserialize(JsonParser parser, DeserializationContext context)
+        throws IOException {
+      String text = super.deserialize(parser, context);
+      return text == null ? null : text.intern();
+    }
+  }
 
   private static final class Forgiving<T> extends JsonDeserializer<T> {
     private final Class<T> type;

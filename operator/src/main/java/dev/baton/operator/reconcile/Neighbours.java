@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Neighbours<P extends FlinkResource> {
   private static final String IMPORTED = "imported";
+  private static final String CLAIMING = "claiming";
 
   /** The caches of both kinds of job, each from its first pass on. */
   private final Set<IndexedResourceCache<? extends FlinkResource>> jobs;
@@ -47,6 +48,14 @@ final class Neighbours<P extends FlinkResource> {
     if (!context.getClient().supports(FlinkStateSnapshot.class)) {
       return Optional.empty();
     }
+    context
+        .getPrimaryCache()
+        .addIndexer(
+            CLAIMING,
+            job ->
+                claims(job).findAny().isPresent()
+                    ? List.of(job.getMetadata().getNamespace())
+                    : List.of());
     String kind = context.getPrimaryResourceClass().getSimpleName();
     InformerEventSource<FlinkStateSnapshot, P> source =
         new InformerEventSource<>(
@@ -90,11 +99,9 @@ final class Neighbours<P extends FlinkResource> {
     String namespace = resource.getMetadata().getNamespace();
     Set<String> claims = new HashSet<>();
     jobs.stream()
-        .flatMap(cache -> cache.list(namespace))
+        .flatMap(cache -> cache.byIndex(CLAIMING, namespace).stream())
         .filter(other -> !other.getMetadata().getUid().equals(resource.getMetadata().getUid()))
-        .flatMap(other -> job(other).stream())
-        .flatMap(job -> Stream.of(job.initialSavepointPath(), job.initialSnapshotName()))
-        .filter(claim -> claim != null && !claim.isBlank())
+        .flatMap(Neighbours::claims)
         .forEach(claims::add);
     source
         .byIndex(IMPORTED, namespace)
@@ -108,6 +115,12 @@ final class Neighbours<P extends FlinkResource> {
             .orElse(null),
         claims,
         true);
+  }
+
+  private static Stream<String> claims(FlinkResource resource) {
+    return job(resource).stream()
+        .flatMap(job -> Stream.of(job.initialSavepointPath(), job.initialSnapshotName()))
+        .filter(claim -> claim != null && !claim.isBlank());
   }
 
   private static Optional<JobReference> reference(FlinkStateSnapshot snapshot) {

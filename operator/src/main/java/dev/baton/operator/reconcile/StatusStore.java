@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class StatusStore {
   private final KubernetesClient client;
   private final KubernetesSerialization json;
+  private final LastProbe lastProbe;
   private FlinkResource resource;
 
   /** The last status that no outdated CRD can have pruned; null until the CRD has been probed. */
@@ -27,7 +28,8 @@ final class StatusStore {
   private boolean crdOutdated;
   private boolean confirmed;
 
-  StatusStore(KubernetesClient client, FlinkResource resource) {
+  StatusStore(KubernetesClient client, FlinkResource resource, LastProbe lastProbe) {
+    this.lastProbe = lastProbe;
     this.client = client;
     this.json = client.getKubernetesSerialization();
     this.resource = resource;
@@ -47,7 +49,9 @@ final class StatusStore {
     if (intact == null) {
       // The cached copy may have been read through a CRD that hid some of it.
       long cached = version(resource);
-      probe();
+      if (crdOutdated || !lastProbe.isRecent()) {
+        probe();
+      }
       refresh();
       if (version(resource) != cached) {
         throw new Outdated();
@@ -82,6 +86,7 @@ final class StatusStore {
   /** Makes sure that the steps to come can be recorded too, before the first of them is taken. */
   void probe() {
     put(FullStatus.sample(), "?dryRun=All&fieldValidation=Strict");
+    lastProbe.passed();
   }
 
   /**
@@ -122,6 +127,7 @@ final class StatusStore {
         throw e;
       }
       crdOutdated = true;
+      lastProbe.failed();
       String detail =
           e.getStatus() == null
               ? "it was refused"
@@ -131,6 +137,7 @@ final class StatusStore {
     }
     if (!status.equals(reply.statusOrNew())) {
       crdOutdated = true;
+      lastProbe.failed();
       throw new StatusNotStored(resource, "the API server did not keep what was written");
     }
     return reply;

@@ -1,6 +1,7 @@
 package dev.baton.operator.reconcile;
 
 import dev.baton.api.FlinkResource;
+import dev.baton.api.migration.ApacheJob;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.api.status.Stop;
@@ -12,7 +13,11 @@ import dev.baton.operator.decide.Decision;
 import dev.baton.operator.decide.Decision.Children;
 import dev.baton.operator.decide.Notice;
 import dev.baton.operator.decide.Reason;
+import dev.baton.operator.metrics.JobMeter;
+import dev.baton.operator.observation.Clearance;
 import dev.baton.operator.observation.Intent;
+import dev.baton.operator.observation.Observation;
+import dev.baton.operator.observe.ApacheReader;
 import dev.baton.operator.observe.Observer;
 import dev.baton.operator.observe.OwnObjects;
 import dev.baton.operator.render.Owner;
@@ -50,6 +55,11 @@ final class Steward<P extends FlinkResource> {
   private final Blueprint blueprint;
   private final Errands errands;
   private final Herald herald;
+  private final ApacheReader apache;
+  private final Turns turns;
+  private final FailureLog failureLog;
+  private final JobMeter meter;
+  private final Runnable wake;
   private @Nullable String refusal;
   private boolean toldOfRefusal;
   private int outdatedInARow;
@@ -68,19 +78,25 @@ final class Steward<P extends FlinkResource> {
       Wiring wiring,
       Dependents<P> dependents,
       Neighbours<P> neighbours,
+      LastProbe lastProbe,
       P resource,
       Runnable wake) {
     this.client = wiring.client();
     this.owner = Owner.of(resource);
     this.dependents = dependents;
     this.neighbours = neighbours;
-    store = new StatusStore(wiring.client(), resource);
+    store = new StatusStore(wiring.client(), resource, lastProbe);
     observer = new Observer(wiring.client(), wiring.peers(), wiring.defaults(), owner, wake);
     blueprint =
         new Blueprint(
             owner, observer.revisions(), wiring.peers().tokens(), wiring.submitterJar().get());
     errands = new Errands(wiring, owner, observer.lookouts());
     herald = new Herald(wiring);
+    apache = new ApacheReader(client, owner);
+    turns = wiring.turns();
+    failureLog = new FailureLog(wiring, owner);
+    meter = wiring.jobMetrics().open(resource, observer.lookouts()::newestCheckpoint);
+    this.wake = wake;
   }
 
   Result pass(P cached, Context<P> context) {
@@ -128,7 +144,7 @@ final class Steward<P extends FlinkResource> {
       decision =
           unheardOf != null
               ? Decider.refuse(intent, status, Reason.SESSION_UNAVAILABLE, unheardOf, now)
-              : Decider.decide(
+              : decide(
                   intent,
                   status,
                   observer.observe(
@@ -139,6 +155,7 @@ final class Steward<P extends FlinkResource> {
                       objects,
                       refusal,
                       now),
+                  context,
                   now);
       deleteLeaderRecords(status, decision);
       if (resource.isMarkedForDeletion()) {
@@ -152,6 +169,10 @@ final class Steward<P extends FlinkResource> {
 
     observer.follow(intent, decision.status(), objects, now);
     errands.run(decision.actions(), store::confirm, now);
+    meter.follow(store.stored(), now);
+    if (!decision.awaitsTurn()) {
+      turns.settle(owner.uid(), decision.status(), now);
+    }
     herald.tell(resource, decision, now);
     Dependents.Failures failures =
         dependents.reconcile(
@@ -161,6 +182,28 @@ final class Steward<P extends FlinkResource> {
         .filter(Steward::refused)
         .forEach(e -> herald.tell(resource, refusedNotice(e), now));
     return conclude(decision, changed, failures.essential(), now);
+  }
+
+  /** A turn is asked for only once the decision has shown that nothing else is missing. */
+  private Decision decide(
+      Intent intent,
+      FlinkDeploymentStatus status,
+      Observation seen,
+      Context<P> context,
+      Instant now) {
+    failureLog.keep(context.getPrimaryResource(), seen);
+    ApacheJob namesake = apache.read(intent, status, now);
+    // A session job's upgrade starts no cluster.
+    if (owner.session() != null) {
+      return Decider.decide(intent, status, seen.with(new Clearance(true, namesake)), now);
+    }
+    turns.restore(() -> context.getPrimaryCache().list(), now);
+    Decision decision =
+        Decider.decide(
+            intent, status, seen.with(new Clearance(turns.held(owner.uid()), namesake)), now);
+    return decision.awaitsTurn() && turns.ask(owner.uid(), wake)
+        ? Decider.decide(intent, status, seen.with(new Clearance(true, namesake)), now)
+        : decision;
   }
 
   /** A session that exists wakes its jobs with its first pass, which is seldom far off. */
@@ -237,6 +280,7 @@ final class Steward<P extends FlinkResource> {
             message,
             now);
     herald.tell(resource, refusal, now);
+    meter.follow(refusal.status(), now);
     boolean said =
         stored
             .condition(StatusCondition.STALLED)
@@ -298,5 +342,7 @@ final class Steward<P extends FlinkResource> {
 
   void close() {
     observer.close();
+    meter.close();
+    turns.leave(owner.uid());
   }
 }

@@ -13,6 +13,7 @@ import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.inbound.SimpleInboundEventSource;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,8 +37,10 @@ final class Stewards<P extends FlinkResource> {
   private final Wiring wiring;
   private final Counter passes;
   private final Counter errors;
+  private final Timer duration;
   private final Dependents<P> dependents;
   private final Neighbours<P> neighbours;
+  private final LastProbe lastProbe = new LastProbe();
   private final SimpleInboundEventSource<P> news = new SimpleInboundEventSource<>("lookouts");
   private final Map<ResourceID, Steward<P>> stewards = new ConcurrentHashMap<>();
 
@@ -48,6 +51,10 @@ final class Stewards<P extends FlinkResource> {
     passes =
         Counter.builder("baton.reconciles")
             .description("Passes of the reconciler")
+            .register(meters);
+    duration =
+        Timer.builder("baton.reconcile.duration")
+            .description("The time that passes take")
             .register(meters);
     errors =
         Counter.builder("baton.reconcile.errors")
@@ -98,13 +105,23 @@ final class Stewards<P extends FlinkResource> {
     if (known != null && !known.serves(resource)) {
       dismiss(id);
     }
-    return stewards
-        .computeIfAbsent(
+    Steward<P> steward =
+        stewards.computeIfAbsent(
             id,
             key ->
                 new Steward<>(
-                    wiring, dependents, neighbours, resource, () -> news.propagateEvent(id)))
-        .pass(resource, context);
+                    wiring,
+                    dependents,
+                    neighbours,
+                    lastProbe,
+                    resource,
+                    () -> news.propagateEvent(id)));
+    Timer.Sample sample = Timer.start();
+    try {
+      return steward.pass(resource, context);
+    } finally {
+      sample.stop(duration);
+    }
   }
 
   private void dismissAbandoned() {

@@ -2,6 +2,7 @@ package dev.baton.operator.reconcile;
 
 import dev.baton.api.FlinkResource;
 import dev.baton.api.config.Defaults;
+import dev.baton.operator.metrics.JobMetrics;
 import dev.baton.operator.observe.Peers;
 import dev.baton.operator.observe.SessionBoard;
 import dev.baton.operator.remote.FlinkCommands;
@@ -12,6 +13,7 @@ import dev.baton.operator.remote.SubmitterClient;
 import dev.baton.operator.remote.Tokens;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.reconciler.IndexedResourceCache;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
@@ -34,16 +36,23 @@ public record Wiring(
     Executor background,
     Defaults defaults,
     Supplier<byte[]> submitterJar,
-    Set<IndexedResourceCache<? extends FlinkResource>> jobCaches) {
+    Set<IndexedResourceCache<? extends FlinkResource>> jobCaches,
+    Turns turns,
+    JobMetrics jobMetrics) {
 
   /** Where the chart mounts operator.flinkTlsSecret. */
   private static final Path FLINK_TLS = Path.of("/etc/baton-flink-tls");
 
   public static Wiring of(
-      KubernetesClient client, Tokens tokens, Defaults defaults, byte[] submitterJar) {
+      KubernetesClient client,
+      Tokens tokens,
+      Defaults defaults,
+      byte[] submitterJar,
+      Turns turns,
+      MeterRegistry meters) {
     var timer = new ScheduledThreadPoolExecutor(2, daemons("baton-remote"));
     timer.setRemoveOnCancelPolicy(true);
-    Http http = new Http(timer, Duration.ofSeconds(8), new FlinkTls(FLINK_TLS));
+    Http http = new Http(timer, Duration.ofSeconds(8), new FlinkTls(FLINK_TLS), meters);
     Peers peers =
         new Peers(
             timer, new FlinkQueries(http), new SubmitterClient(http), tokens, new SessionBoard());
@@ -54,7 +63,9 @@ public record Wiring(
         Executors.newSingleThreadExecutor(daemons("baton-events")),
         defaults,
         () -> submitterJar,
-        ConcurrentHashMap.newKeySet());
+        ConcurrentHashMap.newKeySet(),
+        turns,
+        new JobMetrics(meters));
   }
 
   private static ThreadFactory daemons(String name) {

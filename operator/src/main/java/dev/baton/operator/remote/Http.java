@@ -1,5 +1,7 @@
 package dev.baton.operator.remote;
 
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,11 +35,13 @@ public final class Http {
   private final Executor executor;
   private final Duration timeout;
   private final FlinkTls tls;
+  private final MeterRegistry meters;
   private @Nullable Secured secured;
 
   private record Secured(List<Long> version, HttpClient client) {}
 
-  public Http(Executor executor, Duration timeout, FlinkTls tls) {
+  public Http(Executor executor, Duration timeout, FlinkTls tls, MeterRegistry meters) {
+    this.meters = meters;
     this.executor = executor;
     this.timeout = timeout;
     this.tls = tls;
@@ -101,12 +105,23 @@ public final class Http {
           new IOException(
               "the files of the chart's operator.flinkTlsSecret are not PEM with an RSA key"));
     }
+    Timer.Sample sample = Timer.start(meters);
     var exchange = caller.sendAsync(request.build(), head -> new BoundedBody());
     return exchange
         .thenApply(response -> new Reply(response.statusCode(), response.body()))
         // The client's own timeout ends with the headers, and a body can trickle for ever.
         .orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
-        .whenComplete((reply, failure) -> exchange.cancel(true));
+        .whenComplete(
+            (reply, failure) -> {
+              exchange.cancel(true);
+              sample.stop(
+                  meters.timer(
+                      "baton.flink.requests",
+                      "peer",
+                      token == null ? "jobmanager" : "submitter",
+                      "outcome",
+                      reply == null ? "unanswered" : reply.status() / 100 + "xx"));
+            });
   }
 
   /** A failure of a call, in words that hold nothing of the peer's reply. */

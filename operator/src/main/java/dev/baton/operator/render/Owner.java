@@ -79,6 +79,11 @@ public record Owner(String namespace, String name, String uid, @Nullable String 
     return stem() + "-" + revisionId;
   }
 
+  /** The ConfigMap with the log of the last submitter that failed. */
+  public String failureLogName() {
+    return stem() + "-failed-submitter";
+  }
+
   public String restServiceName() {
     return name + "-rest";
   }

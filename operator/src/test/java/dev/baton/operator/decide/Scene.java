@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.api.config.Policy;
 import dev.baton.api.config.SnapshotPolicy;
+import dev.baton.api.migration.ApacheJob;
 import dev.baton.api.spec.LostNodePolicy;
 import dev.baton.api.spec.RestartPolicy;
 import dev.baton.api.spec.UpgradeMode;
@@ -13,6 +14,7 @@ import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Version;
+import dev.baton.operator.observation.Clearance;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Gate;
@@ -31,6 +33,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 
 /** A world that a test sets by hand. Every change is followed by passes until status settles. */
 final class Scene {
@@ -54,12 +57,14 @@ final class Scene {
   SnapshotPolicy snapshots = SnapshotPolicy.DEFAULT;
 
   Shelf shelf;
+  Clearance clearance = Clearance.FREE;
 
   Observation.Leftovers leftovers = Observation.Leftovers.NONE;
 
   Instant now = Instant.EPOCH;
   FlinkDeploymentStatus status = FlinkDeploymentStatus.NEW;
   Decision decision;
+  BiConsumer<FlinkDeploymentStatus, Instant> listener = (stored, at) -> {};
   final List<String> events = new ArrayList<>();
 
   private long generation;
@@ -119,6 +124,11 @@ final class Scene {
   Scene vitalsAre(FlinkView.Vitals vitals) {
     int cluster = status.current().attempt().cluster();
     return sees(cluster, cluster(cluster, job("RUNNING", 1L).withVitals(vitals)));
+  }
+
+  Scene apacheIs(ApacheJob job) {
+    clearance = new Clearance(true, job);
+    return settle();
   }
 
   Scene delete() {
@@ -273,8 +283,10 @@ final class Scene {
               0,
               false,
               Sharing.NONE,
-              shelf);
+              shelf,
+              clearance);
       decision = Decider.decide(intent(), status, seen, now);
+      listener.accept(decision.status(), now);
       decision.notices().forEach(notice -> events.add(notice.reason()));
       if (decision.status().equals(status)) {
         return this;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -44,7 +45,7 @@ final class Peer implements AutoCloseable {
   }
 
   Http http(Duration timeout) {
-    return new Http(threads, timeout, new FlinkTls(Path.of("none")));
+    return new Http(threads, timeout, new FlinkTls(Path.of("none")), new SimpleMeterRegistry());
   }
 
   Http http() {

@@ -5,6 +5,7 @@ import dev.baton.submitter.gate.Failure;
 import dev.baton.submitter.gate.Gate;
 import dev.baton.submitter.gate.GateState;
 import dev.baton.submitter.graph.BuiltGraph;
+import dev.baton.submitter.report.RecentOutput;
 import dev.baton.submitter.search.Searches;
 import dev.baton.submitter.warmup.WarmUp;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
@@ -30,7 +31,10 @@ final class StateDocument {
   }
 
   private static JsonNode failure(Failure failure) {
-    return Json.object().put("kind", failure.kind().name()).put("message", failure.message());
+    return Json.object()
+        .put("kind", failure.kind().name())
+        .put("message", failure.message())
+        .put("log", RecentOutput.read());
   }
 
   private static JsonNode graph(BuiltGraph graph, boolean keepsMain) {

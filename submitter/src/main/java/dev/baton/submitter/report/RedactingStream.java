@@ -32,9 +32,10 @@ public final class RedactingStream extends OutputStream {
   public synchronized void write(int b) throws IOException {
     line.write(b);
     if (b == '\n' || line.size() >= LONGEST_LINE) {
-      String text = line.toString(UTF_8.name());
+      String text = secrets.redact(line.toString(UTF_8.name()));
       line.reset();
-      target.write(secrets.redact(text).getBytes(UTF_8));
+      RecentOutput.add(text);
+      target.write(text.getBytes(UTF_8));
     }
   }
 

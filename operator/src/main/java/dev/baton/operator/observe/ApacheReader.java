@@ -1,0 +1,78 @@
+package dev.baton.operator.observe;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.baton.api.migration.ApacheJob;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.operator.observation.Intent;
+import dev.baton.operator.render.Owner;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import java.net.HttpURLConnection;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+
+/**
+ * Reads the Apache operator's resource of the same kind and name, whenever a release may be near.
+ */
+public final class ApacheReader {
+  /** Spares the passes of a downtime a call each. */
+  private static final Duration FRESH = Duration.ofSeconds(2);
+
+  private final KubernetesClient client;
+  private final Owner owner;
+  private Instant absentUntil = Instant.MIN;
+
+  public ApacheReader(KubernetesClient client, Owner owner) {
+    this.client = client;
+    this.owner = owner;
+  }
+
+  public ApacheJob read(Intent intent, FlinkDeploymentStatus status, Instant now) {
+    boolean first = status.current() == null && status.session() == null;
+    boolean matters =
+        status.candidate() != null
+            || (first && intent.spec() != null && !intent.policy().suspended());
+    if (!matters || (!first && now.isBefore(absentUntil))) {
+      return new ApacheJob.Absent();
+    }
+    ApacheJob job = fetch();
+    if (job instanceof ApacheJob.Absent) {
+      absentUntil = now.plus(FRESH);
+    }
+    return job;
+  }
+
+  private ApacheJob fetch() {
+    String kind = owner.session() == null ? "FlinkDeployment" : "FlinkSessionJob";
+    var type =
+        new ResourceDefinitionContext.Builder()
+            .withGroup("flink.apache.org")
+            .withVersion("v1beta1")
+            .withKind(kind)
+            .withPlural(kind.toLowerCase(Locale.ROOT) + "s")
+            .withNamespaced(true)
+            .build();
+    try {
+      GenericKubernetesResource found =
+          client
+              .genericKubernetesResources(type)
+              .inNamespace(owner.namespace())
+              .withName(owner.name())
+              .get();
+      return found == null
+          ? new ApacheJob.Absent()
+          : ApacheJob.of(client.getKubernetesSerialization().convertValue(found, JsonNode.class));
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
+        throw e;
+      }
+      // Permissions are checked first, also for a kind that does not exist.
+      return client.getApiResources(ApacheJob.API_VERSION) == null
+          ? new ApacheJob.Absent()
+          : new ApacheJob.Forbidden();
+    }
+  }
+}

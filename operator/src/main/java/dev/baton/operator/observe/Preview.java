@@ -1,0 +1,46 @@
+package dev.baton.operator.observe;
+
+import dev.baton.api.FlinkDeployment;
+import dev.baton.api.FlinkResource;
+import dev.baton.api.FlinkSessionJob;
+import dev.baton.api.config.Defaults;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.operator.decide.Forecast;
+import dev.baton.operator.observation.Sharing;
+import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
+import java.time.Instant;
+import java.util.List;
+
+/** Reads a spec that has not been applied as the operator would, for {@code kubectl baton plan}. */
+public final class Preview {
+  private Preview() {}
+
+  /**
+   * Foresees what applying a spec would do.
+   *
+   * @param proposed the resource with its live metadata and status, and a valid new spec
+   * @param records its revision records
+   */
+  public static Forecast of(
+      FlinkResource proposed, List<ControllerRevision> records, Defaults defaults, Instant now) {
+    FlinkDeploymentStatus status = proposed.statusOrNew();
+    SpecReading spec;
+    Sharing sharing;
+    if (proposed instanceof FlinkSessionJob job) {
+      spec = SpecReading.of(job, null, null, defaults);
+      sharing = new Sharing.Hosts(null, List.of(), "");
+    } else {
+      FlinkDeployment deployment = (FlinkDeployment) proposed;
+      spec = SpecReading.of(deployment, defaults);
+      sharing = deployment.getSpec().job() == null ? new Sharing.Tenants(List.of()) : Sharing.NONE;
+    }
+    Revisions revisions = new Revisions();
+    revisions.refresh(
+        new OwnObjects(proposed.getMetadata().getUid(), List.of(), List.of(), List.of(), records),
+        spec.revision(),
+        Revisions.inUse(status),
+        null);
+    return Forecast.of(
+        spec.intent(proposed, status), status, revisions.views(status), sharing, now);
+  }
+}

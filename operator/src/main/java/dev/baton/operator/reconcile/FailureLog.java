@@ -1,0 +1,63 @@
+package dev.baton.operator.reconcile;
+
+import dev.baton.api.FlinkResource;
+import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.Observation;
+import dev.baton.operator.render.Owner;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the log of the last submitter that failed, whose pod is deleted within seconds. */
+final class FailureLog {
+  private static final Logger LOG = LoggerFactory.getLogger(FailureLog.class);
+
+  private final Wiring wiring;
+  private final Owner owner;
+  private int kept;
+
+  FailureLog(Wiring wiring, Owner owner) {
+    this.wiring = wiring;
+    this.owner = owner;
+  }
+
+  void keep(FlinkResource resource, Observation seen) {
+    seen.submitters()
+        .forEach(
+            (attempt, submitter) -> {
+              Gate.Failure failure = submitter.gate() == null ? null : submitter.gate().failure();
+              if (attempt > kept
+                  && failure != null
+                  && failure.log() != null
+                  && !resource.isMarkedForDeletion()) {
+                kept = attempt;
+                // Without Baton's labels it is in no cache and no plan, and goes with its owner.
+                ConfigMap log =
+                    new ConfigMapBuilder()
+                        .withNewMetadata()
+                        .withNamespace(owner.namespace())
+                        .withName(owner.failureLogName())
+                        .endMetadata()
+                        .withData(Map.of("attempt", attempt.toString(), "log", failure.log()))
+                        .build();
+                log.addOwnerReference(resource);
+                wiring.background().execute(() -> store(log));
+              }
+            });
+  }
+
+  private void store(ConfigMap log) {
+    try {
+      wiring.client().resource(log).createOr(existing -> existing.update());
+    } catch (KubernetesClientException e) {
+      LOG.info(
+          "{}/{}: the submitter's log was not kept: HTTP status {}",
+          owner.namespace(),
+          owner.name(),
+          e.getCode());
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.baton.operator.reconcile;
+
+import dev.baton.api.FlinkResource;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.StatusCondition;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Bounds the upgrades in flight, and serves those that wait in the order of their arrival. A turn
+ * lasts for as long as its deployment has two clusters.
+ */
+public final class Turns {
+  /**
+   * Slows a bad change to the whole fleet, and does not let it keep the others waiting for ever.
+   */
+  static final Duration STALLED_LIMIT = Duration.ofMinutes(5);
+
+  private final int limit;
+  private final Set<String> holders = new HashSet<>();
+  private final Map<String, Runnable> waiting = new LinkedHashMap<>();
+  private boolean restored;
+
+  /** A limit of 0 is none. */
+  public Turns(int limit) {
+    this.limit = limit == 0 ? Integer.MAX_VALUE : limit;
+  }
+
+  /** Before the first turn is given, counts those that an earlier leader gave. */
+  synchronized void restore(Supplier<Stream<? extends FlinkResource>> all, Instant now) {
+    if (!restored) {
+      all.get()
+          .filter(resource -> inFlight(resource.statusOrNew(), now))
+          .forEach(resource -> holders.add(resource.getMetadata().getUid()));
+      restored = true;
+    }
+  }
+
+  synchronized boolean held(String uid) {
+    return holders.contains(uid);
+  }
+
+  /** Returns whether it is this one's turn. If not, it is woken when that comes. */
+  synchronized boolean ask(String uid, Runnable wake) {
+    if (holders.size() < limit && waiting.isEmpty()) {
+      holders.add(uid);
+    } else if (!holders.contains(uid)) {
+      waiting.putIfAbsent(uid, wake);
+    }
+    return holders.contains(uid);
+  }
+
+  /** After a pass that asked for no turn, or got one. */
+  void settle(String uid, FlinkDeploymentStatus status, Instant now) {
+    if (!inFlight(status, now) || !held(uid)) {
+      leave(uid);
+    }
+  }
+
+  void leave(String uid) {
+    List<Runnable> next = new ArrayList<>();
+    synchronized (this) {
+      waiting.remove(uid);
+      holders.remove(uid);
+      for (var queue = waiting.entrySet().iterator(); queue.hasNext() && holders.size() < limit; ) {
+        var first = queue.next();
+        holders.add(first.getKey());
+        next.add(first.getValue());
+        queue.remove();
+      }
+    }
+    next.forEach(Runnable::run);
+  }
+
+  public synchronized int inFlight() {
+    return holders.size();
+  }
+
+  public synchronized int waiting() {
+    return waiting.size();
+  }
+
+  private static boolean inFlight(FlinkDeploymentStatus status, Instant now) {
+    return status.clusters().size() > 1
+        && status
+            .condition(StatusCondition.STALLED)
+            .filter(stalled -> now.isAfter(stalled.lastTransitionTime().plus(STALLED_LIMIT)))
+            .isEmpty();
+  }
+}
