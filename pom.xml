@@ -15,6 +15,7 @@
     <module>submitter</module>
     <module>operator</module>
     <module>webhook</module>
+    <module>cli</module>
     <module>examples/ledger-job</module>
     <module>e2e-tests/test-job</module>
     <module>e2e-tests</module>

@@ -60,7 +60,7 @@ maven() { mvn -B --no-transfer-progress -f "$ROOT/pom.xml" "$@"; }
 
 # Builds what the images need, unless a calling command has built it already.
 build() {
-  [[ -n ${BATON_BUILT:-} ]] || maven -q package -Dmaven.test.skip -pl submitter,operator,webhook,examples/ledger-job -am
+  [[ -n ${BATON_BUILT:-} ]] || maven -q package -Dmaven.test.skip -pl submitter,operator,webhook,cli,examples/ledger-job -am
   export BATON_BUILT=1
 }
 

@@ -43,7 +43,7 @@ jobs:
       - name: Build
         run: |
           mvn -B --no-transfer-progress versions:set -DnewVersion="$VERSION" -DgenerateBackupPoms=false
-          mvn -B --no-transfer-progress package -Dmaven.test.skip -pl submitter,operator,webhook -am
+          mvn -B --no-transfer-progress package -Dmaven.test.skip -pl submitter,operator,webhook,cli -am
           dev/sync-crd --check
           dev/stage
           helm/package "$VERSION" "$IMAGE" target
@@ -61,6 +61,6 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           PRERELEASE: ${{ contains(github.ref_name, '-') }}
         run: |
-          gh release create "$GITHUB_REF_NAME" "target/baton-$VERSION.tgz" helm/argocd-health.lua \
+          gh release create "$GITHUB_REF_NAME" "target/baton-$VERSION.tgz" cli/target/kubectl-baton.tar.gz helm/argocd-health.lua \
             --verify-tag --generate-notes --prerelease="$PRERELEASE" \
             --notes "\`helm install baton $CHARTS/baton --version $VERSION --namespace baton-system --create-namespace --wait\`"

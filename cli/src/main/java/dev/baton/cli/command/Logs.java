@@ -1,0 +1,137 @@
+package dev.baton.cli.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.api.config.PodTemplates;
+import dev.baton.cli.Plugin;
+import dev.baton.cli.Refusal;
+import dev.baton.cli.job.LiveJob;
+import dev.baton.operator.render.Owner;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "logs",
+    description = "Prints the logs of a job's pods, or of its last submitter that failed.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class Logs implements Runnable {
+  @ParentCommand Plugin plugin;
+  @Mixin Target target;
+
+  enum Component {
+    JOBMANAGER,
+    TASKMANAGER,
+    SUBMITTER
+  }
+
+  @Option(
+      names = {"-c", "--component"},
+      paramLabel = "COMPONENT",
+      description =
+          "jobmanager, taskmanager or submitter. Default: the submitter while main() fails, otherwise the JobManager.")
+  @Nullable Component component;
+
+  @Option(
+      names = {"-f", "--follow"},
+      description = "Go on until the pods end.")
+  boolean follow;
+
+  @Option(
+      names = {"-p", "--previous"},
+      description = "Of the containers' runs before their last restart.")
+  boolean previous;
+
+  @Option(names = "--tail", paramLabel = "LINES", description = "Only the last lines of each.")
+  int tail = -1;
+
+  @Override
+  public void run() {
+    LiveJob job = target.find(plugin);
+    boolean programFailed = "ProgramFailed".equals(job.status().reason());
+    Component chosen =
+        component != null ? component : programFailed ? Component.SUBMITTER : Component.JOBMANAGER;
+    String label = chosen.name().toLowerCase(Locale.ROOT);
+    List<Pod> pods =
+        job.pods(label, false).stream()
+            .filter(pod -> !"Pending".equals(pod.getStatus().getPhase()))
+            .toList();
+    // The pod of a retry has not come as far as the failure yet.
+    if (chosen == Component.SUBMITTER
+        && (pods.isEmpty() || (programFailed && !follow))
+        && printKept(job)) {
+      return;
+    }
+    if (pods.isEmpty()) {
+      throw new Refusal(
+          job.title() + " has no " + label + " that has started; see kubectl baton status");
+    }
+    ExecutorService readers =
+        follow ? Executors.newCachedThreadPool() : Executors.newSingleThreadExecutor();
+    try {
+      pods.stream()
+          .map(pod -> CompletableFuture.runAsync(() -> print(pod, pods.size() > 1), readers))
+          .toList()
+          .forEach(CompletableFuture::join);
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    } finally {
+      readers.shutdown();
+    }
+  }
+
+  private boolean printKept(LiveJob job) {
+    ConfigMap kept =
+        plugin
+            .client()
+            .configMaps()
+            .inNamespace(job.namespace())
+            .withName(Owner.of(job.resource()).failureLogName())
+            .get();
+    if (kept == null) {
+      return false;
+    }
+    plugin
+        .terminal()
+        .err()
+        .println(
+            "The submitter of attempt "
+                + kept.getData().get("attempt")
+                + " failed. This is the end of its log.");
+    List<String> lines = kept.getData().getOrDefault("log", "").lines().toList();
+    lines.stream()
+        .skip(tail < 0 ? 0 : Math.max(0, lines.size() - tail))
+        .forEach(plugin.terminal().out()::println);
+    return true;
+  }
+
+  private void print(Pod pod, boolean prefixed) {
+    var container = plugin.client().pods().resource(pod).inContainer(PodTemplates.MAIN_CONTAINER);
+    var run = previous ? container.terminated() : container;
+    var log = tail < 0 ? run : run.tailingLines(tail);
+    String prefix = prefixed ? "[" + pod.getMetadata().getName() + "] " : "";
+    try (BufferedReader lines =
+        new BufferedReader(
+            new InputStreamReader(
+                follow ? log.watchLog().getOutput() : log.getLogInputStream(), UTF_8))) {
+      lines.lines().forEach(line -> plugin.terminal().out().println(prefix + line));
+    } catch (IOException | UncheckedIOException e) {
+      throw new Refusal(
+          "the log of " + pod.getMetadata().getName() + " broke off: " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package dev.baton.cli.command;
+
+import dev.baton.cli.Plugin;
+import dev.baton.cli.convert.Peer;
+import dev.baton.cli.migrate.Move;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "migrate",
+    description =
+        "Moves a live job from the Apache, Spotify or Lyft operator, with its state. It can be interrupted and run again.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class Migrate implements Runnable {
+  @ParentCommand Plugin plugin;
+  @Mixin Timeout timeout;
+
+  @Parameters(
+      index = "0",
+      paramLabel = "NAME",
+      description = "The name of the other operator's resource, which Baton's gets too.")
+  String name;
+
+  @Option(
+      names = "--from",
+      paramLabel = "KIND",
+      description = "apache, apache_session_job, spotify or lyft, if several have that name.")
+  @Nullable Peer from;
+
+  @Option(
+      names = "--dry-run",
+      description = "Check everything that can be, print Baton's resource, and change nothing.")
+  boolean dryRun;
+
+  @Option(
+      names = "--delete-old",
+      description =
+          "Delete the old resource once the job is Ready. The Lyft operator cannot stop a job otherwise.")
+  boolean deleteOld;
+
+  @Option(
+      names = "--flink-version",
+      paramLabel = "VERSION",
+      description = "The version in the image, such as 1.20, in place of the resource's.")
+  @Nullable String flinkVersion;
+
+  @Option(
+      names = "--session",
+      paramLabel = "NAME",
+      description = "For a FlinkSessionJob: Baton's session cluster.")
+  @Nullable String session;
+
+  @Override
+  public void run() {
+    Move.run(
+        plugin.client(),
+        plugin.terminal(),
+        new Move.Request(name, from, dryRun, deleteOld, flinkVersion, session, timeout.limit));
+  }
+}

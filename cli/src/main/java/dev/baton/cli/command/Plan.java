@@ -1,0 +1,205 @@
+package dev.baton.cli.command;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.baton.api.FlinkResource;
+import dev.baton.api.config.Defaults;
+import dev.baton.api.config.Policy;
+import dev.baton.api.spec.UpgradeMode;
+import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.End;
+import dev.baton.api.status.Origin;
+import dev.baton.api.status.Run;
+import dev.baton.api.validation.Validator;
+import dev.baton.cli.Plugin;
+import dev.baton.cli.Terminal;
+import dev.baton.cli.convert.Conversion;
+import dev.baton.cli.job.LiveJob;
+import dev.baton.cli.manifest.Check;
+import dev.baton.cli.manifest.Difference;
+import dev.baton.cli.manifest.Document;
+import dev.baton.operator.decide.Forecast;
+import dev.baton.operator.observe.Preview;
+import dev.baton.operator.revision.Revision;
+import dev.baton.operator.revision.RevisionRecords;
+import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.PrintWriter;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+    name = "plan",
+    description =
+        "Shows what applying manifests would change, whether the job would restart, and from which state. Writes nothing.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class Plan implements Callable<Integer> {
+  @ParentCommand Plugin plugin;
+  @Mixin Input input;
+  @Mixin Output output;
+
+  /**
+   * @param effect null for a spec that would be refused
+   * @param state where the job would take its state from
+   */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  record Item(
+      @JsonUnwrapped Verdict verdict,
+      List<Difference> changes,
+      @Nullable String effect,
+      boolean restarts,
+      List<String> because,
+      @Nullable String state) {}
+
+  @Override
+  public Integer call() {
+    List<Item> items =
+        input.batons().stream()
+            .filter(document -> !document.kind().equals("FlinkStateSnapshot"))
+            .map(this::plan)
+            .toList();
+    output.print(plugin.terminal(), Map.of("items", items), () -> items.forEach(this::print));
+    return items.stream().allMatch(item -> item.verdict().valid()) ? 0 : 1;
+  }
+
+  private Item plan(Document file) {
+    KubernetesSerialization json = plugin.client().getKubernetesSerialization();
+    LiveJob live =
+        LiveJob.find(plugin.client(), file.kind(), plugin.namespaceOf(file.json()), file.name())
+            .orElse(null);
+    List<ControllerRevision> records = live == null ? List.of() : live.records();
+    // The operator's defaults are on record with each revision.
+    Defaults defaults =
+        input
+            .defaults()
+            .or(
+                () ->
+                    records.stream()
+                        .flatMap(record -> RevisionRecords.read(record).stream())
+                        .reduce((older, newer) -> newer)
+                        .map(Revision::defaults))
+            .orElse(Defaults.NONE);
+    JsonNode before = live == null ? null : live.spec();
+    ObjectNode proposed = file.json().deepCopy();
+    String lastApplied =
+        live == null
+            ? null
+            : live.resource().getMetadata().getAnnotations().get(Conversion.LAST_APPLIED);
+    if (before != null && lastApplied != null && proposed.has("spec")) {
+      proposed.set(
+          "spec",
+          Difference.applied(
+              json.unmarshal(lastApplied, JsonNode.class).path("spec"),
+              before,
+              proposed.path("spec")));
+    }
+    Verdict verdict =
+        Verdict.of(file, Check.of(new Document(file.source(), proposed), before, defaults));
+    List<Difference> changes =
+        before == null ? List.of() : Difference.between(before, proposed.path("spec"));
+    if (!verdict.valid()) {
+      return new Item(verdict, changes, null, false, List.of(), null);
+    }
+
+    proposed.putPOJO("status", live == null ? null : live.status());
+    proposed
+        .withObject("/metadata")
+        .put("uid", live == null ? "new" : live.resource().getMetadata().getUid())
+        .put("generation", live == null ? 1 : live.resource().getMetadata().getGeneration() + 1);
+    FlinkResource resource = json.unmarshal(json.asJson(proposed), LiveJob.type(file.kind()));
+    Forecast forecast = Preview.of(resource, records, defaults, Instant.now());
+    Origin origin = forecast.origin();
+    Policy policy =
+        Validator.readablePolicy(new LiveJob(plugin.client(), resource).ownSpec(), defaults);
+    return new Item(
+        verdict,
+        changes,
+        forecast.effect().name().toLowerCase(Locale.ROOT),
+        forecast.effect() == Forecast.Effect.UPGRADE,
+        forecast.because(),
+        origin == null ? null : state(origin, policy, resource.statusOrNew().current()));
+  }
+
+  private static String state(Origin origin, Policy policy, @Nullable Run run) {
+    if (run == null && policy.restoring().fromApache()) {
+      return "the final savepoint of the Apache operator's job";
+    }
+    String named =
+        origin.path() != null
+            ? origin.path()
+            : policy.restoring().snapshotName() != null
+                ? "the FlinkStateSnapshot " + policy.restoring().snapshotName()
+                : "none";
+    return switch (origin.kind()) {
+      case EMPTY -> run == null ? "none" : "none: its present state is dropped";
+      case PATH -> named + (run == null ? "" : "; its present state is dropped");
+      case STORED ->
+          "the newest that an earlier resource of this name left in storage; or else " + named;
+      case NEWEST, NEWEST_IF_READABLE -> newest(Objects.requireNonNull(run), policy);
+    };
+  }
+
+  private static String newest(Run run, Policy policy) {
+    End end = run.end();
+    if (end != null) {
+      return end.savepoint() != null
+          ? end.savepoint()
+          : "its newest checkpoint in " + run.storage().checkpointDirectory();
+    }
+    if (run.launch().checkpointing() == Checkpointing.NEVER) {
+      return "none: a batch job starts again from its beginning";
+    }
+    return policy.upgradeMode() == UpgradeMode.SAVEPOINT
+        ? "a savepoint, taken as the job stops"
+        : "a checkpoint, taken just before the job is cancelled";
+  }
+
+  private void print(Item item) {
+    Terminal terminal = plugin.terminal();
+    PrintWriter out = terminal.out();
+    out.println(item.verdict().resource());
+    for (Difference change : item.changes()) {
+      out.println(
+          "  "
+              + (change.from() == null
+                  ? terminal.paint(Terminal.Tone.GOOD, "+ ")
+                  : change.to() == null
+                      ? terminal.paint(Terminal.Tone.BAD, "- ")
+                      : terminal.paint(Terminal.Tone.BUSY, "~ "))
+              + change.field()
+              + ": "
+              + Stream.of(change.from(), change.to())
+                  .filter(Objects::nonNull)
+                  .collect(Collectors.joining(" -> ")));
+    }
+    item.verdict().print(terminal, out);
+    String because =
+        item.because().isEmpty() ? "." : ", because of " + String.join(", ", item.because()) + ".";
+    out.println(
+        "  "
+            + switch (Objects.requireNonNullElse(item.effect(), "")) {
+              case "nothing" -> "Nothing restarts.";
+              case "start" -> "It starts for the first time.";
+              case "upgrade" -> "It restarts" + because;
+              case "rescale" -> "It is rescaled in place" + because;
+              case "suspend" -> "It is suspended.";
+              case "resume" -> "It resumes.";
+              default -> "It would be refused.";
+            });
+    if (item.state() != null) {
+      out.println("  State: " + item.state());
+    }
+  }
+}

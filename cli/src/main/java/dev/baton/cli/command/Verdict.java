@@ -1,0 +1,39 @@
+package dev.baton.cli.command;
+
+import dev.baton.api.validation.Finding;
+import dev.baton.api.validation.Findings;
+import dev.baton.cli.Terminal;
+import dev.baton.cli.manifest.Document;
+import java.io.PrintWriter;
+import java.util.List;
+
+/** What validation says of one resource in a file. */
+record Verdict(
+    String source, String resource, boolean valid, List<String> errors, List<String> warnings) {
+  static Verdict of(Document document, Findings findings) {
+    return new Verdict(
+        document.source(),
+        document.title(),
+        findings.errors().isEmpty(),
+        findings.errors().stream().map(Finding::toString).toList(),
+        findings.warnings().stream().map(Finding::toString).toList());
+  }
+
+  void print(Terminal terminal, PrintWriter to) {
+    boolean painted = to.equals(terminal.out());
+    errors.forEach(
+        error ->
+            to.println(
+                "  "
+                    + (painted ? terminal.paint(Terminal.Tone.BAD, "error:") : "error:")
+                    + " "
+                    + error));
+    warnings.forEach(
+        warning ->
+            to.println(
+                "  "
+                    + (painted ? terminal.paint(Terminal.Tone.BUSY, "warning:") : "warning:")
+                    + " "
+                    + warning));
+  }
+}

@@ -1,0 +1,172 @@
+package dev.baton.cli.convert;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.baton.api.config.FlinkOptions;
+import dev.baton.api.config.OptionTree;
+import dev.baton.api.config.PodTemplates;
+import dev.baton.api.validation.Validator;
+import dev.baton.cli.Refusal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * One resource on its way to Baton. A field is taken out of the source as it is carried over, so
+ * whatever no rule knew of is left, and is reported.
+ */
+final class Draft {
+  private final ObjectNode source;
+  private final ObjectNode spec = JsonNodeFactory.instance.objectNode();
+  private final List<String> notes = new ArrayList<>();
+  private final List<String> required = new ArrayList<>();
+
+  Draft(JsonNode spec) {
+    source =
+        spec instanceof ObjectNode given ? given.deepCopy() : JsonNodeFactory.instance.objectNode();
+  }
+
+  ObjectNode spec() {
+    return spec;
+  }
+
+  ObjectNode options() {
+    return spec.withObject("/flinkConfiguration");
+  }
+
+  /** By JSON pointer, as are all places here. A null reads as missing. */
+  JsonNode peek(String from) {
+    return source.at(from).isNull() ? MissingNode.getInstance() : source.at(from);
+  }
+
+  JsonNode take(String from) {
+    JsonNode value = peek(from);
+    JsonPointer pointer = JsonPointer.compile(from);
+    if (source.at(pointer.head()) instanceof ObjectNode parent) {
+      parent.remove(pointer.last().getMatchingProperty());
+    }
+    return value;
+  }
+
+  /** Takes a whole number, and refuses what would read as another. */
+  int number(String from, int otherwise) {
+    JsonNode value = take(from);
+    if (!value.isMissingNode() && !value.asText().matches("[0-9]{1,9}")) {
+      throw new Refusal(path(from) + " must be a whole number");
+    }
+    return value.asInt(otherwise);
+  }
+
+  void carry(String from, String to) {
+    set(to, take(from));
+  }
+
+  void set(String to, JsonNode value) {
+    if (!value.isMissingNode()) {
+      JsonPointer pointer = JsonPointer.compile(to);
+      spec.withObject(pointer.head()).set(pointer.last().getMatchingProperty(), value);
+    }
+  }
+
+  void set(String to, String text) {
+    set(to, TextNode.valueOf(text));
+  }
+
+  void carryOption(String from, String option) {
+    JsonNode value = take(from);
+    if (!value.isMissingNode()) {
+      setOption(option, value);
+    }
+  }
+
+  /** In place of whichever spelling of it is there. */
+  void setOption(String option, JsonNode value) {
+    FlinkOptions.spellings(option).forEach(options()::remove);
+    options().set(option, value);
+  }
+
+  Optional<String> option(String option) {
+    return FlinkOptions.of(spec.get("flinkConfiguration")).get(option);
+  }
+
+  /** Flattens a tree of options, and leaves out those that Baton sets itself or has no use for. */
+  void carryOptions(String from, Predicate<String> pointless) {
+    for (OptionTree.Leaf leaf : OptionTree.leaves(peek(from).isObject() ? take(from) : null)) {
+      String field = path(from) + "[" + leaf.key() + "]";
+      if (Validator.overrules(leaf.key(), leaf.text().orElse(""))) {
+        notes.add(field + " is not carried: Baton sets it itself.");
+      } else if (pointless.test(leaf.key())) {
+        notes.add(field + " is not carried: it has no effect here.");
+      } else {
+        options().set(leaf.key(), leaf.value());
+      }
+    }
+    // Of an option's names Flink reads the newest that is set.
+    for (String option : FlinkOptions.of(spec.get("flinkConfiguration")).asMap().keySet()) {
+      List<String> given = FlinkOptions.spellings(option).stream().filter(options()::has).toList();
+      for (String older : given.stream().skip(1).toList()) {
+        if (!options().remove(older).asText().equals(options().get(given.get(0)).asText())) {
+          notes.add(
+              path(from) + "[" + older + "] is not carried: " + given.get(0) + " overrides it.");
+        }
+      }
+    }
+  }
+
+  /** Writes out a default of the old operator's that is not Baton's. */
+  void keepDefault(String option, String value) {
+    if (option(option).isEmpty()) {
+      options().put(option, value);
+      note(
+          option
+              + " is set to "
+              + value
+              + ", as it was by default. Remove it for Baton's default.");
+    }
+  }
+
+  /** Flink's own container in a pod template, which is always the first. */
+  ObjectNode mainContainer(String template) {
+    ArrayNode containers = spec.withArray(template + "/spec/containers");
+    return containers.isEmpty()
+        ? containers.addObject().put("name", PodTemplates.MAIN_CONTAINER)
+        : (ObjectNode) containers.get(0);
+  }
+
+  void note(String note) {
+    notes.add(note);
+  }
+
+  /** Something had to be made up for the result to be valid, and will not work as it is. */
+  void require(String action) {
+    required.add(action);
+  }
+
+  List<String> required() {
+    return List.copyOf(required);
+  }
+
+  List<String> notes() {
+    List<String> all = new ArrayList<>(notes);
+    left("spec", source, all);
+    return all;
+  }
+
+  static String path(String pointer) {
+    return "spec" + pointer.replace('/', '.');
+  }
+
+  private static void left(String path, JsonNode value, List<String> notes) {
+    if (value.isObject()) {
+      value.forEachEntry((field, child) -> left(path + "." + field, child, notes));
+    } else if (!value.isNull()) {
+      notes.add(path + " is not carried: Baton has no such field.");
+    }
+  }
+}

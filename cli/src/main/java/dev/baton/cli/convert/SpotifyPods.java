@@ -1,0 +1,113 @@
+package dev.baton.cli.convert;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Gathers the pod settings that a FlinkCluster spreads over many fields into a template for each
+ * role.
+ */
+final class SpotifyPods {
+  private SpotifyPods() {}
+
+  static void apply(Draft draft) {
+    ObjectNode shared = JsonNodeFactory.instance.objectNode();
+    JsonNode variables = draft.take("/envVars");
+    append(shared, "env", variables);
+    append(shared, "envFrom", draft.take("/envFrom"));
+    hadoop(draft, shared);
+    gcp(draft, shared);
+    draft.carry("/image/pullSecrets", "/podTemplate/spec/imagePullSecrets");
+    draft.carry("/batchScheduler/priorityClassName", "/podTemplate/spec/priorityClassName");
+    // The lists go to each role whole, since two templates' lists would merge by position.
+    pod(draft, "/jobManager", "/jobManager/podTemplate", shared, variables);
+    pod(draft, "/taskManager", "/taskManager/podTemplate", shared, variables);
+    pod(draft, "/job", "/submitter/podTemplate", JsonNodeFactory.instance.objectNode(), variables);
+  }
+
+  private static void pod(
+      Draft draft, String from, String to, ObjectNode shared, JsonNode variables) {
+    draft.carry(from + "/podLabels", to + "/metadata/labels");
+    draft.carry(from + "/podAnnotations", to + "/metadata/annotations");
+    for (String field :
+        List.of(
+            "affinity",
+            "nodeSelector",
+            "tolerations",
+            "securityContext",
+            "hostAliases",
+            "initContainers")) {
+      draft.carry(from + "/" + field, to + "/spec/" + field);
+    }
+    for (JsonNode container : draft.spec().at(to + "/spec/initContainers")) {
+      if (container instanceof ObjectNode init) {
+        append(init, "env", variables);
+      }
+    }
+    ObjectNode main = shared.deepCopy();
+    append(main, "volumes", draft.take(from + "/volumes"));
+    append(main, "volumeMounts", draft.take(from + "/volumeMounts"));
+    append(main, "ports", draft.take(from + "/extraPorts"));
+    Optional.ofNullable(main.remove("volumes"))
+        .ifPresent(volumes -> draft.set(to + "/spec/volumes", volumes));
+    for (String probe : List.of("livenessProbe", "readinessProbe")) {
+      if (draft.take(from + "/" + probe) instanceof ObjectNode given) {
+        // The old operator laid these over a check of the RPC port.
+        if (Stream.of("exec", "httpGet", "tcpSocket", "grpc").noneMatch(given::has)) {
+          given.putObject("tcpSocket").put("port", "rpc");
+        }
+        main.set(probe, given);
+      }
+    }
+    JsonNode sidecars = draft.take(from + "/sidecars");
+    if (!main.isEmpty() || !sidecars.isEmpty()) {
+      draft.mainContainer(to).setAll(main);
+      append(draft.spec().withObject(to + "/spec"), "containers", sidecars);
+    }
+  }
+
+  private static void hadoop(Draft draft, ObjectNode shared) {
+    JsonNode configMap = draft.take("/hadoopConfig/configMapName");
+    if (configMap.isTextual()) {
+      String path = draft.take("/hadoopConfig/mountPath").asText("/etc/hadoop/conf");
+      mount(shared, "hadoop-config", path, "HADOOP_CONF_DIR", path)
+          .putObject("configMap")
+          .set("name", configMap);
+    }
+  }
+
+  private static void gcp(Draft draft, ObjectNode shared) {
+    JsonNode secret = draft.take("/gcpConfig/serviceAccount/secretName");
+    if (secret.isTextual()) {
+      String path = draft.take("/gcpConfig/serviceAccount/mountPath").asText("");
+      String key =
+          path.replaceFirst("/+$", "")
+              + "/"
+              + draft.take("/gcpConfig/serviceAccount/keyFile").asText("");
+      mount(shared, "gcp-service-account", path, "GOOGLE_APPLICATION_CREDENTIALS", key)
+          .putObject("secret")
+          .set("secretName", secret);
+    }
+  }
+
+  /** Returns the volume, which still lacks its source. */
+  private static ObjectNode mount(
+      ObjectNode shared, String name, String path, String variable, String value) {
+    shared
+        .withArrayProperty("volumeMounts")
+        .addObject()
+        .put("name", name)
+        .put("mountPath", path)
+        .put("readOnly", true);
+    shared.withArrayProperty("env").addObject().put("name", variable).put("value", value);
+    return shared.withArrayProperty("volumes").addObject().put("name", name);
+  }
+
+  private static void append(ObjectNode to, String list, JsonNode items) {
+    items.forEach(item -> to.withArrayProperty(list).add(item.<JsonNode>deepCopy()));
+  }
+}

@@ -1,0 +1,137 @@
+package dev.baton.cli.job;
+
+import dev.baton.api.status.End;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Timeline;
+import dev.baton.cli.Refusal;
+import dev.baton.cli.Terminal;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Follows one resource through a watch, so that no step is missed. */
+public final class Changes {
+  private Changes() {}
+
+  /**
+   * Shows each state of the resource to the condition, until that holds or throws.
+   *
+   * @param timeout null for none
+   */
+  public static <T extends HasMetadata> T until(
+      KubernetesClient client, T resource, @Nullable Duration timeout, Predicate<T> done) {
+    String title =
+        resource.getKind().toLowerCase(Locale.ROOT) + "/" + resource.getMetadata().getName();
+    BlockingQueue<Optional<T>> states = new LinkedBlockingQueue<>();
+    long deadline = System.nanoTime() + (timeout == null ? Long.MAX_VALUE / 2 : timeout.toNanos());
+    try (var informer =
+        client
+            .resource(resource)
+            .inform(
+                new ResourceEventHandler<>() {
+                  @Override
+                  public void onAdd(T state) {
+                    states.add(Optional.of(state));
+                  }
+
+                  @Override
+                  public void onUpdate(T old, T state) {
+                    onAdd(state);
+                  }
+
+                  @Override
+                  public void onDelete(T state, boolean unknown) {
+                    states.add(Optional.empty());
+                  }
+                })) {
+      if (informer.getStore().list().isEmpty()) {
+        states.add(Optional.empty());
+      }
+      while (true) {
+        Optional<T> next = states.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        T state =
+            Optional.ofNullable(next)
+                .orElseThrow(
+                    () ->
+                        new Refusal(
+                            "timed out waiting for " + title + "; what was asked for goes on"))
+                .orElseThrow(() -> new Refusal(title + " has been deleted"));
+        if (done.test(state)) {
+          return state;
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new Refusal("interrupted");
+    }
+  }
+
+  /** Prints each step of a job until it has come that far, and fails if it stalls on the way. */
+  public static LiveJob follow(
+      LiveJob job, PrintWriter out, @Nullable Duration timeout, Predicate<LiveJob> arrived) {
+    long generation = job.resource().getMetadata().getGeneration();
+    Instant began = Instant.now();
+    StringBuilder shown = new StringBuilder();
+    return new LiveJob(
+        job.client(),
+        until(
+            job.client(),
+            job.resource(),
+            timeout,
+            resource -> {
+              LiveJob now = new LiveJob(job.client(), resource);
+              if (!now.current() || resource.getMetadata().getGeneration() < generation) {
+                return false;
+              }
+              String step = String.format("%-10s %s", now.status().reason(), now.message());
+              if (!step.contentEquals(shown)) {
+                out.printf(
+                    Locale.ROOT,
+                    "%6.1fs  %s%n",
+                    Duration.between(began, Instant.now()).toMillis() / 1000.0,
+                    step);
+                shown.replace(0, shown.length(), step);
+              }
+              if (now.stalled()) {
+                throw new Refusal(
+                    job.title()
+                        + " has stalled with "
+                        + now.status().reason()
+                        + "; see kubectl baton status -n "
+                        + job.namespace()
+                        + " "
+                        + job.title());
+              }
+              return arrived.test(now);
+            }));
+  }
+
+  /** Follows a job until it is Ready, and ends with what that has cost or left. */
+  public static LiveJob toReady(LiveJob job, PrintWriter out, @Nullable Duration timeout) {
+    LiveJob ready = follow(job, out, timeout, now -> now.status().ready());
+    Run run = ready.status().current();
+    Run before = job.status().current();
+    End end = run == null ? null : run.end();
+    if (end != null && end.savepoint() != null) {
+      out.println("Savepoint: " + end.savepoint());
+    } else if (run != null
+        && (before == null
+            || before.attempt().number() != run.attempt().number()
+            || before.progress().provenAt() == null)) {
+      Timeline.of(run)
+          .downtime()
+          .ifPresent(downtime -> out.println("Downtime: " + Terminal.seconds(downtime)));
+    }
+    return ready;
+  }
+}

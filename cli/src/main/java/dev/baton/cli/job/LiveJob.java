@@ -1,0 +1,220 @@
+package dev.baton.cli.job;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.baton.api.FlinkDeployment;
+import dev.baton.api.FlinkResource;
+import dev.baton.api.FlinkSessionJob;
+import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.api.status.Cluster;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Host;
+import dev.baton.api.status.Session;
+import dev.baton.api.status.StatusCondition;
+import dev.baton.api.status.Version;
+import dev.baton.cli.Refusal;
+import dev.baton.cli.Terminal;
+import dev.baton.operator.observe.OwnObjects;
+import dev.baton.operator.render.Labels;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** A FlinkDeployment or FlinkSessionJob, as it was when it was read. */
+public record LiveJob(KubernetesClient client, FlinkResource resource) {
+  /** Finds NAME or KIND/NAME. A bare name is a FlinkDeployment's if there is one */
+  public static LiveJob named(KubernetesClient client, String reference) {
+    int slash = reference.indexOf('/');
+    String name = reference.substring(slash + 1);
+    String kind =
+        reference
+            .substring(0, Math.max(0, slash))
+            .toLowerCase(Locale.ROOT)
+            .replace(".flink.baton.dev", "");
+    List<String> kinds =
+        slash < 0
+            ? List.of("FlinkDeployment", "FlinkSessionJob")
+            : kind.matches("flinkdeployments?|batondep")
+                ? List.of("FlinkDeployment")
+                : kind.matches("flinksessionjobs?|batonjob")
+                    ? List.of("FlinkSessionJob")
+                    : List.of();
+    if (kinds.isEmpty()) {
+      throw new Refusal(
+          "write " + reference + " as NAME, flinkdeployment/NAME or flinksessionjob/NAME");
+    }
+    return kinds.stream()
+        .flatMap(each -> find(client, each, client.getNamespace(), name).stream())
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    "Baton has no "
+                        + String.join(" or ", kinds)
+                        + " "
+                        + name
+                        + " in the namespace "
+                        + client.getNamespace()));
+  }
+
+  public static Optional<LiveJob> find(
+      KubernetesClient client, String kind, String namespace, String name) {
+    // The name becomes part of a URL.
+    if (!name.matches("[a-z0-9]([a-z0-9.-]*[a-z0-9])?")) {
+      return Optional.empty();
+    }
+    return Optional.<FlinkResource>ofNullable(
+            client.resources(type(kind)).inNamespace(namespace).withName(name).get())
+        .map(found -> new LiveJob(client, found));
+  }
+
+  public static Class<? extends FlinkResource> type(String kind) {
+    return kind.equals("FlinkSessionJob") ? FlinkSessionJob.class : FlinkDeployment.class;
+  }
+
+  public String name() {
+    return resource.getMetadata().getName();
+  }
+
+  public String namespace() {
+    return resource.getMetadata().getNamespace();
+  }
+
+  /** As kubectl names it. */
+  public String title() {
+    return resource.getKind().toLowerCase(Locale.ROOT) + "/" + name();
+  }
+
+  public FlinkDeploymentStatus status() {
+    return resource.statusOrNew();
+  }
+
+  /** As it is stored, with any field that this release does not know. */
+  public ObjectNode spec() {
+    String path =
+        "/apis/"
+            + resource.getApiVersion()
+            + "/namespaces/"
+            + namespace()
+            + "/"
+            + resource.getPlural()
+            + "/"
+            + name();
+    String stored = client.raw(path);
+    if (stored == null) {
+      throw new Refusal(title() + " has been deleted");
+    }
+    return client
+        .getKubernetesSerialization()
+        .unmarshal(stored, ObjectNode.class)
+        .withObject("/spec");
+  }
+
+  /** For a session job, its own parts. */
+  public FlinkDeploymentSpec ownSpec() {
+    return resource instanceof FlinkSessionJob job
+        ? job.getSpec().own()
+        : ((FlinkDeployment) resource).getSpec();
+  }
+
+  /** Refuses a session cluster. */
+  public LiveJob withJob() {
+    if (ownSpec().job() == null) {
+      throw new Refusal(title() + " is a session cluster; name one of its jobs");
+    }
+    return this;
+  }
+
+  /** Whether its status speaks of its newest spec. */
+  public boolean current() {
+    return status().observedGeneration() >= resource.getMetadata().getGeneration();
+  }
+
+  public boolean stalled() {
+    return status().condition(StatusCondition.STALLED).isPresent();
+  }
+
+  public String message() {
+    return Terminal.printable(
+        status().condition(StatusCondition.READY).map(StatusCondition::message).orElse(""));
+  }
+
+  /** The revision that runs, or ran last. */
+  public Optional<String> revision() {
+    FlinkDeploymentStatus status = status();
+    return Optional.ofNullable(status.current())
+        .map(run -> run.attempt().version())
+        .or(() -> Optional.ofNullable(status.session()).map(Session::served))
+        .map(Version::revision);
+  }
+
+  /** Changes the spec, unless someone else has since this was read. */
+  public LiveJob edit(Consumer<ObjectNode> change) {
+    ObjectNode spec = spec();
+    change.accept(spec);
+    ArrayNode patch = JsonNodeFactory.instance.arrayNode();
+    patch
+        .addObject()
+        .put("op", "test")
+        .put("path", "/metadata/generation")
+        .put("value", resource.getMetadata().getGeneration());
+    patch.addObject().put("op", "replace").put("path", "/spec").set("value", spec);
+    PatchContext context =
+        new PatchContext.Builder()
+            .withPatchType(PatchType.JSON)
+            .withFieldManager("kubectl-baton")
+            .build();
+    return new LiveJob(client, client.resource(resource).patch(context, patch.toString()));
+  }
+
+  /** Its revision records, the oldest first. */
+  public List<ControllerRevision> records() {
+    return client
+        .apps()
+        .controllerRevisions()
+        .inNamespace(namespace())
+        .withLabel(Labels.OWNER_UID, resource.getMetadata().getUid())
+        .withoutLabel("controller.kubernetes.io/hash")
+        .list()
+        .getItems()
+        .stream()
+        .sorted(Comparator.comparing(ControllerRevision::getRevision))
+        .toList();
+  }
+
+  /** The newest cluster's first. A session job's JobManagers and TaskManagers are its session's. */
+  public List<Pod> pods(String component, boolean servingOnly) {
+    FlinkDeploymentStatus status = status();
+    Integer serving =
+        status.session() != null
+            ? status.session().serving()
+            : status.current() == null
+                ? null
+                : Integer.valueOf(status.current().attempt().cluster());
+    boolean flinks = component.equals(Labels.JOB_MANAGER) || component.equals(Labels.TASK_MANAGER);
+    Host host =
+        flinks && serving != null ? status.cluster(serving).map(Cluster::host).orElse(null) : null;
+    Integer cluster = host == null ? serving : Integer.valueOf(host.cluster());
+    return client
+        .pods()
+        .inNamespace(namespace())
+        .withLabel(Labels.OWNER_UID, host == null ? resource.getMetadata().getUid() : host.uid())
+        .withLabel(Labels.COMPONENT, component)
+        .list()
+        .getItems()
+        .stream()
+        .filter(
+            pod -> !servingOnly || Objects.equals(cluster, OwnObjects.number(pod, Labels.CLUSTER)))
+        .sorted(Comparator.comparingInt(pod -> -OwnObjects.number(pod, Labels.CLUSTER)))
+        .toList();
+  }
+}

@@ -1,0 +1,89 @@
+package dev.baton.cli.manifest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One field that two specs give differently. A value that may be a secret is not shown. */
+public record Difference(String field, @Nullable String from, @Nullable String to) {
+  private static final Pattern SENSITIVE =
+      Pattern.compile(
+          "(?i)secret|passw|token|credential|apikey|[._-]key|header|jaas|env\\b|\\.args|sql|://[^/\\s]*@|\\?");
+  private static final int LONGEST = 100;
+
+  public static List<Difference> between(JsonNode from, JsonNode to) {
+    List<Difference> differences = new ArrayList<>();
+    compare("spec", from, to, differences);
+    return differences;
+  }
+
+  /**
+   * The spec after {@code kubectl apply}, which keeps what someone else has set and it never did.
+   */
+  public static JsonNode applied(JsonNode lastApplied, JsonNode live, JsonNode file) {
+    if (!file.isObject() || !(live instanceof ObjectNode present)) {
+      return file;
+    }
+    ObjectNode merged = present.deepCopy();
+    lastApplied.forEachEntry((field, value) -> merged.remove(field));
+    file.forEachEntry(
+        (field, value) -> {
+          if (value.isNull()) {
+            merged.remove(field);
+          } else {
+            merged.set(field, applied(lastApplied.path(field), live.path(field), value));
+          }
+        });
+    return merged;
+  }
+
+  private static void compare(
+      String path, JsonNode from, JsonNode to, List<Difference> differences) {
+    boolean sameNumber =
+        from.isNumber() && to.isNumber() && from.decimalValue().compareTo(to.decimalValue()) == 0;
+    if (from.equals(to) || sameNumber || (absent(from) && absent(to))) {
+      return;
+    }
+    if ((from.isObject() || absent(from))
+        && (to.isObject() || absent(to))
+        && from.size() + to.size() > 0) {
+      Stream.concat(from.propertyStream(), to.propertyStream())
+          .map(Map.Entry::getKey)
+          .distinct()
+          .forEach(
+              field ->
+                  compare(
+                      path + (field.contains(".") ? "[" + field + "]" : "." + field),
+                      from.path(field),
+                      to.path(field),
+                      differences));
+    } else if ((from.isArray() || absent(from)) && (to.isArray() || absent(to))) {
+      for (int i = 0; i < Math.max(from.size(), to.size()); i++) {
+        compare(path + "[" + i + "]", from.path(i), to.path(i), differences);
+      }
+    } else {
+      differences.add(new Difference(path, show(path, from), show(path, to)));
+    }
+  }
+
+  private static boolean absent(JsonNode value) {
+    return value.isMissingNode() || value.isNull();
+  }
+
+  private static @Nullable String show(String path, JsonNode value) {
+    if (absent(value)) {
+      return null;
+    }
+    String text = value.toString();
+    // A plan ends up in the logs of CI.
+    if (value.isContainerNode() || SENSITIVE.matcher(path + " " + text).find()) {
+      return "(hidden)";
+    }
+    return text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text;
+  }
+}

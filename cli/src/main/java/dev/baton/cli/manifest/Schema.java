@@ -1,0 +1,115 @@
+package dev.baton.cli.manifest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.baton.api.FlinkDeployment;
+import dev.baton.api.validation.Finding;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What the API server checks against the CRD before the webhook sees a resource. */
+public final class Schema {
+  private static final Set<String> KINDS =
+      Set.of("FlinkDeployment", "FlinkSessionJob", "FlinkStateSnapshot");
+
+  private final JsonNode spec;
+
+  private Schema(JsonNode spec) {
+    this.spec = spec;
+  }
+
+  public static Optional<Schema> of(String kind) {
+    return Optional.of(kind)
+        .filter(KINDS::contains)
+        .map(
+            known ->
+                "/META-INF/fabric8/" + known.toLowerCase(Locale.ROOT) + "s.flink.baton.dev-v1.yml")
+        .map(crd -> YamlText.read(crd, FlinkDeployment.class.getResourceAsStream(crd)).get(0))
+        .map(crd -> new Schema(crd.at("/spec/versions/0/schema/openAPIV3Schema/properties/spec")));
+  }
+
+  /** Takes the fields that the CRD does not know out of a spec, and returns their paths. */
+  public List<String> prune(JsonNode value) {
+    List<String> unknown = new ArrayList<>();
+    walk("spec", spec, value, unknown, new ArrayList<>());
+    return unknown;
+  }
+
+  /** The values of the wrong type, or outside their choices or range. */
+  List<Finding> misfits(JsonNode value) {
+    List<Finding> misfits = new ArrayList<>();
+    walk("spec", spec, value, new ArrayList<>(), misfits);
+    return misfits;
+  }
+
+  private static void walk(
+      String path, JsonNode schema, JsonNode value, List<String> unknown, List<Finding> misfits) {
+    if (value.isNull() || value.isMissingNode()) {
+      return;
+    }
+    Optional<String> expected = expectation(schema, value);
+    if (expected.isPresent()) {
+      misfits.add(new Finding(path, null, "must be " + expected.get()));
+    } else if (value.isArray() && schema.has("items")) {
+      for (int i = 0; i < value.size(); i++) {
+        walk(path + "[" + i + "]", schema.path("items"), value.get(i), unknown, misfits);
+      }
+    } else if (value instanceof ObjectNode object
+        && !schema.path("x-kubernetes-preserve-unknown-fields").asBoolean()) {
+      for (String field : object.propertyStream().map(Map.Entry::getKey).toList()) {
+        JsonNode known =
+            schema.has("additionalProperties")
+                ? schema.get("additionalProperties")
+                : schema.path("properties").path(field);
+        if (known.isMissingNode()) {
+          unknown.add(path + "." + field);
+          object.remove(field);
+        } else {
+          walk(path + "." + field, known, object.path(field), unknown, misfits);
+        }
+      }
+    }
+  }
+
+  private static Optional<String> expectation(JsonNode schema, JsonNode value) {
+    if (schema.has("enum") && schema.path("enum").valueStream().noneMatch(value::equals)) {
+      return Optional.of(
+          "one of "
+              + schema
+                  .path("enum")
+                  .valueStream()
+                  .map(JsonNode::asText)
+                  .collect(Collectors.joining(", ")));
+    }
+    return switch (schema.path("type").asText()) {
+      case "string" -> unless(value.isTextual(), "text; put it in quotes");
+      case "boolean" -> unless(value.isBoolean(), "true or false, without quotes");
+      case "array" -> unless(value.isArray(), "a list");
+      case "object" -> unless(value.isObject(), "a map");
+      case "integer" ->
+          unless(value.canConvertToExactIntegral(), "a whole number, without quotes")
+              .or(
+                  () ->
+                      unless(
+                          value.asDouble()
+                              >= schema.path("minimum").asDouble(Double.NEGATIVE_INFINITY),
+                          "at least " + schema.path("minimum").asLong()))
+              .or(
+                  () ->
+                      unless(
+                          value.asDouble()
+                              <= schema.path("maximum").asDouble(Double.POSITIVE_INFINITY),
+                          "at most " + schema.path("maximum").asLong()));
+      default -> Optional.empty();
+    };
+  }
+
+  private static Optional<String> unless(boolean fits, String expected) {
+    return fits ? Optional.empty() : Optional.of(expected);
+  }
+}

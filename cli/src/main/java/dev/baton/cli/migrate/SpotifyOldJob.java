@@ -1,0 +1,55 @@
+package dev.baton.cli.migrate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.baton.cli.convert.SpotifyRules;
+import java.util.Optional;
+
+/** It is cancelled through an annotation, which takes a savepoint if the spec names a directory. */
+record SpotifyOldJob() implements OldJob {
+  private static final String CANCEL = "job-cancel";
+
+  @Override
+  public Standing standing(JsonNode resource) {
+    JsonNode job = resource.at("/status/components/job");
+    boolean asked =
+        resource.at("/metadata/annotations").path(SpotifyRules.CONTROL).asText().equals(CANCEL);
+    String savepoint =
+        job.path("finalSavepoint").asBoolean() ? job.path("savepointLocation").textValue() : null;
+    // The job's end can reach the status before its savepoint does.
+    boolean reported =
+        savepoint != null
+            || (!asked && !resource.at("/status/savepoint/state").asText().equals("InProgress"));
+    if (job.path("state").asText().matches("Cancelled|Succeeded")) {
+      return reported ? new Stopped(savepoint) : new Stopping();
+    }
+    return asked ? new Stopping() : new Running();
+  }
+
+  @Override
+  public Optional<String> obstacle(JsonNode resource, boolean stateful) {
+    if (!resource.at("/status/components/job/state").asText().equals("Running")) {
+      return Optional.of("its job is not running");
+    }
+    // In both cases the Spotify operator cancels without a savepoint.
+    if (stateful && !resource.at("/spec/job/savepointsDir").isTextual()) {
+      return Optional.of("it has no spec.job.savepointsDir; set that first");
+    }
+    return stateful && resource.at("/status/savepoint/state").asText().equals("InProgress")
+        ? Optional.of("a savepoint is in progress; try again after it")
+        : Optional.empty();
+  }
+
+  @Override
+  public ObjectNode stop(JsonNode resource, boolean stateful) {
+    ObjectNode patch = JsonNodeFactory.instance.objectNode();
+    patch.withObject("/metadata/annotations").put(SpotifyRules.CONTROL, CANCEL);
+    return patch;
+  }
+
+  @Override
+  public Optional<String> restart() {
+    return Optional.of("{\"spec\":{\"job\":{\"fromSavepoint\":\"SAVEPOINT\"}}}");
+  }
+}

@@ -1,0 +1,198 @@
+package dev.baton.e2e.plugin;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.baton.e2e.harness.Cluster;
+import dev.baton.e2e.harness.Flink;
+import dev.baton.e2e.harness.Manifest;
+import dev.baton.e2e.harness.Sandbox;
+import dev.baton.examples.ledger.audit.Run;
+import java.util.Locale;
+
+/**
+ * Stands in for another operator. Its job is a real one, which Baton runs under another name; this
+ * stops that job when the operator's own resource asks for it, and reports in that one's status
+ * fields.
+ */
+final class OldOperator {
+  enum Kind {
+    APACHE("flink.apache.org", "FlinkDeployment"),
+    SPOTIFY("flinkoperator.k8s.io", "FlinkCluster"),
+    LYFT("flink.k8s.io", "FlinkApplication");
+
+    final String group;
+    final String kind;
+
+    Kind(String group, String kind) {
+      this.group = group;
+      this.kind = kind;
+    }
+
+    String plural() {
+      return kind.toLowerCase(Locale.ROOT) + "s";
+    }
+  }
+
+  private static final String CRD =
+      """
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata:
+        name: PLURAL.GROUP
+        annotations: {api-approved.kubernetes.io: "unapproved, for tests"}
+      spec:
+        group: GROUP
+        scope: Namespaced
+        names: {plural: PLURAL, kind: KIND}
+        versions:
+          - name: v1beta1
+            served: true
+            storage: true
+            subresources: {status: {}}
+            schema:
+              openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}
+      """;
+
+  private final Sandbox sandbox;
+  private final Kind kind;
+  private final Manifest engine;
+  final Run run;
+
+  /**
+   * @param spec of its resource, which is named ledger
+   */
+  OldOperator(Sandbox sandbox, Kind kind, JsonNode spec) {
+    this.sandbox = sandbox;
+    this.kind = kind;
+    install();
+    engine = sandbox.manifest("ledger", Flink.V2_2).label("old").with("/metadata/name", "engine");
+    sandbox.job("ledger");
+    run = sandbox.job("ledger").awaitOutputOf(sandbox.apply(engine).awaitReady("Running").jobId());
+    Manifest resource =
+        Manifest.parse("{metadata: {name: ledger, labels: {argocd.argoproj.io/instance: shop}}}")
+            .with("/apiVersion", kind.group + "/v1beta1")
+            .with("/kind", kind.kind)
+            .with("/spec", spec);
+    sandbox
+        .applyYaml(
+            (kind == Kind.LYFT
+                    ? resource.append("/metadata/finalizers", "job.finalizers.flink.k8s.io")
+                    : resource)
+                .toString())
+        .require();
+    report(
+        switch (kind) {
+          case APACHE -> apacheStatus("RUNNING", "running", "file:///state/stale");
+          case SPOTIFY ->
+              "{components: {job: {state: Running, savepointLocation: 'file:///state/stale'}}}";
+          case LYFT -> "{phase: Running}";
+        });
+  }
+
+  String name() {
+    return kind.plural() + "." + kind.group + "/ledger";
+  }
+
+  JsonNode resource() {
+    return Cluster.get(
+        "/apis/%s/v1beta1/namespaces/%s/%s/ledger"
+            .formatted(kind.group, sandbox.namespace(), kind.plural()));
+  }
+
+  boolean askedToStop() {
+    JsonNode resource = resource();
+    return switch (kind) {
+      case APACHE -> resource.at("/spec/job/state").asText().equals("suspended");
+      case SPOTIFY ->
+          resource
+              .at("/metadata/annotations")
+              .path("flinkclusters.flinkoperator.k8s.io/user-control")
+              .asText()
+              .equals("job-cancel");
+      case LYFT ->
+          resource.at("/metadata/deletionTimestamp").isTextual()
+              && resource.at("/spec/deleteMode").asText().equals("Savepoint");
+    };
+  }
+
+  /** Returns the final savepoint. */
+  String stop() {
+    String savepoint =
+        sandbox
+            .apply(engine.with("/spec/job/state", "suspended"))
+            .awaitReady("Suspended")
+            .json()
+            .at("/current/end/savepoint")
+            .asText();
+    report(
+        switch (kind) {
+          case APACHE -> apacheStatus("FINISHED", "suspended", savepoint);
+          case SPOTIFY ->
+              "{components: {job: {state: Cancelled, finalSavepoint: true, savepointLocation: '"
+                  + savepoint
+                  + "'}}}";
+          case LYFT -> "{phase: Deleting, savepointPath: '" + savepoint + "'}";
+        });
+    if (kind == Kind.LYFT) {
+      sandbox.kubectl(
+          "patch",
+          name(),
+          "--type=json",
+          "-p",
+          "[{\"op\":\"remove\",\"path\":\"/metadata/finalizers/0\"}]");
+    }
+    return savepoint;
+  }
+
+  private String apacheStatus(String job, String state, String savepoint) {
+    String reconciled =
+        Cluster.yaml(
+                "{spec: {job: {state: "
+                    + state
+                    + ", upgradeMode: savepoint}, flinkConfiguration: {pipeline.jobvertex-parallelism-overrides: '"
+                    + "0".repeat(32)
+                    + ":2'}}}")
+            .toString();
+    return "{jobStatus: {state: %s, jobId: '%s', upgradeSavepointPath: '%s'}, reconciliationStatus: {state: DEPLOYED, lastReconciledSpec: '%s'}}"
+        .formatted(job, run.jobId(), savepoint, reconciled);
+  }
+
+  private void report(String status) {
+    sandbox.kubectl(
+        "patch",
+        name(),
+        "--subresource=status",
+        "--type=merge",
+        "-p",
+        Cluster.yaml("status: " + status).toString());
+  }
+
+  /** A CRD that the test brings goes with it: kubectl would take flinkdeployments for Apache's. */
+  private void install() {
+    String crd = kind.plural() + "." + kind.group;
+    if (Cluster.run("kubectl", "get", "crd", crd).succeeded()) {
+      return;
+    }
+    Cluster.runWithInput(
+            CRD.replace("PLURAL", kind.plural())
+                .replace("GROUP", kind.group)
+                .replace("KIND", kind.kind),
+            "kubectl",
+            "create",
+            "-f-")
+        .require();
+    sandbox.repairAfterwards(
+        () -> {
+          Cluster.run(
+              "kubectl",
+              "-n",
+              sandbox.namespace(),
+              "patch",
+              name(),
+              "--type=merge",
+              "-p",
+              "{\"metadata\":{\"finalizers\":null}}");
+          Cluster.kubectl("delete", "crd", crd);
+        });
+    Cluster.kubectl("wait", "--for=condition=Established", "crd/" + crd);
+  }
+}
