@@ -16,6 +16,7 @@
     <module>operator</module>
     <module>webhook</module>
     <module>cli</module>
+    <module>bench</module>
     <module>examples/ledger-job</module>
     <module>e2e-tests/test-job</module>
     <module>e2e-tests</module>

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Drives the example job for dev/demo and dev/bench, which set the variables below. Source it.
+# Drives the example job for dev/demo, which sets the variables below. Source it.
 
 kubectl=(kubectl) # with the context and namespace to use
 line=2.2          # of Flink

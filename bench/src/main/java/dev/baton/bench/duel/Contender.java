@@ -1,0 +1,194 @@
+package dev.baton.bench.duel;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.baton.bench.JobManifest;
+import dev.baton.bench.Waiting;
+import dev.baton.examples.ledger.audit.Ledger;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One operator's job, driven as a user would. */
+final class Contender {
+  private static final Duration QUICKLY = Duration.ofMillis(250);
+  private static final Duration SLOWLY = Duration.ofSeconds(1);
+
+  /**
+   * @param steps empty for an operator whose status does not tell them
+   * @param records when those around the gap were written
+   */
+  record Round(Output.Gap gap, Map<String, Duration> steps, List<Instant> records) {}
+
+  final String name;
+  private final KubernetesClient client;
+  private final String apiVersion;
+  private final Scenario scenario;
+  private final String line;
+  private final Path data;
+  private int starts;
+
+  Contender(KubernetesClient client, String apiVersion, Scenario scenario, String line, Path data) {
+    this.client = client;
+    this.apiVersion = apiVersion;
+    this.scenario = scenario;
+    this.line = line;
+    this.data = data;
+    name = apiVersion.replaceFirst("^flink\\.([a-z]+).*", "$1");
+  }
+
+  /** From applying the resource to its first record. */
+  Round start() {
+    starts++;
+    String manifest = scenario.manifest(apiVersion, name, storage(), line).toString();
+    Instant applied = Instant.now();
+    client.raw(collection(), "POST", manifest);
+    Waiting.until(name + " writes", QUICKLY, () -> output().files() > 0);
+    settle();
+    if (scenario == Scenario.LARGE_STATE) {
+      Waiting.until(
+          name + " has its state",
+          SLOWLY,
+          () -> output().times(applied).size() > Scenario.BALLAST_MEGABYTES);
+      awaitCheckpointAfter(Instant.now());
+    }
+    return new Round(new Output.Gap(applied, output().times(applied).get(0)), Map.of(), List.of());
+  }
+
+  Round upgrade(int version) {
+    return disturb(
+        () ->
+            client
+                .genericKubernetesResources(apiVersion, "FlinkDeployment")
+                .withName(name)
+                .patch(PatchContext.of(PatchType.JSON), JobManifest.relabel(version)));
+  }
+
+  Round deleteJobManager() {
+    return disturb(
+        () -> client.pods().withLabel("app", name).withLabel("component", "jobmanager").delete());
+  }
+
+  /** Deletes the job, and fails if its output shows that a figure was bought with a promise. */
+  void finish() {
+    client.raw(collection() + "/" + name, "DELETE", null);
+    Waiting.until(
+        name + " is gone",
+        SLOWLY,
+        () -> pods().isEmpty() && client.raw(collection() + "/" + name) == null);
+    Ledger ledger = Ledger.read(output().directory());
+    boolean mayRepeat = scenario != Scenario.SAVEPOINT && scenario != Scenario.WIDE;
+    if (!ledger.lost().isEmpty()
+        || !ledger.wrongTotals().isEmpty()
+        || ledger.hasOverlappingRuns()
+        || (!mayRepeat && !ledger.repeated().isEmpty())) {
+      throw new IllegalStateException("The output of " + name + " is not intact:\n" + ledger);
+    }
+  }
+
+  private Round disturb(Runnable action) {
+    int files = output().files();
+    Instant since = Instant.now().minusSeconds(5);
+    action.run();
+    Waiting.until(name + " writes again", QUICKLY, () -> output().files() > files);
+    settle();
+    List<Instant> records = output().times(since);
+    Output.Gap gap = Output.longestGap(records);
+    return new Round(gap, scenario.upgrades() ? steps(gap) : Map.of(), records);
+  }
+
+  /** Waits until the operator is content, only the job's own pods are left, and it checkpoints. */
+  private void settle() {
+    Instant writing = Instant.now();
+    Waiting.pause(Duration.ofSeconds(2));
+    Waiting.until(
+        name + " is at rest",
+        SLOWLY,
+        () -> {
+          JsonNode resource = get(collection() + "/" + name);
+          JsonNode status = resource.path("status");
+          return status.path("observedGeneration").equals(resource.at("/metadata/generation"))
+              && status.path("lifecycleState").asText().equals("STABLE")
+              && status.at("/jobStatus/state").asText().equals("RUNNING")
+              && pods().size() == 1 + scenario.taskManagers;
+        });
+    awaitCheckpointAfter(writing);
+  }
+
+  private void awaitCheckpointAfter(Instant time) {
+    Waiting.until(
+        name + " checkpoints",
+        SLOWLY,
+        () ->
+            flink("/checkpoints").at("/latest/completed/trigger_timestamp").asLong()
+                > time.toEpochMilli());
+  }
+
+  private Map<String, Duration> steps(Output.Gap gap) {
+    JsonNode launch = get(collection() + "/" + name).at("/status/current/launch");
+    if (!launch.at("/steps/endedAt").isTextual()) {
+      return Map.of();
+    }
+    JsonNode states = flink("").path("timestamps");
+    Instant ended = Instant.parse(launch.at("/steps/endedAt").asText());
+    Instant released = Instant.parse(launch.path("releasedAt").asText());
+    Instant received = Instant.ofEpochMilli(states.path("INITIALIZING").asLong());
+    Instant running = Instant.ofEpochMilli(states.path("RUNNING").asLong());
+    Map<String, Duration> steps = new LinkedHashMap<>();
+    steps.put("stop the old job", Duration.between(gap.from(), ended));
+    steps.put("fence and locate", Duration.between(ended, released));
+    steps.put("release and submit", Duration.between(released, received));
+    steps.put("Flink initializes the job", Duration.between(received, running));
+    steps.put("Flink deploys and restores", Duration.between(running, gap.to()));
+    return steps;
+  }
+
+  private JsonNode flink(String path) {
+    String jobId = get(collection() + "/" + name).at("/status/jobStatus/jobId").asText();
+    try {
+      return get(
+          "/api/v1/namespaces/"
+              + client.getNamespace()
+              + "/services/"
+              + name
+              + "-rest:rest/proxy/jobs/"
+              + jobId
+              + path);
+    } catch (KubernetesClientException notYet) {
+      return MissingNode.getInstance();
+    }
+  }
+
+  private List<Pod> pods() {
+    return client.pods().list().getItems().stream()
+        .filter(pod -> pod.getMetadata().getName().startsWith(name + "-"))
+        .toList();
+  }
+
+  private JsonNode get(String path) {
+    String body = client.raw(path);
+    return body == null
+        ? MissingNode.getInstance()
+        : client.getKubernetesSerialization().unmarshal(body, JsonNode.class);
+  }
+
+  private String collection() {
+    return "/apis/" + apiVersion + "/namespaces/" + client.getNamespace() + "/flinkdeployments";
+  }
+
+  private String storage() {
+    return client.getNamespace() + "/" + name + "-" + starts;
+  }
+
+  private Output output() {
+    return new Output(data.resolve(storage()).resolve("output"));
+  }
+}

@@ -1,0 +1,127 @@
+package dev.baton.bench.duel;
+
+import dev.baton.bench.Footprint;
+import dev.baton.bench.Samples;
+import dev.baton.bench.Waiting;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * Arguments: the scenario, the namespace, the rounds, the line of Flink, and each apiVersion to
+ * drive.
+ */
+public final class Duel {
+  private static final Map<String, String> MAIN_CLASSES =
+      Map.of("baton", ".OperatorMain", "apache", ".FlinkOperator");
+
+  private Duel() {}
+
+  public static void main(String[] args) throws IOException {
+    Scenario scenario = Scenario.named(args[0]);
+    int count = Integer.parseInt(args[2]);
+    Path data = Path.of(Objects.requireNonNull(System.getenv("FLINK_DATA"), "FLINK_DATA"));
+    try (KubernetesClient client =
+        new KubernetesClientBuilder()
+            .editOrNewConfig()
+            .withNamespace(args[1])
+            .withRequestRetryBackoffLimit(0)
+            .endConfig()
+            .build()) {
+      Map<Contender, List<Contender.Round>> results = new LinkedHashMap<>();
+      Stream.of(args)
+          .skip(4)
+          .forEach(
+              apiVersion ->
+                  results.put(
+                      new Contender(client, apiVersion, scenario, args[3], data),
+                      new ArrayList<>()));
+      if (scenario != Scenario.FIRST_START) {
+        results.keySet().forEach(Contender::start);
+      }
+      for (int round = 1; round <= count; round++) {
+        for (var entry : results.entrySet()) {
+          Contender.Round result = play(scenario, entry.getKey(), round);
+          entry.getValue().add(result);
+          System.out.printf(
+              "round %d, %s: %s s %s%n",
+              round,
+              entry.getKey().name,
+              Samples.seconds(result.gap().length()),
+              result.steps().values().stream().map(Samples::seconds).toList());
+        }
+      }
+      if (scenario == Scenario.SAVEPOINT) {
+        Waiting.pause(Duration.ofSeconds(30));
+        results.keySet().forEach(Duel::reportMemory);
+      }
+      if (scenario != Scenario.FIRST_START) {
+        results.keySet().forEach(Contender::finish);
+      }
+      report(scenario, results, Path.of("target/bench/" + args[0] + ".svg"));
+    }
+  }
+
+  private static Contender.Round play(Scenario scenario, Contender contender, int round) {
+    if (scenario != Scenario.FIRST_START) {
+      return scenario.upgrades() ? contender.upgrade(round) : contender.deleteJobManager();
+    }
+    Contender.Round started = contender.start();
+    contender.finish();
+    return started;
+  }
+
+  /** Of several replicas, the leader is the largest. */
+  private static void reportMemory(Contender contender) {
+    String main = MAIN_CLASSES.getOrDefault(contender.name, contender.name);
+    ProcessHandle.of(Long.getLong("node.pid"))
+        .orElseThrow()
+        .descendants()
+        .filter(
+            process ->
+                Stream.of(process.info().arguments().orElse(new String[0]))
+                    .anyMatch(argument -> argument.endsWith(main)))
+        .mapToLong(process -> Footprint.of(process).residentMebibytes())
+        .max()
+        .ifPresent(
+            resident ->
+                System.out.printf(
+                    "%s: the operator's RSS at rest is %d MiB%n", contender.name, resident));
+  }
+
+  private static void report(
+      Scenario scenario, Map<Contender, List<Contender.Round>> results, Path chart)
+      throws IOException {
+    Map<String, Contender.Round> typical = new LinkedHashMap<>();
+    results.forEach(
+        (contender, rounds) -> {
+          Samples gaps = new Samples(rounds.stream().map(round -> round.gap().length()).toList());
+          System.out.println(contender.name + ": " + gaps);
+          for (String step : rounds.get(0).steps().keySet()) {
+            System.out.println(
+                "  "
+                    + step
+                    + ": "
+                    + new Samples(rounds.stream().map(round -> round.steps().get(step)).toList()));
+          }
+          rounds.stream()
+              .filter(round -> round.gap().length().equals(gaps.median()))
+              .findFirst()
+              .ifPresent(round -> typical.put(contender.name, round));
+        });
+    if (scenario.upgrades()) {
+      Files.createDirectories(chart.getParent());
+      Files.writeString(chart, Chart.of(typical));
+      System.out.println("The median rounds are drawn in " + chart);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.baton.bench.duel;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.baton.bench.JobManifest;
+import java.util.Locale;
+
+/** What is measured, and on which job. */
+enum Scenario {
+  SAVEPOINT(1),
+  LAST_STATE(1),
+  WIDE(4),
+  LARGE_STATE(1),
+  FIRST_START(1),
+  FAILOVER(1),
+  RECOVERY(1);
+
+  static final int BALLAST_MEGABYTES = 1000;
+
+  final int taskManagers;
+
+  Scenario(int taskManagers) {
+    this.taskManagers = taskManagers;
+  }
+
+  static Scenario named(String name) {
+    return valueOf(name.toUpperCase(Locale.ROOT).replace('-', '_'));
+  }
+
+  boolean upgrades() {
+    return this != FIRST_START && this != FAILOVER && this != RECOVERY;
+  }
+
+  ObjectNode manifest(String apiVersion, String name, String storage, String line) {
+    ObjectNode manifest = JobManifest.of(apiVersion, name, storage);
+    ObjectNode spec = manifest.withObject("/spec");
+    ObjectNode job = spec.withObject("/job");
+    ObjectNode options = spec.withObject("/flinkConfiguration");
+    String image =
+        this == WIDE ? "bench-job-wide" : this == LARGE_STATE ? "bench-job-s3" : "bench-job";
+    spec.put("image", image + ":" + line).put("flinkVersion", "v" + line.replace('.', '_'));
+    // The Apache operator's last-state rests on high availability, so both get it.
+    if (this == LAST_STATE || this == LARGE_STATE || this == FAILOVER) {
+      job.put("upgradeMode", "last-state");
+      options
+          .put("high-availability.type", "kubernetes")
+          .put("high-availability.storageDir", "file:///flink-data/" + storage + "/ha");
+    }
+    if (this == WIDE) {
+      job.put("parallelism", taskManagers);
+      options.put("taskmanager.numberOfTaskSlots", "1");
+    }
+    if (this == LARGE_STATE) {
+      job.put("entryClass", "dev.baton.testjob.BallastJob");
+      job.withArray("/args").add("--megabytes").add(Integer.toString(BALLAST_MEGABYTES));
+      spec.withObject("/taskManager/resource").put("memory", "3072m");
+      options
+          .put("state.backend.type", "rocksdb")
+          .put("execution.checkpointing.incremental", "true")
+          .put("execution.checkpointing.interval", "10s")
+          .put("state.checkpoints.dir", "s3://state/" + storage + "/checkpoints")
+          .put("state.savepoints.dir", "s3://state/" + storage + "/savepoints")
+          .put("s3.endpoint", "http://s3:9000")
+          .put("s3.endpoint.region", "us-east-1")
+          .put("s3.path.style.access", "true")
+          .put("s3.access-key", "example-access")
+          .put("s3.secret-key", "example-secret")
+          .put(
+              "fs.s3a.aws.credentials.provider",
+              "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider");
+    }
+    return manifest;
+  }
+}
