@@ -79,6 +79,15 @@ class ConvertTest {
   }
 
   @Test
+  void jsonWithTabsAndEscapedSlashesGivesTheSame() throws IOException {
+    String json = yaml(APACHE).toPrettyString().replace("  ", "\t").replace("/", "\\/");
+
+    assertThat(Invocation.onText(directory, "convert", json).out())
+        .isNotEmpty()
+        .isEqualTo(Invocation.onText(directory, "convert", APACHE).out());
+  }
+
+  @Test
   void spotify() throws IOException {
     Invocation result =
         Invocation.onText(

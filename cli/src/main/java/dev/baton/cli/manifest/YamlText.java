@@ -1,15 +1,20 @@
 package dev.baton.cli.manifest;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.baton.cli.Refusal;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -28,12 +33,34 @@ import org.yaml.snakeyaml.resolver.Resolver;
 public final class YamlText {
   // A version written as 1.20 must not become 1.2.
   private static final ObjectMapper JSON =
-      JsonMapper.builder().disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES).build();
+      JsonMapper.builder()
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
+          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+          .build();
 
   private YamlText() {}
 
   /** The documents of a stream, without the empty ones. */
   public static List<JsonNode> read(String source, InputStream in) {
+    try {
+      byte[] text = in.readAllBytes();
+      // YAML 1.1 has neither JSON's tabs nor all of its escapes.
+      return json(text).orElseGet(() -> yaml(source, new ByteArrayInputStream(text)));
+    } catch (IOException e) {
+      throw new Refusal(source + " cannot be read: " + e);
+    }
+  }
+
+  private static Optional<List<JsonNode>> json(byte[] text) {
+    try (var values = JSON.readerFor(JsonNode.class).<JsonNode>readValues(text)) {
+      return Optional.of(values.readAll());
+    } catch (IOException notJson) {
+      return Optional.empty();
+    }
+  }
+
+  private static List<JsonNode> yaml(String source, InputStream in) {
     LoaderOptions options = new LoaderOptions();
     options.setAllowDuplicateKeys(false);
     options.setCodePointLimit(64 << 20);

@@ -67,7 +67,11 @@ class MigrationIT {
         .contains("fits the newest checkpoint");
     assertThat(
             sandbox.kubectl(
-                "get", "pods", "-oname", "-l", "app=ledger,type=flink-native-kubernetes"))
+                "get",
+                "pods",
+                "-oname",
+                "-l",
+                "app=ledger,component=jobmanager,type=flink-native-kubernetes"))
         .as("our pods behind the old Service")
         .isEmpty();
     job.awaitProgress(apache.run);

@@ -4,6 +4,7 @@ import static dev.baton.e2e.harness.LedgerAssert.assertIntact;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.baton.e2e.harness.Await;
 import dev.baton.e2e.harness.Cluster;
 import dev.baton.e2e.harness.DeployedJob;
@@ -126,8 +127,9 @@ class MonitoringIT {
 
   @Test
   @Order(5)
-  void theLogIsJsonAndNamesTheResource() {
-    List<JsonNode> lines = Operator.log().lines().map(Cluster::yaml).toList();
+  void theLogIsJsonAndNamesTheResource() throws IOException {
+    List<JsonNode> lines =
+        new ObjectMapper().readerFor(JsonNode.class).<JsonNode>readValues(Operator.log()).readAll();
 
     assertThat(lines)
         .allMatch(line -> line.has("level"))
