@@ -13,16 +13,16 @@ deploy_example() { # [IMAGE [MERGE_PATCH]]
     "${kubectl[@]}" apply -f -
 }
 
-delete_example() { "${kubectl[@]}" delete flinkdeployment ledger --ignore-not-found --timeout 3m; }
+delete_example() { "${kubectl[@]}" delete batondep ledger --ignore-not-found --timeout 3m; }
 
 # set_field JSON_POINTER TEXT
 set_field() {
-  "${kubectl[@]}" patch flinkdeployment ledger --type json -p "[{\"op\":\"replace\",\"path\":\"$1\",\"value\":\"$2\"}]"
+  "${kubectl[@]}" patch batondep ledger --type json -p "[{\"op\":\"replace\",\"path\":\"$1\",\"value\":\"$2\"}]"
 }
 
 relabel() { set_field /spec/job/args/1 "$1"; }
 
-job_id() { "${kubectl[@]}" get flinkdeployment ledger -o 'jsonpath={.status.jobStatus.jobId}'; }
+job_id() { "${kubectl[@]}" get batondep ledger -o 'jsonpath={.status.jobStatus.jobId}'; }
 
 # await REASON [OLD_JOB_ID]: shows the conditions until the newest spec has that reason, for another job than that one.
 # It watches, because polling would take processor time from the job that is being measured.
@@ -31,7 +31,7 @@ await() {
   local generation observed job stalled reason message
   local fields="{.metadata.generation}|{.status.observedGeneration}|{.status.jobStatus.jobId}"
   fields+="|{.status.conditions[?(@.type==\"Stalled\")].status}|{$ready.reason}|{$ready.message}{\"\\n\"}"
-  exec {watch}< <(exec timeout 600 "${kubectl[@]}" get flinkdeployment ledger --watch -o "jsonpath=$fields")
+  exec {watch}< <(exec timeout 600 "${kubectl[@]}" get batondep ledger --watch -o "jsonpath=$fields")
   local watcher=$! failure="gave up waiting for $1"
   while IFS='|' read -r -u "$watch" generation observed job stalled reason message; do
     [[ $generation == "$observed" && -n $reason ]] || continue

@@ -66,7 +66,7 @@ class RecreatedResourceIT {
   @Test
   @Order(2)
   void theSuccessorNeverRunsBesideItsPredecessor() {
-    sandbox.kubectl("delete", "flinkdeployment", "ledger", "--wait=false");
+    sandbox.kubectl("delete", "batondep", "ledger", "--wait=false");
     run = job.awaitRunAfter(run);
 
     assertSucceeded("v1", "v1");
@@ -89,7 +89,7 @@ class RecreatedResourceIT {
     List<String> before = job.children();
     long passes = Operator.reconciles();
 
-    sandbox.kubectl("delete", "flinkdeployment", "ledger", "--wait=false");
+    sandbox.kubectl("delete", "batondep", "ledger", "--wait=false");
     DeployedJob newcomer = sandbox.apply(sandbox.manifest("newcomer", Flink.V2_2));
     Await.throughout(
         Duration.ofSeconds(15),
@@ -100,7 +100,7 @@ class RecreatedResourceIT {
         });
     assertThat(Operator.reconciles()).as("the operator tried").isGreaterThan(passes);
 
-    sandbox.kubectl("delete", "flinkdeployment", "newcomer", "--wait=false");
+    sandbox.kubectl("delete", "batondep", "newcomer", "--wait=false");
     grant(rules);
     run = job.awaitRunAfter(run);
     assertSucceeded("v1", "v1", "v1");
@@ -115,12 +115,12 @@ class RecreatedResourceIT {
     Operator.scale(0);
     sandbox.kubectl(
         "patch",
-        "flinkdeployment",
+        "batondep",
         "ledger",
         "--type=merge",
         "-p",
         "{\"metadata\":{\"finalizers\":null}}");
-    sandbox.kubectl("delete", "flinkdeployment", "ledger", "--cascade=orphan");
+    sandbox.kubectl("delete", "batondep", "ledger", "--cascade=orphan");
     sandbox.apply(manifest);
     Operator.start();
     run = job.awaitRunAfter(run);

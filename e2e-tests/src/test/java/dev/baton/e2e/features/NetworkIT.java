@@ -132,7 +132,7 @@ class NetworkIT {
 
     sandbox.kubectl(
         "patch",
-        "flinkdeployment",
+        "batondep",
         "network",
         "--type=merge",
         "-p",

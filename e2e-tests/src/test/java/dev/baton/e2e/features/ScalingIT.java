@@ -54,7 +54,7 @@ class ScalingIT {
   }
 
   private void scaleTo(int replicas) {
-    sandbox.kubectl("scale", "flinkdeployment/scaling", "--replicas=" + replicas);
+    sandbox.kubectl("scale", "batondep/scaling", "--replicas=" + replicas);
 
     assertThat(job.awaitReady("Running").jobId()).isEqualTo(run.jobId());
     job.awaitProgress(run);

@@ -157,7 +157,7 @@ class SessionIT {
   @Test
   @Order(8)
   void deletingBothAtOnceEnds() {
-    sandbox.kubectl("delete", "flinkdeployment/session", "flinksessionjob/orders", "--wait=false");
+    sandbox.kubectl("delete", "batondep/session", "batonjob/orders", "--wait=false");
 
     session.deleteAndAwaitNothingLeft();
     orders.deleteAndAwaitNothingLeft();

@@ -132,7 +132,8 @@ public final class DeployedJob {
 
   /** Deletes it, and waits until nothing that Baton made for it is left. */
   public void deleteAndAwaitNothingLeft() {
-    sandbox.kubectl("delete", kind, name, "--wait=false", "--ignore-not-found");
+    sandbox.kubectl(
+        "delete", kind + ".flink.baton.dev", name, "--wait=false", "--ignore-not-found");
     Await.until(name + " is gone", () -> !exists());
     Await.untilAsserted("nothing is left", () -> assertThat(children()).isEmpty());
   }

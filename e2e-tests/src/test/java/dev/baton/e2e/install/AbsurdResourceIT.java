@@ -58,7 +58,7 @@ class AbsurdResourceIT {
               assertThat(
                       sandbox.kubectl(
                           "get",
-                          "flinkdeployment",
+                          "batondep",
                           name,
                           "-o=jsonpath={.status.reason}: {.status.conditions[0].message}"))
                   .startsWith("InvalidSpec: ")
@@ -81,8 +81,7 @@ class AbsurdResourceIT {
     deleteThem();
 
     Await.untilAsserted(
-        "they are gone",
-        () -> assertThat(sandbox.kubectl("get", "flinkdeployments", "-o=name")).isEmpty());
+        "they are gone", () -> assertThat(sandbox.kubectl("get", "batondep", "-o=name")).isEmpty());
   }
 
   private void assertServes(String name) {
@@ -103,7 +102,6 @@ class AbsurdResourceIT {
   }
 
   private void deleteThem() {
-    sandbox.kubectl(
-        "delete", "flinkdeployment", "deep", "long", "--ignore-not-found", "--wait=false");
+    sandbox.kubectl("delete", "batondep", "deep", "long", "--ignore-not-found", "--wait=false");
   }
 }

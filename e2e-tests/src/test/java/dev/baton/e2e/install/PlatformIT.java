@@ -103,7 +103,7 @@ class PlatformIT {
     String objects =
         sandbox.kubectl(
             "get",
-            "configmaps,controllerrevisions,flinkdeployments,events,statefulsets,jobs,pods",
+            "configmaps,controllerrevisions,batondep,events,statefulsets,jobs,pods",
             "--output=json");
     assertThat(objects).contains("team.password").doesNotContain("first-9f2c41", HIDDEN);
     assertThat(written).noneMatch(status -> status.json().toString().contains(HIDDEN));
@@ -220,7 +220,7 @@ class PlatformIT {
     assertIntact(job).repeatsNothing().hasRuns("v1", "v2").handsOver(run, next);
     assertThat(flinkOptions()).containsEntry("platform-wide", "new");
     assertThat(foreign.status().json().path("observedGeneration").asLong()).isEqualTo(-1);
-    sandbox.kubectl("delete", "flinkdeployment", "foreign");
+    sandbox.kubectl("delete", "batondep", "foreign");
   }
 
   @Test

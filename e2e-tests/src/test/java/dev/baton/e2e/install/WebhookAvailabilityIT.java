@@ -110,16 +110,16 @@ class WebhookAvailabilityIT {
     Await.until("the webhook is gone", () -> pods().isEmpty());
 
     assertThat(sandbox.tryApply(example().label("v3")).err()).contains("failed calling webhook");
-    sandbox.kubectl("label", "flinkdeployment", name, "team=a");
+    sandbox.kubectl("label", "batondep", name, "team=a");
     setFinalizers(name, "[\"example.com/hold\"]");
-    sandbox.kubectl("delete", "flinkdeployment", name, "--wait=false");
+    sandbox.kubectl("delete", "batondep", name, "--wait=false");
     setFinalizers(name, "null");
     assertThat(sandbox.job(name).exists()).isFalse();
   }
 
   private static void setFinalizers(String name, String json) {
     String patch = "--patch={\"metadata\": {\"finalizers\": " + json + "}}";
-    sandbox.kubectl("patch", "flinkdeployment", name, "--type=merge", patch);
+    sandbox.kubectl("patch", "batondep", name, "--type=merge", patch);
   }
 
   private static void assertNoneRefusedWhileReplacingPods(Runnable operation) {

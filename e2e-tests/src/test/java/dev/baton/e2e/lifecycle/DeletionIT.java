@@ -50,7 +50,7 @@ class DeletionIT {
     sandbox.apply(manifest()).awaitOutputLabelled("v1");
 
     // Kubernetes removes the children while the finalizer is still pending.
-    sandbox.kubectl("delete", "flinkdeployment", "ledger", "--cascade=foreground", "--wait=false");
+    sandbox.kubectl("delete", "batondep", "ledger", "--cascade=foreground", "--wait=false");
     job.deleteAndAwaitNothingLeft();
   }
 

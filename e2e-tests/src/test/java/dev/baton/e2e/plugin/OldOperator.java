@@ -166,7 +166,7 @@ final class OldOperator {
         Cluster.yaml("status: " + status).toString());
   }
 
-  /** A CRD that the test brings goes with it: kubectl would take flinkdeployments for Apache's. */
+  /** A CRD that the test brings goes with it. */
   private void install() {
     String crd = kind.plural() + "." + kind.group;
     if (Cluster.run("kubectl", "get", "crd", crd).succeeded()) {

@@ -53,8 +53,7 @@ class RequestsIT {
   @Order(2)
   void noncesAndTheAnnotationMakeOneEach() {
     Instant since = Instant.now();
-    sandbox.kubectl(
-        "annotate", "flinkdeployment/ledger", "flink.baton.dev/savepoint=before the audit");
+    sandbox.kubectl("annotate", "batondep/ledger", "flink.baton.dev/savepoint=before the audit");
     Await.until(
         "the annotation's savepoint",
         () -> job.snapshots().stream().filter(Listed::isComplete).count() == 2);

@@ -49,7 +49,7 @@ class ApplicationIT {
     job = sandbox.apply(manifest);
     run = job.awaitRunning();
 
-    sandbox.kubectl("wait", "--for=condition=Ready", "flinkdeployment/ledger", "--timeout=10s");
+    sandbox.kubectl("wait", "--for=condition=Ready", "batondep/ledger", "--timeout=10s");
     assertThat(job.rest("/")).contains("Apache Flink Web Dashboard");
     assertThat(Cluster.yaml(job.rest("/overview")).path("flink-version").asText())
         .startsWith("1.20");

@@ -31,7 +31,7 @@ class UpgradeModesIT {
     job = sandbox.apply(manifest);
     run = job.awaitRunning();
 
-    sandbox.kubectl("wait", "--for=condition=Ready", "flinkdeployment/ledger", "--timeout=10s");
+    sandbox.kubectl("wait", "--for=condition=Ready", "batondep/ledger", "--timeout=10s");
     assertIntact(job).hasRuns("v1").startsEmpty(run);
   }
 

@@ -200,7 +200,7 @@ class WiringIT {
   void deletionLeavesNothingEvenWithoutTheGarbageCollector() {
     deploy();
 
-    kubectl("delete", "flinkdeployment", NAME, "--cascade=orphan", "--wait=false");
+    kubectl("delete", "batondep", NAME, "--cascade=orphan", "--wait=false");
 
     Await.until("the resource is gone", () -> local.get(FlinkDeployment.class, NAME) == null);
     assertThat(list(Pod.class)).isEmpty();
