@@ -61,7 +61,7 @@ operator:
   # text or json.
   logFormat: text
   jvmOptions:
-    - -XX:MaxRAMPercentage=60
+    - -XX:MaxRAMPercentage=66
     # A heap that grows with the fleet and no further, and native memory that is handed back.
     - -Xms24m
     - -XX:MaxNewSize=32m

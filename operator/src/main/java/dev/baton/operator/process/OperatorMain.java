@@ -52,6 +52,8 @@ public final class OperatorMain {
   public static void main(String[] args) {
     // With fewer than three cores, Java would start a thread for every reply of a JobManager.
     System.getProperties().putIfAbsent("java.util.concurrent.ForkJoinPool.common.parallelism", "2");
+    // Each idle connection to a JobManager keeps one such buffer.
+    System.getProperties().putIfAbsent("jdk.httpclient.bufsize", "4096");
     try {
       new OperatorMain().start(Settings.from(System.getenv()));
     } catch (IOException | RuntimeException e) {

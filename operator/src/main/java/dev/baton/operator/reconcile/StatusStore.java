@@ -4,12 +4,14 @@ import dev.baton.api.FlinkResource;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.net.HttpURLConnection;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +40,11 @@ final class StatusStore {
   /** Begins a pass with the newer of the cached resource and the last one that we wrote or read. */
   FlinkResource begin(FlinkResource cached) {
     confirmed = false;
-    if (version(cached) > version(resource)) {
+    // Of two equal copies the cache's is kept, since it is held anyway.
+    if (version(cached) > version(resource)
+        || (version(cached) == version(resource)
+            && cached.statusOrNew().equals(stored())
+            && specOf(cached).equals(specOf(resource)))) {
       resource = cached;
     }
     return resource;
@@ -195,6 +201,10 @@ final class StatusStore {
       throw new Outdated();
     }
     resource = live;
+  }
+
+  private static Optional<Object> specOf(FlinkResource resource) {
+    return Optional.ofNullable(((CustomResource<?, ?>) resource).getSpec());
   }
 
   private static long version(FlinkResource resource) {
