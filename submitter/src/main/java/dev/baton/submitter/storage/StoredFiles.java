@@ -32,14 +32,18 @@ public final class StoredFiles {
     } catch (FileNotFoundException e) {
       entries = null;
     }
-    if (entries != null) {
-      Arrays.sort(entries, Comparator.comparing(entry -> entry.getPath().getName()));
-      return Arrays.asList(entries);
+    if (entries == null) {
+      if (!fileSystem.exists(directory)) {
+        return Collections.emptyList();
+      }
+      // It may have been made between the two calls.
+      entries = fileSystem.listStatus(directory);
     }
-    if (fileSystem.exists(directory)) {
+    if (entries == null) {
       throw new Problem("The directory " + directory + " cannot be listed.");
     }
-    return Collections.emptyList();
+    Arrays.sort(entries, Comparator.comparing(entry -> entry.getPath().getName()));
+    return Arrays.asList(entries);
   }
 
   /** The subdirectories whose whole name matches. */
@@ -67,10 +71,8 @@ public final class StoredFiles {
     try {
       return new BufferedInputStream(fileSystem.open(file));
     } catch (FileNotFoundException e) {
-      if (fileSystem.exists(file)) {
-        throw e;
-      }
-      return null;
+      // It may have been written between the two calls. One that cannot be read fails again.
+      return fileSystem.exists(file) ? new BufferedInputStream(fileSystem.open(file)) : null;
     }
   }
 }
