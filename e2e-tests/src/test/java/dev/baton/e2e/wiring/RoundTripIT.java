@@ -70,6 +70,7 @@ class RoundTripIT {
           autoscalerResetNonce: 3
           initialSnapshotName: first
           resumeFromStorage: true
+          takeOverFromApache: true
           maxStateAge: 6 h
           cleanupPolicy: {afterJobSucceeds: KeepCluster, afterJobFails: DeleteTaskManager}
           python: {file: /job.py, module: job, files: [/lib.py], interpreter: python3}
