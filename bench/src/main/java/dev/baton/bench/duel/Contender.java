@@ -79,7 +79,7 @@ final class Contender {
 
   /** Deletes the job, and fails if its output shows that a figure was bought with a promise. */
   void finish() {
-    client.raw(collection() + "/" + name, "DELETE", null);
+    client.genericKubernetesResources(apiVersion, "FlinkDeployment").withName(name).delete();
     Waiting.until(
         name + " is gone",
         SLOWLY,
