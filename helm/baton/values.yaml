@@ -64,6 +64,7 @@ operator:
     - -XX:MaxRAMPercentage=66
     # A heap that grows with the fleet and no further, and native memory that is handed back.
     - -Xms24m
+    - -XX:NewRatio=5
     - -XX:MaxNewSize=32m
     - -XX:MinHeapFreeRatio=35
     - -XX:MaxHeapFreeRatio=55

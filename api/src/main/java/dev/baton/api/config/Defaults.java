@@ -3,7 +3,7 @@ package dev.baton.api.config;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import dev.baton.api.spec.PlainJson;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -22,8 +22,7 @@ public record Defaults(
   /** Reads a YAML file with this record's keys. An empty file gives {@link #NONE}. */
   public static Defaults read(Path file) {
     try {
-      JsonNode root =
-          new KubernetesSerialization().unmarshal(Files.readString(file), JsonNode.class);
+      JsonNode root = PlainJson.SHARED.unmarshal(Files.readString(file), JsonNode.class);
       if (root == null) {
         return NONE;
       }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.api.spec.PlainJson;
 import dev.baton.api.spec.SubmitterSpec;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class PodTemplates {
   public static final String MAIN_CONTAINER = "flink-main-container";
 
-  private static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization();
+  private static final KubernetesSerialization SERIALIZATION = PlainJson.SHARED;
 
   /** How two lists at the same place in two templates combine. */
   private enum Lists {

@@ -10,7 +10,6 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -32,23 +31,21 @@ final class Contender {
   private final KubernetesClient client;
   private final String apiVersion;
   private final Scenario scenario;
-  private final String line;
-  private final Path data;
+  private final Setup setup;
   private int starts;
 
-  Contender(KubernetesClient client, String apiVersion, Scenario scenario, String line, Path data) {
+  Contender(KubernetesClient client, String apiVersion, Setup setup) {
     this.client = client;
     this.apiVersion = apiVersion;
-    this.scenario = scenario;
-    this.line = line;
-    this.data = data;
+    this.setup = setup;
+    scenario = setup.scenario();
     name = apiVersion.replaceFirst("^flink\\.([a-z]+).*", "$1");
   }
 
   /** From applying the resource to its first record. */
   Round start() {
     starts++;
-    String manifest = scenario.manifest(apiVersion, name, storage(), line).toString();
+    String manifest = setup.manifest(apiVersion, name, storage()).toString();
     Instant applied = Instant.now();
     client.raw(collection(), "POST", manifest);
     Waiting.until(name + " writes", QUICKLY, () -> output().files() > 0);
@@ -77,8 +74,12 @@ final class Contender {
         () -> client.pods().withLabel("app", name).withLabel("component", "jobmanager").delete());
   }
 
-  /** Deletes the job, and fails if its output shows that a figure was bought with a promise. */
-  void finish() {
+  /**
+   * Deletes the job, and fails if its output shows that a figure was bought with a promise.
+   *
+   * @return how many records it wrote again
+   */
+  int finish() {
     client.genericKubernetesResources(apiVersion, "FlinkDeployment").withName(name).delete();
     Waiting.until(
         name + " is gone",
@@ -92,6 +93,7 @@ final class Contender {
         || (!mayRepeat && !ledger.repeated().isEmpty())) {
       throw new IllegalStateException("The output of " + name + " is not intact:\n" + ledger);
     }
+    return ledger.repeated().size();
   }
 
   private Round disturb(Runnable action) {
@@ -133,7 +135,8 @@ final class Contender {
   }
 
   private Map<String, Duration> steps(Output.Gap gap) {
-    JsonNode launch = get(collection() + "/" + name).at("/status/current/launch");
+    JsonNode run = get(collection() + "/" + name).at("/status/current");
+    JsonNode launch = run.path("launch");
     if (!launch.at("/steps/endedAt").isTextual()) {
       return Map.of();
     }
@@ -148,6 +151,8 @@ final class Contender {
     steps.put("release and submit", Duration.between(released, received));
     steps.put("Flink initializes the job", Duration.between(received, running));
     steps.put("Flink deploys and restores", Duration.between(running, gap.to()));
+    Instant proven = Instant.parse(run.at("/progress/provenAt").asText());
+    steps.put("after the gap, until a checkpoint is seen", Duration.between(gap.to(), proven));
     return steps;
   }
 
@@ -189,6 +194,6 @@ final class Contender {
   }
 
   private Output output() {
-    return new Output(data.resolve(storage()).resolve("output"));
+    return new Output(setup.data().resolve(storage()).resolve("output"));
   }
 }

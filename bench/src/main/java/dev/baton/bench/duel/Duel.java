@@ -14,11 +14,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Arguments: the scenario, the namespace, the rounds, the line of Flink, and each apiVersion to
- * drive.
+ * Arguments: the scenario, the namespace, the rounds, the line of Flink, each apiVersion to drive,
+ * and any Flink options as KEY=VALUE.
  */
 public final class Duel {
   private static final Map<String, String> MAIN_CLASSES =
@@ -30,6 +31,14 @@ public final class Duel {
     Scenario scenario = Scenario.named(args[0]);
     int count = Integer.parseInt(args[2]);
     Path data = Path.of(Objects.requireNonNull(System.getenv("FLINK_DATA"), "FLINK_DATA"));
+    List<String> rest = List.of(args).subList(4, args.length);
+    Map<String, String> options =
+        rest.stream()
+            .filter(argument -> argument.contains("="))
+            .map(option -> option.split("=", 2))
+            .collect(
+                Collectors.toMap(option -> option[0], option -> option[1], (first, last) -> last));
+    Setup setup = new Setup(scenario, args[3], options, data);
     try (KubernetesClient client =
         new KubernetesClientBuilder()
             .editOrNewConfig()
@@ -38,13 +47,11 @@ public final class Duel {
             .endConfig()
             .build()) {
       Map<Contender, List<Contender.Round>> results = new LinkedHashMap<>();
-      Stream.of(args)
-          .skip(4)
+      rest.stream()
+          .filter(argument -> !argument.contains("="))
           .forEach(
               apiVersion ->
-                  results.put(
-                      new Contender(client, apiVersion, scenario, args[3], data),
-                      new ArrayList<>()));
+                  results.put(new Contender(client, apiVersion, setup), new ArrayList<>()));
       if (scenario != Scenario.FIRST_START) {
         results.keySet().forEach(Contender::start);
       }
@@ -65,7 +72,10 @@ public final class Duel {
         results.keySet().forEach(Duel::reportMemory);
       }
       if (scenario != Scenario.FIRST_START) {
-        results.keySet().forEach(Contender::finish);
+        for (Contender contender : results.keySet()) {
+          System.out.printf(
+              "%s: lost no record, and wrote %d again%n", contender.name, contender.finish());
+        }
       }
       report(scenario, results, Path.of("target/bench/" + args[0] + ".svg"));
     }

@@ -52,15 +52,19 @@ enum Scenario {
     if (this == LARGE_STATE) {
       job.put("entryClass", "dev.baton.testjob.BallastJob");
       job.withArray("/args").add("--megabytes").add(Integer.toString(BALLAST_MEGABYTES));
+      // With a second task, the output would go on as soon as the smaller share is restored.
+      job.put("parallelism", 1);
       spec.withObject("/taskManager/resource").put("memory", "3072m");
       options
+          // The S3 client's checksums are several times slower without the optimizing compiler.
+          .put("env.java.opts.taskmanager", "-XX:TieredStopAtLevel=4")
           .put("state.backend.type", "rocksdb")
           .put("execution.checkpointing.incremental", "true")
           .put("execution.checkpointing.interval", "10s")
           .put("state.checkpoints.dir", "s3://state/" + storage + "/checkpoints")
           .put("state.savepoints.dir", "s3://state/" + storage + "/savepoints")
           .put("s3.endpoint", "http://s3:9000")
-          .put("s3.endpoint.region", "us-east-1")
+          .put("fs.s3a.endpoint.region", "us-east-1")
           .put("s3.path.style.access", "true")
           .put("s3.access-key", "example-access")
           .put("s3.secret-key", "example-secret")

@@ -1,5 +1,6 @@
 package dev.baton.operator.children;
 
+import dev.baton.api.spec.PlainJson;
 import dev.baton.operator.render.Exposure;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -28,7 +29,7 @@ record Upkeep<R extends HasMetadata>(
   /** The generation that a StatefulSet had after Baton last wrote it. Any edit raises it. */
   static final String GENERATION = "flink.baton.dev/generation";
 
-  private static final KubernetesSerialization JSON = new KubernetesSerialization();
+  private static final KubernetesSerialization JSON = PlainJson.SHARED;
 
   /** For what cannot be edited: Jobs and revision records. */
   static <R extends HasMetadata> Upkeep<R> createOnly() {

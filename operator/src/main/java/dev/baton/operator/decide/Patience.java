@@ -21,6 +21,9 @@ final class Patience {
   /** The most time given to a checkpoint that is wanted but not needed. */
   static final Duration OPTIONAL_CHECKPOINT = Duration.ofMinutes(1);
 
+  /** A last checkpoint that takes longer is followed by one more. */
+  static final Duration QUICK_CHECKPOINT = Duration.ofSeconds(2);
+
   /** A failed savepoint makes the job fail over; this is how long it gets to come back. */
   static final Duration FAILOVER = Duration.ofSeconds(15);
 

@@ -38,7 +38,7 @@ final class Stopping {
         return begin(pass, run, method);
       }
       if (method == StopMethod.CHECKPOINT && checkpointTried(pass, run, stop)) {
-        return begin(pass, run, StopMethod.CANCEL);
+        return begin(pass, run, worthAnother(pass, run, stop) ? method : StopMethod.CANCEL);
       }
       send(pass, run, stop);
       return report(stop);
@@ -319,6 +319,18 @@ final class Stopping {
         || pass.elapsed(
             stop.requestedAt(),
             Patience.shorter(run.launch().checkpointTimeout(), Patience.OPTIONAL_CHECKPOINT));
+  }
+
+  /**
+   * What the job does during its last checkpoint is done again by its successor. After a slow one,
+   * an incremental checkpoint has little left to write.
+   */
+  private static boolean worthAnother(Pass pass, Run run, Stop stop) {
+    Trigger trigger = trigger(pass, run);
+    return stop.serial() == 1
+        && trigger != null
+        && trigger.state() == Trigger.State.SUCCEEDED
+        && pass.now.isAfter(stop.requestedAt().plus(Patience.QUICK_CHECKPOINT));
   }
 
   private static @Nullable String savepointFailure(Pass pass, Run run, Stop stop) {

@@ -208,9 +208,7 @@ final class Sweeping {
     return pass.intent.spec() != null
         && pass.shelf().canSweep()
         && pass.seen.revisions().containsKey(run.attempt().version().revision())
-        && (end == null
-            ? run.progress().provenAt() != null && (run.stop() == null || !run.stop().underWay())
-            : end.fenced())
+        && (end == null ? run.progress().provenAt() != null && !run.stopping() : end.fenced())
         && (stuck
             || (candidate == null
                 && pass.clusters.size() <= (end == null || !pass.suspended ? 1 : 0)));

@@ -99,7 +99,7 @@ final class Taking {
     }
     Take take = inFlight(pass);
     Run live = pass.live();
-    if (take != null && live != null && (live.stop() == null || !live.stop().underWay())) {
+    if (take != null && live != null && !live.stopping()) {
       send(pass, live, take);
     }
   }
@@ -157,7 +157,7 @@ final class Taking {
           pass,
           request,
           status.givenUp(SnapshotState.FAILED, Objects.requireNonNull(impossible(live, request))));
-    } else if (!pass.healthy(live) || (live.stop() != null && live.stop().underWay())) {
+    } else if (!pass.healthy(live) || live.stopping()) {
       report(pass, request, status.waiting("Waiting for the job to run."));
     } else if (status.failures() > 0
         && status.resultTimestamp() != null

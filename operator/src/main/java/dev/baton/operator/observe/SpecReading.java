@@ -8,6 +8,7 @@ import dev.baton.api.config.Policy;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.FlinkSessionJobSpec;
 import dev.baton.api.spec.JobSpec;
+import dev.baton.api.spec.PlainJson;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Version;
 import dev.baton.api.validation.Finding;
@@ -17,7 +18,6 @@ import dev.baton.operator.decide.Ids;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.render.SnapshotManifests;
 import dev.baton.operator.revision.Revision;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -32,7 +32,7 @@ record SpecReading(
     long generation, @Nullable Revision revision, @Nullable String invalid, Policy policy) {
   private static final int LONGEST_ANNOTATION = 100;
   private static final FlinkDeploymentSpec BLANK =
-      new KubernetesSerialization().unmarshal("{}", FlinkDeploymentSpec.class);
+      PlainJson.SHARED.unmarshal("{}", FlinkDeploymentSpec.class);
 
   static SpecReading of(FlinkDeployment resource, Defaults defaults) {
     long generation = resource.getMetadata().getGeneration();

@@ -14,6 +14,7 @@ import dev.baton.api.snapshot.SnapshotState;
 import dev.baton.api.spec.DepthLimitedJson;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.FlinkSessionJobSpec;
+import dev.baton.api.spec.PlainJson;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -28,7 +29,7 @@ public final class LenientReading {
   /** Stands for a status that this release cannot read. No real one has that generation. */
   static final FlinkDeploymentStatus UNREADABLE_STATUS = FlinkDeploymentStatus.blank(-2);
 
-  private static final KubernetesSerialization STRICT = new KubernetesSerialization();
+  private static final KubernetesSerialization STRICT = PlainJson.SHARED;
 
   private LenientReading() {}
 

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds the upgrades in flight, and serves those that wait in the order of their arrival. A turn
@@ -27,24 +28,39 @@ public final class Turns {
   private final int limit;
   private final Set<String> holders = new HashSet<>();
   private final Map<String, Runnable> waiting = new LinkedHashMap<>();
-  private boolean restored;
+
+  /** Counted for an earlier leader, and not heard of since. */
+  private final Set<String> unclaimed = new HashSet<>();
+
+  private @Nullable Instant restoredAt;
 
   /** A limit of 0 is none. */
   public Turns(int limit) {
     this.limit = limit == 0 ? Integer.MAX_VALUE : limit;
   }
 
-  /** Before the first turn is given, counts those that an earlier leader gave. */
-  synchronized void restore(Supplier<Stream<? extends FlinkResource>> all, Instant now) {
-    if (!restored) {
-      all.get()
-          .filter(resource -> inFlight(resource.statusOrNew(), now))
-          .forEach(resource -> holders.add(resource.getMetadata().getUid()));
-      restored = true;
+  /**
+   * Before the first turn is given, counts those that an earlier leader gave. One whose resource
+   * has vanished before its first pass is taken back in time.
+   */
+  void restore(Supplier<Stream<? extends FlinkResource>> all, Instant now) {
+    List<String> vanished = List.of();
+    synchronized (this) {
+      if (restoredAt == null) {
+        all.get()
+            .filter(resource -> inFlight(resource.statusOrNew(), now))
+            .forEach(resource -> unclaimed.add(resource.getMetadata().getUid()));
+        holders.addAll(unclaimed);
+        restoredAt = now;
+      } else if (now.isAfter(restoredAt.plus(STALLED_LIMIT))) {
+        vanished = List.copyOf(unclaimed);
+      }
     }
+    vanished.forEach(this::leave);
   }
 
   synchronized boolean held(String uid) {
+    unclaimed.remove(uid);
     return holders.contains(uid);
   }
 
@@ -69,6 +85,7 @@ public final class Turns {
     List<Runnable> next = new ArrayList<>();
     synchronized (this) {
       waiting.remove(uid);
+      unclaimed.remove(uid);
       holders.remove(uid);
       for (var queue = waiting.entrySet().iterator(); queue.hasNext() && holders.size() < limit; ) {
         var first = queue.next();

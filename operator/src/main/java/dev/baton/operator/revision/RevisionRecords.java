@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.api.spec.PlainJson;
 import dev.baton.operator.render.Labels;
 import dev.baton.operator.render.Owner;
 import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
@@ -25,7 +26,7 @@ import java.util.Optional;
  */
 public final class RevisionRecords {
   private static final int FORMAT = 1;
-  private static final KubernetesSerialization JSON = new KubernetesSerialization();
+  private static final KubernetesSerialization JSON = PlainJson.SHARED;
 
   private static final ObjectMapper TREES = new ObjectMapper();
 

@@ -80,6 +80,27 @@ class DeciderTest {
   }
 
   @Test
+  void aSlowLastCheckpointIsFollowedByOneMore() {
+    scene.mode = UpgradeMode.LAST_STATE;
+    scene.running().apply("v2").candidateIsReady().storageHas("/checkpoints/chk-1", 1, true);
+    String first = scene.action(Action.Checkpoint.class).triggerId();
+
+    scene.after(ofSeconds(10)).triggerEnds(FlinkView.Trigger.State.SUCCEEDED, "2");
+    assertThat(scene.action(Action.Checkpoint.class).triggerId()).isNotEqualTo(first);
+
+    scene.after(ofSeconds(10)).triggerEnds(FlinkView.Trigger.State.SUCCEEDED, "3");
+    assertThat(scene.action(Action.Cancel.class).cluster()).isEqualTo(1);
+  }
+
+  @Test
+  void aQuickLastCheckpointIsEnough() {
+    scene.mode = UpgradeMode.LAST_STATE;
+    scene.running().apply("v2").candidateIsReady().storageHas("/checkpoints/chk-1", 1, true);
+    scene.triggerEnds(FlinkView.Trigger.State.SUCCEEDED, "2");
+    assertThat(scene.action(Action.Cancel.class).cluster()).isEqualTo(1);
+  }
+
+  @Test
   void aVersionThatDoesNotFitTheStateLeavesTheJobAlone() {
     Gate.Found found = Scene.found("/checkpoints/chk-1", 1, true);
     scene.running().apply("v2").candidateIsReady().answers(null, found, null, List.of("Lost uid"));

@@ -52,13 +52,37 @@ class TurnsTest {
 
   @Test
   void aNewLeaderCountsTheUpgradesThatItFinds() {
-    FlinkDeployment upgrading = new FlinkDeployment();
-    upgrading.setMetadata(new ObjectMetaBuilder().withUid("a").build());
-    upgrading.setStatus(status(2, false));
-
-    turns.restore(() -> Stream.of(upgrading), NOW);
+    turns.restore(() -> Stream.of(upgrading("a")), NOW);
 
     assertThat(ask("b")).isFalse();
+  }
+
+  @Test
+  void aTurnFoundByANewLeaderEndsIfItsResourceNeverShows() {
+    turns.restore(() -> Stream.of(upgrading("gone")), NOW);
+    ask("b");
+
+    turns.restore(Stream::of, NOW.plus(Turns.STALLED_LIMIT).plusSeconds(1));
+
+    assertThat(woken).containsExactly("b");
+  }
+
+  @Test
+  void aTurnFoundByANewLeaderLastsWhileItsResourceUsesIt() {
+    turns.restore(() -> Stream.of(upgrading("a")), NOW);
+    assertThat(turns.held("a")).isTrue();
+    ask("b");
+
+    turns.restore(Stream::of, NOW.plus(Turns.STALLED_LIMIT).plusSeconds(1));
+
+    assertThat(woken).isEmpty();
+  }
+
+  private static FlinkDeployment upgrading(String uid) {
+    FlinkDeployment upgrading = new FlinkDeployment();
+    upgrading.setMetadata(new ObjectMetaBuilder().withUid(uid).build());
+    upgrading.setStatus(status(2, false));
+    return upgrading;
   }
 
   private boolean ask(String uid) {

@@ -1,0 +1,20 @@
+package dev.baton.bench.duel;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * What all contenders of one run share.
+ *
+ * @param line of Flink
+ * @param options Flink's, over those of the scenario
+ * @param data the directory that the pods see as /flink-data
+ */
+record Setup(Scenario scenario, String line, Map<String, String> options, Path data) {
+  ObjectNode manifest(String apiVersion, String name, String storage) {
+    ObjectNode manifest = scenario.manifest(apiVersion, name, storage, line);
+    options.forEach(manifest.withObject("/spec/flinkConfiguration")::put);
+    return manifest;
+  }
+}
