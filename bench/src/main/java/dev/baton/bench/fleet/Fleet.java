@@ -7,6 +7,7 @@ import dev.baton.bench.JobManifest;
 import dev.baton.bench.Samples;
 import dev.baton.bench.Waiting;
 import dev.baton.operator.reconcile.LenientReading;
+import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -20,6 +21,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -29,6 +32,8 @@ public final class Fleet {
   private static final Duration POLL = Duration.ofMillis(200);
   private static final int STARTING_AT_ONCE = 100;
   private static final int SAMPLE = 20;
+  private static final int PER_NAMESPACE = 50;
+  private static final int PATCHES_AT_ONCE = 8;
 
   private final KubernetesClient client;
   private final List<String> names;
@@ -77,8 +82,15 @@ public final class Fleet {
     for (int i = 0; i < names.size(); i++) {
       int least = i - STARTING_AT_ONCE;
       await("more are ready", () -> roster.count(Roster::ready) >= least);
+      String namespace = "team-" + i / PER_NAMESPACE;
+      if (i % PER_NAMESPACE == 0) {
+        client
+            .resource(
+                new NamespaceBuilder().withNewMetadata().withName(namespace).endMetadata().build())
+            .create();
+      }
       client.raw(
-          "/apis/flink.baton.dev/v1beta1/namespaces/default/flinkdeployments",
+          "/apis/flink.baton.dev/v1beta1/namespaces/" + namespace + "/flinkdeployments",
           "POST",
           JobManifest.of("flink.baton.dev/v1beta1", names.get(i), names.get(i)).toString());
     }
@@ -186,7 +198,15 @@ public final class Fleet {
    */
   private void changeAll() {
     version++;
-    names.forEach(name -> patch(name, JobManifest.relabel(version)));
+    ExecutorService editors = Executors.newFixedThreadPool(PATCHES_AT_ONCE);
+    names.stream()
+        .map(
+            name ->
+                CompletableFuture.runAsync(
+                    () -> patch(name, JobManifest.relabel(version)), editors))
+        .toList()
+        .forEach(CompletableFuture::join);
+    editors.shutdown();
     await(
         "all have been seen",
         () ->

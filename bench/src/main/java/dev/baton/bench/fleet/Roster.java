@@ -27,6 +27,7 @@ final class Roster {
   Roster(KubernetesClient client) {
     client
         .resources(FlinkDeployment.class)
+        .inAnyNamespace()
         .inform(
             new ResourceEventHandler<>() {
               @Override

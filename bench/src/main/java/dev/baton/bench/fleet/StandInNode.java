@@ -45,8 +45,13 @@ final class StandInNode {
   }
 
   void start() {
-    client.apps().statefulSets().inform(handler(this::follow));
-    client.batch().v1().jobs().inform(handler(job -> startPod(job, job.getSpec().getTemplate())));
+    client.apps().statefulSets().inAnyNamespace().inform(handler(this::follow));
+    client
+        .batch()
+        .v1()
+        .jobs()
+        .inAnyNamespace()
+        .inform(handler(job -> startPod(job, job.getSpec().getTemplate())));
   }
 
   int pods() {
@@ -121,7 +126,7 @@ final class StandInNode {
             .withMetadata(template.getMetadata())
             .editMetadata()
             .withName(name)
-            .withNamespace(client.getNamespace())
+            .withNamespace(workload.getMetadata().getNamespace())
             .endMetadata()
             .withSpec(template.getSpec())
             .editSpec()
@@ -191,7 +196,12 @@ final class StandInNode {
     String address = addressOfPod.remove(name);
     if (address != null) {
       flink.remove(address);
-      client.pods().withName(name).withGracePeriod(0).delete();
+      client
+          .pods()
+          .inNamespace(workload.getMetadata().getNamespace())
+          .withName(name)
+          .withGracePeriod(0)
+          .delete();
     }
   }
 }

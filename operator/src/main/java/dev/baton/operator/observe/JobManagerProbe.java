@@ -24,6 +24,9 @@ final class JobManagerProbe {
   /** While a stop is polled every few milliseconds, the rest of the job is read only this often. */
   private static final Duration FULL_READ = Duration.ofSeconds(1);
 
+  /** A job's checkpoint statistics are the largest reply, and at rest only a metric needs them. */
+  private static final Duration FULL_READ_AT_REST = Duration.ofSeconds(15);
+
   private final FlinkQueries flink;
   private final VitalsProbe vitals;
 
@@ -36,11 +39,13 @@ final class JobManagerProbe {
    * @param endpoint null while no JobManager runs
    * @param jobId null for a cluster that holds no job yet
    * @param stop the stop request that is under way
+   * @param atRest whether nothing depends on the job's checkpoints for as long as it is healthy
    */
   record Question(
       @Nullable Endpoint endpoint,
       @Nullable String jobId,
       @Nullable Stop stop,
+      boolean atRest,
       boolean taskManagers,
       Redaction redaction,
       VitalsProbe.Wanted wanted) {}
@@ -158,6 +163,20 @@ final class JobManagerProbe {
         previous != null && previous.view() instanceof KnownJob job && job.jobId().equals(jobId)
             ? job
             : null;
+    if (previous != null
+        && known != null
+        && uneventful(known)
+        && question.atRest()
+        && !question.taskManagers()
+        && Instant.now().isBefore(previous.readAt().plus(FULL_READ_AT_REST))) {
+      return flink
+          .job(endpoint, jobId)
+          .thenCompose(
+              job ->
+                  job.filter(JobSummary::healthy).isPresent()
+                      ? CompletableFuture.completedFuture(previous)
+                      : read(endpoint, question, jobId, known, null));
+    }
     Stop stop = question.stop();
     if (stop == null || stop.method() == StopMethod.CANCEL) {
       return read(endpoint, question, jobId, known, null);
@@ -178,6 +197,16 @@ final class JobManagerProbe {
                       new Answer(known.withTrigger(trigger), previous.readAt()))
                   : read(endpoint, question, jobId, known, trigger);
             });
+  }
+
+  /** Whether it holds nothing that an earlier question asked for, and that has to go. */
+  private static boolean uneventful(KnownJob job) {
+    return job.healthy()
+        && job.trigger() == null
+        && job.taskManagers() == null
+        && job.vitals().requested() == null
+        && job.vitals().ailment() == null
+        && job.vitals().vertices().isEmpty();
   }
 
   /** The state comes first: statistics read after a final state are final too. */

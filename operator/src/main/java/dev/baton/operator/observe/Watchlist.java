@@ -97,8 +97,15 @@ final class Watchlist {
             take(),
             stop != null && status.candidate() == null);
     Pace pace = end == null ? pace(run, stop) : end.fenced() ? Pace.AT_REST : Pace.urgent(end.at());
+    boolean atRest =
+        end == null
+            && pace.equals(Pace.AT_REST)
+            && wanted.health() == null
+            && policy.upgrading().maxCheckpointAge().isEmpty()
+            && policy.restoring().maxStateAge().isEmpty();
     watches.put(
-        cluster.number(), new Watch(question(cluster, run.attempt().jobId(), stop, wanted), pace));
+        cluster.number(),
+        new Watch(question(cluster, run.attempt().jobId(), stop, atRest, wanted), pace));
   }
 
   /**
@@ -108,13 +115,17 @@ final class Watchlist {
     watches.remove(number);
     status
         .cluster(number)
-        .map(cluster -> question(cluster, null, null, VitalsProbe.Wanted.NOTHING))
+        .map(cluster -> question(cluster, null, null, false, VitalsProbe.Wanted.NOTHING))
         .filter(question -> missed || question.endpoint() != null)
         .ifPresent(question -> watches.put(number, new Watch(question, pace)));
   }
 
   private JobManagerProbe.Question question(
-      Cluster cluster, @Nullable String jobId, @Nullable Stop stop, VitalsProbe.Wanted wanted) {
+      Cluster cluster,
+      @Nullable String jobId,
+      @Nullable Stop stop,
+      boolean atRest,
+      VitalsProbe.Wanted wanted) {
     List<Pod> pods = podsOf.apply(cluster);
     Instant now = Instant.now();
     // A standby passes every call on to the leader, so any JobManager that is in good order will
@@ -135,6 +146,7 @@ final class Watchlist {
         endpoint,
         jobId,
         stop,
+        atRest,
         pods.stream().anyMatch(pod -> Pods.nodeLost(pod, now)),
         revisions.redaction(cluster.revision()),
         wanted);

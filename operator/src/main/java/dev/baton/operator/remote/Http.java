@@ -31,21 +31,21 @@ import org.jspecify.annotations.Nullable;
 public final class Http {
   static final int MAX_REPLY_BYTES = 4 << 20;
 
-  private final HttpClient client;
+  private final Clients plain;
   private final Executor executor;
   private final Duration timeout;
   private final FlinkTls tls;
   private final MeterRegistry meters;
   private @Nullable Secured secured;
 
-  private record Secured(List<Long> version, HttpClient client) {}
+  private record Secured(List<Long> version, Clients clients) {}
 
   public Http(Executor executor, Duration timeout, FlinkTls tls, MeterRegistry meters) {
     this.meters = meters;
     this.executor = executor;
     this.timeout = timeout;
     this.tls = tls;
-    client = builder().build();
+    plain = new Clients(builder());
   }
 
   private HttpClient.Builder builder() {
@@ -56,14 +56,15 @@ public final class Http {
         .executor(executor);
   }
 
-  private synchronized HttpClient secured() throws IOException, GeneralSecurityException {
+  private synchronized Clients secured() throws IOException, GeneralSecurityException {
     List<Long> version = tls.version();
     if (secured == null || !secured.version().equals(version)) {
       // The handshake counts as connecting, and is slow in a JVM that has just started.
       secured =
-          new Secured(version, builder().connectTimeout(timeout).sslContext(tls.load()).build());
+          new Secured(
+              version, new Clients(builder().connectTimeout(timeout).sslContext(tls.load())));
     }
-    return secured.client();
+    return secured.clients();
   }
 
   record Reply(int status, String body) {
@@ -99,7 +100,7 @@ public final class Http {
     }
     HttpClient caller;
     try {
-      caller = endpoint.tls() ? secured() : client;
+      caller = (endpoint.tls() ? secured() : plain).of(endpoint);
     } catch (IOException | GeneralSecurityException e) {
       return CompletableFuture.failedFuture(
           new IOException(
