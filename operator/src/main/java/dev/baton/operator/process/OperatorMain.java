@@ -84,7 +84,7 @@ public final class OperatorMain {
             new Turns(settings.maxConcurrentUpgrades()),
             meters);
     var workers =
-        new ThreadPoolExecutor(WORKERS, WORKERS, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>());
+        new ThreadPoolExecutor(WORKERS, WORKERS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
     workers.allowCoreThreadTimeOut(true);
     meters.getPrometheusRegistry().register(wiring.jobMetrics());
     Gauge.builder("baton.reconcile.queue", () -> workers.getQueue().size())
