@@ -41,7 +41,6 @@ spec:
     jarURI: local:///opt/flink/usrlib/ledger-job.jar
     args: [--label, v1, --output, /flink-data/s3-ledger/output]
     upgradeMode: savepoint
-    resumeFromStorage: true
     maxStateAge: 6 h
   podTemplate:
     spec:

@@ -42,6 +42,32 @@
     <finalName>baton-submitter</finalName>
     <plugins>
       <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <!-- What the JobManager loads. It is in every cluster's ConfigMap, so it holds no more. -->
+          <execution>
+            <id>guard</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>guard</classifier>
+              <archive>
+                <addMavenDescriptor>false</addMavenDescriptor>
+              </archive>
+              <includes>
+                <include>**/guard/*</include>
+                <include>**/Json.class</include>
+                <include>**/Problem.class</include>
+                <include>**/Secrets.class</include>
+                <include>**/StoredFiles.class</include>
+                <include>META-INF/services/*.InboundChannelHandlerFactory</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</argLine>

@@ -33,6 +33,12 @@
       <version>${flink2.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-api-java</artifactId>
+      <version>${flink2.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

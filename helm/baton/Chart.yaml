@@ -5,7 +5,7 @@ type: application
 # A release replaces both versions with its tag.
 version: 0.1.0
 appVersion: 0.1.0
-kubeVersion: ">=1.29.0-0"
+kubeVersion: ">=1.30.0-0"
 keywords:
   - flink
   - operator

@@ -33,8 +33,8 @@ jobServiceAccount:
   namespaces: []
   # For example the binding to a cloud identity.
   annotations: {}
-  # Lets it read and write its namespace's ConfigMaps, as Flink's Kubernetes high availability must.
-  # Nothing else needs a permission.
+  # Gives it what Flink's Kubernetes high availability needs, while a cluster in its namespace uses that: it reads
+  # the namespace's ConfigMaps, and each JobManager writes those of its own cluster. Nothing else needs a permission.
   highAvailability: true
 
 crds:

@@ -194,11 +194,11 @@ spec:
                       \ entryClass is on Flink's class path."
                     type: string
                   lostNodePolicy:
-                    description: "What happens to a pod on an unreachable node. Replace\
-                      \ (the default) replaces it once Kubernetes has evicted it and\
-                      \ Flink's timeouts have passed. Wait keeps waiting until the\
-                      \ node returns or is removed, which rules out a second run behind\
-                      \ a network partition."
+                    description: "What happens to a JobManager on an unreachable node.\
+                      \ Replace (the default) forces it out once Kubernetes has evicted\
+                      \ it and Flink's timeouts have passed, unless a TaskManager\
+                      \ may still run the job. Wait leaves that to a person. A TaskManager\
+                      \ that may run the job is never forced out."
                     enum:
                     - Replace
                     - Wait
@@ -239,22 +239,25 @@ spec:
                     type: object
                   restartPolicy:
                     description: "What happens when Flink gives up on the job. OnFailure\
-                      \ (the default) runs it again from its newest state, with back-off.\
-                      \ Never leaves it failed until the spec changes."
+                      \ runs it again from its newest state, with back-off. Never\
+                      \ leaves it failed until the spec changes. Defaults to OnFailure\
+                      \ for a job that takes checkpoints, and to Never for any other."
                     enum:
                     - Never
                     - OnFailure
                     type: string
                   resumeFromStorage:
-                    description: Makes a new resource start from the newest state
-                      that an earlier one of the same namespace and name left in its
-                      directories. Without such state it starts as it would otherwise.
-                      Defaults to false.
+                    description: "Whether a new resource goes on from the newest state\
+                      \ that an earlier one of the same namespace and name left in\
+                      \ its directories. When unset it does, unless it is stateless,\
+                      \ and it stalls if the earlier one may still run in another\
+                      \ Kubernetes cluster. true gives your word that it does not.\
+                      \ false starts afresh."
                     type: boolean
                   savepointRedeployNonce:
-                    description: Set a different number to abandon the job's current
-                      state and start again from initialSavepointPath or initialSnapshotName.
-                      Output since that snapshot is repeated.
+                    description: Set a number that has not been used before to abandon
+                      the job's current state and start again from initialSavepointPath
+                      or initialSnapshotName. Output since that snapshot is repeated.
                     maximum: 9.0E18
                     minimum: -9.0E18
                     type: integer
@@ -332,10 +335,11 @@ spec:
                       \ has run. Defaults to false."
                     type: boolean
                   upgradeMode:
-                    description: What a change does with the job's state. stateless
-                      (the default) drops it. savepoint stops with a savepoint and
-                      repeats no record. last-state resumes from the newest checkpoint.
-                      The new spec's value decides.
+                    description: "What a change does with the job's state. savepoint\
+                      \ stops with a savepoint and repeats no record. last-state resumes\
+                      \ from the newest checkpoint. stateless drops the state. When\
+                      \ unset, the state is kept: by savepoint, or by checkpoint if\
+                      \ savepoints keep failing. The new spec's value decides."
                     enum:
                     - last-state
                     - savepoint
@@ -407,6 +411,11 @@ spec:
                 - native
                 - standalone
                 type: string
+              openToClients:
+                description: "For a session cluster: lets everyone who reaches its\
+                  \ REST port submit, stop and cancel jobs, which run with its Secrets.\
+                  \ Defaults to false, so that the port is read-only from the network."
+                type: boolean
               podDisruptionBudget:
                 description: A PodDisruptionBudget for the JobManagers and TaskManagers.
                   Without this field there is none.
@@ -554,6 +563,39 @@ spec:
               observedGeneration: -1
             description: What Baton has recorded and observed. Only Baton writes it.
             properties:
+              acceptedSettings:
+                additionalProperties:
+                  type: string
+                description: What the last valid spec said about how to treat the
+                  job. It holds while the spec is invalid.
+                type: object
+              actedOn:
+                description: The nonces and initial snapshots that the job has run
+                  under.
+                properties:
+                  initialSnapshots:
+                    description: "The latest initial snapshots, each by the name of\
+                      \ its directory or its FlinkStateSnapshot."
+                    items:
+                      type: string
+                    type: array
+                  redeployNonces:
+                    description: The latest values of job.savepointRedeployNonce.
+                    items:
+                      type: string
+                    type: array
+                  redeployedUpTo:
+                    description: "If that list is incomplete: the redeploy nonce up\
+                      \ to which every number counts as used."
+                    maximum: 9.0E18
+                    minimum: -9.0E18
+                    type: integer
+                  restartNonces:
+                    description: The latest values of restartNonce.
+                    items:
+                      type: string
+                    type: array
+                type: object
               candidate:
                 description: The attempt that is being prepared. It has not run.
                 properties:
@@ -664,6 +706,11 @@ spec:
                 description: The Flink clusters that may have pods.
                 items:
                   properties:
+                    guarded:
+                      description: "Whether its REST port is read-only from the network,\
+                        \ and its RPC and blob ports take only its own processes.\
+                        \ A cluster keeps what it was made with."
+                      type: boolean
                     host:
                       description: "For a session job: the session's cluster on which\
                         \ this is the job's berth."
@@ -691,6 +738,12 @@ spec:
                       type: string
                     slots:
                       description: "For a session job: the slots that it needs there."
+                      maximum: 2.147483647E9
+                      minimum: 0.0
+                      type: integer
+                    spares:
+                      description: "Further TaskManagers, which stand in for those\
+                        \ on lost nodes."
                       maximum: 2.147483647E9
                       minimum: 0.0
                       type: integer
@@ -856,6 +909,10 @@ spec:
                         description: "The last other revision that was proven, which\
                           \ kubectl baton rollback returns to."
                         type: string
+                      program:
+                        description: A hash of the program. A finished job runs again
+                          for another one.
+                        type: string
                       releasedAt:
                         description: When the release was recorded.
                         type: string
@@ -1017,6 +1074,12 @@ spec:
                         description: Whether its submitter left an attempt record
                           in the first two.
                         type: boolean
+                      savepointDirectories:
+                        description: The directories in which it was asked for a savepoint
+                          while it ran on.
+                        items:
+                          type: string
+                        type: array
                       stopDirectory:
                         description: The directory under which its savepoints go.
                         type: string
@@ -1147,6 +1210,10 @@ spec:
                           previousRevision:
                             description: "The last other revision that was proven,\
                               \ which kubectl baton rollback returns to."
+                            type: string
+                          program:
+                            description: A hash of the program. A finished job runs
+                              again for another one.
                             type: string
                           releasedAt:
                             description: When the release was recorded.
@@ -1310,6 +1377,12 @@ spec:
                             description: Whether its submitter left an attempt record
                               in the first two.
                             type: boolean
+                          savepointDirectories:
+                            description: The directories in which it was asked for
+                              a savepoint while it ran on.
+                            items:
+                              type: string
+                            type: array
                           stopDirectory:
                             description: The directory under which its savepoints
                               go.
@@ -1406,8 +1479,8 @@ spec:
                 description: How far the deletion of old state has come.
                 properties:
                   abandoned:
-                    description: The checkpoints of the last attempt whose state the
-                      spec gave up. They are kept for the greatest age.
+                    description: "Checkpoints that a spec gave up, as release 0.1.0\
+                      \ recorded them. Baton moves them to givenUp."
                     type: string
                   abandonedAt:
                     description: When they were given up.
@@ -1443,6 +1516,31 @@ spec:
                           of the spec helps.
                         type: string
                     type: object
+                  givenUp:
+                    description: "The state that specs have dropped, the oldest first."
+                    items:
+                      properties:
+                        andEarlier:
+                          description: "Whether all that earlier attempts have left\
+                            \ stays too, because their entries no longer fit in this\
+                            \ list."
+                          type: boolean
+                        at:
+                          description: When it was given up.
+                          type: string
+                        attempt:
+                          description: The attempt whose state it was.
+                          maximum: 2.147483647E9
+                          minimum: 0.0
+                          type: integer
+                        paths:
+                          description: "The checkpoints, or the directories that hold\
+                            \ them."
+                          items:
+                            type: string
+                          type: array
+                      type: object
+                    type: array
                   littered:
                     description: The last attempt that may have left checkpoints behind;
                       0 if none has.
@@ -1462,6 +1560,12 @@ spec:
                   sweep:
                     description: The sweep that is under way.
                     properties:
+                      above:
+                        description: It leaves alone what attempts with this number
+                          or a lower one have left behind.
+                        maximum: 2.147483647E9
+                        minimum: 0.0
+                        type: integer
                       below:
                         description: It deletes what attempts with lower numbers have
                           left behind.
@@ -1853,6 +1957,10 @@ spec:
                       submitter that could still send it.
                     type: string
                 type: object
+              uid:
+                description: The UID of the resource that this status was written
+                  for. Under any other it is not believed.
+                type: string
               upgradeFailure:
                 description: "Why the current spec could not be put in place, and\
                   \ when it is tried again."

@@ -84,7 +84,7 @@ spec:
                     type: boolean
                   disposeOnDelete:
                     description: "Whether deleting this resource deletes the data,\
-                      \ once no job needs it. Defaults to true. Baton never deletes\
+                      \ once no job needs it. Defaults to false. Baton never deletes\
                       \ a savepoint that it did not take."
                     type: boolean
                   formatType:

@@ -29,3 +29,10 @@ labels:
 {{- define "baton.jobNamespaces" -}}
 {{- .Values.jobServiceAccount.namespaces | default .Values.watchNamespaces | default (list "default" .Release.Namespace) | uniq | toJson -}}
 {{- end }}
+
+{{/* The jobs' account, if the operator is to give it rights for high availability. */}}
+{{- define "baton.boundJobAccount" -}}
+{{- if and .Values.jobServiceAccount.create .Values.jobServiceAccount.highAvailability .Values.rbac.create }}
+{{- .Values.jobServiceAccount.name }}
+{{- end }}
+{{- end }}

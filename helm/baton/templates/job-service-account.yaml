@@ -1,5 +1,6 @@
 {{- $account := .Values.jobServiceAccount }}
 {{- if $account.create }}
+{{- $users := list }}
 {{- range include "baton.jobNamespaces" . | fromJsonArray }}
 {{- /* Somebody else's account is left alone. `helm template` looks nothing up, so it always renders them all. */}}
 {{- $existing := lookup "v1" "ServiceAccount" . $account.name }}
@@ -21,38 +22,67 @@ metadata:
     {{- with $account.annotations }}
     {{- toYaml . | nindent 4 }}
     {{- end }}
-{{- if and $account.highAvailability $.Values.rbac.create }}
-{{- $namespace := . }}
-{{- $name := printf "%s-high-availability" $account.name }}
-{{- range list "Role" "RoleBinding" }}
+{{- if include "baton.boundJobAccount" $ }}
+{{- $users = append $users (printf "system:serviceaccount:%s:%s" . $account.name) }}
 ---
+# The operator binds it for each highly available cluster.
 apiVersion: rbac.authorization.k8s.io/v1
-kind: {{ . }}
+kind: Role
 metadata:
-  name: {{ quote $name }}
-  namespace: {{ quote $namespace }}
+  name: {{ printf "%s-high-availability" $account.name | quote }}
+  namespace: {{ quote . }}
   labels:
     {{- include "baton.labels" $ | nindent 4 }}
   annotations:
     helm.sh/resource-policy: keep
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-{{- if eq . "Role" }}
 rules:
   # Elect a leading JobManager, and keep the pointers to jobs and checkpoints for the next.
   - apiGroups: [""]
     resources: [configmaps]
     verbs: [get, list, watch, create, update, patch, delete]
+{{- end }}
+{{- end }}
+{{- end }}
+{{- if $users }}
+{{- range list "ValidatingAdmissionPolicy" "ValidatingAdmissionPolicyBinding" }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: {{ . }}
+metadata:
+  name: {{ include "baton.name" $ }}-jobs
+  labels:
+    {{- include "baton.labels" $ | nindent 4 }}
+  annotations:
+    # The Role outlives an uninstall, and so must its limit.
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+{{- if eq . "ValidatingAdmissionPolicy" }}
+  # A Role cannot name ConfigMaps by a pattern. A pod's token names its pod, and so its cluster.
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [configmaps]
+        operations: [CREATE, UPDATE, DELETE]
+  matchConditions:
+    - name: job-account
+      expression: {{ printf "request.userInfo.username in %s" (toJson $users) | quote }}
+  variables:
+    - name: configMap
+      expression: "(object != null ? object : oldObject).metadata.name"
+    - name: pod
+      expression: request.userInfo.?extra[?'authentication.kubernetes.io/pod-name'].orValue([''])[0]
+    - name: cluster
+      expression: "variables.pod.matches('-jm-[0-9]+$') ? variables.pod.substring(0, variables.pod.lastIndexOf('-jm-')) : ''"
+  validations:
+    - expression: variables.cluster != '' && variables.configMap.matches('^' + variables.cluster + '-(cluster|[0-9a-f]{32})-config-map$')
+      reason: Forbidden
+      message: With the jobs' account, only a JobManager may write ConfigMaps, and only those of its own cluster's high availability.
 {{- else }}
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: Role
-  name: {{ quote $name }}
-subjects:
-  - kind: ServiceAccount
-    name: {{ $account.name | quote }}
-    namespace: {{ quote $namespace }}
-{{- end }}
-{{- end }}
+  policyName: {{ include "baton.name" $ }}-jobs
+  validationActions: [Deny]
 {{- end }}
 {{- end }}
 {{- end }}

@@ -54,10 +54,28 @@
 - apiGroups: [flink.apache.org]
   resources: [flinkdeployments, flinksessionjobs]
   verbs: [get]
+# Delete the JobManager that the Apache operator keeps for a job that is taken over.
+- apiGroups: [apps]
+  resources: [deployments]
+  verbs: [get, delete]
+# The certificate with which a cluster's processes know each other. The operator reads none of them.
+- apiGroups: [""]
+  resources: [secrets]
+  verbs: [create]
+{{- with include "baton.boundJobAccount" . }}
+# Give the jobs' account its one Role, for as long as a highly available cluster needs it.
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [rolebindings]
+  verbs: [get, create]
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [roles]
+  resourceNames: [{{ printf "%s-high-availability" . | quote }}]
+  verbs: [bind]
+{{- end }}
 {{- end }}
 
 {{- define "baton.operator.ownRules" }}
-# Make and read the key from which submitters' tokens are derived. No other Secret is readable.
+# Make and read the key from which all tokens are derived. No other Secret is readable.
 - apiGroups: [""]
   resources: [secrets]
   resourceNames: [{{ include "baton.name" . }}-operator-key]

@@ -43,6 +43,10 @@ spec:
               value: {{ $name }}-key
             - name: BATON_MAX_CONCURRENT_UPGRADES
               value: {{ .Values.operator.maxConcurrentUpgrades | default 0 | int | quote }}
+            {{- with include "baton.boundJobAccount" . }}
+            - name: BATON_JOB_ACCOUNT
+              value: {{ quote . }}
+            {{- end }}
             {{- if .Values.operator.leaderElection }}
             - name: BATON_LEASE
               value: {{ $name }}
@@ -83,7 +87,8 @@ metadata:
   labels:
     {{- include "baton.labels" . | nindent 4 }}
   annotations:
-    # Submitters outlive an uninstall, and answer only to tokens made with this key.
+    # JobManagers and submitters outlive an uninstall, and answer only to tokens made with this key.
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 type: Opaque
 {{ include "baton.podDisruptionBudget" $operator }}

@@ -60,6 +60,9 @@ public final class CountingJob {
       Map<String, String> settings, Configuration options) {
     StreamExecutionEnvironment environment =
         StreamExecutionEnvironment.getExecutionEnvironment(options);
+    if ("off".equals(settings.get("checkpoints"))) {
+      environment.getCheckpointConfig().disableCheckpointing();
+    }
     long records = Long.parseLong(settings.getOrDefault("records", "1000000"));
     environment
         .fromSource(

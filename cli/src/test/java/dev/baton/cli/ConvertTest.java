@@ -36,7 +36,7 @@ class ConvertTest {
   @TempDir Path directory;
 
   @Test
-  void apachesDefaultsAreWrittenOutAndWhatIsLeftIsListed() throws IOException {
+  void apachesSafeDefaultsAreWrittenOutAndWhatIsLeftIsListed() throws IOException {
     Invocation result = Invocation.onText(directory, "convert", APACHE);
     JsonNode resource = result.documents().get(0);
 
@@ -49,7 +49,6 @@ class ConvertTest {
                 """
         kubernetes.operator.job.restart.failed: "true"
         state.checkpoints.dir: s3://b/new
-        kubernetes.operator.deployment.rollback.enabled: "false"
         kubernetes.operator.savepoint.dispose-on-delete: "false"
         kubernetes.operator.jm-deployment.shutdown-ttl: 1 d
         """));
@@ -57,6 +56,7 @@ class ConvertTest {
     assertThat(result.err())
         .contains(
             "spec.novelty is not carried",
+            "default is not carried: a version that fails stays in place",
             "[job.autoscaler.enabled] is not carried",
             "[state.backend.fs.checkpointdir] is not carried");
     assertThat(result.out())
@@ -126,7 +126,7 @@ class ConvertTest {
     assertThat(spec.path("job"))
         .isEqualTo(
             yaml(
-                "{jarURI: 'local:///cache/job.jar', upgradeMode: savepoint, restartPolicy: Never, cleanupPolicy: {afterJobSucceeds: DeleteCluster, afterJobFails: KeepCluster}}"));
+                "{jarURI: 'local:///cache/job.jar', upgradeMode: savepoint, cleanupPolicy: {afterJobSucceeds: DeleteCluster, afterJobFails: KeepCluster}}"));
     assertThat(spec.at("/taskManager/replicas").asInt()).isEqualTo(3);
     assertThat(spec.at("/flinkConfiguration/taskmanager.numberOfTaskSlots").asText())
         .isEqualTo("2");
@@ -150,6 +150,7 @@ class ConvertTest {
     assertThat(result.err())
         .contains(
             "spec.taskManager.horizontalPodAutoscaler.maxReplicas is not carried",
+            "default is not carried: a failed job stays down",
             "[kubernetes.cluster-id] is not carried");
   }
 
@@ -176,7 +177,7 @@ class ConvertTest {
     assertThat(spec.path("job"))
         .isEqualTo(
             yaml(
-                "{jarURI: 'local:///app/flink-web-upload/rides.jar', args: [--query, a b, --to, c d, $(plain)], parallelism: 20, restartPolicy: Never, upgradeMode: savepoint, maxStateAge: 3600 s}"));
+                "{jarURI: 'local:///app/flink-web-upload/rides.jar', args: [--query, a b, --to, c d, $(plain)], parallelism: 20, upgradeMode: savepoint, maxStateAge: 3600 s}"));
     assertThat(spec.at("/flinkConfiguration/taskmanager.numberOfTaskSlots").asText())
         .isEqualTo("16");
     assertThat(

@@ -33,10 +33,16 @@ final class Assembly implements AutoCloseable {
     this.secrets = secrets;
     jobManager = new JobManagerClient(attempt.restAddress(), attempt.restPort());
     gate = new Gate(attempt, pod, jobManager, secrets);
-    Searches searches = new Searches(attempt, storageReady, () -> gate.state().graph(), secrets);
+    Searches searches =
+        new Searches(attempt, jobManager, storageReady, () -> gate.state().graph(), secrets);
     endpoint =
         new Endpoint(
-            attempt, pod, gate, new WarmUp(gate, jobManager, attempt.sharedCluster()), searches);
+            attempt,
+            pod,
+            gate,
+            jobManager,
+            new WarmUp(gate, jobManager, attempt.sharedCluster()),
+            searches);
   }
 
   Gate gate() {

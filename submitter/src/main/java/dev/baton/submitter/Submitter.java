@@ -30,7 +30,7 @@ public final class Submitter {
   private Submitter() {}
 
   public static void main(String[] args) throws Exception {
-    Secrets secrets = Secrets.readFrom(System.getenv("BATON_SECRETS_DIR"));
+    Secrets secrets = Secrets.ofPod();
     // Before any logger exists, since a console appender keeps the stream that it first finds.
     System.setOut(RedactingStream.around(FileDescriptor.out, secrets));
     System.setErr(RedactingStream.around(FileDescriptor.err, secrets));

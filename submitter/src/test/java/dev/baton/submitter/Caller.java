@@ -20,8 +20,8 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.Obje
 /** Calls a submitter as the operator does. */
 final class Caller {
   static final String POD = "pod-1";
-  private static final String TOKEN = "test";
-  private static final String TOKEN_SHA256 =
+  static final String TOKEN = "test";
+  static final String TOKEN_SHA256 =
       "9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08";
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();

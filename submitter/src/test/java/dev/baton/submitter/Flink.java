@@ -29,15 +29,26 @@ final class Flink {
     jar = Programs.jobJar(root);
     Programs.libraryJar(root.resolve("usrlib"), "InUsrlib");
     Map.of(
-            "rest.address", "127.0.0.1",
-            "rest.bind-address", "127.0.0.1",
-            "rest.bind-port", "0",
-            "jobmanager.bind-host", "127.0.0.1",
-            "execution.checkpointing.dir", "file:" + root.resolve("checkpoints"),
-            "execution.checkpointing.savepoint-dir", "file:" + root.resolve("savepoints"),
-            "jobmanager.archive.fs.dir", "file:" + root.resolve("archive"),
-            "web.refresh-interval", "1",
-            "parallelism.default", "2")
+            "rest.address",
+            "127.0.0.1",
+            "rest.bind-address",
+            "127.0.0.1",
+            "rest.bind-port",
+            "0",
+            "jobmanager.bind-host",
+            "127.0.0.1",
+            "execution.checkpointing.dir",
+            "file:" + root.resolve("checkpoints"),
+            "execution.checkpointing.savepoint-dir",
+            "file:" + root.resolve("savepoints"),
+            "jobmanager.archive.fs.dir",
+            "file:" + root.resolve("archive"),
+            "web.refresh-interval",
+            "1",
+            "web.log.path",
+            Files.createFile(root.resolve("jobmanager.log")).toString(),
+            "parallelism.default",
+            "2")
         .forEach(configuration::setString);
     cluster =
         new MiniCluster(

@@ -53,10 +53,13 @@ class GateTest {
   void handsOverWithoutLosingOrRepeatingARecord() throws Exception {
     Run old = Run.holding().start(null);
     Run next =
-        Run.holding(
+        new Run(
+            attempt -> attempt.put("ranBefore", true),
+            Map.of(),
             "execution.state-recovery.path=file:/stale",
             "$internal.pipeline.job-id=" + new JobID(),
             "execution.target=local");
+    next.caller.awaitPhase("HOLDING");
     assertThat(FLINK.jobs()).doesNotContainKey(next.job);
 
     String savepoint = old.stop();

@@ -51,8 +51,8 @@ class ProcessTest {
                 directory.toString(),
                 "BATON_POD_UID",
                 Caller.POD,
-                "BATON_SECRETS_DIR",
-                secrets.toString()));
+                "BATON_DIR",
+                directory.toString()));
     Process process = builder.start();
     try {
       Caller caller = new Caller(port);

@@ -71,9 +71,12 @@ public record EffectiveSpec(
     return options.flag(OptionKeys.REST_TLS).or(() -> options.flag(OptionKeys.TLS)).orElse(false);
   }
 
-  public boolean adaptiveScheduler() {
-    return options.get(OptionKeys.SCHEDULER_MODE).isPresent()
-        || options.get(OptionKeys.SCHEDULER).filter("adaptive"::equalsIgnoreCase).isPresent();
+  /** Whether the spec brings certificates of its own for Flink's internal connections. */
+  public boolean ownInternalTls() {
+    return options
+        .flag(OptionKeys.INTERNAL_TLS)
+        .or(() -> options.flag(OptionKeys.TLS))
+        .orElse(false);
   }
 
   static String serviceAccount(FlinkDeploymentSpec spec, Defaults defaults, FlinkOptions options) {

@@ -4,10 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +22,18 @@ import org.jspecify.annotations.Nullable;
 public final class FlinkOptions {
   private final SortedMap<String, String> values;
 
-  private FlinkOptions(SortedMap<String, String> values) {
+  private final BiConsumer<String, String> onRead;
+
+  private FlinkOptions(SortedMap<String, String> values, BiConsumer<String, String> onRead) {
     this.values = Collections.unmodifiableSortedMap(values);
+    this.onRead = onRead;
+  }
+
+  /**
+   * Options that are flat and under their newest names already, and report each value that is read.
+   */
+  static FlinkOptions observed(Map<String, String> values, BiConsumer<String, String> onRead) {
+    return new FlinkOptions(new TreeMap<>(values), onRead);
   }
 
   /**
@@ -37,7 +49,7 @@ public final class FlinkOptions {
                 text -> values.put(Spellings.newest(leaf.key()), readable(leaf.key(), text)));
       }
     }
-    return new FlinkOptions(values);
+    return new FlinkOptions(values, (key, value) -> {});
   }
 
   /** Every name of an option, the newest first. */
@@ -54,7 +66,10 @@ public final class FlinkOptions {
 
   /** The value of an option, asked for by any of its names. */
   public Optional<String> get(String key) {
-    return Optional.ofNullable(values.get(Spellings.newest(key)));
+    String name = Spellings.newest(key);
+    Optional<String> value = Optional.ofNullable(values.get(name));
+    value.ifPresent(text -> onRead.accept(name, text));
+    return value;
   }
 
   public Optional<Boolean> flag(String key) {

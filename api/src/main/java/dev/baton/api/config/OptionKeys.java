@@ -14,6 +14,7 @@ public final class OptionKeys {
   public static final String PARALLELISM = "parallelism.default";
   public static final String MAX_PARALLELISM = "pipeline.max-parallelism";
   public static final String PARALLELISM_OVERRIDES = "pipeline.jobvertex-parallelism-overrides";
+  public static final String HEARTBEAT_INTERVAL = "heartbeat.interval";
   public static final String HEARTBEAT_TIMEOUT = "heartbeat.timeout";
   public static final String CANCELLATION_TIMEOUT = "task.cancellation.timeout";
   public static final String ENTRYPOINT = "kubernetes.entry.path";
@@ -22,6 +23,7 @@ public final class OptionKeys {
   public static final String HA_TYPE = "high-availability.type";
   public static final String HA_DIRECTORY = "high-availability.storageDir";
   public static final String TLS = "security.ssl.enabled";
+  public static final String INTERNAL_TLS = "security.ssl.internal.enabled";
   public static final String REST_TLS = "security.ssl.rest.enabled";
   public static final String REST_MUTUAL_TLS = "security.ssl.rest.authentication-enabled";
   public static final String REST_SERVICE_PREFIX = "kubernetes.rest-service.";

@@ -1,14 +1,13 @@
 package dev.baton.api.config;
 
+import static dev.baton.api.config.PolicySettings.choice;
+
 import dev.baton.api.spec.CleanupAction;
-import dev.baton.api.spec.CleanupPolicy;
 import dev.baton.api.spec.FlinkDeploymentSpec;
-import dev.baton.api.spec.JobSpec;
 import dev.baton.api.spec.JobState;
 import dev.baton.api.spec.LostNodePolicy;
 import dev.baton.api.spec.RestartPolicy;
 import dev.baton.api.spec.UpgradeMode;
-import dev.baton.api.spec.UpgradeSpec;
 import dev.baton.api.spec.UpgradeStrategy;
 import java.time.Duration;
 import java.util.Locale;
@@ -18,15 +17,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * The parts of a spec that tell the operator how to treat the job. Changing them restarts nothing.
  *
+ * @param upgradeMode {@code savepoint} unless the spec says otherwise
+ * @param modeWritten whether the spec names its mode
+ * @param restartPolicy empty unless the spec says whether a failed job runs again
  * @param nativeSavepoints asked for, or forced by a state backend that has no canonical format
  * @param fenceTimeout how long a TaskManager that is cut off from its JobManager may go on running
  */
 public record Policy(
     UpgradeMode upgradeMode,
+    boolean modeWritten,
     boolean suspended,
     @Nullable String initialSavepointPath,
     boolean allowNonRestoredState,
-    RestartPolicy restartPolicy,
+    Optional<RestartPolicy> restartPolicy,
     LostNodePolicy lostNodePolicy,
     UpgradeStrategy strategy,
     Duration waitForRoom,
@@ -43,33 +46,37 @@ public record Policy(
     Restoring restoring,
     SnapshotPolicy snapshots) {
 
+  /** Whether a new resource goes on from what an earlier one of its name has left in storage. */
+  public enum Resume {
+    NEVER,
+    /** Only if the earlier one is known to run no more. */
+    IF_ENDED,
+    /** The spec gives its word that the earlier one runs no more. */
+    ALWAYS
+  }
+
   /**
    * Which state a job may start from.
    *
    * @param snapshotName the FlinkStateSnapshot that stands in for an initial savepoint path
-   * @param fromStorage whether a new resource goes on from what its predecessor left
    * @param fromApache whether a new resource takes the job over from the Apache operator
    */
   public record Restoring(
       @Nullable String snapshotName,
-      boolean fromStorage,
+      Resume resume,
       Optional<Duration> maxStateAge,
       boolean fromApache) {
-    public Restoring(
-        @Nullable String snapshotName, boolean fromStorage, Optional<Duration> maxStateAge) {
-      this(snapshotName, fromStorage, maxStateAge, false);
-    }
+    public static final Restoring DEFAULT = of(FlinkOptions.of(), UpgradeMode.SAVEPOINT);
 
-    public static final Restoring DEFAULT = of(Optional.empty());
-
-    static Restoring of(Optional<JobSpec> job) {
+    static Restoring of(FlinkOptions settings, UpgradeMode mode) {
       return new Restoring(
-          job.map(JobSpec::initialSnapshotName).filter(name -> !name.isBlank()).orElse(null),
-          job.map(JobSpec::resumeFromStorage).orElse(false),
-          job.map(JobSpec::maxStateAge)
-              .flatMap(Durations::parse)
-              .map(age -> capped(Optional.of(age), FOREVER)),
-          job.map(JobSpec::takeOverFromApache).orElse(false));
+          settings.get(PolicySettings.INITIAL_NAME).orElse(null),
+          settings
+              .flag(PolicySettings.RESUME_FROM_STORAGE)
+              .map(resume -> resume ? Resume.ALWAYS : Resume.NEVER)
+              .orElse(mode == UpgradeMode.STATELESS ? Resume.NEVER : Resume.IF_ENDED),
+          duration(settings, PolicySettings.MAX_STATE_AGE),
+          settings.flag(PolicySettings.TAKE_OVER).orElse(false));
     }
   }
 
@@ -81,16 +88,16 @@ public record Policy(
   public record Cleanup(
       CleanupAction afterJobSucceeds, CleanupAction afterJobFails, Optional<Duration> shutdownTtl) {
 
-    public static final Cleanup DEFAULT = of(Optional.empty(), FlinkOptions.of());
+    public static final Cleanup DEFAULT = of(FlinkOptions.of());
 
-    static Cleanup of(Optional<CleanupPolicy> given, FlinkOptions options) {
+    static Cleanup of(FlinkOptions options) {
       Optional<Duration> ttl = duration(options, OptionKeys.SHUTDOWN_TTL);
       // The time to live is the JobManager's, so whoever sets it wants that kept.
       CleanupAction otherwise =
           ttl.isPresent() ? CleanupAction.DELETE_TASK_MANAGER : CleanupAction.DELETE_CLUSTER;
       return new Cleanup(
-          given.map(CleanupPolicy::afterJobSucceeds).orElse(otherwise),
-          given.map(CleanupPolicy::afterJobFails).orElse(otherwise),
+          choice(options, PolicySettings.AFTER_SUCCESS, CleanupAction.class).orElse(otherwise),
+          choice(options, PolicySettings.AFTER_FAILURE, CleanupAction.class).orElse(otherwise),
           ttl);
     }
   }
@@ -151,7 +158,7 @@ public record Policy(
       return new Deletion(
           options.flag(OptionKeys.DRAIN_ON_DELETION).orElse(false),
           options.flag(OptionKeys.BLOCK_ON_SESSION_JOBS).orElse(false),
-          options.flag(OptionKeys.BLOCK_ON_UNMANAGED_JOBS).orElse(false));
+          options.flag(OptionKeys.BLOCK_ON_UNMANAGED_JOBS).orElse(true));
     }
   }
 
@@ -163,24 +170,33 @@ public record Policy(
    * default.
    */
   public static Policy of(FlinkDeploymentSpec spec, FlinkOptions options) {
-    Optional<JobSpec> job = Optional.ofNullable(spec.job());
-    Optional<UpgradeSpec> upgrade = Optional.ofNullable(spec.upgrade());
+    return PolicySettings.of(spec, options).policy();
+  }
+
+  static Policy of(FlinkOptions options) {
+    Optional<UpgradeMode> written = choice(options, PolicySettings.UPGRADE_MODE, UpgradeMode.class);
+    UpgradeMode mode = written.orElse(UpgradeMode.SAVEPOINT);
     return new Policy(
-        job.map(JobSpec::upgradeMode).orElse(UpgradeMode.STATELESS),
-        job.map(JobSpec::state).orElse(JobState.RUNNING) == JobState.SUSPENDED,
-        job.map(JobSpec::initialSavepointPath).filter(path -> !path.isBlank()).orElse(null),
-        job.map(JobSpec::allowNonRestoredState)
+        mode,
+        written.isPresent(),
+        choice(options, PolicySettings.STATE, JobState.class).orElse(JobState.RUNNING)
+            == JobState.SUSPENDED,
+        options.get(PolicySettings.INITIAL_PATH).orElse(null),
+        options
+            .flag(PolicySettings.ALLOW_NON_RESTORED_STATE)
             .or(() -> options.flag(OptionKeys.IGNORE_UNCLAIMED_STATE))
             .orElse(false),
-        job.map(JobSpec::restartPolicy)
-            .orElse(
-                options.flag(OptionKeys.RESTART_FAILED).orElse(true)
-                    ? RestartPolicy.ON_FAILURE
-                    : RestartPolicy.NEVER),
-        job.map(JobSpec::lostNodePolicy).orElse(LostNodePolicy.REPLACE),
-        upgrade.map(UpgradeSpec::strategy).orElse(UpgradeStrategy.AUTO),
-        capped(
-            upgrade.map(UpgradeSpec::waitForRoom).flatMap(Durations::parse), Duration.ofMinutes(2)),
+        choice(options, PolicySettings.RESTART_POLICY, RestartPolicy.class)
+            .or(
+                () ->
+                    options
+                        .flag(OptionKeys.RESTART_FAILED)
+                        .map(again -> again ? RestartPolicy.ON_FAILURE : RestartPolicy.NEVER)),
+        choice(options, PolicySettings.LOST_NODE_POLICY, LostNodePolicy.class)
+            .orElse(LostNodePolicy.REPLACE),
+        choice(options, PolicySettings.STRATEGY, UpgradeStrategy.class)
+            .orElse(UpgradeStrategy.AUTO),
+        capped(options.duration(PolicySettings.WAIT_FOR_ROOM), Duration.ofMinutes(2)),
         // A job that claims its snapshot may delete it, and so leaves none to return to.
         options
             .flag(OptionKeys.ROLLBACK)
@@ -196,12 +212,17 @@ public record Policy(
         capped(options.duration(OptionKeys.CHECKPOINT_TIMEOUT), Duration.ofMinutes(10)),
         capped(options.duration(OptionKeys.HEARTBEAT_TIMEOUT), Duration.ofSeconds(50))
             .plus(capped(options.duration(OptionKeys.CANCELLATION_TIMEOUT), Duration.ofMinutes(3))),
-        Cleanup.of(job.map(JobSpec::cleanupPolicy), options),
+        Cleanup.of(options),
         Health.of(options),
         Upgrading.of(options),
         Deletion.of(options),
-        Restoring.of(job),
-        SnapshotPolicy.of(job, options));
+        Restoring.of(options, mode),
+        SnapshotPolicy.of(options));
+  }
+
+  /** Only a written {@code stateless} drops state. */
+  public boolean keepsState() {
+    return upgradeMode != UpgradeMode.STATELESS;
   }
 
   /** Whether the spec names a snapshot to start from, by path or by name. */

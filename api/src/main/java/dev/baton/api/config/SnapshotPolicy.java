@@ -1,6 +1,5 @@
 package dev.baton.api.config;
 
-import dev.baton.api.spec.JobSpec;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +16,7 @@ public record SnapshotPolicy(
     boolean fullCheckpoints,
     boolean ignorePending,
     History history) {
-  public static final SnapshotPolicy DEFAULT = of(Optional.empty(), FlinkOptions.of());
+  public static final SnapshotPolicy DEFAULT = of(FlinkOptions.of());
 
   /**
    * The requests for one kind of snapshot.
@@ -34,17 +33,28 @@ public record SnapshotPolicy(
    *     along
    */
   public record History(
-      boolean cleanUp, int maxCount, Duration maxAge, Optional<Boolean> disposeOnDelete) {}
+      boolean cleanUp,
+      Optional<Integer> maxCount,
+      Optional<Duration> maxAge,
+      Optional<Boolean> disposeOnDelete) {
+    /**
+     * Whether the spec sets a retention. Until it does, no savepoint and no state that was given up
+     * is deleted.
+     */
+    public boolean limited() {
+      return maxCount.isPresent() || maxAge.isPresent();
+    }
+  }
 
-  static SnapshotPolicy of(Optional<JobSpec> job, FlinkOptions options) {
+  static SnapshotPolicy of(FlinkOptions options) {
     return new SnapshotPolicy(
         series(
-            job.map(JobSpec::savepointTriggerNonce),
+            options.longInteger(PolicySettings.SAVEPOINT_NONCE),
             options,
             OptionKeys.SAVEPOINT_SCHEDULE,
             OptionKeys.SAVEPOINT_GRACE),
         series(
-            job.map(JobSpec::checkpointTriggerNonce),
+            options.longInteger(PolicySettings.CHECKPOINT_NONCE),
             options,
             OptionKeys.CHECKPOINT_SCHEDULE,
             OptionKeys.CHECKPOINT_GRACE),
@@ -52,8 +62,8 @@ public record SnapshotPolicy(
         options.flag(OptionKeys.IGNORE_PENDING_SAVEPOINT).orElse(false),
         new History(
             options.flag(OptionKeys.HISTORY_CLEANUP).orElse(true),
-            options.integer(OptionKeys.HISTORY_COUNT).orElse(10),
-            Policy.duration(options, OptionKeys.HISTORY_AGE).orElse(Duration.ofDays(1)),
+            options.integer(OptionKeys.HISTORY_COUNT),
+            Policy.duration(options, OptionKeys.HISTORY_AGE),
             options.flag(OptionKeys.DISPOSE_ON_DELETE)));
   }
 

@@ -38,6 +38,6 @@ public record FlinkStateSnapshotSpec(
   }
 
   public boolean disposesOnDelete() {
-    return savepoint != null && !Boolean.FALSE.equals(savepoint.disposeOnDelete());
+    return savepoint != null && Boolean.TRUE.equals(savepoint.disposeOnDelete());
   }
 }

@@ -16,7 +16,7 @@ public record SavepointSpec(
             "CANONICAL or NATIVE. Defaults to the job's kubernetes.operator.savepoint.format.type.")
         @Nullable SavepointFormat formatType,
     @JsonPropertyDescription(
-            "Whether deleting this resource deletes the data, once no job needs it. Defaults to true. Baton never deletes a savepoint that it did not take.")
+            "Whether deleting this resource deletes the data, once no job needs it. Defaults to false. Baton never deletes a savepoint that it did not take.")
         @Nullable Boolean disposeOnDelete,
     @JsonPropertyDescription(
             "Takes no savepoint, and only lists the one at path. Defaults to false.")

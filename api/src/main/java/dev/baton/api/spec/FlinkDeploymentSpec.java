@@ -89,7 +89,10 @@ public record FlinkDeploymentSpec(
         @Nullable DisruptionBudgetSpec podDisruptionBudget,
     @JsonPropertyDescription(
             "The pod that runs the job's main(), where it differs from the JobManager's.")
-        @Nullable SubmitterSpec submitter) {
+        @Nullable SubmitterSpec submitter,
+    @JsonPropertyDescription(
+            "For a session cluster: lets everyone who reaches its REST port submit, stop and cancel jobs, which run with its Secrets. Defaults to false, so that the port is read-only from the network.")
+        @Nullable Boolean openToClients) {
 
   /**
    * This session cluster as one of its jobs sees it. The number of TaskManagers is left out, since
@@ -115,6 +118,7 @@ public record FlinkDeploymentSpec(
         logConfiguration,
         null,
         null,
-        own.submitter == null ? submitter : own.submitter);
+        own.submitter == null ? submitter : own.submitter,
+        null);
   }
 }

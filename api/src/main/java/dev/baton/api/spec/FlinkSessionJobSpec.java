@@ -59,6 +59,7 @@ public record FlinkSessionJobSpec(
         null,
         null,
         null,
-        submitter);
+        submitter,
+        null);
   }
 }

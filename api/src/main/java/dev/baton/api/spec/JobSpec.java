@@ -46,9 +46,7 @@ public record JobSpec(
         @SpecReplicas
         @Nullable Integer parallelism,
     @JsonPropertyDescription(
-            "What a change does with the job's state. stateless (the default) drops it. "
-                + "savepoint stops with a savepoint and repeats no record. last-state resumes "
-                + "from the newest checkpoint. The new spec's value decides.")
+            "What a change does with the job's state. savepoint stops with a savepoint and repeats no record. last-state resumes from the newest checkpoint. stateless drops the state. When unset, the state is kept: by savepoint, or by checkpoint if savepoints keep failing. The new spec's value decides.")
         @JsonFormat(with = READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
         @Nullable UpgradeMode upgradeMode,
     @JsonPropertyDescription(
@@ -65,22 +63,17 @@ public record JobSpec(
         @JsonFormat(with = READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
         @Nullable JobState state,
     @JsonPropertyDescription(
-            "Set a different number to abandon the job's current state and start again from"
+            "Set a number that has not been used before to abandon the job's current state and start again from"
                 + " initialSavepointPath or initialSnapshotName. Output since that snapshot is repeated.")
         @Min(-9e18)
         @Max(9e18)
         @Nullable Long savepointRedeployNonce,
     @JsonPropertyDescription(
-            "What happens when Flink gives up on the job. OnFailure (the default) runs it "
-                + "again from its newest state, with back-off. Never leaves it failed until the "
-                + "spec changes.")
+            "What happens when Flink gives up on the job. OnFailure runs it again from its newest state, with back-off. Never leaves it failed until the spec changes. Defaults to OnFailure for a job that takes checkpoints, and to Never for any other.")
         @JsonFormat(with = READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
         @Nullable RestartPolicy restartPolicy,
     @JsonPropertyDescription(
-            "What happens to a pod on an unreachable node. Replace (the default) replaces "
-                + "it once Kubernetes has evicted it and Flink's timeouts have passed. Wait keeps"
-                + " waiting until the node returns or is removed, which rules out a second run "
-                + "behind a network partition.")
+            "What happens to a JobManager on an unreachable node. Replace (the default) forces it out once Kubernetes has evicted it and Flink's timeouts have passed, unless a TaskManager may still run the job. Wait leaves that to a person. A TaskManager that may run the job is never forced out.")
         @JsonFormat(with = READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
         @Nullable LostNodePolicy lostNodePolicy,
     @JsonPropertyDescription(
@@ -109,7 +102,7 @@ public record JobSpec(
             "A FlinkStateSnapshot in this namespace, in place of initialSavepointPath.")
         @Nullable String initialSnapshotName,
     @JsonPropertyDescription(
-            "Makes a new resource start from the newest state that an earlier one of the same namespace and name left in its directories. Without such state it starts as it would otherwise. Defaults to false.")
+            "Whether a new resource goes on from the newest state that an earlier one of the same namespace and name left in its directories. When unset it does, unless it is stateless, and it stalls if the earlier one may still run in another Kubernetes cluster. true gives your word that it does not. false starts afresh.")
         @Nullable Boolean resumeFromStorage,
     @JsonPropertyDescription(
             "The greatest age of state that Baton restores unasked, as a Flink duration such as 6 h. With older state the job stalls until a person decides. No limit by default.")

@@ -33,21 +33,37 @@ public record Cluster(
     @JsonPropertyDescription("For a session job: the slots that it needs there.")
         @Min(0)
         @Max(Integer.MAX_VALUE)
-        @Nullable Integer slots) {
+        @Nullable Integer slots,
+    @JsonPropertyDescription(
+            "Whether its REST port is read-only from the network, and its RPC and blob ports take only its own processes. A cluster keeps what it was made with.")
+        boolean guarded,
+    @JsonPropertyDescription("Further TaskManagers, which stand in for those on lost nodes.")
+        @Min(0)
+        @Max(Integer.MAX_VALUE)
+        int spares) {
   /** A cluster with pods of its own, as many as its revision says. */
   public static Cluster of(int number, String revision, ClusterState state) {
-    return new Cluster(number, revision, state, null, null, null);
+    return new Cluster(number, revision, state, null, null, null, true, 0);
+  }
+
+  /** A session job's place on one of its session's clusters. */
+  public static Cluster on(Host host, int number, String revision, int slots) {
+    return new Cluster(number, revision, ClusterState.UP, null, host, slots, false, 0);
   }
 
   public Cluster withState(ClusterState state) {
-    return new Cluster(number, revision, state, taskManagers, host, slots);
+    return new Cluster(number, revision, state, taskManagers, host, slots, guarded, spares);
   }
 
   public Cluster withTaskManagers(@Nullable Integer taskManagers) {
-    return new Cluster(number, revision, state, taskManagers, host, slots);
+    return new Cluster(number, revision, state, taskManagers, host, slots, guarded, spares);
+  }
+
+  public Cluster withSpares(int spares) {
+    return new Cluster(number, revision, state, taskManagers, host, slots, guarded, spares);
   }
 
   public Cluster withSlots(@Nullable Integer slots) {
-    return new Cluster(number, revision, state, taskManagers, host, slots);
+    return new Cluster(number, revision, state, taskManagers, host, slots, guarded, spares);
   }
 }

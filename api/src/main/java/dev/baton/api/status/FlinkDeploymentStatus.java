@@ -7,6 +7,7 @@ import io.fabric8.crd.generator.annotation.PrinterColumn;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +80,15 @@ public record FlinkDeploymentStatus(
     @JsonPropertyDescription("The snapshots that the job is asked for.")
         @Nullable Snapshots snapshots,
     @JsonPropertyDescription("How far the deletion of old state has come.")
-        @Nullable Retention retention) {
+        @Nullable Retention retention,
+    @JsonPropertyDescription(
+            "The UID of the resource that this status was written for. Under any other it is not believed.")
+        @Nullable String uid,
+    @JsonPropertyDescription("The nonces and initial snapshots that the job has run under.")
+        @Nullable ActedOn actedOn,
+    @JsonPropertyDescription(
+            "What the last valid spec said about how to treat the job. It holds while the spec is invalid.")
+        @Nullable Map<String, String> acceptedSettings) {
 
   /** The status of a resource that Baton has not seen yet. */
   public static final FlinkDeploymentStatus NEW = blank(-1);
@@ -91,6 +100,12 @@ public record FlinkDeploymentStatus(
 
   /** A status that records nothing. */
   public static FlinkDeploymentStatus blank(long observedGeneration) {
+    return blank(observedGeneration, 0, null);
+  }
+
+  /** A status that records only which numbers are used up, and whether it is a session's. */
+  public static FlinkDeploymentStatus blank(
+      long observedGeneration, int sequence, @Nullable Session session) {
     return new FlinkDeploymentStatus(
         observedGeneration,
         List.of(),
@@ -98,7 +113,7 @@ public record FlinkDeploymentStatus(
         false,
         null,
         null,
-        0,
+        sequence,
         List.of(),
         null,
         null,
@@ -106,6 +121,9 @@ public record FlinkDeploymentStatus(
         null,
         null,
         false,
+        session,
+        null,
+        null,
         null,
         null,
         null,
@@ -128,5 +146,12 @@ public record FlinkDeploymentStatus(
 
   public Optional<StatusCondition> condition(String type) {
     return conditions.stream().filter(condition -> condition.type().equals(type)).findFirst();
+  }
+
+  /** Of a status that does not record it, only the version that runs is known. */
+  public ActedOn actedOnSoFar() {
+    return actedOn != null
+        ? actedOn
+        : current == null ? ActedOn.NOTHING : ActedOn.upTo(current.attempt().version());
   }
 }

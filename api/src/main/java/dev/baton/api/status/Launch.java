@@ -40,34 +40,9 @@ public record Launch(
     @JsonPropertyDescription("When it passed the steps before.") @Nullable Steps steps,
     @JsonPropertyDescription(
             "The last other revision that was proven, which kubectl baton rollback returns to.")
-        @Nullable String previousRevision) {
-
-  /** A launch whose steps were not recorded. */
-  public Launch(
-      Instant releasedAt,
-      String submitterPod,
-      String jobManagerProcess,
-      @Nullable Snapshot restoredFrom,
-      boolean allowNonRestoredState,
-      Checkpointing checkpointing,
-      long checkpointTimeoutMillis,
-      @Nullable String jobName,
-      boolean keepsMain,
-      @Nullable List<String> scalable) {
-    this(
-        releasedAt,
-        submitterPod,
-        jobManagerProcess,
-        restoredFrom,
-        allowNonRestoredState,
-        checkpointing,
-        checkpointTimeoutMillis,
-        jobName,
-        keepsMain,
-        scalable,
-        null,
-        null);
-  }
+        @Nullable String previousRevision,
+    @JsonPropertyDescription("A hash of the program. A finished job runs again for another one.")
+        @Nullable String program) {
 
   public Duration checkpointTimeout() {
     return Duration.ofMillis(checkpointTimeoutMillis);

@@ -23,7 +23,7 @@ public record Retention(
         @Max(Integer.MAX_VALUE)
         int littered,
     @JsonPropertyDescription(
-            "The checkpoints of the last attempt whose state the spec gave up. They are kept for the greatest age.")
+            "Checkpoints that a spec gave up, as release 0.1.0 recorded them. Baton moves them to givenUp.")
         @Nullable String abandoned,
     @JsonPropertyDescription("When they were given up.") @SchemaFrom(type = String.class)
         @Nullable Instant abandonedAt,
@@ -38,27 +38,31 @@ public record Retention(
         @SchemaFrom(type = String.class)
         @Nullable Instant sharedAt,
     @JsonPropertyDescription("Why the last sweep failed, and when it is tried again.")
-        @Nullable Setback failure) {
+        @Nullable Setback failure,
+    @JsonPropertyDescription("The state that specs have dropped, the oldest first.")
+        List<GivenUp> givenUp) {
   public static final Retention NEW =
-      new Retention(List.of(), 0, null, null, 0, null, null, List.of(), null, null);
+      new Retention(List.of(), 0, null, null, 0, null, null, List.of(), null, null, List.of());
 
   public Retention {
     directories = directories == null ? List.of() : List.copyOf(directories);
     shared = shared == null ? List.of() : List.copyOf(shared);
+    givenUp = givenUp == null ? List.of() : List.copyOf(givenUp);
   }
 
-  public Retention withAbandoned(@Nullable String abandoned, @Nullable Instant abandonedAt) {
+  public Retention withGivenUp(List<GivenUp> givenUp) {
     return new Retention(
         directories,
         littered,
-        abandoned,
-        abandonedAt,
+        null,
+        null,
         sweeps,
         sweep,
         swept,
         shared,
         sharedAt,
-        failure);
+        failure,
+        givenUp);
   }
 
   public Retention withSweep(@Nullable Sweep sweep) {
@@ -72,7 +76,8 @@ public record Retention(
         swept,
         shared,
         sharedAt,
-        failure);
+        failure,
+        givenUp);
   }
 
   public Retention withResult(String swept, List<String> shared, @Nullable Instant sharedAt) {
@@ -86,7 +91,8 @@ public record Retention(
         swept,
         shared,
         sharedAt,
-        null);
+        null,
+        givenUp);
   }
 
   public Retention withDirectories(List<String> directories) {
@@ -100,7 +106,8 @@ public record Retention(
         swept,
         shared,
         sharedAt,
-        failure);
+        failure,
+        givenUp);
   }
 
   public Retention withFailure(@Nullable Setback failure) {
@@ -114,7 +121,8 @@ public record Retention(
         swept,
         shared,
         sharedAt,
-        failure);
+        failure,
+        givenUp);
   }
 
   public Retention withLittered(int littered) {
@@ -128,6 +136,7 @@ public record Retention(
         swept,
         shared,
         sharedAt,
-        failure);
+        failure,
+        givenUp);
   }
 }

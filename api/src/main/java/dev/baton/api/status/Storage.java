@@ -3,6 +3,7 @@ package dev.baton.api.status;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The directories that hold everything one attempt writes. */
@@ -16,4 +17,26 @@ public record Storage(
     @JsonPropertyDescription("The directory in which Flink records how a job ended.")
         @Nullable String archiveDirectory,
     @JsonPropertyDescription("Whether its submitter left an attempt record in the first two.")
-        boolean recorded) {}
+        boolean recorded,
+    @JsonPropertyDescription(
+            "The directories in which it was asked for a savepoint while it ran on.")
+        List<String> savepointDirectories) {
+  public Storage {
+    savepointDirectories =
+        savepointDirectories == null ? List.of() : List.copyOf(savepointDirectories);
+  }
+
+  /** Of a run that has been asked for no savepoint. */
+  public static Storage of(
+      @Nullable String checkpointDirectory,
+      @Nullable String stopDirectory,
+      @Nullable String archiveDirectory,
+      boolean recorded) {
+    return new Storage(checkpointDirectory, stopDirectory, archiveDirectory, recorded, List.of());
+  }
+
+  public Storage withSavepointDirectories(List<String> savepointDirectories) {
+    return new Storage(
+        checkpointDirectory, stopDirectory, archiveDirectory, recorded, savepointDirectories);
+  }
+}

@@ -20,6 +20,11 @@ public record Sweep(
         String revision,
     @JsonPropertyDescription("When it was recorded.") @SchemaFrom(type = String.class)
         Instant since,
+    @JsonPropertyDescription(
+            "It leaves alone what attempts with this number or a lower one have left behind.")
+        @Min(0)
+        @Max(Integer.MAX_VALUE)
+        int above,
     @JsonPropertyDescription("It deletes what attempts with lower numbers have left behind.")
         @Min(0)
         @Max(Integer.MAX_VALUE)
@@ -41,6 +46,7 @@ public record Sweep(
   }
 
   public Sweep ended(List<String> disposed) {
-    return new Sweep(number, revision, since, below, directories, keep, witness, disposed, true);
+    return new Sweep(
+        number, revision, since, above, below, directories, keep, witness, disposed, true);
   }
 }

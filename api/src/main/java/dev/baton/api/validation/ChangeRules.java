@@ -36,7 +36,7 @@ final class ChangeRules {
         report.warn(
             "spec.job.savepointRedeployNonce",
             job.savepointRedeployNonce(),
-            "going back to older state: the job drops its current state and repeats the output committed since "
+            "going back to older state, unless Baton has acted on this number before: the job drops its current state and repeats the output committed since "
                 + Report.quote(initial)
                 + "; make sure that its sinks can take that");
       }
@@ -50,11 +50,11 @@ final class ChangeRules {
           initial,
           "is ignored once the job has run; to start again from it, change spec.job.savepointRedeployNonce too");
     }
-    if (old.isStateful() && !subject.isStateful()) {
+    if (old.isStateful() && !subject.policy.keepsState()) {
       report.warn(
           "spec.job.upgradeMode",
           "stateless",
-          "drops the job's state at the next restart, which may be this change; keep savepoint or last-state to keep it");
+          "drops the job's state at the next restart, which may be this change; remove the field to keep it");
     }
     if (subject.isStateful()) {
       old.flinkVersion()

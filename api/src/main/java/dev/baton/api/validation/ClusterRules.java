@@ -51,6 +51,12 @@ final class ClusterRules {
                         + "; Flink reads no other");
               }
             });
+    if (Boolean.TRUE.equals(spec.openToClients()) && spec.job() != null) {
+      report.error(
+          "spec.openToClients",
+          "true",
+          "is only for a session cluster; remove it, and use kubectl port-forward to change a job through Flink's REST API");
+    }
     highAvailability(subject, report);
     tls(subject, report);
     checkConfigurationFile(subject, report);

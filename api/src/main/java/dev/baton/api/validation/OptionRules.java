@@ -1,6 +1,7 @@
 package dev.baton.api.validation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.baton.api.config.Credentials;
 import dev.baton.api.config.Durations;
 import dev.baton.api.config.OptionCatalog;
 import dev.baton.api.config.OptionKeys;

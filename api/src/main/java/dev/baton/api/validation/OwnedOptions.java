@@ -1,5 +1,6 @@
 package dev.baton.api.validation;
 
+import dev.baton.api.config.OptionKeys;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -99,6 +100,11 @@ final class OwnedOptions {
         table,
         overruled("a standby JobManager must never run an ended job again", "false"),
         "job-result-store.delete-on-commit");
+    put(
+        table,
+        overruled("only the cluster's own processes may use its RPC and blob ports", "true"),
+        OptionKeys.INTERNAL_TLS,
+        "blob.service.ssl.enabled");
     return Map.copyOf(table);
   }
 

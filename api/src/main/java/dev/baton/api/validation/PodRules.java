@@ -3,6 +3,7 @@ package dev.baton.api.validation;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.baton.api.config.ContainerPath;
 import dev.baton.api.config.PodTemplates;
 import dev.baton.api.config.Role;
 import java.util.List;

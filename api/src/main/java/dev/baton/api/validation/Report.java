@@ -1,10 +1,11 @@
 package dev.baton.api.validation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.baton.api.config.Credentials;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects findings, and keeps each to one short line that holds no credential. */
@@ -18,6 +19,16 @@ final class Report {
   private final Set<Finding> errors = new LinkedHashSet<>();
   private final Set<Finding> warnings = new LinkedHashSet<>();
 
+  private final Set<Finding> refusedIfNew = new LinkedHashSet<>();
+
+  /**
+   * For a rule that stored specs may break. It keeps a mistake from being made, and turns no spec
+   * invalid that has made it.
+   */
+  void refuseIfNew(String path, @Nullable Object value, String advice) {
+    add(refusedIfNew, path, value, advice);
+  }
+
   void error(String path, @Nullable Object value, String advice) {
     add(errors, path, value, advice);
   }
@@ -30,8 +41,21 @@ final class Report {
     return !errors.isEmpty();
   }
 
+  /** The findings about a spec that is new. */
   Findings findings() {
-    return new Findings(List.copyOf(errors), List.copyOf(warnings));
+    return findingsSince(new Report());
+  }
+
+  /** The findings about a spec that follows, or is, the stored one of that report. */
+  Findings findingsSince(Report stored) {
+    return new Findings(
+        Stream.concat(
+                errors.stream(),
+                refusedIfNew.stream().filter(each -> !stored.refusedIfNew.contains(each)))
+            .toList(),
+        Stream.concat(
+                warnings.stream(), refusedIfNew.stream().filter(stored.refusedIfNew::contains))
+            .toList());
   }
 
   /** Quotes user text for use inside advice. */

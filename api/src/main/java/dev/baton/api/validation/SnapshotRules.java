@@ -2,6 +2,7 @@ package dev.baton.api.validation;
 
 import dev.baton.api.config.Durations;
 import dev.baton.api.config.OptionKeys;
+import dev.baton.api.config.Policy;
 import dev.baton.api.config.SnapshotPolicy;
 import dev.baton.api.spec.JobSpec;
 import java.time.Duration;
@@ -38,14 +39,16 @@ final class SnapshotRules {
 
   static void check(Subject subject, Report report) {
     SnapshotPolicy policy = subject.policy.snapshots();
-    if (policy.history().maxCount() < 1) {
-      report.error(
-          subject.pathOf(OptionKeys.HISTORY_COUNT),
-          policy.history().maxCount(),
-          "keep at least 1 snapshot; to delete none, set "
-              + OptionKeys.HISTORY_CLEANUP
-              + " to false");
-    }
+    policy
+        .history()
+        .maxCount()
+        .filter(count -> count < 1)
+        .ifPresent(
+            count ->
+                report.error(
+                    subject.pathOf(OptionKeys.HISTORY_COUNT),
+                    count,
+                    "keep at least 1 snapshot; to delete no savepoint, remove the option"));
     if (subject.spec.job() == null) {
       return;
     }
@@ -63,7 +66,7 @@ final class SnapshotRules {
         OptionKeys.CHECKPOINT_SCHEDULE,
         OptionKeys.CHECKPOINT_DIRECTORY,
         report);
-    if (subject.policy.restoring().fromStorage()
+    if (subject.policy.restoring().resume() == Policy.Resume.ALWAYS
         && subject.options.get(OptionKeys.CHECKPOINT_DIRECTORY).isEmpty()) {
       report.error(
           "spec.job.resumeFromStorage",

@@ -1,35 +1,29 @@
 package dev.baton.api.validation;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.baton.api.config.OptionKeys;
-import dev.baton.api.config.PodTemplates;
-import dev.baton.api.config.Role;
-import dev.baton.api.spec.JobSpec;
+import dev.baton.api.config.SharedMounts;
 import dev.baton.api.spec.UpgradeMode;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Where state is kept, and whether it will be there for the next run. */
 final class StateRules {
   static final Pattern DIRECTORY =
       Pattern.compile("([a-zA-Z][a-zA-Z0-9+.-]*):(?://([^/]*))?(/.*)?");
-  private static final List<String> POD_LOCAL_VOLUMES = List.of("emptyDir", "ephemeral");
 
   private StateRules() {}
 
   static void check(Subject subject, Report report) {
     UpgradeMode mode = subject.policy.upgradeMode();
     String modeName = mode == UpgradeMode.SAVEPOINT ? "savepoint" : "last-state";
-    if (subject.isStateful() && subject.options.get(OptionKeys.CHECKPOINT_DIRECTORY).isEmpty()) {
+    boolean written = subject.policy.modeWritten() && subject.policy.keepsState();
+    if (written && subject.options.get(OptionKeys.CHECKPOINT_DIRECTORY).isEmpty()) {
       report.error(
           "spec.job.upgradeMode", modeName, needs("checkpoint", OptionKeys.CHECKPOINT_DIRECTORY));
     }
     if (subject.options.get(OptionKeys.SAVEPOINT_DIRECTORY).isEmpty()) {
-      if (mode == UpgradeMode.SAVEPOINT) {
+      if (written && mode == UpgradeMode.SAVEPOINT) {
         report.error(
             "spec.job.upgradeMode", modeName, needs("savepoint", OptionKeys.SAVEPOINT_DIRECTORY));
       } else if (subject.policy.savepointOnDeletion()) {
@@ -52,15 +46,14 @@ final class StateRules {
           initial,
           "is not the path of a snapshot; write it in full, such as s3://bucket/savepoints/savepoint-1a2b3c-4d5e6f");
     }
-    JobSpec job = subject.spec.job();
-    if (job != null
-        && job.upgradeMode() == null
-        && (subject.options.get(OptionKeys.CHECKPOINT_INTERVAL).isPresent()
-            || subject.setsItself(OptionKeys.CHECKPOINT_DIRECTORY))) {
+    if (subject.spec.job() != null
+        && !subject.policy.modeWritten()
+        && !subject.isStateful()
+        && subject.options.get(OptionKeys.CHECKPOINT_INTERVAL).isPresent()) {
       report.warn(
-          "spec.job.upgradeMode",
+          subject.pathOf(OptionKeys.CHECKPOINT_DIRECTORY),
           null,
-          "is not set, so every change drops the job's state although checkpoints are configured; set savepoint or last-state to keep it, or stateless if you mean that");
+          "is not set, so the job's checkpoints are lost with its JobManager, and Baton will neither replace nor recover it; set it, or set spec.job.upgradeMode to stateless");
     }
     subject
         .options
@@ -133,36 +126,16 @@ final class StateRules {
             path,
             directory,
             "takes its first directory for a host name; write three slashes, as in file:///state");
-      } else if (!Stream.of(Role.values())
-          .allMatch(role -> outlivesPod(subject.mergedTemplate(role), parts.group(3)))) {
-        report.warn(
-            path,
-            directory,
-            "is local to each pod, so the state is lost with the pod; use object storage, or mount one shared volume there in the JobManager and the TaskManagers");
+      } else if (SharedMounts.of(subject.spec, subject.defaults, subject.options)
+          .isLocalToPods(directory)) {
+        String advice =
+            "is local to each pod, so the state is lost with the pod; use object storage, or mount one shared volume there in the JobManager and the TaskManagers";
+        if (subject.policy.modeWritten() && subject.policy.keepsState()) {
+          report.refuseIfNew(path, directory, advice);
+        } else {
+          report.warn(path, directory, advice);
+        }
       }
     }
-  }
-
-  private static boolean outlivesPod(JsonNode template, String directory) {
-    ContainerPath state = ContainerPath.of(directory);
-    Optional<JsonNode> innermostMount =
-        template
-            .at("/spec/containers")
-            .valueStream()
-            .filter(
-                container -> container.path("name").asText().equals(PodTemplates.MAIN_CONTAINER))
-            .flatMap(container -> container.path("volumeMounts").valueStream())
-            .filter(mount -> state.isWithin(ContainerPath.of(mount.path("mountPath").asText())))
-            .max(Comparator.comparingInt(mount -> mount.path("mountPath").asText().length()));
-    return innermostMount.isPresent()
-        && template
-            .at("/spec/volumes")
-            .valueStream()
-            // A volume with a name and no source is an emptyDir.
-            .anyMatch(
-                volume ->
-                    volume.path("name").equals(innermostMount.get().path("name"))
-                        && volume.size() > 1
-                        && POD_LOCAL_VOLUMES.stream().noneMatch(volume::has));
   }
 }

@@ -4,13 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.FlinkVersion;
+import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.OptionTree;
 import dev.baton.api.config.PodTemplates;
 import dev.baton.api.config.Policy;
 import dev.baton.api.config.Role;
 import dev.baton.api.config.Spellings;
 import dev.baton.api.spec.FlinkDeploymentSpec;
-import dev.baton.api.spec.UpgradeMode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,8 +72,12 @@ final class Subject {
             .anyMatch(secret -> secret != null && key.equals(secret.option()));
   }
 
+  /** Whether the job keeps its state, as far as the spec shows where. */
   boolean isStateful() {
-    return policy.upgradeMode() != UpgradeMode.STATELESS;
+    return policy.keepsState()
+        && (policy.modeWritten()
+            || options.get(OptionKeys.CHECKPOINT_DIRECTORY).isPresent()
+            || options.get(OptionKeys.SAVEPOINT_DIRECTORY).isPresent());
   }
 
   Optional<FlinkVersion> flinkVersion() {

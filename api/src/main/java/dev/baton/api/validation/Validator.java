@@ -1,9 +1,6 @@
 package dev.baton.api.validation;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.baton.api.config.Defaults;
-import dev.baton.api.config.FlinkOptions;
-import dev.baton.api.config.Policy;
 import dev.baton.api.config.Spellings;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.FlinkSessionJobSpec;
@@ -14,11 +11,18 @@ import org.jspecify.annotations.Nullable;
 public final class Validator {
   private Validator() {}
 
-  /** Checks a spec by itself. One without errors can be read by {@code EffectiveSpec.of}. */
+  /** Checks a new spec by itself. One without errors can be read by {@code EffectiveSpec.of}. */
   public static Findings validate(String name, FlinkDeploymentSpec spec, Defaults defaults) {
     Report report = new Report();
     check(name, spec, defaults, report);
     return report.findings();
+  }
+
+  /** Checks a spec that Kubernetes has stored, perhaps before a rule was made. */
+  public static Findings validateStored(String name, FlinkDeploymentSpec spec, Defaults defaults) {
+    Report report = new Report();
+    check(name, spec, defaults, report);
+    return report.findingsSince(report);
   }
 
   /**
@@ -28,12 +32,13 @@ public final class Validator {
   public static Findings validateChange(
       String name, FlinkDeploymentSpec old, FlinkDeploymentSpec spec, Defaults defaults) {
     Report report = new Report();
+    Report stored = new Report();
     if (!old.equals(spec)) {
+      Optional<Subject> before = check(name, old, defaults, stored);
       check(name, spec, defaults, report)
-          .filter(subject -> withinLimits(old, new Report()))
-          .ifPresent(subject -> ChangeRules.check(new Subject(old, defaults), subject, report));
+          .ifPresent(subject -> before.ifPresent(last -> ChangeRules.check(last, subject, report)));
     }
-    return report.findings();
+    return report.findingsSince(stored);
   }
 
   /**
@@ -49,7 +54,8 @@ public final class Validator {
       Defaults defaults) {
     Report report = new Report();
     checkSessionJob(name, spec, session, defaults, report);
-    return report.findings();
+    // Only the operator knows a job's session, and what it reads is stored.
+    return report.findingsSince(report);
   }
 
   /** Checks a session job and the change to it. A spec that stays as it was has no findings. */
@@ -136,14 +142,6 @@ public final class Validator {
     ExposureRules.check(name, subject, report);
     PodRules.check(subject, report);
     return Optional.of(subject);
-  }
-
-  /**
-   * As much of the policy as can be read from any spec. Options beyond the limits are left unread.
-   */
-  public static Policy readablePolicy(FlinkDeploymentSpec spec, Defaults defaults) {
-    JsonNode options = withinLimits(spec, new Report()) ? spec.flinkConfiguration() : null;
-    return Policy.of(spec, FlinkOptions.of(defaults.flinkConfiguration(), options));
   }
 
   /** Whether Baton sets this option itself, and so refuses or replaces this value. */

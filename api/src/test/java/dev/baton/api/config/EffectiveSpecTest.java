@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,11 +36,12 @@ class EffectiveSpecTest {
     assertThat(spec.policy())
         .isEqualTo(
             new Policy(
-                UpgradeMode.STATELESS,
+                UpgradeMode.SAVEPOINT,
+                false,
                 false,
                 null,
                 false,
-                RestartPolicy.ON_FAILURE,
+                Optional.empty(),
                 LostNodePolicy.REPLACE,
                 UpgradeStrategy.AUTO,
                 Duration.ofMinutes(2),
@@ -84,11 +86,12 @@ class EffectiveSpecTest {
     assertThat(policy)
         .isEqualTo(
             new Policy(
-                UpgradeMode.STATELESS,
+                UpgradeMode.SAVEPOINT,
+                false,
                 false,
                 null,
                 true,
-                RestartPolicy.NEVER,
+                Optional.of(RestartPolicy.NEVER),
                 LostNodePolicy.REPLACE,
                 UpgradeStrategy.AUTO,
                 Duration.ofMinutes(2),
@@ -110,7 +113,7 @@ class EffectiveSpecTest {
                     "job: {restartPolicy: OnFailure}")
                 .policy()
                 .restartPolicy())
-        .isEqualTo(RestartPolicy.ON_FAILURE);
+        .contains(RestartPolicy.ON_FAILURE);
     assertThat(effective("flinkConfiguration: {state.backend: forst}").policy().nativeSavepoints())
         .isTrue();
   }

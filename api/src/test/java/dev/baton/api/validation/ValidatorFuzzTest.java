@@ -68,7 +68,7 @@ class ValidatorFuzzTest {
       serviceAccount: flink
       restartNonce: 1
       flinkConfiguration:
-        state: {checkpoints.dir: "file:///state/c", savepoints.dir: "s3://b/s"}
+        state: {checkpoints.dir: "s3://b/c", savepoints.dir: "s3://b/s"}
         taskmanager: {numberOfTaskSlots: 2, memory.managed.fraction: 0.1, memory.jvm-overhead.fraction: 0.1}
         kubernetes.operator: {periodic.savepoint.interval: "0 0 3 * * ?", pod-template.merge-arrays-by-name: true}
         kubernetes.taskmanager.memory.limit-factor: 2

@@ -29,6 +29,7 @@ final class StandInFlink {
   static final class JobManager {
     volatile @Nullable String jobId;
     volatile String state = "RUNNING";
+    volatile String taskManager = "";
     volatile boolean hangs;
     volatile boolean crawls;
     volatile Instant polledAt = Instant.MIN;
@@ -154,6 +155,12 @@ final class StandInFlink {
     var trigger = TRIGGER.matcher(path);
     if (path.equals("/overview")) {
       return "{'taskmanagers':1,'slots-total':2,'slots-available':2,'jobs-running':0,'jobs-finished':0,'jobs-cancelled':0,'jobs-failed':0,'flink-version':'2.2.0','flink-commit':'0'}";
+    } else if (path.equals("/taskmanagers")) {
+      return "{'taskmanagers':[{'path':'pekko.tcp://flink@"
+          + flink.taskManager
+          + ":6122/user/rpc/taskmanager_0','timeSinceLastHeartbeat':"
+          + now
+          + "}]}";
     } else if (path.equals("/jobs/overview")) {
       return jobId == null
           ? "{'jobs':[]}"

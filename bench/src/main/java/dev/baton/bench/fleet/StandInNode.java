@@ -141,6 +141,8 @@ final class StandInNode {
     StandInFlink.JobManager jobManager = jobManager(uid, OwnObjects.number(pod, Labels.CLUSTER));
     if (component.equals(Labels.JOB_MANAGER)) {
       flink.addJobManager(address, jobManager);
+    } else if (component.equals(Labels.TASK_MANAGER)) {
+      jobManager.taskManager = address;
     } else if (component.equals(Labels.SUBMITTER)) {
       flink.addSubmitter(
           address,

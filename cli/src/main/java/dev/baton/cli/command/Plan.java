@@ -6,13 +6,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.FlinkResource;
 import dev.baton.api.config.Defaults;
+import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.Policy;
+import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Origin;
 import dev.baton.api.status.Run;
-import dev.baton.api.validation.Validator;
 import dev.baton.cli.Plugin;
 import dev.baton.cli.Terminal;
 import dev.baton.cli.convert.Conversion;
@@ -121,8 +122,9 @@ public final class Plan implements Callable<Integer> {
     FlinkResource resource = json.unmarshal(json.asJson(proposed), LiveJob.type(file.kind()));
     Forecast forecast = Preview.of(resource, records, defaults, Instant.now());
     Origin origin = forecast.origin();
+    FlinkDeploymentSpec spec = new LiveJob(plugin.client(), resource).ownSpec();
     Policy policy =
-        Validator.readablePolicy(new LiveJob(plugin.client(), resource).ownSpec(), defaults);
+        Policy.of(spec, FlinkOptions.of(defaults.flinkConfiguration(), spec.flinkConfiguration()));
     return new Item(
         verdict,
         changes,

@@ -89,6 +89,7 @@ public final class Rollback implements Runnable {
         "jobManager",
         "taskManager",
         "logConfiguration",
+        "openToClients",
         "submitter");
     if (spec.path("job") instanceof ObjectNode job) {
       copy(old.path("job"), job, "jarURI", "entryClass", "args", "parallelism", "python", "sql");

@@ -32,11 +32,18 @@ final class ApacheRules {
 
     if (!draft.spec().has("job")) {
       draft.keepDefault(OptionKeys.BLOCK_ON_SESSION_JOBS, "true");
-      draft.keepDefault(OptionKeys.BLOCK_ON_UNMANAGED_JOBS, "true");
       return;
     }
-    draft.keepDefault(OptionKeys.RESTART_FAILED, "false");
-    draft.keepDefault(OptionKeys.ROLLBACK, "false");
+    if (!draft.spec().path("job").hasNonNull("upgradeMode")) {
+      draft.dropDefault(
+          "every change restarts the job empty",
+          "keeps its state",
+          "spec.job.upgradeMode to stateless");
+    }
+    if (draft.option(OptionKeys.RESTART_FAILED).isEmpty()) {
+      StateModes.dropDefaultOfNoRestart(draft);
+    }
+    StateModes.dropDefaultOfNoRollback(draft);
     draft.keepDefault(OptionKeys.DISPOSE_ON_DELETE, "false");
     if (kind.equals("FlinkDeployment")) {
       draft.keepDefault(OptionKeys.SHUTDOWN_TTL, "1 d");

@@ -131,6 +131,18 @@ final class Draft {
     }
   }
 
+  /** For a default of the old operator that only makes a job less safe. */
+  void dropDefault(String was, String now, String toKeepIt) {
+    note(
+        "The old operator's default is not carried: "
+            + was
+            + ". Baton "
+            + now
+            + ". To keep it, set "
+            + toKeepIt
+            + ".");
+  }
+
   /** Flink's own container in a pod template, which is always the first. */
   ObjectNode mainContainer(String template) {
     ArrayNode containers = spec.withArray(template + "/spec/containers");

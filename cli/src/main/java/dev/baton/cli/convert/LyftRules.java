@@ -107,7 +107,7 @@ final class LyftRules {
     draft.carry("/allowNonRestoredState", "/job/allowNonRestoredState");
     draft.carry("/savepointInfo/savepointLocation", "/job/initialSavepointPath");
     draft.carry("/savepointPath", "/job/initialSavepointPath");
-    draft.set("/job/restartPolicy", "Never");
+    StateModes.dropDefaultOfNoRestart(draft);
     if (draft.take("/savepointDisabled").asBoolean()) {
       draft.set("/job/upgradeMode", "stateless");
     } else {

@@ -219,14 +219,16 @@ public final class SpotifyRules {
     } else if (draft.option(OptionKeys.CHECKPOINT_DIRECTORY).isPresent()) {
       StateModes.keepState(draft, "last-state");
     } else {
-      draft.set("/job/upgradeMode", "stateless");
       draft.note(
-          "The job has no state directory, so every change restarts it empty. The Spotify operator refused such changes.");
+          "The job has no state directory. If it takes checkpoints, Baton refuses to restart it until it has one, or spec.job.upgradeMode is stateless.");
     }
-    draft.keepDefault(OptionKeys.ROLLBACK, "false");
-    draft.set(
-        "/job/restartPolicy",
-        draft.take("/job/restartPolicy").asText("Never").equals("Never") ? "Never" : "OnFailure");
+    StateModes.dropDefaultOfNoRollback(draft);
+    String restartPolicy = draft.take("/job/restartPolicy").asText("");
+    if (restartPolicy.isEmpty()) {
+      StateModes.dropDefaultOfNoRestart(draft);
+    } else {
+      draft.set("/job/restartPolicy", restartPolicy.equals("Never") ? "Never" : "OnFailure");
+    }
     draft.set(
         "/job/cleanupPolicy/afterJobSucceeds",
         draft.take("/job/cleanupPolicy/afterJobSucceeds").asText("DeleteCluster"));

@@ -6,6 +6,22 @@ import dev.baton.api.config.OptionKeys;
 final class StateModes {
   private StateModes() {}
 
+  static void dropDefaultOfNoRestart(Draft draft) {
+    draft.dropDefault(
+        "a failed job stays down",
+        "recovers one that takes checkpoints",
+        "spec.job.restartPolicy to Never");
+  }
+
+  static void dropDefaultOfNoRollback(Draft draft) {
+    if (draft.option(OptionKeys.ROLLBACK).isEmpty()) {
+      draft.dropDefault(
+          "a version that fails stays in place",
+          "rolls it back",
+          OptionKeys.ROLLBACK + " to false");
+    }
+  }
+
   static void keepState(Draft draft, String upgradeMode) {
     draft.set("/job/upgradeMode", upgradeMode);
     if (draft.option(OptionKeys.CHECKPOINT_DIRECTORY).isEmpty()) {

@@ -2,6 +2,8 @@ package dev.baton.cli.migrate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.baton.api.config.FlinkOptions;
+import dev.baton.api.config.OptionKeys;
 import dev.baton.cli.Refusal;
 import dev.baton.cli.Terminal;
 import dev.baton.cli.convert.Conversion;
@@ -317,7 +319,16 @@ public final class Move {
   }
 
   private static boolean stateful(JsonNode spec) {
-    return !spec.at("/job/upgradeMode").asText("stateless").equals("stateless");
+    FlinkOptions options = FlinkOptions.of(spec.get("flinkConfiguration"));
+    boolean directory =
+        options
+            .get(OptionKeys.SAVEPOINT_DIRECTORY)
+            .or(() -> options.get(OptionKeys.CHECKPOINT_DIRECTORY))
+            .isPresent();
+    // A session job may have its directories from its session.
+    return !spec.at("/job/upgradeMode")
+        .asText(directory || spec.has("deploymentName") ? "savepoint" : "stateless")
+        .equals("stateless");
   }
 
   private boolean isOurs(LiveJob successor) {

@@ -147,10 +147,10 @@ class RecreatedResourceIT {
     Await.until("the manifest is applied again", () -> syncs.get() >= before + count);
   }
 
-  /** A new resource is a new job: it has pods of its own, and none of its predecessor's state. */
+  /** A new resource has pods of its own, and goes on from its predecessor's state. */
   private void assertSucceeded(String... runs) {
     job.awaitOneCluster(1);
-    assertIntact(job).hasRuns(runs).startsEmpty(run);
+    assertIntact(job).hasRuns(runs).resumesAfter(1, run);
     assertThat(job.pods())
         .extracting(Pod::owner)
         .containsOnly(job.status().resource().at("/metadata/uid").asText());

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URLEncoder;
 import java.nio.file.Path;
@@ -66,6 +67,13 @@ public final class Cluster {
   public static Outcome runWithInput(String input, String... command) {
     // env looks the program up in the new PATH, which ProcessBuilder would not.
     return Outcome.of(List.of(concat(List.of("env"), command)), ENVIRONMENT, input);
+  }
+
+  /** For a program that runs until it is ended. Both its outputs go to the file. */
+  static Process start(Path output, String... command) throws IOException {
+    ProcessBuilder builder = new ProcessBuilder(concat(List.of("env"), command));
+    builder.environment().putAll(ENVIRONMENT);
+    return builder.redirectErrorStream(true).redirectOutput(output.toFile()).start();
   }
 
   /** The output of a kubectl command that must succeed. */

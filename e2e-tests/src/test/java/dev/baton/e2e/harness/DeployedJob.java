@@ -96,6 +96,18 @@ public final class DeployedJob {
     return stalled;
   }
 
+  /** Waits until it is Ready or Stalled, so that the wrong one of the two fails a test at once. */
+  public Status awaitSettled() {
+    return await("Ready or Stalled", status -> status.is("Ready") || status.is("Stalled"));
+  }
+
+  /** As {@link #awaitStalled}, but gives up at once if the spec is carried out instead. */
+  public Status awaitRefused(String reason) {
+    Status settled = awaitSettled();
+    assertThat(settled.reason()).as("the reason of " + settled).isEqualTo(reason);
+    return awaitStalled(reason);
+  }
+
   public Status awaitReason(String reason, String... tolerated) {
     return await(reason, status -> status.reason().equals(reason), tolerated);
   }
@@ -201,6 +213,12 @@ public final class DeployedJob {
         each -> each.name().equals(snapshot) && each.state().equals(state));
   }
 
+  /** Asks for a savepoint with nothing set, and waits for it. */
+  public Listed takeSavepoint(String snapshot) {
+    request(snapshot, "savepoint: {}");
+    return awaitSnapshot(snapshot, "COMPLETED");
+  }
+
   public List<Pod> pods(String component) {
     return pods().stream().filter(pod -> pod.component().equals(component)).toList();
   }
@@ -245,6 +263,18 @@ public final class DeployedJob {
         });
   }
 
+  /** The HTTP status of one call to that Service, which may be a refusal. */
+  public int restStatus(String method, String path, String... options) {
+    List<String> onlyTheStatus =
+        List.of("--no-fail", "-o/dev/null", "-w%{http_code}", "-X" + method);
+    return Integer.parseInt(rest(path, Cluster.concat(onlyTheStatus, options)));
+  }
+
+  /** Reaches Flink's REST port as someone whom Kubernetes has authorised. */
+  public PortForward portForward() {
+    return new PortForward(sandbox.namespace(), "service/" + name + "-rest");
+  }
+
   // The test job's output, state and faults
 
   public Ledger ledger() {
@@ -266,9 +296,14 @@ public final class DeployedJob {
             .jobId());
   }
 
+  /** The highest number that the run has written by now. */
+  public long written(Run run) {
+    return ledger().run(run.jobId()).orElseThrow().highest();
+  }
+
   /** Waits until the run writes a record that it has not written before. */
   public Run awaitProgress(Run run) {
-    long before = ledger().run(run.jobId()).orElseThrow().highest();
+    long before = written(run);
     return Await.present(
         "new records from " + run,
         () -> ledger().run(run.jobId()).filter(now -> now.highest() > before));
@@ -284,7 +319,7 @@ public final class DeployedJob {
 
   /** Returns a number that a complete checkpoint covers: no later run may go back to it. */
   public long awaitCheckpointed(Run run) {
-    long written = ledger().run(run.jobId()).orElseThrow().highest();
+    long written = written(run);
     // The next one to complete may have begun before that record; the one after it has not.
     for (int i = 0; i < 2; i++) {
       long before = newestCheckpoint(run);

@@ -132,6 +132,21 @@ public final class Manifest {
         .option("task.cancellation.timeout", "10000");
   }
 
+  /** The value of a Flink option comes from a key of a Secret. */
+  public Manifest optionFrom(String option, String secret, String key) {
+    return append(
+        "/spec/flinkConfigurationFrom",
+        "{option: %s, secretKeyRef: {name: %s, key: %s}}".formatted(option, secret, key));
+  }
+
+  public Manifest withoutOption(String key) {
+    return without("/spec/flinkConfiguration/" + key);
+  }
+
+  public Manifest withoutUpgradeMode() {
+    return without("/spec/job/upgradeMode");
+  }
+
   public Manifest upgradeMode(String mode) {
     return with("/spec/job/upgradeMode", mode);
   }

@@ -22,9 +22,26 @@ public final class Node {
 
   /** Returns whether the pod had one. */
   public static boolean killJvmIfAny(Pod pod) {
-    List<ProcessHandle> jvms = running("java").filter(jvm -> isIn(pod, jvm)).toList();
+    List<ProcessHandle> jvms = jvms(pod);
     jvms.forEach(ProcessHandle::destroyForcibly);
     return !jvms.isEmpty();
+  }
+
+  /** Halts a pod's JVM with SIGSTOP, as an endless garbage collection would. */
+  public static void freezeJvm(Pod pod) {
+    List<ProcessHandle> jvms = jvms(pod);
+    if (jvms.isEmpty()) {
+      throw new AssertionError(pod + " runs no JVM");
+    }
+    jvms.forEach(jvm -> Cluster.run("kill", "-STOP", Long.toString(jvm.pid())).require());
+  }
+
+  public static void thawJvmIfAny(Pod pod) {
+    jvms(pod).forEach(jvm -> Cluster.run("kill", "-CONT", Long.toString(jvm.pid())));
+  }
+
+  private static List<ProcessHandle> jvms(Pod pod) {
+    return running("java").filter(jvm -> isIn(pod, jvm)).toList();
   }
 
   /** Makes Kubernetes lose the node: it stops reporting, and no pod starts or ends on it. */

@@ -55,6 +55,11 @@ public final class Sandbox
     return Manifest.testJob(namespace(), name, flink);
   }
 
+  /** A session cluster with the test job's image and volumes. */
+  public Manifest session(String name, Flink flink) {
+    return manifest(name, flink).without("/spec/job");
+  }
+
   /** Applies a manifest that must be accepted. */
   public DeployedJob apply(Manifest manifest) {
     tryApply(manifest).require();
@@ -104,6 +109,11 @@ public final class Sandbox
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Where a snapshot of the test job is on this machine. */
+  public Path local(Listed snapshot) {
+    return directory("state").resolve(snapshot.path().replaceFirst("^file:/+state/", ""));
   }
 
   public String hostPath(String name) {

@@ -32,6 +32,8 @@ class MigrationIT {
       "{execution.checkpointing.interval: 1s, state.checkpoints.dir: 'file:///state/ledger/checkpoints', state.savepoints.dir: 'file:///state/ledger/savepoints', web.upload.dir: /test, env.java.opts.all: '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC'}";
   private static final String RESOURCES =
       "{requests: {cpu: 100m, memory: 1280Mi}, limits: {cpu: 2, memory: 1280Mi}}";
+  private static final String APACHES_JOB_MANAGER =
+      "app=ledger,component=jobmanager,type=flink-native-kubernetes";
 
   @RegisterExtension final Sandbox sandbox = new Sandbox();
 
@@ -45,14 +47,16 @@ class MigrationIT {
         "ownerReferences: [{apiVersion: flink.apache.org/v1beta1, kind: FlinkDeployment, name: ledger, uid: "
             + apache.resource().at("/metadata/uid").asText()
             + "}]";
+    String deployment = startApachesJobManager(owner);
     sandbox
         .applyYaml(
             """
         ---
-        {apiVersion: v1, kind: Service, metadata: {name: ledger-rest, OWNER}, spec: {ports: [{name: rest, port: 8081}], selector: {app: ledger, component: jobmanager, type: flink-native-kubernetes}}}
+        {apiVersion: v1, kind: Service, metadata: {name: ledger-rest, ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: ledger, uid: DEPLOYMENT, controller: true, blockOwnerDeletion: true}]}, spec: {ports: [{name: rest, port: 8081}], selector: {app: ledger, component: jobmanager, type: flink-native-kubernetes}}}
         ---
         {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: ledger, OWNER}, spec: {rules: [{host: old.example.com}]}}
         """
+                .replace("DEPLOYMENT", deployment)
                 .replace("OWNER", owner))
         .require();
     String address = sandbox.kubectl("get", "service/ledger-rest", "-ojsonpath={.spec.clusterIP}");
@@ -67,13 +71,10 @@ class MigrationIT {
         .contains("fits the newest checkpoint");
     assertThat(
             sandbox.kubectl(
-                "get",
-                "pods",
-                "-oname",
-                "-l",
-                "app=ledger,component=jobmanager,type=flink-native-kubernetes"))
+                "get", "pods", "-oname", "-l", APACHES_JOB_MANAGER + "," + job.selector()))
         .as("our pods behind the old Service")
         .isEmpty();
+    assertThat(apachesJobManager()).as("the Deployment and its pod").hasSize(2);
     job.awaitProgress(apache.run);
     assertIntact(job).hasRuns("old");
 
@@ -83,7 +84,10 @@ class MigrationIT {
         "--type=merge",
         "-p",
         "{\"spec\":{\"job\":{\"state\":\"suspended\"}}}");
-    Run next = assertMoved(apache, apache.stop());
+    String savepoint = apache.stop();
+    Await.until("the first record after the move", () -> job.ledger().runs().size() > 1);
+    assertThat(apachesJobManager()).as("what could run the old job again").isEmpty();
+    Run next = assertMoved(apache, savepoint);
 
     Await.until(
         "the Ingress is taken over",
@@ -171,6 +175,34 @@ class MigrationIT {
     migrate(lyft, directory, "--delete-old");
 
     assertThat(lyft.resource().isMissingNode()).isTrue();
+  }
+
+  /** In native mode this Deployment outlasts its job's suspension. Returns its UID. */
+  private String startApachesJobManager(String owner) {
+    sandbox
+        .applyYaml(
+            """
+            apiVersion: apps/v1
+            kind: Deployment
+            metadata: {name: ledger, labels: LABELS, OWNER}
+            spec:
+              selector: {matchLabels: LABELS}
+              template:
+                metadata: {labels: LABELS}
+                spec:
+                  terminationGracePeriodSeconds: 5
+                  containers: [{name: flink-main-container, image: "flink:2.2", command: [sleep, infinity]}]
+            """
+                .replace(
+                    "LABELS", "{app: ledger, component: jobmanager, type: flink-native-kubernetes}")
+                .replace("OWNER", owner))
+        .require();
+    return sandbox.kubectl("get", "deployment/ledger", "-ojsonpath={.metadata.uid}");
+  }
+
+  private List<String> apachesJobManager() {
+    String selector = APACHES_JOB_MANAGER + ",app.kubernetes.io/managed-by!=baton";
+    return sandbox.kubectl("get", "deployments,pods", "-oname", "-l", selector).lines().toList();
   }
 
   /**

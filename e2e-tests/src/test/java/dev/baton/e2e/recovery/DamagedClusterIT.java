@@ -8,6 +8,7 @@ import dev.baton.e2e.harness.DeployedJob;
 import dev.baton.e2e.harness.Flink;
 import dev.baton.e2e.harness.Full;
 import dev.baton.e2e.harness.Node;
+import dev.baton.e2e.harness.PortForward;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
 import dev.baton.examples.ledger.audit.Run;
@@ -105,7 +106,12 @@ class DamagedClusterIT {
   @Test
   @Order(6)
   void theJobIsCancelledBehindTheOperatorsBack() {
-    recoversFrom(() -> job.rest("/jobs/" + run.jobId() + "?mode=cancel", "-X", "PATCH"));
+    recoversFrom(
+        () -> {
+          try (PortForward forward = job.portForward()) {
+            forward.rest("/jobs/" + run.jobId() + "?mode=cancel", "-XPATCH");
+          }
+        });
   }
 
   @Test

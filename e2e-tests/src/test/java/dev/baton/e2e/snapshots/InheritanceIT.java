@@ -9,7 +9,6 @@ import dev.baton.e2e.harness.Full;
 import dev.baton.e2e.harness.Manifest;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
-import dev.baton.e2e.harness.Status;
 import dev.baton.examples.ledger.audit.Run;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -23,47 +22,33 @@ class InheritanceIT {
   private Manifest manifest;
   private DeployedJob job;
   private Run run;
-  private Run first;
 
   @Test
   @Order(1)
-  void aNewResourceThatStartsEmptyBesideStateSaysSo() {
+  void oneOfAnotherNameStartsEmptyBesideTheStateAndSaysSo() {
+    Manifest neighbour =
+        sandbox
+            .manifest("neighbour", Flink.V2_2)
+            .option("execution.checkpointing.dir", "file:///state/ledger/checkpoints");
+    DeployedJob other = sandbox.apply(neighbour);
+    Run first = other.awaitRunning();
+    assertThat(other.events("StateIgnored")).isEmpty();
+    other.deleteAndAwaitNothingLeft();
+
     manifest = sandbox.manifest("ledger", Flink.V2_2);
     job = sandbox.apply(manifest);
-    first = job.awaitRunning();
-    assertThat(job.events("StateIgnored")).isEmpty();
-    job.deleteAndAwaitNothingLeft();
+    run = job.awaitRunning();
 
-    run = sandbox.apply(manifest).awaitRunAfter(first);
     assertIntact(job).startsEmpty(run);
-    assertThat(job.awaitEvent("StateIgnored")).contains(first.jobId(), "resumeFromStorage");
+    assertThat(job.awaitEvent("StateIgnored")).contains(first.jobId(), "neighbour");
   }
 
   @Test
   @Order(2)
-  void twoHistoriesStallUntilOneIsNamed() {
-    job.awaitCheckpointed(run);
-    job.deleteAndAwaitNothingLeft();
-    Status stalled =
-        sandbox
-            .apply(manifest.with("/spec/job/resumeFromStorage", true))
-            .awaitStalled("StateAmbiguous");
-    assertThat(stalled.message()).contains(first.jobId() + "/chk-", run.jobId() + "/chk-");
-    assertIntact(job).hasRuns("v1", "v1");
-
-    String chosen =
-        "file:///state/ledger/checkpoints/" + run.jobId() + "/chk-" + job.newestCheckpoint(run);
-    manifest = manifest.with("/spec/job/initialSavepointPath", chosen);
-    run = sandbox.apply(manifest).awaitRunAfter(run);
-    assertIntact(job).resumesAfter(1, run);
-  }
-
-  @Test
-  @Order(3)
-  void oldStateWaitsForAPersonAndOutranksThePathInTheManifest() {
+  void oldStateWaitsForAPerson() {
     long checkpointed = job.awaitCheckpointed(run);
     job.deleteAndAwaitNothingLeft();
-    manifest = manifest.with("/spec/job/resumeFromStorage", true);
+
     assertThat(
             sandbox
                 .apply(manifest.with("/spec/job/maxStateAge", "2 s"))

@@ -9,6 +9,7 @@ import dev.baton.e2e.harness.Await;
 import dev.baton.e2e.harness.Cluster;
 import dev.baton.e2e.harness.Core;
 import dev.baton.e2e.harness.Operator;
+import dev.baton.operator.children.Installation;
 import dev.baton.operator.reconcile.FlinkDeploymentReconciler;
 import dev.baton.operator.reconcile.LenientReading;
 import dev.baton.operator.reconcile.Turns;
@@ -277,9 +278,13 @@ class WiringIT {
     Wiring wiring =
         Wiring.of(
             extension.getKubernetesClient(),
-            new Tokens(new byte[32]),
+            new Installation(
+                new Tokens(new byte[32]),
+                "installation",
+                () -> new byte[0],
+                () -> new byte[0],
+                null),
             Defaults.NONE,
-            new byte[1],
             new Turns(0),
             new SimpleMeterRegistry());
     extension

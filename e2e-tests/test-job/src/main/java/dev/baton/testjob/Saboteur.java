@@ -74,7 +74,8 @@ final class Saboteur extends AbstractStreamOperator<Booking>
 
   private void crashIfAsked() {
     if (switchboard.strikes(Fault.CRASH)) {
-      throw new IllegalStateException("the test job crashes on request");
+      throw new IllegalStateException(
+          switchboard.readNote("crash-message").orElse("the test job crashes on request"));
     }
   }
 }

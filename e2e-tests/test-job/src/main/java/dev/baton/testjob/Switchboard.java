@@ -26,6 +26,12 @@ public final class Switchboard implements Serializable {
     note(fault.name(), "");
   }
 
+  /** Makes tasks throw an exception with this message. */
+  public void crashWith(String message) {
+    note("crash-message", message);
+    switchOn(Fault.CRASH);
+  }
+
   public void switchOff(Fault fault) {
     try {
       Files.deleteIfExists(file(fault.name()));

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /**
@@ -17,6 +18,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
  * <ul>
  *   <li>{@code --throw MESSAGE}: main() fails.
  *   <li>{@code --totals-uid UID}: renames the operator that has the keyed state.
+ *   <li>{@code --restore-from PATH}: main() itself names a snapshot to start from.
  *   <li>{@code --records N}: the job is bounded.
  *   <li>{@code --crash-after-checkpoints N}: a crash loop begins then.
  *   <li>{@code --note-env NAME}, {@code --note-file PATH}: main() notes what it sees there.
@@ -57,7 +59,11 @@ public final class TestJob {
   private static void submit(Arguments arguments, Switchboard switchboard) throws Exception {
     long records = arguments.find("records").map(Long::parseLong).orElse(Long.MAX_VALUE);
     long crashAfter = arguments.find("crash-after-checkpoints").map(Long::parseLong).orElse(-1L);
-    StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
+    Configuration options = new Configuration();
+    arguments
+        .find("restore-from")
+        .ifPresent(path -> options.setString("execution.state-recovery.path", path));
+    StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment(options);
     LedgerJob.runningTotals(LedgerJob.numbers(env, 50, records))
         .uid(arguments.find("totals-uid").orElse("totals"))
         .transform(

@@ -1,9 +1,12 @@
 package dev.baton.operator.children;
 
+import dev.baton.api.config.Policy;
+import dev.baton.api.config.PolicySettings;
 import dev.baton.api.spec.JobSpec;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
+import dev.baton.api.status.Fallback;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Sweep;
@@ -29,6 +32,7 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSetBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -38,6 +42,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,8 +54,10 @@ public final class Blueprint {
 
   private final Owner owner;
   private final Revisions revisions;
+  private final KubernetesClient client;
+  private final Installation installation;
   private final Tokens tokens;
-  private final byte[] submitterJar;
+  private final ClusterAccess access;
   private final Map<Cluster, Rendered> rendered = new HashMap<>();
 
   /** What the objects were last found in order for. */
@@ -61,11 +68,24 @@ public final class Blueprint {
    */
   private record Rendered(List<HasMetadata> objects, @Nullable Service restService) {}
 
-  public Blueprint(Owner owner, Revisions revisions, Tokens tokens, byte[] submitterJar) {
+  public Blueprint(
+      KubernetesClient client, Owner owner, Revisions revisions, Installation installation) {
+    this.client = client;
     this.owner = owner;
     this.revisions = revisions;
-    this.tokens = tokens;
-    this.submitterJar = submitterJar;
+    this.installation = installation;
+    tokens = installation.tokens();
+    access = new ClusterAccess(client, owner, revisions, installation);
+  }
+
+  ClusterAccess access() {
+    return access;
+  }
+
+  /** That of the last valid spec. */
+  static Policy policy(FlinkDeploymentStatus status) {
+    return new PolicySettings(Objects.requireNonNullElse(status.acceptedSettings(), Map.of()))
+        .policy();
   }
 
   /**
@@ -99,6 +119,15 @@ public final class Blueprint {
     if (owner.session() == null && !leavesExposureToApache(status)) {
       objects.addAll(exposure(status, own, cached));
     }
+    // What cannot be put right is deleted, and made again by the next pass.
+    objects.removeIf(
+        object ->
+            object instanceof ConfigMap wanted
+                && own.stream()
+                    .anyMatch(
+                        existing ->
+                            sameObject(existing, wanted)
+                                && Upkeep.beyondRepair((ConfigMap) existing, wanted)));
     if (decision.children() == Decision.Children.WIND_DOWN) {
       objects.removeIf(object -> own.stream().noneMatch(existing -> sameObject(existing, object)));
     }
@@ -177,17 +206,24 @@ public final class Blueprint {
     if (placement.host() != null) {
       return new Rendered(List.of(placement.configMap()), null);
     }
-    ClusterManifests manifests =
-        new ClusterManifests(owner, placement.revision(), cluster.number());
+    ClusterManifests manifests = new ClusterManifests(placement);
     boolean up = cluster.state() == ClusterState.UP;
     List<StatefulSet> sets =
-        List.of(manifests.jobManager(up), manifests.taskManager(up, cluster.taskManagers()));
+        List.of(
+            manifests.jobManager(up),
+            manifests.taskManager(up, cluster.taskManagers(), cluster.spares()));
     if (takesOver()) {
       // With this label too, the Services of the job that is taken over would select our pods.
       sets.forEach(set -> set.getSpec().getTemplate().getMetadata().getLabels().remove("type"));
     }
     return new Rendered(
-        List.of(manifests.configMap(), manifests.service(), sets.get(0), sets.get(1)),
+        List.of(
+            manifests.configMap(
+                Tokens.sha256(tokens.clusterToken(owner.uid(), cluster)),
+                installation.guardJar().get()),
+            manifests.service(),
+            sets.get(0),
+            sets.get(1)),
         manifests.restService());
   }
 
@@ -210,11 +246,21 @@ public final class Blueprint {
         new SubmitterManifests(placement, attempt.number(), attempt.jobId());
     List<HasMetadata> objects = new ArrayList<>(existing);
     if (existing.stream().noneMatch(ConfigMap.class::isInstance)) {
+      boolean ranBefore =
+          Stream.concat(
+                  Stream.ofNullable(status.current()),
+                  Stream.ofNullable(status.fallback()).map(Fallback::run))
+              .anyMatch(
+                  run -> run.attempt().version().revision().equals(attempt.version().revision()));
       objects.add(
           manifests.configMap(
-              tokens.tokenSha256(owner.uid(), attempt.number()),
-              submitterJar,
-              revisions.oldestCluster(status)));
+              new SubmitterManifests.Circumstances(
+                  Tokens.sha256(tokens.token(owner.uid(), attempt.number())),
+                  revisions.oldestCluster(status),
+                  policy(status),
+                  ranBefore,
+                  installation.marks(client, owner)),
+              installation.submitterJar().get()));
     }
     if (existing.stream().noneMatch(Job.class::isInstance)
         && OwnObjects.boundPod(status, attempt) == null) {
@@ -236,7 +282,10 @@ public final class Blueprint {
         ? existing
         : revisions
             .sweeperPlacement(owner, sweep.revision())
-            .map(placement -> new SweeperManifests(placement, sweep).objects(submitterJar))
+            .map(
+                placement ->
+                    new SweeperManifests(placement, sweep)
+                        .objects(installation.submitterJar().get()))
             .orElse(existing);
   }
 

@@ -105,7 +105,23 @@ public final class Dependents<P extends FlinkResource> {
           };
       new Plan(blueprint.objects(decision, cached, now), cached, beforeWrite, blueprint.takesOver())
           .putIn(context);
-      carryOut(resource, context, failures);
+      carryOut(
+          resource,
+          context,
+          failures,
+          () -> {
+            if (decision.children() == Decision.Children.MAINTAIN) {
+              blueprint.access().ensure(decision.status(), cached(resource, context), confirm, now);
+            }
+          });
+      // It writes to objects that the plan may just have changed, so it waits for a quiet pass.
+      if (!wrote.get() && decision.children() == Decision.Children.MAINTAIN) {
+        attempt(
+            () ->
+                ForegroundDeletion.prepare(
+                    resource, decision.status(), cached, context.getClient(), beforeWrite),
+            failures.incidental());
+      }
       if (!wrote.get()) {
         blueprint.foundInOrder(decision, cached, now);
       }
@@ -114,16 +130,24 @@ public final class Dependents<P extends FlinkResource> {
     return failures;
   }
 
-  private void carryOut(P resource, Context<P> context, Failures failures) {
+  private void carryOut(P resource, Context<P> context, Failures failures, Runnable beforePods) {
     for (OwnedObjects<?, P> kind : kinds) {
-      try {
-        kind.reconcile(resource, context);
-      } catch (KubernetesClientException e) {
-        boolean incidental =
-            kind.resourceType() == Ingress.class
-                || kind.resourceType() == PodDisruptionBudget.class;
-        (incidental ? failures.incidental() : failures.essential()).add(e);
+      if (kind.resourceType() == StatefulSet.class) {
+        attempt(beforePods, failures.essential());
       }
+      boolean incidental =
+          kind.resourceType() == Ingress.class || kind.resourceType() == PodDisruptionBudget.class;
+      attempt(
+          () -> kind.reconcile(resource, context),
+          incidental ? failures.incidental() : failures.essential());
+    }
+  }
+
+  private static void attempt(Runnable step, List<KubernetesClientException> failures) {
+    try {
+      step.run();
+    } catch (KubernetesClientException e) {
+      failures.add(e);
     }
   }
 

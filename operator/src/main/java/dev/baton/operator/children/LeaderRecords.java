@@ -1,10 +1,10 @@
 package dev.baton.operator.children;
 
-import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.HighAvailability;
 import dev.baton.api.status.Cluster;
 import dev.baton.operator.observe.Revisions;
 import dev.baton.operator.render.Owner;
+import dev.baton.operator.revision.Revision;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
@@ -25,11 +25,7 @@ public final class LeaderRecords {
         cluster.host() == null
             && revisions
                 .find(cluster.revision())
-                .map(
-                    revision ->
-                        FlinkOptions.of(
-                            revision.defaults().flinkConfiguration(),
-                            revision.spec().flinkConfiguration()))
+                .map(Revision::options)
                 .map(options -> HighAvailability.of(options) == HighAvailability.KUBERNETES)
                 .orElse(true);
     if (!mayExist) {

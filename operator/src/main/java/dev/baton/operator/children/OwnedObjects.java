@@ -115,7 +115,11 @@ final class OwnedObjects<R extends HasMetadata, P extends FlinkResource>
         existing.getMetadata().setOwnerReferences(object.getMetadata().getOwnerReferences());
         return update(existing, desired, primary, context);
       }
-      if (!existing.hasOwnerReferenceFor(primary)) {
+      if (!existing.hasOwnerReferenceFor(primary)
+          && !primary
+              .getMetadata()
+              .getUid()
+              .equals(existing.getMetadata().getLabels().get(Labels.OWNER_UID))) {
         throw new KubernetesClientException(
             object.getKind()
                 + " "

@@ -38,19 +38,24 @@ record Upkeep<R extends HasMetadata>(
 
   static Upkeep<ConfigMap> configMaps() {
     return new Upkeep<>(
-        (actual, desired) ->
-            labelled(actual, desired)
-                && (Boolean.TRUE.equals(actual.getImmutable())
-                    || actual.getData().equals(desired.getData())),
+        (actual, desired) -> labelled(actual, desired) && sameFiles(actual, desired),
         (actual, desired) -> {
           if (actual == null) {
             return desired;
           }
-          if (!Boolean.TRUE.equals(actual.getImmutable())) {
-            actual.setData(desired.getData());
-          }
+          actual.setData(desired.getData());
+          actual.setBinaryData(desired.getBinaryData());
           return actual;
         });
+  }
+
+  static boolean beyondRepair(ConfigMap actual, ConfigMap desired) {
+    return Boolean.TRUE.equals(actual.getImmutable()) && !sameFiles(actual, desired);
+  }
+
+  private static boolean sameFiles(ConfigMap actual, ConfigMap desired) {
+    return actual.getData().equals(desired.getData())
+        && actual.getBinaryData().equals(desired.getBinaryData());
   }
 
   static Upkeep<Service> services() {

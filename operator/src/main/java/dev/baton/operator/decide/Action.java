@@ -3,6 +3,7 @@ package dev.baton.operator.decide;
 import dev.baton.api.snapshot.FlinkStateSnapshotStatus;
 import dev.baton.api.status.Listing;
 import dev.baton.api.status.Storage;
+import dev.baton.operator.observation.Lineage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -61,17 +62,27 @@ public sealed interface Action {
     /** At one run, if any. */
     RUN,
     /** At all that earlier resources have left in the job's directories. */
-    PREDECESSORS,
-    /** The same, but only briefly. */
-    GLANCE
+    PREDECESSORS
   }
 
   /** The run that a search looks at. */
   record Searched(String jobId, Storage storage) {}
 
+  /** With {@code leavesSnapshot} the job does not claim its snapshot, whatever its options say. */
   record Release(
-      int attempt, String pod, @Nullable String restorePath, boolean allowNonRestoredState)
+      int attempt,
+      String pod,
+      @Nullable String restorePath,
+      boolean allowNonRestoredState,
+      boolean leavesSnapshot,
+      Lineage lineage)
       implements ToSubmitter {}
+
+  /** Has the kubelet end a pod. */
+  record DeletePod(String pod, String uid) implements Action {}
+
+  /** Deletes the JobManager that the Apache operator keeps for its suspended job. */
+  record DeleteApacheJobManager() implements Action {}
 
   /** Removes a pod from the API without waiting for its node. */
   record ForceDelete(String pod, String uid) implements Action {}

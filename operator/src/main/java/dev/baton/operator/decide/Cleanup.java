@@ -22,7 +22,7 @@ final class Cleanup {
       return CleanupAction.KEEP_CLUSTER;
     }
     Policy.Cleanup policy = pass.policy.cleanup();
-    if (!Goals.staysDown(pass, end)
+    if (!Goals.staysDown(pass, run, end)
         || Berths.hosted(pass)
         || policy.shutdownTtl().filter(ttl -> pass.elapsed(end.at(), ttl)).isPresent()) {
       return CleanupAction.DELETE_CLUSTER;

@@ -32,7 +32,7 @@ final class Clusters {
     if (run != null
         && run.end() != null
         && !run.end().fenced()
-        && (find(pass, run.attempt().cluster()) == null || RunWatch.overForGood(pass, run))) {
+        && find(pass, run.attempt().cluster()) == null) {
       pass.current = run.withEnd(run.end().withFenced(true));
     }
   }
@@ -85,16 +85,20 @@ final class Clusters {
 
   /** Names what the wait for retired clusters hangs on. */
   static Report waitingForPods(Pass pass, Phase phase, Reason reason) {
-    Report evicting = Eviction.report(pass, phase, reason);
-    if (evicting != null) {
-      return evicting;
-    }
+
     List<Cluster> leaving =
         pass.clusters.stream()
             .filter(cluster -> stateFor(pass, cluster) == ClusterState.RETIRED)
             .toList();
+    Report evicting = Eviction.report(pass, phase, reason);
+    if (evicting != null
+        && (evicting.stalled()
+            || leaving.stream()
+                .allMatch(cluster -> LostNodes.waitingFor(pass, phase, cluster) == null))) {
+      return evicting;
+    }
     for (Cluster cluster : leaving) {
-      Report lost = LostNodes.waitingFor(pass, phase, pass.seen.cluster(cluster.number()).pods());
+      Report lost = LostNodes.waitingFor(pass, phase, cluster);
       if (lost != null) {
         return lost;
       }

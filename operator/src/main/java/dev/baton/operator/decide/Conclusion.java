@@ -1,5 +1,6 @@
 package dev.baton.operator.decide;
 
+import dev.baton.api.status.ActedOn;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Purpose;
@@ -9,6 +10,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** Turns a finished pass into a decision. The conditions are derived here and nowhere else. */
 final class Conclusion {
@@ -19,6 +21,13 @@ final class Conclusion {
   /** Lets a standing failure outrank the step that is under way, so that conditions do not flap. */
   static Report withTrouble(Pass pass, Report step) {
     String invalid = pass.intent.invalid();
+    if (step.reason() == Reason.NODE_LOST && step.stalled()) {
+      // No edit gets past it, so no other trouble may hide the command that does.
+      return invalid == null
+          ? step
+          : Report.of(step.phase(), Reason.INVALID_SPEC, Report.sentence(invalid))
+              .and("Meanwhile: " + step.message());
+    }
     if (invalid != null) {
       return besideTheJob(
           pass, Report.of(step.phase(), Reason.INVALID_SPEC, Report.sentence(invalid)), step);
@@ -121,7 +130,12 @@ final class Conclusion {
             report.trouble() ? message : null,
             apache.taskManagers(),
             pass.snapshots,
-            pass.retention);
+            pass.retention,
+            Objects.requireNonNullElse(pass.before.uid(), pass.intent.uid()),
+            pass.actedOn.equals(ActedOn.NOTHING) ? null : pass.actedOn,
+            pass.intent.spec() == null
+                ? pass.before.acceptedSettings()
+                : pass.intent.settings().values());
     return new Decision(
         status,
         List.copyOf(pass.actions),

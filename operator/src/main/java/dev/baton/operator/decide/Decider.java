@@ -1,6 +1,5 @@
 package dev.baton.operator.decide;
 
-import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
 import dev.baton.operator.decide.Decision.Children;
@@ -8,6 +7,7 @@ import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.Sharing;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 
 /** The one place that says what happens next. */
@@ -16,6 +16,13 @@ public final class Decider {
 
   public static Decision decide(
       Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
+    if (ForeignStatus.is(intent, status)) {
+      FlinkDeploymentStatus blank = ForeignStatus.replacement(status, seen);
+      // A deletion goes on even if no status can be written.
+      return intent.deletedAt() != null
+          ? decide(intent, blank, seen, now)
+          : new Decision(blank, List.of(), List.of(ForeignStatus.NOTICE), Children.LEAVE, now);
+    }
     Pass pass = new Pass(intent, status, seen, now);
     boolean statusLost = seen.highestCluster() > status.sequence() || status.lacksItsRun();
     Instant deletedAt = intent.deletedAt();
@@ -85,7 +92,7 @@ public final class Decider {
     pass.candidate = null;
     Run live = pass.live();
     return live != null
-        ? Stopping.advance(pass, live, pass.policy.upgradeMode() != UpgradeMode.STATELESS)
+        ? Stopping.advance(pass, live, pass.policy.keepsState())
         : Report.of(Phase.WAITING, Reason.SESSION_UNAVAILABLE, why);
   }
 
@@ -102,7 +109,7 @@ public final class Decider {
     pass.candidate = null;
     Run live = pass.live();
     if (live != null) {
-      return Stopping.advance(pass, live, pass.policy.upgradeMode() != UpgradeMode.STATELESS);
+      return Stopping.advance(pass, live, pass.policy.keepsState());
     }
     if (!pass.suspended) {
       pass.suspended = true;
@@ -126,6 +133,6 @@ public final class Decider {
   private static String statusLost(int cluster) {
     return "Cluster "
         + cluster
-        + " belongs to this resource, but status has no record of it, so Baton cannot tell where the newest state is and touches nothing. Stop the job with a savepoint in Flink, then re-create the resource with that path as spec.job.initialSavepointPath.";
+        + " belongs to this resource, but status has no record of it, so Baton cannot tell where the newest state is and touches nothing. Delete the resource and apply it again: it then goes on from the newest state in its checkpoint directory.";
   }
 }

@@ -1,5 +1,6 @@
 package dev.baton.operator.decide;
 
+import dev.baton.api.status.End;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Run;
 import dev.baton.operator.observation.ClusterView;
@@ -8,7 +9,10 @@ import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Step 5 for a session job, whose cluster runs other jobs too and cannot be scaled to zero. */
+/**
+ * Step 5 by way of Flink: for a session job, whose cluster cannot be scaled to zero, and for pods
+ * that no kubelet ends.
+ */
 final class Eviction {
 
   private Eviction() {}
@@ -30,9 +34,16 @@ final class Eviction {
       ended(pass, run, job);
       return false;
     }
+    End end = Objects.requireNonNull(run.end());
+    if (job != null && !job.over() && !job.vitals().revivable()) {
+      pass.act(new Action.Cancel(run.attempt().cluster(), job.jobId()));
+    }
+    if (!Berths.hosted(pass)) {
+      return false;
+    }
     if (job != null) {
-      if (!job.vitals().revivable()) {
-        pass.act(new Action.Cancel(run.attempt().cluster(), job.jobId()));
+      if (job.over()) {
+        SilentTaskManagers.delete(pass, run, end);
       }
       return true;
     }
@@ -57,17 +68,24 @@ final class Eviction {
   /** Says what the fence waits for; null if that is only pods. */
   static @Nullable Report report(Pass pass, Phase phase, Reason reason) {
     Run run = unfenced(pass);
-    if (run == null) {
+    if (run == null || !Berths.hosted(pass)) {
       return null;
+    }
+    Report lost = SilentTaskManagers.onLostNode(pass, run, phase);
+    if (lost != null) {
+      return lost;
     }
     String job = "job " + run.attempt().jobId();
     if (!Berths.open(pass, Clusters.find(pass, run.attempt().cluster()))) {
-      return Report.of(
-          phase,
-          Reason.SESSION_UNAVAILABLE,
-          "Waiting for the pods of the session's old cluster to end, since "
-              + job
-              + " may still run in them. The session's conditions say more. If it is deleted, look for a pod of it on a lost node.");
+      Report stranded = LostNodes.ofHost(pass, phase, pass.cluster(run.attempt()));
+      return stranded != null
+          ? stranded
+          : Report.of(
+              phase,
+              Reason.SESSION_UNAVAILABLE,
+              "Waiting for the pods of the session's old cluster to end, since "
+                  + job
+                  + " may still run in them. The session's conditions say more. If it is deleted, look for a pod of it on a lost node.");
     }
     return pass.cluster(run.attempt()).flink() instanceof FlinkView.Silent
         ? RunReport.unreachable(pass, run, phase)
@@ -79,15 +97,14 @@ final class Eviction {
 
   private static @Nullable Run unfenced(Pass pass) {
     Run run = pass.current;
-    return Berths.hosted(pass) && run != null && run.end() != null && !run.end().fenced()
-        ? run
-        : null;
+    return run != null && run.end() != null && !run.end().fenced() ? run : null;
   }
 
   /** Flink's word on the end outranks the guess with which the run was given up. */
   private static void ended(Pass pass, Run run, FlinkView.KnownJob job) {
     FlinkView.Savepoint savepoint = job.savepoint();
     if (job.state().equals("FINISHED")
+        && !Reruns.finished(run)
         && Objects.requireNonNull(run.end()).savepoint() == null
         && (savepoint == null || !savepoint.stoppedJob())) {
       RunWatch.end(

@@ -1,8 +1,7 @@
 package dev.baton.operator.decide;
 
-import dev.baton.api.spec.RestartPolicy;
-import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.Candidate;
+import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.Origin;
@@ -64,15 +63,17 @@ final class Goals {
       return new Goal.Start(spec, Purpose.START, InitialState.ofFirstRun(pass));
     }
     Version running = run.attempt().version();
-    Version version = inheritingNonces(spec, running);
-    boolean finished = run.end() != null && run.end().outcome() == Outcome.FINISHED;
-    if (version.equals(running) && (!pass.suspended || finished)) {
+    Version version = withUsableNonces(pass, spec, run);
+    boolean finished = Reruns.finished(run);
+    if (finished
+        ? !Reruns.askedBy(pass, run, version)
+        : version.equals(running) && !pass.suspended) {
       return null;
     }
     if (!Objects.equals(version.savepointRedeployNonce(), running.savepointRedeployNonce())) {
       return new Goal.Start(version, Purpose.REDEPLOY, InitialState.named(pass));
     }
-    boolean empty = finished || pass.policy.upgradeMode() == UpgradeMode.STATELESS;
+    boolean empty = finished || !pass.policy.keepsState();
     boolean lenient =
         pass.policy.allowNonRestoredState()
             || (version.equals(running) && run.launch().allowNonRestoredState());
@@ -104,13 +105,15 @@ final class Goals {
     if (end == null) {
       return Berths.dueToMove(pass, run) ? again(pass, run, Purpose.MOVE) : null;
     }
-    return staysDown(pass, end) ? null : again(pass, run, Purpose.RECOVERY);
+    return staysDown(pass, run, end) || Durability.refusal(pass, run) != null
+        ? null
+        : again(pass, run, Purpose.RECOVERY);
   }
 
-  static boolean staysDown(Pass pass, End end) {
+  static boolean staysDown(Pass pass, Run run, End end) {
     return end.outcome() == Outcome.FINISHED
         || (end.outcome() == Outcome.LOST && !pass.policy.health().recoverJobManager())
-        || (end.outcome() == Outcome.FAILED && pass.policy.restartPolicy() == RestartPolicy.NEVER);
+        || (end.outcome() == Outcome.FAILED && !Reruns.afterFailure(pass, run));
   }
 
   /** The time that a run has to complete its first checkpoint. */
@@ -135,7 +138,7 @@ final class Goals {
     End end = run.end();
     return end != null
         && end.outcome() != Outcome.STOPPED
-        && !staysDown(pass, end)
+        && !staysDown(pass, run, end)
         && pass.recoveryFailure != null
         && Reason.of(pass.recoveryFailure.reason()) == Reason.STORAGE_UNREACHABLE;
   }
@@ -175,18 +178,40 @@ final class Goals {
   }
 
   private static Goal.Start again(Pass pass, Run run, Purpose purpose) {
-    // An invalid spec may have replaced a stateful one, so it never permits an empty start.
-    boolean stateless =
-        pass.intent.spec() != null && pass.policy.upgradeMode() == UpgradeMode.STATELESS;
+
     boolean lenient = pass.policy.allowNonRestoredState() || run.launch().allowNonRestoredState();
     return new Goal.Start(
         run.attempt().version(),
         purpose,
-        new Origin(stateless ? OriginKind.NEWEST_IF_READABLE : OriginKind.NEWEST, null, lenient));
+        new Origin(
+            pass.policy.keepsState() ? OriginKind.NEWEST : OriginKind.NEWEST_IF_READABLE,
+            null,
+            lenient));
   }
 
   private static boolean renderable(Pass pass, Run run) {
     return pass.seen.revisions().containsKey(run.attempt().version().revision());
+  }
+
+  /**
+   * A nonce that has been acted on comes back with every revert in Git. It then rewinds nothing,
+   * and restarts the job only if that costs neither state nor repeated output.
+   */
+  private static Version withUsableNonces(Pass pass, Version spec, Run run) {
+    boolean harmless =
+        pass.policy.keepsState()
+            && !Reruns.finished(run)
+            && (run.launch().checkpointing() == Checkpointing.PERIODIC
+                || (run.launch().checkpointing() == Checkpointing.ON_REQUEST
+                    && run.storage().recorded()));
+    Long restart = spec.restartNonce();
+    Long redeploy = spec.savepointRedeployNonce();
+    return inheritingNonces(
+        new Version(
+            spec.revision(),
+            harmless || pass.actedOn.isNewRestart(restart) ? restart : null,
+            pass.actedOn.isNewRedeploy(redeploy) ? redeploy : null),
+        run.attempt().version());
   }
 
   /** Removing a nonce from the spec triggers nothing. */

@@ -13,6 +13,16 @@ final class Handover {
   private Handover() {}
 
   static Report advance(Pass pass, Goal.Start goal) {
+    Report refusal =
+        pass.current != null && goal.origin().kind() == OriginKind.NEWEST
+            ? Durability.refusal(pass, pass.current)
+            : null;
+    if (refusal != null) {
+      pass.candidate = null;
+      // An earlier try's failure would hide what stands in the way now.
+      pass.upgradeFailure = goal.repairs() ? pass.upgradeFailure : null;
+      return refusal;
+    }
     Candidate candidate = pass.candidate;
     if (candidate == null || !goal.servedBy(candidate)) {
       pass.candidate = null;

@@ -3,13 +3,14 @@ package dev.baton.operator.decide;
 import dev.baton.api.config.SnapshotPolicy;
 import dev.baton.api.status.Occasion;
 import dev.baton.operator.observation.SnapshotView;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 
 /** Gives up the listed snapshots that nobody asked for, once they are too many or too old. */
 final class History {
+  /** Without a retention only the listings are bounded, and their data stays. */
+  private static final int MOST_LISTED = 10;
+
   private History() {}
 
   static void expire(Pass pass) {
@@ -42,16 +43,22 @@ final class History {
         // Flink has deleted the earlier ones.
         expired = ++checkpoints > 1;
       } else {
-        Instant takenAt =
-            Objects.requireNonNullElse(snapshot.status().resultTimestamp(), snapshot.createdAt());
+
         expired =
             ++restorable > 1
-                && (restorable > policy.maxCount() || pass.elapsed(takenAt, policy.maxAge()));
+                && (policy.limited()
+                    ? restorable > policy.maxCount().orElse(Integer.MAX_VALUE)
+                        || policy
+                            .maxAge()
+                            .filter(age -> pass.elapsed(snapshot.takenAt(), age))
+                            .isPresent()
+                    : restorable > MOST_LISTED && !snapshot.disposable());
       }
       if (expired && needs.needing(snapshot) == null) {
         boolean dispose =
             snapshot.savepoint()
                 && snapshot.path() != null
+                && policy.limited()
                 && policy.disposeOnDelete().orElse(true);
         pass.write(new Action.ExpireSnapshot(snapshot.name(), snapshot.uid(), dispose));
       }

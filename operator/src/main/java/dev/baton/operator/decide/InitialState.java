@@ -1,8 +1,11 @@
 package dev.baton.operator.decide;
 
+import dev.baton.api.config.Policy;
 import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
 import dev.baton.operator.observation.SnapshotView;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The state that the spec names: for a first run, and for going back. */
@@ -10,13 +13,19 @@ final class InitialState {
   private InitialState() {}
 
   static Origin ofFirstRun(Pass pass) {
-    if (pass.policy.restoring().fromApache()) {
-      return Migration.origin(pass);
-    }
-    Origin named = named(pass);
-    return pass.policy.restoring().fromStorage()
-        ? new Origin(OriginKind.STORED, named.path(), named.allowNonRestoredState())
-        : named;
+    Origin named = pass.policy.restoring().fromApache() ? Migration.origin(pass) : named(pass);
+    return pass.policy.restoring().resume() == Policy.Resume.NEVER
+        ? named
+        : new Origin(OriginKind.STORED, named.path(), named.allowNonRestoredState());
+  }
+
+  /** What {@link ActedOn} knows the snapshot by that a first run would start from. */
+  static List<String> names(Pass pass, Origin origin) {
+    String path = origin.path() != null ? origin.path() : path(pass);
+    return Stream.concat(
+            Stream.ofNullable(path).map(Needs::ending),
+            Stream.ofNullable(pass.policy.restoring().snapshotName()))
+        .toList();
   }
 
   static Origin named(Pass pass) {
@@ -51,6 +60,11 @@ final class InitialState {
     if (asked == null || !unresolved(pass, asked)) {
       return null;
     }
+    return awaited(pass, phase);
+  }
+
+  /** A snapshot that is being taken is waited for. Any other needs a person. */
+  static Report awaited(Pass pass, Phase phase) {
     Report report = Report.of(phase, Reason.SNAPSHOT_UNAVAILABLE, whyUnresolved(pass));
     SnapshotView snapshot = pass.shelf().initial();
     return snapshot != null && snapshot.pending() && !snapshot.deleted()
@@ -58,7 +72,7 @@ final class InitialState {
         : report.stalling();
   }
 
-  static String whyUnresolved(Pass pass) {
+  private static String whyUnresolved(Pass pass) {
     SnapshotView snapshot = pass.shelf().initial();
     String named =
         "spec.job.initialSnapshotName names the FlinkStateSnapshot "

@@ -171,7 +171,8 @@ final class Listings {
 
   /** Whether Baton chose that place, rather than someone who stopped the job by hand. */
   static boolean inStops(Run run, String path) {
-    return path.contains("/baton-" + run.attempt().jobId() + "/") && !path.contains("/check-");
+    String stops = "/baton-" + run.attempt().jobId() + "/";
+    return path.contains(stops) && !path.contains(stops + "check-");
   }
 
   private static void add(Pass pass, Occasion occasion, boolean savepoint, @Nullable Taken taken) {

@@ -12,53 +12,44 @@ import dev.baton.operator.observation.Sharing;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Kubernetes keeps a pod on an unreachable node for ever, and cannot say whether it still runs.
- * This says when such a pod may be forced out.
+ * This says when such a pod may be forced out. A TaskManager that may still write never is.
  */
 final class LostNodes {
   private LostNodes() {}
 
   static void force(Pass pass) {
-    pass.shelf().sweeper().pods().forEach(pod -> forceIfOverdue(pass, pod, false, false));
-    Run run = pass.current;
-    for (Cluster cluster : pass.clusters) {
+    pass.shelf().sweeper().pods().forEach(pod -> forceIfIdle(pass, pod));
+    for (Cluster cluster : List.copyOf(pass.clusters)) {
       List<PodView> pods = pass.seen.cluster(cluster.number()).pods();
-      boolean mayRunJob =
-          run != null
-              && Clusters.hostsCurrent(pass, cluster)
-              && (run.end() == null || !run.end().fenced());
-      List<Sharing.Tenant> tenants = tenants(pass, cluster);
-      boolean waits = waits(pass, tenants);
+      boolean mayRunJob = mayRunJob(pass, cluster);
       if (cluster.state() == ClusterState.RETIRED) {
-        pods.forEach(pod -> forceIfOverdue(pass, pod, mayRunJob || !tenants.isEmpty(), waits));
+        if (mayRunJob) {
+          forceWithoutTaskManagers(pass, pods, waits(pass, cluster));
+        } else {
+          pods.forEach(pod -> forceIfIdle(pass, pod));
+        }
       } else if (mayRunJob || pass.session != null) {
-        forceDroppedTaskManagers(pass, pass.seen.cluster(cluster.number()));
-        // Kubernetes would never replace it, and no new cluster does where Flink fails over.
-        pods.stream()
-            .filter(pod -> pod.haCluster() != null)
-            .forEach(pod -> forceIfOverdue(pass, pod, true, waits));
-        if (run != null) {
-          forceSpentSubmitters(pass, run, pods);
+        replaceDroppedTaskManagers(pass, cluster, mayRunJob);
+        if (!waits(pass, cluster)) {
+          // Kubernetes would never replace it, and no new cluster does where Flink fails over.
+          pods.stream()
+              .filter(pod -> pod.haCluster() != null)
+              .forEach(pod -> forceAfterTimeouts(pass, pod));
+        }
+        if (pass.current != null && pass.current.progress().seenAt() != null) {
+          // A submitter sends its job once, so after Flink has the job it can do no more.
+          pods.stream()
+              .filter(pod -> pod.role() == PodView.Role.SUBMITTER)
+              .forEach(pod -> forceIfIdle(pass, pod));
         }
       }
     }
-  }
-
-  /** The jobs that may run on a session's cluster. */
-  private static List<Sharing.Tenant> tenants(Pass pass, Cluster cluster) {
-    return pass.seen.sharing() instanceof Sharing.Tenants tenants
-        ? tenants.jobs().stream()
-            .filter(job -> job.berthsOn(cluster.number()).findAny().isPresent())
-            .toList()
-        : List.of();
-  }
-
-  private static boolean waits(Pass pass, List<Sharing.Tenant> tenants) {
-    return pass.policy.lostNodePolicy() == LostNodePolicy.WAIT
-        || tenants.stream().anyMatch(Sharing.Tenant::waitsForLostNodes);
   }
 
   /** A predecessor's pods may run its job, so nothing starts beside them. */
@@ -67,8 +58,9 @@ final class LostNodes {
     if (leftovers.names().isEmpty()) {
       return null;
     }
-    leftovers.pods().forEach(pod -> forceIfOverdue(pass, pod, true, waits(pass, List.of())));
-    Report lost = waitingFor(pass, Phase.WAITING, leftovers.pods());
+    boolean waits = pass.policy.lostNodePolicy() == LostNodePolicy.WAIT;
+    forceWithoutTaskManagers(pass, leftovers.pods(), waits);
+    Report lost = waitingFor(pass, Phase.WAITING, leftovers.pods(), true, waits);
     return lost != null
         ? lost
         : Report.of(
@@ -79,30 +71,68 @@ final class LostNodes {
                 + ".");
   }
 
-  /** Names the first of these pods that outlasts its deletion. */
-  static @Nullable Report waitingFor(Pass pass, Phase phase, List<PodView> pods) {
-    PodView pod =
-        pods.stream().filter(each -> overdue(pass, each, Duration.ZERO)).findFirst().orElse(null);
-    if (pod == null) {
-      return null;
+  /** Names the pods of a retired cluster that outlast their deletion. */
+  static @Nullable Report waitingFor(Pass pass, Phase phase, Cluster cluster) {
+    return waitingFor(
+        pass,
+        phase,
+        pass.seen.cluster(cluster.number()).pods(),
+        mayRunJob(pass, cluster),
+        waits(pass, cluster));
+  }
+
+  private static @Nullable Report waitingFor(
+      Pass pass, Phase phase, List<PodView> pods, boolean mayRunJob, boolean waits) {
+    List<PodView> overdue = pods.stream().filter(pod -> overdue(pass, pod, Duration.ZERO)).toList();
+    List<PodView> neverForced =
+        overdue.stream()
+            .filter(pod -> mayRunJob && (waits || pod.role() == PodView.Role.TASK_MANAGER))
+            .toList();
+    if (!neverForced.isEmpty()) {
+      return needsAPerson(pass, phase, neverForced);
     }
-    Report report =
-        Report.of(
+    return overdue.isEmpty()
+        ? null
+        : Report.of(
             phase,
             Reason.NODE_LOST,
             "Pod "
-                + pod.name()
+                + overdue.get(0).name()
                 + " does not end: node "
-                + pod.node()
-                + " does not answer, and the job may still run there.");
-    return waits(pass, pass.seen.sharing() instanceof Sharing.Tenants all ? all.jobs() : List.of())
-        ? report
-            .and("Once you know that it does not, delete the node or force-delete the pod.")
-            .stalling()
-        : report.and(
-            "Baton forces the pod out once Flink's timeouts ("
-                + pass.policy.fenceTimeout().toSeconds()
-                + " s) have passed.");
+                + overdue.get(0).node()
+                + " does not answer. Baton forces it out"
+                + (mayRunJob
+                    ? " once Flink's timeouts ("
+                        + pass.policy.fenceTimeout().toSeconds()
+                        + " s) have passed."
+                    : "."));
+  }
+
+  /** Names the pods of a session's old cluster that its own passes will not force out. */
+  static @Nullable Report ofHost(Pass pass, Phase phase, ClusterView berth) {
+    List<PodView> taskManagers =
+        berth.taskManagers().stream().filter(pod -> overdue(pass, pod, Duration.ZERO)).toList();
+    List<PodView> pods =
+        !taskManagers.isEmpty()
+            ? taskManagers
+            : berth.jobManagers().stream()
+                .filter(pod -> overdue(pass, pod, pass.policy.fenceTimeout().plus(Patience.START)))
+                .toList();
+    return pods.isEmpty() ? null : needsAPerson(pass, phase, pods);
+  }
+
+  static Report needsAPerson(Pass pass, Phase phase, List<PodView> pods) {
+    return Report.of(
+            phase,
+            Reason.NODE_LOST,
+            "Node "
+                + pods.stream().map(PodView::node).distinct().collect(Collectors.joining(" and "))
+                + " does not answer, and the job may still run there. Once you know that it does not, delete the node, or run: kubectl delete pod "
+                + pods.stream().map(PodView::name).collect(Collectors.joining(" "))
+                + " --namespace "
+                + pass.intent.namespace()
+                + " --force --grace-period=0")
+        .stalling();
   }
 
   /** Whether the pod has outlasted its deletion by that much more than a working node needs. */
@@ -111,41 +141,80 @@ final class LostNodes {
         && pass.elapsed(pod.deletionDue(), Patience.OVERDUE_POD.plus(more));
   }
 
-  private static void forceIfOverdue(Pass pass, PodView pod, boolean mayRunJob, boolean waits) {
-    if (mayRunJob && waits) {
-      return;
-    }
-    if (overdue(pass, pod, mayRunJob ? pass.policy.fenceTimeout() : Duration.ZERO)) {
-      force(
-          pass,
-          pod,
-          mayRunJob
-              ? "Flink's heartbeat and cancellation timeouts have passed"
-              : "no job runs in it");
+  private static boolean mayRunJob(Pass pass, Cluster cluster) {
+    Run run = pass.current;
+    return (run != null
+            && Clusters.hostsCurrent(pass, cluster)
+            && (run.end() == null || !run.end().fenced()))
+        || tenants(pass, cluster).findAny().isPresent();
+  }
+
+  private static boolean waits(Pass pass, Cluster cluster) {
+    return pass.policy.lostNodePolicy() == LostNodePolicy.WAIT
+        || tenants(pass, cluster).anyMatch(Sharing.Tenant::waitsForLostNodes);
+  }
+
+  /** The jobs that may run on a session's cluster. */
+  private static Stream<Sharing.Tenant> tenants(Pass pass, Cluster cluster) {
+    return pass.seen.sharing() instanceof Sharing.Tenants tenants
+        ? tenants.jobs().stream()
+            .filter(job -> job.berthsOn(cluster.number()).findAny().isPresent())
+        : Stream.empty();
+  }
+
+  /**
+   * Only a TaskManager processes records. While one is left, its JobManager may yet cancel the job.
+   */
+  private static void forceWithoutTaskManagers(Pass pass, List<PodView> pods, boolean waits) {
+    if (!waits && pods.stream().noneMatch(pod -> pod.role() == PodView.Role.TASK_MANAGER)) {
+      pods.forEach(pod -> forceAfterTimeouts(pass, pod));
     }
   }
 
-  /** Flink has fenced a TaskManager that its live JobManager dropped. */
-  private static void forceDroppedTaskManagers(Pass pass, ClusterView cluster) {
-    Set<String> registered =
-        cluster.flink() instanceof FlinkView.KnownJob job
+  /**
+   * Its pod stays, as the mark that it may wake. Flink goes on with one more TaskManager beside it.
+   */
+  private static void replaceDroppedTaskManagers(Pass pass, Cluster cluster, boolean mayRunJob) {
+    ClusterView view = pass.seen.cluster(cluster.number());
+    Set<String> heard =
+        view.flink() instanceof FlinkView.KnownJob job
             ? job.taskManagers()
-            : cluster.flink() instanceof FlinkView.Idle idle ? idle.taskManagers() : null;
-    for (PodView pod : cluster.pods()) {
-      boolean dropped =
-          registered != null && (pod.address() == null || !registered.contains(pod.address()));
-      if (pod.role() == PodView.Role.TASK_MANAGER && pod.nodeLost() && dropped) {
-        force(pass, pod, "its JobManager has dropped it");
-      }
+            : view.flink() instanceof FlinkView.Idle idle ? idle.taskManagers() : null;
+    List<PodView> dropped =
+        view.pods().stream()
+            .filter(
+                pod ->
+                    pod.role() == PodView.Role.TASK_MANAGER
+                        && pod.nodeLost()
+                        && heard != null
+                        && (pod.address() == null || !heard.contains(pod.address())))
+            .toList();
+    if (!mayRunJob && view.flink() instanceof FlinkView.Idle idle && idle.runningJobs() == 0) {
+      dropped.forEach(pod -> forceIfIdle(pass, pod));
+    }
+    if (dropped.size() > cluster.spares()) {
+      Clusters.change(pass, cluster.number(), each -> each.withSpares(dropped.size()));
+      pass.warn(
+          "TaskManagerAdded",
+          "Adding a TaskManager to cluster "
+              + cluster.number()
+              + ", since node "
+              + dropped.get(0).node()
+              + " with pod "
+              + dropped.get(0).name()
+              + " does not answer.");
     }
   }
 
-  /** A submitter sends its job once, so after Flink has the job it can do no more. */
-  private static void forceSpentSubmitters(Pass pass, Run run, List<PodView> pods) {
-    for (PodView pod : pods) {
-      if (pod.role() == PodView.Role.SUBMITTER && run.progress().seenAt() != null) {
-        forceIfOverdue(pass, pod, false, false);
-      }
+  private static void forceIfIdle(Pass pass, PodView pod) {
+    if (overdue(pass, pod, Duration.ZERO)) {
+      force(pass, pod, "no job runs in it");
+    }
+  }
+
+  private static void forceAfterTimeouts(Pass pass, PodView pod) {
+    if (overdue(pass, pod, pass.policy.fenceTimeout())) {
+      force(pass, pod, "Flink's heartbeat and cancellation timeouts have passed");
     }
   }
 

@@ -1,13 +1,13 @@
 package dev.baton.operator.decide;
 
 import dev.baton.api.migration.ApacheJob;
-import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Storage;
 import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.RevisionView;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -65,14 +65,22 @@ final class Migration {
           FIELD
               + " is set, and the Apache operator has no job of this name. Remove the field; if the job had state, name it as spec.job.initialSavepointPath.");
     }
-    boolean dropsState = pass.policy.upgradeMode() == UpgradeMode.STATELESS;
+    RevisionView revision =
+        pass.intent.spec() == null
+            ? null
+            : pass.seen.revisions().get(pass.intent.spec().revision());
+    boolean dropsState =
+        !pass.policy.keepsState() || (revision != null && revision.savepointDirectory() == null);
     if (apache instanceof ApacheJob.Suspended suspended
         && suspended.savepoint() == null
         && !(suspended.stateless() && dropsState)) {
       return blocked(
           pass,
           NAMESAKE
-              + " was suspended without a savepoint. Resume it, and then suspend it with spec.job.upgradeMode set to savepoint.");
+              + " was suspended without a savepoint. Resume it, and then suspend it with spec.job.upgradeMode set to savepoint."
+              + (suspended.stateless()
+                  ? " To start without its state, set spec.job.upgradeMode to stateless here."
+                  : ""));
     }
     return null;
   }
@@ -82,6 +90,11 @@ final class Migration {
       Pass pass, Candidate candidate, Gate gate, Gate.Graph graph) {
     Report blocked = beforeFirstStart(pass);
     Run live = pass.live();
+    if (blocked == null
+        && pass.seen.clearance().apacheJobManager()
+        && (live == null || !live.stopping())) {
+      return removeJobManager(pass);
+    }
     if (blocked != null
         || !(apache(pass) instanceof ApacheJob.Running running)
         || (live != null && live.stopping())) {
@@ -115,16 +128,26 @@ final class Migration {
     return Report.of(Phase.WAITING, Reason.WAITING_FOR_APACHE, message);
   }
 
+  /** That JobManager would run the old job again if its pod were restarted. */
+  private static Report removeJobManager(Pass pass) {
+    pass.act(new Action.DeleteApacheJobManager());
+    pass.elapsed(pass.now, LOOK_AGAIN.dividedBy(10));
+    return Report.of(
+        Phase.FENCING,
+        Reason.FENCING,
+        "Waiting for the pod of the Apache operator's JobManager to end, since it could run the old job again.");
+  }
+
   /** Step 3, against the checkpoints that the Apache operator's job keeps beside ours. */
   private static StateSearch.Result check(
       Pass pass, Candidate candidate, Gate gate, Gate.Graph graph, ApacheJob.Running running) {
     String jobId = running.jobId();
     String ours = graph.checkpointDirectory();
-    if (jobId == null || ours == null || pass.policy.upgradeMode() == UpgradeMode.STATELESS) {
+    if (jobId == null || ours == null || !pass.policy.keepsState()) {
       return StateSearch.Located.NOTHING;
     }
     Storage theirs =
-        new Storage(ours.replace(candidate.attempt().jobId(), jobId), null, null, false);
+        Storage.of(ours.replace(candidate.attempt().jobId(), jobId), null, null, false);
     Action.Search question =
         new Action.Search(
             candidate.attempt().number(),

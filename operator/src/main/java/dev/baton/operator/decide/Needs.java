@@ -2,7 +2,10 @@ package dev.baton.operator.decide;
 
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Snapshot;
+import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.SnapshotView;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +38,22 @@ final class Needs {
     if (source != null && stoppedWith == null && !hasCheckpoint(run)) {
       add(source.path());
     }
+    if (stoppedWith == null && !Reruns.finished(run)) {
+      addNewestSavepoint(run);
+    }
+  }
+
+  /** It is the run's newest state until a later checkpoint is seen. */
+  private void addNewestSavepoint(Run run) {
+    FlinkView.KnownJob job = pass.job(run);
+    Instant checkpointAt =
+        job == null || run.storage().checkpointDirectory() == null
+            ? null
+            : job.vitals().checkpointAt();
+    Taking.savepoints(pass, run)
+        .max(Comparator.comparing(SnapshotView::takenAt))
+        .filter(newest -> checkpointAt == null || checkpointAt.isBefore(newest.takenAt()))
+        .ifPresent(newest -> add(newest.path()));
   }
 
   private void add(@Nullable String path) {

@@ -1,6 +1,7 @@
 package dev.baton.operator.decide;
 
 import dev.baton.api.config.Policy;
+import dev.baton.api.status.ActedOn;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Cluster;
@@ -44,6 +45,7 @@ final class Pass {
   @Nullable Tenancy tenancy;
   @Nullable Snapshots snapshots;
   @Nullable Retention retention;
+  ActedOn actedOn;
 
   /** Whether this pass still wants the current job stopped. */
   boolean stopWanted;
@@ -71,6 +73,7 @@ final class Pass {
     tenancy = status.tenancy();
     snapshots = status.snapshots();
     retention = status.retention();
+    actedOn = status.actedOnSoFar();
     // A failure says nothing about a spec that has been edited since.
     Setback failure = status.upgradeFailure();
     upgradeFailure =

@@ -21,6 +21,9 @@ final class Patience {
   /** The most time given to a checkpoint that is wanted but not needed. */
   static final Duration OPTIONAL_CHECKPOINT = Duration.ofMinutes(1);
 
+  /** The most time that a deletion gives the job's last checkpoint. */
+  static final Duration CHECKPOINT_ON_DELETION = Duration.ofSeconds(15);
+
   /** A last checkpoint that takes longer is followed by one more. */
   static final Duration QUICK_CHECKPOINT = Duration.ofSeconds(2);
 

@@ -47,6 +47,8 @@ public enum Reason {
   TOO_FEW_SLOTS("TooFewSlots", Kind.STALLS),
   STATE_INCOMPATIBLE("StateIncompatible", Kind.STALLS),
   STATE_AMBIGUOUS("StateAmbiguous", Kind.STALLS),
+  STATE_NOT_DURABLE("StateNotDurable", Kind.STALLS),
+  PREDECESSOR_MAY_RUN("PredecessorMayRun", Kind.STALLS),
   STATE_TOO_OLD("StateTooOld", Kind.STALLS),
   STORAGE_UNREACHABLE("StorageUnreachable", Kind.STALLS),
   NOT_READY_IN_TIME("NotReadyInTime", Kind.STALLS),

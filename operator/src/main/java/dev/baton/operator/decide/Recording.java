@@ -95,8 +95,7 @@ final class Recording {
     }
     // Until main() has built the job, its parallelism is the best guess at its slots.
     RevisionView view = pass.seen.revisions().get(revision);
-    return new Cluster(
-        number, revision, ClusterState.UP, null, host, view == null ? 1 : view.parallelism());
+    return Cluster.on(host, number, revision, view == null ? 1 : view.parallelism());
   }
 
   private static void announce(Pass pass, Attempt attempt) {

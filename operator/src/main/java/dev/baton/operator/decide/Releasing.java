@@ -42,9 +42,12 @@ final class Releasing {
     }
     if (previous != null && state.own() && state.found() != null) {
       Listings.handedOver(pass, previous, state.found());
-    } else if (previous != null && attempt.purpose() != Purpose.ROLLBACK) {
-      Sweeping.abandon(pass, previous);
     }
+    if (previous != null) {
+      GivenUpState.note(pass, previous, state);
+    }
+    pass.actedOn =
+        pass.actedOn.and(attempt.version(), InitialState.names(pass, candidate.origin()));
     if (attempt.purpose() != Purpose.RECOVERY) {
       pass.recoveryFailure = null;
     }
@@ -65,9 +68,10 @@ final class Releasing {
             graph.keepsMain(),
             graph.scalable(),
             steps(pass, candidate),
-            previousRevision(rolledBackTo == null ? previous : rolledBackTo, attempt));
+            previousRevision(rolledBackTo == null ? previous : rolledBackTo, attempt),
+            Reruns.program(pass, attempt.version()));
     Storage storage =
-        new Storage(
+        Storage.of(
             graph.checkpointDirectory(),
             graph.stopDirectory(),
             graph.archiveDirectory(),
@@ -76,7 +80,7 @@ final class Releasing {
     pass.current = run;
     pass.candidate = null;
     pass.suspended = false;
-    pass.act(RunWatch.release(run));
+    pass.act(RunWatch.release(pass, run));
 
     String job = "Job " + attempt.jobId();
     pass.tell(
@@ -141,7 +145,9 @@ final class Releasing {
   }
 
   private static boolean wasGood(Pass pass, Run run) {
-    if (run.progress().provenAt() == null || run.end() == null) {
+    if (run.progress().provenAt() == null
+        || run.end() == null
+        || !Reruns.afterInterruption(pass, run)) {
       return false;
     }
     return switch (run.end().outcome()) {

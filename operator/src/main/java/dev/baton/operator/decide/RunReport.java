@@ -1,16 +1,17 @@
 package dev.baton.operator.decide;
 
-import dev.baton.api.spec.RestartPolicy;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Setback;
+import dev.baton.api.status.Version;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.Trouble;
 import java.time.Duration;
+import java.util.Objects;
 
 /** Describes a run that Baton is leaving alone. */
 final class RunReport {
@@ -39,9 +40,12 @@ final class RunReport {
       Report running = Report.of(phase, Reason.RUNNING, "Job " + job.jobId() + " is running.");
       Setback move = pass.tenancy == null ? null : pass.tenancy.moveFailure();
       return withWarning(
-          move == null
-              ? running
-              : running.and("It stays on its session's old cluster: " + move.message()),
+          withUsedNonce(
+              pass,
+              move == null
+                  ? running
+                  : running.and("It stays on its session's old cluster: " + move.message()),
+              run),
           run);
     }
     return notRunningYet(pass, run, job, phase);
@@ -62,7 +66,7 @@ final class RunReport {
               + pod.node()
               + " does not answer, and pod "
               + pod.name()
-              + " may still run the job there. Baton recovers the job once Kubernetes has evicted the pod.");
+              + " may still run the job there. Baton gives the job up once Kubernetes has evicted the pod.");
     }
     String error =
         cluster.trouble() != null && cluster.jobManagerProcess() == null
@@ -109,11 +113,29 @@ final class RunReport {
             + because);
   }
 
+  private static Report withUsedNonce(Pass pass, Report report, Run run) {
+    Version spec = pass.intent.spec();
+    Long nonce = spec == null ? null : spec.savepointRedeployNonce();
+    return nonce == null
+            || pass.actedOn.isNewRedeploy(nonce)
+            || nonce.equals(run.attempt().version().savepointRedeployNonce())
+        ? report
+        : report.and(
+            "spec.job.savepointRedeployNonce "
+                + nonce
+                + " has been used before, so it rewinds nothing. To go back to a snapshot, set a higher number.");
+  }
+
   private static Report withWarning(Report report, Run run) {
     return run.progress().warning() == null ? report : report.and(run.progress().warning());
   }
 
   private static Report ended(Pass pass, Run run, End end) {
+    Report fence =
+        end.fenced() ? null : Clusters.waitingForPods(pass, Phase.FENCING, Reason.FENCING);
+    if (fence != null && fence.reason() == Reason.NODE_LOST) {
+      return fence;
+    }
     if (MainWatch.awaited(pass, run)) {
       return Report.of(
           Phase.RUNNING, Reason.FINISHING, end.message() + " Waiting for main() to return.");
@@ -122,7 +144,7 @@ final class RunReport {
       return withWarning(Report.of(Phase.FINISHED, Reason.FINISHED, end.message()), run)
           .and("To run it again, change spec.restartNonce.");
     }
-    if (end.outcome() == Outcome.LOST && Goals.staysDown(pass, end)) {
+    if (end.outcome() == Outcome.LOST && Goals.staysDown(pass, run, end)) {
       return Report.of(
               Phase.FAILED,
               Reason.JOB_LOST,
@@ -130,14 +152,18 @@ final class RunReport {
                   + " The spec turns recovery off: change spec.restartNonce to start it from its newest state.")
           .stalling();
     }
-    if (end.outcome() == Outcome.FAILED && pass.policy.restartPolicy() == RestartPolicy.NEVER) {
+    if (end.outcome() == Outcome.FAILED && Goals.staysDown(pass, run, end)) {
       return Report.of(
               Phase.FAILED,
               Reason.JOB_FAILED,
               end.message()
-                  + " Its restartPolicy is Never: change spec.restartNonce to start it from its newest state.")
+                  + (pass.policy.restartPolicy().isPresent()
+                      ? " Its restartPolicy is Never: change spec.restartNonce to start it from its newest state."
+                      : " It takes no checkpoints, so another run would repeat its output. Change spec.restartNonce to run it once more, or set spec.job.restartPolicy to OnFailure."))
           .stalling();
     }
-    return Report.of(Phase.WAITING, Reason.JOB_LOST, end.message());
+    return Objects.requireNonNullElseGet(
+        Durability.refusal(pass, run),
+        () -> Report.of(Phase.WAITING, Reason.JOB_LOST, end.message()));
   }
 }

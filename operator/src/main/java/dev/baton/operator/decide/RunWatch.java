@@ -12,6 +12,7 @@ import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.KnownJob;
 import dev.baton.operator.observation.FlinkView.Trigger;
 import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.Lineage;
 import dev.baton.operator.observation.SubmitterView;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,7 +38,7 @@ final class RunWatch {
     }
     KnownJob job = pass.job(run);
     if (job != null && endedInFlink(pass, run, job)) {
-      if (job.vitals().revivable()) {
+      if (!overForGood(pass, run)) {
         Run ended = Objects.requireNonNull(pass.current);
         pass.current = ended.withEnd(Objects.requireNonNull(ended.end()).withFenced(false));
       }
@@ -119,12 +120,16 @@ final class RunWatch {
     pass.warn(reason.text(), message);
   }
 
-  /** Whether Flink says that the job is over, and no standby JobManager could run it again. */
+  /**
+   * Whether Flink says that the job is over, can say so for every TaskManager, and has no standby
+   * JobManager that could run it again.
+   */
   static boolean overForGood(Pass pass, Run run) {
     KnownJob job = pass.job(run);
     return job != null
         && (job.over() || stopSavepoint(pass, run) != null)
-        && !job.vitals().revivable();
+        && !job.vitals().revivable()
+        && SilentTaskManagers.of(pass, run).isEmpty();
   }
 
   /** Flink reports a stop's savepoint only once every task has finished. */
@@ -252,7 +257,7 @@ final class RunWatch {
       lost(pass, run, "its submitter was gone before Flink had the job");
     } else if (gate != null && gate.phase() == Gate.Phase.HOLDING) {
       if (pass.intent.deletedAt() == null) {
-        pass.act(release(run));
+        pass.act(release(pass, run));
       }
       if (pass.elapsed(launch.releasedAt(), Patience.START)) {
         pass.actions.clear();
@@ -263,11 +268,23 @@ final class RunWatch {
     }
   }
 
-  static Action release(Run run) {
+  static Action release(Pass pass, Run run) {
     Launch launch = run.launch();
     String path = launch.restoredFrom() == null ? null : launch.restoredFrom().path();
+    // A savepoint that was taken on request is someone's to keep, unless the spec hands it over.
+    boolean requested =
+        path != null
+            && Needs.ending(path).startsWith("savepoint-")
+            && !path.contains("/baton-")
+            && !path.equals(InitialState.path(pass));
+
     return new Action.Release(
-        run.attempt().number(), launch.submitterPod(), path, launch.allowNonRestoredState());
+        run.attempt().number(),
+        launch.submitterPod(),
+        path,
+        launch.allowNonRestoredState(),
+        requested,
+        new Lineage(Reruns.program(pass, run), pass.actedOn));
   }
 
   private static void lost(Pass pass, Run run, String why) {

@@ -90,7 +90,9 @@ final class SessionClusters {
           Objects.equals(serving, cluster.number())
               || (pass.before.session() != null
                   && Objects.equals(pass.before.session().serving(), cluster.number()));
-      if (!serves && tenants.stream().noneMatch(job -> job.occupies(cluster.number()))) {
+      if (!serves
+          && !keptForUnmanagedJobs(cluster)
+          && tenants.stream().noneMatch(job -> job.occupies(cluster.number()))) {
         open.remove(cluster);
         if (runningJobs(cluster) > 0) {
           pass.warn(
@@ -108,7 +110,16 @@ final class SessionClusters {
     }
   }
 
-  int runningJobs(OpenCluster cluster) {
+  /** Jobs that were submitted by hand cannot be moved, so their cluster stays for them. */
+  boolean keptForUnmanagedJobs(OpenCluster cluster) {
+    return pass.policy.deletion().blockOnUnmanagedJobs()
+        && runningJobs(cluster)
+            > tenants.stream()
+                .filter(job -> job.berthsOn(cluster.number()).findAny().isPresent())
+                .count();
+  }
+
+  private int runningJobs(OpenCluster cluster) {
     return pass.seen.cluster(cluster.number()).flink() instanceof FlinkView.Idle idle
         ? idle.runningJobs()
         : 0;

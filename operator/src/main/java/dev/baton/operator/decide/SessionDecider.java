@@ -164,6 +164,12 @@ final class SessionDecider {
               + " Mend or suspend that job, or change this spec.");
     }
     OpenCluster serving = session.servingCluster();
+    if (lingering.isEmpty()
+        && session.open.stream()
+            .anyMatch(
+                cluster -> !cluster.equals(serving) && session.keptForUnmanagedJobs(cluster))) {
+      return keptForUnmanagedJobs(serving);
+    }
     if (!lingering.isEmpty() || session.open.size() > (serving == null ? 0 : 1)) {
       return Report.of(
           Phase.MOVING,
@@ -189,6 +195,22 @@ final class SessionDecider {
         Phase.RUNNING, Reason.RUNNING, "Session cluster " + serving.number() + " is running.");
   }
 
+  /**
+   * A job that has just left may be counted for a moment longer, so this does not stall at once.
+   */
+  private Report keptForUnmanagedJobs(@Nullable OpenCluster serving) {
+    Instant since =
+        serving != null
+            ? serving.since()
+            : session.next != null ? session.next.waitingSince() : pass.now;
+    return Report.of(
+        Phase.MOVING,
+        pass.elapsed(since, Patience.START) ? Reason.JOBS_NOT_MOVED : Reason.MOVING_JOBS,
+        "The old cluster stays for jobs that no FlinkSessionJob stands for. Stop them in Flink or, to end them with it, set "
+            + OptionKeys.BLOCK_ON_UNMANAGED_JOBS
+            + " to false.");
+  }
+
   /** The jobs stop with their state first, for as long as a savepoint may take. */
   private Decision tearDown(Instant deletedAt) {
     session.next = null;
@@ -204,11 +226,11 @@ final class SessionDecider {
         waitsFor = names(session.lingering()) + " to stop";
       } else if (policy.blockOnUnmanagedJobs()
           && session.open.stream()
-              .anyMatch(cluster -> unheardOf(cluster) || session.runningJobs(cluster) > 0)) {
+              .anyMatch(cluster -> unheardOf(cluster) || session.keptForUnmanagedJobs(cluster))) {
         waitsFor =
-            "the jobs that were submitted by hand to end, as "
+            "the jobs that were submitted by hand to end. To end them with the cluster, set "
                 + OptionKeys.BLOCK_ON_UNMANAGED_JOBS
-                + " asks";
+                + " to false";
       }
     }
     if (waitsFor == null) {

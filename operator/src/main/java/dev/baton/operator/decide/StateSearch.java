@@ -5,7 +5,6 @@ import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
-import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Snapshot;
@@ -34,15 +33,17 @@ final class StateSearch {
    * The state to start from.
    *
    * @param own whether the last run wrote it
+   * @param partial whether some of it is dropped, as allowNonRestoredState lets it be
    * @param warning says, of the new job, that state which may exist is left behind
    */
-  record Located(Gate.@Nullable Found found, boolean own, @Nullable Notice warning)
+  record Located(Gate.@Nullable Found found, boolean own, boolean partial, @Nullable Notice warning)
       implements Result {
-    static final Located NOTHING = new Located(null, false, null);
+    static final Located NOTHING = new Located(null, false, false, null);
 
     static Located dropping(Gate.@Nullable Found found, @Nullable String why) {
       return new Located(
           found,
+          false,
           false,
           why == null
               ? null
@@ -95,7 +96,15 @@ final class StateSearch {
 
   /** Step 6, once the old job is fenced, which makes the answer final. */
   static Result locate(Pass pass, Candidate candidate, Gate gate) {
-    return search(pass, candidate, gate, "locate");
+    Result result = search(pass, candidate, gate, "locate");
+    Run run = pass.current;
+    boolean repeatsOutput =
+        run != null
+            && candidate.attempt().purpose() == Purpose.RECOVERY
+            && !Reruns.afterInterruption(pass, run);
+    return repeatsOutput && result instanceof Located
+        ? UnseenEnd.cutShort(pass, Objects.requireNonNull(run))
+        : result;
   }
 
   private static Result search(Pass pass, Candidate candidate, Gate gate, String step) {
@@ -106,30 +115,13 @@ final class StateSearch {
     String id =
         step + "-" + pass.intent.generation() + "-" + Objects.requireNonNullElse(remembered, 0L);
     if (origin.kind() == OriginKind.PATH) {
-      String path = Objects.requireNonNull(origin.path());
-      if (Sweeping.threatens(pass, path)) {
-        return new NotYet(
-            Report.of(
-                Phase.CHECKING,
-                Reason.CHECKING,
-                "Waiting for the sweeper to end, since it does not know that "
-                    + path
-                    + " is needed."));
-      }
-      // A FlinkStateSnapshot can be replaced by another of its name within one generation.
-      Action.Search question =
-          new Action.Search(
-              candidate.attempt().number(), id + "-" + Ids.hex(path), Action.Scope.RUN, null, path);
-      Gate.Answer answer = gate.answer(question.id()).orElse(null);
-      return answer == null
-          ? ask(pass, question)
-          : judge(pass, candidate, answer, answer.error(), false);
+      return named(pass, candidate, gate, id);
     }
     if (run == null) {
       return Inheritance.search(pass, candidate, gate, id);
     }
     if (origin.kind() == OriginKind.EMPTY) {
-      return Located.NOTHING;
+      return UnseenEnd.beforeEmptyStart(pass, candidate, gate, id + "-end", run);
     }
     Result newest = newestOf(pass, candidate, gate, id, run);
     Fallback fallback = pass.fallback;
@@ -142,10 +134,32 @@ final class StateSearch {
     return newest;
   }
 
+  /** Reads the snapshot that the candidate's origin names. */
+  static Result named(Pass pass, Candidate candidate, Gate gate, String id) {
+    String path = Objects.requireNonNull(candidate.origin().path());
+    if (Sweeping.threatens(pass, path)) {
+      return new NotYet(
+          Report.of(
+              Phase.CHECKING,
+              Reason.CHECKING,
+              "Waiting for the sweeper to end, since it does not know that "
+                  + path
+                  + " is needed."));
+    }
+    // A FlinkStateSnapshot can be replaced by another of its name within one generation.
+    Action.Search question =
+        new Action.Search(
+            candidate.attempt().number(), id + "-" + Ids.hex(path), Action.Scope.RUN, null, path);
+    Gate.Answer answer = gate.answer(question.id()).orElse(null);
+    return answer == null
+        ? ask(pass, question)
+        : judge(pass, candidate, answer, answer.error(), false);
+  }
+
   private static Result newestOf(Pass pass, Candidate candidate, Gate gate, String id, Run run) {
-    Action.Search question = question(candidate, id, run);
+    Action.Search question = question(pass, candidate, id, run);
     if (question.run() == null && question.otherwise() == null) {
-      return Located.dropping(null, unsaved(run));
+      return withoutOwnSnapshot(pass, candidate, run, Located.NOTHING);
     }
     Gate.Answer answer = gate.answer(id).orElse(null);
     if (answer == null) {
@@ -154,13 +168,22 @@ final class StateSearch {
     Gate.Found found = answer.snapshot();
     boolean own = found != null && (found.own() || finalSavepoint(run) != null);
     if (run.equals(pass.current) && answer.error() == null) {
-      if ("FINISHED".equals(answer.archivedState())
-          && !(own && found != null && found.savepoint())) {
-        return finished(pass, run);
+      if (UnseenEnd.showsFinish(answer, own)) {
+        return UnseenEnd.finished(pass, run);
       }
       if (own && found != null && candidate.attempt().purpose() == Purpose.ROLLBACK) {
         return provenAfterAll(pass, run, found);
       }
+    }
+    if (answer.error() != null
+        && candidate.origin().kind() == OriginKind.NEWEST_IF_READABLE
+        && run.equals(pass.current)) {
+      Result end = UnseenEnd.inArchive(pass, candidate, gate, id, run);
+      if (end != null) {
+        return end;
+      }
+      // What cannot be read may be a checkpoint of the version on trial.
+      pass.fallback = candidate.attempt().purpose() == Purpose.ROLLBACK ? pass.fallback : null;
     }
     String error = answer.error() != null ? answer.error() : missing(run, found);
     Result result = judge(pass, candidate, answer, error, own);
@@ -171,7 +194,19 @@ final class StateSearch {
         found == null || Staleness.excused(pass, candidate, run, own)
             ? null
             : Staleness.judge(pass, candidate, found);
-    return stale != null ? stale : own ? result : Located.dropping(located.found(), unsaved(run));
+    return stale != null ? stale : own ? result : withoutOwnSnapshot(pass, candidate, run, located);
+  }
+
+  private static Result withoutOwnSnapshot(
+      Pass pass, Candidate candidate, Run run, Located source) {
+    if (run.end() != null
+        && candidate.origin().kind() == OriginKind.NEWEST
+        && Durability.lostWith(run)) {
+      return new NotYet(
+          Setbacks.candidateFailed(
+              pass, candidate, Reason.STATE_NOT_DURABLE, Durability.message(run)));
+    }
+    return unsaved(run) == null ? source : Located.dropping(source.found(), unsaved(run));
   }
 
   /** Why a run that left no snapshot may have had state all the same. */
@@ -183,9 +218,9 @@ final class StateSearch {
         : null;
   }
 
-  private static Action.Search question(Candidate candidate, String id, Run run) {
+  private static Action.Search question(Pass pass, Candidate candidate, String id, Run run) {
     int attempt = candidate.attempt().number();
-    Storage storage = run.storage();
+    Storage storage = run.storage().withSavepointDirectories(Taking.directories(pass, run));
     if (finalSavepoint(run) != null) {
       // A standby JobManager may have run the job on from before that savepoint, and past it.
       boolean revivable = ClusterView.failsOver(run.launch().jobManagerProcess());
@@ -236,7 +271,7 @@ final class StateSearch {
                       ? " Check spec.job.initialSavepointPath."
                       : " Check spec.job.initialSnapshotName.")
                   : origin.kind() == OriginKind.STORED
-                      ? " Check the directories, volumes and credentials."
+                      ? " Check the directories, volumes and credentials. To start without what an earlier resource may have left there, set spec.job.resumeFromStorage to false."
                       : " Check the volumes and credentials. If the state is gone for good, name other state with spec.job.savepointRedeployNonce.";
       return optional
           ? Located.dropping(null, cause)
@@ -256,7 +291,7 @@ final class StateSearch {
       problems.addAll(answer.unmatched());
     }
     if (problems.isEmpty()) {
-      return new Located(found, own, null);
+      return new Located(found, own, !answer.unmatched().isEmpty(), null);
     }
     String cause =
         Report.sentence(problems.stream().map(Report::sentence).collect(Collectors.joining(" ")));
@@ -264,6 +299,10 @@ final class StateSearch {
         answer.conflicts().isEmpty()
             ? " Give the operator its old uid back, or set spec.job.allowNonRestoredState to drop that state."
             : " Undo that change, or set spec.job.upgradeMode to stateless to drop all state.";
+    if (origin.kind() == OriginKind.STORED) {
+      fix +=
+          " An earlier resource of this name wrote it. To start without it, set spec.job.resumeFromStorage to false.";
+    }
     return optional
         ? Located.dropping(null, cause)
         : new NotYet(
@@ -286,20 +325,6 @@ final class StateSearch {
                 Phase.LOCATING,
                 Reason.LOCATING,
                 "Looking in storage for the state to start from."));
-  }
-
-  /** The job ended unseen, and took its checkpoints with it. */
-  private static Result finished(Pass pass, Run run) {
-    pass.candidate = null;
-    RunWatch.end(
-        pass,
-        run,
-        Outcome.FINISHED,
-        "Job " + run.attempt().jobId() + " has finished, as Flink's archive shows.",
-        null,
-        true);
-    return new NotYet(
-        Report.of(Phase.LOCATING, Reason.LOCATING, "The job turns out to have finished."));
   }
 
   /** Output may have been committed with that snapshot, so the way back is closed. */
@@ -358,6 +383,7 @@ final class StateSearch {
 
   private static boolean borrowsDirectory(Pass pass, Run run) {
     return !run.storage().recorded()
+        && run.storage().stopDirectory() != null
         && pass.healthy(run)
         && run.launch().checkpointing() != Checkpointing.NEVER;
   }

@@ -43,6 +43,10 @@ final class Stopping {
       send(pass, run, stop);
       return report(stop);
     }
+    Report held = pass.intent.deletedAt() == null ? hold(pass, run, keepState) : null;
+    if (held != null) {
+      return held;
+    }
     Take take = Taking.inFlight(pass);
     if (take != null && awaits(pass, run, take, method)) {
       return Report.of(
@@ -83,6 +87,14 @@ final class Stopping {
       return savepointIfPossible(pass, run);
     }
     return begin(pass, run, pass.healthy(run) ? method : StopMethod.CANCEL);
+  }
+
+  /** Leaves the job running if stopping it would lose its state, or if nothing could follow it. */
+  private static @Nullable Report hold(Pass pass, Run run, boolean keepState) {
+    Report refusal = keepState ? Durability.refusal(pass, run) : null;
+    return refusal != null || !pass.healthy(run)
+        ? refusal
+        : SilentTaskManagers.onLostNode(pass, run, Phase.STOPPING);
   }
 
   /**
@@ -162,19 +174,33 @@ final class Stopping {
    * reach it, so the check insists on seeing a savepoint there.
    */
   static Run withStopDirectory(Pass pass, Run run) {
+    Storage storage = run.storage();
+    String directory = stopDirectory(pass, run);
+    if (Objects.equals(directory, storage.stopDirectory())) {
+      return run;
+    }
+    Run borrowing =
+        run.withStorage(
+            new Storage(
+                null,
+                directory,
+                storage.archiveDirectory(),
+                false,
+                storage.savepointDirectories()));
+    pass.current = borrowing;
+    return borrowing;
+  }
+
+  /** Where a savepoint that stops the job would go. */
+  static @Nullable String stopDirectory(Pass pass, Run run) {
     Version spec = pass.intent.spec();
     RevisionView revision = spec == null ? null : pass.seen.revisions().get(spec.revision());
     String directory = revision == null ? null : revision.savepointDirectory();
-    if (run.storage().recorded()
-        || directory == null
-        || (run.stop() != null && run.stop().directory() != null)) {
-      return run;
-    }
-    String stopDirectory = directory.replaceFirst("/+$", "") + "/baton-" + run.attempt().jobId();
-    Run borrowing =
-        run.withStorage(new Storage(null, stopDirectory, run.storage().archiveDirectory(), false));
-    pass.current = borrowing;
-    return borrowing;
+    return run.storage().recorded()
+            || directory == null
+            || (run.stop() != null && run.stop().directory() != null)
+        ? run.storage().stopDirectory()
+        : directory.replaceFirst("/+$", "") + "/baton-" + run.attempt().jobId();
   }
 
   static Report report(Stop stop) {
@@ -198,13 +224,20 @@ final class Stopping {
       return StopMethod.CANCEL;
     }
     boolean savepoint =
-        pass.policy.upgradeMode() == UpgradeMode.SAVEPOINT
-            || pass.intent.deletedAt() != null
-            || checkpointTooOld(pass, run);
-    if (!savepoint && storage.checkpointDirectory() != null) {
+        pass.intent.deletedAt() != null
+            ? pass.policy.savepointOnDeletion()
+            : (pass.policy.upgradeMode() == UpgradeMode.SAVEPOINT && !savepointsGivenUp(pass, run))
+                || checkpointTooOld(pass, run);
+    if (!savepoint && Durability.ofCheckpoints(pass, run)) {
       return StopMethod.CHECKPOINT;
     }
     return storage.stopDirectory() != null ? StopMethod.SAVEPOINT : StopMethod.CANCEL;
+  }
+
+  /** A spec that names no mode asks only that the state be kept, which a checkpoint does too. */
+  private static boolean savepointsGivenUp(Pass pass, Run run) {
+    Setback failures = run.stop() == null ? null : setback(pass, run.stop());
+    return !pass.policy.modeWritten() && failures != null && failures.count() >= Report.REPEATED;
   }
 
   /** Once a savepoint is under way for this reason, a newer checkpoint changes nothing. */
@@ -318,7 +351,11 @@ final class Stopping {
                 || trigger.state() == Trigger.State.FAILED))
         || pass.elapsed(
             stop.requestedAt(),
-            Patience.shorter(run.launch().checkpointTimeout(), Patience.OPTIONAL_CHECKPOINT));
+            Patience.shorter(
+                run.launch().checkpointTimeout(),
+                pass.intent.deletedAt() == null
+                    ? Patience.OPTIONAL_CHECKPOINT
+                    : Patience.CHECKPOINT_ON_DELETION));
   }
 
   /**
@@ -328,6 +365,7 @@ final class Stopping {
   private static boolean worthAnother(Pass pass, Run run, Stop stop) {
     Trigger trigger = trigger(pass, run);
     return stop.serial() == 1
+        && pass.intent.deletedAt() == null
         && trigger != null
         && trigger.state() == Trigger.State.SUCCEEDED
         && pass.now.isAfter(stop.requestedAt().plus(Patience.QUICK_CHECKPOINT));

@@ -94,25 +94,13 @@ final class Sweeping {
     }
   }
 
-  /** State that a spec gives up is kept for a while, since that may have been a mistake. */
-  static void abandon(Pass pass, Run run) {
-    if (Needs.hasCheckpoint(run)) {
-      pass.retention =
-          Objects.requireNonNullElse(pass.retention, Retention.NEW)
-              .withAbandoned(run.storage().checkpointDirectory(), pass.now);
-    }
-  }
-
   static String parent(String directory) {
     return directory.substring(0, Math.max(0, directory.lastIndexOf('/')));
   }
 
   private void step() {
     noteDirectories();
-    if (retention.abandonedAt() != null
-        && pass.elapsed(retention.abandonedAt(), pass.policy.snapshots().history().maxAge())) {
-      retention = retention.withAbandoned(null, null);
-    }
+    retention = retention.withGivenUp(GivenUpState.kept(pass, retention));
     Sweep sweep = retention.sweep();
     if (sweep != null && !sweep.over()) {
       follow(sweep);
@@ -233,7 +221,12 @@ final class Sweeping {
             retention.sweeps() + 1,
             run.attempt().version().revision(),
             pass.now,
-            pass.policy.snapshots().history().cleanUp() ? oldest.attempt().number() : 0,
+            GivenUpState.sparedUpTo(retention),
+            // Until this run is known to have left a record, a successor needs those of the one
+            // before.
+            pass.policy.snapshots().history().cleanUp() && run.progress().seenAt() != null
+                ? oldest.attempt().number()
+                : 0,
             retention.directories(),
             keep(),
             keptItsCheckpoints ? run.storage().checkpointDirectory() : null,
@@ -281,7 +274,10 @@ final class Sweeping {
                         && path.contains("/chk-")
                         && underOurDirectories(path)
                         && (own == null || !path.startsWith(own)));
-    return Stream.of(needs.paths().stream(), checkpoints, Stream.ofNullable(retention.abandoned()))
+    return Stream.of(
+            needs.paths().stream(),
+            checkpoints,
+            retention.givenUp().stream().flatMap(each -> each.paths().stream()))
         .flatMap(each -> each)
         .distinct()
         .sorted()
@@ -361,6 +357,11 @@ final class Sweeping {
     List<String> past =
         sweep.keep().stream().filter(path -> !path.contains(run.attempt().jobId())).toList();
     return Ids.hex(
-        Math.min(retention.littered(), sweep.below() - 1) + " " + sweep.directories() + " " + past);
+        Math.min(retention.littered(), sweep.below() - 1)
+            + " "
+            + sweep.directories()
+            + " "
+            + past
+            + (sweep.above() == 0 ? "" : " " + sweep.above()));
   }
 }

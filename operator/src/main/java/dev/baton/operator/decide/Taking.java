@@ -17,6 +17,7 @@ import dev.baton.operator.observation.SnapshotView;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +28,30 @@ final class Taking {
   private static final Duration FIRST_RETRY = Duration.ofSeconds(10);
   private static final Duration LAST_RETRY = Duration.ofMinutes(5);
 
+  /** Bounds the status. */
+  private static final int MOST_DIRECTORIES = 20;
+
   private Taking() {}
+
+  /** The run's complete savepoints that are listed. */
+  static Stream<SnapshotView> savepoints(Pass pass, Run run) {
+    return pass.shelf().snapshots().stream()
+        .filter(
+            each ->
+                each.savepoint()
+                    && each.path() != null
+                    && run.attempt().jobId().equals(each.status().jobId()));
+  }
+
+  /** Where the run may have written a savepoint on request. Release 0.1.0 only listed them. */
+  static List<String> directories(Pass pass, Run run) {
+    Stream<String> listed =
+        savepoints(pass, run)
+            .map(each -> Objects.requireNonNull(each.path()))
+            .filter(path -> !Listings.inStops(run, path))
+            .map(Sweeping::parent);
+    return Stream.concat(run.storage().savepointDirectories().stream(), listed).distinct().toList();
+  }
 
   /** The try that Flink may be working on. */
   static @Nullable Take inFlight(Pass pass) {
@@ -66,6 +90,18 @@ final class Taking {
                   measure == null ? null : measure.sizeBytes(),
                   measure == null ? null : measure.durationMillis())));
       pass.tell("SnapshotTaken", "FlinkStateSnapshot " + take.name() + " is complete: " + path);
+      if (take.directory() != null
+          && run.end() == null
+          && !run.stopping()
+          && run.launch().checkpointing() == Checkpointing.PERIODIC) {
+        // A savepoint is now the newest state, but only a checkpoint commits the output up to it.
+        pass.actions.add(
+            new Action.Checkpoint(
+                run.attempt().cluster(),
+                take.jobId(),
+                Ids.trigger(take.jobId(), "after " + take.triggerId(), 0),
+                false));
+      }
     } else if (trigger != null && state == Trigger.State.FAILED) {
       fail(pass, take, trigger.detail());
     } else if (run.end() != null) {
@@ -88,9 +124,7 @@ final class Taking {
     }
     publish(pass);
     List<SnapshotView> requests =
-        pass.shelf().snapshots().stream()
-            .filter(each -> each.pending() && !each.deleted())
-            .toList();
+        pass.shelf().snapshots().stream().filter(SnapshotView::pending).toList();
     for (SnapshotView request : requests) {
       Take take = take(pass);
       if (take == null || !take.uid().equals(request.uid())) {
@@ -148,7 +182,10 @@ final class Taking {
   private static void serve(Pass pass, SnapshotView request) {
     FlinkStateSnapshotStatus status = request.status();
     Run live = pass.live();
-    if (live == null && Goals.choose(pass) instanceof Goal.Start) {
+    if (request.deleted()) {
+      // It waits for a result, and the try was an earlier resource's.
+      report(pass, request, status.givenUp(SnapshotState.ABANDONED, "It was deleted."));
+    } else if (live == null && Goals.choose(pass) instanceof Goal.Start) {
       report(pass, request, status.waiting("Waiting for the job to run."));
     } else if (live == null) {
       report(pass, request, withoutAJob(pass, request));
@@ -179,7 +216,8 @@ final class Taking {
   private static FlinkStateSnapshotStatus withoutAJob(Pass pass, SnapshotView request) {
     Run run = pass.current;
     End end = run == null ? null : run.end();
-    if (!pass.policy.suspended() && (end == null || !Goals.staysDown(pass, end))) {
+    if (!pass.policy.suspended()
+        && (run == null || end == null || !Goals.staysDown(pass, run, end))) {
       return request.status().waiting("Waiting for the job to run.");
     }
     SavepointSpec savepoint = request.spec().savepoint();
@@ -227,7 +265,7 @@ final class Taking {
             + " in the job.";
   }
 
-  /** Never among the run's own directories: it commits no output, so it is not its newest state. */
+  /** Never among the run's own directories, where it would pass for the savepoint of a stop. */
   private static @Nullable String directory(Run run, SnapshotView request) {
     SavepointSpec savepoint = request.spec().savepoint();
     String stops = run.storage().stopDirectory();
@@ -256,6 +294,13 @@ final class Taking {
             null,
             null);
     set(pass, take);
+    List<String> directories =
+        Stream.concat(
+                Stream.ofNullable(take.directory()), run.storage().savepointDirectories().stream())
+            .distinct()
+            .limit(MOST_DIRECTORIES)
+            .toList();
+    pass.current = run.withStorage(run.storage().withSavepointDirectories(directories));
     report(pass, request, status(take, request));
   }
 

@@ -5,6 +5,7 @@ import dev.baton.api.status.End;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Run;
 import dev.baton.operator.decide.Decision.Children;
+import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.PodView;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,18 +25,21 @@ final class Teardown {
     pass.fallback = null;
     Taking.follow(pass);
     Sweeping.callOff(pass);
-    if (pass.policy.savepointOnDeletion() && !pass.suspended) {
-      Report saving = savepoint(pass, deletedAt);
-      if (saving != null) {
-        Clusters.settle(pass);
-        return Conclusion.of(pass, saving, Children.WIND_DOWN);
-      }
+    Report saving =
+        pass.suspended
+            ? null
+            : pass.policy.savepointOnDeletion()
+                ? savepoint(pass, deletedAt)
+                : lastCheckpoint(pass, deletedAt);
+    if (saving != null) {
+      Clusters.settle(pass);
+      return Conclusion.of(pass, saving, Children.WIND_DOWN);
     }
     // Ending the pods cancels the job, and Flink keeps its checkpoints.
     pass.clusters.replaceAll(cluster -> cluster.withState(ClusterState.RETIRED));
     pass.actions.clear();
     Run live = pass.live();
-    if (Berths.hosted(pass) && live != null) {
+    if (live != null) {
       RunWatch.end(
           pass,
           live,
@@ -44,9 +48,7 @@ final class Teardown {
           null,
           false);
     }
-    if (Berths.hosted(pass)) {
-      Clusters.forgetGone(pass);
-    }
+    Clusters.forgetGone(pass);
     LostNodes.force(pass);
     Listings.publish(pass);
     Taking.publish(pass);
@@ -54,6 +56,30 @@ final class Teardown {
     boolean evicting = Eviction.report(pass, Phase.DELETING, Reason.DELETING) != null;
     boolean over = !evicting && (pass.seen.noPods() || outwaited(pass));
     return Conclusion.of(pass, report, over ? Children.REMOVE : Children.WIND_DOWN);
+  }
+
+  /**
+   * A resource of this name may follow, and then repeats little. The cancellation also puts the
+   * job's end on record. Returns null once it is done or given up.
+   */
+  private static @Nullable Report lastCheckpoint(Pass pass, Instant deletedAt) {
+    Run run = pass.live();
+    if (run == null
+        || !pass.policy.keepsState()
+        || !run.storage().recorded()
+        || run.progress().seenAt() == null
+        || pass.cluster(run.attempt()).flink() instanceof FlinkView.Silent
+        || pass.elapsed(deletedAt, Patience.CHECKPOINT_ON_DELETION.plus(Patience.REQUEST))) {
+      return null;
+    }
+    Report step =
+        RunWatch.follow(pass) && pass.live() != null
+            ? Stopping.advance(pass, Objects.requireNonNull(pass.live()), true)
+            : null;
+    return pass.live() == null
+        ? null
+        : Report.of(
+            Phase.DELETING, Reason.DELETING, step == null ? "Stopping the job." : step.message());
   }
 
   /** Returns null once the savepoint is taken or given up. */

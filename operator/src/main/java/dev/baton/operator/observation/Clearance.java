@@ -7,7 +7,12 @@ import dev.baton.api.migration.ApacheJob;
  *
  * @param turn whether it may begin an upgrade, of which the operator runs only so many at a time
  * @param apache the Apache operator's job of the same name; read only before a release
+ * @param apacheJobManager whether that job is suspended, and its JobManager is still there
  */
-public record Clearance(boolean turn, ApacheJob apache) {
-  public static final Clearance FREE = new Clearance(true, new ApacheJob.Absent());
+public record Clearance(boolean turn, ApacheJob apache, boolean apacheJobManager) {
+  public static final Clearance FREE = new Clearance(true, new ApacheJob.Absent(), false);
+
+  public Clearance withTurn(boolean turn) {
+    return new Clearance(turn, apache, apacheJobManager);
+  }
 }

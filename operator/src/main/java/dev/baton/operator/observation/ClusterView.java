@@ -29,7 +29,7 @@ public record ClusterView(
    *
    * @param gone whether live reads showed no pod of it, and nothing that could make one
    */
-  public record HostView(List<PodView> jobManagers, boolean gone) {}
+  public record HostView(List<PodView> pods, boolean gone) {}
 
   /** A cluster with pods of its own. */
   public ClusterView(
@@ -42,9 +42,15 @@ public record ClusterView(
   }
 
   public List<PodView> jobManagers() {
-    return host != null
-        ? host.jobManagers()
-        : pods.stream().filter(pod -> pod.role() == PodView.Role.JOB_MANAGER).toList();
+    return flinkPods(PodView.Role.JOB_MANAGER);
+  }
+
+  public List<PodView> taskManagers() {
+    return flinkPods(PodView.Role.TASK_MANAGER);
+  }
+
+  private List<PodView> flinkPods(PodView.Role role) {
+    return (host != null ? host.pods() : pods).stream().filter(pod -> pod.role() == role).toList();
   }
 
   /**

@@ -32,7 +32,8 @@ public sealed interface FlinkView {
    * @param savepoint the last completed savepoint
    * @param failure the last exception of the job, or else of its checkpoints
    * @param trigger the result of the recorded stop request
-   * @param taskManagers the addresses of the registered TaskManagers; read only when a node is lost
+   * @param taskManagers the addresses of the TaskManagers that have answered their last heartbeat;
+   *     read only around the job's end, and when a node is lost
    */
   record KnownJob(
       String jobId,

@@ -86,6 +86,8 @@ public record Gate(
    * @param unmatched state that no operator claims, which allowNonRestoredState lets go
    * @param conflicts what makes a restore impossible
    * @param candidates snapshots of which any may be a new resource's newest state
+   * @param strangers state that another namespace's or another operator's job has left, which may
+   *     be this job's
    * @param others state beside a new resource's that is known to be another job's
    */
   public record Answer(
@@ -96,7 +98,9 @@ public record Gate(
       List<String> unmatched,
       List<String> conflicts,
       List<String> candidates,
-      List<String> others) {
+      List<String> strangers,
+      List<String> others,
+      @Nullable Predecessor predecessor) {
     public Answer(
         String id,
         @Nullable String error,
@@ -104,11 +108,22 @@ public record Gate(
         @Nullable String archivedState,
         List<String> unmatched,
         List<String> conflicts) {
-      this(id, error, snapshot, archivedState, unmatched, conflicts, List.of(), List.of());
+      this(
+          id,
+          error,
+          snapshot,
+          archivedState,
+          unmatched,
+          conflicts,
+          List.of(),
+          List.of(),
+          List.of(),
+          null);
     }
 
     public Answer {
-      // The submitter of an older release, which may outlive an upgrade of Baton, sends neither.
+      // An answer that is an error has none of these three.
+      strangers = strangers == null ? List.of() : List.copyOf(strangers);
       candidates = candidates == null ? List.of() : List.copyOf(candidates);
       others = others == null ? List.of() : List.copyOf(others);
       unmatched = List.copyOf(unmatched);
@@ -129,4 +144,22 @@ public record Gate(
       boolean own,
       long writtenAt,
       long sizeBytes) {}
+
+  /**
+   * The last resource of this name, as its records in storage show it.
+   *
+   * @param jobId that of its last run
+   * @param local whether it was in this Kubernetes cluster
+   * @param ended whether Flink's archive shows that run as cancelled, stopped or finished
+   * @param beganWith the snapshot that its first run started from
+   * @param lineage null in a record that release 0.1.0 wrote
+   */
+  public record Predecessor(
+      String uid,
+      String jobId,
+      boolean local,
+      boolean ended,
+      boolean finished,
+      @Nullable String beganWith,
+      @Nullable Lineage lineage) {}
 }

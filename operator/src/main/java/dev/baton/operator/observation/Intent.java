@@ -1,6 +1,8 @@
 package dev.baton.operator.observation;
 
 import dev.baton.api.config.Policy;
+import dev.baton.api.config.PolicySettings;
+import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Version;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -10,14 +12,38 @@ import org.jspecify.annotations.Nullable;
  *
  * @param spec the version that the spec names, with its nonces as written; null if it is invalid
  * @param invalid what is wrong with the spec, if anything
- * @param policy the spec's policy; of an invalid spec, as much of it as can be read
+ * @param settings those of the last valid spec
+ * @param policy what follows from the settings
  * @param savepointAnnotation each new value of it asks for one savepoint
  */
 public record Intent(
+    String namespace,
     String uid,
     long generation,
     @Nullable Instant deletedAt,
     @Nullable Version spec,
     @Nullable String invalid,
+    PolicySettings settings,
     Policy policy,
-    @Nullable String savepointAnnotation) {}
+    @Nullable String savepointAnnotation) {
+
+  /**
+   * The same generation, once its spec has been found invalid. Nothing that it says counts.
+   *
+   * @param running the settings of the revision that runs, for a status that records none
+   */
+  public Intent refused(String why, FlinkDeploymentStatus status, PolicySettings running) {
+    PolicySettings accepted =
+        status.acceptedSettings() == null ? running : new PolicySettings(status.acceptedSettings());
+    return new Intent(
+        namespace,
+        uid,
+        generation,
+        deletedAt,
+        null,
+        why,
+        accepted,
+        accepted.policy(),
+        savepointAnnotation);
+  }
+}

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param deletionDue when its grace period ends, if it is being deleted
  * @param nodeLost whether Kubernetes has stopped hearing from its node
  * @param haCluster the id under which it keeps its jobs, if it is a highly available JobManager
+ * @param startedAt when that process was started
  */
 public record PodView(
     String name,
@@ -20,7 +21,8 @@ public record PodView(
     @Nullable String process,
     @Nullable Instant deletionDue,
     boolean nodeLost,
-    @Nullable String haCluster) {
+    @Nullable String haCluster,
+    @Nullable Instant startedAt) {
 
   public PodView(
       String name,
@@ -31,7 +33,7 @@ public record PodView(
       @Nullable String process,
       @Nullable Instant deletionDue,
       boolean nodeLost) {
-    this(name, uid, role, node, address, process, deletionDue, nodeLost, null);
+    this(name, uid, role, node, address, process, deletionDue, nodeLost, null, null);
   }
 
   /** What a pod is for. */

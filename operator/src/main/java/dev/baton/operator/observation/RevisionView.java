@@ -1,5 +1,6 @@
 package dev.baton.operator.observation;
 
+import dev.baton.api.config.SharedMounts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param savepointDirectory its savepoint directory, or else its checkpoint directory
  * @param changedFields the fields in which it differs from the revision that runs
  * @param onDemand whether it is a session whose jobs decide how many TaskManagers it has
+ * @param program changes with what the job computes, and not with where or how it runs
  */
 public record RevisionView(
     int slots,
@@ -17,4 +19,6 @@ public record RevisionView(
     List<String> changedFields,
     int parallelism,
     int taskManagers,
-    boolean onDemand) {}
+    boolean onDemand,
+    String program,
+    SharedMounts mounts) {}

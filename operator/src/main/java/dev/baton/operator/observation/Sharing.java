@@ -79,7 +79,8 @@ public sealed interface Sharing {
                   savepoint != null
                       || stalled
                           .reason()
-                          .matches("InvalidSpec|SavepointFailed|StatusLost|CrdOutdated"))
+                          .matches(
+                              "InvalidSpec|SavepointFailed|StateNotDurable|NodeLost|StatusLost|CrdOutdated"))
           .map(stalled -> savepoint != null ? savepoint.message() : stalled.message())
           .orElse(null);
     }

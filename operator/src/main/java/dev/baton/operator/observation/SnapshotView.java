@@ -5,6 +5,7 @@ import dev.baton.api.snapshot.FlinkStateSnapshotStatus;
 import dev.baton.api.snapshot.SnapshotState;
 import dev.baton.api.status.Occasion;
 import java.time.Instant;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,5 +47,9 @@ public record SnapshotView(
     return spec.disposesOnDelete()
         && status.state() == SnapshotState.COMPLETED
         && status.jobId() != null;
+  }
+
+  public Instant takenAt() {
+    return Objects.requireNonNullElse(status.resultTimestamp(), createdAt);
   }
 }

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One poll of a JobManager, with no more calls than the moment needs. */
@@ -47,6 +48,7 @@ final class JobManagerProbe {
       @Nullable Stop stop,
       boolean atRest,
       boolean taskManagers,
+      Duration heartbeatInterval,
       Redaction redaction,
       VitalsProbe.Wanted wanted) {}
 
@@ -150,9 +152,12 @@ final class JobManagerProbe {
     return (taskManagers
             ? cluster.thenCombine(
                 flink.taskManagers(endpoint),
-                (idle, addresses) ->
+                (idle, heartbeats) ->
                     new FlinkView.Idle(
-                        idle.slots(), idle.freeSlots(), idle.runningJobs(), addresses))
+                        idle.slots(),
+                        idle.freeSlots(),
+                        idle.runningJobs(),
+                        Set.copyOf(heartbeats.keySet())))
             : cluster)
         .thenApply(idle -> new Answer(idle, Instant.now()));
   }
@@ -192,6 +197,7 @@ final class JobManagerProbe {
                   previous != null && Instant.now().isBefore(previous.readAt().plus(FULL_READ));
               return previous != null
                       && known != null
+                      && known.taskManagers() != null
                       && (recent || trigger.state() == Trigger.State.SUCCEEDED)
                   ? CompletableFuture.completedFuture(
                       new Answer(known.withTrigger(trigger), previous.readAt()))
@@ -256,9 +262,14 @@ final class JobManagerProbe {
             ? flink.lastException(endpoint, jobId).exceptionally(failure -> Optional.empty())
             : CompletableFuture.completedFuture(Optional.empty());
     CompletableFuture<Optional<Set<String>>> taskManagers =
-        question.taskManagers()
-            ? flink.taskManagers(endpoint).thenApply(Optional::of)
-            : CompletableFuture.completedFuture(Optional.empty());
+        job.over() || (question.taskManagers() && !cancelling)
+            ? flink
+                .taskManagers(endpoint)
+                .thenApply(
+                    heartbeats -> Optional.of(heard(heartbeats, job, question.heartbeatInterval())))
+            : cancelling && known != null
+                ? CompletableFuture.completedFuture(Optional.ofNullable(known.taskManagers()))
+                : CompletableFuture.completedFuture(Optional.empty());
     return CompletableFuture.allOf(snapshots, exception, taskManagers)
         .thenApply(
             all -> {
@@ -276,6 +287,18 @@ final class JobManagerProbe {
                   taskManagers.join().orElse(null),
                   new FlinkView.Vitals(false, taken.checkpointAt(), null, Map.of()));
             });
+  }
+
+  /**
+   * A job drops a TaskManager after two missed heartbeats at the soonest, and may do so before the
+   * cluster does. So to be registered is not enough.
+   */
+  static Set<String> heard(Map<String, Instant> heartbeats, JobSummary job, Duration interval) {
+    Instant since = job.startedAt().plus(job.age()).minus(interval).minus(interval.dividedBy(2));
+    return heartbeats.entrySet().stream()
+        .filter(each -> job.startedAt().isAfter(since) || each.getValue().isAfter(since))
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toUnmodifiableSet());
   }
 
   private static @Nullable String failure(

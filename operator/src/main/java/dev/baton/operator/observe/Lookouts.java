@@ -2,6 +2,7 @@ package dev.baton.operator.observe;
 
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
+import dev.baton.api.status.Cluster;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
 import dev.baton.operator.decide.Action;
@@ -89,6 +90,10 @@ public final class Lookouts {
     return answer == null ? SubmitterView.UNSEEN : answer;
   }
 
+  String tokenOf(Cluster cluster) {
+    return peers.tokens().clusterToken(uid, cluster);
+  }
+
   /** Polls what the status makes worth knowing, and nothing else. */
   void aim(
       FlinkDeploymentStatus status,
@@ -122,7 +127,8 @@ public final class Lookouts {
         var target =
             new SubmitterClient.Target(
                 new Endpoint(address, SubmitterManifests.PORT),
-                peers.tokens().token(uid, attempt.number()));
+                peers.tokens().token(uid, attempt.number()),
+                status.cluster(attempt.cluster()).map(this::tokenOf).orElse("none"));
         Instant since =
             candidate != null && candidate.attempt().equals(attempt)
                 ? candidate.waitingSince()

@@ -36,6 +36,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -104,7 +105,7 @@ public final class Observer {
               : SpecReading.of((FlinkDeployment) resource, defaults);
     }
     revisions.refresh(objects, spec.revision(), Revisions.inUse(status), view);
-    return spec.intent(resource, status);
+    return spec.intent(resource, status, revisions);
   }
 
   /** Why nothing can be said of a session job's cluster yet; null if it can. */
@@ -117,7 +118,12 @@ public final class Observer {
     lookouts.aim(
         status,
         objects,
-        Watchlist.of(status, intent.policy(), revisions, cluster -> flinkPods(objects, cluster)),
+        Watchlist.of(
+            status,
+            intent.policy(),
+            revisions,
+            cluster -> flinkPods(objects, cluster),
+            lookouts::tokenOf),
         now);
     if (status.session() != null) {
       board.post(
@@ -128,7 +134,7 @@ public final class Observer {
               revisions.spec().orElse(null),
               revisions.all(),
               objects.pods().stream()
-                  .filter(pod -> objects.owns(pod) && Pods.role(pod) == PodView.Role.JOB_MANAGER)
+                  .filter(pod -> objects.owns(pod) && Pods.role(pod) != PodView.Role.SUBMITTER)
                   .sorted(Comparator.comparing(pod -> pod.getMetadata().getName()))
                   .toList()));
     }
@@ -143,7 +149,7 @@ public final class Observer {
     Host host = cluster.host();
     return host == null || session == null
         ? objects.pods(cluster.number())
-        : session.jobManagers(host);
+        : session.flinkPods(host);
   }
 
   private ClusterView.@Nullable HostView host(
@@ -155,7 +161,7 @@ public final class Observer {
     boolean fencing =
         status.current() != null && status.current().attempt().cluster() == berth.number();
     return new ClusterView.HostView(
-        views(session.jobManagers(host).stream(), now), fencing && session.gone(host, now));
+        views(session.flinkPods(host).stream(), now), fencing && session.gone(host, now));
   }
 
   private Sharing sharing(
@@ -165,7 +171,8 @@ public final class Observer {
     }
     boolean isSession =
         status.session() != null
-            || (status.sequence() == 0
+            || (status.current() == null
+                && status.clusters().isEmpty()
                 && resource instanceof FlinkDeployment own
                 && own.getSpec() != null
                 && own.getSpec().job() == null);
@@ -313,13 +320,14 @@ public final class Observer {
 
   private Room.@Nullable Footprint footprint(Cluster cluster) {
     return revisions
-        .find(cluster.revision())
-        .map(found -> new ClusterManifests(owner, found, cluster.number()))
+        .placement(owner, cluster, cluster.revision())
+        .map(ClusterManifests::new)
         .map(
             manifests ->
                 new Room.Footprint(
                     Room.Group.of(manifests.jobManager(true)),
-                    Room.Group.of(manifests.taskManager(true, cluster.taskManagers()))))
+                    Room.Group.of(
+                        manifests.taskManager(true, cluster.taskManagers(), cluster.spares()))))
         .orElse(null);
   }
 
@@ -347,15 +355,21 @@ public final class Observer {
 
   private Observation.Leftovers leftovers(
       Intent intent, FlinkDeploymentStatus status, OwnObjects objects, Instant now) {
+    boolean hasRun =
+        status.current() != null || (status.session() != null && status.session().served() != null);
+    // A status from a backup may have replaced the one that knew this resource's own clusters.
+    Predicate<HasMetadata> left =
+        object ->
+            !objects.owns(object)
+                || (!hasRun && status.cluster(OwnObjects.number(object, Labels.CLUSTER)).isEmpty());
     List<String> workloads =
-        objects
-            .podMakers()
-            .filter(object -> !objects.owns(object))
-            .map(object -> object.getMetadata().getName())
-            .toList();
-    List<PodView> pods = views(objects.pods().stream().filter(pod -> !objects.owns(pod)), now);
+        objects.podMakers().filter(left).map(object -> object.getMetadata().getName()).toList();
+    List<PodView> pods = views(objects.pods().stream().filter(left), now);
     boolean aboutToStart =
-        status.sequence() == 0 && intent.spec() != null && !intent.policy().suspended();
+        !hasRun
+            && status.clusters().isEmpty()
+            && intent.spec() != null
+            && !intent.policy().suspended();
     if (aboutToStart && workloads.isEmpty() && pods.isEmpty()) {
       // A deployment and a session job may have the same name.
       pods =

@@ -95,4 +95,11 @@ public record OwnObjects(
     String value = object.getMetadata().getLabels().getOrDefault(label, "");
     return value.matches("\\d{1,9}") ? Integer.parseInt(value) : 0;
   }
+
+  /** Whether the cluster has no pod yet, or one whose process does not run. */
+  public boolean starting(int cluster) {
+    List<Pod> own = pods(cluster);
+    return own.isEmpty()
+        || own.stream().anyMatch(pod -> !Pods.ended(pod) && Pods.process(pod) == null);
+  }
 }

@@ -3,6 +3,8 @@ package dev.baton.operator.observe;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.remote.Endpoint;
 import dev.baton.operator.render.Labels;
+import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.ContainerStateRunning;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
@@ -32,7 +34,13 @@ final class Pods {
         process(pod),
         deletionDue(pod),
         nodeLost(pod, now),
-        pod.getMetadata().getLabels().get(Labels.HA_CLUSTER));
+        pod.getMetadata().getLabels().get(Labels.HA_CLUSTER),
+        main(pod)
+            .map(ContainerStatus::getState)
+            .map(ContainerState::getRunning)
+            .map(ContainerStateRunning::getStartedAt)
+            .map(Instant::parse)
+            .orElse(null));
   }
 
   static PodView.Role role(Pod pod) {
@@ -47,11 +55,12 @@ final class Pods {
     return pod.getStatus().getPodIP();
   }
 
-  static Endpoint rest(Pod pod) {
+  static Endpoint rest(Pod pod, String token) {
     return new Endpoint(
         pod.getStatus().getPodIP(),
         restPort(pod),
-        pod.getMetadata().getLabels().containsKey(Labels.REST_TLS));
+        pod.getMetadata().getLabels().containsKey(Labels.REST_TLS),
+        token);
   }
 
   static boolean ready(Pod pod) {

@@ -41,6 +41,6 @@ public final class Preview {
         Revisions.inUse(status),
         null);
     return Forecast.of(
-        spec.intent(proposed, status), status, revisions.views(status), sharing, now);
+        spec.intent(proposed, status, revisions), status, revisions.views(status), sharing, now);
   }
 }

@@ -1,16 +1,15 @@
 package dev.baton.operator.observe;
 
+import dev.baton.api.config.Credentials;
 import dev.baton.api.config.FlinkOptions;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 
 /**
  * Makes text from users' processes fit for conditions, events and logs.
  *
  * @param blind whether the revision takes options from Secrets. The operator cannot know their
- *     values, so it then passes on no message at all.
+ *     values, so it then passes on no message that the pod has not masked.
  * @param values the values of plain options that look like credentials
  */
 record Redaction(boolean blind, List<String> values) {
@@ -21,20 +20,12 @@ record Redaction(boolean blind, List<String> values) {
       "(the message is withheld, as it could hold a value from a Secret)";
 
   static Redaction of(FlinkOptions options, boolean secrets) {
-    List<String> values =
-        options.asMap().entrySet().stream()
-            .filter(
-                option ->
-                    option
-                        .getKey()
-                        .matches(
-                            "(?i).*(password|secret|token|credential|access.key|api.?key|jaas|http.header).*"))
-            .map(Map.Entry::getValue)
-            .filter(value -> value.length() >= 6)
-            // One value may lie within another, whose remainder would then show.
-            .sorted(Comparator.comparing(String::length).reversed())
-            .toList();
-    return new Redaction(secrets, values);
+    return new Redaction(secrets, Credentials.in(options));
+  }
+
+  /** For the answers of a JobManager that masks Secrets' values itself. */
+  Redaction ofMaskedText() {
+    return new Redaction(false, values);
   }
 
   /** The root cause in a stack trace. */

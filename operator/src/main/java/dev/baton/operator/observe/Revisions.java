@@ -2,8 +2,10 @@ package dev.baton.operator.observe;
 
 import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.OptionKeys;
+import dev.baton.api.config.PolicySettings;
 import dev.baton.api.config.Role;
 import dev.baton.api.config.Scale;
+import dev.baton.api.config.SharedMounts;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
@@ -37,7 +39,12 @@ public final class Revisions {
 
   /** What is read from a revision; for a session job, together with its session's. */
   private record Reading(
-      FlinkOptions options, Scale scale, boolean onDemand, Redaction redaction) {}
+      FlinkOptions options,
+      Scale scale,
+      boolean onDemand,
+      Redaction redaction,
+      String program,
+      SharedMounts mounts) {}
 
   /**
    * A revision is read once, and remembered while it is on record or in use, so that a deleted
@@ -114,17 +121,21 @@ public final class Revisions {
     Host host = session == null ? null : session.hosts().serving();
     return owner.session() != null && host == null
         ? Optional.empty()
-        : place(owner, new Cluster(0, id, ClusterState.UP, null, host, null), find(id));
+        : place(owner, new Cluster(0, id, ClusterState.UP, null, host, null, false, 0), find(id));
   }
 
   private Optional<Placement> place(Owner owner, Cluster cluster, Optional<Revision> revision) {
     Host host = cluster.host();
     if (host == null) {
-      return revision.map(found -> new Placement(owner, found, cluster.number(), null));
+      return revision.map(
+          found -> new Placement(owner, found, cluster.number(), cluster.guarded(), null));
     }
     return Optional.ofNullable(session)
         .flatMap(view -> view.placement(host))
-        .flatMap(on -> revision.map(found -> new Placement(owner, found, cluster.number(), on)));
+        .flatMap(
+            on ->
+                revision.map(
+                    found -> new Placement(owner, found, cluster.number(), on.guarded(), on)));
   }
 
   /** The lowest number that a Flink cluster of this resource, or of its session, may still have. */
@@ -141,16 +152,27 @@ public final class Revisions {
     return reading(id).map(Reading::options).orElseGet(FlinkOptions::of);
   }
 
+  /** The settings of the revision that runs or serves, as it was first seen. */
+  PolicySettings runningSettings(FlinkDeploymentStatus status) {
+    return Optional.ofNullable(running(status))
+        .map(revision -> PolicySettings.of(revision.spec(), options(revision.id())))
+        .orElse(PolicySettings.NONE);
+  }
+
+  private @Nullable Revision running(FlinkDeploymentStatus status) {
+    Version version =
+        status.current() != null
+            ? status.current().attempt().version()
+            : status.session() == null ? null : status.session().served();
+    return version == null ? null : known.get(version.revision());
+  }
+
   Map<String, Revision> all() {
     return Map.copyOf(known);
   }
 
   Map<String, RevisionView> views(FlinkDeploymentStatus status) {
-    Version version =
-        status.current() != null
-            ? status.current().attempt().version()
-            : status.session() == null ? null : status.session().served();
-    Revision running = version == null ? null : known.get(version.revision());
+    Revision running = running(status);
     Map<String, RevisionView> views = new HashMap<>();
     known.forEach(
         (id, revision) -> {
@@ -174,7 +196,9 @@ public final class Revisions {
                           List.of(id, running.id()), pair -> revision.changedFields(running)),
                   scale.parallelism(),
                   scale.taskManagers(),
-                  reading.onDemand()));
+                  reading.onDemand(),
+                  reading.program(),
+                  reading.mounts()));
         });
     return views;
   }
@@ -210,8 +234,7 @@ public final class Revisions {
     Revision revision =
         session == null ? own : session.current().map(host -> host.hosting(own)).orElse(own);
     FlinkDeploymentSpec whole = revision.spec();
-    FlinkOptions options =
-        FlinkOptions.of(revision.defaults().flinkConfiguration(), whole.flinkConfiguration());
+    FlinkOptions options = revision.options();
     boolean secrets =
         own.readsSecrets()
             || (session != null
@@ -220,6 +243,11 @@ public final class Revisions {
         options,
         Scale.of(whole, options),
         whole.job() == null && Role.TASK_MANAGER.replicas(whole).isEmpty(),
-        Redaction.of(options, secrets));
+        Redaction.of(options, secrets),
+        own.program(),
+        // Without its session, nothing is known of a session job's pods.
+        whole.image() == null
+            ? SharedMounts.UNKNOWN
+            : SharedMounts.of(whole, revision.defaults(), options));
   }
 }

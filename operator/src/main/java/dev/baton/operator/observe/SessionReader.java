@@ -63,8 +63,8 @@ final class SessionReader {
         : new Sharing.Hosts(null, List.of(), String.valueOf(absence));
   }
 
-  List<Pod> jobManagers(Host host) {
-    return view == null ? List.of() : view.jobManagers(host);
+  List<Pod> flinkPods(Host host) {
+    return view == null ? List.of() : view.flinkPods(host);
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.baton.operator.observe;
 
+import dev.baton.api.status.Cluster;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Host;
 import dev.baton.api.status.Session;
@@ -27,7 +28,7 @@ record SessionView(
     boolean deleted,
     @Nullable Revision spec,
     Map<String, Revision> revisions,
-    List<Pod> jobManagers) {
+    List<Pod> flinkPods) {
 
   Sharing.Hosts hosts() {
     Session session = Objects.requireNonNullElse(status.session(), Session.NEW);
@@ -55,9 +56,9 @@ record SessionView(
     return Optional.ofNullable(serving == null ? spec : revisions.get(serving.revision()));
   }
 
-  List<Pod> jobManagers(Host host) {
+  List<Pod> flinkPods(Host host) {
     return host.uid().equals(owner.uid())
-        ? jobManagers.stream()
+        ? flinkPods.stream()
             .filter(pod -> OwnObjects.number(pod, Labels.CLUSTER) == host.cluster())
             .toList()
         : List.of();
@@ -66,6 +67,13 @@ record SessionView(
   Optional<Placement> placement(Host host) {
     return Optional.ofNullable(
             host.uid().equals(owner.uid()) ? revisions.get(host.revision()) : null)
-        .map(revision -> new Placement(owner, revision, host.cluster(), null));
+        .map(
+            revision ->
+                new Placement(
+                    owner,
+                    revision,
+                    host.cluster(),
+                    status.cluster(host.cluster()).filter(Cluster::guarded).isPresent(),
+                    null));
   }
 }

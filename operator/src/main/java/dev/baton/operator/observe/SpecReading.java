@@ -4,11 +4,12 @@ import dev.baton.api.FlinkDeployment;
 import dev.baton.api.FlinkResource;
 import dev.baton.api.FlinkSessionJob;
 import dev.baton.api.config.Defaults;
+import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.Policy;
+import dev.baton.api.config.PolicySettings;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.FlinkSessionJobSpec;
 import dev.baton.api.spec.JobSpec;
-import dev.baton.api.spec.PlainJson;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Version;
 import dev.baton.api.validation.Finding;
@@ -18,6 +19,7 @@ import dev.baton.operator.decide.Ids;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.render.SnapshotManifests;
 import dev.baton.operator.revision.Revision;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -29,23 +31,26 @@ import org.jspecify.annotations.Nullable;
  * @param revision null if the spec is invalid
  */
 record SpecReading(
-    long generation, @Nullable Revision revision, @Nullable String invalid, Policy policy) {
+    long generation,
+    @Nullable Revision revision,
+    @Nullable String invalid,
+    PolicySettings settings,
+    Policy policy) {
   private static final int LONGEST_ANNOTATION = 100;
-  private static final FlinkDeploymentSpec BLANK =
-      PlainJson.SHARED.unmarshal("{}", FlinkDeploymentSpec.class);
+  private static final String UNREADABLE =
+      "This release of Baton cannot read the spec. Upgrade Baton to the release of its CRD";
 
   static SpecReading of(FlinkDeployment resource, Defaults defaults) {
     long generation = resource.getMetadata().getGeneration();
     FlinkDeploymentSpec spec = resource.getSpec();
-    if (spec == null) {
-      return unreadable(generation, defaults);
-    }
-    return of(
-        generation,
-        spec,
-        defaults,
-        Validator.validate(resource.getMetadata().getName(), spec, defaults),
-        Validator.readablePolicy(spec, defaults));
+    return spec == null
+        ? invalid(generation, UNREADABLE)
+        : of(
+            generation,
+            Validator.validateStored(resource.getMetadata().getName(), spec, defaults),
+            spec,
+            null,
+            defaults);
   }
 
   /**
@@ -57,81 +62,75 @@ record SpecReading(
     long generation = resource.getMetadata().getGeneration();
     FlinkSessionJobSpec spec = resource.getSpec();
     if (spec == null) {
-      return unreadable(generation, own);
+      return invalid(generation, UNREADABLE);
     }
     Defaults defaults = host == null ? own : host.defaults();
-    Findings findings =
-        Validator.validateSessionJob(
-            resource.getMetadata().getName(), spec, host == null ? null : host.spec(), defaults);
-
     return of(
         generation,
+        Validator.validateSessionJob(
+            resource.getMetadata().getName(), spec, host == null ? null : host.spec(), defaults),
         spec.own(),
-        defaults,
-        findings,
-        Validator.readablePolicy(
-            latest != null && findings.errors().isEmpty()
-                ? latest.spec().hosting(spec.own())
-                : spec.own(),
-            defaults));
+        latest,
+        defaults);
   }
 
-  /** A mistake elsewhere in the spec must not undo a choice such as lostNodePolicy: Wait. */
   private static SpecReading of(
       long generation,
-      FlinkDeploymentSpec spec,
-      Defaults defaults,
       Findings findings,
-      Policy policy) {
-    return findings.errors().isEmpty()
-        ? new SpecReading(generation, Revision.of(spec, defaults), null, policy)
-        : new SpecReading(
-            generation,
-            null,
-            findings.errors().stream().map(Finding::toString).collect(Collectors.joining(" ")),
-            policy);
-  }
-
-  private static SpecReading unreadable(long generation, Defaults defaults) {
-    String why =
-        "This release of Baton cannot read the spec. Upgrade Baton to the release of its CRD";
-    return new SpecReading(generation, null, why, Validator.readablePolicy(BLANK, defaults));
-  }
-
-  Intent intent(FlinkResource resource, FlinkDeploymentStatus status) {
-    String uid = resource.getMetadata().getUid();
-    String deletion = resource.getMetadata().getDeletionTimestamp();
-    Instant deletedAt = deletion == null ? null : Instant.parse(deletion);
-    String annotation = savepointAnnotation(resource);
-    Version running = status.current() == null ? null : status.current().attempt().version();
-    if (revision == null) {
-      return new Intent(uid, generation, deletedAt, null, invalid, policy, annotation);
-    }
-    Long redeploy =
-        Optional.ofNullable(revision.spec().job())
-            .map(JobSpec::savepointRedeployNonce)
-            .orElse(null);
-    if (running != null
-        && redeploy != null
-        && !redeploy.equals(running.savepointRedeployNonce())
-        && !policy.namesInitialState()) {
-      return new Intent(
-          uid,
+      FlinkDeploymentSpec spec,
+      @Nullable Revision session,
+      Defaults defaults) {
+    if (!findings.errors().isEmpty()) {
+      return invalid(
           generation,
-          deletedAt,
-          null,
-          "spec.job.savepointRedeployNonce is new, so spec.job.initialSavepointPath or spec.job.initialSnapshotName must name the state to start from",
-          policy,
-          annotation);
+          findings.errors().stream().map(Finding::toString).collect(Collectors.joining(" ")));
     }
-    return new Intent(
-        uid,
-        generation,
-        deletedAt,
-        new Version(revision.id(), revision.spec().restartNonce(), redeploy),
-        null,
-        policy,
-        annotation);
+    FlinkDeploymentSpec whole = session == null ? spec : session.spec().hosting(spec);
+    PolicySettings settings =
+        PolicySettings.of(
+            whole, FlinkOptions.of(defaults.flinkConfiguration(), whole.flinkConfiguration()));
+    return new SpecReading(
+        generation, Revision.of(spec, defaults), null, settings, settings.policy());
+  }
+
+  private static SpecReading invalid(long generation, String why) {
+    return new SpecReading(
+        generation, null, why, PolicySettings.NONE, PolicySettings.NONE.policy());
+  }
+
+  Intent intent(FlinkResource resource, FlinkDeploymentStatus status, Revisions revisions) {
+    ObjectMeta metadata = resource.getMetadata();
+    String deletion = metadata.getDeletionTimestamp();
+    Version version =
+        revision == null
+            ? null
+            : new Version(
+                revision.id(),
+                revision.spec().restartNonce(),
+                Optional.ofNullable(revision.spec().job())
+                    .map(JobSpec::savepointRedeployNonce)
+                    .orElse(null));
+    Intent intent =
+        new Intent(
+            metadata.getNamespace(),
+            metadata.getUid(),
+            generation,
+            deletion == null ? null : Instant.parse(deletion),
+            version,
+            null,
+            settings,
+            policy,
+            savepointAnnotation(resource));
+    boolean goesBackToNothing =
+        version != null
+            && status.current() != null
+            && status.actedOnSoFar().isNewRedeploy(version.savepointRedeployNonce())
+            && !policy.namesInitialState();
+    String why =
+        goesBackToNothing
+            ? "spec.job.savepointRedeployNonce is new, so spec.job.initialSavepointPath or spec.job.initialSnapshotName must name the state to start from"
+            : invalid;
+    return why == null ? intent : intent.refused(why, status, revisions.runningSettings(status));
   }
 
   private static @Nullable String savepointAnnotation(FlinkResource resource) {

@@ -1,5 +1,6 @@
 package dev.baton.operator.observe;
 
+import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.Policy;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Cluster;
@@ -12,13 +13,15 @@ import dev.baton.api.status.Stop;
 import dev.baton.api.status.Take;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.PodView;
-import dev.baton.operator.remote.Endpoint;
+import dev.baton.operator.render.Labels;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -32,13 +35,16 @@ final class Watchlist {
   private final Policy policy;
   private final Revisions revisions;
   private final Function<Cluster, List<Pod>> podsOf;
+  private final Function<Cluster, String> tokenOf;
   private final Map<Integer, Watch> watches = new HashMap<>();
 
   private Watchlist(
       FlinkDeploymentStatus status,
       Policy policy,
       Revisions revisions,
-      Function<Cluster, List<Pod>> podsOf) {
+      Function<Cluster, List<Pod>> podsOf,
+      Function<Cluster, String> tokenOf) {
+    this.tokenOf = tokenOf;
     this.status = status;
     this.policy = policy;
     this.revisions = revisions;
@@ -46,14 +52,15 @@ final class Watchlist {
   }
 
   /**
-   * @param podsOf a cluster's pods or, for a berth, the JobManagers of its host
+   * @param podsOf a cluster's pods or, for a berth, those of its host
    */
   static Map<Integer, Watch> of(
       FlinkDeploymentStatus status,
       Policy policy,
       Revisions revisions,
-      Function<Cluster, List<Pod>> podsOf) {
-    Watchlist list = new Watchlist(status, policy, revisions, podsOf);
+      Function<Cluster, List<Pod>> podsOf,
+      Function<Cluster, String> tokenOf) {
+    Watchlist list = new Watchlist(status, policy, revisions, podsOf, tokenOf);
     Run run = status.current();
     if (run != null) {
       status.cluster(run.attempt().cluster()).ifPresent(cluster -> list.addRun(run, cluster));
@@ -78,7 +85,7 @@ final class Watchlist {
 
   private void addRun(Run run, Cluster cluster) {
     End end = run.end();
-    boolean evicting = cluster.host() != null && end != null && !end.fenced();
+    boolean evicting = end != null && !end.fenced();
     if (cluster.state() != ClusterState.UP && !evicting) {
       return;
     }
@@ -130,7 +137,7 @@ final class Watchlist {
     Instant now = Instant.now();
     // A standby passes every call on to the leader, so any JobManager that is in good order will
     // do.
-    Endpoint endpoint =
+    Optional<Pod> jobManager =
         pods.stream()
             .filter(
                 pod ->
@@ -139,16 +146,28 @@ final class Watchlist {
                         && Pods.address(pod) != null)
             .min(
                 Comparator.comparing((Pod pod) -> Pods.deletionDue(pod) != null)
-                    .thenComparing(pod -> !Pods.ready(pod)))
-            .map(Pods::rest)
-            .orElse(null);
+                    .thenComparing(pod -> !Pods.ready(pod)));
+    boolean masked =
+        jobManager
+            .filter(pod -> pod.getMetadata().getLabels().containsKey(Labels.GUARDED))
+            .isPresent();
+    Redaction redaction = revisions.redaction(cluster.revision());
+    // Reading them while the successor is checked keeps that out of the downtime.
+    boolean nearItsEnd =
+        jobId != null
+            && (stop != null
+                || (status.candidate() != null && status.candidate().builtAt() != null));
     return new JobManagerProbe.Question(
-        endpoint,
+        jobManager.map(pod -> Pods.rest(pod, tokenOf.apply(cluster))).orElse(null),
         jobId,
         stop,
         atRest,
-        pods.stream().anyMatch(pod -> Pods.nodeLost(pod, now)),
-        revisions.redaction(cluster.revision()),
+        nearItsEnd || pods.stream().anyMatch(pod -> Pods.nodeLost(pod, now)),
+        revisions
+            .options(cluster.revision())
+            .duration(OptionKeys.HEARTBEAT_INTERVAL)
+            .orElse(Duration.ofSeconds(10)),
+        masked ? redaction.ofMaskedText() : redaction,
         wanted);
   }
 

@@ -23,7 +23,6 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -80,7 +79,6 @@ public final class OperatorMain {
             client,
             TokenKey.load(client, settings),
             settings.defaults(),
-            Files.readAllBytes(settings.submitterJar()),
             new Turns(settings.maxConcurrentUpgrades()),
             meters);
     var workers =

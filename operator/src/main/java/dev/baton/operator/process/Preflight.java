@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Names what the installation lacks, at start rather than in the middle of an upgrade. */
@@ -37,6 +38,8 @@ final class Preflight {
           new Rule("batch", "jobs", null, OWNED),
           new Rule("networking.k8s.io", "ingresses", null, OWNED),
           new Rule("policy", "poddisruptionbudgets", null, OWNED),
+          new Rule("", "secrets", null, "create"),
+          new Rule("apps", "deployments", null, "get delete"),
           new Rule("", "pods", null, "list watch delete"),
           new Rule("", "events", null, "create list"),
           new Rule("", "resourcequotas", null, "list"),
@@ -56,7 +59,8 @@ final class Preflight {
     crdProblem().ifPresent(problems::add);
     for (String namespace :
         settings.watchedNamespaces().isEmpty() ? Set.of("") : settings.watchedNamespaces()) {
-      WATCHED.forEach(rule -> missing(rule, namespace).ifPresent(problems::add));
+      Stream.concat(WATCHED.stream(), forJobAccount(settings.jobAccount()))
+          .forEach(rule -> missing(rule, namespace).ifPresent(problems::add));
     }
     missing(new Rule("", "secrets", settings.keySecret(), "get update"), settings.namespace())
         .ifPresent(problems::add);
@@ -68,6 +72,15 @@ final class Preflight {
           .ifPresent(problems::add);
     }
     return problems;
+  }
+
+  private static Stream<Rule> forJobAccount(@Nullable String account) {
+    String group = "rbac.authorization.k8s.io";
+    return account == null
+        ? Stream.empty()
+        : Stream.of(
+            new Rule(group, "rolebindings", null, "get create"),
+            new Rule(group, "roles", account + "-high-availability", "bind"));
   }
 
   private Optional<String> missing(Rule rule, String namespace) {

@@ -26,7 +26,8 @@ record Settings(
     @Nullable String lease,
     String keySecret,
     Path submitterJar,
-    int maxConcurrentUpgrades) {
+    int maxConcurrentUpgrades,
+    @Nullable String jobAccount) {
 
   static Settings from(Map<String, String> environment) {
     Function<String, Optional<String>> optional =
@@ -57,6 +58,7 @@ record Settings(
         optional.apply("BATON_LEASE").orElse(null),
         required.apply("BATON_KEY_SECRET"),
         Path.of(optional.apply("BATON_SUBMITTER_JAR").orElse("/opt/baton/submitter.jar")),
-        optional.apply("BATON_MAX_CONCURRENT_UPGRADES").map(Integer::parseUnsignedInt).orElse(0));
+        optional.apply("BATON_MAX_CONCURRENT_UPGRADES").map(Integer::parseUnsignedInt).orElse(0),
+        optional.apply("BATON_JOB_ACCOUNT").orElse(null));
   }
 }

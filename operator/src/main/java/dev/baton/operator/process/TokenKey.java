@@ -1,27 +1,41 @@
 package dev.baton.operator.process;
 
+import dev.baton.operator.children.Installation;
 import dev.baton.operator.remote.Tokens;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.IOException;
 import java.net.HttpURLConnection;
+import java.nio.file.Files;
 import java.security.SecureRandom;
 import java.util.Base64;
 
-/** The key behind the submitters' tokens. The first replica to start makes it for all. */
+/**
+ * The key behind all tokens, and the clusters' certificates. The first replica to start makes it
+ * for all.
+ */
 final class TokenKey {
   private static final String ENTRY = "key";
 
   private TokenKey() {}
 
-  static Tokens load(KubernetesClient client, Settings settings) {
+  /** Returns the installation that the key is for. */
+  static Installation load(KubernetesClient client, Settings settings) throws IOException {
+    byte[] submitter = Files.readAllBytes(settings.submitterJar());
+    byte[] guard = Files.readAllBytes(settings.submitterJar().resolveSibling("guard.jar"));
     var secrets = client.secrets().inNamespace(settings.namespace());
     while (true) {
       Secret secret = secrets.withName(settings.keySecret()).require();
       String stored = secret.getData().get(ENTRY);
       if (stored != null) {
-        return new Tokens(Base64.getDecoder().decode(stored));
+        return new Installation(
+            new Tokens(Base64.getDecoder().decode(stored)),
+            secret.getMetadata().getUid(),
+            () -> submitter,
+            () -> guard,
+            settings.jobAccount());
       }
       byte[] key = new byte[32];
       new SecureRandom().nextBytes(key);

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -93,28 +94,35 @@ final class Errands {
                   () -> new SnapshotWriter(wiring.client()).perform(owner, write),
                   wiring.background()));
     } else {
-      reply =
-          Optional.of(
-              CompletableFuture.runAsync(
-                  () -> forceDelete((Action.ForceDelete) action), wiring.background()));
+      reply = Optional.of(CompletableFuture.runAsync(() -> delete(action), wiring.background()));
     }
     return reply
         .orElseGet(() -> CompletableFuture.failedFuture(new IOException("its pod is not running")))
         .thenApply(done -> action);
   }
 
+  private void delete(Action action) {
+    if (action instanceof Action.ForceDelete pod) {
+      deletePod(pod.pod(), pod.uid(), 0L);
+    } else if (action instanceof Action.DeletePod pod) {
+      deletePod(pod.pod(), pod.uid(), null);
+    } else {
+      new ApacheJobManager(wiring.client(), owner).delete();
+    }
+  }
+
   /** A StatefulSet gives the next pod the same name, so the deletion is tied to the UID. */
-  private void forceDelete(Action.ForceDelete pod) {
+  private void deletePod(String name, String uid, @Nullable Long graceSeconds) {
     var options =
         new DeleteOptionsBuilder()
-            .withGracePeriodSeconds(0L)
+            .withGracePeriodSeconds(graceSeconds)
             .withNewPreconditions()
-            .withUid(pod.uid())
+            .withUid(uid)
             .endPreconditions()
             .build();
     KubernetesClient client = wiring.client();
     client.raw(
-        "/api/v1/namespaces/" + owner.namespace() + "/pods/" + pod.pod(),
+        "/api/v1/namespaces/" + owner.namespace() + "/pods/" + name,
         "DELETE",
         client.getKubernetesSerialization().asJson(options));
   }

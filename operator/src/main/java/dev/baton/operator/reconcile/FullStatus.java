@@ -1,5 +1,6 @@
 package dev.baton.operator.reconcile;
 
+import dev.baton.api.status.ActedOn;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Checkpointing;
@@ -8,6 +9,7 @@ import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.GivenUp;
 import dev.baton.api.status.Host;
 import dev.baton.api.status.JobStatus;
 import dev.baton.api.status.Launch;
@@ -43,6 +45,7 @@ import dev.baton.api.status.Tenancy;
 import dev.baton.api.status.Version;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /** A status with every field set. A CRD that stores it can store any status of this release. */
 public final class FullStatus {
@@ -73,8 +76,9 @@ public final class FullStatus {
                 true,
                 List.of(id),
                 new Steps(at, at, at, at),
-                "revision"),
-            new Storage("checkpoints", "stops", "archive", true),
+                "revision",
+                "program"),
+            new Storage("checkpoints", "stops", "archive", true, List.of("directory")),
             new Progress(at, at, 1L, "warning", true, at),
             new Stop(StopMethod.SAVEPOINT, 1, id, "directory", at, true, setback, at),
             new End(Outcome.STOPPED, "Message", at, 1, "path", true),
@@ -87,7 +91,7 @@ public final class FullStatus {
         "Reason",
         new JobStatus("RUNNING", id, "name", "1", "1", "path"),
         2,
-        List.of(new Cluster(2, "revision", ClusterState.UP, 1, host, 1)),
+        List.of(new Cluster(2, "revision", ClusterState.UP, 1, host, 1, true, 1)),
         new Candidate(
             attempt, new Origin(OriginKind.PATH, "path", true), true, at, "pod", at, at, obstacle),
         run,
@@ -122,6 +126,7 @@ public final class FullStatus {
                 "revision",
                 at,
                 1,
+                1,
                 List.of("directory"),
                 List.of("path"),
                 "directory",
@@ -130,6 +135,10 @@ public final class FullStatus {
             id,
             List.of("path"),
             at,
-            setback));
+            setback,
+            List.of(new GivenUp(1, List.of("path"), at, true))),
+        "uid",
+        new ActedOn(List.of("1"), List.of("1"), -1L, List.of("name")),
+        Map.of("spec.job.upgradeMode", "SAVEPOINT"));
   }
 }

@@ -87,9 +87,7 @@ final class Steward<P extends FlinkResource> {
     this.neighbours = neighbours;
     store = new StatusStore(wiring.client(), resource, lastProbe);
     observer = new Observer(wiring.client(), wiring.peers(), wiring.defaults(), owner, wake);
-    blueprint =
-        new Blueprint(
-            owner, observer.revisions(), wiring.peers().tokens(), wiring.submitterJar().get());
+    blueprint = new Blueprint(client, owner, observer.revisions(), wiring.installation());
     errands = new Errands(wiring, owner, observer.lookouts());
     herald = new Herald(wiring);
     apache = new ApacheReader(client, owner);
@@ -193,16 +191,21 @@ final class Steward<P extends FlinkResource> {
       Instant now) {
     failureLog.keep(context.getPrimaryResource(), seen);
     ApacheJob namesake = apache.read(intent, status, now);
+    Clearance clearance =
+        new Clearance(
+            true,
+            namesake,
+            namesake instanceof ApacheJob.Suspended
+                && new ApacheJobManager(client, owner).remains());
     // A session job's upgrade starts no cluster.
     if (owner.session() != null) {
-      return Decider.decide(intent, status, seen.with(new Clearance(true, namesake)), now);
+      return Decider.decide(intent, status, seen.with(clearance), now);
     }
     turns.restore(() -> context.getPrimaryCache().list(), now);
     Decision decision =
-        Decider.decide(
-            intent, status, seen.with(new Clearance(turns.held(owner.uid()), namesake)), now);
+        Decider.decide(intent, status, seen.with(clearance.withTurn(turns.held(owner.uid()))), now);
     return decision.awaitsTurn() && turns.ask(owner.uid(), wake)
-        ? Decider.decide(intent, status, seen.with(new Clearance(true, namesake)), now)
+        ? Decider.decide(intent, status, seen.with(clearance), now)
         : decision;
   }
 

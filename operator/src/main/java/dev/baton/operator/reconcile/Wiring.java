@@ -2,6 +2,7 @@ package dev.baton.operator.reconcile;
 
 import dev.baton.api.FlinkResource;
 import dev.baton.api.config.Defaults;
+import dev.baton.operator.children.Installation;
 import dev.baton.operator.metrics.JobMetrics;
 import dev.baton.operator.observe.Peers;
 import dev.baton.operator.observe.SessionBoard;
@@ -10,7 +11,6 @@ import dev.baton.operator.remote.FlinkQueries;
 import dev.baton.operator.remote.FlinkTls;
 import dev.baton.operator.remote.Http;
 import dev.baton.operator.remote.SubmitterClient;
-import dev.baton.operator.remote.Tokens;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.reconciler.IndexedResourceCache;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -22,7 +22,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
-import java.util.function.Supplier;
 
 /**
  * What all resources share.
@@ -35,7 +34,7 @@ public record Wiring(
     FlinkCommands flink,
     Executor background,
     Defaults defaults,
-    Supplier<byte[]> submitterJar,
+    Installation installation,
     Set<IndexedResourceCache<? extends FlinkResource>> jobCaches,
     Turns turns,
     JobMetrics jobMetrics) {
@@ -45,9 +44,8 @@ public record Wiring(
 
   public static Wiring of(
       KubernetesClient client,
-      Tokens tokens,
+      Installation installation,
       Defaults defaults,
-      byte[] submitterJar,
       Turns turns,
       MeterRegistry meters) {
     var timer = new ScheduledThreadPoolExecutor(2, daemons("baton-remote"));
@@ -55,14 +53,18 @@ public record Wiring(
     Http http = new Http(timer, Duration.ofSeconds(8), new FlinkTls(FLINK_TLS), meters);
     Peers peers =
         new Peers(
-            timer, new FlinkQueries(http), new SubmitterClient(http), tokens, new SessionBoard());
+            timer,
+            new FlinkQueries(http),
+            new SubmitterClient(http),
+            installation.tokens(),
+            new SessionBoard());
     return new Wiring(
         client,
         peers,
         new FlinkCommands(http),
         Executors.newSingleThreadExecutor(daemons("baton-events")),
         defaults,
-        () -> submitterJar,
+        installation,
         ConcurrentHashMap.newKeySet(),
         turns,
         new JobMetrics(meters));

@@ -5,13 +5,13 @@ import dev.baton.operator.observation.FlinkView.Savepoint;
 import dev.baton.operator.observation.FlinkView.Trigger;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BinaryOperator;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.messages.webmonitor.JobDetails;
 import org.apache.flink.runtime.messages.webmonitor.MultipleJobsDetails;
@@ -33,7 +33,11 @@ public final class FlinkQueries {
    *
    * @param healthy Flink says RUNNING before any task runs, so this counts the tasks too
    */
-  public record JobSummary(String state, boolean healthy, Duration age) {}
+  public record JobSummary(String state, boolean healthy, Instant startedAt, Duration age) {
+    public boolean over() {
+      return state.matches("FINISHED|CANCELED|FAILED");
+    }
+  }
 
   /** A job's checkpoint statistics. */
   public record Snapshots(
@@ -176,21 +180,30 @@ public final class FlinkQueries {
     return null;
   }
 
-  /** The addresses of the registered TaskManagers. */
-  public CompletableFuture<Set<String>> taskManagers(Endpoint flink) {
+  /**
+   * The addresses of the registered TaskManagers, each with its last heartbeat by the JobManager's
+   * clock.
+   */
+  public CompletableFuture<Map<String, Instant>> taskManagers(Endpoint flink) {
     return get(flink, "/taskmanagers")
         .thenApply(
             reply -> {
-              Set<String> addresses = new HashSet<>();
+              Map<String, Instant> heartbeats = new HashMap<>();
               for (JsonNode taskManager : FlinkJson.tree(reply.ok()).path("taskmanagers")) {
                 // pekko.tcp://flink@10.0.0.7:6122/user/rpc/taskmanager_0
-                addresses.add(
+                String address =
                     taskManager
                         .path("path")
                         .asText()
-                        .replaceFirst("^[^@]*+@\\[?([^/\\]]*)]?:\\d++/.*+", "$1"));
+                        .replaceFirst("^[^@]*+@\\[?([^/\\]]*)]?:\\d++/.*+", "$1");
+                // Despite its name, this field holds a time of day. It is 0 until the first
+                // heartbeat.
+                heartbeats.merge(
+                    address,
+                    Instant.ofEpochMilli(taskManager.path("timeSinceLastHeartbeat").asLong()),
+                    BinaryOperator.maxBy(Comparator.naturalOrder()));
               }
-              return Set.copyOf(addresses);
+              return Map.copyOf(heartbeats);
             });
   }
 
@@ -205,6 +218,7 @@ public final class FlinkQueries {
     return new JobSummary(
         state,
         state.equals("RUNNING") && working > 0 && working == job.getNumTasks(),
+        Instant.ofEpochMilli(job.getStartTime()),
         Duration.ofMillis(job.getDuration()));
   }
 
@@ -218,7 +232,10 @@ public final class FlinkQueries {
         ? Optional.empty()
         : Optional.of(
             new JobSummary(
-                FlinkJson.tree(reply.ok()).path("state").asText(), false, Duration.ZERO));
+                FlinkJson.tree(reply.ok()).path("state").asText(),
+                false,
+                Instant.now(),
+                Duration.ZERO));
   }
 
   /** Read as a tree: Flink's class keeps to itself whether a savepoint stopped the job. */

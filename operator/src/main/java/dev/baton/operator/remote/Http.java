@@ -95,8 +95,9 @@ public final class Http {
                     ? HttpRequest.BodyPublishers.noBody()
                     : HttpRequest.BodyPublishers.ofString(body))
             .header("Content-Type", "application/json");
-    if (token != null) {
-      request.header("Authorization", "Bearer " + token);
+    String bearer = token != null ? token : endpoint.clusterToken();
+    if (bearer != null) {
+      request.header("Authorization", "Bearer " + bearer);
     }
     HttpClient caller;
     try {

@@ -21,8 +21,8 @@ public final class SubmitterClient {
     this.http = http;
   }
 
-  /** A submitter, and the token that it answers to. */
-  public record Target(Endpoint endpoint, String token) {
+  /** A submitter, the token that it answers to, and the one that its JobManager does. */
+  public record Target(Endpoint endpoint, String token, String clusterToken) {
     @Override
     public String toString() {
       return endpoint.toString();
@@ -35,7 +35,7 @@ public final class SubmitterClient {
   }
 
   public CompletableFuture<?> send(Target submitter, Action.ToSubmitter action) {
-    ObjectNode body = JSON.createObjectNode();
+    ObjectNode body = JSON.createObjectNode().put("clusterToken", submitter.clusterToken());
     String path;
     if (action instanceof Action.WarmUp warmUp) {
       path = "/v1/warm-up";
@@ -52,14 +52,17 @@ public final class SubmitterClient {
             .put("checkpointDirectory", storage.checkpointDirectory())
             .put("stopDirectory", storage.stopDirectory())
             .put("archiveDirectory", storage.archiveDirectory())
-            .put("recorded", storage.recorded());
+            .put("recorded", storage.recorded())
+            .putPOJO("savepointDirectories", storage.savepointDirectories());
       }
     } else {
       Action.Release release = (Action.Release) action;
       path = "/v1/release";
       body.put("pod", release.pod())
           .put("restorePath", release.restorePath())
-          .put("allowNonRestoredState", release.allowNonRestoredState());
+          .put("allowNonRestoredState", release.allowNonRestoredState())
+          .put("leavesSnapshot", release.leavesSnapshot())
+          .putPOJO("lineage", release.lineage());
     }
     return http.send("POST", submitter.endpoint(), path, body.toString(), submitter.token())
         .thenApply(Http.Reply::ok);

@@ -1,6 +1,9 @@
 package dev.baton.operator.remote;
 
-import java.nio.charset.StandardCharsets;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.baton.api.status.Cluster;
+import dev.baton.api.status.Host;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -9,8 +12,8 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * Derives each attempt's token from one key, so that tokens are stored nowhere. A submitter is
- * given only the token's hash.
+ * Derives every token and key from one key, so that the operator stores and reads no other. A
+ * submitter or a JobManager is given only its token's hash.
  */
 public final class Tokens {
   private static final String ALGORITHM = "HmacSHA256";
@@ -21,25 +24,41 @@ public final class Tokens {
     this.key = new SecretKeySpec(key, ALGORITHM);
   }
 
+  /** What an attempt's submitter answers to. */
   public String token(String uid, int attempt) {
+    return derive(uid + "/" + attempt);
+  }
+
+  /** What a cluster's JobManagers take orders from. For a session job, those of its session. */
+  public String clusterToken(String uid, Cluster cluster) {
+    Host host = cluster.host();
+    return derive(
+        host == null
+            ? uid + "/cluster/" + cluster.number()
+            : host.uid() + "/cluster/" + host.cluster());
+  }
+
+  /** The seed of the key with which a cluster's processes know each other. */
+  public byte[] tlsSeed(String uid, int cluster) {
+    return HexFormat.of().parseHex(derive(uid + "/tls/" + cluster));
+  }
+
+  public static String sha256(String token) {
     try {
-      Mac mac = Mac.getInstance(ALGORITHM);
-      mac.init(key);
       return HexFormat.of()
-          .formatHex(mac.doFinal((uid + "/" + attempt).getBytes(StandardCharsets.UTF_8)));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("Every Java has " + ALGORITHM, e);
+          .formatHex(MessageDigest.getInstance("SHA-256").digest(token.getBytes(UTF_8)));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every Java has SHA-256", e);
     }
   }
 
-  public String tokenSha256(String uid, int attempt) {
+  private String derive(String purpose) {
     try {
-      return HexFormat.of()
-          .formatHex(
-              MessageDigest.getInstance("SHA-256")
-                  .digest(token(uid, attempt).getBytes(StandardCharsets.UTF_8)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java has SHA-256", e);
+      Mac mac = Mac.getInstance(ALGORITHM);
+      mac.init(key);
+      return HexFormat.of().formatHex(mac.doFinal(purpose.getBytes(UTF_8)));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("Every Java has " + ALGORITHM, e);
     }
   }
 }

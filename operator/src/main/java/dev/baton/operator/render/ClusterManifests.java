@@ -1,8 +1,8 @@
 package dev.baton.operator.render;
 
 import dev.baton.api.config.EffectiveSpec;
+import dev.baton.api.config.HighAvailability;
 import dev.baton.api.config.RoleSettings;
-import dev.baton.operator.revision.Revision;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -15,9 +15,14 @@ import io.fabric8.kubernetes.api.model.ServicePortBuilder;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetBuilder;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetPersistentVolumeClaimRetentionPolicy;
+import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import io.fabric8.kubernetes.api.model.rbac.RoleBindingBuilder;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of one cluster: a standalone Flink session cluster that runs one revision. */
@@ -31,18 +36,29 @@ public final class ClusterManifests {
   private final EffectiveSpec spec;
   private final Ports ports;
 
-  public ClusterManifests(Owner owner, Revision revision, int cluster) {
-    this.placement = new Placement(owner, revision, cluster, null);
-    this.owner = owner;
-    this.revision = revision.id();
-    this.cluster = cluster;
-    this.spec = revision.effective();
+  public ClusterManifests(Placement placement) {
+    this.placement = placement;
+    this.owner = placement.owner();
+    this.revision = placement.revision().id();
+    this.cluster = placement.cluster();
+    this.spec = placement.revision().effective();
     this.ports = Ports.of(spec.options());
   }
 
   /** What every pod of the cluster starts from, its submitters too. */
-  public ConfigMap configMap() {
-    return placement.configMap();
+  public ConfigMap configMap(String tokenSha256, byte[] guardJar) {
+    ConfigMap files = placement.configMap();
+    if (placement.guarded()) {
+      files.getBinaryData().put("guard.jar", Base64.getEncoder().encodeToString(guardJar));
+      files.getData().put("token-sha256", tokenSha256);
+      if (spec.program().isEmpty()) {
+        files.getData().put("session", "true");
+      }
+      if (Boolean.TRUE.equals(placement.revision().spec().openToClients())) {
+        files.getData().put("open", "true");
+      }
+    }
+    return files;
   }
 
   /**
@@ -77,26 +93,44 @@ public final class ClusterManifests {
     if (spec.restTls()) {
       pod.addLabel(Labels.REST_TLS, "true");
     }
+    if (placement.guarded()) {
+      pod.addLabel(Labels.GUARDED, "true");
+    }
     Probes.addToJobManager(pod.main(), spec);
     int replicas = up ? spec.jobManager().replicas() : 0;
     return statefulSet(
         owner.jobManagerName(cluster), Labels.JOB_MANAGER, replicas, pod, spec.jobManager());
   }
 
-  public StatefulSet taskManager(boolean up) {
-    return taskManager(up, null);
-  }
-
-  /** With that many replicas, or else as many as the revision says. */
-  public StatefulSet taskManager(boolean up, @Nullable Integer count) {
+  /** With that many replicas, or else as many as the revision says, and the spares on top. */
+  public StatefulSet taskManager(boolean up, @Nullable Integer count, int spares) {
     FlinkPod pod = pod(spec.taskManager(), Labels.TASK_MANAGER);
     pod.addPort("rpc", ports.taskManagerRpc());
     pod.addPort("data", ports.data());
     pod.addEnvFromField("BATON_POD_IP", "status.podIP");
     Probes.addToTaskManager(pod.main());
-    int replicas = up ? Objects.requireNonNullElse(count, spec.taskManager().replicas()) : 0;
+    int wanted = up ? Objects.requireNonNullElse(count, spec.taskManager().replicas()) : 0;
+    int replicas = wanted == 0 ? 0 : wanted + spares;
     return statefulSet(
         owner.taskManagerName(cluster), Labels.TASK_MANAGER, replicas, pod, spec.taskManager());
+  }
+
+  /**
+   * Gives the chart's account the rights that Kubernetes high availability needs, while this
+   * cluster needs them.
+   */
+  public Optional<RoleBinding> roleBinding(String account) {
+    if (HighAvailability.of(spec.options()) != HighAvailability.KUBERNETES
+        || Stream.of(spec.jobManager(), spec.taskManager())
+            .noneMatch(role -> role.serviceAccount().equals(account))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new RoleBindingBuilder()
+            .withMetadata(metadata(placement.name(), labels()))
+            .withNewRoleRef("rbac.authorization.k8s.io", "Role", account + "-high-availability")
+            .addNewSubject(null, "ServiceAccount", account, owner.namespace())
+            .build());
   }
 
   private FlinkPod pod(RoleSettings role, String component) {

@@ -6,7 +6,6 @@ import dev.baton.api.config.EffectiveSpec;
 import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.Sizes;
-import dev.baton.api.spec.UpgradeMode;
 import dev.baton.operator.revision.Revision;
 import java.util.Map;
 import java.util.Optional;
@@ -89,6 +88,7 @@ final class ClusterOptions {
     if (spec.highAvailability()) {
       addHighAvailability(options, placement.flink(), spec);
     }
+    InternalTls.addTo(options, placement, spec);
     Placement host = placement.host();
     if (host != null) {
       // Only the JobManager writes the archive, so the session's directory is the one that counts.
@@ -118,9 +118,7 @@ final class ClusterOptions {
       options.put("web.submit.enable", "false");
     }
     options.put("web.cancel.enable", "false");
-    if (spec.policy().upgradeMode() == UpgradeMode.LAST_STATE) {
-      options.put(OptionKeys.CHECKPOINT_INTERVAL, "5 min");
-    }
+
     archiveDirectory(spec).ifPresent(path -> options.put(ARCHIVE, path));
     return options;
   }

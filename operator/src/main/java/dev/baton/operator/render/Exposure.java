@@ -43,8 +43,7 @@ public final class Exposure {
   public Exposure(Owner owner, Revision present) {
     this.owner = owner;
     this.spec = present.spec();
-    this.options =
-        FlinkOptions.of(present.defaults().flinkConfiguration(), spec.flinkConfiguration());
+    this.options = present.options();
   }
 
   /** The Service {@code <name>-rest} of a cluster, with its type, labels and annotations. */

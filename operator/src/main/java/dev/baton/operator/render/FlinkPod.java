@@ -70,6 +70,14 @@ final class FlinkPod {
     }
     setResources(role);
     launch(spec, component, placement.name());
+    InternalTls.mountIn(this, placement, spec);
+    boolean masksItsOutput =
+        component.equals(Labels.JOB_MANAGER)
+            ? placement.guarded()
+            : !component.equals(Labels.TASK_MANAGER);
+    if (masksItsOutput) {
+      MaskedSecrets.mountIn(this, spec);
+    }
     fillDefaults();
   }
 
@@ -140,8 +148,8 @@ final class FlinkPod {
                 .build());
   }
 
-  private Volume mount(String directory, VolumeBuilder source) {
-    Volume volume = source.withName("baton-" + directory).build();
+  Volume mount(String directory, VolumeBuilder source) {
+    Volume volume = source.withName("baton-" + directory.replace('/', '-')).build();
     pod.getVolumes().add(volume);
     main.getVolumeMounts()
         .add(

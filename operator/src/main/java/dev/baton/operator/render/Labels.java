@@ -43,6 +43,9 @@ public final class Labels {
   /** On a JobManager whose REST port speaks TLS. */
   public static final String REST_TLS = PREFIX + "rest-tls";
 
+  /** On a JobManager whose REST port is read-only from the network, and masks Secrets' values. */
+  public static final String GUARDED = PREFIX + "guarded";
+
   /** On a session job's objects, the name of its session. */
   public static final String SESSION = PREFIX + "session";
 

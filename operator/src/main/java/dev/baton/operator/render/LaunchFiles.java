@@ -3,6 +3,7 @@ package dev.baton.operator.render;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.api.config.Credentials;
 import dev.baton.api.config.EffectiveSpec;
 import java.io.IOException;
 import java.io.InputStream;
@@ -58,6 +59,10 @@ final class LaunchFiles {
       if (value != null) {
         files.put(option, value);
       }
+    }
+    List<String> credentials = Credentials.in(spec.options());
+    for (int i = 0; i < credentials.size(); i++) {
+      files.put("credential-" + i, credentials.get(i));
     }
     if (!secrets.options().isEmpty()) {
       files.put(

@@ -9,9 +9,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A revision on one of its resource's clusters.
  *
+ * @param guarded as the Flink cluster was made
  * @param host for a session job, the session's cluster that its berth is on
  */
-public record Placement(Owner owner, Revision revision, int cluster, @Nullable Placement host) {
+public record Placement(
+    Owner owner, Revision revision, int cluster, boolean guarded, @Nullable Placement host) {
 
   /** For a session job, its revision together with that of its host. */
   Revision whole() {

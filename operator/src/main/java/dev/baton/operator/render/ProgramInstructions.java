@@ -24,7 +24,7 @@ final class ProgramInstructions {
   private ProgramInstructions() {}
 
   /** Adds the program to the instructions, and returns the files that go beside them. */
-  static Map<String, String> write(ObjectNode json, EffectiveSpec spec) {
+  static Map<String, String> write(ObjectNode json, EffectiveSpec spec, boolean ranBefore) {
     Program program = spec.program().orElseThrow();
     ArrayNode args = json.putArray("args");
     if (program instanceof Program.Java java) {
@@ -45,7 +45,11 @@ final class ProgramInstructions {
       return Map.of();
     }
     json.put("entryClass", SQL_PROGRAM);
-    return sql(((Program.Sql) program).sql(), args);
+    Map<String, String> files = sql(((Program.Sql) program).sql(), args);
+    if (ranBefore) {
+      args.add("--ran-before");
+    }
+    return files;
   }
 
   /** Mounts what the instructions refer to and the submitter's ConfigMap does not hold. */

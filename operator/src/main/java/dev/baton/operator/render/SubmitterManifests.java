@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.EffectiveSpec;
 import dev.baton.api.config.OptionKeys;
+import dev.baton.api.config.Policy;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -12,6 +13,7 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 
 /** The objects of one attempt's submitter, which runs {@code main()} in the JobManager's stead. */
@@ -39,13 +41,30 @@ public final class SubmitterManifests {
   }
 
   /**
-   * The submitter's program and its instructions.
+   * What a submitter is told that no revision holds.
    *
    * @param oldestCluster every Flink cluster with a lower number is gone for good
+   * @param ranBefore whether its revision has been released already
+   * @param kubernetes marks by which a later resource knows that it is in the same Kubernetes
+   *     cluster
    */
-  public ConfigMap configMap(String tokenSha256, byte[] jar, int oldestCluster) {
-    ObjectNode instructions = instructions(oldestCluster).put("tokenSha256", tokenSha256);
-    Map<String, String> files = ProgramInstructions.write(instructions, spec);
+  public record Circumstances(
+      String tokenSha256,
+      int oldestCluster,
+      Policy policy,
+      boolean ranBefore,
+      List<String> kubernetes) {}
+
+  /** The submitter's program and its instructions. */
+  public ConfigMap configMap(Circumstances given, byte[] jar) {
+    ObjectNode instructions =
+        instructions(given.oldestCluster())
+            .put("tokenSha256", given.tokenSha256())
+            .put("keepsState", given.policy().keepsState())
+            .put("initialPath", given.policy().initialSavepointPath())
+            .put("ranBefore", given.ranBefore());
+    given.kubernetes().forEach(instructions.putArray("kubernetes")::add);
+    Map<String, String> files = ProgramInstructions.write(instructions, spec, given.ranBefore());
     return new ConfigMapBuilder()
         .withMetadata(metadata())
         .addToData("attempt.json", instructions.toString())
@@ -93,7 +112,8 @@ public final class SubmitterManifests {
             .put("restPort", ports.rest())
             .put("blobPort", ports.blob())
             .put("keepAlive", spec.keepMainAlive())
-            .put("sharedCluster", placement.host() != null);
+            .put("sharedCluster", placement.host() != null)
+            .put("guardedCluster", placement.guarded());
     PrivateMounts.of(spec).forEach(json.putArray("privatePaths")::add);
     // The cluster's own value is out of date once its job has been rescaled in place.
     json.putObject("options").put(OptionKeys.PARALLELISM, Integer.toString(spec.parallelism()));

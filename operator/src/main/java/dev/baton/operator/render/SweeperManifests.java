@@ -55,7 +55,7 @@ public final class SweeperManifests {
             .objectNode()
             .put("format", ORDERS_FORMAT)
             .put("witness", sweep.witness());
-    IntStream.range(Math.max(1, sweep.below() - MOST_PAST_JOBS), sweep.below())
+    IntStream.range(Math.max(sweep.above() + 1, sweep.below() - MOST_PAST_JOBS), sweep.below())
         .mapToObj(attempt -> Ids.job(owner.uid(), attempt))
         .forEach(json.putArray("pastJobs")::add);
     sweep.directories().forEach(json.putArray("directories")::add);

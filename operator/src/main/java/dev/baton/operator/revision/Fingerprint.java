@@ -63,6 +63,20 @@ final class Fingerprint {
   }
 
   String id() {
+    return hash(parts);
+  }
+
+  /** Only the parts that say what the job computes. The image is one, since it holds the jar. */
+  String program() {
+    Map<String, String> program = new TreeMap<>(parts);
+    program
+        .keySet()
+        .removeIf(
+            field -> !field.matches("image|job\\.(jarURI|entryClass|args|python\\..*|sql\\..*)"));
+    return hash(program);
+  }
+
+  private static String hash(Map<String, String> parts) {
     try {
       byte[] text = CanonicalText.ofMap(parts).getBytes(UTF_8);
       byte[] digest = MessageDigest.getInstance("SHA-256").digest(text);
@@ -119,6 +133,7 @@ final class Fingerprint {
     add("imagePullPolicy", Optional.ofNullable(spec.imagePullPolicy()));
     add("flinkVersion", Optional.ofNullable(spec.flinkVersion()));
     add("serviceAccount", Optional.ofNullable(spec.serviceAccount()));
+    add("openToClients", Optional.ofNullable(spec.openToClients()).filter(open -> open));
     addProgram();
     addScale();
     for (Role role : Role.values()) {

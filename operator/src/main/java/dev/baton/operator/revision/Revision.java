@@ -2,6 +2,7 @@ package dev.baton.operator.revision;
 
 import dev.baton.api.config.Defaults;
 import dev.baton.api.config.EffectiveSpec;
+import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.SqlSpec;
@@ -28,6 +29,15 @@ public record Revision(String id, FlinkDeploymentSpec spec, Defaults defaults) {
   /** A session job's revision as it runs on this one of its session. It keeps the job's id. */
   public Revision hosting(Revision job) {
     return new Revision(job.id, spec.hosting(job.spec), defaults);
+  }
+
+  /** Changes with what the job computes, and not with where or how it runs. */
+  public String program() {
+    return Fingerprint.of(spec).program();
+  }
+
+  public FlinkOptions options() {
+    return FlinkOptions.of(defaults.flinkConfiguration(), spec.flinkConfiguration());
   }
 
   /** Whether its pods are given values that the operator cannot know. */

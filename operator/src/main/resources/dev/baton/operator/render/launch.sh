@@ -157,17 +157,16 @@ write_configuration() {
 # Each line of secret-options is a file's name and a key, as Flink's file writes it, that takes the file as its value.
 add_secret_options() {
   local file key value logger=org.apache.flink.configuration.GlobalConfiguration
-  [[ ! -d $baton/secrets ]] || export BATON_SECRETS_DIR=$baton/secrets
   [[ -s $cluster/secret-options ]] || return 0
   while read -r file key; do
     if [[ $configuration == */flink-conf.yaml ]]; then
-      value=$(<"$BATON_SECRETS_DIR/$file")
+      value=$(<"$baton/secrets/$file")
       [[ $value != *[$'#\n\r']* ]] ||
         fail "spec.flinkConfigurationFrom: the Secret's value for $key has a '#' or a line break, which Flink before 1.19 cannot read."
       printf '%s: %s\n' "$key" "$value"
       continue
     fi
-    value=$(yaml_string "$BATON_SECRETS_DIR/$file") ||
+    value=$(yaml_string "$baton/secrets/$file") ||
       fail "spec.flinkConfigurationFrom: the Secret's value for $key is not UTF-8 text. Mount binary data as a volume instead."
     printf '? %s\n: %s\n' "$key" "$value"
   done <"$cluster/secret-options" >>"$configuration"
@@ -221,6 +220,12 @@ set_up_logging
 case $role in
   jobmanager)
     divide_memory GET_JM_RESOURCE_PARAMS
+    if [[ -f $cluster/guard.jar ]]; then
+      # The kubelet replaces the files of a ConfigMap, which a running JVM would not survive.
+      cat "$cluster/guard.jar" >"$FLINK_CONF_DIR/guard.jar"
+      classpath+=:$FLINK_CONF_DIR/guard.jar
+      jvm+=("-Dbaton.guard=$baton")
+    fi
     main=org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint
     ;;
   taskmanager)
@@ -230,6 +235,7 @@ case $role in
   submitter | sweeper)
     # It lives for seconds, which the optimising compiler would only take from the cluster.
     jvm+=("-Xmx$BATON_HEAP_BYTES" -XX:TieredStopAtLevel=1)
+    export BATON_DIR=$baton
     classpath+=:$baton/attempt/submitter.jar
     main=dev.baton.submitter.Submitter
     [[ $role == submitter ]] || main=dev.baton.submitter.sweep.Sweeper

@@ -60,7 +60,7 @@ class UpkeepTest {
   }
 
   @Test
-  void anAddedKeyIsRemovedFromAConfigMapUnlessItCanNoLongerBeWritten() {
+  void anAddedKeyIsRemovedFromAConfigMapOrTheMapIsReplaced() {
     Upkeep<ConfigMap> maps = Upkeep.configMaps();
     ConfigMap desired = YAML.unmarshal("metadata: {name: map}\ndata: {a: b}", ConfigMap.class);
     ConfigMap actual = YAML.unmarshal("metadata: {name: map}\ndata: {a: b, c: d}", ConfigMap.class);
@@ -68,8 +68,11 @@ class UpkeepTest {
     assertThat(maps.inOrder().test(actual, desired)).isFalse();
     assertThat(maps.repaired().apply(YAML.clone(actual), desired).getData()).containsOnlyKeys("a");
 
+    assertThat(Upkeep.beyondRepair(actual, desired)).isFalse();
+
     actual.setImmutable(true);
-    assertThat(maps.inOrder().test(actual, desired)).isTrue();
+    assertThat(Upkeep.beyondRepair(actual, desired)).isTrue();
+    assertThat(Upkeep.beyondRepair(actual, actual)).isFalse();
   }
 
   private StatefulSet created(StatefulSet desired) {

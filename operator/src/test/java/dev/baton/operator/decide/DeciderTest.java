@@ -48,7 +48,7 @@ class DeciderTest {
   void aFirstStartThatNeverRanKeepsItsInitialSavepoint() {
     scene.initialSavepointPath = "/initial";
     scene.apply("typo").candidateIsKeptOut(Trouble.Kind.IMAGE, false);
-    scene.apply("v1").gone(1).candidateIsReady();
+    scene.apply("v1").gone(1).candidateIsReady().storageIsEmpty();
     assertThat(scene.action(Action.Search.class).otherwise()).isEqualTo("/initial");
   }
 

@@ -19,14 +19,19 @@ class MigrationTest {
   private final Scene scene = new Scene();
 
   private Scene takingOver(ApacheJob job) {
-    scene.restoring = new Policy.Restoring(null, false, Optional.empty(), true);
-    scene.clearance = new Clearance(true, job);
+    scene.restoring =
+        new Policy.Restoring(
+            null,
+            scene.mode == UpgradeMode.STATELESS ? Policy.Resume.NEVER : Policy.Resume.IF_ENDED,
+            Optional.empty(),
+            true);
+    scene.clearance = new Clearance(true, job, false);
     return scene.apply("v1");
   }
 
   @Test
   void withoutTheFieldNothingStartsEvenAfterTheOldResourceIsPruned() {
-    scene.clearance = new Clearance(true, RUNNING);
+    scene.clearance = new Clearance(true, RUNNING, false);
     scene.apply("v1").apacheIs(new ApacheJob.Absent()).after(Duration.ofHours(1));
 
     assertThat(scene.status.clusters()).isEmpty();
@@ -45,7 +50,10 @@ class MigrationTest {
     assertThat(scene.status.reason()).isEqualTo("WaitingForApache");
     assertThat(scene.status.current()).isNull();
 
-    scene.apacheIs(new ApacheJob.Suspended(FINAL, false));
+    scene.clearance = new Clearance(true, new ApacheJob.Suspended(FINAL, false), true);
+    assertThat(scene.settle().decision.actions())
+        .containsExactly(new Action.DeleteApacheJobManager());
+    scene.apacheIs(new ApacheJob.Suspended(FINAL, false)).storageIsEmpty();
     assertThat(scene.action(Action.Search.class).otherwise()).isEqualTo(FINAL);
     scene.storageHas(FINAL, 8, false);
 

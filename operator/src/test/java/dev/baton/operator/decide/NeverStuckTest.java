@@ -82,7 +82,9 @@ class NeverStuckTest {
     PodView pod = Scene.onLostNode(Role.TASK_MANAGER, scene.now);
     scene.leftovers = new Observation.Leftovers(List.of(), List.of(pod));
     assertThat(scene.apply("v1").status.ready()).isFalse();
-    assertThat(scene.after(ofMinutes(5)).action(Action.ForceDelete.class).pod()).isEqualTo("lost");
+    assertThat(scene.after(ofMinutes(60)).decision.actions()).isEmpty();
+    assertThat(scene.status.condition("Stalled").orElseThrow().message())
+        .endsWith("kubectl delete pod lost --namespace shop --force --grace-period=0");
   }
 
   @Test

@@ -35,6 +35,9 @@ class PrunedStatusTest {
             null,
             null,
             null,
+            null,
+            null,
+            null,
             null);
 
     scene.after(Duration.ofMinutes(1)).apply("v2");

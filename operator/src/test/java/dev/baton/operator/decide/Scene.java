@@ -3,6 +3,8 @@ package dev.baton.operator.decide;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.api.config.Policy;
+import dev.baton.api.config.PolicySettings;
+import dev.baton.api.config.SharedMounts;
 import dev.baton.api.config.SnapshotPolicy;
 import dev.baton.api.migration.ApacheJob;
 import dev.baton.api.spec.LostNodePolicy;
@@ -12,6 +14,7 @@ import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Version;
 import dev.baton.operator.observation.Clearance;
@@ -33,7 +36,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** A world that a test sets by hand. Every change is followed by passes until status settles. */
 final class Scene {
@@ -41,7 +47,9 @@ final class Scene {
 
   UpgradeMode mode = UpgradeMode.SAVEPOINT;
   UpgradeStrategy strategy = UpgradeStrategy.AUTO;
-  RestartPolicy restartPolicy = RestartPolicy.ON_FAILURE;
+  RestartPolicy restartPolicy;
+  String root = "";
+  SharedMounts mounts = SharedMounts.UNKNOWN;
   LostNodePolicy lostNodePolicy = LostNodePolicy.REPLACE;
   String initialSavepointPath;
   boolean suspended;
@@ -77,10 +85,13 @@ final class Scene {
   /** Revision v1 runs on cluster 1, and has completed checkpoint 1. */
   Scene running() {
     apply("v1").candidateIsReady();
+    if (directories
+        && status.candidate() != null
+        && status.candidate().origin().kind() == OriginKind.STORED) {
+      storageIsEmpty();
+    }
     if (initialSavepointPath != null) {
       storageHas(initialSavepointPath, 0, false);
-    } else if (status.current() == null) {
-      storageIsEmpty();
     }
     return flinkSays("RUNNING", 1L);
   }
@@ -98,7 +109,17 @@ final class Scene {
   Scene apply(String revision) {
     this.revision = revision;
     generation++;
-    revisions.put(revision, new RevisionView(2, "/savepoints", List.of("spec.image"), 2, 1, false));
+    revisions.put(
+        revision,
+        new RevisionView(
+            2,
+            directories ? "/savepoints" : null,
+            List.of("spec.image"),
+            2,
+            1,
+            false,
+            revision,
+            mounts));
     return settle();
   }
 
@@ -117,7 +138,9 @@ final class Scene {
             List.of("spec.job.parallelism"),
             parallelism,
             parallelism,
-            false));
+            false,
+            "v1",
+            SharedMounts.UNKNOWN));
     return settle();
   }
 
@@ -127,7 +150,7 @@ final class Scene {
   }
 
   Scene apacheIs(ApacheJob job) {
-    clearance = new Clearance(true, job);
+    clearance = new Clearance(true, job, false);
     return settle();
   }
 
@@ -175,8 +198,8 @@ final class Scene {
                 true,
                 60_000,
                 2,
-                "/checkpoints",
-                "/savepoints",
+                root + "/checkpoints",
+                root + "/savepoints",
                 "/archive",
                 "job",
                 2,
@@ -194,18 +217,26 @@ final class Scene {
     return answers(null, null, null, List.of());
   }
 
-  Scene answersWith(Gate.Found found, List<String> candidates, List<String> others) {
+  Scene answersWith(Gate.Found found, List<String> others, Gate.Predecessor predecessor) {
+    return hears(
+        new Gate.Answer(
+            action(Action.Search.class).id(),
+            null,
+            found,
+            null,
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            others,
+            predecessor));
+  }
+
+  /** A submitter keeps its earlier answers. */
+  private Scene hears(Gate.Answer answer) {
+    SubmitterView submitter = submitters.get(status.candidate().attempt().number());
     return gateHolds(
-        List.of(
-            new Gate.Answer(
-                action(Action.Search.class).id(),
-                null,
-                found,
-                null,
-                List.of(),
-                List.of(),
-                candidates,
-                others)));
+        Stream.concat(submitter.gate().answers().stream(), Stream.of(answer)).toList());
   }
 
   Scene storageHas(String path, long checkpointId, boolean own) {
@@ -220,8 +251,7 @@ final class Scene {
   /** Answers the search that the decision asks for. */
   Scene answers(String error, Gate.Found found, String archivedState, List<String> unmatched) {
     String id = action(Action.Search.class).id();
-    return gateHolds(
-        List.of(new Gate.Answer(id, error, found, archivedState, unmatched, List.of())));
+    return hears(new Gate.Answer(id, error, found, archivedState, unmatched, List.of()));
   }
 
   Scene flinkSays(String state, Long checkpointId) {
@@ -317,7 +347,8 @@ final class Scene {
                                 pod.process(),
                                 null,
                                 false,
-                                pod.name()))
+                                pod.name(),
+                                null))
                     .toList(),
                 view.flink(),
                 view.gone(),
@@ -339,11 +370,12 @@ final class Scene {
   private Intent intent() {
     Policy policy =
         new Policy(
-            mode,
+            Objects.requireNonNullElse(mode, UpgradeMode.SAVEPOINT),
+            mode != null,
             suspended,
             initialSavepointPath,
             false,
-            restartPolicy,
+            Optional.ofNullable(restartPolicy),
             lostNodePolicy,
             strategy,
             Duration.ofMinutes(2),
@@ -360,6 +392,14 @@ final class Scene {
             restoring,
             snapshots);
     return new Intent(
-        "uid", generation, deletedAt, new Version(revision, null, null), null, policy, null);
+        "shop",
+        "uid",
+        generation,
+        deletedAt,
+        new Version(revision, null, null),
+        null,
+        PolicySettings.NONE,
+        policy,
+        null);
   }
 }

@@ -30,7 +30,8 @@ class SnapshotsTest {
 
   @Test
   void aRecoveryDoesNotRestoreStateThatIsTooOld() {
-    scene.restoring = new Policy.Restoring(null, false, Optional.of(Duration.ofHours(1)));
+    scene.restoring =
+        new Policy.Restoring(null, Policy.Resume.IF_ENDED, Optional.of(Duration.ofHours(1)), false);
     scene
         .running()
         .after(Duration.ofHours(2))
@@ -54,7 +55,6 @@ class SnapshotsTest {
 
   @Test
   void aNewResourceDoesNotStartEmptyBecauseItsStorageIsUnreadable() {
-    scene.restoring = new Policy.Restoring(null, true, Optional.empty());
     scene.apply("v1").candidateIsReady().answers("the listing failed", null, null, List.of());
 
     assertThat(scene.status.reason()).isEqualTo("StorageUnreachable");
@@ -63,11 +63,10 @@ class SnapshotsTest {
 
   @Test
   void aNewResourceStartsBesideAnotherJobsStateWithAWarning() {
-    scene.restoring = new Policy.Restoring(null, true, Optional.empty());
     scene
         .apply("v1")
         .candidateIsReady()
-        .answersWith(null, List.of(), List.of("/checkpoints/abc (of shop/refunds)"));
+        .answersWith(null, List.of("/checkpoints/abc (of shop/refunds)"), null);
 
     assertThat(scene.action(Action.Release.class).restorePath()).isNull();
     assertThat(scene.events).contains("StateIgnored");
@@ -138,7 +137,7 @@ class SnapshotsTest {
         SnapshotPolicy.DEFAULT.checkpoints(),
         true,
         false,
-        new SnapshotPolicy.History(true, count, Duration.ofDays(1), Optional.empty()));
+        new SnapshotPolicy.History(true, Optional.of(count), Optional.empty(), Optional.empty()));
   }
 
   private static Shelf shelf(Set<String> claims, SnapshotView... snapshots) {

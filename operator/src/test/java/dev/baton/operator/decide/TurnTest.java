@@ -2,7 +2,6 @@ package dev.baton.operator.decide;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.api.migration.ApacheJob;
 import dev.baton.api.status.Purpose;
 import dev.baton.operator.observation.Clearance;
 import org.junit.jupiter.api.Test;
@@ -11,7 +10,7 @@ class TurnTest {
   private final Scene scene = new Scene();
 
   TurnTest() {
-    scene.clearance = new Clearance(false, new ApacheJob.Absent());
+    scene.clearance = Clearance.FREE.withTurn(false);
   }
 
   @Test

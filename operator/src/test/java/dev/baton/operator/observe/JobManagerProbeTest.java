@@ -19,6 +19,8 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ForkJoinPool;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -74,6 +76,26 @@ class JobManagerProbeTest {
     assertThat(job.checkpointId()).isEqualTo(2);
   }
 
+  @Test
+  void aTaskManagerThatIsStillRegisteredButHasMissedAHeartbeatIsNotHeard() {
+    Instant start = Instant.ofEpochSecond(1000);
+    Map<String, Instant> heartbeats =
+        Map.of(
+            "busy", start.plusSeconds(88), "frozen", start.plusSeconds(80), "new", Instant.EPOCH);
+
+    assertThat(heard(heartbeats, start, 100)).containsExactly("busy");
+    assertThat(heard(heartbeats, start, 10))
+        .as("by a job too young to have dropped any")
+        .hasSize(3);
+  }
+
+  private static Set<String> heard(Map<String, Instant> heartbeats, Instant start, int age) {
+    return JobManagerProbe.heard(
+        heartbeats,
+        new FlinkQueries.JobSummary("CANCELED", false, start, Duration.ofSeconds(age)),
+        Duration.ofSeconds(10));
+  }
+
   private KnownJob poll(boolean atRest, Instant lastFullRead) {
     return (KnownJob)
         probe.ask(question(atRest), new Answer(first.view(), lastFullRead)).join().view();
@@ -87,6 +109,7 @@ class JobManagerProbeTest {
         null,
         atRest,
         false,
+        Duration.ofSeconds(10),
         Redaction.STRICT,
         VitalsProbe.Wanted.NOTHING);
   }

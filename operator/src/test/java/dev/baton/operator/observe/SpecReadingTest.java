@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.api.FlinkDeployment;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.spec.LostNodePolicy;
+import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.operator.observation.Intent;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -12,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class SpecReadingTest {
   @Test
-  void anInvalidSpecNamesNoVersionButKeepsItsPolicy() {
+  void nothingThatAnInvalidSpecSaysCounts() {
     FlinkDeployment resource =
         new KubernetesSerialization()
             .unmarshal(
@@ -26,11 +27,19 @@ class SpecReadingTest {
                 FlinkDeployment.class);
 
     Intent intent =
-        SpecReading.of(resource, Defaults.NONE).intent(resource, FlinkDeploymentStatus.NEW);
+        SpecReading.of(resource, Defaults.NONE)
+            .intent(
+                resource,
+                new KubernetesSerialization()
+                    .unmarshal(
+                        "acceptedSettings: {spec.job.upgradeMode: LAST_STATE}",
+                        FlinkDeploymentStatus.class),
+                new Revisions());
 
     assertThat(intent.spec()).isNull();
     assertThat(intent.invalid()).contains("spec.image");
-    assertThat(intent.policy().lostNodePolicy()).isEqualTo(LostNodePolicy.WAIT);
-    assertThat(intent.policy().savepointOnDeletion()).isTrue();
+    assertThat(intent.policy().lostNodePolicy()).isEqualTo(LostNodePolicy.REPLACE);
+    assertThat(intent.policy().savepointOnDeletion()).isFalse();
+    assertThat(intent.policy().upgradeMode()).isEqualTo(UpgradeMode.LAST_STATE);
   }
 }

@@ -94,7 +94,7 @@ class FlinkQueriesTest {
 
     try (Peer peer = Peer.answering(200, answer)) {
       assertThat(new FlinkQueries(peer.http()).taskManagers(peer.endpoint()).join())
-          .contains("192.0.2.7", "2001:db8::7");
+          .containsKeys("192.0.2.7", "2001:db8::7");
     }
   }
 

@@ -46,7 +46,7 @@ class ApacheManifestTest {
 
   private final FlinkDeploymentSpec spec = YAML.unmarshal(SPEC, FlinkDeploymentSpec.class);
   private final ClusterManifests cluster =
-      new ClusterManifests(OWNER, Revision.of(spec, Defaults.NONE), 1);
+      new ClusterManifests(new Placement(OWNER, Revision.of(spec, Defaults.NONE), 1, true, null));
 
   @Test
   void isAdmitted() {
@@ -56,7 +56,8 @@ class ApacheManifestTest {
   @Test
   void theTaskManagersHaveTheirResourcesAndOptions() {
     JsonNode pod =
-        YAML.convertValue(cluster.taskManager(true).getSpec().getTemplate(), JsonNode.class);
+        YAML.convertValue(
+            cluster.taskManager(true, null, 0).getSpec().getTemplate(), JsonNode.class);
 
     assertThat(pod.at("/metadata/labels/type").asText()).isEqualTo("flink-standalone-kubernetes");
     assertThat(pod.at("/spec/serviceAccountName").asText()).isEqualTo("workers");
@@ -75,8 +76,8 @@ class ApacheManifestTest {
 
   @Test
   void anOlderFlinkGetsItsOwnKindOfFileWithTheIdsOfOneCluster() {
-    assertThat(cluster.configMap().getData()).doesNotContainKey("config.yaml");
-    assertThat(cluster.configMap().getData().get("flink-conf.yaml").lines())
+    assertThat(cluster.configMap("", new byte[0]).getData()).doesNotContainKey("config.yaml");
+    assertThat(cluster.configMap("", new byte[0]).getData().get("flink-conf.yaml").lines())
         .contains(
             "parallelism.default: 8",
             "jobmanager.scheduler: adaptive",

@@ -172,7 +172,7 @@ class LaunchScriptTest {
   }
 
   private Launch launch(Consumer<ObjectNode> edit) throws IOException, InterruptedException {
-    for (var file : Samples.cluster(edit).configMap().getData().entrySet()) {
+    for (var file : Samples.cluster(edit).configMap("", new byte[0]).getData().entrySet()) {
       write("baton/cluster/" + file.getKey(), file.getValue());
     }
     var builder = new ProcessBuilder("bash", root + "/baton/cluster/launch.sh", "submitter");

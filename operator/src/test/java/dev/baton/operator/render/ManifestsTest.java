@@ -15,6 +15,7 @@ import io.fabric8.kubernetes.api.model.SecurityContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,11 +31,10 @@ class ManifestsTest {
         Revision.of(
             YAML.unmarshal(resource(sample + ".spec.yaml"), FlinkDeploymentSpec.class),
             defaults.isEmpty() ? Defaults.NONE : YAML.unmarshal(defaults, Defaults.class));
-    var cluster = new ClusterManifests(OWNER, revision, 3);
-    var submitter =
-        new SubmitterManifests(
-            new Placement(OWNER, revision, 3, null), 7, "0123456789abcdef".repeat(2));
-    ConfigMap files = cluster.configMap();
+    Placement placement = new Placement(OWNER, revision, 3, true, null);
+    var cluster = new ClusterManifests(placement);
+    var submitter = new SubmitterManifests(placement, 7, "0123456789abcdef".repeat(2));
+    ConfigMap files = cluster.configMap("cd".repeat(32), new byte[] {3, 4});
     assertThat(files.getData().put("launch.sh", "(the script)")).isEqualTo(resource("launch.sh"));
 
     String rendered =
@@ -43,8 +43,11 @@ class ManifestsTest {
                 cluster.service(),
                 cluster.restService(),
                 cluster.jobManager(true),
-                cluster.taskManager(true),
-                submitter.configMap("ab".repeat(32), new byte[] {1, 2}, 3),
+                cluster.taskManager(true, null, 0),
+                submitter.configMap(
+                    new SubmitterManifests.Circumstances(
+                        "ab".repeat(32), 3, revision.effective().policy(), false, List.of("mark")),
+                    new byte[] {1, 2}),
                 submitter.job())
             .map(YAML::asYaml)
             .collect(joining());
@@ -60,8 +63,9 @@ class ManifestsTest {
     ClusterManifests cluster = Samples.cluster(spec -> {});
     assertThat(cluster.jobManager(false))
         .isEqualTo(cluster.jobManager(true).edit().editSpec().withReplicas(0).endSpec().build());
-    assertThat(cluster.taskManager(false))
-        .isEqualTo(cluster.taskManager(true).edit().editSpec().withReplicas(0).endSpec().build());
+    assertThat(cluster.taskManager(false, null, 0))
+        .isEqualTo(
+            cluster.taskManager(true, null, 0).edit().editSpec().withReplicas(0).endSpec().build());
   }
 
   @ParameterizedTest
@@ -82,7 +86,7 @@ class ManifestsTest {
             .formatted(pod, container);
     var rendered =
         Samples.cluster(spec -> spec.set("podTemplate", YAML.unmarshal(template, JsonNode.class)))
-            .taskManager(true);
+            .taskManager(true, null, 0);
     assertThat(
             rendered.getSpec().getTemplate().getSpec().getContainers().get(0).getSecurityContext())
         .isEqualTo(YAML.unmarshal("---\n" + expected, SecurityContext.class));
@@ -96,7 +100,7 @@ class ManifestsTest {
                     spec.withObject("/podTemplate/metadata/labels")
                         .put(Labels.COMPONENT, Labels.JOB_MANAGER)
                         .put(Labels.ATTEMPT, "4"))
-            .taskManager(true)
+            .taskManager(true, null, 0)
             .getSpec();
     assertThat(rendered.getTemplate().getMetadata().getLabels())
         .containsAllEntriesOf(rendered.getSelector().getMatchLabels())

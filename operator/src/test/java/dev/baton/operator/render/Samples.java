@@ -40,7 +40,8 @@ final class Samples {
     ObjectNode json = YAML.unmarshal(resource("minimal.spec.yaml"), ObjectNode.class);
     edit.accept(json);
     var spec = YAML.convertValue(json, FlinkDeploymentSpec.class);
-    return new ClusterManifests(OWNER, Revision.of(spec, Defaults.NONE), 1);
+    return new ClusterManifests(
+        new Placement(OWNER, Revision.of(spec, Defaults.NONE), 1, true, null));
   }
 
   /** Text made of what YAML and shells treat specially, and of any other characters. */

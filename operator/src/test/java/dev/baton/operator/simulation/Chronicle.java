@@ -60,6 +60,9 @@ final class Chronicle {
       case "SnapshotFailed" -> Situation.SNAPSHOT_FAILED;
       case "RetentionFailed" -> Situation.SWEEP_FAILED;
       case "MoveFailed" -> Situation.MOVE_FAILED;
+      case "StatusIgnored" -> Situation.STATUS_FROM_A_BACKUP;
+      case "PredecessorMayRun" -> Situation.PREDECESSOR_MAY_RUN;
+      case "StateNotDurable" -> Situation.STATE_NOT_DURABLE;
       case "StateDropped" -> Situation.STATE_DROPPED;
       case "StateIncompatible" -> Situation.STATE_INCOMPATIBLE;
       case "StorageUnreachable" -> Situation.STORAGE_UNREACHABLE;
@@ -70,7 +73,9 @@ final class Chronicle {
       case "Finished" ->
           notice.message().contains("archive")
               ? Situation.FINISH_FOUND_IN_ARCHIVE
-              : Situation.FINISH_SEEN_IN_FLINK;
+              : notice.message().contains("earlier resource")
+                  ? Situation.CREATED_AGAIN_AS_FINISHED
+                  : Situation.FINISH_SEEN_IN_FLINK;
       default -> null;
     };
   }

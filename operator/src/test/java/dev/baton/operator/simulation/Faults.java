@@ -4,7 +4,9 @@ import static dev.baton.operator.simulation.Timeline.MINUTE;
 import static dev.baton.operator.simulation.Timeline.SECOND;
 
 import dev.baton.operator.observation.PodView.Role;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Everything that goes wrong, until the history is told to calm down. */
@@ -17,6 +19,7 @@ final class Faults {
     POD_DELETED,
     PROCESS_DIES,
     JOB_MANAGER_DIES,
+    TASK_MANAGER_FREEZES,
     NODE_LOST,
     WORKLOAD_DELETED,
     WORKLOAD_SCALED_DOWN,
@@ -35,6 +38,16 @@ final class Faults {
   private static final List<Fault> BLINDING =
       List.of(Fault.OPERATOR_CRASHES, Fault.OPERATOR_CUT_OFF, Fault.JOB_MANAGER_DIES);
 
+  private static final Set<Fault> CAN_LOSE_A_JOB =
+      EnumSet.of(
+          Fault.OPERATOR_CUT_OFF,
+          Fault.POD_DELETED,
+          Fault.PROCESS_DIES,
+          Fault.JOB_MANAGER_DIES,
+          Fault.NODE_LOST,
+          Fault.WORKLOAD_DELETED,
+          Fault.WORKLOAD_SCALED_DOWN);
+
   boolean operatorCutOff;
   boolean statusForbidden;
 
@@ -46,6 +59,10 @@ final class Faults {
   private boolean flaky;
 
   private int ambushes;
+  private boolean struck;
+
+  /** Whether a submission has been slow, or its reply lost. */
+  boolean misheard;
 
   /** Whether nothing ever goes wrong but the user's edits. */
   boolean editsOnly;
@@ -86,6 +103,7 @@ final class Faults {
   void maybeLoseTheWitnessesOf(FlinkJob job) {
     if (now(5)) {
       world.time.tell("fault", "a power cut takes the JobManager of {} and the operator", job);
+      struck = true;
       world.reconciler.crashFor(world.time.between(MINUTE, 10 * MINUTE));
       world.time.after(0, () -> world.kubernetes.kill(job.jobManager.pod));
     }
@@ -95,6 +113,7 @@ final class Faults {
   void maybeLoseTheResultOf(FlinkJob job) {
     if (now(15)) {
       world.time.tell("fault", "the JobManager of {} dies before it has stored the result", job);
+      struck = true;
       Pod pod = job.jobManager.pod;
       world.time.after(world.time.between(0, 200), () -> world.kubernetes.kill(pod));
     }
@@ -108,14 +127,16 @@ final class Faults {
 
   /** One edit or one fault. */
   void disturb() {
-    if (calm) {
+    if (calm || world.kubernetes.resourceRemoved) {
       return;
     }
     if (world.time.percent(25)) {
       world.user.tendSnapshots();
     }
-    if (world.time.percent(2)) {
+    if (world.time.percent(4)) {
       world.user.delete();
+    } else if (world.session == null && !editsOnly && world.time.percent(3)) {
+      world.user.replaceByForce();
     } else if (world.session != null && world.time.percent(25)) {
       world.session.edit();
     } else if (editsOnly || world.time.percent(45)) {
@@ -128,6 +149,7 @@ final class Faults {
   private void strike(Fault fault) {
     world.time.tell("fault", "{}", fault);
     Kubernetes kubernetes = world.kubernetes;
+    struck |= CAN_LOSE_A_JOB.contains(fault);
     switch (fault) {
       case OPERATOR_CRASHES -> world.reconciler.crash();
       case OPERATOR_CUT_OFF -> forAWhile(on -> operatorCutOff = on);
@@ -142,6 +164,12 @@ final class Faults {
           kubernetes.kill(job.jobManager.pod);
         }
       }
+      case TASK_MANAGER_FREEZES ->
+          withOneOf(
+              kubernetes.pods.stream()
+                  .filter(pod -> pod.role == Role.TASK_MANAGER && pod.answers())
+                  .toList(),
+              this::freeze);
       case NODE_LOST -> withOneOf(kubernetes.pods, this::loseNode);
       case WORKLOAD_DELETED -> withOneOf(kubernetes.workloads, kubernetes::delete);
       case WORKLOAD_SCALED_DOWN ->
@@ -158,6 +186,18 @@ final class Faults {
       case JOB_FAILS -> withRunningJob(job -> job.giveUp("its restarts are used up"));
       case BACKPRESSURE -> withRunningJob(job -> forAWhile(on -> job.backpressured = on));
     }
+  }
+
+  private void freeze(Pod pod) {
+    forAWhile(
+        on -> {
+          pod.frozen = on;
+          if (on) {
+            world.flink.cutOff(pod);
+          } else {
+            world.flink.wakes(pod);
+          }
+        });
   }
 
   private void loseNode(Pod pod) {
@@ -206,6 +246,14 @@ final class Faults {
         });
   }
 
+  /**
+   * Whether something has happened that can make a running job look lost, or take away its session.
+   * Nothing else does.
+   */
+  boolean mayHaveCostAJobItsPlace() {
+    return struck || misheard || (world.session != null && world.session.everWithdrawn);
+  }
+
   /** No new fault begins. Outages end by themselves; lost nodes need not. */
   void stop() {
     world.time.tell("fault", "no more faults begin");
@@ -220,6 +268,7 @@ final class Faults {
         || statusForbidden
         || world.volumes.unreachable
         || world.reconciler.down()
+        || world.kubernetes.pods.stream().anyMatch(pod -> pod.frozen)
         || (job != null && job.backpressured);
   }
 }

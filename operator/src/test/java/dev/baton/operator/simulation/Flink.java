@@ -65,7 +65,17 @@ final class Flink {
         .forEach(job -> job.failOverTo(next));
   }
 
+  /** A TaskManager that finds itself dropped ends its tasks, and registers again. */
+  void wakes(Pod pod) {
+    if (pod.answers()) {
+      jobs.forEach(job -> job.strays.remove(pod));
+    }
+    register(pod.cluster);
+    world.observer.pollSoon();
+  }
+
   void processEnded(Pod pod) {
+    jobs.forEach(job -> job.strays.remove(pod));
     JobManager jobManager = pod.jobManager;
     if (jobManager == null) {
       return;
@@ -112,11 +122,15 @@ final class Flink {
         world.time.between(100, 2 * SECOND),
         () -> {
           JobManager jobManager = reach(cluster);
-          Pod worker = world.kubernetes.pod(Role.TASK_MANAGER, cluster);
-          if (jobManager == null || worker == null || !worker.answers()) {
+          if (jobManager == null) {
             return;
           }
-          if (jobManager.taskManager == null && worker.jobManager == null) {
+          Pod worker =
+              world.kubernetes.pods(Role.TASK_MANAGER, cluster).stream()
+                  .filter(pod -> pod.answers() && pod.jobManager == null)
+                  .findFirst()
+                  .orElse(null);
+          if (jobManager.taskManager == null && worker != null) {
             jobManager.taskManager = worker;
             worker.jobManager = jobManager;
             world.observer.pollSoon();

@@ -10,8 +10,11 @@ import dev.baton.operator.simulation.Program.Flaw;
 import dev.baton.operator.simulation.Program.Kind;
 import dev.baton.operator.simulation.Program.Volume;
 import dev.baton.operator.simulation.Volumes.Saved;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -43,6 +46,9 @@ final class FlinkJob {
   /** Its last snapshot that a successor could go on from; null if none. */
   Saved newest;
 
+  /** TaskManagers that Flink has dropped, and whose tasks would write again if they woke. */
+  final Set<Pod> strays = new HashSet<>();
+
   /** The jobs whose files its first checkpoints share. */
   private Set<String> claimed = Set.of();
 
@@ -61,6 +67,7 @@ final class FlinkJob {
   private long nextId = 1;
   private int checkpoints;
   private Long lastCheckpoint;
+  private Instant checkpointAt;
   private boolean checkpointing;
   private final List<String> checkpointTriggers = new ArrayList<>();
   private String savepointTrigger;
@@ -79,7 +86,18 @@ final class FlinkJob {
   }
 
   boolean processing() {
-    return worker != null;
+    return worker != null || !strays.isEmpty();
+  }
+
+  private void loseWorker() {
+    if (worker != null
+        && worker.process != null
+        && !jobManager.reaches(worker)
+        && (worker.frozen || (worker.partition != 0 && world.time.percent(50)))) {
+      world.reached.add(Situation.TASKS_OUTLIVED_THEIR_TASK_MANAGERS_DROP);
+      strays.add(worker);
+    }
+    worker = null;
   }
 
   /** Whether it really runs, with all that it takes. */
@@ -102,12 +120,12 @@ final class FlinkJob {
         failure,
         trigger,
         taskManagers,
-        FlinkView.Vitals.NONE.withRevivable(ended() && !resultStored));
+        new FlinkView.Vitals(ended() && !resultStored, checkpointAt, null, Map.of()));
   }
 
   void failOverTo(JobManager leader) {
     world.reached.add(ended() ? Situation.ENDED_JOB_REVIVED : Situation.FAILOVER);
-    worker = null;
+    loseWorker();
     become(State.INITIALIZING);
     jobManager = leader;
     leader.jobs.put(attempt.jobId(), this);
@@ -189,15 +207,18 @@ final class FlinkJob {
     if (!checkpointing) {
       checkpointing = true;
       long id = nextId++;
+      Instant begunAt = world.time.instant();
       boolean stuck = stuck();
       if (stuck || triggerId != null) {
         world.observer.pollSoon();
       }
-      plan(stuck ? CHECKPOINT_TIMEOUT : snapshotTime(), () -> completeCheckpoint(id, stuck));
+      plan(
+          stuck ? CHECKPOINT_TIMEOUT : snapshotTime(),
+          () -> completeCheckpoint(id, begunAt, stuck));
     }
   }
 
-  private void completeCheckpoint(long id, boolean expired) {
+  private void completeCheckpoint(long id, Instant begunAt, boolean expired) {
     if (!checkpointing || id != nextId - 1) {
       return;
     }
@@ -210,6 +231,7 @@ final class FlinkJob {
       return;
     }
     lastCheckpoint = id;
+    checkpointAt = begunAt;
     checkpoints++;
     if (program.volume() != Volume.NONE) {
       write(Volumes.CHECKPOINTS + "/" + attempt.jobId() + "/chk-" + id, id, false);
@@ -318,7 +340,7 @@ final class FlinkJob {
     if (canWrite() && savepointTrigger == null) {
       reachedEndOfInput = true;
       end(State.FINISHED);
-      world.promises.finished(this);
+      world.statePromises.snapshotCompleted(this, null);
       world.faults.maybeLoseTheWitnessesOf(this);
     } else {
       plan(30 * SECOND, this::reachEndOfInput);
@@ -343,7 +365,7 @@ final class FlinkJob {
   /** The TaskManager's process has ended, which its JobManager has yet to notice. */
   void tasksEndOn(Pod pod) {
     if (worker == pod) {
-      worker = null;
+      loseWorker();
     }
   }
 
@@ -374,7 +396,7 @@ final class FlinkJob {
   }
 
   private void end(State last) {
-    worker = null;
+    loseWorker();
     become(last);
     // Nothing but Flink could keep a job that reached its end from being run again.
     resultStored = !jobManager.pod.owner.highlyAvailable || reachedEndOfInput;
@@ -416,11 +438,9 @@ final class FlinkJob {
     Saved snapshot =
         new Saved(path, id, savepoint, program.schema(), program.mounted(), uses, world.time.now());
     world.volumes.write(attempt.jobId(), snapshot);
-    // A savepoint on request commits no output, so a job that went on from it would repeat some.
-    if (path.contains(attempt.jobId())) {
-      newest = snapshot;
-      world.promises.snapshotCompleted(this, snapshot);
-    } else {
+    newest = snapshot;
+    world.statePromises.snapshotCompleted(this, snapshot);
+    if (!path.contains(attempt.jobId())) {
       world.snapshotPromises.taken(this, savepointTrigger);
     }
     world.time.tell("flink", "{} completes {}", this, path);

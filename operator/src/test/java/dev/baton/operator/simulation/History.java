@@ -3,15 +3,10 @@ package dev.baton.operator.simulation;
 import static dev.baton.operator.simulation.Timeline.MINUTE;
 import static dev.baton.operator.simulation.Timeline.SECOND;
 
-import dev.baton.api.spec.LostNodePolicy;
-import dev.baton.api.spec.RestartPolicy;
-import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.Attempt;
-import dev.baton.api.status.Fallback;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Purpose;
-import dev.baton.api.status.Run;
+import dev.baton.api.status.StatusCondition;
 import dev.baton.api.status.Version;
 import dev.baton.operator.observation.PodView.Role;
 import dev.baton.operator.simulation.Kubernetes.Limit;
@@ -27,8 +22,6 @@ final class History {
   private static final long REST = 11 * MINUTE;
   private static final int MOST_STEPS = 100_000;
   private static final int MOST_MENDS = 3;
-  private static final Set<String> STEPS =
-      Set.of("Preparing", "Checking", "Stopping", "Fencing", "Locating", "Releasing", "Proving");
 
   private final World world;
   private final Timeline time;
@@ -72,9 +65,13 @@ final class History {
     if (world.session != null && time.percent(90)) {
       world.session.mend();
     }
-    for (long left = time.between(2, 12); left > 0 && !world.kubernetes.resourceRemoved; left--) {
+    for (long left = time.between(2, 12); left > 0; left--) {
       pass(time.percent(50) ? time.anyScale(10, MINUTE) : time.anyScale(20 * SECOND, 8 * MINUTE));
-      world.faults.disturb();
+      if (!world.kubernetes.resourceRemoved) {
+        world.faults.disturb();
+      } else if (!world.user.createAgain(true)) {
+        break;
+      }
     }
     pass(time.anyScale(SECOND, 2 * MINUTE));
     world.faults.stop();
@@ -115,7 +112,7 @@ final class History {
           "the spec to be in place",
           () ->
               inPlace()
-                  || explained(faultsMayCount)
+                  || new Excuses(world).hold(faultsMayCount)
                   || (world.session != null && world.session.givenUp()));
       if (world.session != null && world.session.givenUp()) {
         world.session.retry();
@@ -148,12 +145,16 @@ final class History {
       return false;
     }
     List<Pod> pods =
-        world.kubernetes.pods.stream().filter(pod -> !SessionCluster.owns(pod.cluster)).toList();
+        world.kubernetes.pods.stream()
+            .filter(pod -> !SessionCluster.owns(pod.cluster) && !world.earlier(pod.cluster))
+            .toList();
     if (spec.suspended) {
       return pods.isEmpty() && status.clusters().isEmpty();
     }
-    FlinkJob job = world.flink.lastJob();
-    if (job == null || !spec.metBy(job.attempt.version()) || !job.program.sound()) {
+    FlinkJob job = world.statePromises.last();
+    if (job == null
+        || !world.promises.meets(spec, job.attempt, job.reachedEndOfInput)
+        || !job.program.sound()) {
       return false;
     }
     if (job.reachedEndOfInput) {
@@ -165,9 +166,14 @@ final class History {
         && job.running()
         && status.clusters().size() == 1
         && status.candidate() == null
-        && world.kubernetes.pods.size() == 2
         && world.kubernetes.pods.stream()
-            .allMatch(pod -> pod.answers() && pod.deletionDue == null && pod.owner.up);
+            .allMatch(
+                pod ->
+                    pod.cluster == job.jobManager.pod.cluster
+                        && pod.role != Role.SUBMITTER
+                        && (pod.partition == 0
+                            ? pod.owner.up && pod.answers() && pod.deletionDue == null
+                            : pod.role == Role.TASK_MANAGER && pod.deletionDue != null));
   }
 
   /** P5. Returns false if a request from the time of the faults still had an effect. */
@@ -191,91 +197,6 @@ final class History {
     return true;
   }
 
-  /**
-   * Whether the spec really cannot be put in place, status says so, and the job is looked after.
-   */
-  private boolean explained(boolean faultsMayCount) {
-    FlinkDeploymentStatus status = world.status();
-    if (status.ready() && world.session != null && status.tenancy().moveFailure() != null) {
-      // A failure to move that is not tried again waits for an edit.
-      return faultsMayCount
-          && status.observedGeneration() == world.spec().generation
-          && status.tenancy().moveFailure().retryAt() == null;
-    }
-    if (status.ready()
-        || status.observedGeneration() != world.spec().generation
-        || STEPS.contains(status.reason())) {
-      return false;
-    }
-    Run run = status.current();
-    Program running = run == null ? null : world.user.program(run.attempt());
-    boolean staysFailed =
-        run != null
-            && run.end() != null
-            && run.end().outcome() == Outcome.FAILED
-            && world.observer.intent().policy().restartPolicy() == RestartPolicy.NEVER;
-    boolean givenUp = status.upgradeFailure() != null && status.upgradeFailure().retryAt() == null;
-    return (impossible(run, running)
-            || (faultsMayCount
-                && (givenUp || staysFailed)
-                && (world.session == null || world.session.ready())))
-        && (run == null || staysFailed || lookedAfter(status, run, running));
-  }
-
-  private boolean impossible(Run run, Program running) {
-    Spec spec = world.spec();
-    boolean cannotStop = running != null && running.flaw() == Flaw.NEVER_SNAPSHOTS;
-    if (!spec.valid() || (cannotStop && world.status().reason().equals("SavepointFailed"))) {
-      return true;
-    }
-    if (spec.suspended) {
-      return false;
-    }
-    if (!spec.program.sound() || (noRoomForTwo() && run != null && run.end() == null)) {
-      return true;
-    }
-    boolean redeploys = run != null && spec.redeploys(run.attempt().version());
-    if (redeploys && !world.listings.offers(spec)) {
-      return true;
-    }
-    if (run != null && !redeploys && spec.stateless()) {
-      return false;
-    }
-    if (run != null && !redeploys && running.mounted() != spec.program.mounted()) {
-      return true;
-    }
-    if (cannotStop && running.volume() == Program.Volume.NONE) {
-      return true;
-    }
-    Volumes.Saved state = world.user.stateOf(redeploys ? null : run, spec.program);
-    return state != null && state.schema() != spec.program.schema() && !spec.allowNonRestoredState;
-  }
-
-  private boolean noRoomForTwo() {
-    return world.kubernetes.limit != Limit.NONE
-        && world.observer.intent().policy().strategy() == UpgradeStrategy.HANDOVER;
-  }
-
-  /** While a spec cannot be put in place, the last good version runs if it can. */
-  private boolean lookedAfter(FlinkDeploymentStatus status, Run run, Program running) {
-    if (status.suspended() || !world.kubernetes.revisions.containsKey(running.revision())) {
-      return true;
-    }
-    if (!running.sound()) {
-      Fallback fallback = status.fallback();
-      Program good = fallback == null ? null : world.user.program(fallback.run().attempt());
-      // Pods with other storage cannot make sure that the failed version took no checkpoint.
-      return good == null
-          || noRoomForTwo()
-          || good.mounted() != running.mounted()
-          || !world.kubernetes.revisions.containsKey(good.revision());
-    }
-    FlinkJob job = world.flink.lastJob();
-    return job != null
-        && job.attempt.equals(run.attempt())
-        && (job.running() || job.reachedEndOfInput);
-  }
-
   private void await(String what, BooleanSupplier done) {
     long start = time.now();
     while (!done.getAsBoolean()) {
@@ -289,14 +210,23 @@ final class History {
     }
   }
 
-  /** Under lostNodePolicy Wait that is a person's job, and the conditions ask for it. */
+  /**
+   * A person does what the conditions ask for. Those of a deleted session can only say where to
+   * look.
+   */
   private void removeLostNodesIfAskedTo() {
-    // Nobody forces out the pods that a session has left behind under Wait.
+    String asked =
+        world.status().conditions().stream().map(StatusCondition::message).findFirst().orElse("")
+            + (world.session == null ? "" : world.session.message());
     boolean orphans = world.session != null && world.session.leftPodsBehind();
-    if ((orphans || world.observer.intent().policy().lostNodePolicy() == LostNodePolicy.WAIT)
-        && (world.kubernetes.resource().deletedAt() == null || world.session != null)) {
-      List<Pod> lost = world.kubernetes.pods.stream().filter(pod -> pod.nodeLost).toList();
-      lost.forEach(world.kubernetes::powerOff);
+    for (Pod pod : List.copyOf(world.kubernetes.pods)) {
+      if (pod.nodeLost
+          && (orphans
+              || asked.matches("(?s).*kubectl delete pod( \\S+)* " + pod.owner.name + " .*"))) {
+        world.time.tell("user", "switches off the node of {}", pod);
+        world.reached.add(Situation.POD_DELETED_BY_A_PERSON);
+        world.kubernetes.powerOff(pod);
+      }
     }
   }
 

@@ -4,8 +4,10 @@ import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.Trigger;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** One JobManager process. What it knows dies with it. */
 final class JobManager {
@@ -33,7 +35,11 @@ final class JobManager {
         && worker != null
         && worker == taskManager
         && worker.jobManager == this
-        && worker.partition == pod.partition;
+        && hears(worker);
+  }
+
+  private boolean hears(Pod worker) {
+    return worker.process != null && !worker.frozen && worker.partition == pod.partition;
   }
 
   void report(String triggerId, Trigger.State state, String detail) {
@@ -43,9 +49,12 @@ final class JobManager {
   }
 
   /** What a poll finds. Without a job id it asks only for the slots. */
-  FlinkView view(String jobId, String triggerId, boolean withTaskManagers) {
+  FlinkView view(String jobId, String triggerId, List<Pod> taskManagers) {
     Set<String> registered =
-        !withTaskManagers ? null : taskManager == null ? Set.of() : Set.of(taskManager.uid);
+        taskManagers.stream()
+            .filter(this::hears)
+            .map(worker -> worker.uid)
+            .collect(Collectors.toSet());
     if (jobId == null) {
       int slots = taskManager == null ? 0 : Program.SLOTS;
       int running = (int) jobs.values().stream().filter(job -> !job.ended()).count();

@@ -53,7 +53,7 @@ final class Kubernetes {
   }
 
   void store(Spec spec, FlinkDeploymentStatus status, Instant deletedAt) {
-    resource = new Resource(++serial, spec, status, deletedAt);
+    resource = new Resource("uid-" + world.incarnation, ++serial, spec, status, deletedAt);
     status.clusters().stream()
         .filter(berth -> berth.host() != null)
         .forEach(berth -> world.hosts.put(berth.number(), SessionCluster.number(berth.host())));
@@ -77,6 +77,16 @@ final class Kubernetes {
       }
     }
     return null;
+  }
+
+  List<Pod> pods(Role role, int cluster) {
+    List<Pod> found = new ArrayList<>(2);
+    for (Pod pod : pods) {
+      if (pod.role == role && pod.cluster == cluster) {
+        found.add(pod);
+      }
+    }
+    return found;
   }
 
   Pod pod(String uid) {
@@ -117,6 +127,26 @@ final class Kubernetes {
     world.time.tell("kubernetes", "{} is scaled {}", workload.name, up ? "up" : "to zero");
     workload.up = up;
     changed();
+  }
+
+  void addSpares(Workload workload, int spares) {
+    if (workload.role == Role.TASK_MANAGER && workload.replicas != 1 + spares) {
+      world.reached.add(Situation.TASK_MANAGER_ADDED);
+      workload.replicas = 1 + spares;
+      changed();
+    }
+  }
+
+  /** The resource has gone, and the garbage collector deletes what it owned. */
+  void removeResource() {
+    world.sweeper.follow(FlinkDeploymentStatus.NEW, false);
+    List.copyOf(workloads).stream()
+        .filter(workload -> !SessionCluster.owns(workload.cluster))
+        .forEach(this::delete);
+    if (world.session != null) {
+      world.session.passSoon();
+    }
+    resourceRemoved = true;
   }
 
   void delete(Workload workload) {
@@ -186,7 +216,7 @@ final class Kubernetes {
     } else if (pod.process == null) {
       start(pod);
     }
-    world.flink.register(pod.cluster);
+    world.flink.wakes(pod);
     changed();
   }
 
@@ -215,6 +245,7 @@ final class Kubernetes {
   private void stopProcess(Pod pod) {
     if (pod.process != null) {
       pod.process = null;
+      pod.frozen = false;
       world.flink.processEnded(pod);
       changed();
     }
@@ -239,7 +270,7 @@ final class Kubernetes {
       boolean wantsPod =
           workload.role == Role.SUBMITTER
               ? !workload.madeItsPod
-              : workload.up && pod(workload.role, workload.cluster) == null;
+              : workload.up && pods(workload.role, workload.cluster).size() < workload.replicas;
       Trouble refusal =
           wantsPod && limit == Limit.QUOTA ? lackOfRoom(workload, Trouble.Kind.REFUSED) : null;
       if (!Objects.equals(refusal, workload.refusal)) {
@@ -303,6 +334,7 @@ final class Kubernetes {
       pod.trouble = new Trouble(Trouble.Kind.NOT_STARTING, "it keeps exiting", false);
     } else {
       pod.process = pod.uid + "/" + pod.starts++;
+      pod.startedAt = world.time.instant();
       world.time.tell("kubernetes", "{} runs", pod.process);
       world.flink.processStarted(pod);
     }

@@ -47,7 +47,7 @@ final class Listings {
     world.time.tell("user", "asks for the {} {}", savepoint ? "savepoint" : "checkpoint", name);
     add(
         name,
-        spec(savepoint, null, true, backoffLimit),
+        spec(savepoint, null, world.time.percent(60), backoffLimit),
         Occasion.MANUAL,
         0,
         FlinkStateSnapshotStatus.NEW);
@@ -55,7 +55,28 @@ final class Listings {
 
   void deleteByHand(SnapshotView snapshot) {
     world.time.tell("user", "deletes {}", snapshot.name());
+    if (snapshot.spec().disposesOnDelete()) {
+      world.snapshotPromises.mayDispose(snapshot);
+    }
     store(snapshot, snapshot.spec(), snapshot.status(), true);
+  }
+
+  /** What the job owned goes with it, and no other resource takes the rest for its own. */
+  void orphan() {
+    byName.values().removeIf(each -> each.deleted() || each.occasion() != Occasion.MANUAL);
+    byName.replaceAll(
+        (name, each) ->
+            new SnapshotView(
+                name,
+                each.uid(),
+                each.createdAt(),
+                each.spec(),
+                each.status(),
+                Occasion.MANUAL,
+                0,
+                false,
+                each.held()));
+    world.observer.childrenChanged();
   }
 
   void receive(Action.ToSnapshot write) {
@@ -64,7 +85,14 @@ final class Listings {
           Math.max(
               lastArrival,
               world.time.now() + world.time.between(1, world.faults.now(3) ? 5 * SECOND : 30));
-      world.time.after(lastArrival - world.time.now(), () -> perform(write));
+      int sender = world.incarnation;
+      world.time.after(
+          lastArrival - world.time.now(),
+          () -> {
+            if (sender == world.incarnation) {
+              perform(write);
+            }
+          });
     }
   }
 
@@ -97,7 +125,7 @@ final class Listings {
   }
 
   private void create(Listing listing) {
-    String name = "listed-" + listing.serial();
+    String name = "listed-" + world.incarnation + "-" + listing.serial();
     if (!byName.containsKey(name)) {
       Taken taken = listing.taken();
       world.time.tell("operator", "lists {} as {}", listing, name);
@@ -149,6 +177,9 @@ final class Listings {
       FlinkStateSnapshotSpec spec,
       FlinkStateSnapshotStatus status,
       boolean deleted) {
+    if (status.path() != null) {
+      world.snapshotPromises.pathOf(old.uid(), status.path());
+    }
     SnapshotView next =
         new SnapshotView(
             old.name(),

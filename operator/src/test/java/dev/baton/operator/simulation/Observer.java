@@ -201,8 +201,7 @@ final class Observer {
             && run.attempt().cluster() == number
             && run.end() != null
             && !run.end().fenced();
-    return cluster != null
-        && (cluster.state() == ClusterState.UP || (cluster.host() != null && unfenced));
+    return cluster != null && (cluster.state() == ClusterState.UP || unfenced);
   }
 
   private boolean pollJobManager(int cluster, Pod pod) {
@@ -226,7 +225,7 @@ final class Observer {
           pod.jobManager.view(
               hosts ? run.attempt().jobId() : null,
               triggered ? stop.triggerId() : null,
-              hosts && anyNodeLost());
+              world.kubernetes.pods(Role.TASK_MANAGER, pod.cluster));
       if (view instanceof FlinkView.KnownJob job && last instanceof FlinkView.KnownJob known) {
         view = hurried(job, known);
       }
@@ -269,15 +268,6 @@ final class Observer {
         job.vitals());
   }
 
-  private boolean anyNodeLost() {
-    for (Cached child : children) {
-      if (child.view() != null && child.view().nodeLost()) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   private boolean pollSubmitter(PodView view, Pod pod) {
     if (pod != null) {
       Gate gate = pod.submitter.state();
@@ -294,23 +284,10 @@ final class Observer {
   }
 
   Intent intent() {
-    Spec spec = resource.spec();
-    Run run = resource.status().current();
-    Spec ruling =
-        spec.valid() || run == null
-            ? spec
-            : world.kubernetes.revisions.getOrDefault(run.attempt().version().revision(), spec);
-    return new Intent(
-        "uid",
-        spec.generation,
-        resource.deletedAt(),
-        spec.valid() ? spec.version() : null,
-        spec.valid() ? null : "spec.job.parallelism is -1",
-        ruling.policy(spec.savepointNonce),
-        null);
+    return resource.spec().intent(resource.uid(), resource.deletedAt(), resource.status());
   }
 
-  Observation observe() {
+  Observation observe(Intent intent) {
     FlinkDeploymentStatus status = resource.status();
     Map<Integer, ClusterView> clusters = new HashMap<>(4);
     for (Cluster cluster : status.clusters()) {
@@ -325,7 +302,7 @@ final class Observer {
     Map<Integer, SubmitterView> submitters = new HashMap<>(4);
     Map<String, RevisionView> revisions = new HashMap<>(8);
     if (resource.spec().valid()) {
-      revisions.put(resource.spec().program.revision(), revision(resource.spec().program));
+      revisions.put(resource.spec().program.revision(), resource.spec().program.view());
     }
     Run run = status.current();
     if (run != null) {
@@ -347,16 +324,18 @@ final class Observer {
     int highest = 0;
     boolean leftovers = false;
     for (Cached child : children) {
-      leftovers |= child.owner().cluster == Kubernetes.PREDECESSOR;
-      if (child.view() == null && child.owner().role != Role.SUBMITTER && world.session == null) {
+      leftovers |= world.earlier(child.owner().cluster);
+      if (child.view() == null
+          && !world.earlier(child.owner().cluster)
+          && child.owner().role != Role.SUBMITTER
+          && world.session == null) {
         highest = Math.max(highest, child.owner().cluster);
       }
     }
     boolean noPods =
         resource.deletedAt() != null
             && world.kubernetes.pods.stream()
-                .allMatch(
-                    p -> p.cluster == Kubernetes.PREDECESSOR || SessionCluster.owns(p.cluster));
+                .allMatch(p -> world.earlier(p.cluster) || SessionCluster.owns(p.cluster));
     return new Observation(
         clusters,
         submitters,
@@ -365,11 +344,11 @@ final class Observer {
         highest,
         noPods,
         world.session == null ? Sharing.NONE : world.session.hosts(),
-        shelf(status));
+        shelf(intent, status));
   }
 
-  private Shelf shelf(FlinkDeploymentStatus status) {
-    String named = intent().policy().restoring().snapshotName();
+  private Shelf shelf(Intent intent, FlinkDeploymentStatus status) {
+    String named = intent.policy().restoring().snapshotName();
     Sweep sweep = status.retention() == null ? null : status.retention().sweep();
     return new Shelf(
         snapshots,
@@ -398,12 +377,7 @@ final class Observer {
       }
     }
     return state == ClusterState.RETIRED
-        ? new ClusterView(
-            pods,
-            host == null ? null : flink,
-            pods.isEmpty() && world.kubernetes.gone(number),
-            null,
-            host)
+        ? new ClusterView(pods, flink, pods.isEmpty() && world.kubernetes.gone(number), null, host)
         : new ClusterView(pods, flink, false, trouble, host);
   }
 
@@ -435,27 +409,17 @@ final class Observer {
   private void addRevision(Map<String, RevisionView> revisions, Attempt attempt) {
     Spec record = world.kubernetes.revisions.get(attempt.version().revision());
     if (record != null) {
-      revisions.put(attempt.version().revision(), revision(record.program));
+      revisions.put(attempt.version().revision(), record.program.view());
     }
-  }
-
-  private static RevisionView revision(Program program) {
-    return new RevisionView(
-        Program.SLOTS,
-        program.volume() == Program.Volume.NONE ? null : Volumes.SAVEPOINTS,
-        List.of("spec.image"),
-        Program.SLOTS,
-        1,
-        false);
   }
 
   private Observation.Leftovers leftovers() {
     List<String> workloads = new ArrayList<>();
     List<PodView> pods = new ArrayList<>();
     for (Cached child : children) {
-      if (child.owner().cluster == Kubernetes.PREDECESSOR && child.view() == null) {
+      if (world.earlier(child.owner().cluster) && child.view() == null) {
         workloads.add(child.owner().name);
-      } else if (child.owner().cluster == Kubernetes.PREDECESSOR) {
+      } else if (world.earlier(child.owner().cluster)) {
         pods.add(child.view());
       }
     }

@@ -16,6 +16,7 @@ import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
+import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.Shelf;
 import dev.baton.operator.observation.SnapshotView;
 import dev.baton.operator.observation.SubmitterView;
@@ -63,7 +64,12 @@ enum PlantedBug {
       String initial = intent.policy().initialSavepointPath();
       return action instanceof Action.Release release && initial != null
           ? new Action.Release(
-              release.attempt(), release.pod(), initial, release.allowNonRestoredState())
+              release.attempt(),
+              release.pod(),
+              initial,
+              release.allowNonRestoredState(),
+              false,
+              release.lineage())
           : action;
     }
   },
@@ -145,10 +151,47 @@ enum PlantedBug {
               view.flink(),
               true,
               null,
-              new ClusterView.HostView(view.jobManagers(), true))
+              new ClusterView.HostView(view.host().pods(), true))
           : view;
     }
   },
+
+  OVERLOOKS_A_SILENT_TASK_MANAGER(Promise.ONE_RUN) {
+    @Override
+    ClusterView seen(ClusterView view) {
+      return new ClusterView(
+          view.pods().stream().filter(pod -> pod.role() != PodView.Role.TASK_MANAGER).toList(),
+          view.flink(),
+          view.gone(),
+          view.trouble(),
+          view.host());
+    }
+  },
+
+  OVERLOOKS_ITS_PREDECESSOR(Promise.NO_LOST_STATE) {
+    @Override
+    Gate.Answer heard(Gate.Answer answer, FlinkDeploymentStatus status) {
+      return answer.predecessor() == null ? answer : nothing(answer);
+    }
+  },
+
+  OVERLOOKS_REQUESTED_SAVEPOINTS(Promise.NO_LOST_STATE) {
+    @Override
+    Action sent(Action action, Intent intent, FlinkDeploymentStatus status) {
+      return action instanceof Action.Search search && search.run() != null
+          ? new Action.Search(
+              search.attempt(),
+              search.id(),
+              search.scope(),
+              new Action.Searched(
+                  search.run().jobId(), search.run().storage().withSavepointDirectories(List.of())),
+              search.otherwise())
+          : action;
+    }
+  },
+
+  /** Planted in {@link Sweeper}. */
+  SWEEPS_WHAT_WAS_GIVEN_UP(Promise.KEEPS_WHAT_IS_NEEDED),
 
   /** Planted in {@link Sweeper}. */
   DELETES_SHARED_FILES(Promise.KEEPS_WHAT_IS_NEEDED),
@@ -312,8 +355,13 @@ enum PlantedBug {
         : with(status, status.clusters(), change.apply(status.current()));
   }
 
-  private static FlinkDeploymentStatus with(
+  static FlinkDeploymentStatus with(
       FlinkDeploymentStatus status, List<Cluster> clusters, Run current) {
+    return with(status, status.sequence(), clusters, current);
+  }
+
+  static FlinkDeploymentStatus with(
+      FlinkDeploymentStatus status, int sequence, List<Cluster> clusters, Run current) {
     return new FlinkDeploymentStatus(
         status.observedGeneration(),
         status.conditions(),
@@ -321,7 +369,7 @@ enum PlantedBug {
         status.ready(),
         status.reason(),
         status.jobStatus(),
-        status.sequence(),
+        sequence,
         clusters,
         status.candidate(),
         current,
@@ -337,6 +385,9 @@ enum PlantedBug {
         status.error(),
         status.taskManager(),
         status.snapshots(),
-        status.retention());
+        status.retention(),
+        status.uid(),
+        status.actedOn(),
+        status.acceptedSettings());
   }
 }

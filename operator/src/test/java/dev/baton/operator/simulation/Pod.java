@@ -21,6 +21,10 @@ final class Pod {
   String process;
 
   int starts;
+  Instant startedAt;
+
+  /** Whether its process is halted, as by an endless garbage collection. */
+  boolean frozen;
 
   /** The partition that its node is in; 0 is the one with the API server and the operator. */
   int partition;
@@ -41,7 +45,7 @@ final class Pod {
   }
 
   boolean answers() {
-    return process != null && partition == 0;
+    return process != null && partition == 0 && !frozen;
   }
 
   PodView view() {
@@ -54,7 +58,8 @@ final class Pod {
         process,
         deletionDue,
         nodeLost,
-        owner.highlyAvailable ? owner.name : null);
+        owner.highlyAvailable ? owner.name : null,
+        process == null ? null : startedAt);
   }
 
   @Override

@@ -1,12 +1,17 @@
 package dev.baton.operator.simulation;
 
+import dev.baton.api.config.SharedMounts;
+import dev.baton.operator.observation.RevisionView;
+import java.util.List;
+
 /**
  * What a revision really is, which the operator can only find out by trying it.
  *
+ * @param code two revisions with the same code differ only in how they run
  * @param schema programs restore each other's state only if this is the same
  * @param volume what is mounted at the state directories, whose paths are always the same
  */
-record Program(String revision, Flaw flaw, Kind kind, int schema, Volume volume) {
+record Program(String revision, String code, Flaw flaw, Kind kind, int schema, Volume volume) {
   static final int SLOTS = 2;
 
   enum Flaw {
@@ -37,6 +42,29 @@ record Program(String revision, Flaw flaw, Kind kind, int schema, Volume volume)
     NONE
   }
 
+  Program(String revision, Flaw flaw, Kind kind, int schema, Volume volume) {
+    this(revision, revision, flaw, kind, schema, volume);
+  }
+
+  /** As a submitter builds it for a spec that keeps state. */
+  Program withDefaultCheckpoints() {
+    return kind == Kind.WITHOUT_CHECKPOINT_INTERVAL && volume != Volume.NONE
+        ? new Program(revision, code, flaw, Kind.STREAMING, schema, volume)
+        : this;
+  }
+
+  RevisionView view() {
+    return new RevisionView(
+        SLOTS,
+        volume == Volume.NONE ? null : Volumes.SAVEPOINTS,
+        List.of("spec.image"),
+        SLOTS,
+        1,
+        false,
+        code,
+        SharedMounts.UNKNOWN);
+  }
+
   boolean sound() {
     return flaw == Flaw.NONE;
   }
@@ -52,6 +80,17 @@ record Program(String revision, Flaw flaw, Kind kind, int schema, Volume volume)
 
   @Override
   public String toString() {
-    return revision + "(" + kind + ", flaw " + flaw + ", schema " + schema + ", " + volume + ")";
+    return revision
+        + "(code "
+        + code
+        + ", "
+        + kind
+        + ", flaw "
+        + flaw
+        + ", schema "
+        + schema
+        + ", "
+        + volume
+        + ")";
   }
 }

@@ -7,11 +7,10 @@ import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Setback;
 import dev.baton.api.status.StatusCondition;
-import dev.baton.operator.decide.Action;
+import dev.baton.api.status.Version;
 import dev.baton.operator.decide.Decision;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
@@ -22,13 +21,12 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The safety promises, judged by what really happened and by what the user really asked for. */
 final class Promises {
@@ -47,29 +45,15 @@ final class Promises {
 
   private final World world;
 
-  /** The resource's newest snapshot; null if it has none, or its job has finished. */
-  private Saved newest;
-
-  /** The job that wrote it or finished; null before any has. */
-  private FlinkJob author;
-
-  private long authorGeneration = 1;
-  private boolean searchFailedSince;
-
-  /** The generation that each job was released under. */
-  private final Map<FlinkJob, Long> generations = new HashMap<>();
-
   /** What main() has built since the last submission, each with the newest state at that time. */
   private final List<Built> built = new ArrayList<>();
 
   private record Built(Program program, Saved newest) {}
 
-  private final Set<Integer> storageFailedFor = new HashSet<>();
+  /** Every attempt whose main() has built a job. Any of them may have been released. */
+  private final List<Attempt> everBuilt = new ArrayList<>();
 
-  /**
-   * Session jobs that have lost their place, or that were taken for lost and so must be cancelled.
-   */
-  private final Set<Integer> givenUp = new HashSet<>();
+  private final Set<Integer> storageFailedFor = new HashSet<>();
 
   private final Set<Integer> released = new HashSet<>();
   private final Deque<Long> recentAttempts = new ArrayDeque<>();
@@ -78,97 +62,50 @@ final class Promises {
     this.world = world;
   }
 
-  Saved newest() {
-    return newest;
-  }
-
-  void snapshotCompleted(FlinkJob job, Saved snapshot) {
-    if (job.attempt.cluster() != Kubernetes.PREDECESSOR) {
-      newest = snapshot;
-      author = job;
-      authorGeneration = generations.get(job);
-      searchFailedSince = false;
-    }
-  }
-
-  void finished(FlinkJob job) {
-    snapshotCompleted(job, null);
-  }
-
   void storageFailed(Attempt attempt) {
     storageFailedFor.add(attempt.number());
-    searchFailedSince = true;
   }
 
-  void built(Program program) {
-    built.add(new Built(program, newest));
+  void built(Attempt attempt, Program program) {
+    everBuilt.add(attempt);
+    built.add(new Built(program, world.statePromises.newest()));
   }
 
-  /** P1, and the half of P2 that is about finished jobs. */
-  void submitted(FlinkJob job, Action.Release release, long generation) {
-    generations.put(job, generation);
+  void submitted(FlinkJob job) {
+    built.clear();
     Run run = world.status().current();
-    if (run != null && run.end() != null) {
+    if (run != null && run.end() != null && run.attempt().equals(job.attempt)) {
       world.reached.add(Situation.SUBMITTED_AFTER_BEING_GIVEN_UP);
     }
-    if (author != null && author.reachedEndOfInput && !askedToRunAgain()) {
-      throw new Violation(Promise.ONE_RUN, author + " finished, and " + job + " runs it again");
-    }
-    String path = release.restorePath();
-    // A stateless spec lets the newest state go, and a rollback returns to the last good version's.
-    boolean statelessRollback =
-        job.attempt.purpose() == Purpose.ROLLBACK
-            && askedSince(authorGeneration + 1, Spec::stateless);
-    if (!mayStartFrom(path) && !hiddenFromUnrecordedRun(path) && !statelessRollback) {
-      throw new Violation(
-          Promise.NO_LOST_STATE, job + " starts from " + path + ", but the newest is " + newest);
-    }
-    Saved source = path == null ? null : world.volumes.read(path, job.program);
-    if (source != null
-        && source.schema() != job.program.schema()
-        && !askedSince(1, spec -> spec.allowNonRestoredState)) {
-      throw new Violation(Promise.NO_LOST_STATE, job + " drops part of " + path + " unasked");
-    }
   }
 
-  private boolean mayStartFrom(String path) {
-    if (author == null) {
-      return askedSince(1, spec -> Objects.equals(path, spec.initialSavepointPath))
-          || (path == null && askedSince(1, Spec::stateless));
-    }
-    return Objects.equals(path, newest == null ? null : newest.path())
-        || askedSince(
-            authorGeneration,
-            spec ->
-                (path == null && spec.stateless())
-                    || (spec.redeploys(author.attempt.version())
-                        && Objects.equals(path, spec.initialSavepointPath)));
+  /** The last job's program, and those that may have been released since without reaching Flink. */
+  Stream<Program> tried() {
+    return Stream.concat(
+        Stream.ofNullable(world.statePromises.last()).map(job -> job.program),
+        built.stream().map(Built::program));
   }
 
-  /** A job without a state directory leaves no attempt record by which to tell other storage. */
-  private boolean hiddenFromUnrecordedRun(String path) {
-    return newest != null
-        && author.program.volume() == Program.Volume.NONE
-        && Objects.equals(path, author.restorePath)
-        && askedSince(authorGeneration, spec -> !newest.visibleTo(spec.program));
+  /**
+   * Whether that attempt is all that the spec asks for. A nonce that is removed or has had its turn
+   * asks for nothing.
+   */
+  boolean meets(Spec spec, Attempt attempt, boolean finished) {
+    Program program = world.user.program(attempt);
+    return (finished
+            ? program.code().equals(spec.program.code())
+            : program.revision().equals(spec.program.revision()))
+        && meets(spec.restartNonce, Version::restartNonce, attempt)
+        && meets(spec.redeployNonce, Version::savepointRedeployNonce, attempt);
   }
 
-  private boolean askedToRunAgain() {
-    // A stateless job does not wait for an archive that cannot be read, nor consult it to resume.
-    boolean unknowable =
-        askedSince(authorGeneration, Spec::stateless)
-            && (searchFailedSince || askedSince(authorGeneration, spec -> spec.suspended));
-    return unknowable
-        || askedSince(authorGeneration, spec -> !spec.metBy(author.attempt.version()));
-  }
-
-  private boolean askedSince(long generation, Predicate<Spec> wish) {
-    for (Spec spec : world.user.specs) {
-      if (spec.generation >= generation && spec.valid() && wish.test(spec)) {
-        return true;
-      }
-    }
-    return false;
+  private boolean meets(Long nonce, Function<Version, Long> field, Attempt attempt) {
+    return nonce == null
+        || nonce.equals(field.apply(attempt.version()))
+        || everBuilt.stream()
+            .anyMatch(
+                each ->
+                    each.number() < attempt.number() && nonce.equals(field.apply(each.version())));
   }
 
   /** P2. */
@@ -182,9 +119,10 @@ final class Promises {
 
   /** P4: a stop takes a wish to have no job, or a successor that is known to be able to start. */
   void operatorStops(FlinkJob job) {
-    long since = generations.get(job);
+    long since = world.statePromises.generationOf(job);
     if (job.running()
-        && !givenUp.contains(job.attempt.number())
+        && !world.earlier(job.attempt.number())
+        && !world.faults.mayHaveCostAJobItsPlace()
         && world.kubernetes.resource().deletedAt() == null
         && !askedSince(since, spec -> spec.suspended)
         && built.stream().noneMatch(successor -> canFollow(successor, job, since))) {
@@ -209,10 +147,10 @@ final class Promises {
     boolean restores =
         state == null
             || !state.path().contains(job.attempt.jobId())
-            || askedSince(since, spec -> spec.stateless() || spec.redeploys(job.attempt.version()))
+            || askedSince(
+                since, spec -> spec.stateless() || world.statePromises.redeploys(spec, job))
             || (state.visibleTo(program)
-                && (state.schema() == program.schema()
-                    || askedSince(1, spec -> spec.allowNonRestoredState)));
+                && (state.schema() == program.schema() || askedSince(1, Spec::lenient)));
     return starts && restores;
   }
 
@@ -252,7 +190,7 @@ final class Promises {
     int second = 0;
     int unreleased = 0;
     for (Pod pod : world.kubernetes.pods) {
-      if (pod.cluster == Kubernetes.PREDECESSOR || SessionCluster.owns(pod.cluster)) {
+      if (world.earlier(pod.cluster) || SessionCluster.owns(pod.cluster)) {
         continue;
       }
       if (first == 0 || first == pod.cluster) {
@@ -279,13 +217,11 @@ final class Promises {
   /** P6. */
   void statusWritten(Spec spec, FlinkDeploymentStatus before, FlinkDeploymentStatus status) {
     Run run = status.current();
-    if (run != null && released.add(run.attempt().number())) {
-      built.clear();
+    if (status.observedGeneration() < 0) {
+      return; // It has only forgotten the status of a backup.
     }
-    if (run != null
-        && status.tenancy() != null
-        && (status.tenancy().host() == null || run.end() != null)) {
-      givenUp.add(run.attempt().number());
+    if (run != null) {
+      released.add(run.attempt().number());
     }
     checkPods();
     List<StatusCondition> conditions = status.conditions();
@@ -296,7 +232,7 @@ final class Promises {
         spec.valid()
             && (spec.suspended
                 ? world.flink.jobs.stream().noneMatch(this::ownAndProcessing)
-                : run != null && spec.metBy(run.attempt().version()));
+                : run != null && meets(spec, run.attempt(), finishedLast()));
     if (status.ready() && !inPlace) {
       throw new Violation(Promise.SAYS_WHY, "Ready is true, but this is not in place: " + spec);
     }
@@ -305,11 +241,20 @@ final class Promises {
     }
     if (blamesStorage(before.upgradeFailure(), status.upgradeFailure())
         || blamesStorage(before.recoveryFailure(), status.recoveryFailure())) {
-      boolean borrowed = run != null && !run.storage().recorded();
+      boolean borrowed = tried().anyMatch(program -> program.volume() == Program.Volume.NONE);
       if (!borrowed && !storageFailedFor.contains(before.candidate().attempt().number())) {
         throw new Violation(Promise.SAYS_WHY, "storage is blamed, but has done nothing wrong");
       }
     }
+  }
+
+  private boolean finishedLast() {
+    FlinkJob last = world.statePromises.last();
+    return last != null && last.reachedEndOfInput;
+  }
+
+  private boolean askedSince(long generation, Predicate<Spec> wish) {
+    return world.user.askedSince(generation, wish);
   }
 
   private static boolean blamesStorage(Setback before, Setback after) {
@@ -317,7 +262,7 @@ final class Promises {
   }
 
   private boolean ownAndProcessing(FlinkJob job) {
-    return job.processing() && job.attempt.cluster() != Kubernetes.PREDECESSOR;
+    return job.processing() && !world.earlier(job.attempt.cluster());
   }
 
   /** With nothing new to see, the decision must stand until the time that it asked for. */

@@ -3,8 +3,7 @@ package dev.baton.operator.simulation;
 import static dev.baton.operator.simulation.Timeline.MINUTE;
 import static dev.baton.operator.simulation.Timeline.SECOND;
 
-import dev.baton.api.config.Policy;
-import dev.baton.api.spec.LostNodePolicy;
+import dev.baton.api.config.PolicySettings;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Cluster;
@@ -75,7 +74,11 @@ final class Reconciler {
 
   private void pass() {
     Resource read = world.observer.resource();
-    if (down || read == null || world.kubernetes.resourceRemoved) {
+    // Every write and every confirmation is locked on the UID.
+    if (down
+        || read == null
+        || world.kubernetes.resourceRemoved
+        || !read.uid().equals(world.kubernetes.resource().uid())) {
       return;
     }
     if (world.session != null && world.session.unheardOf() && !read.status().clusters().isEmpty()) {
@@ -83,7 +86,7 @@ final class Reconciler {
     }
     passes++;
     Intent intent = world.observer.intent();
-    Observation seen = world.observer.observe();
+    Observation seen = world.observer.observe(intent);
     Instant now = world.time.instant();
     Decision decision = world.bug.decide(intent, read.status(), seen, now);
     boolean differs = !decision.status().equals(read.status());
@@ -138,6 +141,7 @@ final class Reconciler {
     Resource stored = world.kubernetes.resource();
     world.kubernetes.store(stored.spec(), decision.status(), stored.deletedAt());
     writes++;
+    world.user.mayBackUp(decision.status());
     Chronicle.statusWritten(world, stored.status(), decision);
     world.promises.statusWritten(read.spec(), read.status(), decision.status());
     world.snapshotPromises.statusWritten(decision.status());
@@ -169,14 +173,7 @@ final class Reconciler {
     }
     if (decision.children() == Children.REMOVE && !dies()) {
       world.time.tell("operator", "drops the finalizer");
-      world.sweeper.follow(FlinkDeploymentStatus.NEW, false);
-      List.copyOf(world.kubernetes.workloads).stream()
-          .filter(workload -> !SessionCluster.owns(workload.cluster))
-          .forEach(world.kubernetes::delete);
-      if (world.session != null) {
-        world.session.passSoon();
-      }
-      world.kubernetes.resourceRemoved = true;
+      world.kubernetes.removeResource();
     } else if (decision.children() != Children.LEAVE) {
       setChildren(read.spec(), decision.status(), decision.children() == Children.MAINTAIN);
     }
@@ -204,7 +201,7 @@ final class Reconciler {
       world.listings.receive(write);
       return;
     } else {
-      arrival = () -> force((Action.ForceDelete) action, intent.policy());
+      arrival = () -> deletePod(action);
     }
     world.time.tell("operator", "sends {}", action);
     int copies = world.faults.now(5) ? 0 : world.faults.now(5) ? 2 : 1;
@@ -213,22 +210,13 @@ final class Reconciler {
     }
   }
 
-  void force(Action.ForceDelete request, Policy policy) {
-    Pod pod = world.kubernetes.pod(request.uid());
-    if (pod == null) {
-      return;
-    }
-    world.reached.add(Situation.POD_FORCED);
-    world.kubernetes.forceDelete(pod);
-    // The documented trade-off: Replace takes it that no whole job runs on behind a partition.
-    Pod worker = pod.jobManager == null ? null : pod.jobManager.taskManager;
-    if (policy.lostNodePolicy() == LostNodePolicy.REPLACE
-        && worker != null
-        && worker.partition != 0
-        && worker.partition == pod.jobManager.pod.partition
-        && pod.deletionDue != null
-        && world.time.instant().isAfter(pod.deletionDue.plus(policy.fenceTimeout()))) {
-      world.kubernetes.powerOff(worker);
+  void deletePod(Action request) {
+    if (request instanceof Action.ForceDelete force && world.kubernetes.pod(force.uid()) != null) {
+      world.reached.add(Situation.POD_FORCED);
+      world.kubernetes.forceDelete(world.kubernetes.pod(force.uid()));
+    } else if (request instanceof Action.DeletePod delete
+        && world.kubernetes.pod(delete.uid()) != null) {
+      world.kubernetes.delete(world.kubernetes.pod(delete.uid()));
     }
   }
 
@@ -245,9 +233,11 @@ final class Reconciler {
       for (Role role : cluster.host() == null ? CLUSTER_ROLES : List.<Role>of()) {
         Workload set = kubernetes.workload(role, cluster.number(), -1);
         if (set == null && mayCreate && cluster.state() != ClusterState.RETIRED) {
-          create(role, cluster.number(), cluster.revision(), null, up);
+          create(status, role, cluster.number(), cluster.revision(), null, up);
         } else if (set != null && set.up != up && (mayCreate || !up) && !dies()) {
           kubernetes.scale(set, up);
+        } else if (set != null) {
+          kubernetes.addSpares(set, cluster.spares());
         }
       }
     }
@@ -259,7 +249,8 @@ final class Reconciler {
     if (mayCreate && candidate != null && candidate.submitterPod() == null) {
       Attempt attempt = candidate.attempt();
       if (kubernetes.workload(Role.SUBMITTER, attempt.cluster(), attempt.number()) == null) {
-        create(Role.SUBMITTER, attempt.cluster(), attempt.version().revision(), attempt, true);
+        create(
+            status, Role.SUBMITTER, attempt.cluster(), attempt.version().revision(), attempt, true);
       }
     }
     for (int i = kubernetes.workloads.size() - 1; i >= 0; i--) {
@@ -274,10 +265,23 @@ final class Reconciler {
     }
   }
 
-  private void create(Role role, int cluster, String revision, Attempt attempt, boolean up) {
+  private void create(
+      FlinkDeploymentStatus status,
+      Role role,
+      int cluster,
+      String revision,
+      Attempt attempt,
+      boolean up) {
     Spec record = world.kubernetes.revisions.get(revision);
     if (record != null && !dies()) {
-      Workload workload = new Workload(role, cluster, record.program, attempt);
+      Workload workload =
+          new Workload(
+              role,
+              cluster,
+              new PolicySettings(status.acceptedSettings()).policy().keepsState()
+                  ? record.program.withDefaultCheckpoints()
+                  : record.program,
+              attempt);
       workload.up = up;
       world.promises.creating(workload);
       world.kubernetes.create(workload);

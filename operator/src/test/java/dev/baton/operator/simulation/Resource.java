@@ -4,4 +4,5 @@ import dev.baton.api.status.FlinkDeploymentStatus;
 import java.time.Instant;
 
 /** The FlinkDeployment at one resourceVersion. */
-record Resource(long version, Spec spec, FlinkDeploymentStatus status, Instant deletedAt) {}
+record Resource(
+    String uid, long version, Spec spec, FlinkDeploymentStatus status, Instant deletedAt) {}

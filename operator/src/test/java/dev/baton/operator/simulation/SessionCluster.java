@@ -2,6 +2,7 @@ package dev.baton.operator.simulation;
 
 import static dev.baton.operator.simulation.Timeline.SECOND;
 
+import dev.baton.api.config.SharedMounts;
 import dev.baton.api.spec.LostNodePolicy;
 import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.Cluster;
@@ -9,7 +10,6 @@ import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Host;
 import dev.baton.api.status.Session;
-import dev.baton.operator.decide.Action;
 import dev.baton.operator.decide.Decider;
 import dev.baton.operator.decide.Decision;
 import dev.baton.operator.decide.Decision.Children;
@@ -47,6 +47,9 @@ final class SessionCluster {
   /** Counts the resources of this name; each has its own UID. */
   private int incarnation;
 
+  /** Whether it has ever been deleted or recreated, which stops its job. */
+  boolean everWithdrawn;
+
   private Spec spec;
   private FlinkDeploymentStatus status;
   private Instant deletedAt;
@@ -56,7 +59,7 @@ final class SessionCluster {
   /** What the job's passes read, as of the session's last. Null until it has had one. */
   private FlinkDeploymentStatus posted;
 
-  private Map<Integer, List<PodView>> postedJobManagers = Map.of();
+  private Map<Integer, List<PodView>> postedPods = Map.of();
 
   SessionCluster(World world) {
     this.world = world;
@@ -77,6 +80,7 @@ final class SessionCluster {
     // A job that cannot be stopped in time is lost with its session, which no mere edit may cause.
     if (status != null && !world.faults.editsOnly && time.percent(14)) {
       time.tell("user", "deletes the session");
+      everWithdrawn = true;
       deletedAt = Objects.requireNonNullElse(deletedAt, time.instant());
       passSoon();
     } else {
@@ -102,6 +106,7 @@ final class SessionCluster {
     }
     spec = spec.next();
     spec.strategy = strategy;
+    everWithdrawn |= strategy == UpgradeStrategy.RECREATE;
     spec.program =
         new Program("s" + revisions.size(), flaw, Program.Kind.STREAMING, 0, Program.Volume.USUAL);
     revisions.put(spec.program.revision(), spec.program);
@@ -131,6 +136,13 @@ final class SessionCluster {
             pod -> owns(pod.cluster) && (status == null || pod.cluster / BASE != incarnation));
   }
 
+  /** What its conditions say. */
+  String message() {
+    return status == null || status.conditions().isEmpty()
+        ? ""
+        : status.conditions().get(0).message();
+  }
+
   void retry() {
     apply(Flaw.NONE, UpgradeStrategy.AUTO);
   }
@@ -143,7 +155,7 @@ final class SessionCluster {
 
   void operatorRestarted() {
     posted = null;
-    postedJobManagers = Map.of();
+    postedPods = Map.of();
     silences.clear();
     passSoon();
   }
@@ -174,7 +186,7 @@ final class SessionCluster {
             && host.uid().equals(String.valueOf(incarnation))
             && status.cluster(host.cluster()).isPresent();
     return new ClusterView.HostView(
-        postedJobManagers.getOrDefault(number(host), List.of()),
+        postedPods.getOrDefault(number(host), List.of()),
         !recorded && world.kubernetes.gone(number(host)));
   }
 
@@ -197,15 +209,7 @@ final class SessionCluster {
       return;
     }
     long thisPass = ++passes;
-    Intent intent =
-        new Intent(
-            String.valueOf(incarnation),
-            spec.generation,
-            deletedAt,
-            spec.version(),
-            null,
-            spec.policy(),
-            null);
+    Intent intent = spec.intent(String.valueOf(incarnation), deletedAt, status);
     Observation seen = observe();
     Instant now = world.time.instant();
     Decision decision = Decider.decide(intent, status, seen, now);
@@ -226,9 +230,7 @@ final class SessionCluster {
       return;
     }
     post(seen);
-    decision
-        .actions()
-        .forEach(action -> world.reconciler.force((Action.ForceDelete) action, intent.policy()));
+    decision.actions().forEach(world.reconciler::deletePod);
     setChildren(decision.children());
     if (decision.wakeAt() != null) {
       world.time.after(
@@ -254,7 +256,16 @@ final class SessionCluster {
         .forEach(
             id ->
                 views.put(
-                    id, new RevisionView(Program.SLOTS, null, List.of("spec.image"), 1, 1, true)));
+                    id,
+                    new RevisionView(
+                        Program.SLOTS,
+                        null,
+                        List.of("spec.image"),
+                        1,
+                        1,
+                        true,
+                        id,
+                        SharedMounts.UNKNOWN)));
     Resource job = world.observer.resource();
     List<Sharing.Tenant> tenants =
         job == null || world.kubernetes.resourceRemoved
@@ -287,17 +298,16 @@ final class SessionCluster {
           number, key -> new FlinkView.Silent(world.time.instant(), "no answer"));
     }
     silences.remove(number);
-    return jobManager.view(null, null, true);
+    return jobManager.view(null, null, world.kubernetes.pods(Role.TASK_MANAGER, number));
   }
 
   private void post(Observation seen) {
     Map<Integer, List<PodView>> jobManagers = new HashMap<>();
     seen.clusters()
-        .forEach(
-            (number, view) -> jobManagers.put(incarnation * BASE + number, view.jobManagers()));
-    if (!status.equals(posted) || !jobManagers.equals(postedJobManagers)) {
+        .forEach((number, view) -> jobManagers.put(incarnation * BASE + number, view.pods()));
+    if (!status.equals(posted) || !jobManagers.equals(postedPods)) {
       posted = status;
-      postedJobManagers = jobManagers;
+      postedPods = jobManagers;
       world.reconciler.passSoon();
     }
   }
@@ -332,6 +342,8 @@ final class SessionCluster {
           kubernetes.create(set);
         } else if (set != null && set.up != up) {
           kubernetes.scale(set, up);
+        } else if (set != null) {
+          kubernetes.addSpares(set, cluster.spares());
         }
       }
     }

@@ -1,16 +1,14 @@
 package dev.baton.operator.simulation;
 
-import dev.baton.api.status.Fallback;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Listing;
 import dev.baton.api.status.Occasion;
 import dev.baton.api.status.Retention;
-import dev.baton.api.status.Run;
-import dev.baton.api.status.Snapshot;
 import dev.baton.api.status.Take;
 import dev.baton.operator.observation.SnapshotView;
 import dev.baton.operator.simulation.Violation.Promise;
 import dev.baton.operator.simulation.Volumes.Saved;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -41,6 +40,13 @@ final class SnapshotPromises {
   private final Map<String, JobManager> witnesses = new HashMap<>();
 
   private final Set<Integer> forNonces = new HashSet<>();
+
+  /**
+   * The FlinkStateSnapshots that a person has deleted together with their data, and their paths.
+   */
+  private final Set<String> disposedOf = new HashSet<>();
+
+  private final Map<String, String> paths = new HashMap<>();
 
   SnapshotPromises(World world) {
     this.world = world;
@@ -92,40 +98,57 @@ final class SnapshotPromises {
     }
   }
 
+  void mayDispose(SnapshotView snapshot) {
+    disposedOf.add(snapshot.uid());
+  }
+
+  void pathOf(String uid, String path) {
+    paths.put(uid, path);
+  }
+
   void expires(SnapshotView snapshot) {
-    Fallback fallback = world.status().fallback();
-    // A snapshot of the version on trial closes the way back.
-    boolean wayBack =
-        fallback != null
-            && snapshot.savepoint()
-            && snapshot.path() != null
-            && snapshot.path().equals(stateOf(fallback.run()))
-            && snapshot.path().equals(stateOf(world.status().current()));
-    if (snapshot.occasion() == Occasion.MANUAL || (wayBack && world.faults.editsOnly)) {
+    Saved state = world.statePromises.state();
+    boolean needed = state != null && state.savepoint() && state.path().equals(snapshot.path());
+    if (snapshot.occasion() == Occasion.MANUAL
+        || (needed
+            && world.faults.editsOnly
+            && !world.user.askedSince(1, spec -> spec.stateless() || spec.redeployNonce != null))) {
       throw new Violation(
           Promise.KEEPS_WHAT_IS_NEEDED,
           snapshot.name()
               + " is given up, although it is "
-              + (wayBack ? "the way back" : "someone's"));
+              + (needed ? "the job's state" : "someone's"));
     }
   }
 
   /** Whatever is needed and whole before a deletion is whole after it. */
   void deletes(Runnable deletion) {
     Map<String, String> needed = new TreeMap<>();
-    FlinkDeploymentStatus status = world.status();
     need(needed, Volumes.IMPORTED.path(), "not Baton's");
     world.listings.all().stream()
         .filter(each -> !each.deleted())
         .forEach(each -> need(needed, each.path(), "listed as " + each.name()));
-    if (status.current() != null) {
-      need(needed, stateOf(status.current()), "the job's state");
+    Set<String> disposed = disposedOf.stream().map(paths::get).collect(Collectors.toSet());
+    boolean retention = world.user.askedSince(1, Spec::setsRetention);
+    if (!retention) {
+      Stream.concat(world.volumes.savepoints(), world.statePromises.givenUp.stream())
+          .map(Saved::path)
+          .filter(path -> !disposed.contains(path))
+          .forEach(path -> need(needed, path, "a savepoint or given up, and no retention is set"));
     }
-    if (status.fallback() != null) {
-      need(needed, stateOf(status.fallback().run()), "the way back");
-    }
-    if (status.candidate() != null && status.candidate().checkedAt() != null) {
-      need(needed, status.candidate().origin().path(), "about to be restored");
+    // A release that never reached Flink may have given it up, as a spec asked.
+    FlinkJob last = world.statePromises.last();
+    Saved state = world.statePromises.state();
+    if (state != null
+        && !((retention || disposed.contains(state.path()))
+            && world.promises.tried().count() > 1
+            && world.user.askedSince(
+                world.statePromises.generationOf(last),
+                spec ->
+                    spec.stateless()
+                        || world.statePromises.redeploys(spec, last)
+                        || world.earlier(last.attempt.number())))) {
+      need(needed, state.path(), "the job's state");
     }
     deletion.run();
     needed.forEach(
@@ -141,17 +164,6 @@ final class SnapshotPromises {
     if (path != null && world.volumes.whole(path) != null) {
       needed.put(path, why);
     }
-  }
-
-  /** What a successor of the run would really have to start from. */
-  private String stateOf(Run run) {
-    for (FlinkJob job : world.flink.jobs) {
-      if (job.attempt.jobId().equals(run.attempt().jobId())
-          && (job.newest != null || job.reachedEndOfInput)) {
-        return job.reachedEndOfInput ? null : job.newest.path();
-      }
-    }
-    return run.launch().restoredFrom() == null ? null : run.launch().restoredFrom().path();
   }
 
   /** Whether no request and no deletion is outstanding. */
@@ -172,18 +184,17 @@ final class SnapshotPromises {
   /** At rest, no more is kept than the spec says, but for what it names and what the job needs. */
   void checkTidy() {
     Spec spec = world.spec();
-    FlinkDeploymentStatus status = world.status();
-    Run run = status.current();
-    if (run == null
-        || status.fallback() != null
+    FlinkJob last = world.statePromises.last();
+    if (last == null
+        || world.earlier(last.attempt.number())
+        || last.newest == null
+        || world.promises.tried().count() > 1
         || spec.scheduled
-        || !world.kubernetes.revisions.containsKey(run.attempt().version().revision())) {
+        || !world.kubernetes.revisions.containsKey(last.program.revision())) {
       return;
     }
-    Snapshot source = run.launch().restoredFrom();
     List<String> needed =
-        Arrays.asList(
-            spec.initialSavepointPath, stateOf(run), source == null ? null : source.path());
+        Arrays.asList(spec.initialSavepointPath, last.newest.path(), last.restorePath);
     long listed =
         world.listings.all().stream()
             .filter(
@@ -192,22 +203,27 @@ final class SnapshotPromises {
                         && (each.occasion() != Occasion.MANUAL || each.deleted())
                         && !needed.contains(each.path()))
             .count();
-    if (listed > spec.keptSnapshots) {
+    if (listed
+        > Objects.requireNonNullElse(
+            spec.keptSnapshots, spec.setsRetention() ? Integer.MAX_VALUE : 10)) {
       throw new Violation(Promise.BOUNDED, listed + " snapshots are kept");
     }
+    // What may have been given up stays, unless the spec keeps that for a minute only.
+    boolean keepsGivenUp =
+        !Duration.ofMinutes(1).equals(spec.keptFor)
+            && world.user.askedSince(
+                1, each -> each.stateless() || each.redeployNonce != null || each.lenient());
     for (FlinkJob job : world.flink.jobs) {
-      Saved left = world.volumes.folder(job.attempt.jobId()).checkpoint;
+      String id = job.attempt.jobId();
+      Saved left = world.volumes.folder(id).checkpoint;
       if (left != null
-          && job.attempt.number() > 0
-          && job.attempt.number() < run.attempt().number()
-          && status.retention().sharedAt() == null
-          && left.visibleTo(world.user.program(run.attempt()))
-          && Stream.of(
-                  needed.stream(),
-                  world.listings.all().stream().map(SnapshotView::path),
-                  Stream.of(status.retention().abandoned()))
-              .flatMap(each -> each)
-              .noneMatch(path -> path != null && path.contains(job.attempt.jobId()))) {
+          && !keepsGivenUp
+          && !world.earlier(job.attempt.number())
+          && !job.equals(last)
+          && left.visibleTo(last.program)
+          && !world.user.askedSince(1, each -> each.claims)
+          && Stream.concat(needed.stream(), world.listings.all().stream().map(SnapshotView::path))
+              .noneMatch(path -> path != null && path.contains(id))) {
         throw new Violation(Promise.BOUNDED, left.path() + " is never deleted");
       }
     }

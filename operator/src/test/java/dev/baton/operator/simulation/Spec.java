@@ -1,153 +1,161 @@
 package dev.baton.operator.simulation;
 
-import dev.baton.api.config.Policy;
-import dev.baton.api.config.Schedule;
-import dev.baton.api.config.SnapshotPolicy;
+import dev.baton.api.config.OptionKeys;
+import dev.baton.api.config.PolicySettings;
+import dev.baton.api.spec.JobState;
 import dev.baton.api.spec.LostNodePolicy;
 import dev.baton.api.spec.RestartPolicy;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.spec.UpgradeStrategy;
+import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Version;
-import dev.baton.operator.simulation.Program.Volume;
+import dev.baton.operator.observation.Intent;
 import java.time.Duration;
-import java.util.Optional;
+import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
 
-/** One generation of the spec. It is edited as a copy, and never once it is applied. */
-final class Spec {
+/**
+ * One generation of the spec. It is edited as a copy, and never once it is applied. What is null is
+ * unset.
+ */
+final class Spec implements Cloneable {
   static final Duration CHECKPOINT_TIMEOUT = Duration.ofMinutes(2);
-  static final Duration FENCE_TIMEOUT = Duration.ofSeconds(230);
-
-  private static final Optional<Schedule> SCHEDULE = Schedule.parse("4 min");
 
   long generation = 1;
   Program program;
   boolean malformed;
-  UpgradeMode mode = UpgradeMode.SAVEPOINT;
+  UpgradeMode mode;
   boolean suspended;
   String initialSavepointPath;
-  boolean allowNonRestoredState;
+  Boolean allowNonRestoredState;
   Long restartNonce;
   Long redeployNonce;
-  RestartPolicy restartPolicy = RestartPolicy.ON_FAILURE;
-  LostNodePolicy lostNodePolicy = LostNodePolicy.REPLACE;
-  UpgradeStrategy strategy = UpgradeStrategy.AUTO;
-  boolean rollback = true;
-  boolean savepointOnDeletion;
+  RestartPolicy restartPolicy;
+  LostNodePolicy lostNodePolicy;
+  UpgradeStrategy strategy;
+  Boolean rollback;
+  Boolean savepointOnDeletion;
+  Boolean resumeFromStorage;
 
   /** If set, the spec names this FlinkStateSnapshot in place of its path. */
   String initialSnapshotName;
 
   Long savepointNonce;
   boolean scheduled;
-  int keptSnapshots = 10;
-  Duration keptFor = Duration.ofDays(1);
+  Integer keptSnapshots;
+  Duration keptFor;
   boolean claims;
 
+  private Intent read;
+
   Spec next() {
-    Spec next = new Spec();
-    next.generation = generation + 1;
-    next.program = program;
-    next.mode = mode;
-    next.suspended = suspended;
-    next.initialSavepointPath = initialSavepointPath;
-    next.allowNonRestoredState = allowNonRestoredState;
-    next.restartNonce = restartNonce;
-    next.redeployNonce = redeployNonce;
-    next.restartPolicy = restartPolicy;
-    next.lostNodePolicy = lostNodePolicy;
-    next.strategy = strategy;
-    next.rollback = rollback;
-    next.savepointOnDeletion = savepointOnDeletion;
-    next.initialSnapshotName = initialSnapshotName;
-    next.savepointNonce = savepointNonce;
-    next.scheduled = scheduled;
-    next.keptSnapshots = keptSnapshots;
-    next.keptFor = keptFor;
-    next.claims = claims;
-    return next;
+    try {
+      Spec next = (Spec) super.clone();
+      next.generation++;
+      next.malformed = false;
+      next.read = null;
+      return next;
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
   }
 
   boolean valid() {
-    return !malformed && (stateless() || program.volume() != Volume.NONE);
+    return !malformed && (mode == null || stateless() || program.volume() != Program.Volume.NONE);
   }
 
   boolean stateless() {
     return mode == UpgradeMode.STATELESS;
   }
 
-  Version version() {
-    return new Version(program.revision(), restartNonce, redeployNonce);
+  boolean lenient() {
+    return Boolean.TRUE.equals(allowNonRestoredState);
   }
 
-  /** Whether a job of that version is what this spec asks for. Removing a nonce asks nothing. */
-  boolean metBy(Version version) {
-    return program.revision().equals(version.revision())
-        && (restartNonce == null || restartNonce.equals(version.restartNonce()))
-        && !redeploys(version);
+  boolean rollsBack() {
+    return rollback == null ? !claims : rollback;
   }
 
-  boolean redeploys(Version version) {
-    return redeployNonce != null && !redeployNonce.equals(version.savepointRedeployNonce());
+  boolean setsRetention() {
+    return keptSnapshots != null || keptFor != null;
   }
 
-  Policy policy() {
-    return policy(savepointNonce);
+  /** Whether a new resource is to pass over what an earlier one has left. */
+  boolean startsAfresh() {
+    return resumeFromStorage == null ? stateless() : !resumeFromStorage;
   }
 
-  Policy policy(Long savepointNonce) {
-    return new Policy(
-        mode,
-        suspended,
-        initialSnapshotName == null ? initialSavepointPath : null,
-        allowNonRestoredState,
-        restartPolicy,
-        lostNodePolicy,
-        strategy,
-        Duration.ofMinutes(2),
-        rollback,
-        Duration.ofMinutes(5),
-        savepointOnDeletion,
-        false,
-        CHECKPOINT_TIMEOUT,
-        FENCE_TIMEOUT,
-        Policy.Cleanup.DEFAULT,
-        Policy.Health.DEFAULT,
-        Policy.Upgrading.DEFAULT,
-        Policy.Deletion.DEFAULT,
-        new Policy.Restoring(initialSnapshotName, false, Optional.empty()),
-        new SnapshotPolicy(
-            new SnapshotPolicy.Series(
-                savepointNonce, scheduled ? SCHEDULE : Optional.empty(), Duration.ofMinutes(1)),
-            SnapshotPolicy.DEFAULT.checkpoints(),
-            true,
-            false,
-            new SnapshotPolicy.History(true, keptSnapshots, keptFor, Optional.empty())));
+  /** As the operator reads it. */
+  Intent intent(String uid, Instant deletedAt, FlinkDeploymentStatus status) {
+    if (read == null) {
+      PolicySettings settings = new PolicySettings(settings());
+      read =
+          new Intent(
+              "",
+              "",
+              generation,
+              null,
+              new Version(program.revision(), restartNonce, redeployNonce),
+              null,
+              settings,
+              settings.policy(),
+              null);
+    }
+    Intent intent =
+        new Intent(
+            "shop",
+            uid,
+            generation,
+            deletedAt,
+            read.spec(),
+            null,
+            read.settings(),
+            read.policy(),
+            null);
+    return valid()
+        ? intent
+        : intent.refused("spec.job.parallelism is -1", status, PolicySettings.NONE);
+  }
+
+  private Map<String, String> settings() {
+    Map<String, Object> all = new TreeMap<>();
+    all.put(PolicySettings.UPGRADE_MODE, mode);
+    all.put(PolicySettings.STATE, suspended ? JobState.SUSPENDED : null);
+    all.put(PolicySettings.INITIAL_PATH, initialSnapshotName == null ? initialSavepointPath : null);
+    all.put(PolicySettings.INITIAL_NAME, initialSnapshotName);
+    all.put(PolicySettings.ALLOW_NON_RESTORED_STATE, allowNonRestoredState);
+    all.put(PolicySettings.RESTART_POLICY, restartPolicy);
+    all.put(PolicySettings.LOST_NODE_POLICY, lostNodePolicy);
+    all.put(PolicySettings.RESUME_FROM_STORAGE, resumeFromStorage);
+    all.put(PolicySettings.STRATEGY, strategy);
+    all.put(PolicySettings.SAVEPOINT_NONCE, savepointNonce);
+    all.put(OptionKeys.ROLLBACK, rollback);
+    all.put(OptionKeys.SAVEPOINT_ON_DELETION, savepointOnDeletion);
+    all.put(OptionKeys.CLAIM_MODE, claims ? "claim" : null);
+    all.put(OptionKeys.SAVEPOINT_SCHEDULE, scheduled ? "4 min" : null);
+    all.put(OptionKeys.HISTORY_COUNT, keptSnapshots);
+    all.put(OptionKeys.HISTORY_AGE, keptFor);
+    all.put(OptionKeys.CHECKPOINT_TIMEOUT, CHECKPOINT_TIMEOUT);
+    Map<String, String> written = new TreeMap<>();
+    all.forEach(
+        (name, value) -> {
+          if (value != null) {
+            written.put(name, value.toString());
+          }
+        });
+    return written;
   }
 
   @Override
   public String toString() {
-    return "generation %d: %s %s %s%s%s%s%s%s%s%s%s%s%s"
+    return "generation %d: %s%s nonces=%s/%s %s"
         .formatted(
             generation,
             program,
-            mode,
-            strategy,
             valid() ? "" : " INVALID",
-            suspended ? " suspended" : "",
-            initialSavepointPath == null ? "" : " from=" + initialSavepointPath,
-            allowNonRestoredState ? " allowNonRestoredState" : "",
-            restartNonce == null ? "" : " restartNonce=" + restartNonce,
-            redeployNonce == null ? "" : " redeployNonce=" + redeployNonce,
-            restartPolicy == RestartPolicy.NEVER ? " restartPolicy=Never" : "",
-            lostNodePolicy == LostNodePolicy.WAIT ? " lostNodePolicy=Wait" : "",
-            (rollback ? "" : " noRollback")
-                + (claims ? " claims" : "")
-                + (scheduled ? " scheduled" : "")
-                + " keeps="
-                + keptSnapshots
-                + "/"
-                + keptFor
-                + (initialSnapshotName == null ? "" : " by name"),
-            savepointOnDeletion ? " savepointOnDeletion" : "");
+            restartNonce,
+            redeployNonce,
+            settings().toString().replaceAll("spec\\.job\\.|kubernetes\\.operator\\.", ""));
   }
 }

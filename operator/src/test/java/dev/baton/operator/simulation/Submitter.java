@@ -73,6 +73,7 @@ final class Submitter {
       phase = Phase.SUBMITTING;
       changed();
       long sending = world.time.anyScale(20, world.faults.now(10) ? MINUTE : SECOND);
+      world.faults.misheard |= sending > SECOND;
       plan(sending, () -> submit(release, generation));
     }
   }
@@ -100,11 +101,14 @@ final class Submitter {
               Program.SLOTS,
               program.kind() == Program.Kind.BATCH,
               null);
-      world.promises.built(program);
+      world.promises.built(attempt, program);
     }
   }
 
   private void submit(Action.Release release, long generation) {
+    if (program.volume() == Volume.USUAL) {
+      world.volumes.lastRelease = new Volumes.Released(attempt, release);
+    }
     JobManager jobManager = pod.partition == 0 ? world.flink.reach(attempt.cluster()) : null;
     if (jobManager == null || world.faults.now(2)) {
       fail(Failure.Kind.SUBMISSION, "the JobManager did not take the job");
@@ -112,8 +116,10 @@ final class Submitter {
     }
     FlinkJob job = world.flink.submit(jobManager, attempt, program, release.restorePath());
     world.time.tell("flink", "{} is submitted from {}", job, release.restorePath());
-    world.promises.submitted(job, release, generation);
+    world.statePromises.submitted(job, generation);
+    world.promises.submitted(job);
     if (world.faults.now(3)) {
+      world.faults.misheard = true;
       fail(Failure.Kind.SUBMISSION, "the JobManager's reply was lost");
     } else {
       phase = Phase.SUBMITTED;
@@ -121,12 +127,57 @@ final class Submitter {
   }
 
   private void answer(Action.Search search) {
-    Gate.Answer answer = search(search);
+    Gate.Answer answer = search.scope() == Action.Scope.RUN ? search(search) : predecessor(search);
     world.time.tell("submitter", "{} answers {}", pod, answer);
     answers.add(answer);
     if (answers.size() > 8) {
       answers.remove(0);
     }
+  }
+
+  private Gate.Answer predecessor(Action.Search search) {
+    Volumes.Released last = program.volume() == Volume.USUAL ? world.volumes.lastRelease : null;
+    if (last == null || world.volumes.folder(last.attempt().jobId()).recordedOn == null) {
+      return search(search);
+    }
+    String jobId = last.attempt().jobId();
+
+    Storage storage =
+        new Storage(
+            null,
+            Volumes.SAVEPOINTS + "/baton-" + jobId,
+            Volumes.ARCHIVE,
+            false,
+            List.of(Volumes.SAVEPOINTS));
+    Gate.Answer end =
+        search(
+            new Action.Search(
+                search.attempt(),
+                search.id(),
+                Action.Scope.RUN,
+                new Action.Searched(jobId, storage),
+                last.order().restorePath()));
+    boolean finished =
+        "FINISHED".equals(end.archivedState())
+            && !(end.snapshot() != null && end.snapshot().own() && end.snapshot().savepoint());
+    return new Gate.Answer(
+        search.id(),
+        end.error(),
+        finished ? null : end.snapshot(),
+        null,
+        end.unmatched(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        new Gate.Predecessor(
+            "earlier",
+            jobId,
+            !world.moved,
+            end.archivedState() != null && !end.archivedState().equals("FAILED"),
+            finished,
+            null,
+            last.order().lineage()));
   }
 
   private Gate.Answer search(Action.Search search) {
@@ -140,7 +191,9 @@ final class Submitter {
       Volumes.Folder folder = world.volumes.folder(search.run().jobId());
       if (folder.recordedOn == program.mounted()) {
         archivedState = folder.archivedState;
-        own = newer(folder.checkpoint, folder.archivedSavepoint);
+        boolean archiveOnly =
+            storage.checkpointDirectory() == null && storage.stopDirectory() == null;
+        own = newer(archiveOnly ? null : folder.checkpoint, folder.archivedSavepoint);
         if (folder.archivedSavepoint != null && !folder.archivedSavepoint.equals(own)) {
           archivedState = null;
         }
@@ -148,9 +201,13 @@ final class Submitter {
         return error(search, "the attempt record is missing");
       }
       for (Saved savepoint : folder.savepoints) {
-        if (savepoint.visibleTo(program)
-            && storage.stopDirectory() != null
-            && savepoint.path().startsWith(storage.stopDirectory())) {
+        boolean ofAStop =
+            storage.stopDirectory() != null && savepoint.path().startsWith(storage.stopDirectory());
+        boolean requested =
+            !"FINISHED".equals(archivedState)
+                && storage.savepointDirectories().stream()
+                    .anyMatch(directory -> savepoint.path().startsWith(directory + "/savepoint-"));
+        if (savepoint.visibleTo(program) && (ofAStop || requested)) {
           own = newer(own, savepoint);
         }
       }

@@ -37,6 +37,13 @@ final class Sweeper {
     return !exists;
   }
 
+  /** A new resource waits for the pods of its predecessor, this one too. */
+  void end() {
+    exists = false;
+    orders = null;
+    view = SweeperView.UNSEEN;
+  }
+
   /** Makes or deletes the Job, as the status says. */
   void follow(FlinkDeploymentStatus status, boolean mayCreate) {
     Sweep sweep = status.retention() == null ? null : status.retention().sweep();
@@ -49,10 +56,11 @@ final class Sweeper {
       if (view.equals(SweeperView.UNSEEN)) {
         world.reached.add(Situation.SWEEP_CALLED_OFF);
       }
+      Sweep ending = orders;
       world.time.after(
           world.time.anyScale(10, 30 * SECOND),
           () -> {
-            exists = false;
+            exists &= !ending.equals(orders);
             world.observer.childrenChanged();
           });
     } else if (!exists
@@ -73,6 +81,12 @@ final class Sweeper {
     Set<String> kept = new TreeSet<>();
     Set<String> shared = new TreeSet<>();
     for (String path : sweep.keep()) {
+      if (world.bug == PlantedBug.SWEEPS_WHAT_WAS_GIVEN_UP
+          && world.status().retention() != null
+          && world.status().retention().givenUp().stream()
+              .anyMatch(each -> each.paths().contains(path))) {
+        continue;
+      }
       String job = path.replaceFirst("^/checkpoints/(\\w+).*", "$1");
       kept.add(job);
       Saved snapshot =
@@ -94,7 +108,8 @@ final class Sweeper {
     for (FlinkJob job : world.flink.jobs) {
       String id = job.attempt.jobId();
       if (job.attempt.number() < sweep.below()
-          && job.attempt.number() > 0
+          && job.attempt.number() > sweep.above()
+          && !world.earlier(job.attempt.number())
           && job.program.mounted() == program.mounted()
           && !kept.contains(id)) {
         if (shared.contains(id)) {

@@ -16,12 +16,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The person who writes the spec. */
 final class User {
   private enum Edit {
     GOOD_VERSION,
+    POD_LABEL,
     FLAWED_VERSION,
     INCOMPATIBLE_VERSION,
     OTHER_STORAGE,
@@ -55,6 +57,9 @@ final class User {
   private final World world;
   private int serial;
 
+  /** A status as a backup tool has it; null if it has none. */
+  private FlinkDeploymentStatus backup;
+
   User(World world) {
     this.world = world;
   }
@@ -63,13 +68,77 @@ final class User {
     Timeline time = world.time;
     Spec spec = new Spec();
     spec.mode = mode();
-    Volume volume = spec.stateless() && time.percent(50) ? Volume.NONE : Volume.USUAL;
+    Volume volume =
+        (spec.stateless() || spec.mode == null) && time.percent(spec.stateless() ? 50 : 15)
+            ? Volume.NONE
+            : Volume.USUAL;
     spec.program = time.percent(15) ? flawed(0, volume) : sound(0, volume);
     spec.initialSavepointPath = time.percent(40) ? Volumes.IMPORTED.path() : null;
     choosePolicies(spec);
     specs.add(spec);
     time.tell("user", "creates {}", spec);
     world.kubernetes.store(spec, FlinkDeploymentStatus.NEW, null);
+  }
+
+  /** Whether any valid spec from that generation on asks for it. */
+  boolean askedSince(long generation, Predicate<Spec> wish) {
+    for (Spec spec : specs) {
+      if (spec.generation >= generation && spec.valid() && wish.test(spec)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void mayBackUp(FlinkDeploymentStatus status) {
+    if (world.time.percent(10)) {
+      backup = status;
+    }
+  }
+
+  /** A resource that is pointed at other storage than its predecessor's is simply another job. */
+  private boolean keptToOneStorage() {
+    return specs.stream().allMatch(spec -> spec.program.volume() == Volume.USUAL);
+  }
+
+  /** Removes the finalizer, so that the job's pods are still there when the next resource comes. */
+  void replaceByForce() {
+    if (keptToOneStorage()) {
+      world.time.tell("user", "deletes the resource by force");
+      world.kubernetes.removeResource();
+      createAgain(false);
+    }
+  }
+
+  /** Applies the manifest again, or restores the resource from a backup. Returns whether it did. */
+  boolean createAgain(boolean mayMove) {
+    if (!keptToOneStorage()) {
+      return false;
+    }
+    Spec spec = (world.time.percent(70) ? world.spec() : world.time.oneOf(specs)).next();
+    spec.generation = world.spec().generation + 1;
+    if (world.time.percent(15)) {
+      goBack(spec);
+    }
+    world.incarnation++;
+    world.createdAt = spec.generation;
+    world.moved = mayMove && world.time.percent(30);
+    world.earlierNumbers = world.status().sequence();
+    world.kubernetes.revisions.clear();
+    world.kubernetes.resourceRemoved = false;
+    world.sweeper.end();
+    world.listings.orphan();
+    world.statePromises.createdAgain(spec.generation);
+    boolean restored = backup != null && world.time.percent(40);
+    specs.add(spec);
+    world.time.tell("user", "{} {}", restored ? "restores" : "creates again", spec);
+    world.kubernetes.store(
+        spec,
+        restored
+            ? PlantedBug.with(backup, world.earlierNumbers, backup.clusters(), backup.current())
+            : FlinkDeploymentStatus.blank(-1, world.earlierNumbers, null),
+        null);
+    return true;
   }
 
   void edit() {
@@ -85,11 +154,26 @@ final class User {
         }
         spec.program = sound(last.schema(), spec.stateless() ? last.volume() : last.mounted());
       }
+      case POD_LABEL ->
+          spec.program =
+              new Program(
+                  "r" + ++serial,
+                  last.code(),
+                  last.flaw(),
+                  last.kind(),
+                  last.schema(),
+                  last.volume());
       case FLAWED_VERSION -> spec.program = flawed(last.schema(), last.volume());
       case INCOMPATIBLE_VERSION -> spec.program = sound(last.schema() + 1, last.volume());
       case OTHER_STORAGE ->
           spec.program = sound(last.schema(), world.time.oneOf(List.of(Volume.values())));
-      case INVALID -> spec.malformed = true;
+      case INVALID -> {
+        spec.malformed = true;
+        if (world.time.percent(50)) {
+          spec.mode = mode();
+          choosePolicies(spec);
+        }
+      }
       case REVERT -> {
         spec = specs.get(Math.max(0, specs.size() - (int) world.time.between(2, 3))).next();
         spec.generation = world.spec().generation + 1;
@@ -143,6 +227,17 @@ final class User {
     spec.program =
         program(Flaw.NONE, Kind.STREAMING, state == null ? 0 : state.schema(), running.mounted());
     spec.redeployNonce = null;
+    if (run == null) {
+      spec.initialSavepointPath = null;
+      spec.initialSnapshotName = null;
+    }
+    String reason = world.status().reason();
+    if (reason.equals("PredecessorMayRun")) {
+      spec.resumeFromStorage = true;
+    }
+    if (reason.equals("StateNotDurable")) {
+      spec.mode = UpgradeMode.STATELESS;
+    }
     if (running.flaw() == Flaw.NEVER_SNAPSHOTS && !spec.stateless()) {
       spec.mode = running.volume() == Volume.NONE ? UpgradeMode.STATELESS : UpgradeMode.LAST_STATE;
     }
@@ -153,15 +248,10 @@ final class User {
   }
 
   /** The state that a successor of the run has to fit; null if there is none. */
-  Volumes.Saved stateOf(Run run, Program reader) {
-    Volumes.Saved newest = world.promises.newest();
-    if (run == null) {
-      return world.spec().initialSavepointPath == null
-          ? null
-          : world.volumes.read(world.spec().initialSavepointPath, reader);
-    }
-    if (newest != null && newest.path().contains(run.attempt().jobId())) {
-      return newest;
+  private Volumes.Saved stateOf(Run run, Program reader) {
+    FlinkJob last = world.statePromises.last();
+    if (run == null || (last != null && last.attempt.number() == run.attempt().number())) {
+      return world.statePromises.state();
     }
     Snapshot source = run.launch().restoredFrom();
     return source == null ? null : world.volumes.read(source.path(), reader);
@@ -197,24 +287,28 @@ final class User {
 
   private void choosePolicies(Spec spec) {
     Timeline time = world.time;
-    spec.strategy =
-        time.percent(60) ? UpgradeStrategy.AUTO : time.oneOf(List.of(UpgradeStrategy.values()));
-    spec.allowNonRestoredState = time.percent(10);
-    spec.restartPolicy = time.percent(15) ? RestartPolicy.NEVER : RestartPolicy.ON_FAILURE;
-    spec.lostNodePolicy = time.percent(20) ? LostNodePolicy.WAIT : LostNodePolicy.REPLACE;
-    spec.rollback = time.percent(85);
-    spec.savepointOnDeletion = time.percent(50);
-    spec.claims = !spec.rollback && time.percent(70);
+    spec.strategy = orUnset(time.oneOf(List.of(UpgradeStrategy.values())));
+    spec.allowNonRestoredState = orUnset(time.percent(25));
+    spec.restartPolicy = orUnset(time.percent(35) ? RestartPolicy.NEVER : RestartPolicy.ON_FAILURE);
+    spec.lostNodePolicy = orUnset(time.percent(50) ? LostNodePolicy.WAIT : LostNodePolicy.REPLACE);
+    spec.claims = time.percent(10);
+    spec.rollback = orUnset(!spec.claims && time.percent(80));
+    spec.savepointOnDeletion = orUnset(time.percent(80));
+    spec.resumeFromStorage = time.percent(50) ? null : orUnset(time.percent(50));
     spec.scheduled = time.percent(12);
-    spec.keptSnapshots = (int) time.between(1, 3);
-    spec.keptFor = time.percent(30) ? Duration.ofMinutes(1) : Duration.ofDays(1);
+    spec.keptSnapshots = orUnset((int) time.between(1, 3));
+    spec.keptFor =
+        time.percent(50)
+            ? null
+            : orUnset(time.percent(60) ? Duration.ofMinutes(1) : Duration.ofDays(1));
+  }
+
+  private <T> T orUnset(T value) {
+    return world.time.percent(55) ? null : value;
   }
 
   private UpgradeMode mode() {
-    if (world.time.percent(20)) {
-      return UpgradeMode.STATELESS;
-    }
-    return world.time.percent(60) ? UpgradeMode.SAVEPOINT : UpgradeMode.LAST_STATE;
+    return world.time.percent(35) ? null : world.time.oneOf(List.of(UpgradeMode.values()));
   }
 
   private Program sound(int schema, Volume volume) {

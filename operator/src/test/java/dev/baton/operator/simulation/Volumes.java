@@ -1,11 +1,14 @@
 package dev.baton.operator.simulation;
 
+import dev.baton.api.status.Attempt;
+import dev.baton.operator.decide.Action;
 import dev.baton.operator.simulation.Program.Volume;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The storage behind the state directories. */
 final class Volumes {
@@ -44,7 +47,14 @@ final class Volumes {
     boolean swept;
   }
 
+  /** What a submitter writes just before it sends its job. */
+  record Released(Attempt attempt, Action.Release order) {}
+
   boolean unreachable;
+
+  /** The last release record on the usual volume; null if there is none. */
+  Released lastRelease;
+
   private final Map<String, Folder> folders = new HashMap<>();
   private final Map<String, Saved> snapshots = new HashMap<>(Map.of(IMPORTED.path(), IMPORTED));
 
@@ -87,5 +97,9 @@ final class Volumes {
   Saved read(String path, Program reader) {
     Saved snapshot = whole(path);
     return snapshot != null && snapshot.visibleTo(reader) ? snapshot : null;
+  }
+
+  Stream<Saved> savepoints() {
+    return snapshots.values().stream().filter(Saved::savepoint);
   }
 }

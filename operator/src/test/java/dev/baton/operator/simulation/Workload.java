@@ -4,7 +4,7 @@ import dev.baton.api.status.Attempt;
 import dev.baton.operator.observation.PodView.Role;
 import dev.baton.operator.observation.Trouble;
 
-/** A StatefulSet of one replica, or a submitter's Job. */
+/** A StatefulSet, or a submitter's Job. */
 final class Workload {
   final Role role;
   final int cluster;
@@ -15,6 +15,7 @@ final class Workload {
   final Attempt attempt;
 
   boolean up = true;
+  int replicas = 1;
   boolean highlyAvailable;
   boolean madeItsPod;
   Trouble refusal;

@@ -19,6 +19,7 @@ final class World {
   final Listings listings = new Listings(this);
   final Sweeper sweeper = new Sweeper(this);
   final SnapshotPromises snapshotPromises = new SnapshotPromises(this);
+  final StatePromises statePromises = new StatePromises(this);
   final Promises promises = new Promises(this);
   final User user = new User(this);
   final Faults faults = new Faults(this);
@@ -30,6 +31,18 @@ final class World {
 
   /** Where each berth that status has ever recorded is. */
   final Map<Integer, Integer> hosts = new HashMap<>();
+
+  /** Counts the resources of this name. */
+  int incarnation;
+
+  /** The highest number that an earlier one used. Numbers go on from there, to keep them apart. */
+  int earlierNumbers;
+
+  /** The generation with which this one was created. */
+  long createdAt = 1;
+
+  /** Whether the last resource of this name was in another Kubernetes cluster. */
+  boolean moved;
 
   World(Timeline time, PlantedBug bug, Setting setting) {
     this.setting = setting;
@@ -49,5 +62,10 @@ final class World {
   /** The cluster whose JobManager answers for one of the job's. */
   int flinkCluster(int cluster) {
     return hosts.getOrDefault(cluster, cluster);
+  }
+
+  /** Whether a cluster or an attempt was an earlier resource's. */
+  boolean earlier(int number) {
+    return number <= earlierNumbers;
   }
 }

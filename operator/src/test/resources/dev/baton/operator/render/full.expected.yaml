@@ -10,6 +10,8 @@ metadata:
     flink.baton.dev/uid: "6f1c2a9e-0b7d-4c53-9a41-2f8e5d7c3b10"
   name: "orders-f2050-3"
   namespace: "shop"
+binaryData:
+  guard.jar: "AwQ="
 data:
   config.yaml: |
     "blob.server.port": "6124"
@@ -20,7 +22,6 @@ data:
     "env.java.opts.all": "-Dgreeting=\"hello world\""
     "execution.checkpointing.dir": "s3://state/_entropy_/orders/"
     "execution.checkpointing.externalized-checkpoint-retention": "RETAIN_ON_CANCELLATION"
-    "execution.checkpointing.interval": "5 min"
     "jobmanager.archive.fs.dir": "s3://state/orders/baton-archive"
     "jobmanager.bind-host": "0.0.0.0"
     "jobmanager.memory.process.size": "1536m"
@@ -44,6 +45,15 @@ data:
     "rest.port": "9090"
     "s3.endpoint": "https://storage.example.com"
     "s3.entropy.key": "_entropy_"
+    "security.ssl.algorithms": "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256"
+    "security.ssl.internal.enabled": "true"
+    "security.ssl.internal.key-password": "none"
+    "security.ssl.internal.keystore": "/opt/baton/tls/internal.jks"
+    "security.ssl.internal.keystore-password": "none"
+    "security.ssl.internal.keystore-type": "JKS"
+    "security.ssl.internal.truststore": "/opt/baton/tls/internal.jks"
+    "security.ssl.internal.truststore-password": "none"
+    "security.ssl.internal.truststore-type": "JKS"
     "slot.request.max-interval": "5 ms"
     "slotmanager.requirement-check.delay": "5 ms"
     "state.backend": "rocksdb"
@@ -52,6 +62,7 @@ data:
     "state.checkpoints.dir": "s3://state/_entropy_/orders/"
     "taskmanager.bind-host": "0.0.0.0"
     "taskmanager.data.port": "6121"
+    "taskmanager.data.ssl.enabled": "false"
     "taskmanager.memory.process.size": "4096m"
     "taskmanager.net.request-backoff.initial": "10"
     "taskmanager.network.request-backoff.initial": "10"
@@ -60,6 +71,7 @@ data:
     "web.cancel.enable": "false"
     "web.port": "9090"
     "web.submit.enable": "false"
+  credential-0: "replaced-by-the-secret"
   env.java.default-opts.all: "--add-exports=java.base/sun.net.util=ALL-UNNAMED --add-exports=java.rmi/sun.rmi.registry=ALL-UNNAMED\
     \ --add-exports=java.security.jgss/sun.security.krb5=ALL-UNNAMED --add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED\
     \ --add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED --add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED\
@@ -79,6 +91,7 @@ data:
   secret-options: |
     0 "s3.secret-key"
     1 "s3.access-key"
+  token-sha256: "cdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcd"
 ---
 apiVersion: "v1"
 kind: "Service"
@@ -172,6 +185,7 @@ spec:
         flink.baton.dev/uid: "6f1c2a9e-0b7d-4c53-9a41-2f8e5d7c3b10"
         team: "shop"
         type: "flink-native-kubernetes"
+        flink.baton.dev/guarded: "true"
     spec:
       affinity:
         nodeAffinity:
@@ -255,6 +269,8 @@ spec:
           name: "baton-conf"
         - mountPath: "/opt/baton/secrets"
           name: "baton-secrets"
+        - mountPath: "/opt/baton/tls"
+          name: "baton-tls"
       - image: "example.com/shipper:1"
         name: "log-shipper"
       enableServiceLinks: false
@@ -296,6 +312,9 @@ spec:
               - key: "id"
                 path: "1"
               name: "storage"
+      - name: "baton-tls"
+        secret:
+          secretName: "orders-f2050-3-tls"
   updateStrategy:
     type: "OnDelete"
 ---
@@ -398,6 +417,8 @@ spec:
           name: "baton-conf"
         - mountPath: "/opt/baton/secrets"
           name: "baton-secrets"
+        - mountPath: "/opt/baton/tls"
+          name: "baton-tls"
       - image: "example.com/shipper:1"
         name: "log-shipper"
       dnsPolicy: "ClusterFirstWithHostNet"
@@ -435,6 +456,9 @@ spec:
               - key: "id"
                 path: "1"
               name: "storage"
+      - name: "baton-tls"
+        secret:
+          secretName: "orders-f2050-3-tls"
   updateStrategy:
     type: "OnDelete"
 ---
@@ -457,9 +481,10 @@ data:
   attempt.json: "{\"format\":1,\"namespace\":\"shop\",\"name\":\"orders\",\"uid\"\
     :\"6f1c2a9e-0b7d-4c53-9a41-2f8e5d7c3b10\",\"number\":7,\"jobId\":\"0123456789abcdef0123456789abcdef\"\
     ,\"port\":8079,\"restAddress\":\"orders-f2050-3\",\"restPort\":9090,\"blobPort\"\
-    :6124,\"keepAlive\":false,\"sharedCluster\":false,\"privatePaths\":[],\"options\"\
-    :{\"parallelism.default\":\"5\"},\"tokenSha256\":\"abababababababababababababababababababababababababababababababab\"\
-    ,\"args\":[\"--filter\",\"a \\\"b\\\" $HOME #c\\nd\"],\"jar\":\"/opt/flink/usrlib/orders.jar\"\
+    :6124,\"keepAlive\":false,\"sharedCluster\":false,\"guardedCluster\":true,\"privatePaths\"\
+    :[],\"options\":{\"parallelism.default\":\"5\"},\"tokenSha256\":\"abababababababababababababababababababababababababababababababab\"\
+    ,\"keepsState\":true,\"initialPath\":null,\"ranBefore\":false,\"kubernetes\":[\"\
+    mark\"],\"args\":[\"--filter\",\"a \\\"b\\\" $HOME #c\\nd\"],\"jar\":\"/opt/flink/usrlib/orders.jar\"\
     ,\"entryClass\":\"com.example.Orders\"}"
 ---
 apiVersion: "batch/v1"
@@ -553,6 +578,8 @@ spec:
           name: "baton-conf"
         - mountPath: "/opt/baton/secrets"
           name: "baton-secrets"
+        - mountPath: "/opt/baton/tls"
+          name: "baton-tls"
         - mountPath: "/opt/baton/attempt"
           name: "baton-attempt"
       - image: "example.com/shipper:1"
@@ -590,6 +617,9 @@ spec:
               - key: "id"
                 path: "1"
               name: "storage"
+      - name: "baton-tls"
+        secret:
+          secretName: "orders-f2050-3-tls"
       - configMap:
           name: "orders-f2050-7-submitter"
         name: "baton-attempt"

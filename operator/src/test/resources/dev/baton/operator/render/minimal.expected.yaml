@@ -10,6 +10,8 @@ metadata:
     flink.baton.dev/uid: "6f1c2a9e-0b7d-4c53-9a41-2f8e5d7c3b10"
   name: "orders-f2050-3"
   namespace: "shop"
+binaryData:
+  guard.jar: "AwQ="
 data:
   config.yaml: |
     "blob.server.port": "6124"
@@ -34,10 +36,20 @@ data:
     "rest.bind-port": "8081"
     "rest.cache.checkpoint-statistics.timeout": "0"
     "rest.port": "8081"
+    "security.ssl.algorithms": "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256"
+    "security.ssl.internal.enabled": "true"
+    "security.ssl.internal.key-password": "none"
+    "security.ssl.internal.keystore": "/opt/baton/tls/internal.jks"
+    "security.ssl.internal.keystore-password": "none"
+    "security.ssl.internal.keystore-type": "JKS"
+    "security.ssl.internal.truststore": "/opt/baton/tls/internal.jks"
+    "security.ssl.internal.truststore-password": "none"
+    "security.ssl.internal.truststore-type": "JKS"
     "slot.request.max-interval": "5 ms"
     "slotmanager.requirement-check.delay": "5 ms"
     "taskmanager.bind-host": "0.0.0.0"
     "taskmanager.data.port": "6121"
+    "taskmanager.data.ssl.enabled": "false"
     "taskmanager.memory.process.size": "2048m"
     "taskmanager.net.request-backoff.initial": "10"
     "taskmanager.network.request-backoff.initial": "10"
@@ -60,6 +72,7 @@ data:
     # A pod may look up the cluster's Service before it exists. Java would remember that for 10 s.
     networkaddress.cache.negative.ttl=0
   launch.sh: "(the script)"
+  token-sha256: "cdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcdcd"
 ---
 apiVersion: "v1"
 kind: "Service"
@@ -151,6 +164,7 @@ spec:
         flink.baton.dev/revision: "a3c6d036a5"
         flink.baton.dev/uid: "6f1c2a9e-0b7d-4c53-9a41-2f8e5d7c3b10"
         type: "flink-native-kubernetes"
+        flink.baton.dev/guarded: "true"
     spec:
       containers:
       - args:
@@ -203,6 +217,8 @@ spec:
           name: "baton-cluster"
         - mountPath: "/opt/baton/conf"
           name: "baton-conf"
+        - mountPath: "/opt/baton/tls"
+          name: "baton-tls"
       enableServiceLinks: false
       restartPolicy: "Always"
       securityContext:
@@ -217,6 +233,9 @@ spec:
       - emptyDir:
           medium: "Memory"
         name: "baton-conf"
+      - name: "baton-tls"
+        secret:
+          secretName: "orders-f2050-3-tls"
   updateStrategy:
     type: "OnDelete"
 ---
@@ -309,6 +328,8 @@ spec:
           name: "baton-cluster"
         - mountPath: "/opt/baton/conf"
           name: "baton-conf"
+        - mountPath: "/opt/baton/tls"
+          name: "baton-tls"
       enableServiceLinks: false
       restartPolicy: "Always"
       securityContext:
@@ -323,6 +344,9 @@ spec:
       - emptyDir:
           medium: "Memory"
         name: "baton-conf"
+      - name: "baton-tls"
+        secret:
+          secretName: "orders-f2050-3-tls"
   updateStrategy:
     type: "OnDelete"
 ---
@@ -345,9 +369,10 @@ data:
   attempt.json: "{\"format\":1,\"namespace\":\"shop\",\"name\":\"orders\",\"uid\"\
     :\"6f1c2a9e-0b7d-4c53-9a41-2f8e5d7c3b10\",\"number\":7,\"jobId\":\"0123456789abcdef0123456789abcdef\"\
     ,\"port\":8079,\"restAddress\":\"orders-f2050-3\",\"restPort\":8081,\"blobPort\"\
-    :6124,\"keepAlive\":false,\"sharedCluster\":false,\"privatePaths\":[],\"options\"\
-    :{\"parallelism.default\":\"1\"},\"tokenSha256\":\"abababababababababababababababababababababababababababababababab\"\
-    ,\"args\":[],\"jar\":\"/opt/flink/usrlib/job.jar\",\"entryClass\":null}"
+    :6124,\"keepAlive\":false,\"sharedCluster\":false,\"guardedCluster\":true,\"privatePaths\"\
+    :[],\"options\":{\"parallelism.default\":\"1\"},\"tokenSha256\":\"abababababababababababababababababababababababababababababababab\"\
+    ,\"keepsState\":true,\"initialPath\":null,\"ranBefore\":false,\"kubernetes\":[\"\
+    mark\"],\"args\":[],\"jar\":\"/opt/flink/usrlib/job.jar\",\"entryClass\":null}"
 ---
 apiVersion: "batch/v1"
 kind: "Job"
@@ -421,6 +446,8 @@ spec:
           name: "baton-cluster"
         - mountPath: "/opt/baton/conf"
           name: "baton-conf"
+        - mountPath: "/opt/baton/tls"
+          name: "baton-tls"
         - mountPath: "/opt/baton/attempt"
           name: "baton-attempt"
       enableServiceLinks: false
@@ -437,6 +464,9 @@ spec:
       - emptyDir:
           medium: "Memory"
         name: "baton-conf"
+      - name: "baton-tls"
+        secret:
+          secretName: "orders-f2050-3-tls"
       - configMap:
           name: "orders-f2050-7-submitter"
         name: "baton-attempt"

@@ -30,6 +30,11 @@ public final class Attempt {
   private final boolean sharedCluster;
   private final @Nullable String clusterPrefix;
   private final int oldestCluster;
+  private final boolean keepsState;
+  private final boolean ranBefore;
+  private final boolean guardedCluster;
+  private final @Nullable String initialPath;
+  private final List<String> kubernetes;
 
   private Attempt(JsonNode json) {
     namespace = Json.text(json, "namespace");
@@ -53,6 +58,11 @@ public final class Attempt {
     sharedCluster = json.path("sharedCluster").asBoolean();
     clusterPrefix = Json.optionalText(json, "clusterPrefix");
     oldestCluster = json.path("oldestCluster").asInt();
+    keepsState = json.path("keepsState").asBoolean();
+    ranBefore = json.path("ranBefore").asBoolean();
+    guardedCluster = json.path("guardedCluster").asBoolean();
+    initialPath = Json.optionalText(json, "initialPath");
+    kubernetes = Json.texts(json, "kubernetes");
   }
 
   public static Attempt parse(JsonNode json) {
@@ -150,5 +160,33 @@ public final class Attempt {
   /** Every cluster with a lower number is gone for good. */
   public int oldestCluster() {
     return oldestCluster;
+  }
+
+  /** False only if the spec says that the job is stateless. */
+  public boolean keepsState() {
+    return keepsState;
+  }
+
+  /**
+   * Whether this revision has been released before. It must come back whatever the gate thinks of
+   * it.
+   */
+  public boolean ranBefore() {
+    return ranBefore;
+  }
+
+  /** Whether the JobManager masks Secrets' values in its answers. */
+  public boolean guardedCluster() {
+    return guardedCluster;
+  }
+
+  /** The snapshot that the spec names to start from. */
+  public @Nullable String initialPath() {
+    return initialPath;
+  }
+
+  /** Marks of this Kubernetes cluster. A record that has any of them was written in it. */
+  public List<String> kubernetes() {
+    return kubernetes;
   }
 }

@@ -1,8 +1,17 @@
 package dev.baton.submitter.attempt;
 
+import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -29,6 +38,31 @@ public final class Background {
       task.cancel(true);
       throw new TimeoutException(
           "The storage did not answer within " + limit.toMillis() / 1000 + " s.");
+    }
+  }
+
+  /** Work on storage that has a result, or none. */
+  public interface Look<T, R> {
+    Optional<R> at(T place) throws IOException;
+  }
+
+  /** Looks at many places at once, since an object store takes as long for one as for sixteen. */
+  public static <T, R> List<R> lookAtAll(Collection<T> places, Look<T, R> look) throws IOException {
+    ExecutorService threads = Executors.newFixedThreadPool(16);
+    try {
+      List<Future<Optional<R>>> looks = new ArrayList<>();
+      places.forEach(place -> looks.add(threads.submit(() -> look.at(place))));
+      List<R> found = new ArrayList<>();
+      for (Future<Optional<R>> each : looks) {
+        each.get().ifPresent(found::add);
+      }
+      return found;
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof IOException ? (IOException) e.getCause() : new IOException(e);
+    } catch (InterruptedException e) {
+      throw new InterruptedIOException("The look at storage was given up.");
+    } finally {
+      threads.shutdownNow();
     }
   }
 }

@@ -47,6 +47,7 @@ public final class AttachedJobClient extends ClusterClientJobClientAdapter<Stand
     client.setString("high-availability.type", "NONE");
     client.set(RestOptions.ADDRESS, attempt.restAddress());
     client.set(RestOptions.PORT, attempt.restPort());
+    jobManager.token().ifPresent(token -> client.set(ClusterToken.OPTION, token));
     return new AttachedJobClient(jobManager, job, client, loader);
   }
 

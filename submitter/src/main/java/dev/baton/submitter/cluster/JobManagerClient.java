@@ -3,6 +3,7 @@ package dev.baton.submitter.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.submitter.attempt.Json;
+import dev.baton.submitter.guard.RestGuard;
 import dev.baton.submitter.report.Problem;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
@@ -15,6 +16,8 @@ import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URL;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
@@ -23,6 +26,7 @@ import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.net.SSLUtils;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -44,6 +48,7 @@ public final class JobManagerClient implements AutoCloseable {
   private final int port;
   private volatile @Nullable InetAddress address;
   private volatile @Nullable SSLSocketFactory tls;
+  private volatile @Nullable String token;
   private volatile boolean closed;
 
   public JobManagerClient(String host, int port) {
@@ -55,6 +60,42 @@ public final class JobManagerClient implements AutoCloseable {
   public void configure(Configuration cluster) throws Exception {
     SSLContext context = SSLUtils.createRestSSLContext(cluster, true);
     tls = context == null ? null : context.getSocketFactory();
+  }
+
+  /** The operator sends it with its orders, so that no object in Kubernetes holds it. */
+  public void authorize(String token) {
+    this.token = token;
+  }
+
+  Optional<String> token() {
+    return Optional.ofNullable(token);
+  }
+
+  /** Has the JobManager mask these values too. */
+  public void mask(List<String> values) throws IOException {
+    ObjectNode body = Json.object();
+    values.forEach(body.putArray("values")::add);
+    HttpURLConnection connection = open(RestGuard.SECRETS_PATH);
+    connection.setRequestMethod("POST");
+    connection.setRequestProperty("Content-Type", "application/json");
+    connection.setDoOutput(true);
+    connect(connection);
+    try (OutputStream out = connection.getOutputStream()) {
+      out.write(Json.bytes(body));
+    }
+    answer(connection);
+  }
+
+  /** Cancels the job if the JobManager has it, and returns once it has ended. */
+  public void cancelIfPresent(JobID job) throws IOException, InterruptedException {
+    boolean present = false;
+    for (JsonNode listed : get("/jobs").path("jobs")) {
+      present |= listed.path("id").asText().equals(job.toHexString());
+    }
+    while (present && !status(job).isGloballyTerminalState()) {
+      cancel(job);
+      Thread.sleep(PAUSE_MILLIS);
+    }
   }
 
   /** Another port at the JobManager's address. */
@@ -155,6 +196,7 @@ public final class JobManagerClient implements AutoCloseable {
     connection.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
     connection.setReadTimeout(READ_TIMEOUT_MILLIS);
     connection.setInstanceFollowRedirects(false);
+    token().ifPresent(bearer -> connection.setRequestProperty("Authorization", "Bearer " + bearer));
     // A kept connection could have died by the time that the one submission needs it.
     connection.setRequestProperty("Connection", "close");
     return connection;

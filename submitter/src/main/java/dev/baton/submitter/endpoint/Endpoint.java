@@ -4,8 +4,11 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.baton.submitter.attempt.Attempt;
 import dev.baton.submitter.attempt.Json;
+import dev.baton.submitter.attempt.Release;
+import dev.baton.submitter.cluster.JobManagerClient;
 import dev.baton.submitter.gate.Gate;
 import dev.baton.submitter.gate.Phase;
+import dev.baton.submitter.guard.BearerToken;
 import dev.baton.submitter.search.Question;
 import dev.baton.submitter.search.Searches;
 import dev.baton.submitter.storage.RunDirectories;
@@ -14,6 +17,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -29,13 +33,21 @@ public final class Endpoint implements AutoCloseable {
   private final BearerToken token;
   private final String pod;
   private final Gate gate;
+  private final JobManagerClient jobManager;
   private final WarmUp warmUp;
   private final Searches searches;
   private final HttpServer server;
   private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
 
-  public Endpoint(Attempt attempt, String pod, Gate gate, WarmUp warmUp, Searches searches)
+  public Endpoint(
+      Attempt attempt,
+      String pod,
+      Gate gate,
+      JobManagerClient jobManager,
+      WarmUp warmUp,
+      Searches searches)
       throws IOException {
+    this.jobManager = jobManager;
     this.token = new BearerToken(attempt.tokenSha256());
     this.pod = pod;
     this.gate = gate;
@@ -118,6 +130,7 @@ public final class Endpoint implements AutoCloseable {
             Question.Scope.valueOf(request.path("scope").asText("RUN")),
             directories,
             run.path("recorded").asBoolean(),
+            Json.texts(run, "savepointDirectories"),
             Json.optionalText(request, "otherwise"));
     // Most answers are quick, and sending them now spares the operator a poll.
     boolean unusedAnswered =
@@ -131,13 +144,12 @@ public final class Endpoint implements AutoCloseable {
     if (gate.state().phase() == Phase.BUILDING) {
       throw new Refusal(409, "main() has not reached the gate yet");
     }
-    gate.release(
-        Json.optionalText(request, "restorePath"),
-        request.path("allowNonRestoredState").asBoolean());
+    gate.release(new Release(request));
     warmUp.abandon();
   }
 
-  private static JsonNode body(HttpExchange exchange) throws IOException, Refusal {
+  /** Every order brings the token that the JobManager asks for. */
+  private JsonNode body(HttpExchange exchange) throws IOException, Refusal {
     InputStream in = exchange.getRequestBody();
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     byte[] buffer = new byte[4096];
@@ -147,7 +159,9 @@ public final class Endpoint implements AutoCloseable {
         throw new Refusal(413, "The body is larger than " + LARGEST_BODY + " bytes");
       }
     }
-    return Json.parse(body.toByteArray());
+    JsonNode order = Json.parse(body.toByteArray());
+    Optional.ofNullable(Json.optionalText(order, "clusterToken")).ifPresent(jobManager::authorize);
+    return order;
   }
 
   private static void reply(HttpExchange exchange, int status, JsonNode document)

@@ -2,11 +2,14 @@ package dev.baton.submitter.gate;
 
 import dev.baton.submitter.attempt.Attempt;
 import dev.baton.submitter.attempt.Background;
+import dev.baton.submitter.attempt.Json;
+import dev.baton.submitter.attempt.Release;
 import dev.baton.submitter.cluster.JobManagerClient;
 import dev.baton.submitter.cluster.Shipment;
 import dev.baton.submitter.cluster.Submission;
 import dev.baton.submitter.graph.BuiltGraph;
 import dev.baton.submitter.report.Causes;
+import dev.baton.submitter.report.Problem;
 import dev.baton.submitter.report.Secrets;
 import dev.baton.submitter.storage.AttemptRecords;
 import dev.baton.submitter.storage.StorageException;
@@ -62,12 +65,10 @@ public final class Gate {
   void hold(Callable<BuiltGraph> translation) {
     try {
       BuiltGraph graph = translation.call();
-      if (graph.jobGraph().getSavepointRestoreSettings().restoreSavepoint()) {
-        warn(
-            "The restore path that main() or the Flink configuration sets is ignored. Use spec.job.initialSavepointPath.");
-      }
+      refuseOwnRestorePath(graph);
       // A rehearsal: it loads the classes, and finds a missing upload while that costs nothing.
-      Submission.of(graph.restoringFrom("rehearsal", false));
+      Submission.of(
+          graph.restoringFrom(new Release(Json.object().put("restorePath", "rehearsal"))));
       records.writeAttempt(graph.directories(), graph.operatorNames());
       advance(Phase.BUILDING, new GateState(Phase.HOLDING, graph, null));
     } catch (StorageException e) {
@@ -76,6 +77,23 @@ public final class Gate {
       LOG.error("The job cannot be built.", t);
       fail(Phase.BUILDING, Failure.Kind.PROGRAM, Causes.describeWithFrames(t));
     }
+  }
+
+  /** Baton chooses the state, so the job would not start from where its author thinks. */
+  private void refuseOwnRestorePath(BuiltGraph graph) throws Problem {
+    String path = graph.ownRestorePath();
+    if (path == null || path.equals(attempt.initialPath())) {
+      return;
+    }
+    String advice = " Remove it there, and name the snapshot as spec.job.initialSavepointPath.";
+    if (!attempt.ranBefore()) {
+      throw new Problem(
+          "The program sets the restore path "
+              + path
+              + ", but Baton restores the newest state."
+              + advice);
+    }
+    warn("The restore path that the program sets is ignored." + advice);
   }
 
   /** Sends ahead the jars that the cluster lacks. Without this they go with the job. */
@@ -88,18 +106,20 @@ public final class Gate {
   }
 
   /** Submits the held graph in the background. In any other phase it does nothing. */
-  public void release(@Nullable String restorePath, boolean allowNonRestoredState) {
+  public void release(Release release) {
     BuiltGraph graph = state.graph().orElse(null);
     if (graph != null && advance(Phase.HOLDING, new GateState(Phase.SUBMITTING, graph, null))) {
-      Background.start("baton-release", () -> submit(graph, restorePath, allowNonRestoredState));
+      Background.start("baton-release", () -> submit(graph, release));
     }
   }
 
-  private void submit(
-      BuiltGraph graph, @Nullable String restorePath, boolean allowNonRestoredState) {
+  private void submit(BuiltGraph graph, Release release) {
     try {
-      records.writeRelease(graph.directories(), restorePath, allowNonRestoredState);
-      JobGraph job = graph.restoringFrom(restorePath, allowNonRestoredState);
+      if (attempt.sharedCluster() && attempt.guardedCluster() && !secrets.isEmpty()) {
+        jobManager.mask(secrets.values());
+      }
+      records.writeRelease(graph.directories(), release);
+      JobGraph job = graph.restoringFrom(release);
       Shipment shipped = shipment;
       jobManager.submit(
           shipped != null && shipped.attachTo(job)

@@ -49,7 +49,7 @@ public final class GateExecutor
       gate.warn(refusal);
       throw new FlinkRuntimeException(refusal);
     }
-    gate.hold(() -> BuiltGraph.of(pipeline, options, program, attempt.jobId()));
+    gate.hold(() -> BuiltGraph.of(pipeline, options, program, attempt));
     Optional<Failure> failure = gate.awaitOutcome().failure();
     if (failure.isPresent()) {
       throw new FlinkRuntimeException(failure.get().message());

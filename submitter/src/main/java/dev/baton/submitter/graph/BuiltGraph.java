@@ -1,5 +1,8 @@
 package dev.baton.submitter.graph;
 
+import dev.baton.submitter.attempt.Attempt;
+import dev.baton.submitter.attempt.Release;
+import dev.baton.submitter.program.DefaultCheckpoints;
 import dev.baton.submitter.program.UserProgram;
 import dev.baton.submitter.report.Problem;
 import dev.baton.submitter.storage.RunDirectories;
@@ -42,7 +45,12 @@ public final class BuiltGraph {
     "execution.state-recovery.ignore-unclaimed-state", "execution.savepoint.ignore-unclaimed-state"
   };
 
+  private static final String[] CLAIM_MODE = {
+    "execution.state-recovery.claim-mode", "execution.savepoint-restore-mode"
+  };
+
   private final JobGraph graph;
+  private final @Nullable String ownRestorePath;
   private final Configuration options;
   private final Configuration cluster;
   private final Parallelism parallelism;
@@ -55,6 +63,10 @@ public final class BuiltGraph {
       throws Exception {
     this.graph = graph;
     this.options = new Configuration(options);
+    SavepointRestoreSettings own = graph.getSavepointRestoreSettings();
+    ownRestorePath =
+        (own.restoreSavepoint() ? own : SavepointRestoreSettings.fromConfiguration(options))
+            .getRestorePath();
     cluster = program.configuration();
     parallelism = new Parallelism(graph, cluster);
     operatorNames = Collections.unmodifiableMap(OperatorNames.of(pipeline));
@@ -66,18 +78,21 @@ public final class BuiltGraph {
 
   /** Translates what main() executes; {@code options} are those of its environment. */
   public static BuiltGraph of(
-      Pipeline pipeline, Configuration options, UserProgram program, String jobId)
+      Pipeline pipeline, Configuration options, UserProgram program, Attempt attempt)
       throws Exception {
     if (pipeline instanceof StreamGraph) {
       Configuration retention = new Configuration();
       retention.setString(
           "execution.checkpointing.externalized-checkpoint-retention", "RETAIN_ON_CANCELLATION");
       ((StreamGraph) pipeline).getCheckpointConfig().configure(retention);
+      if (attempt.keepsState()) {
+        DefaultCheckpoints.addTo((StreamGraph) pipeline, options);
+      }
     }
     JobGraph graph =
         FlinkPipelineTranslationUtil.getJobGraphUnderUserClassLoader(
             program.classLoader(), pipeline, options, options.get(CoreOptions.DEFAULT_PARALLELISM));
-    graph.setJobID(JobID.fromHexString(jobId));
+    graph.setJobID(JobID.fromHexString(attempt.jobId()));
     attachCode(graph, options, program);
     BuiltGraph built = new BuiltGraph(graph, pipeline, options, program);
     built.parallelism.applyOverrides();
@@ -133,17 +148,26 @@ public final class BuiltGraph {
   }
 
   /** The graph to submit. The claim mode is the user's; the rest of the restore is not. */
-  public JobGraph restoringFrom(@Nullable String path, boolean allowNonRestoredState) {
+  public JobGraph restoringFrom(Release release) {
+    String path = release.restorePath();
     SavepointRestoreSettings restore = SavepointRestoreSettings.none();
     if (path != null) {
       Configuration settings = new Configuration(options);
       Arrays.stream(RESTORE_PATH).forEach(key -> settings.setString(key, path));
       Arrays.stream(IGNORE_UNCLAIMED)
-          .forEach(key -> settings.setString(key, String.valueOf(allowNonRestoredState)));
+          .forEach(key -> settings.setString(key, String.valueOf(release.allowNonRestoredState())));
+      if (release.leavesSnapshot()) {
+        Arrays.stream(CLAIM_MODE).forEach(key -> settings.setString(key, "NO_CLAIM"));
+      }
       restore = SavepointRestoreSettings.fromConfiguration(settings);
     }
     graph.setSavepointRestoreSettings(restore);
     return graph;
+  }
+
+  /** The snapshot that the program itself asks to start from. */
+  public @Nullable String ownRestorePath() {
+    return ownRestorePath;
   }
 
   public JobGraph jobGraph() {

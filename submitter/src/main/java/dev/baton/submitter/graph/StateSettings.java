@@ -60,6 +60,10 @@ final class StateSettings {
             "execution.checkpointing.create-subdir must be true: in a shared directory, one run's checkpoints cannot be told from another's.");
       }
       String savepoints = merged.get(CheckpointingOptions.SAVEPOINT_DIRECTORY);
+      if (savepoints == null && graph.getJobType() != JobType.STREAMING) {
+        // A batch job takes no snapshots, but its records tell a successor that it has run.
+        savepoints = merged.get(CheckpointingOptions.CHECKPOINTS_DIRECTORY);
+      }
       Path stopBase =
           savepoints != null
               ? withoutEntropy(new Path(savepoints))

@@ -49,6 +49,9 @@ public final class UserProgram {
   public static UserProgram load(Attempt attempt, FlinkInstallation flink) throws Exception {
     Configuration configuration = flink.configuration();
     attempt.options().forEach(configuration::setString);
+    if (attempt.keepsState()) {
+      DefaultCheckpoints.addTo(configuration);
+    }
     List<File> userLibraries = flink.userLibraries();
     String address = attempt.jarUri();
     File jar =

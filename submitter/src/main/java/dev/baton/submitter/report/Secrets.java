@@ -4,13 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.UnsupportedEncodingException;
+import java.net.URLEncoder;
 import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.GlobalConfiguration;
-import org.jspecify.annotations.Nullable;
 
 /** The values that must appear in no message and no log. */
 public final class Secrets {
@@ -24,16 +29,42 @@ public final class Secrets {
   private final Set<String> values =
       new TreeSet<>(Comparator.comparing(String::length).reversed().thenComparing(value -> value));
 
-  /** Takes each file in the directory, which may be absent, as one secret. */
-  public static Secrets readFrom(@Nullable String directory) throws IOException {
+  /** A larger file is no password, and would slow every answer. */
+  private static final int LARGEST_FILE = 1 << 16;
+
+  /** Those of this pod, under the directory that the launch script names. */
+  public static Secrets ofPod() throws IOException {
     Secrets secrets = new Secrets();
-    File[] files = directory == null ? null : new File(directory).listFiles(File::isFile);
-    if (files != null) {
-      for (File file : files) {
-        secrets.add(new String(Files.readAllBytes(file.toPath()), UTF_8));
-      }
+    String directory = System.getenv("BATON_DIR");
+    if (directory != null) {
+      secrets.addMounted(new File(directory));
     }
     return secrets;
+  }
+
+  /**
+   * Adds the options' Secrets, the pod templates' Secrets, and plain options that hold credentials.
+   */
+  public void addMounted(File directory) throws IOException {
+    List<File> files = entries(new File(directory, "secrets"));
+    entries(new File(directory, "masked")).forEach(secret -> files.addAll(entries(secret)));
+    entries(new File(directory, "cluster")).stream()
+        .filter(file -> file.getName().startsWith("credential-"))
+        .forEach(files::add);
+    for (File file : files) {
+      if (file.isFile() && file.length() <= LARGEST_FILE) {
+        String text = new String(Files.readAllBytes(file.toPath()), UTF_8);
+        // A key store is not text, and so cannot be quoted.
+        if (text.indexOf('\0') < 0) {
+          add(text);
+        }
+      }
+    }
+  }
+
+  private static List<File> entries(File directory) {
+    File[] entries = directory.listFiles();
+    return entries == null ? new ArrayList<>() : new ArrayList<>(Arrays.asList(entries));
   }
 
   /** Adds the options that Flink itself hides, such as passwords in plain configuration. */
@@ -48,24 +79,60 @@ public final class Secrets {
             });
   }
 
-  private synchronized void add(String value) {
-    if (!value.trim().isEmpty()) {
-      values.add(value.trim());
-      // As a SQL literal holds it.
-      values.add(value.trim().replace("'", "''"));
-    }
+  private void add(String value) {
+    String bare = value.trim();
+    addVerbatim(bare);
+    // As a SQL literal, a URL, a JSON string and the HTML of a job's plan hold it.
+    addVerbatim(bare.replace("'", "''"));
+    addVerbatim(urlEncoded(bare));
+    addVerbatim(bare.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n"));
+    addVerbatim(
+        bare.replace("&", "&amp;")
+            .replace("<", "&lt;")
+            .replace(">", "&gt;")
+            .replace("\"", "&quot;"));
     // Logs are redacted line by line.
     for (String line : value.split("\\R", -1)) {
       if (line.trim().length() >= SHORTEST_GUESS) {
-        values.add(line.trim());
+        addVerbatim(line.trim());
       }
     }
   }
 
+  private static String urlEncoded(String value) {
+    try {
+      return URLEncoder.encode(value, UTF_8.name());
+    } catch (UnsupportedEncodingException e) {
+      throw new IllegalStateException("Every JVM has UTF-8", e);
+    }
+  }
+
+  /** Adds one of another process's {@link #values}. */
+  public synchronized void addVerbatim(String value) {
+    if (!value.isEmpty()) {
+      values.add(value);
+    }
+  }
+
+  public synchronized List<String> values() {
+    return new ArrayList<>(values);
+  }
+
+  public synchronized boolean isEmpty() {
+    return values.isEmpty();
+  }
+
+  /** A short value counts only as a whole word, since it turns up within others by chance. */
   public synchronized String redact(String text) {
     String redacted = text;
     for (String value : values) {
-      redacted = redacted.replace(value, MASK);
+      if (redacted.contains(value)) {
+        redacted =
+            value.length() >= SHORTEST_GUESS
+                ? redacted.replace(value, MASK)
+                : redacted.replaceAll(
+                    "(?<!\\p{Alnum})" + Pattern.quote(value) + "(?!\\p{Alnum})", MASK);
+      }
     }
     return redacted;
   }

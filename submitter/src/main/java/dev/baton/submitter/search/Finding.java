@@ -1,8 +1,9 @@
 package dev.baton.submitter.search;
 
 import dev.baton.submitter.storage.Snapshot;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.List;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 
 /** What a search found in storage. */
@@ -11,26 +12,30 @@ final class Finding {
   final boolean own;
   final @Nullable String archivedState;
 
-  /** Snapshots of which any may be the job's newest state. */
-  final List<String> candidates;
+  /** Snapshots of earlier resources of this name, of which any may be the newest state. */
+  final List<String> candidates = new ArrayList<>();
+
+  /** State in the same directories that may be this job's, under another namespace or operator. */
+  final List<String> strangers = new ArrayList<>();
 
   /** State in the same directories that is known to be another job's. */
-  final List<String> others;
+  final List<String> others = new ArrayList<>();
+
+  /** What is known of the last resource of this name; null if there was none. */
+  final @Nullable JsonNode predecessor;
 
   Finding(@Nullable Snapshot snapshot, boolean own, @Nullable String archivedState) {
-    this(snapshot, own, archivedState, Collections.emptyList(), Collections.emptyList());
+    this(snapshot, own, archivedState, null);
   }
 
   Finding(
       @Nullable Snapshot snapshot,
       boolean own,
       @Nullable String archivedState,
-      List<String> candidates,
-      List<String> others) {
-    this.candidates = candidates;
-    this.others = others;
+      @Nullable JsonNode predecessor) {
     this.snapshot = snapshot;
     this.own = own;
     this.archivedState = archivedState;
+    this.predecessor = predecessor;
   }
 }

@@ -1,5 +1,6 @@
 package dev.baton.submitter.search;
 
+import dev.baton.submitter.attempt.Background;
 import dev.baton.submitter.report.Problem;
 import dev.baton.submitter.storage.AttemptRecords;
 import dev.baton.submitter.storage.JobArchive;
@@ -7,11 +8,13 @@ import dev.baton.submitter.storage.RunDirectories;
 import dev.baton.submitter.storage.Snapshot;
 import dev.baton.submitter.storage.StoredFiles;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +24,8 @@ final class NewestState {
   private static final Pattern CHECKPOINT = Pattern.compile(CHECKPOINT_PREFIX + "\\d{1,18}");
   private static final Pattern SAVEPOINT = Pattern.compile("savepoint-.*");
   private static final Pattern ANY = Pattern.compile(".*");
+
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
 
   private final ClassLoader loader;
 
@@ -51,6 +56,10 @@ final class NewestState {
           // A standby JobManager ran the job on after that stop, so it was not its end.
           archivedState = null;
         }
+      }
+      // A job that has finished needs no state, and a savepoint would pass for its stop.
+      if (!"FINISHED".equals(archivedState)) {
+        own = orRequested(own, run, question.savepointDirectories);
       }
       if (own.isPresent()) {
         return new Finding(own.get(), true, archivedState);
@@ -105,6 +114,31 @@ final class NewestState {
     return Long.parseLong(checkpoint.getName().substring(CHECKPOINT_PREFIX.length()));
   }
 
+  /** Flink names a savepoint after the first six digits of its job's id. */
+  private Optional<Snapshot> orRequested(
+      Optional<Snapshot> newest, RunDirectories run, List<String> directories) throws IOException {
+    Pattern ofRun =
+        Pattern.compile(
+            "savepoint-" + Pattern.quote(run.jobId().substring(0, 6)) + "-[0-9a-f]{12}");
+    List<Path> savepoints = new ArrayList<>();
+    for (String directory : directories) {
+      savepoints.addAll(StoredFiles.subdirectories(new Path(directory), ofRun));
+    }
+    // Most are far older than the newest checkpoint, and their metadata need not be read.
+    long since = newest.map(found -> found.writtenAt() - CLOCK_SKEW.toMillis()).orElse(0L);
+    List<Snapshot> found =
+        Background.lookAtAll(
+            savepoints,
+            savepoint -> {
+              FileStatus metadata = StoredFiles.status(new Path(savepoint, Snapshot.METADATA));
+              return metadata == null || metadata.getModificationTime() < since
+                  ? Optional.empty()
+                  : Snapshot.read(savepoint.toString(), loader);
+            });
+    newest.ifPresent(found::add);
+    return found.stream().max(Comparator.comparingLong(Snapshot::checkpointId));
+  }
+
   /** Somebody else may have stopped the job, into a directory of their own. */
   private Optional<Snapshot> orArchivedStop(Optional<Snapshot> listed, JobArchive archive)
       throws IOException {
@@ -123,7 +157,7 @@ final class NewestState {
     return stop;
   }
 
-  @Nullable Snapshot fallback(@Nullable String path, boolean finished) throws IOException {
+  private @Nullable Snapshot fallback(@Nullable String path, boolean finished) throws IOException {
     if (path == null) {
       return null;
     }

@@ -1,7 +1,9 @@
 package dev.baton.submitter.search;
 
 import dev.baton.submitter.attempt.Attempt;
+import dev.baton.submitter.attempt.Background;
 import dev.baton.submitter.attempt.Json;
+import dev.baton.submitter.cluster.JobManagerClient;
 import dev.baton.submitter.report.Problem;
 import dev.baton.submitter.storage.AttemptRecords;
 import dev.baton.submitter.storage.RunDirectories;
@@ -10,6 +12,7 @@ import dev.baton.submitter.storage.StoredFiles;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -22,8 +25,10 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.jspecify.annotations.Nullable;
 
 /** What other resources have left in a new resource's directories, by their attempt records. */
@@ -32,6 +37,7 @@ final class Predecessors {
   private static final int MOST_NAMED = 8;
 
   private final Attempt attempt;
+  private final JobManagerClient jobManager;
   private final NewestState search;
 
   /** The released runs of each resource by its UID, in order. */
@@ -52,50 +58,93 @@ final class Predecessors {
       return record.path(field).asText();
     }
 
+    boolean wasOf(Attempt resource) {
+      return text("name").equals(resource.name()) && text("namespace").equals(resource.namespace());
+    }
+
+    boolean wasIn(List<String> kubernetes) {
+      return !Collections.disjoint(Json.texts(record, "kubernetes"), kubernetes);
+    }
+
+    /** Whether its start followed from a look at storage, or from a person's choice. */
+    boolean settlesEarlierOnes() {
+      return record.hasNonNull("restorePath") || record.hasNonNull("lineage");
+    }
+
     Instant time() {
       return Instant.parse(text("time"));
     }
   }
 
-  Predecessors(Attempt attempt, NewestState search) {
+  Predecessors(Attempt attempt, JobManagerClient jobManager, NewestState search) {
+    this.jobManager = jobManager;
     this.attempt = attempt;
     this.search = search;
   }
 
   /**
    * The newest state of the resources that had this namespace and name, if there is no doubt of it.
-   *
-   * @param mostRuns bounds the look at a directory that many jobs share
    */
-  Finding find(RunDirectories own, @Nullable String otherwise, int mostRuns) throws IOException {
-    read(own, mostRuns);
+  Finding find(RunDirectories own) throws IOException, InterruptedException {
+    read(own);
     List<SortedMap<Integer, Released>> all = new ArrayList<>(histories.values());
-    all.sort(Comparator.comparing(history -> first(history).time()));
+    List<SortedMap<Integer, Released>> ours =
+        all.stream()
+            .filter(history -> first(history).wasOf(attempt))
+            .sorted(Comparator.comparing(history -> first(history).time()))
+            .collect(Collectors.toList());
     Map<Snapshot, String> heads = new LinkedHashMap<>();
-    for (SortedMap<Integer, Released> history : all) {
+    JsonNode predecessor = null;
+    for (SortedMap<Integer, Released> history : ours) {
       Released first = first(history);
-      if (first.text("name").equals(attempt.name())
-          && first.text("namespace").equals(attempt.namespace())) {
-        if (first.record.hasNonNull("restorePath")) {
-          // Whoever chose that state has settled what came before, unless that went on beside it.
-          heads.keySet().removeIf(head -> head.writtenAt() <= first.time().toEpochMilli());
-        }
-        newest(history).ifPresent(head -> heads.put(head, describe(head, first)));
+      if (first.settlesEarlierOnes()) {
+        // Unless an earlier one went on beside it.
+        heads.keySet().removeIf(head -> head.writtenAt() <= first.time().toEpochMilli());
+      }
+      boolean latest = history.equals(ours.get(ours.size() - 1));
+      if (latest && attempt.sharedCluster() && last(history).wasIn(attempt.kubernetes())) {
+        // A session job whose finalizer was removed leaves no pod to wait for, and runs on.
+        jobManager.cancelIfPresent(JobID.fromHexString(last(history).text("jobId")));
+      }
+      // A later history that has settled this one may have outlived the snapshot that it began
+      // with.
+      Finding end =
+          lastRun(history, latest || !first(ours.get(ours.size() - 1)).settlesEarlierOnes());
+      if (end != null) {
+        state(end).ifPresent(head -> heads.put(head, describe(head, first)));
+        predecessor = facts(history, end);
+      } else if (heads.isEmpty()) {
+        predecessor = null;
       }
     }
-    if (heads.size() == 1) {
-      return new Finding(heads.keySet().iterator().next(), true, null);
+    Snapshot newest = heads.size() == 1 ? heads.keySet().iterator().next() : null;
+    Finding finding = new Finding(newest, newest != null, null, predecessor);
+    if (heads.size() > 1) {
+      finding.candidates.addAll(heads.values());
+    } else if (ours.isEmpty()) {
+      addStrangers(all, finding.strangers, finding.others);
     }
-    List<String> candidates = new ArrayList<>(heads.values());
-    List<String> others = new ArrayList<>();
-    if (heads.isEmpty()) {
-      addStrangers(all, candidates, others);
-    }
-    Snapshot fallback = candidates.isEmpty() ? search.fallback(otherwise, false) : null;
-    return new Finding(fallback, false, null, candidates, others);
+    return finding;
   }
 
-  /** State that may be this job's is a candidate. State that is known to be another's is not. */
+  /**
+   * The operator judges them: whether it may still run, and whether the spec asks for anything new.
+   */
+  private JsonNode facts(SortedMap<Integer, Released> history, Finding end) {
+    Released last = last(history);
+    ObjectNode facts =
+        Json.object()
+            .put("uid", last.text("uid"))
+            .put("jobId", last.text("jobId"))
+            .put("local", last.wasIn(attempt.kubernetes()))
+            // Its own operator brings back a job that has failed.
+            .put("ended", end.archivedState != null && !end.archivedState.equals("FAILED"))
+            .put("finished", finished(end))
+            .put("beganWith", Json.optionalText(first(history).record, "restorePath"));
+    return facts.set("lineage", last.record.get("lineage"));
+  }
+
+  /** State that may be this job's is told apart from state that is known to be another's. */
   private void addStrangers(
       List<SortedMap<Integer, Released>> all, List<String> candidates, List<String> others)
       throws IOException {
@@ -110,7 +159,7 @@ final class Predecessors {
                 + first.text("name")
                 + ")");
       } else if (!first.text("namespace").equals(attempt.namespace())) {
-        newest(history).ifPresent(head -> candidates.add(describe(head, first)));
+        state(lastRun(history, false)).ifPresent(head -> candidates.add(describe(head, first)));
       }
     }
     for (Path directory : unrecorded) {
@@ -129,7 +178,7 @@ final class Predecessors {
     }
   }
 
-  private void read(RunDirectories own, int mostRuns) throws IOException {
+  private void read(RunDirectories own) throws IOException {
     Set<Path> directories = new LinkedHashSet<>();
     for (Path directory : own.own()) {
       directories.addAll(StoredFiles.subdirectories(directory.getParent(), RUN));
@@ -139,39 +188,55 @@ final class Predecessors {
           "The listing of the state directories lacks this attempt's own records, so it proves nothing.");
     }
     directories.removeAll(own.own());
-    for (Path directory : directories.stream().limit(mostRuns).collect(Collectors.toList())) {
-      Optional<JsonNode> release = AttemptRecords.read(directory, AttemptRecords.RELEASE_FILE);
-      if (release.isPresent()) {
-        histories
-            .computeIfAbsent(release.get().path("uid").asText(), uid -> new TreeMap<>())
-            .put(release.get().path("number").asInt(), new Released(directory, release.get()));
-      } else if (!directory.getName().startsWith("baton-")) {
-        unrecorded.add(directory);
-      }
+    List<Released> releases =
+        Background.lookAtAll(
+            directories,
+            directory ->
+                AttemptRecords.read(directory, AttemptRecords.RELEASE_FILE)
+                    .map(record -> new Released(directory, record)));
+    for (Released release : releases) {
+      histories
+          .computeIfAbsent(release.text("uid"), uid -> new TreeMap<>())
+          .put(release.record.path("number").asInt(), release);
+      directories.remove(release.directory);
     }
+    directories.stream()
+        .filter(directory -> !directory.getName().startsWith("baton-"))
+        .forEach(unrecorded::add);
   }
 
-  /** Empty for a history that had no state, or whose job has finished. */
-  private Optional<Snapshot> newest(SortedMap<Integer, Released> history) throws IOException {
+  /**
+   * What the last run of a history has left.
+   *
+   * @param orItsSource whether the snapshot that it started from counts, which must then still be
+   *     there
+   */
+  private @Nullable Finding lastRun(SortedMap<Integer, Released> history, boolean orItsSource)
+      throws IOException {
     Released last = last(history);
     JsonNode record = AttemptRecords.read(last.directory, AttemptRecords.ATTEMPT_FILE).orElse(null);
     if (record == null) {
       // Only the mark of its beginning is left, so someone has deleted its state.
-      return Optional.empty();
+      return null;
     }
-    Finding finding =
-        search.find(
-            Question.about(
-                new RunDirectories(
-                    last.text("jobId"),
-                    Json.optionalText(record, "checkpointDirectory"),
-                    Json.optionalText(record, "stopDirectory"),
-                    Json.optionalText(record, "archiveDirectory")),
-                Json.optionalText(last.record, "restorePath")));
-    boolean stopped = finding.own && finding.snapshot != null && finding.snapshot.isSavepoint();
-    return "FINISHED".equals(finding.archivedState) && !stopped
-        ? Optional.empty()
-        : Optional.ofNullable(finding.snapshot);
+    return search.find(
+        Question.about(
+            new RunDirectories(
+                last.text("jobId"),
+                Json.optionalText(record, "checkpointDirectory"),
+                Json.optionalText(record, "stopDirectory"),
+                Json.optionalText(record, "archiveDirectory")),
+            orItsSource ? Json.optionalText(last.record, "restorePath") : null));
+  }
+
+  private static Optional<Snapshot> state(@Nullable Finding end) {
+    return end == null || finished(end) ? Optional.empty() : Optional.ofNullable(end.snapshot);
+  }
+
+  /** A stop with a savepoint is archived as FINISHED too. */
+  private static boolean finished(Finding end) {
+    return "FINISHED".equals(end.archivedState)
+        && !(end.own && end.snapshot != null && end.snapshot.isSavepoint());
   }
 
   private static String describe(Snapshot head, Released run) {

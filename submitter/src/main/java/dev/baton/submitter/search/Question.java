@@ -1,6 +1,9 @@
 package dev.baton.submitter.search;
 
 import dev.baton.submitter.storage.RunDirectories;
+import java.util.Collections;
+import java.util.List;
+import org.apache.flink.core.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Asks for a run's newest snapshot, and names the one to take if it has none. */
@@ -8,6 +11,10 @@ public final class Question {
   final String id;
   final @Nullable RunDirectories run;
   final boolean recorded;
+
+  /** Where the run may have written savepoints while it ran on. */
+  final List<String> savepointDirectories;
+
   final @Nullable String otherwise;
 
   final Scope scope;
@@ -17,13 +24,24 @@ public final class Question {
     /** At the given run. */
     RUN,
     /** At all that earlier resources have left in this job's directories. */
-    PREDECESSORS,
-    /** The same, for a warning: only a sample of a large directory, and not for long. */
-    GLANCE
+    PREDECESSORS
   }
 
+  /**
+   * About a run that only its records tell of. A savepoint goes beside its stops unless it is told
+   * otherwise.
+   */
   static Question about(RunDirectories run, @Nullable String otherwise) {
-    return new Question("", Scope.RUN, run, false, otherwise);
+    String stops = run.stops();
+    return new Question(
+        "",
+        Scope.RUN,
+        run,
+        false,
+        stops == null
+            ? Collections.emptyList()
+            : Collections.singletonList(new Path(stops).getParent().toString()),
+        otherwise);
   }
 
   public Question(
@@ -31,7 +49,9 @@ public final class Question {
       Scope scope,
       @Nullable RunDirectories run,
       boolean recorded,
+      List<String> savepointDirectories,
       @Nullable String otherwise) {
+    this.savepointDirectories = savepointDirectories;
     this.scope = scope;
     this.id = id;
     this.run = run;

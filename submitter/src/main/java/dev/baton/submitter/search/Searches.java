@@ -4,6 +4,7 @@ import dev.baton.submitter.attempt.Attempt;
 import dev.baton.submitter.attempt.Background;
 import dev.baton.submitter.attempt.Json;
 import dev.baton.submitter.check.StateCheck;
+import dev.baton.submitter.cluster.JobManagerClient;
 import dev.baton.submitter.graph.BuiltGraph;
 import dev.baton.submitter.report.Causes;
 import dev.baton.submitter.report.Problem;
@@ -39,10 +40,11 @@ public final class Searches {
   private static final int ANSWERS_KEPT = 8;
   private static final int MOST_SENTENCES = 20;
   private static final Duration RETRY_FOR = Duration.ofSeconds(5);
-  private static final int RUNS_IN_A_GLANCE = 200;
+
   private static final long LONGEST_PAUSE_MILLIS = 500;
 
   private final Attempt attempt;
+  private final JobManagerClient jobManager;
   private final Future<ClassLoader> storageReady;
   private final Supplier<Optional<BuiltGraph>> graph;
   private final Secrets secrets;
@@ -51,10 +53,12 @@ public final class Searches {
 
   public Searches(
       Attempt attempt,
+      JobManagerClient jobManager,
       Future<ClassLoader> storageReady,
       Supplier<Optional<BuiltGraph>> graph,
       Secrets secrets) {
     this.attempt = attempt;
+    this.jobManager = jobManager;
     this.storageReady = storageReady;
     this.graph = graph;
     this.secrets = secrets;
@@ -118,11 +122,11 @@ public final class Searches {
   }
 
   private static Duration patience(Question.Scope scope) {
-    return Duration.ofSeconds(
-        scope == Question.Scope.RUN ? 60 : scope == Question.Scope.GLANCE ? 10 : 600);
+    return Duration.ofSeconds(scope == Question.Scope.RUN ? 60 : 600);
   }
 
-  private Finding find(Question question, NewestState search) throws IOException {
+  private Finding find(Question question, NewestState search)
+      throws IOException, InterruptedException {
     if (question.scope == Question.Scope.RUN) {
       return search.find(question);
     }
@@ -131,17 +135,15 @@ public final class Searches {
             .get()
             .orElseThrow(() -> new Problem("main() has not built the job yet."))
             .directories();
-    return new Predecessors(attempt, search)
-        .find(
-            own,
-            question.otherwise,
-            question.scope == Question.Scope.GLANCE ? RUNS_IN_A_GLANCE : Integer.MAX_VALUE);
+    return new Predecessors(attempt, jobManager, search).find(own);
   }
 
   private JsonNode answer(Question question, Finding finding) throws IOException {
     ObjectNode answer = blankAnswer(question).put("archivedState", finding.archivedState);
     put(answer.putArray("candidates"), finding.candidates);
+    put(answer.putArray("strangers"), finding.strangers);
     put(answer.putArray("others"), finding.others);
+    answer.set("predecessor", finding.predecessor);
     Snapshot snapshot = finding.snapshot;
     if (snapshot == null) {
       return answer;

@@ -11,14 +11,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.StatementSet;
 import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.table.catalog.GenericInMemoryCatalog;
 
 /**
  * The main() of a job that is a SQL script. All its INSERTs become one job.
  *
- * <p>Arguments: the script's file, then a name and a file for each variable.
+ * <p>Arguments: the script's file, then a name and a file for each variable. Last comes {@code
+ * --ran-before} for a revision that has been released, and so must come back whatever it does.
  */
 public final class SqlProgram {
 
@@ -32,16 +35,18 @@ public final class SqlProgram {
 
   private final TableEnvironment tables;
   private final StatementSet inserts;
+  private final boolean ranBefore;
   private boolean anyInsert;
 
-  private SqlProgram(TableEnvironment tables) {
+  private SqlProgram(TableEnvironment tables, boolean ranBefore) {
+    this.ranBefore = ranBefore;
     this.tables = tables;
     this.inserts = tables.createStatementSet();
   }
 
   public static void main(String[] args) throws IOException {
     Map<String, String> variables = new HashMap<>();
-    for (int i = 1; i < args.length; i += 2) {
+    for (int i = 1; i + 1 < args.length; i += 2) {
       variables.put(args[i], read(args[i + 1]));
     }
     List<SqlScript.Statement> statements = SqlScript.parse(read(args[0]), variables);
@@ -55,7 +60,9 @@ public final class SqlProgram {
         first.setString(text(set, 1), text(set, 3));
       }
     }
-    SqlProgram program = new SqlProgram(TableEnvironment.create(first));
+    SqlProgram program =
+        new SqlProgram(
+            TableEnvironment.create(first), args[args.length - 1].equals("--ran-before"));
     for (SqlScript.Statement statement : statements) {
       try {
         program.run(statement.text);
@@ -79,8 +86,27 @@ public final class SqlProgram {
     } else if (statement.matches("(?is)(\\(|(SELECT|WITH|VALUES|TABLE)\\b).*")) {
       throw new IllegalArgumentException("A query has nowhere to show its rows. Use INSERT INTO.");
     } else if (!statement.isEmpty() && !statement.equalsIgnoreCase("END")) {
+      if (!ranBefore) {
+        harmful().refuse(statement);
+      }
       tables.executeSql(statement);
     }
+  }
+
+  /** As the catalogs stand after the statements so far. */
+  private HarmfulStatements harmful() {
+    String store =
+        tables
+            .getConfig()
+            .get(ConfigOptions.key("table.catalog-store.kind").stringType().noDefaultValue());
+    return new HarmfulStatements(
+        tables.getCurrentCatalog(),
+        name ->
+            tables
+                .getCatalog(name)
+                .filter(catalog -> catalog.getClass() != GenericInMemoryCatalog.class)
+                .isPresent(),
+        store != null && !store.equals("generic_in_memory"));
   }
 
   /** The quoted text in this group, or else the bare text in the next. */

@@ -3,6 +3,7 @@ package dev.baton.submitter.storage;
 import dev.baton.submitter.attempt.Attempt;
 import dev.baton.submitter.attempt.Background;
 import dev.baton.submitter.attempt.Json;
+import dev.baton.submitter.attempt.Release;
 import dev.baton.submitter.report.Problem;
 import dev.baton.submitter.report.Secrets;
 import java.io.IOException;
@@ -22,7 +23,6 @@ import org.apache.flink.core.fs.Path;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonProcessingException;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The small files that Baton keeps in a run's directories. Finding one proves that a later pod sees
@@ -75,14 +75,14 @@ public final class AttemptRecords {
   /**
    * Writes one file only, since this is downtime. It fails if another pod has released the attempt.
    */
-  public void writeRelease(
-      RunDirectories run, @Nullable String restorePath, boolean allowNonRestoredState)
-      throws StorageException {
+  public void writeRelease(RunDirectories run, Release release) throws StorageException {
     if (!run.own().isEmpty()) {
       ObjectNode record =
           header()
-              .put("restorePath", restorePath)
-              .put("allowNonRestoredState", allowNonRestoredState);
+              .put("restorePath", release.restorePath())
+              .put("allowNonRestoredState", release.allowNonRestoredState());
+      attempt.kubernetes().forEach(record.putArray("kubernetes")::add);
+      record.set("lineage", release.lineage());
       write(new Path(run.own().get(0), RELEASE_FILE), record, FileSystem.WriteMode.NO_OVERWRITE);
     }
   }

@@ -109,7 +109,10 @@ final class Sweep {
   private void clear(String job, FileStatus entry) throws IOException {
     Path path = entry.getPath();
     if (!entry.isDir()) {
-      delete(path); // Flink's archive of the job
+      // Any other directory of archives is the user's, whose History Server shows past runs.
+      if (path.getParent().getName().equals("baton-archive")) {
+        delete(path);
+      }
     } else if (path.getName().startsWith(STOPS)) {
       clearStops(path);
       deleteRecords(path);
@@ -126,16 +129,11 @@ final class Sweep {
     }
   }
 
-  /**
-   * A complete savepoint of a stop goes only when it is named, since its listing may be gone on
-   * purpose.
-   */
+  /** A complete savepoint goes only when it is named, since its listing may be gone on purpose. */
   private void clearStops(Path stops) throws IOException {
     for (Path attempt : StoredFiles.subdirectories(stops, TRIES)) {
       for (Path savepoint : StoredFiles.subdirectories(attempt, SAVEPOINT)) {
-        boolean worthless =
-            attempt.getName().startsWith("check-") || !holds(savepoint, Snapshot.METADATA::equals);
-        if (worthless && !needed(savepoint.getName())) {
+        if (!holds(savepoint, Snapshot.METADATA::equals) && !needed(savepoint.getName())) {
           deleteSnapshot(savepoint);
         }
       }

@@ -23,7 +23,7 @@ public final class Sweeper {
 
   /** The exit code and the termination message are its whole answer. */
   public static void main(String[] args) throws IOException {
-    Secrets secrets = Secrets.readFrom(System.getenv("BATON_SECRETS_DIR"));
+    Secrets secrets = Secrets.ofPod();
     System.setOut(RedactingStream.around(FileDescriptor.out, secrets));
     System.setErr(RedactingStream.around(FileDescriptor.err, secrets));
     int code = 0;

@@ -41,12 +41,13 @@ class SweepTest {
   @Test
   void deletesPastRunsButForTheMarkOfTheFirst() throws IOException {
     write(STOPS + "b".repeat(32) + "/savepoint-222222-bbbbbbbbbbbb/unfinished", "");
-    write(STOPS + "check-3/savepoint-222222-cccccccccccc/_metadata", "");
+    String checked = STOPS + "check-3/savepoint-222222-cccccccccccc/_metadata";
+    write(checked, "");
 
     assertThat(sweep(List.of(), List.of())).isEmpty();
 
     assertThat(filesOfPastRuns())
-        .containsExactly(FIRST + "/baton-release.json", SAVEPOINT + "/_metadata");
+        .containsExactly(FIRST + "/baton-release.json", SAVEPOINT + "/_metadata", checked);
     assertThat(root.resolve(SECOND)).doesNotExist();
     assertThat(root.resolve(CURRENT + "/shared/1.sst")).exists();
     assertThat(root.resolve(STRANGER + "/chk-7/_metadata")).exists();

@@ -1,4 +1,4 @@
-package dev.baton.webhook.tls;
+package dev.baton.api.tls;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 

@@ -1,12 +1,12 @@
-package dev.baton.api.validation;
+package dev.baton.api.config;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 
 /** A path inside a container, normalised. Unlike {@code java.nio.file.Path}, it takes any text. */
-record ContainerPath(List<String> segments) {
-  static ContainerPath of(String path) {
+public record ContainerPath(List<String> segments) {
+  public static ContainerPath of(String path) {
     Deque<String> segments = new ArrayDeque<>();
     for (String segment : path.split("/", -1)) {
       if (segment.equals("..")) {
@@ -19,12 +19,12 @@ record ContainerPath(List<String> segments) {
   }
 
   /** Whether this is the given directory or lies under it. */
-  boolean isWithin(ContainerPath directory) {
+  public boolean isWithin(ContainerPath directory) {
     int depth = directory.segments.size();
     return segments.size() >= depth && segments.subList(0, depth).equals(directory.segments);
   }
 
-  boolean overlaps(ContainerPath other) {
+  public boolean overlaps(ContainerPath other) {
     return isWithin(other) || other.isWithin(this);
   }
 }

@@ -1,5 +1,5 @@
 # expect: spec.job.upgradeMode
-# expect: drops the job
+# expect: will neither replace nor recover it
 apiVersion: flink.baton.dev/v1beta1
 kind: FlinkDeployment
 metadata:

@@ -1,4 +1,4 @@
-package dev.baton.submitter.endpoint;
+package dev.baton.submitter.guard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,19 +7,17 @@ import java.security.NoSuchAlgorithmException;
 import org.apache.flink.util.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Recognises the attempt's token by its hash, so that reading the pod's files does not reveal it.
- */
-final class BearerToken {
+/** Recognises a token by its hash, so that reading the pod's files does not reveal it. */
+public final class BearerToken {
   private static final String SCHEME = "Bearer ";
 
   private final byte[] sha256;
 
-  BearerToken(String sha256Hex) {
+  public BearerToken(String sha256Hex) {
     sha256 = StringUtils.hexStringToByte(sha256Hex);
   }
 
-  boolean accepts(@Nullable String authorization) {
+  public boolean accepts(@Nullable String authorization) {
     if (authorization == null || !authorization.startsWith(SCHEME)) {
       return false;
     }

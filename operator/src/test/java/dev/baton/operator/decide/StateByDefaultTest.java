@@ -1,0 +1,121 @@
+package dev.baton.operator.decide;
+
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.api.config.SharedMounts;
+import dev.baton.api.spec.UpgradeMode;
+import dev.baton.api.status.GivenUp;
+import dev.baton.api.status.Retention;
+import dev.baton.api.status.StopMethod;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.Shelf;
+import dev.baton.operator.observation.SweeperView;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/**
+ * What the simulator does not model: records of release 0.1.0, directories inside a pod, and long
+ * lives.
+ */
+class StateByDefaultTest {
+  private static final Gate.Found NEWEST = Scene.found("/checkpoints/abc/chk-9", 9, true);
+
+  private final Scene scene = new Scene();
+
+  @BeforeEach
+  void noModeIsWritten() {
+    scene.mode = null;
+  }
+
+  @Test
+  void aPredecessorThatMayRunElsewhereStallsAndNamesBothAnswers() {
+    scene.apply("v1").candidateIsReady().answersWith(NEWEST, List.of(), legacy(false, false, null));
+
+    assertThat(scene.status.reason()).isEqualTo("PredecessorMayRun");
+    assertThat(scene.status.error())
+        .contains("resumeFromStorage to true", "resumeFromStorage to false");
+  }
+
+  @Test
+  void theSnapshotThatAnOldHistoryBeganWithRewindsNothing() {
+    scene.initialSavepointPath = "s3://b/savepoint-1/";
+    scene
+        .apply("v1")
+        .candidateIsReady()
+        .answersWith(NEWEST, List.of(), legacy(true, false, "s3a://b/savepoint-1"));
+
+    assertThat(scene.action(Action.Release.class).restorePath()).isEqualTo(NEWEST.path());
+  }
+
+  @Test
+  void oldRecordsDoNotShowWhetherAnotherSnapshotIsNew() {
+    scene.initialSavepointPath = "s3://b/savepoint-2";
+    scene
+        .apply("v1")
+        .candidateIsReady()
+        .answersWith(NEWEST, List.of(), legacy(true, false, "s3://b/savepoint-1"));
+
+    assertThat(scene.status.reason()).isEqualTo("StateAmbiguous");
+  }
+
+  @Test
+  void norWhichProgramHasFinished() {
+    scene.apply("v1").candidateIsReady().answersWith(null, List.of(), legacy(true, true, null));
+
+    assertThat(scene.status.reason()).isEqualTo("StateAmbiguous");
+  }
+
+  @Test
+  void aJobWhoseDirectoriesAreInsideItsPodsIsNotSuspended() {
+    scene.root = "file:/tmp";
+    scene.mounts = new SharedMounts(List.of(List.of()));
+    scene.running().suspended = true;
+
+    assertThat(scene.apply("v1").status.reason()).isEqualTo("StateNotDurable");
+    assertThat(scene.status.current().stop()).isNull();
+  }
+
+  @Test
+  void afterThreeFailedSavepointsACheckpointKeepsTheState() {
+    scene.running().apply("v2").candidateIsReady().storageHas("/checkpoints/chk-1", 1, true);
+    for (int tries = 1; tries < 3; tries++) {
+      scene.triggerEnds(FlinkView.Trigger.State.FAILED, "declined").after(Patience.FAILOVER);
+    }
+    scene.triggerEnds(FlinkView.Trigger.State.FAILED, "declined");
+
+    assertThat(scene.status.current().stop().method()).isEqualTo(StopMethod.CHECKPOINT);
+  }
+
+  @Test
+  void stateThatNoLongerFitsInStatusIsNotSweptEither() {
+    scene.mode = UpgradeMode.STATELESS;
+    scene.shelf = new Shelf(List.of(), null, Set.of(), false, SweeperView.UNSEEN);
+    scene.running();
+    for (int attempt = 2; attempt <= 30; attempt++) {
+      scene
+          .apply("v" + attempt)
+          .candidateIsReady()
+          .flinkSays("CANCELED", 1L)
+          .flinkSays("RUNNING", 1L)
+          .gone(attempt - 1);
+    }
+    scene.shelf = new Shelf(List.of(), null, Set.of(), true, SweeperView.UNSEEN);
+
+    Retention retention = scene.after(ofMinutes(1)).status.retention();
+
+    assertThat(retention.givenUp())
+        .extracting(GivenUp::attempt)
+        .hasSize(20)
+        .startsWith(10)
+        .endsWith(29);
+    assertThat(retention.sweep().above()).isEqualTo(10);
+  }
+
+  private static Gate.Predecessor legacy(boolean ended, boolean finished, String beganWith) {
+    return new Gate.Predecessor("earlier", "abc", false, ended, finished, beganWith, null);
+  }
+}

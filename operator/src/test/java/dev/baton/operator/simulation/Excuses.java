@@ -1,0 +1,183 @@
+package dev.baton.operator.simulation;
+
+import dev.baton.api.spec.RestartPolicy;
+import dev.baton.api.spec.UpgradeStrategy;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.operator.simulation.Program.Flaw;
+import dev.baton.operator.simulation.Program.Volume;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * When a spec may stay out of place, and its job down. Status says only which excuse Baton gives;
+ * whether that holds follows from the specs, the jobs and the storage.
+ */
+final class Excuses {
+  /** These pass by themselves, or once a person has done what they say. */
+  private static final Set<String> STEPS =
+      Set.of(
+          "NodeLost",
+          "WaitingForRoom",
+          "Preparing",
+          "Checking",
+          "Stopping",
+          "Fencing",
+          "Locating",
+          "Releasing",
+          "Proving");
+
+  private final World world;
+
+  Excuses(World world) {
+    this.world = world;
+  }
+
+  /**
+   * Whether the spec really cannot be put in place, status says so, and the job is looked after.
+   */
+  boolean hold(boolean faultsMayCount) {
+    FlinkDeploymentStatus status = world.status();
+    if (status.observedGeneration() != world.spec().generation) {
+      return false;
+    }
+    if (status.ready()) {
+      // A failure to move that is not tried again waits for an edit.
+      return faultsMayCount
+          && world.session != null
+          && status.tenancy().moveFailure() != null
+          && status.tenancy().moveFailure().retryAt() == null;
+    }
+    if (STEPS.contains(status.reason())) {
+      return false;
+    }
+    boolean givenUp = status.upgradeFailure() != null && status.upgradeFailure().retryAt() == null;
+    boolean failed = status.reason().equals("JobFailed") && staysFailed();
+    return (impossible(status.reason())
+            || (faultsMayCount
+                && (givenUp || failed)
+                && (world.session == null || world.session.ready())))
+        && lookedAfter();
+  }
+
+  private boolean impossible(String reason) {
+    Spec spec = world.spec();
+    FlinkJob last = world.statePromises.last();
+    boolean cannotStop = last != null && last.program.flaw() == Flaw.NEVER_SNAPSHOTS;
+    if (!spec.valid()
+        || (cannotStop && reason.equals("SavepointFailed"))
+        || (reason.equals("StateNotDurable") && !spec.stateless() && withoutDirectory())) {
+      return true;
+    }
+    if (spec.suspended) {
+      return false;
+    }
+    if (!spec.program.sound() || (noRoomForTwo() && last != null && !last.ended())) {
+      return true;
+    }
+    boolean first = last == null || world.earlier(last.attempt.number());
+    boolean named = first || world.statePromises.redeploys(spec, last);
+    if ((named && !world.listings.offers(spec))
+        || (first
+            && world.moved
+            && spec.resumeFromStorage == null
+            && reason.equals("PredecessorMayRun"))) {
+      return true;
+    }
+    if (!named && spec.stateless()) {
+      return false;
+    }
+    if ((reason.equals("StorageUnreachable")
+            && world
+                .promises
+                .tried()
+                .anyMatch(program -> program.mounted() != spec.program.mounted()))
+        || (cannotStop && withoutDirectory())) {
+      return true;
+    }
+    // A release that never reached Flink may have chosen the snapshot that a spec named.
+    Stream<Volumes.Saved> chosen =
+        world.user.specs.stream()
+            .filter(
+                each ->
+                    each.initialSavepointPath != null
+                        && (first
+                            || (each.generation >= world.statePromises.generationOf(last)
+                                && world.statePromises.redeploys(each, last))))
+            .map(each -> world.volumes.whole(each.initialSavepointPath));
+    return !spec.lenient()
+        && reason.equals("StateIncompatible")
+        && Stream.concat(
+                Stream.of(world.statePromises.state(), world.statePromises.newest()), chosen)
+            .anyMatch(state -> state != null && state.schema() != spec.program.schema());
+  }
+
+  private boolean noRoomForTwo() {
+    return world.kubernetes.limit != Kubernetes.Limit.NONE
+        && world.user.askedSince(
+            world.spec().valid() ? world.spec().generation : 1,
+            spec -> spec.strategy == UpgradeStrategy.HANDOVER);
+  }
+
+  private boolean withoutDirectory() {
+    return world.promises.tried().anyMatch(program -> program.volume() == Volume.NONE);
+  }
+
+  /** A job that has no checkpoints to go on from, or whose spec says so, is not run again. */
+  private boolean staysFailed() {
+    return world.promises.tried().anyMatch(program -> !program.periodic())
+        || world.user.askedSince(
+            world.spec().valid() ? world.spec().generation : 1,
+            spec -> spec.restartPolicy == RestartPolicy.NEVER);
+  }
+
+  /** While a spec cannot be put in place, the last good version runs if it can. */
+  private boolean lookedAfter() {
+    FlinkJob last = world.statePromises.last();
+    if (last == null
+        || world.earlier(last.attempt.number())
+        || last.reachedEndOfInput
+        || (last.running() && last.program.sound())) {
+      return true;
+    }
+    if (!last.program.sound() && shouldBeRolledBack(last)) {
+      return false;
+    }
+    return staysFailed()
+        || withoutDirectory()
+        || world.user.askedSince(world.statePromises.generationOf(last), spec -> spec.suspended)
+        || world
+            .promises
+            .tried()
+            .anyMatch(
+                program ->
+                    !program.sound()
+                        || !world.kubernetes.revisions.containsKey(program.revision()));
+  }
+
+  /**
+   * Where nothing else has gone wrong, a version without a snapshot gives way to a good one before
+   * it.
+   */
+  private boolean shouldBeRolledBack(FlinkJob failed) {
+    List<FlinkJob> jobs = world.flink.jobs;
+    FlinkJob good = jobs.size() < 2 ? null : jobs.get(jobs.size() - 2);
+    // The old pods cannot see whether a version on other storage has completed a checkpoint.
+    return good != null
+        && !world.earlier(good.attempt.number())
+        && world.faults.editsOnly
+        && world.session == null
+        && failed.newest == null
+        && failed.program.volume() == Volume.USUAL
+        && good.program.volume() == Volume.USUAL
+        && good.program.sound()
+        && good.program.kind() == Program.Kind.STREAMING
+        && good.newest != null
+        && world.promises.tried().allMatch(program -> program.volume() == Volume.USUAL)
+        && !noRoomForTwo()
+        && !world.user.askedSince(
+            world.statePromises.generationOf(good),
+            spec ->
+                !spec.rollsBack() || spec.suspended || world.statePromises.redeploys(spec, good));
+  }
+}
