@@ -134,7 +134,7 @@ enum PlantedBug {
       return view.flink() instanceof FlinkView.KnownJob job
           ? new ClusterView(
               view.pods(),
-              job.withVitals(FlinkView.Vitals.NONE),
+              job.withVitals(job.vitals().withRevivable(false)),
               view.gone(),
               view.trouble(),
               view.host())
