@@ -79,6 +79,7 @@ class RoundTripIT {
             configMapKeyRef: {name: scripts, key: job.sql}
             variables: [{name: a, value: b, secretKeyRef: {name: c, key: d}}]
         mode: standalone
+        openToClients: true
         logConfiguration: {log4j-console.properties: "rootLogger.level = ${env:LEVEL}"}
         ingress:
           template: "{{name}}.example.com"

@@ -41,7 +41,7 @@ final class Conclusion {
     boolean pastTrouble =
         candidate != null
             && !repairing
-            && (candidate.checkedAt() != null || candidate.obstacle() != null);
+            && (candidate.checkedAt() != null || candidate.obstacle() != null || step.stalled());
     if (pass.upgradeFailure != null && !pass.policy.suspended() && !pastTrouble) {
       return besideTheJob(pass, Report.of(step.phase(), pass.upgradeFailure), step);
     }

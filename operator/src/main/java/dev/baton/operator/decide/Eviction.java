@@ -49,11 +49,14 @@ final class Eviction {
     }
     // Another process knows nothing of tasks that run on without their JobManager.
     boolean unknown =
-        berth.flink() instanceof FlinkView.NoSuchJob missing
-            && missing.jobId().equals(run.attempt().jobId())
+        SilentTaskManagers.unknown(pass, run) != null
             && Berths.open(pass, Clusters.find(pass, run.attempt().cluster()))
             && berth.remembers(run.launch().jobManagerProcess());
     if (!unknown || !berth.gone()) {
+      return true;
+    }
+    if (!SilentTaskManagers.of(pass, run).isEmpty()) {
+      SilentTaskManagers.delete(pass, run, end);
       return true;
     }
     // What its submitter sent last may still be on its way into Flink.

@@ -164,6 +164,10 @@ final class Goals {
    * the change arrived while the job was down and so may be the cure.
    */
   private static boolean repairComesFirst(Pass pass, Goal.Start repair) {
+    if (repair.purpose() == Purpose.MOVE
+        && Durability.refusal(pass, Objects.requireNonNull(pass.current)) != null) {
+      return false;
+    }
     Setback failure = pass.upgradeFailure;
     if (failure != null) {
       boolean backingOff = failure.retryAt() != null && !pass.reached(failure.retryAt());

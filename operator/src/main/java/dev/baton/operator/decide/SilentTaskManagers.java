@@ -6,6 +6,7 @@ import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.PodView;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +22,7 @@ final class SilentTaskManagers {
 
   /** The pods whose processes may hold tasks of the run that its JobManager knows nothing of. */
   static List<PodView> of(Pass pass, Run run) {
-    FlinkView.KnownJob job = pass.job(run);
-    Set<String> heard = job == null || job.taskManagers() == null ? Set.of() : job.taskManagers();
+    Set<String> heard = Objects.requireNonNullElse(heard(pass, run), Set.of());
     return pass.cluster(run.attempt()).taskManagers().stream()
         .filter(
             pod ->
@@ -33,12 +33,11 @@ final class SilentTaskManagers {
 
   /** Names those that only a person can vouch for; null if there are none. */
   static @Nullable Report onLostNode(Pass pass, Run run, Phase phase) {
-    FlinkView.KnownJob job = pass.job(run);
-    if (job == null
+    if ((pass.job(run) == null && unknown(pass, run) == null)
         || pass.cluster(run.attempt()).taskManagers().stream().noneMatch(PodView::nodeLost)) {
       return null;
     }
-    if (job.taskManagers() == null) {
+    if (heard(pass, run) == null) {
       return Report.of(
           phase, Reason.FENCING, "Asking Flink which TaskManagers it still hears from.");
     }
@@ -48,7 +47,7 @@ final class SilentTaskManagers {
 
   /** A session's cluster runs on, so a silent TaskManager that stays so is replaced by itself. */
   static void delete(Pass pass, Run run, End end) {
-    if (pass.elapsed(end.at(), Patience.REQUEST)) {
+    if (heard(pass, run) != null && pass.elapsed(end.at(), Patience.REQUEST)) {
       for (PodView pod : of(pass, run)) {
         if (pod.deletionDue() == null) {
           pass.act(new Action.DeletePod(pod.name(), pod.uid()));
@@ -62,5 +61,20 @@ final class SilentTaskManagers {
         }
       }
     }
+  }
+
+  /** Flink forgets an ended job at a failover, and after an hour. Its tasks may outlast that. */
+  static FlinkView.@Nullable NoSuchJob unknown(Pass pass, Run run) {
+    return pass.cluster(run.attempt()).flink() instanceof FlinkView.NoSuchJob missing
+            && missing.jobId().equals(run.attempt().jobId())
+        ? missing
+        : null;
+  }
+
+  /** Null until Flink has been asked. */
+  private static @Nullable Set<String> heard(Pass pass, Run run) {
+    FlinkView.KnownJob job = pass.job(run);
+    FlinkView.NoSuchJob missing = unknown(pass, run);
+    return job != null ? job.taskManagers() : missing != null ? missing.taskManagers() : null;
   }
 }

@@ -209,13 +209,13 @@ final class Sweeping {
     }
     Run oldest = pass.fallback == null ? run : pass.fallback.run();
     End end = run.end();
-    // A job that was lost may have finished unseen, which deletes its checkpoints.
+    // A job that finishes deletes its checkpoints, and it may have done so unseen.
     boolean keptItsCheckpoints =
         Needs.hasCheckpoint(run)
             && (end == null
                 || (end.savepoint() == null
-                    && end.outcome() != Outcome.FINISHED
-                    && end.outcome() != Outcome.LOST));
+                    && !Reruns.finished(run)
+                    && !Reruns.mayHaveFinished(run)));
     Sweep sweep =
         new Sweep(
             retention.sweeps() + 1,

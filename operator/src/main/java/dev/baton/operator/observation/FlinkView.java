@@ -20,8 +20,12 @@ public sealed interface FlinkView {
     }
   }
 
-  /** It does not know the job. That says nothing about whether the job ran. */
-  record NoSuchJob(String jobId) implements FlinkView {}
+  /**
+   * It does not know the job. That says nothing about whether the job ran.
+   *
+   * @param taskManagers the addresses of those that are registered; read only for a fence
+   */
+  record NoSuchJob(String jobId, @Nullable Set<String> taskManagers) implements FlinkView {}
 
   /**
    * It knows the job.

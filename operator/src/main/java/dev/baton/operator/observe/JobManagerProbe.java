@@ -227,9 +227,19 @@ final class JobManagerProbe {
         .thenCompose(
             job ->
                 job.isEmpty()
-                    ? CompletableFuture.<FlinkView>completedFuture(new FlinkView.NoSuchJob(jobId))
+                    ? noSuchJob(endpoint, question, jobId)
                     : details(endpoint, question, jobId, job.get(), known, trigger))
         .thenApply(view -> new Answer(view, Instant.now()));
+  }
+
+  private CompletableFuture<FlinkView> noSuchJob(
+      Endpoint endpoint, Question question, String jobId) {
+    return question.taskManagers()
+        ? flink
+            .taskManagers(endpoint)
+            .thenApply(
+                heartbeats -> new FlinkView.NoSuchJob(jobId, Set.copyOf(heartbeats.keySet())))
+        : CompletableFuture.completedFuture(new FlinkView.NoSuchJob(jobId, null));
   }
 
   private CompletableFuture<FlinkView> details(

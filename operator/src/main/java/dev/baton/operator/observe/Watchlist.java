@@ -85,8 +85,7 @@ final class Watchlist {
 
   private void addRun(Run run, Cluster cluster) {
     End end = run.end();
-    boolean evicting = end != null && !end.fenced();
-    if (cluster.state() != ClusterState.UP && !evicting) {
+    if (cluster.state() != ClusterState.UP && !awaitsFence()) {
       return;
     }
     Stop stop = end == null && run.stopping() ? run.stop() : null;
@@ -156,6 +155,7 @@ final class Watchlist {
     boolean nearItsEnd =
         jobId != null
             && (stop != null
+                || awaitsFence()
                 || (status.candidate() != null && status.candidate().builtAt() != null));
     return new JobManagerProbe.Question(
         jobManager.map(pod -> Pods.rest(pod, tokenOf.apply(cluster))).orElse(null),
@@ -169,6 +169,11 @@ final class Watchlist {
             .orElse(Duration.ofSeconds(10)),
         masked ? redaction.ofMaskedText() : redaction,
         wanted);
+  }
+
+  private boolean awaitsFence() {
+    End end = status.current() == null ? null : status.current().end();
+    return end != null && !end.fenced();
   }
 
   private Pace pace(Run run, @Nullable Stop stop) {

@@ -9,14 +9,18 @@ import dev.baton.api.spec.RestartPolicy;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
+import dev.baton.api.status.Host;
 import dev.baton.api.status.Purpose;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.PodView.Role;
+import dev.baton.operator.observation.Sharing;
 import dev.baton.operator.observation.Trouble;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** The main paths, one step at a time. */
@@ -185,6 +189,26 @@ class DeciderTest {
     scene.suspended = false;
     scene.apply("v1").candidateIsReady();
     assertThat(scene.action(Action.Search.class).otherwise()).isEqualTo(Scene.SAVEPOINT);
+  }
+
+  @Test
+  void aSessionJobThatFlinkHasForgottenIsNotFencedBesideASilentTaskManager() {
+    Host host = new Host("session", 1, "s1");
+    scene.sharing = new Sharing.Hosts(host, List.of(host), "");
+    String jobId = scene.running().status.current().attempt().jobId();
+    PodView jobManager = Scene.cluster(1, null).pods().get(0);
+    PodView silent = Scene.onLostNode(Role.TASK_MANAGER, null);
+    FlinkView forgotten = new FlinkView.NoSuchJob(jobId, Set.of());
+    Function<List<PodView>, ClusterView> among =
+        pods ->
+            new ClusterView(
+                List.of(), forgotten, true, null, new ClusterView.HostView(pods, false));
+
+    scene.sees(1, among.apply(List.of(jobManager, silent))).after(ofMinutes(1)).after(ofMinutes(1));
+    assertThat(scene.status.current().end().fenced()).isFalse();
+
+    scene.sees(1, among.apply(List.of(jobManager))).after(ofMinutes(1));
+    assertThat(scene.status.current().end().fenced()).isTrue();
   }
 
   @Test

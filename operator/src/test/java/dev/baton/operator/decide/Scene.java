@@ -66,6 +66,7 @@ final class Scene {
 
   Shelf shelf;
   Clearance clearance = Clearance.FREE;
+  Sharing sharing = Sharing.NONE;
 
   Observation.Leftovers leftovers = Observation.Leftovers.NONE;
 
@@ -312,7 +313,7 @@ final class Scene {
               leftovers,
               0,
               false,
-              Sharing.NONE,
+              sharing,
               shelf,
               clearance);
       decision = Decider.decide(intent(), status, seen, now);

@@ -3,8 +3,11 @@ package dev.baton.operator.decide;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.SharedMounts;
+import dev.baton.api.spec.PlainJson;
 import dev.baton.api.spec.UpgradeMode;
+import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.GivenUp;
 import dev.baton.api.status.Retention;
 import dev.baton.api.status.StopMethod;
@@ -12,6 +15,7 @@ import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.Shelf;
 import dev.baton.operator.observation.SweeperView;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
@@ -113,6 +117,25 @@ class StateByDefaultTest {
         .startsWith(10)
         .endsWith(29);
     assertThat(retention.sweep().above()).isEqualTo(10);
+  }
+
+  @Test
+  void theDirectoryThatAnOldStatusRecordsAsAbandonedOutlivesItsDay() {
+    scene.shelf = Shelf.EMPTY;
+    ObjectNode stored = PlainJson.SHARED.convertValue(scene.running().status, ObjectNode.class);
+    stored
+        .withObjectProperty("retention")
+        .put("abandoned", "/checkpoints/old")
+        .put("abandonedAt", scene.now.toString())
+        .remove("givenUp");
+    scene.status = PlainJson.SHARED.convertValue(stored, FlinkDeploymentStatus.class);
+
+    Retention retention = scene.after(Duration.ofDays(30)).status.retention();
+
+    assertThat(retention.givenUp())
+        .flatExtracting(GivenUp::paths)
+        .containsExactly("/checkpoints/old");
+    assertThat(retention.abandoned()).isNull();
   }
 
   private static Gate.Predecessor legacy(boolean ended, boolean finished, String beganWith) {

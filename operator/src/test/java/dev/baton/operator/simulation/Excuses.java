@@ -18,6 +18,7 @@ final class Excuses {
   private static final Set<String> STEPS =
       Set.of(
           "NodeLost",
+          "SessionUnavailable",
           "WaitingForRoom",
           "Preparing",
           "Checking",

@@ -398,8 +398,12 @@ final class FlinkJob {
   private void end(State last) {
     loseWorker();
     become(last);
-    // Nothing but Flink could keep a job that reached its end from being run again.
-    resultStored = !jobManager.pod.owner.highlyAvailable || reachedEndOfInput;
+    // Nothing but Flink could keep a job that reached its end from being run again. And Flink
+    // archives only a job's first end, so nothing would record that a revived one has finished.
+    resultStored =
+        !jobManager.pod.owner.highlyAvailable
+            || reachedEndOfInput
+            || program.kind() == Kind.BOUNDED;
     if (!resultStored) {
       world.faults.maybeLoseTheResultOf(this);
       plan(

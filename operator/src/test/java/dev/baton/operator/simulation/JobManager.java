@@ -62,7 +62,7 @@ final class JobManager {
     }
     FlinkJob job = jobs.get(jobId);
     if (job == null) {
-      return new FlinkView.NoSuchJob(jobId);
+      return new FlinkView.NoSuchJob(jobId, registered);
     }
     return job.view(triggerId == null ? null : trigger(triggerId), registered);
   }

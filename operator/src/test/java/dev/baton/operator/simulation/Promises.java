@@ -45,10 +45,10 @@ final class Promises {
 
   private final World world;
 
-  /** What main() has built since the last submission, each with the newest state at that time. */
+  /** What main() has built to follow the last job, each with the newest state at that time. */
   private final List<Built> built = new ArrayList<>();
 
-  private record Built(Program program, Saved newest) {}
+  private record Built(int attempt, Program program, Saved newest) {}
 
   /** Every attempt whose main() has built a job. Any of them may have been released. */
   private final List<Attempt> everBuilt = new ArrayList<>();
@@ -68,11 +68,11 @@ final class Promises {
 
   void built(Attempt attempt, Program program) {
     everBuilt.add(attempt);
-    built.add(new Built(program, world.statePromises.newest()));
+    built.add(new Built(attempt.number(), program, world.statePromises.newest()));
   }
 
   void submitted(FlinkJob job) {
-    built.clear();
+    built.removeIf(each -> each.attempt() <= job.attempt.number());
     Run run = world.status().current();
     if (run != null && run.end() != null && run.attempt().equals(job.attempt)) {
       world.reached.add(Situation.SUBMITTED_AFTER_BEING_GIVEN_UP);

@@ -128,8 +128,9 @@ final class StatePromises {
                 !spec.program.revision().equals(last.program.revision())
                     || restarts(spec, last)
                     || redeploys(spec, last)
-                    || spec.suspended
-                    || spec.restartPolicy == RestartPolicy.ON_FAILURE)) {
+                    || spec.suspended)
+        && !world.user.inForceSince(
+            generationOf(last), spec -> spec.restartPolicy == RestartPolicy.ON_FAILURE)) {
       throw new Violation(Promise.ONE_RUN, job + " repeats the output of the batch " + last);
     }
   }

@@ -90,6 +90,15 @@ final class User {
     return false;
   }
 
+  /** The same for a policy, which stays in force for as long as the specs after it are invalid. */
+  boolean inForceSince(long generation, Predicate<Spec> policy) {
+    return askedSince(generation, policy)
+        || (specs.stream().noneMatch(spec -> spec.generation == generation && spec.valid())
+            && specs.stream()
+                .anyMatch(
+                    spec -> spec.generation < generation && spec.valid() && policy.test(spec)));
+  }
+
   void mayBackUp(FlinkDeploymentStatus status) {
     if (world.time.percent(10)) {
       backup = status;
