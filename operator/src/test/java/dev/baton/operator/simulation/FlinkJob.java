@@ -290,7 +290,7 @@ final class FlinkJob {
     finalSavepoint = savepoint;
     world.faults.atCriticalMoment();
     if (world.faults.now(8)) {
-      plan(snapshotTime(), () -> taskFails("a task failed to commit"));
+      plan(snapshotTime(), this::failToCommit);
     } else {
       plan(world.faults.now(3) ? 2 * CHECKPOINT_TIMEOUT : snapshotTime(), this::finishStop);
     }
@@ -307,6 +307,14 @@ final class FlinkJob {
     jobManager.report(savepointTrigger, result, detail);
     savepointTrigger = null;
     world.observer.pollSoon();
+  }
+
+  private void failToCommit() {
+    taskFails("a task failed to commit");
+    if (healthy) {
+      // Its JobManager hears of it once the TaskManager answers again.
+      plan(10 * SECOND, this::failToCommit);
+    }
   }
 
   private void finishStop() {
