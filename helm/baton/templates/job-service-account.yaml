@@ -69,6 +69,9 @@ spec:
   matchConditions:
     - name: job-account
       expression: {{ printf "request.userInfo.username in %s" (toJson $users) | quote }}
+    # Pods that are not Baton's may share the account, such as those of another Flink operator.
+    - name: not-a-foreign-pod
+      expression: request.userInfo.?extra[?'authentication.kubernetes.io/pod-name'].orValue([''])[0].matches('^$|-[0-9a-f]{5}-[0-9]+-(jm|tm|submitter|sweeper)-')
   variables:
     - name: configMap
       expression: "(object != null ? object : oldObject).metadata.name"

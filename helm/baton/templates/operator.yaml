@@ -46,6 +46,8 @@ spec:
             {{- with include "baton.boundJobAccount" . }}
             - name: BATON_JOB_ACCOUNT
               value: {{ quote . }}
+            - name: BATON_JOB_ACCOUNT_NAMESPACES
+              value: {{ include "baton.jobNamespaces" $ | fromJsonArray | join "," | quote }}
             {{- end }}
             {{- if .Values.operator.leaderElection }}
             - name: BATON_LEASE

@@ -3,12 +3,18 @@ package dev.baton.submitter;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.submitter.attempt.Json;
+import dev.baton.submitter.storage.AttemptRecords;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
+import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -78,6 +84,46 @@ class KeptStateTest {
   }
 
   @Test
+  void aJobElsewhereThatIsStoppedForItsNextRunHasNotEnded() throws Exception {
+    resource("first", "there").start(null).stop();
+    assertThat(predecessors(resource("second", "here")).at("/predecessor/ended").asBoolean())
+        .isTrue();
+
+    resource("first", "there", attempt -> attempt.put("number", 99));
+
+    assertThat(predecessors(resource("third", "here")).at("/predecessor/ended").asBoolean(true))
+        .isFalse();
+  }
+
+  @Test
+  void theSavepointOfAnOlderPredecessorMayBeGone() throws Exception {
+    String savepoint = resource("first", "here").start(null).stop();
+    Run second = resource("second", "here").start(savepoint);
+    String checkpoint = second.checkpoint();
+    second.cancel();
+    FileUtils.deleteDirectory(Run.local(savepoint).toFile());
+
+    assertThat(predecessors(resource("third", "here")).at("/snapshot/path").asText())
+        .isEqualTo(checkpoint);
+  }
+
+  @Test
+  void withoutAnArchiveOnlyACheckpointShowsThatABoundedJobDidNotFinish() throws Exception {
+    Run first = resource("first", "here").start(null);
+    Path record = first.directory("checkpointDirectory").resolve(AttemptRecords.ATTEMPT_FILE);
+    Path checkpoint = Run.local(first.checkpoint());
+    first.cancel();
+    ObjectNode attempt = (ObjectNode) Json.parse(Files.readAllBytes(record));
+    Files.write(record, Json.bytes(attempt.putNull("archiveDirectory")));
+    String fact = "/predecessor/mayHaveFinished";
+    assertThat(predecessors(resource("second", "here")).at(fact).asBoolean(true)).isFalse();
+
+    FileUtils.deleteDirectory(checkpoint.toFile());
+
+    assertThat(predecessors(resource("third", "here")).at(fact).asBoolean()).isTrue();
+  }
+
+  @Test
   void aSessionJobThatItsResourceLeftRunningIsCancelled() throws Exception {
     Run first = resource("first", "here").start(null);
     String checkpoint = first.checkpoint();
@@ -97,15 +143,21 @@ class KeptStateTest {
   }
 
   private Run resource(String uid, String kubernetes) throws IOException {
+    return resource(uid, kubernetes, attempt -> {});
+  }
+
+  private Run resource(String uid, String kubernetes, Consumer<ObjectNode> change)
+      throws IOException {
     Run run =
         new Run(
-            attempt ->
-                attempt
-                    .put("name", name)
-                    .put("uid", name + "-" + uid)
-                    .put("sharedCluster", true)
-                    .putArray("kubernetes")
-                    .add(kubernetes),
+            change.andThen(
+                attempt ->
+                    attempt
+                        .put("name", name)
+                        .put("uid", name + "-" + uid)
+                        .put("sharedCluster", true)
+                        .putArray("kubernetes")
+                        .add(kubernetes)),
             Map.of());
     run.caller.awaitPhase("HOLDING");
     return run;

@@ -39,6 +39,7 @@ class RestGuardTest {
     Files.writeString(
         Files.createDirectories(home.resolve("masked/0")).resolve("password"), "p\"ä&ss-wörd");
     Files.writeString(home.resolve("masked/0/user"), "ad");
+    Files.writeString(home.resolve("masked/0/database"), "0");
     System.setProperty(RestGuard.DIRECTORY_PROPERTY, home.toString());
   }
 
@@ -53,7 +54,9 @@ class RestGuardTest {
     "PATCH, " + "/jobs/aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa",
     "GET, /v1/jobs/aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa/yarn-cancel",
     "GET, /jobs/aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa/yarn%2Dstop",
+    "GET, /jobs/aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa/yarn%252Dcancel",
     "GET, /jars/job.jar/plan",
+    "GET, /jars/job.jar/%2570lan",
     "DELETE, /jars/job.jar"
   })
   void onlyBatonAndAForwardedPortMayChangeAnything(String method, String path) throws Exception {
@@ -75,6 +78,11 @@ class RestGuardTest {
 
     assertThat(options.findValuesAsText("value"))
         .contains("file:" + FLINK.root + "/******", "file:" + FLINK.root + "/checkpoints");
+  }
+
+  @Test
+  void aSecretsSmallNumberLeavesOptionsAndMetricsReadable() throws Exception {
+    assertThat(read("/jobmanager/config")).contains("{\"key\":\"rest.bind-port\",\"value\":\"0\"}");
   }
 
   @Test

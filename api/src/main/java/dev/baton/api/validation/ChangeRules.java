@@ -27,7 +27,15 @@ final class ChangeRules {
     String initial = initialState(subject.policy);
     if (job.savepointRedeployNonce() != null
         && !job.savepointRedeployNonce().equals(oldJob.savepointRedeployNonce())) {
-      if (initial == null) {
+      boolean reverted =
+          oldJob.savepointRedeployNonce() != null
+              && job.savepointRedeployNonce() < oldJob.savepointRedeployNonce();
+      if (initial == null && reverted) {
+        report.warn(
+            "spec.job.savepointRedeployNonce",
+            job.savepointRedeployNonce(),
+            "changes nothing if Baton has acted on this number before; otherwise name the snapshot to start from as spec.job.initialSavepointPath");
+      } else if (initial == null) {
         report.error(
             "spec.job.savepointRedeployNonce",
             job.savepointRedeployNonce(),

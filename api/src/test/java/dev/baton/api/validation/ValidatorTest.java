@@ -53,6 +53,7 @@ class ValidatorTest {
       {}                                                  | job: {savepointRedeployNonce: 1}                              | needs spec.job.initialSavepointPath |
       job: {savepointRedeployNonce: 1}                    | job: {savepointRedeployNonce: 2, initialSavepointPath: /s/1}  | | going back to older state
       job: {savepointRedeployNonce: 1}                    | job: {savepointRedeployNonce: 1, parallelism: 2}              | |
+      job: {savepointRedeployNonce: 2}                    | job: {savepointRedeployNonce: 1}                              | | changes nothing if Baton has acted
       job: {savepointRedeployNonce: 1}                    | {}                                                            | |
       {}                                                  | job: {initialSavepointPath: /s/1}                             | | is ignored once the job has run
       {}                                                  | job: {upgradeMode: stateless}                                 | | drops the job's state

@@ -10,7 +10,6 @@ import dev.baton.e2e.harness.DeployedJob;
 import dev.baton.e2e.harness.Flink;
 import dev.baton.e2e.harness.Full;
 import dev.baton.e2e.harness.Operator;
-import dev.baton.e2e.harness.Pod;
 import dev.baton.e2e.harness.Release;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
@@ -76,7 +75,8 @@ class JobAccountIT {
   @Order(3)
   void itsJobManagerCannotWriteAnotherConfigMap(@TempDir Path directory) throws IOException {
     sandbox.kubectl("create", "configmap", "neighbour", "--from-literal=script=harmless");
-    String kubeconfig = "--kubeconfig=" + kubeconfigOf(job.servingPod("jobmanager"), directory);
+    String kubeconfig =
+        "--kubeconfig=" + kubeconfigOf(job.servingPod("jobmanager").name(), directory);
     assertThat(sandbox.kubectl(kubeconfig, "auth", "whoami"))
         .contains(sandbox.namespace() + ":flink");
 
@@ -98,6 +98,21 @@ class JobAccountIT {
 
   @Test
   @Order(4)
+  void aPodThatIsNotBatonsIsNotHeldToThatLimit(@TempDir Path directory) throws IOException {
+    sandbox.kubectl(
+        "run",
+        "other-operators-job",
+        "--image=localhost/no-such-image:1",
+        "--overrides={\"spec\":{\"serviceAccountName\":\"flink\"}}");
+    String kubeconfig = "--kubeconfig=" + kubeconfigOf("other-operators-job", directory);
+
+    assertThat(sandbox.kubectl(kubeconfig, "create", "configmap", "its-leader"))
+        .contains("created");
+    sandbox.kubectl("delete", "pod", "other-operators-job", "--force");
+  }
+
+  @Test
+  @Order(5)
   void theRightsGoWithTheJob() {
     job.deleteAndAwaitNothingLeft();
 
@@ -117,14 +132,10 @@ class JobAccountIT {
   }
 
   /** With a token like the one that the kubelet mounts in the pod. */
-  private Path kubeconfigOf(Pod pod, Path directory) throws IOException {
+  private Path kubeconfigOf(String pod, Path directory) throws IOException {
     String token =
         sandbox.kubectl(
-            "create",
-            "token",
-            "flink",
-            "--bound-object-kind=Pod",
-            "--bound-object-name=" + pod.name());
+            "create", "token", "flink", "--bound-object-kind=Pod", "--bound-object-name=" + pod);
     JsonNode config =
         Cluster.yaml(Cluster.kubectl("config", "view", "--minify", "--flatten", "-ojson"));
     ((ObjectNode) config.at("/users/0")).putObject("user").put("token", token.strip());

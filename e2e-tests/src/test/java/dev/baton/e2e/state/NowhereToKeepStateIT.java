@@ -67,6 +67,23 @@ class NowhereToKeepStateIT {
     assertIntact(job).hasRuns("v1", "v2").startsEmpty(run);
   }
 
+  @Test
+  @Order(5)
+  void oneWithADirectoryInThePodGoesOnOnceItIsGivenASharedOne() {
+    job.deleteAndAwaitNothingLeft();
+    Manifest shared = sandbox.manifest("local", Flink.V2_2).withoutUpgradeMode();
+    DeployedJob local =
+        sandbox.apply(
+            shared
+                .option("execution.checkpointing.dir", "file:///tmp/checkpoints")
+                .withoutOption("execution.checkpointing.savepoint-dir"));
+    Run old = local.awaitRunning();
+
+    Run next = sandbox.apply(shared.label("v2")).awaitRunAfter(old);
+
+    assertIntact(local).handsOver(old, next).repeatsNothing();
+  }
+
   private void assertItRunsOnDespite(Manifest change) {
     assertThat(sandbox.apply(change).awaitRefused("StateNotDurable").message())
         .contains("stateless");

@@ -246,12 +246,12 @@ public final class Blueprint {
         new SubmitterManifests(placement, attempt.number(), attempt.jobId());
     List<HasMetadata> objects = new ArrayList<>(existing);
     if (existing.stream().noneMatch(ConfigMap.class::isInstance)) {
+      // A new nonce is how an edited script or a rebuilt jar is rolled out, so it counts as new.
       boolean ranBefore =
           Stream.concat(
                   Stream.ofNullable(status.current()),
                   Stream.ofNullable(status.fallback()).map(Fallback::run))
-              .anyMatch(
-                  run -> run.attempt().version().revision().equals(attempt.version().revision()));
+              .anyMatch(run -> run.attempt().version().equals(attempt.version()));
       objects.add(
           manifests.configMap(
               new SubmitterManifests.Circumstances(

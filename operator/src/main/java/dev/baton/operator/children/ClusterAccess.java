@@ -72,7 +72,8 @@ final class ClusterAccess {
           .ifPresent(missing::add);
     }
     Optional.ofNullable(installation.jobAccount())
-        .flatMap(account -> new ClusterManifests(placement).roleBinding(account))
+        .filter(account -> account.namespaces().contains(owner.namespace()))
+        .flatMap(account -> new ClusterManifests(placement).roleBinding(account.name()))
         .filter(binding -> client.resource(binding).get() == null)
         .ifPresent(missing::add);
     return missing;

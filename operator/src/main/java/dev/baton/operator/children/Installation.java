@@ -21,7 +21,7 @@ public record Installation(
     String id,
     Supplier<byte[]> submitterJar,
     Supplier<byte[]> guardJar,
-    @Nullable String jobAccount) {
+    @Nullable JobAccount jobAccount) {
 
   /**
    * Marks that only a resource of this kind, in this Kubernetes cluster, can have. One outlasts the

@@ -70,7 +70,7 @@ final class Durability {
         && !Reruns.finished(run);
   }
 
-  private static boolean durable(Pass pass, Run run, @Nullable String directory) {
+  static boolean durable(Pass pass, Run run, @Nullable String directory) {
     RevisionView revision = pass.seen.revisions().get(run.attempt().version().revision());
     return directory != null && (revision == null || !revision.mounts().isLocalToPods(directory));
   }

@@ -111,6 +111,16 @@ final class Inheritance {
             earlier + " has run this job to its end, as job " + predecessor.jobId() + ".");
       }
     }
+    if (predecessor.mayHaveFinished()
+        && !insists(pass)
+        && (lineage == null || !asksToRunAgain(pass, candidate, lineage))) {
+      return stall(
+          pass,
+          candidate,
+          Reason.STATE_AMBIGUOUS,
+          earlier
+              + " has left no checkpoint, and had no jobmanager.archive.fs.dir to show whether it ran this job to its end. To run the job all the same, change spec.restartNonce or set spec.job.resumeFromStorage to true.");
+    }
     if (!answer.candidates().isEmpty()) {
       return ambiguous(pass, candidate, answer.candidates());
     }

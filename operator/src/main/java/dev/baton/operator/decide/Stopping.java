@@ -170,25 +170,27 @@ final class Stopping {
   }
 
   /**
-   * A job that was started with no directory borrows the spec's. Nothing shows that its pods can
-   * reach it, so the check insists on seeing a savepoint there.
+   * A directory inside the job's pods is as good as none. A job with no directory borrows the
+   * spec's. Nothing shows that its pods can reach it, so the check insists on seeing a savepoint
+   * there.
    */
   static Run withStopDirectory(Pass pass, Run run) {
     Storage storage = run.storage();
     String directory = stopDirectory(pass, run);
-    if (Objects.equals(directory, storage.stopDirectory())) {
+    boolean own = Objects.equals(directory, storage.stopDirectory());
+    if (own && (storage.checkpointDirectory() == null || Durability.ofCheckpoints(pass, run))) {
       return run;
     }
-    Run borrowing =
+    Run reachable =
         run.withStorage(
             new Storage(
                 null,
                 directory,
                 storage.archiveDirectory(),
-                false,
+                own && storage.recorded(),
                 storage.savepointDirectories()));
-    pass.current = borrowing;
-    return borrowing;
+    pass.current = reachable;
+    return reachable;
   }
 
   /** Where a savepoint that stops the job would go. */
@@ -196,7 +198,8 @@ final class Stopping {
     Version spec = pass.intent.spec();
     RevisionView revision = spec == null ? null : pass.seen.revisions().get(spec.revision());
     String directory = revision == null ? null : revision.savepointDirectory();
-    return run.storage().recorded()
+    return (run.storage().recorded()
+                && Durability.durable(pass, run, run.storage().stopDirectory()))
             || directory == null
             || (run.stop() != null && run.stop().directory() != null)
         ? run.storage().stopDirectory()

@@ -150,7 +150,9 @@ public record Gate(
    *
    * @param jobId that of its last run
    * @param local whether it was in this Kubernetes cluster
-   * @param ended whether Flink's archive shows that run as cancelled, stopped or finished
+   * @param ended whether Flink's archive shows that run as cancelled, stopped or finished, and no
+   *     run is prepared elsewhere to follow it
+   * @param mayHaveFinished whether it has left no checkpoint, and has no archive to say why
    * @param beganWith the snapshot that its first run started from
    * @param lineage null in a record that release 0.1.0 wrote
    */
@@ -160,6 +162,7 @@ public record Gate(
       boolean local,
       boolean ended,
       boolean finished,
+      boolean mayHaveFinished,
       @Nullable String beganWith,
       @Nullable Lineage lineage) {}
 }

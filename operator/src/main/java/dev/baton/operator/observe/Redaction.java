@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 /**
  * Makes text from users' processes fit for conditions, events and logs.
  *
- * @param blind whether the revision takes options from Secrets. The operator cannot know their
+ * @param blind whether the revision takes anything from Secrets. The operator cannot know their
  *     values, so it then passes on no message that the pod has not masked.
  * @param values the values of plain options that look like credentials
  */

@@ -2,6 +2,7 @@ package dev.baton.operator.process;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.baton.api.FlinkDeployment;
+import dev.baton.operator.children.JobAccount;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReviewBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -74,13 +75,13 @@ final class Preflight {
     return problems;
   }
 
-  private static Stream<Rule> forJobAccount(@Nullable String account) {
+  private static Stream<Rule> forJobAccount(@Nullable JobAccount account) {
     String group = "rbac.authorization.k8s.io";
     return account == null
         ? Stream.empty()
         : Stream.of(
             new Rule(group, "rolebindings", null, "get create"),
-            new Rule(group, "roles", account + "-high-availability", "bind"));
+            new Rule(group, "roles", account.name() + "-high-availability", "bind"));
   }
 
   private Optional<String> missing(Rule rule, String namespace) {

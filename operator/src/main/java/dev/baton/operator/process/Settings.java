@@ -1,6 +1,7 @@
 package dev.baton.operator.process;
 
 import dev.baton.api.config.Defaults;
+import dev.baton.operator.children.JobAccount;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
@@ -27,7 +28,7 @@ record Settings(
     String keySecret,
     Path submitterJar,
     int maxConcurrentUpgrades,
-    @Nullable String jobAccount) {
+    @Nullable JobAccount jobAccount) {
 
   static Settings from(Map<String, String> environment) {
     Function<String, Optional<String>> optional =
@@ -45,10 +46,7 @@ record Settings(
     return new Settings(
         required.apply("BATON_NAMESPACE"),
         required.apply("BATON_POD_NAME"),
-        optional
-            .apply("BATON_WATCH_NAMESPACES")
-            .map(list -> Set.copyOf(Arrays.asList(list.split("\\s*,\\s*"))))
-            .orElse(Set.of()),
+        optional.apply("BATON_WATCH_NAMESPACES").map(Settings::names).orElse(Set.of()),
         optional.apply("BATON_LABEL_SELECTOR").orElse(null),
         optional
             .apply("BATON_DEFAULTS_FILE")
@@ -59,6 +57,14 @@ record Settings(
         required.apply("BATON_KEY_SECRET"),
         Path.of(optional.apply("BATON_SUBMITTER_JAR").orElse("/opt/baton/submitter.jar")),
         optional.apply("BATON_MAX_CONCURRENT_UPGRADES").map(Integer::parseUnsignedInt).orElse(0),
-        optional.apply("BATON_JOB_ACCOUNT").orElse(null));
+        optional
+            .apply("BATON_JOB_ACCOUNT")
+            .map(
+                name -> new JobAccount(name, names(required.apply("BATON_JOB_ACCOUNT_NAMESPACES"))))
+            .orElse(null));
+  }
+
+  private static Set<String> names(String list) {
+    return Set.copyOf(Arrays.asList(list.split("\\s*,\\s*")));
   }
 }

@@ -44,7 +44,7 @@ public final class SubmitterManifests {
    * What a submitter is told that no revision holds.
    *
    * @param oldestCluster every Flink cluster with a lower number is gone for good
-   * @param ranBefore whether its revision has been released already
+   * @param ranBefore whether its revision has been released already, with the same nonces
    * @param kubernetes marks by which a later resource knows that it is in the same Kubernetes
    *     cluster
    */

@@ -1,12 +1,14 @@
 package dev.baton.operator.revision;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.config.EffectiveSpec;
 import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.spec.FlinkDeploymentSpec;
-import dev.baton.api.spec.SqlSpec;
+import dev.baton.api.spec.PlainJson;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One version of a spec, with the operator's defaults as they were when it was first seen.
@@ -40,13 +42,12 @@ public record Revision(String id, FlinkDeploymentSpec spec, Defaults defaults) {
     return FlinkOptions.of(defaults.flinkConfiguration(), spec.flinkConfiguration());
   }
 
-  /** Whether its pods are given values that the operator cannot know. */
+  /** Whether an option, a SQL variable or a pod template takes a value from a Secret. */
   public boolean readsSecrets() {
-    SqlSpec sql = spec.job() == null ? null : spec.job().sql();
-    return (spec.flinkConfigurationFrom() != null && !spec.flinkConfigurationFrom().isEmpty())
-        || (sql != null
-            && sql.variables() != null
-            && sql.variables().stream().anyMatch(variable -> variable.secretKeyRef() != null));
+    JsonNode all = PlainJson.SHARED.convertValue(List.of(spec, defaults), JsonNode.class);
+    return Stream.of("secretKeyRef", "secretRef", "secret")
+        .flatMap(field -> all.findValues(field).stream())
+        .anyMatch(JsonNode::isObject);
   }
 
   public EffectiveSpec effective() {

@@ -114,7 +114,7 @@ final class Scene {
         revision,
         new RevisionView(
             2,
-            directories ? "/savepoints" : null,
+            directories ? root + "/savepoints" : null,
             List.of("spec.image"),
             2,
             1,

@@ -7,12 +7,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.SharedMounts;
 import dev.baton.api.spec.PlainJson;
 import dev.baton.api.spec.UpgradeMode;
+import dev.baton.api.status.ActedOn;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.GivenUp;
 import dev.baton.api.status.Retention;
 import dev.baton.api.status.StopMethod;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.Lineage;
 import dev.baton.operator.observation.Shelf;
 import dev.baton.operator.observation.SweeperView;
 import java.time.Duration;
@@ -84,6 +86,33 @@ class StateByDefaultTest {
   }
 
   @Test
+  void itIsUpgradedByWayOfADirectoryThatItsPodsShare() {
+    scene.root = "file:/tmp";
+    scene.mounts = new SharedMounts(List.of(List.of()));
+    scene.running().root = "";
+
+    scene.apply("v2").candidateIsReady();
+
+    assertThat(scene.action(Action.Savepoint.class).directory()).startsWith("/savepoints/baton-");
+    assertThat(scene.status.current().storage().checkpointDirectory()).isNull();
+  }
+
+  @Test
+  void aPredecessorThatMayHaveFinishedWithoutATraceIsNotRunAgainUnasked() {
+    Lineage same = new Lineage("v1", ActedOn.NOTHING);
+    scene
+        .apply("v1")
+        .candidateIsReady()
+        .answersWith(
+            null,
+            List.of(),
+            new Gate.Predecessor("earlier", "abc", true, false, false, true, null, same));
+
+    assertThat(scene.status.reason()).isEqualTo("StateAmbiguous");
+    assertThat(scene.status.error()).contains("restartNonce");
+  }
+
+  @Test
   void afterThreeFailedSavepointsACheckpointKeepsTheState() {
     scene.running().apply("v2").candidateIsReady().storageHas("/checkpoints/chk-1", 1, true);
     for (int tries = 1; tries < 3; tries++) {
@@ -139,6 +168,6 @@ class StateByDefaultTest {
   }
 
   private static Gate.Predecessor legacy(boolean ended, boolean finished, String beganWith) {
-    return new Gate.Predecessor("earlier", "abc", false, ended, finished, beganWith, null);
+    return new Gate.Predecessor("earlier", "abc", false, ended, finished, false, beganWith, null);
   }
 }

@@ -7,6 +7,8 @@ import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.operator.revision.Revision;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RedactionTest {
   private static final String TRACE =
@@ -34,10 +36,16 @@ class RedactionTest {
     assertThat(redaction.toString()).doesNotContain("hunter22");
   }
 
-  @Test
-  void passesOnOnlyTheExceptionsTypeWhenOptionsComeFromSecrets() {
-    Redaction redaction =
-        of("flinkConfigurationFrom: [{option: db.login, secretKeyRef: {name: db, key: login}}]");
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "flinkConfigurationFrom: [{option: db.login, secretKeyRef: {name: db, key: login}}]",
+        "podTemplate: {spec: {containers: [{name: a, env: [{name: B, valueFrom: {secretKeyRef: {name: db, key: c}}}]}]}}",
+        "podTemplate: {spec: {initContainers: [{name: a, envFrom: [{secretRef: {name: db}}]}]}}",
+        "podTemplate: {spec: {volumes: [{name: a, secret: {secretName: db}}]}}"
+      })
+  void passesOnOnlyTheExceptionsTypeWhenValuesComeFromSecrets(String field) {
+    Redaction redaction = of(field);
 
     assertThat(redaction.rootCause(TRACE))
         .startsWith("java.io.IOException ")

@@ -176,6 +176,7 @@ final class Submitter {
             !world.moved,
             end.archivedState() != null && !end.archivedState().equals("FAILED"),
             finished,
+            false,
             null,
             last.order().lineage()));
   }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.dag.Pipeline;
 import org.apache.flink.client.FlinkPipelineTranslationUtil;
 import org.apache.flink.configuration.Configuration;
@@ -31,6 +32,8 @@ import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.runtime.jobgraph.tasks.CheckpointCoordinatorConfiguration;
 import org.apache.flink.runtime.jobgraph.tasks.JobCheckpointingSettings;
 import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +61,7 @@ public final class BuiltGraph {
   private final RunDirectories directories;
   private final String stateBackend;
   private final @Nullable String sharedJar;
+  private final boolean mayEnd;
 
   private BuiltGraph(JobGraph graph, Pipeline pipeline, Configuration options, UserProgram program)
       throws Exception {
@@ -74,6 +78,22 @@ public final class BuiltGraph {
     directories = state.directories();
     stateBackend = state.backendName();
     sharedJar = program.sharedJar();
+    mayEnd = !(pipeline instanceof StreamGraph && hasEndlessSource((StreamGraph) pipeline));
+  }
+
+  private static boolean hasEndlessSource(StreamGraph graph) {
+    return graph.getStreamNodes().stream()
+        .map(StreamNode::getOperatorFactory)
+        .anyMatch(
+            factory ->
+                factory instanceof SourceOperatorFactory
+                    && ((SourceOperatorFactory<?>) factory).getBoundedness()
+                        == Boundedness.CONTINUOUS_UNBOUNDED);
+  }
+
+  /** False only if a source says that its input has no end. */
+  public boolean mayEnd() {
+    return mayEnd;
   }
 
   /** Translates what main() executes; {@code options} are those of its environment. */

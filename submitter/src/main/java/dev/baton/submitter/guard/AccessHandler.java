@@ -29,9 +29,12 @@ import org.apache.flink.shaded.netty4.io.netty.util.ReferenceCountUtil;
 final class AccessHandler extends ChannelDuplexHandler {
   private static final Pattern READING_METHODS = Pattern.compile("GET|HEAD|OPTIONS");
 
-  /** These act on a GET: the first two end a job, and the third runs a jar's main(). */
+  /**
+   * These act on a GET: the first two end a job, and the third runs a jar's main(). Flink decodes a
+   * path twice, so an escape that is left after once could spell any of them.
+   */
   private static final Pattern ACTING_PATHS =
-      Pattern.compile("(?s)yarn-(cancel|stop)|jars/.*/plan");
+      Pattern.compile("(?s)yarn-(cancel|stop)|jars/.*/plan|%");
 
   /** A proxy in the pod calls from loopback too, but says that it speaks for someone else. */
   private static final Pattern PROXY_HEADERS =

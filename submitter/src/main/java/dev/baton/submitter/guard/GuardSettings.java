@@ -10,7 +10,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Executors;
@@ -24,6 +26,7 @@ import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.highavailability.HighAvailabilityServicesUtils;
 import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonProcessingException;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -78,10 +81,22 @@ final class GuardSettings {
 
   /** Takes a JSON object with the list {@code values}. */
   void addSecrets(byte[] json) throws IOException {
-    Json.texts(Json.parse(json), "values").forEach(secrets::addVerbatim);
-    if (shared != null) {
-      Path file = new Path(shared, UUID.nameUUIDFromBytes(json).toString());
-      background.execute(() -> share(file, json));
+    List<String> values = Json.texts(Json.parse(json), "values");
+    values.forEach(secrets::addVerbatim);
+    if (shared == null) {
+      return;
+    }
+    // Every JobManager mounts the session's own Secrets, which must not get into storage.
+    Secrets mounted = new Secrets();
+    mounted.addMounted(directory);
+    List<String> ofJob = new ArrayList<>(values);
+    ofJob.removeAll(mounted.values());
+    if (!ofJob.isEmpty()) {
+      ObjectNode record = Json.object();
+      ofJob.forEach(record.putArray("values")::add);
+      byte[] content = Json.bytes(record);
+      Path file = new Path(shared, UUID.nameUUIDFromBytes(content).toString());
+      background.execute(() -> share(file, content));
     }
   }
 

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -32,6 +33,12 @@ public final class Secrets {
   /** A larger file is no password, and would slow every answer. */
   private static final int LARGEST_FILE = 1 << 16;
 
+  /**
+   * A Secret that a pod takes whole often holds such settings beside its passwords. Masking them
+   * would garble every metric of that value, and so give them away as well.
+   */
+  private static final Pattern SETTING = Pattern.compile("(?i)\\d{1,3}|true|false");
+
   /** Those of this pod, under the directory that the launch script names. */
   public static Secrets ofPod() throws IOException {
     Secrets secrets = new Secrets();
@@ -47,19 +54,25 @@ public final class Secrets {
    */
   public void addMounted(File directory) throws IOException {
     List<File> files = entries(new File(directory, "secrets"));
-    entries(new File(directory, "masked")).forEach(secret -> files.addAll(entries(secret)));
     entries(new File(directory, "cluster")).stream()
         .filter(file -> file.getName().startsWith("credential-"))
         .forEach(files::add);
     for (File file : files) {
-      if (file.isFile() && file.length() <= LARGEST_FILE) {
-        String text = new String(Files.readAllBytes(file.toPath()), UTF_8);
-        // A key store is not text, and so cannot be quoted.
-        if (text.indexOf('\0') < 0) {
-          add(text);
-        }
+      text(file).ifPresent(this::add);
+    }
+    for (File secret : entries(new File(directory, "masked"))) {
+      for (File file : entries(secret)) {
+        text(file).filter(text -> !SETTING.matcher(text.trim()).matches()).ifPresent(this::add);
       }
     }
+  }
+
+  /** A key store is not text, and so cannot be quoted. */
+  private static Optional<String> text(File file) throws IOException {
+    return file.isFile() && file.length() <= LARGEST_FILE
+        ? Optional.of(new String(Files.readAllBytes(file.toPath()), UTF_8))
+            .filter(text -> text.indexOf('\0') < 0)
+        : Optional.empty();
   }
 
   private static List<File> entries(File directory) {

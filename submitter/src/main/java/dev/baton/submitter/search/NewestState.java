@@ -49,7 +49,7 @@ final class NewestState {
               : JobArchive.read(archiveDirectory, run.jobId());
       if (archive.isPresent()) {
         archivedState = archive.get().state();
-        own = orArchivedStop(own, archive.get());
+        own = orArchivedStop(own, archive.get(), question.stopMayBeGone);
         long stop = archive.get().stopSavepointId();
         if (archive.get().stopSavepoint().isPresent()
             && own.filter(found -> found.checkpointId() > stop).isPresent()) {
@@ -140,15 +140,15 @@ final class NewestState {
   }
 
   /** Somebody else may have stopped the job, into a directory of their own. */
-  private Optional<Snapshot> orArchivedStop(Optional<Snapshot> listed, JobArchive archive)
-      throws IOException {
+  private Optional<Snapshot> orArchivedStop(
+      Optional<Snapshot> listed, JobArchive archive, boolean mayBeGone) throws IOException {
     String path = archive.stopSavepoint().orElse(null);
     if (path == null
         || listed.filter(found -> found.checkpointId() >= archive.stopSavepointId()).isPresent()) {
       return listed;
     }
     Optional<Snapshot> stop = Snapshot.read(path, loader);
-    if (!stop.isPresent()) {
+    if (!stop.isPresent() && !mayBeGone) {
       throw new Problem(
           "The job was stopped with the savepoint "
               + path

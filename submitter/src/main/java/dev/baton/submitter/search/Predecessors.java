@@ -40,10 +40,14 @@ final class Predecessors {
   private final JobManagerClient jobManager;
   private final NewestState search;
 
+  /** Whether the new resource's job can reach the end of its input. */
+  private final boolean mayEnd;
+
   /** The released runs of each resource by its UID, in order. */
   private final Map<String, SortedMap<Integer, Released>> histories = new TreeMap<>();
 
-  private final List<Path> unrecorded = new ArrayList<>();
+  /** The directories of attempts that were never released, and of jobs that Baton did not run. */
+  private final List<Path> unreleased = new ArrayList<>();
 
   private static final class Released {
     final Path directory;
@@ -76,7 +80,8 @@ final class Predecessors {
     }
   }
 
-  Predecessors(Attempt attempt, JobManagerClient jobManager, NewestState search) {
+  Predecessors(Attempt attempt, JobManagerClient jobManager, NewestState search, boolean mayEnd) {
+    this.mayEnd = mayEnd;
     this.jobManager = jobManager;
     this.attempt = attempt;
     this.search = search;
@@ -106,8 +111,7 @@ final class Predecessors {
         // A session job whose finalizer was removed leaves no pod to wait for, and runs on.
         jobManager.cancelIfPresent(JobID.fromHexString(last(history).text("jobId")));
       }
-      // A later history that has settled this one may have outlived the snapshot that it began
-      // with.
+      // A later history that has settled this one may have outlived its snapshots.
       Finding end =
           lastRun(history, latest || !first(ours.get(ours.size() - 1)).settlesEarlierOnes());
       if (end != null) {
@@ -130,18 +134,45 @@ final class Predecessors {
   /**
    * The operator judges them: whether it may still run, and whether the spec asks for anything new.
    */
-  private JsonNode facts(SortedMap<Integer, Released> history, Finding end) {
+  private JsonNode facts(SortedMap<Integer, Released> history, Finding end) throws IOException {
     Released last = last(history);
+    boolean local = last.wasIn(attempt.kubernetes());
+    // Its own operator brings back a job that has failed.
+    boolean ended = end.archivedState != null && !end.archivedState.equals("FAILED");
     ObjectNode facts =
         Json.object()
             .put("uid", last.text("uid"))
             .put("jobId", last.text("jobId"))
-            .put("local", last.wasIn(attempt.kubernetes()))
-            // Its own operator brings back a job that has failed.
-            .put("ended", end.archivedState != null && !end.archivedState.equals("FAILED"))
+            .put("local", local)
+            .put("ended", ended && (local || !hasSuccessor(last)))
             .put("finished", finished(end))
+            .put("mayHaveFinished", mayEnd && finishWouldLeaveNoTrace(last, end))
             .put("beganWith", Json.optionalText(first(history).record, "restorePath"));
     return facts.set("lineage", last.record.get("lineage"));
+  }
+
+  /** Whether its resource has prepared another run, for which this one may have been stopped. */
+  private boolean hasSuccessor(Released run) throws IOException {
+    return Background.lookAtAll(
+            unreleased, directory -> AttemptRecords.read(directory, AttemptRecords.ATTEMPT_FILE))
+        .stream()
+        .anyMatch(
+            record ->
+                record.path("uid").equals(run.record.path("uid"))
+                    && record.path("number").asInt() > run.record.path("number").asInt());
+  }
+
+  /** A job that finishes deletes its checkpoints, so without an archive it looks like a new one. */
+  private static boolean finishWouldLeaveNoTrace(Released run, Finding end) throws IOException {
+    boolean cutShort =
+        end.own
+            && end.snapshot != null
+            && (!end.snapshot.isSavepoint()
+                || end.snapshot.path().contains("/baton-" + run.text("jobId")));
+    return !cutShort
+        && !AttemptRecords.read(run.directory, AttemptRecords.ATTEMPT_FILE)
+            .filter(record -> record.hasNonNull("archiveDirectory"))
+            .isPresent();
   }
 
   /** State that may be this job's is told apart from state that is known to be another's. */
@@ -162,13 +193,14 @@ final class Predecessors {
         state(lastRun(history, false)).ifPresent(head -> candidates.add(describe(head, first)));
       }
     }
-    for (Path directory : unrecorded) {
-      if (candidates.size() < MOST_NAMED) {
+    for (Path directory : unreleased) {
+      if (candidates.size() < MOST_NAMED && !directory.getName().startsWith("baton-")) {
         Snapshot head =
             search.find(
                     Question.about(
                         new RunDirectories(directory.getName(), directory.toString(), null, null),
-                        null))
+                        null,
+                        true))
                 .snapshot;
         if (head != null) {
           candidates.add(
@@ -200,18 +232,16 @@ final class Predecessors {
           .put(release.record.path("number").asInt(), release);
       directories.remove(release.directory);
     }
-    directories.stream()
-        .filter(directory -> !directory.getName().startsWith("baton-"))
-        .forEach(unrecorded::add);
+    unreleased.addAll(directories);
   }
 
   /**
    * What the last run of a history has left.
    *
-   * @param orItsSource whether the snapshot that it started from counts, which must then still be
-   *     there
+   * @param needed whether its state must still be there, be it the savepoint that it was stopped
+   *     with or the snapshot that it started from
    */
-  private @Nullable Finding lastRun(SortedMap<Integer, Released> history, boolean orItsSource)
+  private @Nullable Finding lastRun(SortedMap<Integer, Released> history, boolean needed)
       throws IOException {
     Released last = last(history);
     JsonNode record = AttemptRecords.read(last.directory, AttemptRecords.ATTEMPT_FILE).orElse(null);
@@ -226,7 +256,8 @@ final class Predecessors {
                 Json.optionalText(record, "checkpointDirectory"),
                 Json.optionalText(record, "stopDirectory"),
                 Json.optionalText(record, "archiveDirectory")),
-            orItsSource ? Json.optionalText(last.record, "restorePath") : null));
+            needed ? Json.optionalText(last.record, "restorePath") : null,
+            !needed));
   }
 
   private static Optional<Snapshot> state(@Nullable Finding end) {

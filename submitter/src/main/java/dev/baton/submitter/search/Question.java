@@ -19,6 +19,9 @@ public final class Question {
 
   final Scope scope;
 
+  /** Whether the savepoint that the run was stopped with may have been deleted since. */
+  final boolean stopMayBeGone;
+
   /** Where to look. */
   public enum Scope {
     /** At the given run. */
@@ -31,7 +34,7 @@ public final class Question {
    * About a run that only its records tell of. A savepoint goes beside its stops unless it is told
    * otherwise.
    */
-  static Question about(RunDirectories run, @Nullable String otherwise) {
+  static Question about(RunDirectories run, @Nullable String otherwise, boolean stopMayBeGone) {
     String stops = run.stops();
     return new Question(
         "",
@@ -41,7 +44,8 @@ public final class Question {
         stops == null
             ? Collections.emptyList()
             : Collections.singletonList(new Path(stops).getParent().toString()),
-        otherwise);
+        otherwise,
+        stopMayBeGone);
   }
 
   public Question(
@@ -51,6 +55,18 @@ public final class Question {
       boolean recorded,
       List<String> savepointDirectories,
       @Nullable String otherwise) {
+    this(id, scope, run, recorded, savepointDirectories, otherwise, false);
+  }
+
+  private Question(
+      String id,
+      Scope scope,
+      @Nullable RunDirectories run,
+      boolean recorded,
+      List<String> savepointDirectories,
+      @Nullable String otherwise,
+      boolean stopMayBeGone) {
+    this.stopMayBeGone = stopMayBeGone;
     this.savepointDirectories = savepointDirectories;
     this.scope = scope;
     this.id = id;

@@ -130,12 +130,9 @@ public final class Searches {
     if (question.scope == Question.Scope.RUN) {
       return search.find(question);
     }
-    RunDirectories own =
-        graph
-            .get()
-            .orElseThrow(() -> new Problem("main() has not built the job yet."))
-            .directories();
-    return new Predecessors(attempt, jobManager, search).find(own);
+    BuiltGraph built =
+        graph.get().orElseThrow(() -> new Problem("main() has not built the job yet."));
+    return new Predecessors(attempt, jobManager, search, built.mayEnd()).find(built.directories());
   }
 
   private JsonNode answer(Question question, Finding finding) throws IOException {

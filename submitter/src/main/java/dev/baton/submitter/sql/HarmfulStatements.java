@@ -23,7 +23,7 @@ final class HarmfulStatements {
               + PART
               + "))*+)(.*)");
   private static final Pattern QUOTED = Pattern.compile("'[^']*+'|`[^`]*+`");
-  private static final Pattern REMOVES = Pattern.compile("(?i)\\b(DROP|RENAME|MODIFY)\\b");
+  private static final Pattern REMOVES = Pattern.compile("(?i)\\b(DROP|RENAME|MODIFY|RESET)\\b");
 
   private final String currentCatalog;
   private final Predicate<String> persistent;
@@ -55,7 +55,8 @@ final class HarmfulStatements {
 
   private static boolean removes(Matcher change) {
     return !change.group(1).equalsIgnoreCase("ALTER")
-        || REMOVES.matcher(QUOTED.matcher(change.group(4)).replaceAll(" ")).find();
+        || REMOVES.matcher(QUOTED.matcher(change.group(4)).replaceAll(" ")).find()
+        || change.group(4).matches("(?is)\\s*AS\\b.*");
   }
 
   private String catalog(Matcher change) {

@@ -60,9 +60,11 @@ public final class SqlProgram {
         first.setString(text(set, 1), text(set, 3));
       }
     }
-    SqlProgram program =
-        new SqlProgram(
-            TableEnvironment.create(first), args[args.length - 1].equals("--ran-before"));
+    boolean ranBefore = args[args.length - 1].equals("--ran-before");
+    if (!ranBefore) {
+      SingleJob.require(statements);
+    }
+    SqlProgram program = new SqlProgram(TableEnvironment.create(first), ranBefore);
     for (SqlScript.Statement statement : statements) {
       try {
         program.run(statement.text);

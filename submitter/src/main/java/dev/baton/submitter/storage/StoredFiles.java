@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
+import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,10 +70,24 @@ public final class StoredFiles {
   static @Nullable InputStream open(Path file) throws IOException {
     FileSystem fileSystem = file.getFileSystem();
     try {
-      return new BufferedInputStream(fileSystem.open(file));
-    } catch (FileNotFoundException e) {
+      return openAndPeek(fileSystem, file);
+    } catch (IOException e) {
       // It may have been written between the two calls. One that cannot be read fails again.
-      return fileSystem.exists(file) ? new BufferedInputStream(fileSystem.open(file)) : null;
+      return fileSystem.exists(file) ? openAndPeek(fileSystem, file) : null;
+    }
+  }
+
+  /** Some file systems, such as Presto's S3, look for the file only at the first read. */
+  private static InputStream openAndPeek(FileSystem fileSystem, Path file) throws IOException {
+    InputStream in = new BufferedInputStream(fileSystem.open(file));
+    try {
+      in.mark(1);
+      in.read();
+      in.reset();
+      return in;
+    } catch (IOException | RuntimeException e) {
+      IOUtils.closeQuietly(in);
+      throw e;
     }
   }
 }

@@ -36,6 +36,9 @@ class HarmfulStatementsTest {
         "DROP TABLE shop.orders",
         "DROP FUNCTION tax",
         "DROP DATABASE shop",
+        "ALTER VIEW recent AS SELECT 1",
+        "ALTER FUNCTION tax AS 'com.example.Tax'",
+        "ALTER TABLE orders RESET ('path')",
         "ALTER TABLE orders MODIFY total INT"
       })
   void areRefusedOnlyWhereTheyWouldLast(String statement) {
@@ -51,6 +54,7 @@ class HarmfulStatementsTest {
         "DROP CATALOG other",
         "CREATE TABLE IF NOT EXISTS `drop` (id INT)",
         "ALTER TABLE orders SET ('on-error' = 'drop')",
+        "ALTER TABLE orders ADD gross AS total * 2",
         "USE CATALOG memory"
       })
   void destroyNothing(String statement) {
