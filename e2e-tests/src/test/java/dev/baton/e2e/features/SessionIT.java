@@ -64,7 +64,7 @@ class SessionIT {
     assertThat(session.pods()).hasSize(3).extracting(Pod::cluster).containsOnly("1");
 
     // Its sweeper borrows the session's pod template.
-    refunds.request("asked", "savepoint: {}");
+    refunds.request("asked", "savepoint: {disposeOnDelete: true}");
     Path savepoint =
         sandbox
             .directory("test")

@@ -98,7 +98,8 @@ class PlatformIT {
   @Test
   @Order(2)
   void optionsFromSecretsReachFlinkAndNothingElse() {
-    assertThat(flinkOptions()).containsEntry("team.motto", VISIBLE).containsKey("team.password");
+    // Flink's answer is masked as a whole only if the value has reached it unchanged.
+    assertThat(flinkOptions()).containsEntry("team.motto", "******").containsKey("team.password");
 
     String objects =
         sandbox.kubectl(

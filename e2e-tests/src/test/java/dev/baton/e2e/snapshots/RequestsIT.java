@@ -34,7 +34,7 @@ class RequestsIT {
   void aRequestWaitsForItsJob() {
     manifest = sandbox.manifest("ledger", Flink.V2_2).with("/spec/job/savepointTriggerNonce", 1);
     job = sandbox.job("ledger");
-    job.request("first", "savepoint: {formatType: NATIVE}");
+    job.request("first", "savepoint: {formatType: NATIVE, disposeOnDelete: true}");
     job.awaitSnapshot("the cause", each -> each.status("message").contains("does not exist"));
 
     run = sandbox.apply(manifest).awaitRunning();
@@ -127,7 +127,7 @@ class RequestsIT {
             "the stop's savepoint",
             each -> each.occasion().equals("UPGRADE") && !each.status("jobId").isEmpty());
     assertThat(Long.parseLong(stop.status("sizeBytes"))).isPositive();
-    job.request("asleep", "savepoint: {}");
+    job.request("asleep", "savepoint: {disposeOnDelete: true}");
     job.request("no-checkpoint", "checkpoint: {}");
     assertThat(job.awaitSnapshot("asleep", "COMPLETED").path()).isEqualTo(stop.path());
     assertThat(job.awaitSnapshot("no-checkpoint", "ABANDONED").status("error"))
