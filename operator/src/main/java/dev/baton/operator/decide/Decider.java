@@ -9,6 +9,7 @@ import dev.baton.operator.observation.Sharing;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** The one place that says what happens next. */
 public final class Decider {
@@ -80,7 +81,8 @@ public final class Decider {
       return inPlace;
     }
     if (goal instanceof Goal.Start start) {
-      return Handover.advance(pass, start);
+      Report step = Handover.advance(pass, start);
+      return Objects.requireNonNullElse(LostNodes.holdUpTheFence(pass), step);
     }
     if (goal instanceof Goal.Vacate vacate) {
       return vacate(pass, vacate.why());

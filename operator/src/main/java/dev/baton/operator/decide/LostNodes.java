@@ -71,6 +71,19 @@ final class LostNodes {
                 + ".");
   }
 
+  /**
+   * What a person must do before any successor can start; null if nothing. The successor may be far
+   * from the fence, as when the lost node has left no room for it.
+   */
+  static @Nullable Report holdUpTheFence(Pass pass) {
+    Run run = pass.current;
+    if (run == null || run.end() == null || run.end().fenced()) {
+      return null;
+    }
+    Report fence = Clusters.waitingForPods(pass, Phase.FENCING, Reason.FENCING);
+    return fence.stalled() && fence.reason() == Reason.NODE_LOST ? fence : null;
+  }
+
   /** Names the pods of a retired cluster that outlast their deletion. */
   static @Nullable Report waitingFor(Pass pass, Phase phase, Cluster cluster) {
     return waitingFor(

@@ -299,7 +299,8 @@ final class Stopping {
   private static Report begin(Pass pass, Run run, StopMethod method) {
     Stop last = run.stop();
     int serial = last == null ? 1 : last.serial() + 1;
-    String triggerId = Ids.trigger(run.attempt().jobId(), "stop", serial);
+    // A deletion goes on when status cannot be written, so two methods can have one serial.
+    String triggerId = Ids.trigger(run.attempt().jobId(), "stop by " + method, serial);
     String directory =
         method == StopMethod.SAVEPOINT ? run.storage().stopDirectory() + "/" + triggerId : null;
     boolean wasHealthy =

@@ -1,6 +1,7 @@
 package dev.baton.operator.decide;
 
 import dev.baton.api.status.Candidate;
+import dev.baton.api.status.End;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Storage;
@@ -71,18 +72,28 @@ final class UnseenEnd {
               null));
     }
     if (decisive && answer.error() != null) {
-      return new StateSearch.NotYet(
-          Setbacks.candidateFailed(
-              pass,
-              candidate,
-              Reason.STORAGE_UNREACHABLE,
-              "The new pods cannot see whether job "
-                  + run.attempt().jobId()
-                  + " has finished: "
-                  + Report.sentence(answer.error())
-                  + " Check the volumes and credentials. To run the job whether or not it has, change spec.restartNonce."));
+      return unreadable(pass, candidate, run, answer.error());
     }
     return decisive && showsFinish(answer, answer.snapshot() != null) ? finished(pass, run) : null;
+  }
+
+  /** A lost job may have finished, and its recovery reads storage that a rollback may not. */
+  static boolean ownPodsCanTell(Pass pass, Run run) {
+    End end = run.end();
+    return end != null && end.outcome() == Outcome.LOST && !Goals.staysDown(pass, run, end);
+  }
+
+  static StateSearch.Result unreadable(Pass pass, Candidate candidate, Run run, String error) {
+    return new StateSearch.NotYet(
+        Setbacks.candidateFailed(
+            pass,
+            candidate,
+            Reason.STORAGE_UNREACHABLE,
+            "The new pods cannot see whether job "
+                + run.attempt().jobId()
+                + " has finished: "
+                + Report.sentence(error)
+                + " Check the volumes and credentials. To run the job whether or not it has, change spec.restartNonce."));
   }
 
   /** A stop with a savepoint is archived as FINISHED too. */

@@ -90,7 +90,9 @@ final class SnapshotPromises {
           IntStream.range(1, specs.size())
               .filter(
                   i ->
-                      !Objects.equals(specs.get(i).savepointNonce, specs.get(i - 1).savepointNonce))
+                      !Objects.equals(specs.get(i).savepointNonce, specs.get(i - 1).savepointNonce)
+                          // An invalid spec may be all that a new resource has shown.
+                          || (specs.get(i).valid() && !specs.get(i - 1).valid()))
               .count();
       if (forNonces.size() > changes) {
         throw new Violation(Promise.ONE_SNAPSHOT, "one nonce has made two requests");
@@ -221,7 +223,7 @@ final class SnapshotPromises {
           && !world.earlier(job.attempt.number())
           && !job.equals(last)
           && left.visibleTo(last.program)
-          && !world.user.askedSince(1, each -> each.claims)
+          && world.user.specs.stream().noneMatch(each -> each.claims)
           && Stream.concat(needed.stream(), world.listings.all().stream().map(SnapshotView::path))
               .noneMatch(path -> path != null && path.contains(id))) {
         throw new Violation(Promise.BOUNDED, left.path() + " is never deleted");
