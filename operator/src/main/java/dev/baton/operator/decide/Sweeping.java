@@ -224,7 +224,7 @@ final class Sweeping {
             GivenUpState.sparedUpTo(retention),
             // Until this run is known to have left a record, a successor needs those of the one
             // before.
-            pass.policy.snapshots().history().cleanUp() && run.progress().seenAt() != null
+            pass.policy.snapshots().history().cleanUp() && (run.progress().seenAt() != null || run.progress().provenAt() != null)
                 ? oldest.attempt().number()
                 : 0,
             retention.directories(),
