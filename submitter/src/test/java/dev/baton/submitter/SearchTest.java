@@ -194,6 +194,18 @@ class SearchTest {
   }
 
   @Test
+  void aStopsSavepointDoesNotHideThatTheJobWentOnToItsEnd() throws Exception {
+    Run run = Run.holding("records=500", "execution.checkpointing.interval=1h").start(null);
+    run.savepoint(run.directory("stopDirectory").resolve("trigger-1"));
+    run.awaitArchive();
+
+    JsonNode answer = Run.holding().caller.search(run.described(), null);
+
+    assertThat(answer.path("archivedState").asText()).isEqualTo("FINISHED");
+    assertThat(answer.path("snapshot").isNull()).isTrue();
+  }
+
+  @Test
   void aLiveJobAlwaysHasACheckpoint() throws Exception {
     Run live = Run.holding("execution.checkpointing.interval=10ms").start(null);
     live.checkpoint();

@@ -99,6 +99,11 @@ final class RunWatch {
       case FINISHED -> {
         pass.fallback = null;
         pass.recoveryFailure = null;
+        if (pass.upgradeFailure != null
+            && Reason.of(pass.upgradeFailure.reason()) == Reason.STATE_INCOMPATIBLE) {
+          // No state is left that the spec's version would have to fit.
+          pass.upgradeFailure = null;
+        }
         pass.tell("Finished", message);
       }
       case CANCELLED -> died(pass, run, Reason.JOB_CANCELLED, message);

@@ -182,7 +182,8 @@ final class StateSearch {
       if (end != null) {
         return end;
       }
-      if (candidate.attempt().purpose() == Purpose.ROLLBACK && UnseenEnd.ownPodsCanTell(pass, run)) {
+      if (candidate.attempt().purpose() == Purpose.ROLLBACK
+          && UnseenEnd.ownPodsCanTell(pass, run)) {
         return UnseenEnd.unreadable(pass, candidate, run, answer.error());
       }
       // What cannot be read may be a checkpoint of the version on trial.

@@ -11,6 +11,7 @@ import dev.baton.api.status.Storage;
 import dev.baton.api.status.Sweep;
 import dev.baton.api.status.Take;
 import dev.baton.api.status.Taken;
+import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.SnapshotView;
 import dev.baton.operator.observation.SweeperView;
@@ -215,7 +216,8 @@ final class Sweeping {
             && (end == null
                 || (end.savepoint() == null
                     && !Reruns.finished(run)
-                    && !Reruns.mayHaveFinished(run)));
+                    && !Reruns.mayHaveFinished(run)
+                    && !mayHaveBeenRevived()));
     Sweep sweep =
         new Sweep(
             retention.sweeps() + 1,
@@ -224,7 +226,8 @@ final class Sweeping {
             GivenUpState.sparedUpTo(retention),
             // Until this run is known to have left a record, a successor needs those of the one
             // before.
-            pass.policy.snapshots().history().cleanUp() && (run.progress().seenAt() != null || run.progress().provenAt() != null)
+            pass.policy.snapshots().history().cleanUp()
+                    && (run.progress().seenAt() != null || run.progress().provenAt() != null)
                 ? oldest.attempt().number()
                 : 0,
             retention.directories(),
@@ -244,6 +247,13 @@ final class Sweeping {
     } else {
       retention = retention.withFailure(null);
     }
+  }
+
+  /** A stop that seems to have failed may have ended the job, which a failover then ran again. */
+  private boolean mayHaveBeenRevived() {
+    return run.stop() != null
+        && run.stop().setback() != null
+        && ClusterView.failsOver(run.launch().jobManagerProcess());
   }
 
   /** A listed savepoint needs no mention, since no savepoint is deleted unless it is named. */

@@ -3,6 +3,7 @@ package dev.baton.operator.simulation;
 import dev.baton.api.spec.RestartPolicy;
 import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Setback;
 import dev.baton.operator.simulation.Program.Flaw;
 import dev.baton.operator.simulation.Program.Volume;
 import java.util.List;
@@ -43,11 +44,7 @@ final class Excuses {
       return false;
     }
     if (status.ready()) {
-      // A failure to move that is not tried again waits for an edit.
-      return faultsMayCount
-          && world.session != null
-          && status.tenancy().moveFailure() != null
-          && status.tenancy().moveFailure().retryAt() == null;
+      return faultsMayCount && world.session != null && moveGivenUp();
     }
     if (STEPS.contains(status.reason())) {
       return false;
@@ -57,7 +54,10 @@ final class Excuses {
     return (impossible(status.reason())
             || (faultsMayCount
                 && (givenUp || failed)
-                && (world.session == null || world.session.ready())))
+                && (world.session == null
+                    || world.session.ready()
+                    || moveGivenUp()
+                    || cannotMove())))
         && lookedAfter();
   }
 
@@ -111,6 +111,18 @@ final class Excuses {
         && Stream.concat(
                 Stream.of(world.statePromises.state(), world.statePromises.newest()), chosen)
             .anyMatch(state -> state != null && state.schema() != spec.program.schema());
+  }
+
+  /** A failure to move that is not tried again waits for an edit. */
+  private boolean moveGivenUp() {
+    Setback failure = world.status().tenancy().moveFailure();
+    return failure != null && failure.retryAt() == null;
+  }
+
+  /** Only a new spec can move a job whose revision record has been deleted. */
+  private boolean cannotMove() {
+    FlinkJob last = world.statePromises.last();
+    return last != null && !world.kubernetes.revisions.containsKey(last.program.revision());
   }
 
   private boolean noRoomForTwo() {

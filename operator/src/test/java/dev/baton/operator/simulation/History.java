@@ -178,6 +178,7 @@ final class History {
 
   /** P5. Returns false if a request from the time of the faults still had an effect. */
   private boolean rests() {
+    long settledAt = world.time.now();
     pass(3 * MINUTE);
     if (world.spec().scheduled) {
       await("a pause between two snapshots", world.snapshotPromises::settled);
@@ -189,12 +190,22 @@ final class History {
     // Files that are shared are looked at again every hour.
     boolean shared =
         world.status().retention() != null && world.status().retention().sharedAt() != null;
-    int writes = world.reconciler.writes;
-    pass(REST);
-    if (!world.spec().scheduled && !shared && (world.reconciler.writes != writes || !inPlace())) {
+    // The first checkpoint after the faults may supersede a savepoint, which takes one more sweep.
+    Volumes.Saved newest = world.statePromises.newest();
+    boolean checkpointIsDue = newest != null && newest.writtenAt() < settledAt;
+    if (!quietFor(REST)
+        && !world.spec().scheduled
+        && !shared
+        && !(checkpointIsDue && quietFor(REST))) {
       throw new Violation(Promise.BOUNDED, "it does not come to rest");
     }
     return true;
+  }
+
+  private boolean quietFor(long duration) {
+    int writes = world.reconciler.writes;
+    pass(duration);
+    return world.reconciler.writes == writes && inPlace();
   }
 
   private void await(String what, BooleanSupplier done) {

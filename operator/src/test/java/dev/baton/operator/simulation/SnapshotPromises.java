@@ -215,11 +215,14 @@ final class SnapshotPromises {
         !Duration.ofMinutes(1).equals(spec.keptFor)
             && world.user.askedSince(
                 1, each -> each.stateless() || each.redeployNonce != null || each.lenient());
+    // Nobody looks for a lost job's first checkpoint before it resumes, so its way back stays.
+    boolean mayGoBack = spec.suspended && !last.ended();
     for (FlinkJob job : world.flink.jobs) {
       String id = job.attempt.jobId();
       Saved left = world.volumes.folder(id).checkpoint;
       if (left != null
           && !keepsGivenUp
+          && !mayGoBack
           && !world.earlier(job.attempt.number())
           && !job.equals(last)
           && left.visibleTo(last.program)

@@ -208,7 +208,9 @@ final class Submitter {
             !"FINISHED".equals(archivedState)
                 && storage.savepointDirectories().stream()
                     .anyMatch(directory -> savepoint.path().startsWith(directory + "/savepoint-"));
-        if (savepoint.visibleTo(program) && (ofAStop || requested)) {
+        boolean ranOnToItsEnd =
+            "FINISHED".equals(archivedState) && folder.archivedSavepoint == null;
+        if (savepoint.visibleTo(program) && !ranOnToItsEnd && (ofAStop || requested)) {
           own = newer(own, savepoint);
         }
       }

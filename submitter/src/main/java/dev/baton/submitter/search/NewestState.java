@@ -50,6 +50,8 @@ final class NewestState {
       if (archive.isPresent()) {
         archivedState = archive.get().state();
         own = orArchivedStop(own, archive.get(), question.stopMayBeGone);
+        // A failover can undo a stop whose savepoint is complete.
+        own = own.filter(found -> !found.isSavepoint() || !archive.get().finishedAfter(found));
         long stop = archive.get().stopSavepointId();
         if (archive.get().stopSavepoint().isPresent()
             && own.filter(found -> found.checkpointId() > stop).isPresent()) {

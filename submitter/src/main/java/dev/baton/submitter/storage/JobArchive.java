@@ -16,10 +16,12 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 public final class JobArchive {
   private final String state;
   private final JsonNode latestSavepoint;
+  private final JsonNode latestCheckpoint;
 
-  private JobArchive(String state, JsonNode latestSavepoint) {
+  private JobArchive(String state, JsonNode latest) {
     this.state = state;
-    this.latestSavepoint = latestSavepoint;
+    latestSavepoint = latest.path("savepoint");
+    latestCheckpoint = latest.path("completed");
   }
 
   /** Empty if the archive is absent, still being written, or cut short. */
@@ -27,7 +29,7 @@ public final class JobArchive {
     String jobPath = "/jobs/" + jobId;
     String checkpointsPath = jobPath + "/checkpoints";
     String state = null;
-    JsonNode latestSavepoint = Json.object();
+    JsonNode latest = Json.object();
     try (InputStream in = StoredFiles.open(new Path(directory, jobId))) {
       if (in == null) {
         return Optional.empty();
@@ -44,14 +46,13 @@ public final class JobArchive {
         } else if (path.equals(jobPath)) {
           state = Json.parse(parser.getText().getBytes(UTF_8)).path("state").textValue();
         } else if (path.equals(checkpointsPath)) {
-          latestSavepoint =
-              Json.parse(parser.getText().getBytes(UTF_8)).path("latest").path("savepoint");
+          latest = Json.parse(parser.getText().getBytes(UTF_8)).path("latest");
         }
       }
     } catch (JsonProcessingException e) {
       return Optional.empty();
     }
-    return state == null ? Optional.empty() : Optional.of(new JobArchive(state, latestSavepoint));
+    return state == null ? Optional.empty() : Optional.of(new JobArchive(state, latest));
   }
 
   /** FINISHED, FAILED or CANCELED. */
@@ -65,6 +66,13 @@ public final class JobArchive {
   public Optional<String> stopSavepoint() {
     return Optional.ofNullable(latestSavepoint.path("external_path").textValue())
         .filter(path -> latestSavepoint.path("checkpoint_type").asText().equals("SYNC_SAVEPOINT"));
+  }
+
+  /** Whether the job went on after that snapshot, and then reached the end of its input. */
+  public boolean finishedAfter(Snapshot snapshot) {
+    return state.equals("FINISHED")
+        && !stopSavepoint().isPresent()
+        && latestCheckpoint.path("id").asLong() > snapshot.checkpointId();
   }
 
   public long stopSavepointId() {
