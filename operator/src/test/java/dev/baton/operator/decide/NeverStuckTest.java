@@ -30,6 +30,17 @@ class NeverStuckTest {
   }
 
   @Test
+  void aVersionThatDidNotFitTheStateStartsOnceTheJobHasFinished() {
+    scene.running().apply("v2").candidateIsReady();
+    scene.answers(null, Scene.found("/checkpoints/chk-1", 1, true), null, List.of("It is gone"));
+    assertThat(scene.gone(2).status.reason()).isEqualTo("StateIncompatible");
+
+    scene.flinkSays("FINISHED", 1L);
+
+    assertThat(scene.status.candidate().attempt().version().revision()).isEqualTo("v2");
+  }
+
+  @Test
   void aFenceThatAPolicyForbidsSaysSo() {
     scene.running().jobManagerIsDeleted().delete();
     Trouble refusal = new Trouble(Trouble.Kind.REFUSED, "denied by a policy", false);
