@@ -161,10 +161,11 @@
   </build>
 
   <profiles>
-    <!-- Kafka is large, and only dev/soak needs it. -->
+    <!-- Kafka and Beam are large, so the slower tests that need them build them. -->
     <profile>
-      <id>soak</id>
+      <id>large</id>
       <modules>
+        <module>e2e-tests/beam-job</module>
         <module>e2e-tests/soak-job</module>
         <module>e2e-tests/soak-kafka</module>
       </modules>

@@ -14,6 +14,7 @@
     <!-- The user's image chooses the JVM. -->
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <flink.newest.version>2.3.0</flink.newest.version>
     <!-- Not the operator's: Flink brings this one. -->
     <slf4j.version>1.7.36</slf4j.version>
   </properties>
@@ -87,7 +88,7 @@
                 <dependency>
                   <groupId>org.apache.flink</groupId>
                   <artifactId>flink-clients</artifactId>
-                  <version>${flink2.version}</version>
+                  <version>${flink.newest.version}</version>
                 </dependency>
               </additionalClasspathDependencies>
             </configuration>

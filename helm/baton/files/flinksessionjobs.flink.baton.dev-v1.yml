@@ -730,6 +730,30 @@ spec:
                       submitterPod:
                         description: The UID of the pod that submits it.
                         type: string
+                      traits:
+                        description: What the built job is like. Release 0.1.0 did
+                          not record it.
+                        properties:
+                          collects:
+                            description: Whether it hands records to main().
+                            type: boolean
+                          fixedSlots:
+                            description: The slots that it takes however far it is
+                              scaled down in place.
+                            maximum: 2.147483647E9
+                            minimum: 0.0
+                            type: integer
+                          nativeSavepointsOnly:
+                            description: Whether its state backend takes no canonical
+                              savepoints.
+                            type: boolean
+                          unboundedSources:
+                            description: A hash of the name of each source that is
+                              not known to end.
+                            items:
+                              type: string
+                            type: array
+                        type: object
                     type: object
                   progress:
                     description: How far it was seen to come.
@@ -740,6 +764,13 @@ spec:
                         maximum: 9.0E15
                         minimum: 0.0
                         type: integer
+                      leftOut:
+                        description: Says which further job of main() was refused.
+                        type: string
+                      mainBusy:
+                        description: Whether main() may be about to execute another
+                          job.
+                        type: boolean
                       mainEnded:
                         description: Whether a main() that ran on has ended.
                         type: boolean
@@ -1032,6 +1063,30 @@ spec:
                           submitterPod:
                             description: The UID of the pod that submits it.
                             type: string
+                          traits:
+                            description: What the built job is like. Release 0.1.0
+                              did not record it.
+                            properties:
+                              collects:
+                                description: Whether it hands records to main().
+                                type: boolean
+                              fixedSlots:
+                                description: The slots that it takes however far it
+                                  is scaled down in place.
+                                maximum: 2.147483647E9
+                                minimum: 0.0
+                                type: integer
+                              nativeSavepointsOnly:
+                                description: Whether its state backend takes no canonical
+                                  savepoints.
+                                type: boolean
+                              unboundedSources:
+                                description: A hash of the name of each source that
+                                  is not known to end.
+                                items:
+                                  type: string
+                                type: array
+                            type: object
                         type: object
                       progress:
                         description: How far it was seen to come.
@@ -1042,6 +1097,13 @@ spec:
                             maximum: 9.0E15
                             minimum: 0.0
                             type: integer
+                          leftOut:
+                            description: Says which further job of main() was refused.
+                            type: string
+                          mainBusy:
+                            description: Whether main() may be about to execute another
+                              job.
+                            type: boolean
                           mainEnded:
                             description: Whether a main() that ran on has ended.
                             type: boolean

@@ -15,6 +15,7 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.source.util.ratelimit.RateLimiterStrategy;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.datagen.source.DataGeneratorSource;
+import org.apache.flink.streaming.api.datastream.DataStreamSink;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 
@@ -49,6 +50,14 @@ public final class CountingJob {
       Thread.sleep(10);
     }
 
+    if (settings.containsKey("lookUp")) {
+      StreamExecutionEnvironment.getExecutionEnvironment(options)
+          .fromSequence(1, Long.parseLong(settings.get("lookUp")))
+          .executeAndCollect(3);
+    }
+    if ("executeBeside".equals(settings.get("then"))) {
+      build(settings, options).executeAsync();
+    }
     JobExecutionResult result = build(settings, options).execute();
     if ("executeAgain".equals(settings.get("then"))) {
       build(settings, options)
@@ -63,23 +72,30 @@ public final class CountingJob {
     if ("off".equals(settings.get("checkpoints"))) {
       environment.getCheckpointConfig().disableCheckpointing();
     }
-    long records = Long.parseLong(settings.getOrDefault("records", "1000000"));
-    environment
-        .fromSource(
-            new DataGeneratorSource<>(
-                index -> index, records, RateLimiterStrategy.perSecond(100), Types.LONG),
-            WatermarkStrategy.noWatermarks(),
-            "Numbers")
-        .uid("numbers")
-        .setParallelism(1)
-        .slotSharingGroup(settings.getOrDefault("sourceGroup", "default"))
-        .keyBy(number -> 0L, Types.LONG)
-        .map(new Counter(settings.get("out"), settings.get("load")), Types.LONG)
-        .name("Counter")
-        .uid(settings.getOrDefault("uid", "counter"))
-        .slotSharingGroup("default")
-        .sinkTo(new DiscardingSink<>())
-        .uid("sink");
+    if (settings.containsKey("unchained")) {
+      environment.disableOperatorChaining();
+    }
+    long records = Long.parseLong(settings.getOrDefault("records", "" + Long.MAX_VALUE));
+    DataStreamSink<Long> sink =
+        environment
+            .fromSource(
+                new DataGeneratorSource<>(
+                    index -> index, records, RateLimiterStrategy.perSecond(100), Types.LONG),
+                WatermarkStrategy.noWatermarks(),
+                "Numbers")
+            .uid("numbers")
+            .setParallelism(1)
+            .slotSharingGroup(settings.getOrDefault("sourceGroup", "default"))
+            .keyBy(number -> 0L, Types.LONG)
+            .map(new Counter(settings.get("out"), settings.get("load")), Types.LONG)
+            .name("Counter")
+            .uid(settings.getOrDefault("uid", "counter"))
+            .slotSharingGroup("default")
+            .sinkTo(new DiscardingSink<>())
+            .uid("sink");
+    if (settings.containsKey("sinkParallelism")) {
+      sink.setParallelism(Integer.parseInt(settings.get("sinkParallelism")));
+    }
     if (settings.containsKey("boundedBranch")) {
       environment
           .fromSequence(1, 2)

@@ -37,12 +37,7 @@ final class Assembly implements AutoCloseable {
         new Searches(attempt, jobManager, storageReady, () -> gate.state().graph(), secrets);
     endpoint =
         new Endpoint(
-            attempt,
-            pod,
-            gate,
-            jobManager,
-            new WarmUp(gate, jobManager, attempt.sharedCluster()),
-            searches);
+            attempt, pod, gate, jobManager, new WarmUp(gate, jobManager, attempt), searches);
   }
 
   Gate gate() {

@@ -1,7 +1,6 @@
 package dev.baton.submitter;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
 import java.net.InetAddress;
@@ -178,18 +177,6 @@ class GateTest {
   }
 
   @Test
-  void mainStaysAttachedAndItsSecondExecuteIsRefused() throws Exception {
-    Run run = Run.holding("records=3", "then=executeAgain").start(null);
-
-    JsonNode state = await().until(run.caller::state, now -> !now.path("warnings").isEmpty());
-
-    assertThat(state.path("warnings").get(0).asText())
-        .contains("second execute()", "after 3 records");
-    assertThat(state.path("phase").asText()).isEqualTo("SUBMITTED");
-    assertThat(run.counts()).containsExactly(1L, 2L, 3L);
-  }
-
-  @Test
   void reportsTheRootCauseAndTheUsersFrameOfAThrowingMain() throws Exception {
     Run run =
         new Run(
@@ -239,19 +226,6 @@ class GateTest {
   }
 
   @Test
-  void countsTheSlotsThatTheJobNeedsToStart() throws Exception {
-    assertThat(Run.holding("sourceGroup=apart").caller.state().at("/graph/slots").asInt())
-        .isEqualTo(3);
-    assertThat(
-            new Run(attempt -> {}, Map.of("jobmanager.scheduler", "adaptive"))
-                .caller
-                .awaitPhase("HOLDING")
-                .at("/graph/slots")
-                .asInt())
-        .isEqualTo(1);
-  }
-
-  @Test
   void runsABatchJob() throws Exception {
     Run run = Run.holding("records=3", "execution.runtime-mode=BATCH");
     JsonNode graph = run.caller.state().path("graph");
@@ -261,28 +235,5 @@ class GateTest {
     assertThat(graph.path("streaming").asBoolean()).isFalse();
     assertThat(graph.path("slots").asInt()).isEqualTo(1);
     assertThat(run.counts()).containsExactly(1L, 2L, 3L);
-  }
-
-  @Test
-  void aBatchProgramGoesOnAfterItsJob() throws Exception {
-    Run run = Run.holding("execution.runtime-mode=BATCH", "records=3", "then=executeAgain");
-    assertThat(run.caller.state().at("/graph/keepsMain").asBoolean()).isTrue();
-    assertThat(run.caller.state().path("mainEnded").asBoolean()).isFalse();
-
-    run.start(null);
-
-    await().until(() -> run.caller.state().path("mainEnded").asBoolean());
-    assertThat(run.caller.state().path("warnings").toString()).contains("main() failed");
-  }
-
-  @Test
-  void namesTheVerticesThatFollowTheDefaultParallelism() throws Exception {
-    Run adaptive = new Run(attempt -> {}, Map.of("jobmanager.scheduler", "adaptive"));
-
-    JsonNode graph = adaptive.caller.awaitPhase("HOLDING").path("graph");
-
-    assertThat(graph.path("scalable")).as("all but the source").hasSize(1);
-    assertThat(graph.path("fullSlots").asInt()).isEqualTo(2);
-    assertThat(Run.holding().caller.state().path("graph").has("scalable")).isFalse();
   }
 }

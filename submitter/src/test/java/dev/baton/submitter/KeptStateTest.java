@@ -158,7 +158,8 @@ class KeptStateTest {
                         .put("sharedCluster", true)
                         .putArray("kubernetes")
                         .add(kubernetes)),
-            Map.of());
+            Map.of(),
+            "records=1000000");
     run.caller.awaitPhase("HOLDING");
     return run;
   }

@@ -139,7 +139,7 @@ final class Run {
     await()
         .until(
             () ->
-                JobArchive.read(FLINK.root.resolve("archive").toString(), job.toHexString())
+                JobArchive.read(described().path("archiveDirectory").asText(), job.toHexString())
                     .isPresent());
   }
 }

@@ -14,6 +14,7 @@ import java.util.stream.StreamSupport;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -162,17 +163,65 @@ class SearchTest {
 
     String otherVolume =
         caller.ask(
-            cancelled.described().put("stopDirectory", "file:" + FLINK.root.resolve("empty")),
+            cancelled.described().put("checkpointDirectory", "file:" + FLINK.root.resolve("empty")),
             newer);
     String noFallback = caller.ask(null, "file:" + FLINK.root.resolve("absent"));
     String lostStop = caller.ask(stopped.described(), newer);
 
     assertThat(caller.awaitAnswer(otherVolume).path("error").asText())
-        .contains("empty/baton-attempt.json", "missing");
+        .contains("/empty is missing");
     assertThat(caller.awaitAnswer(otherVolume).path("snapshot").isNull()).isTrue();
     assertThat(caller.awaitAnswer(noFallback).path("error").asText())
         .contains("no complete checkpoint", "absent");
     assertThat(caller.awaitAnswer(lostStop).path("error").asText()).contains(savepoint);
+  }
+
+  @Test
+  void recordsThatHaveExpiredAreNotMissed() throws Exception {
+    Run run = Run.holding().start(null);
+    String checkpoint = run.checkpoint();
+    run.cancel();
+    Files.delete(run.directory("checkpointDirectory").resolve("baton-attempt.json"));
+    Files.delete(run.directory("checkpointDirectory").resolve("baton-release.json"));
+    Files.delete(run.directory("stopDirectory").resolve("baton-attempt.json"));
+    Files.delete(run.directory("stopDirectory"));
+
+    assertThat(run.caller.search(run.described(), null).at("/snapshot/path").asText())
+        .isEqualTo(checkpoint);
+  }
+
+  @Test
+  void aStopDirectoryOnAMissingVolumeMattersOnlyToAStop() throws Exception {
+    ObjectNode run = cancelled.described().put("stopDirectory", "file:/proc/baton-absent");
+    Caller caller = cancelled.caller;
+
+    String stopped = caller.ask(run, null);
+    String lost = caller.ask(run.put("neverAskedToStop", true), null);
+    String aboutToStop = caller.ask(run.put("nextSnapshot", "CANONICAL_SAVEPOINT"), null);
+
+    assertThat(caller.awaitAnswer(lost).at("/snapshot/path").asText()).isEqualTo(newer);
+    assertThat(caller.awaitAnswer(stopped).path("error").asText()).contains("baton-absent");
+    assertThat(caller.awaitAnswer(aboutToStop).path("error").asText()).contains("baton-absent");
+  }
+
+  @Test
+  void anUnalignedCheckpointIsRefusedForAJobThatLacksOneOfItsEdges() throws Exception {
+    Run old =
+        Run.holding(
+                "execution.checkpointing.interval=1h",
+                "execution.checkpointing.unaligned.enabled=true")
+            .start(null);
+    old.checkpoint();
+    ObjectNode byCheckpoint = old.described().put("nextSnapshot", "CHECKPOINT");
+    ObjectNode bySavepoint = old.described().put("nextSnapshot", "NATIVE_SAVEPOINT");
+    Caller changed = Run.holding("uid=tally").caller;
+
+    assertThat(changed.search(byCheckpoint, null).path("conflicts").toString())
+        .contains("unaligned", "uid 'counter'", "savepoint");
+    assertThat(changed.search(bySavepoint, null).path("conflicts")).isEmpty();
+    assertThat(Run.holding("unchained=true").caller.search(byCheckpoint, null).path("conflicts"))
+        .isEmpty();
+    old.cancel();
   }
 
   @Test

@@ -70,6 +70,21 @@ class ShippingTest {
   }
 
   @Test
+  void anArtifactIsFetchedWithFlinksHeaders() throws Exception {
+    String address = "http://127.0.0.1:" + server.getAddress().getPort() + "/job.jar";
+    Run run =
+        new Run(
+            attempt -> attempt.putNull("jar").put("entryClass", "example.CountingJob"),
+            Map.of(
+                "user.artifacts.artifact-list", address,
+                "user.artifacts.raw-http-enabled", "true",
+                "user.artifacts.http-headers", "X-Key:open"));
+    run.caller.awaitPhase("HOLDING");
+
+    assertThat(run.start(null).lines().get(0)).contains("main:bundled task:bundled", "blob_p-");
+  }
+
+  @Test
   void aRefusedFetchIsExplainedWithoutItsSignature() throws Exception {
     assertThat(fetching("/job.jar?signature=hunter2", "shut").caller.awaitFailure("PROGRAM"))
         .contains("/job.jar", "403", "spec.job.jarURI")

@@ -75,6 +75,40 @@ class WarmUpTest {
         .containsEntry(run.job, JobStatus.RUNNING);
   }
 
+  private static Run onAnUntestedFlink(boolean guarded, Map<String, String> options)
+      throws IOException {
+    Run run =
+        new Run(
+            attempt -> attempt.put("newestTestedFlink", "1.0").put("guardedCluster", guarded),
+            options,
+            "records=1000");
+    assertThat(run.caller.awaitPhase("HOLDING").at("/graph/needsWarmUp").asBoolean()).isTrue();
+    return run;
+  }
+
+  @Test
+  void anUntestedFlinkThatKeepsThePromisesPassesEvenWithoutASlot() throws Exception {
+    Run run = onAnUntestedFlink(false, Map.of());
+
+    awaitDoneWithoutATrace(run, startWarmUp(run, 0));
+
+    assertThat(run.caller.state().path("phase").asText()).isEqualTo("HOLDING");
+  }
+
+  @Test
+  void anUntestedFlinkIsRefusedIfItsArchiveLandsElsewhereOrItsPortIsOpen() throws Exception {
+    Run unguarded = onAnUntestedFlink(true, Map.of());
+    Run moved =
+        onAnUntestedFlink(
+            false, Map.of("jobmanager.archive.fs.dir", "file:" + FLINK.root + "/old"));
+
+    startWarmUp(unguarded, 0);
+    startWarmUp(moved, 0);
+
+    assertThat(unguarded.caller.awaitFailure("UNSUPPORTED_FLINK")).contains("guard");
+    assertThat(moved.caller.awaitFailure("UNSUPPORTED_FLINK")).contains("/old", "run again");
+  }
+
   @Test
   void findsAJarThatTheClusterLacks() throws Exception {
     Path jar = Files.copy(FLINK.jar, FLINK.root.resolve("only-here.jar"));

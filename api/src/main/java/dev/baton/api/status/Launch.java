@@ -42,7 +42,9 @@ public record Launch(
             "The last other revision that was proven, which kubectl baton rollback returns to.")
         @Nullable String previousRevision,
     @JsonPropertyDescription("A hash of the program. A finished job runs again for another one.")
-        @Nullable String program) {
+        @Nullable String program,
+    @JsonPropertyDescription("What the built job is like. Release 0.1.0 did not record it.")
+        @Nullable JobTraits traits) {
 
   public Duration checkpointTimeout() {
     return Duration.ofMillis(checkpointTimeoutMillis);

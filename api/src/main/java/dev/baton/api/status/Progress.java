@@ -29,41 +29,52 @@ public record Progress(
     @JsonPropertyDescription("Whether a main() that ran on has ended.") boolean mainEnded,
     @JsonPropertyDescription("When all its tasks were first seen running.")
         @SchemaFrom(type = String.class)
-        @Nullable Instant runningAt) {
+        @Nullable Instant runningAt,
+    @JsonPropertyDescription("Whether main() may be about to execute another job.")
+        boolean mainBusy,
+    @JsonPropertyDescription("Says which further job of main() was refused.")
+        @Nullable String leftOut) {
 
-  /** Progress that does not say when the tasks began to run. */
-  public Progress(
-      @Nullable Instant seenAt,
-      @Nullable Instant provenAt,
-      @Nullable Long checkpointId,
-      @Nullable String warning,
-      boolean mainEnded) {
-    this(seenAt, provenAt, checkpointId, warning, mainEnded, null);
-  }
-
-  public static final Progress NONE = new Progress(null, null, null, null, false);
+  public static final Progress NONE =
+      new Progress(null, null, null, null, false, null, false, null);
 
   public Progress withSeenAt(@Nullable Instant seenAt) {
-    return new Progress(seenAt, provenAt, checkpointId, warning, mainEnded, runningAt);
+    return new Progress(
+        seenAt, provenAt, checkpointId, warning, mainEnded, runningAt, mainBusy, leftOut);
   }
 
   public Progress withProvenAt(@Nullable Instant provenAt) {
-    return new Progress(seenAt, provenAt, checkpointId, warning, mainEnded, runningAt);
+    return new Progress(
+        seenAt, provenAt, checkpointId, warning, mainEnded, runningAt, mainBusy, leftOut);
   }
 
   public Progress withCheckpointId(@Nullable Long checkpointId) {
-    return new Progress(seenAt, provenAt, checkpointId, warning, mainEnded, runningAt);
+    return new Progress(
+        seenAt, provenAt, checkpointId, warning, mainEnded, runningAt, mainBusy, leftOut);
   }
 
   public Progress withWarning(@Nullable String warning) {
-    return new Progress(seenAt, provenAt, checkpointId, warning, mainEnded, runningAt);
+    return new Progress(
+        seenAt, provenAt, checkpointId, warning, mainEnded, runningAt, mainBusy, leftOut);
   }
 
   public Progress withMainEnded() {
-    return new Progress(seenAt, provenAt, checkpointId, warning, true, runningAt);
+    return new Progress(
+        seenAt, provenAt, checkpointId, warning, true, runningAt, mainBusy, leftOut);
   }
 
   public Progress withRunningAt(@Nullable Instant runningAt) {
-    return new Progress(seenAt, provenAt, checkpointId, warning, mainEnded, runningAt);
+    return new Progress(
+        seenAt, provenAt, checkpointId, warning, mainEnded, runningAt, mainBusy, leftOut);
+  }
+
+  public Progress withMainBusy(boolean mainBusy) {
+    return new Progress(
+        seenAt, provenAt, checkpointId, warning, mainEnded, runningAt, mainBusy, leftOut);
+  }
+
+  public Progress withLeftOut(@Nullable String leftOut) {
+    return new Progress(
+        seenAt, provenAt, checkpointId, warning, mainEnded, runningAt, mainBusy, leftOut);
   }
 }

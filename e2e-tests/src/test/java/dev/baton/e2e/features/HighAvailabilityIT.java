@@ -7,6 +7,7 @@ import dev.baton.e2e.harness.Await;
 import dev.baton.e2e.harness.Cluster;
 import dev.baton.e2e.harness.DeployedJob;
 import dev.baton.e2e.harness.Example;
+import dev.baton.e2e.harness.Flink;
 import dev.baton.e2e.harness.Full;
 import dev.baton.e2e.harness.Node;
 import dev.baton.e2e.harness.Pod;
@@ -19,7 +20,7 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Flink's Kubernetes high availability, with a standby JobManager. */
+/** Flink's Kubernetes high availability, with a standby JobManager, on the newest Flink. */
 @Full
 @Scenario
 class HighAvailabilityIT {
@@ -33,7 +34,14 @@ class HighAvailabilityIT {
   @Order(1)
   void starts() {
     job = sandbox.job("standby");
-    example = Example.of(sandbox, "high-availability").apply();
+    example =
+        Example.of(sandbox, "high-availability")
+            .replace("ledger-job:2.2", Flink.V2_3.image())
+            .replace("v2_2", Flink.V2_3.version())
+            .replace(
+                "ledger-job.jar",
+                "test-job.jar\n    entryClass: dev.baton.examples.ledger.LedgerJob")
+            .apply();
     run = job.awaitRunning();
 
     Await.until(
@@ -97,6 +105,7 @@ class HighAvailabilityIT {
 
     assertIntact(job).hasRuns("v1", "v2", "v3").resumesAfter(checkpointed, run);
     assertThat(storage).isDirectoryNotContaining("glob:**-1");
+    assertThat(storage.resolve("application-result-store")).isDirectoryNotContaining("glob:**-1");
     assertThat(storage.resolve("job-result-store")).isDirectoryNotContaining("glob:**-1");
   }
 

@@ -27,9 +27,11 @@ class VersionsIT {
     "V1_18, V1_18",
     "V1_19, V1_19",
     "V1_20, V1_20",
+    "V2_0, V2_0",
     "V2_1, V2_1",
     "V2_2, V2_2",
-    "V1_20, V2_2"
+    "V2_3, V2_3",
+    "V1_20, V2_3"
   })
   void runsAndUpgradesWithAWiderVertex(Flink from, Flink to) {
     DeployedJob job = sandbox.job(NAME);

@@ -219,6 +219,17 @@ public final class DeployedJob {
     return awaitSnapshot(snapshot, "COMPLETED");
   }
 
+  /**
+   * Makes sure that a sweeper runs, by a savepoint to dispose of, and waits until it is done.
+   * Returns that savepoint.
+   */
+  public Listed awaitSweep() {
+    request("disposable", "savepoint: {disposeOnDelete: true}");
+    Listed disposable = awaitSnapshot("disposable", "COMPLETED");
+    sandbox.kubectl("delete", "batonsnp", "disposable", "--timeout=3m");
+    return disposable;
+  }
+
   public List<Pod> pods(String component) {
     return pods().stream().filter(pod -> pod.component().equals(component)).toList();
   }

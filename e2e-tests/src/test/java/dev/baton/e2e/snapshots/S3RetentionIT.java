@@ -48,7 +48,7 @@ class S3RetentionIT {
     // Without the image's entrypoint a start is a JVM shorter.
     manifest =
         store
-            .manifest("ledger", Flink.V2_2)
+            .manifest("ledger", Flink.V2_2, S3Plugin.HADOOP)
             .option(COUNT, String.valueOf(KEPT))
             .option("kubernetes.entry.path", "/usr/bin/env")
             .append(

@@ -58,14 +58,21 @@ final class Store {
    * The test job, with RocksDB and incremental checkpoints whose every part is a file in the
    * bucket.
    */
-  Manifest manifest(String name, Flink flink) {
-    return sandbox
-        .manifest(name, flink)
-        .image(flink.imageWithS3())
+  Manifest manifest(String name, Flink flink, S3Plugin plugin) {
+    Manifest manifest = sandbox.manifest(name, flink);
+    for (Map.Entry<String, String> option : plugin.options.entrySet()) {
+      manifest = manifest.option(option.getKey(), option.getValue());
+    }
+    return manifest
+        .image(plugin.image(flink))
         .without("/spec/flinkConfiguration/kubernetes.entry.path")
         .append(
             "/spec/podTemplate/spec/containers/0/env",
-            "{name: ENABLE_BUILT_IN_PLUGINS, value: " + flink.s3Plugin() + "}")
+            "{name: ENABLE_BUILT_IN_PLUGINS, value: " + plugin.jar(flink) + "}")
+        .append("/spec/podTemplate/spec/containers/0/env", "{name: AWS_REGION, value: us-east-1}")
+        .append(
+            "/spec/podTemplate/spec/containers/0/env",
+            "{name: AWS_EC2_METADATA_DISABLED, value: 'true'}")
         .option("state.backend.type", "rocksdb")
         .option("execution.checkpointing.incremental", "true")
         .option("state.storage.fs.memory-threshold", "0")
@@ -73,13 +80,7 @@ final class Store {
         .option("execution.checkpointing.dir", "s3://state/" + name + "/checkpoints")
         .option("execution.checkpointing.savepoint-dir", "s3://state/" + name + "/savepoints")
         .option("s3.endpoint", endpoint())
-        .option("s3.endpoint.region", "us-east-1")
         .option("s3.path.style.access", "true")
-        .option(
-            "fs.s3a.aws.credentials.provider",
-            "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider")
-        .option("fs.s3a.attempts.maximum", "1")
-        .option("fs.s3a.retry.limit", "1")
         .append(
             "/spec/flinkConfigurationFrom",
             "{option: s3.access-key, secretKeyRef: {name: s3, key: access-key}}")
@@ -123,6 +124,10 @@ final class Store {
 
   void put(String key) {
     call("/" + key, "-XPUT", "-d", "someone's").require();
+  }
+
+  void delete(String key) {
+    call("/" + key, "-XDELETE").require();
   }
 
   private Outcome call(String suffix, String... options) {

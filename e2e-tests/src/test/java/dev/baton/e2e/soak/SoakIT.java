@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.e2e.harness.Cluster;
 import dev.baton.e2e.harness.DeployedJob;
 import dev.baton.e2e.harness.Flink;
+import dev.baton.e2e.harness.Kafka;
 import dev.baton.e2e.harness.Manifest;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Status;

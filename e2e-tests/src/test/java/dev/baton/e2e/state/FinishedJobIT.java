@@ -23,7 +23,7 @@ class FinishedJobIT {
   @Test
   @Order(1)
   void notForAPodLabel() {
-    manifest = sandbox.manifest("ledger", Flink.V2_2).argument("records", "50");
+    manifest = sandbox.manifest("ledger", Flink.V2_3).argument("records", "50");
     job = sandbox.apply(manifest);
     job.awaitReady("Finished");
 

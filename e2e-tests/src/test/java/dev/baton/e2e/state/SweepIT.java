@@ -6,7 +6,6 @@ import dev.baton.e2e.harness.Await;
 import dev.baton.e2e.harness.DeployedJob;
 import dev.baton.e2e.harness.Flink;
 import dev.baton.e2e.harness.Full;
-import dev.baton.e2e.harness.Listed;
 import dev.baton.e2e.harness.Manifest;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
@@ -36,9 +35,9 @@ class SweepIT {
     job = sandbox.apply(manifest);
     first = job.awaitRunning();
     Run second = sandbox.apply(manifest.label("v2")).awaitRunAfter(first);
-    Run third = sandbox.apply(manifest).awaitRunAfter(second);
+    sandbox.apply(manifest).awaitRunAfter(second);
 
-    sweep(third);
+    assertThat(sandbox.local(job.awaitSweep())).doesNotExist();
 
     assertThat(job.newestCheckpoint(first)).as("the checkpoint of " + first).isPositive();
     assertThat(job.newestCheckpoint(second)).as("the checkpoint of " + second).isPositive();
@@ -64,14 +63,5 @@ class SweepIT {
 
     Await.until("no pod is left", () -> job.pods().isEmpty());
     job.awaitSnapshot("the stop's savepoint is listed", each -> each.path().equals(savepoint));
-  }
-
-  /** A savepoint to dispose of makes sure that a sweeper runs, and shows when it is done. */
-  private void sweep(Run run) {
-    job.request("disposable", "savepoint: {disposeOnDelete: true}");
-    Listed disposable = job.awaitSnapshot("disposable", "COMPLETED");
-    job.awaitCheckpointed(run);
-    sandbox.kubectl("delete", "batonsnp", "disposable", "--timeout=3m");
-    assertThat(sandbox.local(disposable)).doesNotExist();
   }
 }

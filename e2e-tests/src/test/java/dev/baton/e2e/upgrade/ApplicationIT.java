@@ -10,6 +10,7 @@ import dev.baton.e2e.harness.Flink;
 import dev.baton.e2e.harness.Manifest;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
+import dev.baton.e2e.harness.Status;
 import dev.baton.examples.ledger.audit.Run;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -76,9 +77,11 @@ class ApplicationIT {
   void aSecondExecuteIsNamedAndStartsNoSecondJob() {
     long checkpointed = job.awaitCheckpointed(run);
     sandbox.apply(manifest.label("v2").upgradeMode("last-state").argument("then", "execute-again"));
-    run = job.awaitRunAfter(run);
 
-    assertThat(job.awaitEvent("MainWarning")).contains("execute");
+    Status stalled = job.awaitRefused("MultipleJobs");
+
+    assertThat(stalled.message()).contains("second job");
+    run = job.awaitOutputOf(stalled.jobId());
     assertIntact(job).hasRuns("v1", "v2").resumesAfter(checkpointed, run);
   }
 }

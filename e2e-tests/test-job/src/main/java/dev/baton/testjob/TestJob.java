@@ -22,6 +22,8 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
  *   <li>{@code --records N}: the job is bounded.
  *   <li>{@code --crash-after-checkpoints N}: a crash loop begins then.
  *   <li>{@code --note-env NAME}, {@code --note-file PATH}: main() notes what it sees there.
+ *   <li>{@code --before collect|job}: a small job that main() executes first.
+ *   <li>{@code --ledger-group NAME}: the slot sharing group of the last operator.
  *   <li>{@code --then execute-again|halt}: what main() does once the job is submitted.
  * </ul>
  */
@@ -46,6 +48,7 @@ public final class TestJob {
       switchboard.note("file", Files.readString(Path.of(file.get())));
     }
 
+    lookUp(arguments.find("before").orElse("nothing"));
     submit(arguments, switchboard);
     String then = arguments.find("then").orElse("return");
     switchboard.note("then", then);
@@ -53,6 +56,16 @@ public final class TestJob {
       submit(arguments, switchboard);
     } else if (then.equals("halt")) {
       Runtime.getRuntime().halt(137);
+    }
+  }
+
+  private static void lookUp(String how) throws Exception {
+    StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
+    if (how.equals("collect")) {
+      env.fromSequence(1, 3).executeAndCollect(3);
+    } else if (how.equals("job")) {
+      env.fromSequence(1, 3).print();
+      env.execute("look-up");
     }
   }
 
@@ -70,7 +83,8 @@ public final class TestJob {
             "saboteur", TypeInformation.of(Booking.class), new Saboteur(switchboard, crashAfter))
         .uid("saboteur")
         .flatMap(new LedgerWriter(arguments.get("output"), arguments.get("label")))
-        .uid("ledger");
+        .uid("ledger")
+        .slotSharingGroup(arguments.find("ledger-group").orElse("default"));
     env.executeAsync();
   }
 }

@@ -65,8 +65,25 @@ public sealed interface Action {
     PREDECESSORS
   }
 
-  /** The run that a search looks at. */
-  record Searched(String jobId, Storage storage) {}
+  /**
+   * The run that a search looks at.
+   *
+   * @param neverAskedToStop whether its stop directory is known to hold nothing of a stop
+   */
+  record Searched(String jobId, Storage storage, boolean neverAskedToStop, NextSnapshot next) {
+    /** A run that has ended, in a way that is not known. */
+    public Searched(String jobId, Storage storage) {
+      this(jobId, storage, false, NextSnapshot.NONE);
+    }
+  }
+
+  /** What a running job is going to be stopped with, and so what its successor must restore. */
+  enum NextSnapshot {
+    NONE,
+    CHECKPOINT,
+    NATIVE_SAVEPOINT,
+    CANONICAL_SAVEPOINT
+  }
 
   /** With {@code leavesSnapshot} the job does not claim its snapshot, whatever its options say. */
   record Release(

@@ -75,7 +75,11 @@ final class CandidateWatch {
 
   private static void failedAtGate(Pass pass, Candidate candidate, Gate.Failure failure) {
     String cause = Report.sentence(failure.message());
-    if (failure.kind() == Gate.Failure.Kind.STORAGE) {
+    if (failure.kind() == Gate.Failure.Kind.MULTIPLE_JOBS) {
+      Setbacks.candidateRejected(pass, candidate, Reason.MULTIPLE_JOBS, cause);
+    } else if (failure.kind() == Gate.Failure.Kind.UNSUPPORTED_FLINK) {
+      Setbacks.candidateFailed(pass, candidate, Reason.UNSUPPORTED_FLINK, cause);
+    } else if (failure.kind() == Gate.Failure.Kind.STORAGE) {
       Setbacks.candidateFailed(
           pass,
           candidate,

@@ -3,7 +3,6 @@ package dev.baton.operator.decide;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.End;
 import dev.baton.api.status.OriginKind;
-import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.operator.observation.Gate;
 import java.util.Objects;
@@ -39,7 +38,10 @@ final class Handover {
     if (gate == null || graph == null) {
       return Preparation.waiting(pass, candidate, "the submitter to run main()"); // 2
     }
-    Report unfit = Preparation.unfit(pass, candidate, graph);
+    Report unfit = LookUps.refusal(pass, candidate, graph);
+    if (unfit == null) {
+      unfit = Sizing.fit(pass, candidate, graph);
+    }
     if (unfit != null) {
       return unfit;
     }
@@ -55,9 +57,7 @@ final class Handover {
 
   /** Steps 2 to 4, beside the old job. */
   private static Report replace(Pass pass, Candidate candidate, Gate gate, Run live) {
-    boolean keepState =
-        candidate.origin().kind() == OriginKind.NEWEST
-            && candidate.attempt().purpose() != Purpose.ROLLBACK;
+    boolean keepState = StateSearch.keepsState(candidate);
     boolean stopping = live.stopping();
     if (candidate.checkedAt() == null) {
       StateSearch.Result check = StateSearch.check(pass, candidate, gate, live); // 3
@@ -99,6 +99,11 @@ final class Handover {
       return Clusters.reserved(pass, candidate)
           ? Clusters.waitingForPods(pass, Phase.FENCING, Reason.FENCING)
           : Preparation.waitingForCluster(pass, candidate);
+    }
+    // A first start and a recreation have had no warm-up, which an untested Flink must pass.
+    Report untested = graph.needsWarmUp() ? Preparation.unwarmed(pass, candidate, gate) : null;
+    if (untested != null) {
+      return untested;
     }
     return Releasing.release(
         pass, candidate, gate, graph, jobManager, (StateSearch.Located) state); // 7

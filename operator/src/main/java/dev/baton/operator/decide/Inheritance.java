@@ -181,7 +181,8 @@ final class Inheritance {
             null,
             null,
             null,
-            Reruns.program(pass, candidate.attempt().version()));
+            Reruns.program(pass, candidate.attempt().version()),
+            null);
     pass.candidate = null;
     pass.upgradeFailure = null;
     RunWatch.end(

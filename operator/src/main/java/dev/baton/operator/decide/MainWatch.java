@@ -19,7 +19,7 @@ final class MainWatch {
   /** A job that has finished leaves main() its result to work with. Any other end ends both. */
   static boolean runsOn(Run run) {
     End end = run.end();
-    return run.launch().keepsMain()
+    return (run.launch().keepsMain() || run.progress().mainBusy())
         && !run.progress().mainEnded()
         && (end == null || end.outcome() == Outcome.FINISHED);
   }
@@ -43,9 +43,12 @@ final class MainWatch {
 
   static void follow(Pass pass) {
     Run run = pass.current;
-    if (run == null
-        || !awaited(pass, run)
-        || (run.end() == null && run.progress().seenAt() == null)) {
+    if (run == null || (run.end() == null && run.progress().seenAt() == null)) {
+      return;
+    }
+    run = run.withProgress(withFurtherJobs(pass, run));
+    pass.current = run;
+    if (!awaited(pass, run)) {
       return;
     }
     SubmitterView submitter = pass.seen.submitter(run.attempt().number());
@@ -72,5 +75,46 @@ final class MainWatch {
       pass.warn("MainWarning", Report.sentence(warning));
     }
     pass.current = run.withProgress(progress);
+  }
+
+  private static Progress withFurtherJobs(Pass pass, Run run) {
+    SubmitterView submitter = pass.seen.submitter(run.attempt().number());
+    Gate gate = submitter.gate();
+    Progress progress = run.progress().withMainBusy(mayExecuteAnother(pass, run, submitter));
+    return gate == null || gate.leftOut() == null
+        ? progress
+        : progress.withLeftOut(Report.sentence(gate.leftOut()));
+  }
+
+  /** Beside a running job main() gets a short time for that. After a finished one it gets any. */
+  private static boolean mayExecuteAnother(Pass pass, Run run, SubmitterView submitter) {
+    Gate gate = submitter.gate();
+    boolean busy = run.progress().mainBusy();
+    if (run.end() != null) {
+      return run.end().outcome() == Outcome.FINISHED
+          && (busy || (gate != null && gate.phase() == Gate.Phase.SUBMITTED && !gate.mainEnded()));
+    }
+    return busy
+        && (gate == null ? submitter.pod() != null && submitter.ended() == null : gate.mainBusy())
+        && !pass.elapsed(Objects.requireNonNull(run.progress().seenAt()), Patience.REQUEST);
+  }
+
+  /** Outranks a report that is Ready, since a part of the program does not run or may not. */
+  static Report unlessIncomplete(Run run, Report ready) {
+    Progress progress = run.progress();
+    if (progress.leftOut() != null) {
+      return Report.of(ready.phase(), Reason.MULTIPLE_JOBS, progress.leftOut())
+          .and(run.end() == null ? "Its first job is running." : "Its first job has finished.");
+    }
+    if (run.end() == null) {
+      return progress.mainBusy()
+          ? Report.of(
+              ready.phase(), Reason.PROVING, "Waiting for main() to return or to wait for its job.")
+          : ready;
+    }
+    return run.launch().traits() == null || run.launch().keepsMain() || progress.mainEnded()
+        ? ready
+        : ready.and(
+            "Its sources did not say that they end, so main() was ended while it ran. If main() has more to do after execute(), set spec.submitter.keepAlive.");
   }
 }

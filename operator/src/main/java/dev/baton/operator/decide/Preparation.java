@@ -6,7 +6,6 @@ import dev.baton.api.status.Obstacle;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Gate;
-import dev.baton.operator.observation.RevisionView;
 import dev.baton.operator.observation.Trouble;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -63,23 +62,6 @@ final class Preparation {
         && pass.elapsed(obstacle.since(), pass.policy.waitForRoom());
   }
 
-  /** Rejects a graph that the cluster could never start. */
-  static @Nullable Report unfit(Pass pass, Candidate candidate, Gate.Graph graph) {
-    int slots = slots(pass, candidate);
-    if (graph.slots() <= slots || Berths.hosted(pass)) {
-      return null;
-    }
-    return Setbacks.candidateRejected(
-        pass,
-        candidate,
-        Reason.TOO_FEW_SLOTS,
-        "The job that main() built needs "
-            + graph.slots()
-            + " slots, and the cluster has "
-            + slots
-            + ". Raise spec.job.parallelism, spec.taskManager.replicas or taskmanager.numberOfTaskSlots.");
-  }
-
   /** What the old job must not be stopped without; null if nothing is missing. */
   static @Nullable Report unready(Pass pass, Candidate candidate, Gate gate) {
     if (candidate.recreate()) {
@@ -88,6 +70,11 @@ final class Preparation {
     if (readyJobManager(pass, candidate) == null || candidate.obstacle() != null) {
       return waitingForCluster(pass, candidate);
     }
+    return unwarmed(pass, candidate, gate);
+  }
+
+  /** Asks for the warm-up of a cluster that is complete; null once it is done. */
+  static @Nullable Report unwarmed(Pass pass, Candidate candidate, Gate gate) {
     if (gate.warmUp() == Gate.WarmUp.DONE) {
       return null;
     }
@@ -96,7 +83,7 @@ final class Preparation {
           Berths.hosted(pass)
                   && pass.cluster(candidate.attempt()).flink() instanceof FlinkView.Idle host
               ? Berths.slotsToWarm(pass, candidate, host)
-              : slots(pass, candidate);
+              : Sizing.slots(pass, candidate);
       pass.act(new Action.WarmUp(candidate.attempt().number(), slots));
     }
     return waiting(pass, candidate, "the TaskManagers to warm up");
@@ -109,7 +96,7 @@ final class Preparation {
         cluster.flink() instanceof FlinkView.Idle idle
             && (Berths.hosted(pass)
                 ? Berths.hasRoom(pass, candidate, idle, leastSlots(pass, candidate))
-                : idle.slots() >= slots(pass, candidate));
+                : idle.slots() >= Sizing.slots(pass, candidate));
     if (!registered || Clusters.reserved(pass, candidate)) {
       return null;
     }
@@ -174,12 +161,6 @@ final class Preparation {
         candidate.recreate()
             ? "Even a recreation needs room for the submitter, which checks the new version before the job is stopped."
             : "If the new pods fit once the old ones are gone, set spec.upgrade.strategy to Recreate.");
-  }
-
-  private static int slots(Pass pass, Candidate candidate) {
-    RevisionView revision = pass.seen.revisions().get(candidate.attempt().version().revision());
-    // A revision whose record was deleted keeps its pods; they are never known to be complete.
-    return revision == null ? Integer.MAX_VALUE : revision.slots();
   }
 
   static String tooLong(Duration limit, String waited) {

@@ -44,6 +44,8 @@ public enum Reason {
   POD_NOT_STARTING("PodNotStarting", Kind.STALLS),
   SUBMITTER_UNREACHABLE("SubmitterUnreachable", Kind.STALLS),
   PROGRAM_FAILED("ProgramFailed", Kind.STALLS),
+  MULTIPLE_JOBS("MultipleJobs", Kind.STALLS),
+  UNSUPPORTED_FLINK("UnsupportedFlink", Kind.STALLS),
   TOO_FEW_SLOTS("TooFewSlots", Kind.STALLS),
   STATE_INCOMPATIBLE("StateIncompatible", Kind.STALLS),
   STATE_AMBIGUOUS("StateAmbiguous", Kind.STALLS),

@@ -69,14 +69,16 @@ final class Releasing {
             graph.scalable(),
             steps(pass, candidate),
             previousRevision(rolledBackTo == null ? previous : rolledBackTo, attempt),
-            Reruns.program(pass, attempt.version()));
+            Reruns.program(pass, attempt.version()),
+            graph.traits());
     Storage storage =
         Storage.of(
             graph.checkpointDirectory(),
             graph.stopDirectory(),
             graph.archiveDirectory(),
             graph.stopDirectory() != null);
-    Run run = new Run(attempt, launch, storage, Progress.NONE, null, null, null);
+    Progress progress = Progress.NONE.withMainBusy(gate.mainBusy());
+    Run run = new Run(attempt, launch, storage, progress, null, null, null);
     pass.current = run;
     pass.candidate = null;
     pass.suspended = false;

@@ -1,6 +1,7 @@
 package dev.baton.operator.decide;
 
 import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.JobTraits;
 import dev.baton.api.status.Obstacle;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Rescale;
@@ -64,6 +65,8 @@ final class Rescaling {
         && !revision.changedFields().isEmpty()
         && FIELDS.containsAll(revision.changedFields())
         && run.launch().scalable() != null
+        // Release 0.1.0 chose the vertices without regard to forward edges.
+        && run.launch().traits() != null
         && run.launch().checkpointing() == Checkpointing.PERIODIC
         && run.progress().provenAt() != null;
   }
@@ -97,7 +100,9 @@ final class Rescaling {
       return waiting(pass, run, rescale, parallelism);
     }
     int cluster = run.attempt().cluster();
-    Clusters.change(pass, cluster, each -> each.withTaskManagers(revision.taskManagers()));
+    JobTraits traits = run.launch().traits();
+    int taskManagers = Sizing.taskManagers(revision, traits == null ? 0 : traits.fixedSlots());
+    Clusters.change(pass, cluster, each -> each.withTaskManagers(taskManagers));
     if (widths.stream().anyMatch(width -> width.asked() != parallelism)) {
       pass.act(new Action.Rescale(cluster, job.jobId(), vertices, parallelism));
     } else if (job.healthy() && widths.stream().allMatch(width -> width.running() == parallelism)) {

@@ -39,14 +39,10 @@ final class RunReport {
     if (proven && (job.healthy() || batchRuns)) {
       Report running = Report.of(phase, Reason.RUNNING, "Job " + job.jobId() + " is running.");
       Setback move = pass.tenancy == null ? null : pass.tenancy.moveFailure();
-      return withWarning(
-          withUsedNonce(
-              pass,
-              move == null
-                  ? running
-                  : running.and("It stays on its session's old cluster: " + move.message()),
-              run),
-          run);
+      if (move != null) {
+        running = running.and("It stays on its session's old cluster: " + move.message());
+      }
+      return MainWatch.unlessIncomplete(run, withWarning(withUsedNonce(pass, running, run), run));
     }
     return notRunningYet(pass, run, job, phase);
   }
@@ -141,8 +137,9 @@ final class RunReport {
           Phase.RUNNING, Reason.FINISHING, end.message() + " Waiting for main() to return.");
     }
     if (end.outcome() == Outcome.FINISHED) {
-      return withWarning(Report.of(Phase.FINISHED, Reason.FINISHED, end.message()), run)
-          .and("To run it again, change spec.restartNonce.");
+      Report finished = Report.of(Phase.FINISHED, Reason.FINISHED, end.message());
+      return MainWatch.unlessIncomplete(
+          run, withWarning(finished, run).and("To run it again, change spec.restartNonce."));
     }
     if (end.outcome() == Outcome.LOST && Goals.staysDown(pass, run, end)) {
       return Report.of(

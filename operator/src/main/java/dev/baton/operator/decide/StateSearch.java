@@ -56,11 +56,15 @@ final class StateSearch {
     }
   }
 
+  /** Whether the running job is to be stopped with its state for this candidate. */
+  static boolean keepsState(Candidate candidate) {
+    return candidate.origin().kind() == OriginKind.NEWEST
+        && candidate.attempt().purpose() != Purpose.ROLLBACK;
+  }
+
   /** Step 3, while the old job runs. */
   static Result check(Pass pass, Candidate candidate, Gate gate, Run live) {
-    boolean upgrade =
-        candidate.origin().kind() == OriginKind.NEWEST
-            && candidate.attempt().purpose() != Purpose.ROLLBACK;
+    boolean upgrade = keepsState(candidate);
     Run run = upgrade ? Stopping.withStopDirectory(pass, live) : live;
     if (upgrade && awaitsFirstSnapshot(pass, candidate, run)) {
       return new NotYet(
@@ -240,11 +244,17 @@ final class StateSearch {
         storage.checkpointDirectory() == null
             && storage.stopDirectory() == null
             && storage.archiveDirectory() == null;
+    Action.NextSnapshot next =
+        run.end() == null && candidate.checkedAt() == null && keepsState(candidate)
+            ? Stopping.nextSnapshot(pass, run)
+            : Action.NextSnapshot.NONE;
     return new Action.Search(
         attempt,
         id,
         Action.Scope.RUN,
-        nowhere ? null : new Action.Searched(run.attempt().jobId(), storage),
+        nowhere
+            ? null
+            : new Action.Searched(run.attempt().jobId(), storage, run.stop() == null, next),
         restoredFrom == null ? null : restoredFrom.path());
   }
 
@@ -378,7 +388,7 @@ final class StateSearch {
               job.jobId(),
               triggerId,
               storage.stopDirectory() + folder,
-              pass.policy.nativeSavepoints(),
+              Stopping.nativeFormat(pass, run),
               false,
               false));
     }

@@ -3,6 +3,7 @@ package dev.baton.operator.decide;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.JobTraits;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Setback;
@@ -221,6 +222,24 @@ final class Stopping {
         });
   }
 
+  /** The running job's backend counts, which may be another than the spec's. */
+  static boolean nativeFormat(Pass pass, Run run) {
+    JobTraits traits = run.launch().traits();
+    return pass.policy.nativeSavepoints() || (traits != null && traits.nativeSavepointsOnly());
+  }
+
+  /** What a stop that keeps the job's state would take, if it were asked for now. */
+  static Action.NextSnapshot nextSnapshot(Pass pass, Run run) {
+    return switch (pass.healthy(run) ? method(pass, run, true) : StopMethod.CANCEL) {
+      case CANCEL -> Action.NextSnapshot.NONE;
+      case CHECKPOINT -> Action.NextSnapshot.CHECKPOINT;
+      case SAVEPOINT ->
+          nativeFormat(pass, run)
+              ? Action.NextSnapshot.NATIVE_SAVEPOINT
+              : Action.NextSnapshot.CANONICAL_SAVEPOINT;
+    };
+  }
+
   private static StopMethod method(Pass pass, Run run, boolean keepState) {
     Storage storage = run.storage();
     if (!keepState || run.launch().checkpointing() == Checkpointing.NEVER) {
@@ -340,7 +359,7 @@ final class Stopping {
                   jobId,
                   stop.triggerId(),
                   Objects.requireNonNull(stop.directory()),
-                  pass.policy.nativeSavepoints(),
+                  nativeFormat(pass, run),
                   true,
                   pass.intent.deletedAt() != null && pass.policy.deletion().drain());
           case CHECKPOINT -> new Action.Checkpoint(cluster, jobId, stop.triggerId(), false);

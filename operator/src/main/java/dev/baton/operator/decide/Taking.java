@@ -288,7 +288,7 @@ final class Taking {
             Ids.trigger(run.attempt().jobId(), request.uid(), failures),
             directory(run, request),
             format == SavepointFormat.NATIVE
-                || (format != SavepointFormat.CANONICAL && pass.policy.nativeSavepoints()),
+                || (format != SavepointFormat.CANONICAL && Stopping.nativeFormat(pass, run)),
             pass.now,
             null,
             null,

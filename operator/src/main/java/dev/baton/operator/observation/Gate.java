@@ -1,5 +1,6 @@
 package dev.baton.operator.observation;
 
+import dev.baton.api.status.JobTraits;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,9 @@ public record Gate(
     WarmUp warmUp,
     List<String> warnings,
     List<Answer> answers,
-    boolean mainEnded) {
+    boolean mainEnded,
+    boolean mainBusy,
+    @Nullable String leftOut) {
 
   public Gate {
     warnings = List.copyOf(warnings);
@@ -53,6 +56,8 @@ public record Gate(
     /** Whose fault it is. */
     public enum Kind {
       PROGRAM,
+      MULTIPLE_JOBS,
+      UNSUPPORTED_FLINK,
       STORAGE,
       SUBMISSION
     }
@@ -70,13 +75,17 @@ public record Gate(
       @Nullable String name,
       int fullSlots,
       boolean keepsMain,
-      @Nullable List<String> scalable) {
+      @Nullable List<String> scalable,
+      boolean needsWarmUp,
+      List<String> sources,
+      @Nullable JobTraits traits) {
 
     /** main() may ask for any timeout, but one that status refused would block the release. */
     private static final long LONGEST_TIMEOUT_MILLIS = 365L * 24 * 60 * 60 * 1000;
 
     public Graph {
       checkpointTimeoutMillis = Math.min(checkpointTimeoutMillis, LONGEST_TIMEOUT_MILLIS);
+      sources = sources == null ? List.of() : List.copyOf(sources);
     }
   }
 

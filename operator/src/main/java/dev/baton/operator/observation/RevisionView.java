@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param slots the slots of all its TaskManagers
  * @param savepointDirectory its savepoint directory, or else its checkpoint directory
  * @param changedFields the fields in which it differs from the revision that runs
- * @param onDemand whether it is a session whose jobs decide how many TaskManagers it has
+ * @param onDemand whether its job, or its session's jobs, decide how many TaskManagers it has
  * @param program changes with what the job computes, and not with where or how it runs
  */
 public record RevisionView(

@@ -242,7 +242,7 @@ public final class Revisions {
     return new Reading(
         options,
         Scale.of(whole, options),
-        whole.job() == null && Role.TASK_MANAGER.replicas(whole).isEmpty(),
+        Role.TASK_MANAGER.replicas(whole).isEmpty(),
         Redaction.of(options, secrets),
         own.program(),
         // Without its session, nothing is known of a session job's pods.

@@ -12,6 +12,7 @@ import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.GivenUp;
 import dev.baton.api.status.Host;
 import dev.baton.api.status.JobStatus;
+import dev.baton.api.status.JobTraits;
 import dev.baton.api.status.Launch;
 import dev.baton.api.status.Listing;
 import dev.baton.api.status.NextCluster;
@@ -77,9 +78,10 @@ public final class FullStatus {
                 List.of(id),
                 new Steps(at, at, at, at),
                 "revision",
-                "program"),
+                "program",
+                new JobTraits(true, true, List.of("source"), 1)),
             new Storage("checkpoints", "stops", "archive", true, List.of("directory")),
-            new Progress(at, at, 1L, "warning", true, at),
+            new Progress(at, at, 1L, "warning", true, at, true, "job"),
             new Stop(StopMethod.SAVEPOINT, 1, id, "directory", at, true, setback, at),
             new End(Outcome.STOPPED, "Message", at, 1, "path", true),
             new Rescale("revision", at, true));

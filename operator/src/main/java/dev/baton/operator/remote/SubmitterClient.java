@@ -53,6 +53,8 @@ public final class SubmitterClient {
             .put("stopDirectory", storage.stopDirectory())
             .put("archiveDirectory", storage.archiveDirectory())
             .put("recorded", storage.recorded())
+            .put("neverAskedToStop", search.run().neverAskedToStop())
+            .put("nextSnapshot", search.run().next().name())
             .putPOJO("savepointDirectories", storage.savepointDirectories());
       }
     } else {

@@ -118,6 +118,9 @@ final class ClusterOptions {
       options.put("web.submit.enable", "false");
     }
     options.put("web.cancel.enable", "false");
+    // After this time a standalone cluster fails each request for a slot at once, so a TaskManager
+    // that Kubernetes is replacing would use up the job's restarts. With 0 the time never ends.
+    options.put("resourcemanager.standalone.start-up-time", "0");
 
     archiveDirectory(spec).ifPresent(path -> options.put(ARCHIVE, path));
     return options;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.api.config.Policy;
 import dev.baton.api.status.Cluster;
+import dev.baton.api.status.JobTraits;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Gate;
 import java.time.Duration;
@@ -40,6 +41,15 @@ class RescalingTest {
     assertThat(scene.status.ready()).isTrue();
     assertThat(scene.status.current().attempt().version().revision()).isEqualTo("p4");
     assertThat(scene.status.sequence()).isEqualTo(1);
+  }
+
+  @Test
+  void aVertexWithAParallelismOfItsOwnKeepsItsSlots() {
+    scene.traits = new JobTraits(false, false, scene.sources, 2);
+    scene.running().scaleTo(1);
+    vertexIs(2, 2);
+
+    assertThat(scene.status.clusters()).extracting(Cluster::taskManagers).containsExactly(2);
   }
 
   @Test

@@ -14,6 +14,7 @@ import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.JobTraits;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Version;
@@ -56,6 +57,13 @@ final class Scene {
   boolean directories = true;
   boolean highlyAvailable;
   List<String> scalable;
+  int slots = 2;
+  boolean replicasSet;
+  boolean needsWarmUp;
+  Gate.WarmUp warmUp = Gate.WarmUp.DONE;
+  boolean mainBusy;
+  List<String> sources = List.of("stream");
+  JobTraits traits = new JobTraits(false, false, sources, 1);
   Policy.Cleanup cleanup = Policy.Cleanup.DEFAULT;
   Policy.Health health = Policy.Health.DEFAULT;
   Policy.Upgrading upgrading = Policy.Upgrading.DEFAULT;
@@ -118,7 +126,7 @@ final class Scene {
             List.of("spec.image"),
             2,
             1,
-            false,
+            !replicasSet,
             revision,
             mounts));
     return settle();
@@ -139,7 +147,7 @@ final class Scene {
             List.of("spec.job.parallelism"),
             parallelism,
             parallelism,
-            false,
+            !replicasSet,
             "v1",
             SharedMounts.UNKNOWN));
     return settle();
@@ -198,19 +206,54 @@ final class Scene {
                 true,
                 true,
                 60_000,
-                2,
+                slots,
                 root + "/checkpoints",
                 root + "/savepoints",
                 "/archive",
                 "job",
-                2,
+                slots,
                 false,
-                scalable)
-            : new Gate.Graph(true, true, 60_000, 2, null, null, null, "job", 2, false, null);
+                scalable,
+                needsWarmUp,
+                sources,
+                traits)
+            : new Gate.Graph(
+                true, true, 60_000, 2, null, null, null, "job", 2, false, null, false, sources,
+                traits);
     String pod = "submitter-" + attempt;
     Gate gate =
-        new Gate(pod, Gate.Phase.HOLDING, null, graph, Gate.WarmUp.DONE, List.of(), answers, false);
+        new Gate(
+            pod,
+            Gate.Phase.HOLDING,
+            null,
+            graph,
+            warmUp,
+            List.of(),
+            answers,
+            false,
+            mainBusy,
+            null);
     submitters.put(attempt, new SubmitterView(pod, null, gate, null));
+    return settle();
+  }
+
+  /** What the submitter of the current run says once it has sent the job. */
+  Scene mainSays(boolean ended, boolean busy, String leftOut) {
+    int attempt = status.current().attempt().number();
+    Gate held = submitters.get(attempt).gate();
+    Gate gate =
+        new Gate(
+            held.pod(),
+            Gate.Phase.SUBMITTED,
+            null,
+            held.graph(),
+            warmUp,
+            List.of(),
+            List.of(),
+            ended,
+            busy,
+            leftOut);
+    submitters.put(attempt, new SubmitterView(held.pod(), null, gate, null));
     return settle();
   }
 

@@ -51,7 +51,21 @@ class FullStatusTest {
   @Test
   void statusHoldsAnyCheckpointTimeoutThatMainSets() {
     Gate.Graph graph =
-        new Gate.Graph(true, true, Long.MAX_VALUE, 1, null, null, null, null, 1, false, null);
+        new Gate.Graph(
+            true,
+            true,
+            Long.MAX_VALUE,
+            1,
+            null,
+            null,
+            null,
+            null,
+            1,
+            false,
+            null,
+            false,
+            null,
+            null);
 
     assertThat(graph.checkpointTimeoutMillis())
         .isLessThanOrEqualTo(

@@ -328,7 +328,9 @@ enum PlantedBug {
                   gate.warmUp(),
                   gate.warnings(),
                   answers,
-                  gate.mainEnded()),
+                  gate.mainEnded(),
+                  gate.mainBusy(),
+                  gate.leftOut()),
               view.silence());
         });
     Map<Integer, ClusterView> clusters = new HashMap<>(seen.clusters());

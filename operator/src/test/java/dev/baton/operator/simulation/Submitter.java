@@ -4,6 +4,7 @@ import static dev.baton.operator.simulation.Timeline.MINUTE;
 import static dev.baton.operator.simulation.Timeline.SECOND;
 
 import dev.baton.api.status.Attempt;
+import dev.baton.api.status.JobTraits;
 import dev.baton.api.status.Storage;
 import dev.baton.operator.decide.Action;
 import dev.baton.operator.observation.Gate;
@@ -53,7 +54,9 @@ final class Submitter {
               warmUp,
               List.of(),
               answers,
-              phase == Phase.SUBMITTED || phase == Phase.FAILED);
+              phase == Phase.SUBMITTED || phase == Phase.FAILED,
+              phase != Phase.SUBMITTED && phase != Phase.FAILED,
+              null);
     }
     return state;
   }
@@ -100,7 +103,10 @@ final class Submitter {
               "job",
               Program.SLOTS,
               program.kind() == Program.Kind.BATCH,
-              null);
+              null,
+              false,
+              List.of(),
+              new JobTraits(false, false, List.of(), 1));
       world.promises.built(attempt, program);
     }
   }

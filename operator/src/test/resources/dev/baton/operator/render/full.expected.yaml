@@ -37,6 +37,7 @@ data:
     "kubernetes.taskmanager.memory.limit-factor": "1.5"
     "parallelism.default": "5"
     "pipeline.name": "orders"
+    "resourcemanager.standalone.start-up-time": "0"
     "rest.address": "orders-f2050-3"
     "rest.async.store-duration": "0"
     "rest.bind-address": "0.0.0.0"
@@ -484,8 +485,9 @@ data:
     :6124,\"keepAlive\":false,\"sharedCluster\":false,\"guardedCluster\":true,\"privatePaths\"\
     :[],\"options\":{\"parallelism.default\":\"5\"},\"tokenSha256\":\"abababababababababababababababababababababababababababababababab\"\
     ,\"keepsState\":true,\"initialPath\":null,\"ranBefore\":false,\"kubernetes\":[\"\
-    mark\"],\"args\":[\"--filter\",\"a \\\"b\\\" $HOME #c\\nd\"],\"jar\":\"/opt/flink/usrlib/orders.jar\"\
-    ,\"entryClass\":\"com.example.Orders\"}"
+    mark\"],\"newestTestedFlink\":\"2.2\",\"args\":[\"--filter\",\"a \\\"b\\\" $HOME\
+    \ #c\\nd\"],\"jar\":\"/opt/flink/usrlib/orders.jar\",\"entryClass\":\"com.example.Orders\"\
+    }"
 ---
 apiVersion: "batch/v1"
 kind: "Job"

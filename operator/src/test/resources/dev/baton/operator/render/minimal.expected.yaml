@@ -30,6 +30,7 @@ data:
     "jobstore.expiration-time": "15552000"
     "parallelism.default": "1"
     "pipeline.name": "orders"
+    "resourcemanager.standalone.start-up-time": "0"
     "rest.address": "orders-f2050-3"
     "rest.async.store-duration": "0"
     "rest.bind-address": "0.0.0.0"
@@ -372,7 +373,8 @@ data:
     :6124,\"keepAlive\":false,\"sharedCluster\":false,\"guardedCluster\":true,\"privatePaths\"\
     :[],\"options\":{\"parallelism.default\":\"1\"},\"tokenSha256\":\"abababababababababababababababababababababababababababababababab\"\
     ,\"keepsState\":true,\"initialPath\":null,\"ranBefore\":false,\"kubernetes\":[\"\
-    mark\"],\"args\":[],\"jar\":\"/opt/flink/usrlib/job.jar\",\"entryClass\":null}"
+    mark\"],\"newestTestedFlink\":\"2.2\",\"args\":[],\"jar\":\"/opt/flink/usrlib/job.jar\"\
+    ,\"entryClass\":null}"
 ---
 apiVersion: "batch/v1"
 kind: "Job"

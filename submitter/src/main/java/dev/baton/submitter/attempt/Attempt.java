@@ -35,6 +35,7 @@ public final class Attempt {
   private final boolean guardedCluster;
   private final @Nullable String initialPath;
   private final List<String> kubernetes;
+  private final @Nullable String newestTestedFlink;
 
   private Attempt(JsonNode json) {
     namespace = Json.text(json, "namespace");
@@ -63,6 +64,7 @@ public final class Attempt {
     guardedCluster = json.path("guardedCluster").asBoolean();
     initialPath = Json.optionalText(json, "initialPath");
     kubernetes = Json.texts(json, "kubernetes");
+    newestTestedFlink = Json.optionalText(json, "newestTestedFlink");
   }
 
   public static Attempt parse(JsonNode json) {
@@ -183,6 +185,11 @@ public final class Attempt {
   /** The snapshot that the spec names to start from. */
   public @Nullable String initialPath() {
     return initialPath;
+  }
+
+  /** A line such as "2.3". */
+  public @Nullable String newestTestedFlink() {
+    return newestTestedFlink;
   }
 
   /** Marks of this Kubernetes cluster. A record that has any of them was written in it. */

@@ -24,8 +24,9 @@ public final class StateCheck {
   private final BuiltGraph graph;
   private final Map<OperatorID, OperatorState> states = new LinkedHashMap<>();
   private final Set<OperatorID> inGraph = new HashSet<>();
+  private final FormatCheck formats;
 
-  public StateCheck(BuiltGraph graph, CheckpointMetadata metadata) {
+  public StateCheck(BuiltGraph graph, CheckpointMetadata metadata, NextSnapshot next) {
     this.graph = graph;
     metadata.getOperatorStates().forEach(state -> states.put(state.getOperatorID(), state));
     for (JobVertex vertex : graph.jobGraph().getVertices()) {
@@ -34,6 +35,21 @@ public final class StateCheck {
         operator.getUserDefinedOperatorID().ifPresent(inGraph::add);
       }
     }
+    // Before Flink 1.16, which added the properties, RocksDB's full checkpoints look like the
+    // heap's.
+    formats =
+        new FormatCheck(
+            graph,
+            states.values().stream()
+                .filter(state -> metadata.getCheckpointProperties() != null)
+                .filter(state -> inGraph.contains(state.getOperatorID()))
+                .flatMap(state -> state.getStates().stream())
+                .collect(Collectors.toList()),
+            next);
+  }
+
+  public FormatCheck formats() {
+    return formats;
   }
 
   public boolean hasUnmatched() {
@@ -61,6 +77,7 @@ public final class StateCheck {
       parallelismConflict(vertex).ifPresent(conflicts::add);
     }
     conflicts.addAll(new FinishedOperators(this::stateOf).conflicts(graph.jobGraph()));
+    formats.backendConflict().ifPresent(conflicts::add);
     return conflicts;
   }
 

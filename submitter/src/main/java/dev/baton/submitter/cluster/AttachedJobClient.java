@@ -26,20 +26,34 @@ public final class AttachedJobClient extends ClusterClientJobClientAdapter<Stand
   private static final long POLL_MILLIS = 1000;
 
   private final JobManagerClient jobManager;
+  private final Runnable onWait;
 
   private AttachedJobClient(
-      JobManagerClient jobManager, JobID job, Configuration client, ClassLoader loader)
+      JobManagerClient jobManager,
+      JobID job,
+      Configuration client,
+      ClassLoader loader,
+      Runnable onWait)
       throws Exception {
     super(
         new StandaloneClusterDescriptor(client).retrieve(StandaloneClusterId.getInstance()),
         job,
         loader);
     this.jobManager = jobManager;
+    this.onWait = onWait;
   }
 
-  /** Like Flink's executors, returns when the job can be talked to. */
+  /**
+   * Like Flink's executors, returns when the job can be talked to.
+   *
+   * @param onWait hears that main() waits for the job's result, or polls its status
+   */
   public static JobClient awaitInitialized(
-      JobManagerClient jobManager, Attempt attempt, Configuration cluster, ClassLoader loader)
+      JobManagerClient jobManager,
+      Attempt attempt,
+      Configuration cluster,
+      ClassLoader loader,
+      Runnable onWait)
       throws Exception {
     JobID job = JobID.fromHexString(attempt.jobId());
     awaitStatus(jobManager, job, status -> status != JobStatus.INITIALIZING);
@@ -48,11 +62,18 @@ public final class AttachedJobClient extends ClusterClientJobClientAdapter<Stand
     client.set(RestOptions.ADDRESS, attempt.restAddress());
     client.set(RestOptions.PORT, attempt.restPort());
     jobManager.token().ifPresent(token -> client.set(ClusterToken.OPTION, token));
-    return new AttachedJobClient(jobManager, job, client, loader);
+    return new AttachedJobClient(jobManager, job, client, loader, onWait);
+  }
+
+  @Override
+  public CompletableFuture<JobStatus> getJobStatus() {
+    onWait.run();
+    return super.getJobStatus();
   }
 
   @Override
   public CompletableFuture<JobExecutionResult> getJobExecutionResult() {
+    onWait.run();
     CompletableFuture<Void> ended = new CompletableFuture<>();
     Background.start(
         "baton-job-result",

@@ -11,7 +11,6 @@ import dev.baton.submitter.gate.Phase;
 import dev.baton.submitter.guard.BearerToken;
 import dev.baton.submitter.search.Question;
 import dev.baton.submitter.search.Searches;
-import dev.baton.submitter.storage.RunDirectories;
 import dev.baton.submitter.warmup.WarmUp;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -115,26 +114,9 @@ public final class Endpoint implements AutoCloseable {
   }
 
   private void search(JsonNode request) throws InterruptedException {
-    JsonNode run = request.path("run");
-    RunDirectories directories =
-        request.hasNonNull("run")
-            ? new RunDirectories(
-                Json.text(run, "jobId"),
-                Json.optionalText(run, "checkpointDirectory"),
-                Json.optionalText(run, "stopDirectory"),
-                Json.optionalText(run, "archiveDirectory"))
-            : null;
-    Question question =
-        new Question(
-            Json.text(request, "id"),
-            Question.Scope.valueOf(request.path("scope").asText("RUN")),
-            directories,
-            run.path("recorded").asBoolean(),
-            Json.texts(run, "savepointDirectories"),
-            Json.optionalText(request, "otherwise"));
     // Most answers are quick, and sending them now spares the operator a poll.
     boolean unusedAnswered =
-        searches.ask(question).await(SEARCH_WAIT_MILLIS, TimeUnit.MILLISECONDS);
+        searches.ask(Question.parse(request)).await(SEARCH_WAIT_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   private void release(JsonNode request) throws Refusal {

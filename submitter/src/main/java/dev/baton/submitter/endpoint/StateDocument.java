@@ -19,12 +19,16 @@ final class StateDocument {
     // Read first, so that DONE is never shown without a failure that the warm-up has found.
     WarmUp.State warmUpState = warmUp.state();
     // The same for the end of main() and its last warning.
+    boolean mainBusy = gate.mainBusy();
     boolean mainEnded = gate.mainEnded();
     GateState state = gate.state();
     ObjectNode document = Json.object().put("pod", pod).put("phase", state.phase().name());
     document.set("failure", state.failure().map(StateDocument::failure).orElse(null));
-    document.set("graph", state.graph().map(graph -> graph(graph, gate.keepsMain())).orElse(null));
+    document.set(
+        "graph",
+        state.graph().map(graph -> graph(graph, gate.keepsMain(), warmUp.required())).orElse(null));
     document.put("warmUp", warmUpState.name()).put("mainEnded", mainEnded);
+    document.put("mainBusy", mainBusy).put("leftOut", gate.leftOut());
     gate.warnings().forEach(document.putArray("warnings")::add);
     document.putArray("answers").addAll(searches.answers());
     return document;
@@ -37,10 +41,18 @@ final class StateDocument {
         .put("log", RecentOutput.read());
   }
 
-  private static JsonNode graph(BuiltGraph graph, boolean keepsMain) {
+  private static JsonNode graph(BuiltGraph graph, boolean keepsMain, boolean needsWarmUp) {
     ObjectNode json = Json.object();
     graph.parallelism().scalable().ifPresent(ids -> ids.forEach(json.putArray("scalable")::add));
-    return json.put("name", graph.jobGraph().getName())
+    graph.sources().all().forEach(json.putArray("sources")::add);
+    ObjectNode traits =
+        json.putObject("traits")
+            .put("nativeSavepointsOnly", !graph.backend().takesCanonicalSavepoints())
+            .put("collects", graph.collects())
+            .put("fixedSlots", graph.parallelism().fixedSlots());
+    graph.sources().unbounded().forEach(traits.putArray("unboundedSources")::add);
+    return json.put("needsWarmUp", needsWarmUp)
+        .put("name", graph.jobGraph().getName())
         .put("keepsMain", keepsMain)
         .put("fullSlots", graph.parallelism().fullSlots())
         .put("streaming", graph.streaming())

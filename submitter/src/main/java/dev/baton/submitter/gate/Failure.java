@@ -5,6 +5,8 @@ public final class Failure {
   /** Whose fault it is. After SUBMISSION alone, the job may run all the same. */
   public enum Kind {
     PROGRAM,
+    MULTIPLE_JOBS,
+    UNSUPPORTED_FLINK,
     STORAGE,
     SUBMISSION
   }

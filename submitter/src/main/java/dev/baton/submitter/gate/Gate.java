@@ -30,6 +30,8 @@ import org.slf4j.LoggerFactory;
 public final class Gate {
   private static final Logger LOG = LoggerFactory.getLogger(Gate.class);
   private static final int MOST_WARNINGS = 8;
+  private static final String ENDLESS_LOOK_UP =
+      "main() begins with a job that hands it records, as executeAndCollect() does, and a resource runs one job. Read them without Flink, or in the one job. If this is that job, set spec.submitter.keepAlive.";
 
   private final JobManagerClient jobManager;
   private final Secrets secrets;
@@ -39,6 +41,8 @@ public final class Gate {
   private volatile @Nullable Shipment shipment;
   private final Set<String> warnings = new CopyOnWriteArraySet<>();
   private final AtomicBoolean entered = new AtomicBoolean();
+  private volatile @Nullable String leftOut;
+  private volatile boolean mainAwaitsJob;
   private volatile GateState state = new GateState(Phase.BUILDING, null, null);
 
   public Gate(Attempt attempt, String pod, JobManagerClient jobManager, Secrets secrets) {
@@ -66,10 +70,19 @@ public final class Gate {
     try {
       BuiltGraph graph = translation.call();
       refuseOwnRestorePath(graph);
+      graph.warnings().forEach(this::warn);
+      if (graph.collects() && !keepsMain(graph) && !attempt.ranBefore()) {
+        fail(Phase.BUILDING, Failure.Kind.MULTIPLE_JOBS, ENDLESS_LOOK_UP);
+        return;
+      }
       // A rehearsal: it loads the classes, and finds a missing upload while that costs nothing.
       Submission.of(
           graph.restoringFrom(new Release(Json.object().put("restorePath", "rehearsal"))));
-      records.writeAttempt(graph.directories(), graph.operatorNames());
+      records.writeAttempt(
+          graph.directories(),
+          graph.changelogDirectory(),
+          graph.operatorNames(),
+          graph.unalignedShuffles());
       advance(Phase.BUILDING, new GateState(Phase.HOLDING, graph, null));
     } catch (StorageException e) {
       fail(Phase.BUILDING, Failure.Kind.STORAGE, Causes.describe(e));
@@ -144,9 +157,38 @@ public final class Gate {
     mainEnded.countDown();
   }
 
-  /** A batch program has work to do after its job. Any other ends here, unless asked to stay. */
+  /** A program may have work to do after a job that ends. Any other ends here, unless asked. */
   public boolean keepsMain() {
-    return attempt.keepAlive() || state.graph().filter(graph -> !graph.streaming()).isPresent();
+    return state.graph().map(this::keepsMain).orElse(attempt.keepAlive());
+  }
+
+  private boolean keepsMain(BuiltGraph graph) {
+    return attempt.keepAlive() || !graph.streaming() || graph.sources().bounded();
+  }
+
+  /** Refuses a further job. If the first one has not been released, it never will be. */
+  void leaveOut(String refusal) throws InterruptedException {
+    if (leftOut == null) {
+      leftOut = secrets.message(refusal);
+    }
+    if (!attempt.ranBefore()) {
+      awaitBuilt();
+      fail(Phase.HOLDING, Failure.Kind.MULTIPLE_JOBS, refusal);
+    }
+  }
+
+  /** Says which of the program's jobs does not run, if any. */
+  public @Nullable String leftOut() {
+    return leftOut;
+  }
+
+  void mainAwaitsJob() {
+    mainAwaitsJob = true;
+  }
+
+  /** Whether main() may be about to execute another job. */
+  public boolean mainBusy() {
+    return !mainAwaitsJob && !mainEnded();
   }
 
   public boolean mainEnded() {
@@ -159,18 +201,18 @@ public final class Gate {
 
   public void programFailed(Throwable failure) {
     LOG.error("main() ended with an exception.", failure);
-    if (keepsMain() && state.phase() == Phase.SUBMITTED) {
+    if (keepsMain() && state.phase() == Phase.SUBMITTED && leftOut == null) {
       warn("main() failed after it had submitted the job: " + Causes.describeWithFrames(failure));
     }
     programEnded(Causes.describeWithFrames(failure));
   }
 
   /** Fails a held job that has turned out to be unable to run. */
-  public void refuse(String why) {
-    fail(Phase.HOLDING, Failure.Kind.PROGRAM, why);
+  public void refuse(Failure.Kind kind, String why) {
+    fail(Phase.HOLDING, kind, why);
   }
 
-  void warn(String warning) {
+  public void warn(String warning) {
     if (warnings.size() < MOST_WARNINGS && warnings.add(secrets.message(warning))) {
       LOG.warn("{}", warning);
     }

@@ -40,22 +40,23 @@ public final class GateExecutor
     if (!gate.enter()) {
       String job =
           pipeline instanceof StreamGraph
-              ? " (job '" + ((StreamGraph) pipeline).getJobName() + "')"
+              ? " ('" + ((StreamGraph) pipeline).getJobName() + "')"
               : "";
       String refusal =
-          "A second execute()"
+          "main() executes a second job"
               + job
-              + " was refused: a resource runs one job. Put all sinks in one job, or all INSERTs in one statement set.";
-      gate.warn(refusal);
+              + ", which does not run: a resource runs one job. Put all sinks in one job, or all INSERTs in one statement set, or give each job a resource.";
+      gate.leaveOut(refusal);
       throw new FlinkRuntimeException(refusal);
     }
-    gate.hold(() -> BuiltGraph.of(pipeline, options, program, attempt));
+    gate.hold(() -> BuiltGraph.of(pipeline, options, loader, program, attempt));
     Optional<Failure> failure = gate.awaitOutcome().failure();
     if (failure.isPresent()) {
       throw new FlinkRuntimeException(failure.get().message());
     }
     return CompletableFuture.completedFuture(
-        AttachedJobClient.awaitInitialized(jobManager, attempt, program.configuration(), loader));
+        AttachedJobClient.awaitInitialized(
+            jobManager, attempt, program.configuration(), loader, gate::mainAwaitsJob));
   }
 
   @Override

@@ -6,25 +6,18 @@ import dev.baton.submitter.program.DefaultCheckpoints;
 import dev.baton.submitter.program.UserProgram;
 import dev.baton.submitter.report.Problem;
 import dev.baton.submitter.storage.RunDirectories;
-import java.io.File;
-import java.io.IOException;
-import java.net.URI;
-import java.net.URL;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.flink.api.common.JobID;
-import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.dag.Pipeline;
 import org.apache.flink.client.FlinkPipelineTranslationUtil;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
-import org.apache.flink.configuration.PipelineOptions;
-import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.checkpoint.CheckpointRetentionPolicy;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.JobType;
@@ -32,8 +25,7 @@ import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.runtime.jobgraph.tasks.CheckpointCoordinatorConfiguration;
 import org.apache.flink.runtime.jobgraph.tasks.JobCheckpointingSettings;
 import org.apache.flink.streaming.api.graph.StreamGraph;
-import org.apache.flink.streaming.api.graph.StreamNode;
-import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
+import org.apache.flink.streaming.api.operators.collect.CollectSinkOperatorFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,11 +51,19 @@ public final class BuiltGraph {
   private final Parallelism parallelism;
   private final Map<String, String> operatorNames;
   private final RunDirectories directories;
-  private final String stateBackend;
+  private final Backend backend;
+  private final @Nullable String changelogDirectory;
   private final @Nullable String sharedJar;
-  private final boolean mayEnd;
+  private final Sources sources;
+  private final boolean collects;
+  private final List<String> warnings = new ArrayList<>();
 
-  private BuiltGraph(JobGraph graph, Pipeline pipeline, Configuration options, UserProgram program)
+  private BuiltGraph(
+      JobGraph graph,
+      Pipeline pipeline,
+      Configuration options,
+      UserProgram program,
+      ClassLoader loader)
       throws Exception {
     this.graph = graph;
     this.options = new Configuration(options);
@@ -74,31 +74,32 @@ public final class BuiltGraph {
     cluster = program.configuration();
     parallelism = new Parallelism(graph, cluster);
     operatorNames = Collections.unmodifiableMap(OperatorNames.of(pipeline));
-    StateSettings state = new StateSettings(graph, cluster, program.classLoader());
+    StateSettings state = new StateSettings(graph, cluster, loader);
     directories = state.directories();
-    stateBackend = state.backendName();
+    backend = state.backend();
+    changelogDirectory = state.changelogDirectory();
     sharedJar = program.sharedJar();
-    mayEnd = !(pipeline instanceof StreamGraph && hasEndlessSource((StreamGraph) pipeline));
+    sources = new Sources(pipeline);
+    collects =
+        pipeline instanceof StreamGraph
+            && ((StreamGraph) pipeline)
+                .getStreamNodes().stream()
+                    .anyMatch(
+                        node -> node.getOperatorFactory() instanceof CollectSinkOperatorFactory);
   }
 
-  private static boolean hasEndlessSource(StreamGraph graph) {
-    return graph.getStreamNodes().stream()
-        .map(StreamNode::getOperatorFactory)
-        .anyMatch(
-            factory ->
-                factory instanceof SourceOperatorFactory
-                    && ((SourceOperatorFactory<?>) factory).getBoundedness()
-                        == Boundedness.CONTINUOUS_UNBOUNDED);
-  }
-
-  /** False only if a source says that its input has no end. */
-  public boolean mayEnd() {
-    return mayEnd;
-  }
-
-  /** Translates what main() executes; {@code options} are those of its environment. */
+  /**
+   * Translates what main() executes.
+   *
+   * @param options those of its environment
+   * @param loader that of its environment
+   */
   public static BuiltGraph of(
-      Pipeline pipeline, Configuration options, UserProgram program, Attempt attempt)
+      Pipeline pipeline,
+      Configuration options,
+      ClassLoader loader,
+      UserProgram program,
+      Attempt attempt)
       throws Exception {
     if (pipeline instanceof StreamGraph) {
       Configuration retention = new Configuration();
@@ -109,49 +110,19 @@ public final class BuiltGraph {
         DefaultCheckpoints.addTo((StreamGraph) pipeline, options);
       }
     }
+    JobCode code = new JobCode(program, options);
+    ClassLoader jobLoader = code.loader(loader);
     JobGraph graph =
         FlinkPipelineTranslationUtil.getJobGraphUnderUserClassLoader(
-            program.classLoader(), pipeline, options, options.get(CoreOptions.DEFAULT_PARALLELISM));
+            jobLoader, pipeline, options, options.get(CoreOptions.DEFAULT_PARALLELISM));
     graph.setJobID(JobID.fromHexString(attempt.jobId()));
-    attachCode(graph, options, program);
-    BuiltGraph built = new BuiltGraph(graph, pipeline, options, program);
-    built.parallelism.applyOverrides();
+    code.attachTo(graph);
+
+    BuiltGraph built = new BuiltGraph(graph, pipeline, options, program, jobLoader);
+    built.warnings.addAll(built.parallelism.applyOverrides(attempt.ranBefore()));
     built.parallelism.verify();
     built.verifyRetention();
     return built;
-  }
-
-  private static void attachCode(JobGraph graph, Configuration options, UserProgram program)
-      throws IOException {
-    Map<String, URL> classPath = new LinkedHashMap<>();
-    program.classPath().forEach(url -> classPath.put(url.toString(), url));
-    for (String url :
-        options.getOptional(PipelineOptions.CLASSPATHS).orElse(Collections.emptyList())) {
-      classPath.putIfAbsent(url, new URL(url));
-    }
-    graph.setClasspaths(new ArrayList<>(classPath.values()));
-
-    List<File> uploads = new ArrayList<>(program.uploads());
-    for (String url : options.getOptional(PipelineOptions.JARS).orElse(Collections.emptyList())) {
-      uploads.add(localFile(url));
-    }
-    for (File jar : uploads) {
-      if (!classPath.containsKey(jar.toURI().toString())) {
-        graph.addJar(Path.fromLocalFile(jar));
-      }
-    }
-  }
-
-  private static File localFile(String url) throws IOException {
-    // Flink's own tools write these URLs both with and without escapes.
-    File file = new File(new Path(url).getPath());
-    if (!file.isFile() && url.contains("%")) {
-      file = new File(URI.create(url).getPath());
-    }
-    if (!file.isFile()) {
-      throw new Problem("pipeline.jars names " + url + ", which is no file in the pod.");
-    }
-    return file;
   }
 
   /** Flink 2 keeps the settings of the first translation, which main() may have asked for. */
@@ -176,8 +147,11 @@ public final class BuiltGraph {
       Arrays.stream(RESTORE_PATH).forEach(key -> settings.setString(key, path));
       Arrays.stream(IGNORE_UNCLAIMED)
           .forEach(key -> settings.setString(key, String.valueOf(release.allowNonRestoredState())));
-      if (release.leavesSnapshot()) {
-        Arrays.stream(CLAIM_MODE).forEach(key -> settings.setString(key, "NO_CLAIM"));
+      String asked =
+          settings.getString(CLAIM_MODE[0], settings.getString(CLAIM_MODE[1], "NO_CLAIM"));
+      if (release.leavesSnapshot() || asked.equalsIgnoreCase("NO_CLAIM")) {
+        Arrays.stream(CLAIM_MODE)
+            .forEach(key -> settings.setString(key, backend.modeThatLeavesTheSnapshot()));
       }
       restore = SavepointRestoreSettings.fromConfiguration(settings);
     }
@@ -227,9 +201,35 @@ public final class BuiltGraph {
     return directories;
   }
 
-  /** The state backend's short name or class name. */
-  public String stateBackend() {
-    return stateBackend;
+  public Backend backend() {
+    return backend;
+  }
+
+  public @Nullable String changelogDirectory() {
+    return changelogDirectory;
+  }
+
+  /** The edges whose records in flight its checkpoints may hold. */
+  public Set<String> unalignedShuffles() {
+    return checkpointing()
+            .filter(CheckpointCoordinatorConfiguration::isUnalignedCheckpointsEnabled)
+            .isPresent()
+        ? Shuffles.of(graph)
+        : Collections.emptySet();
+  }
+
+  public Sources sources() {
+    return sources;
+  }
+
+  /** Whether it hands records to main(), as executeAndCollect() and a table's collect() do. */
+  public boolean collects() {
+    return collects;
+  }
+
+  /** Where the graph differs from what the user asked for. */
+  public List<String> warnings() {
+    return Collections.unmodifiableList(warnings);
   }
 
   /** The job's own jar, if the graph only refers to it. */

@@ -1,11 +1,15 @@
 package dev.baton.submitter.graph;
 
+import dev.baton.submitter.program.FlinkVersion;
 import dev.baton.submitter.report.Problem;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToIntFunction;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
@@ -34,13 +38,70 @@ public final class Parallelism {
     return Math.max(1, override == null ? vertex.getParallelism() : Integer.parseInt(override));
   }
 
-  /** Whether the JobManager would do this depends on its version and on its own options. */
-  void applyOverrides() {
+  /**
+   * Whether the JobManager would do this depends on its version and on its own options.
+   *
+   * @param ranBefore whether the job must come back even with overrides that cannot be mended
+   * @return what the user should know of the vertices that follow another's override
+   */
+  List<String> applyOverrides(boolean ranBefore) throws Problem {
+    List<String> warnings = new ArrayList<>();
+    for (Set<JobVertex> group : ForwardGroups.of(graph)) {
+      try {
+        extendOverride(group).ifPresent(warnings::add);
+      } catch (Problem unequal) {
+        if (!ranBefore) {
+          throw unequal;
+        }
+        warnings.add(String.valueOf(unequal.getMessage()));
+      }
+    }
     for (JobVertex vertex : graph.getVertices()) {
       if (overridden(vertex)) {
         vertex.setParallelism(of(vertex));
       }
     }
+    if (!overrides.isEmpty()) {
+      graph.getJobConfiguration().set(PipelineOptions.PARALLELISM_OVERRIDES, overrides);
+    }
+    return warnings;
+  }
+
+  /** Gives all vertices of a forward group the highest override among them. */
+  private Optional<String> extendOverride(Set<JobVertex> group) throws Problem {
+    JobVertex widest =
+        group.stream().filter(this::overridden).max(Comparator.comparingInt(this::of)).orElse(null);
+    if (widest == null) {
+      return Optional.empty();
+    }
+    int width = of(widest);
+    List<JobVertex> others = new ArrayList<>(group);
+    others.removeIf(vertex -> of(vertex) == width);
+    String cause =
+        PipelineOptions.PARALLELISM_OVERRIDES.key()
+            + " gives '"
+            + widest.getName()
+            + "' a parallelism of "
+            + width
+            + ", and forward edges join it to ";
+    for (JobVertex other : others) {
+      // Flink 1.18 applies the cluster's overrides last, so the job cannot correct one of them.
+      if (overridden(other) ? !FlinkVersion.isAfter("1.18") : other.isParallelismConfigured()) {
+        throw new Problem(
+            cause
+                + "'"
+                + other.getName()
+                + "' ("
+                + other.getID()
+                + "), which has "
+                + of(other)
+                + ". Flink would reorder the records between them. Give both the same override.");
+      }
+    }
+    others.forEach(other -> overrides.put(other.getID().toHexString(), String.valueOf(width)));
+    return others.stream()
+        .findFirst()
+        .map(other -> cause + "'" + other.getName() + "', which therefore gets the same.");
   }
 
   private boolean overridden(JobVertex vertex) {
@@ -88,7 +149,23 @@ public final class Parallelism {
         return Optional.empty();
       }
     }
-    return Optional.of(scalable).filter(vertices -> !vertices.isEmpty());
+    for (Set<JobVertex> group : ForwardGroups.of(graph)) {
+      if (group.stream().map(vertex -> among(scalable, vertex)).distinct().count() > 1) {
+        return Optional.empty();
+      }
+    }
+    // With several slot sharing groups, the slots follow from the graph alone.
+    return Optional.of(scalable).filter(vertices -> !vertices.isEmpty() && slots(vertex -> 1) == 1);
+  }
+
+  /** The slots that the job takes however low the default parallelism is set in place. */
+  public int fixedSlots() {
+    List<String> scalable = scalable().orElse(Collections.emptyList());
+    return slots(vertex -> among(scalable, vertex) ? 1 : of(vertex));
+  }
+
+  private static boolean among(List<String> ids, JobVertex vertex) {
+    return ids.contains(vertex.getID().toHexString());
   }
 
   /** The JobManager would find this only after the old job has stopped. */

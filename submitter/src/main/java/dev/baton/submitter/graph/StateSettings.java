@@ -1,5 +1,7 @@
 package dev.baton.submitter.graph;
 
+import dev.baton.submitter.program.FlinkVersion;
+import dev.baton.submitter.storage.JobArchive;
 import dev.baton.submitter.storage.RunDirectories;
 import dev.baton.submitter.storage.StorageException;
 import java.io.IOException;
@@ -7,9 +9,11 @@ import java.lang.reflect.Method;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.JobManagerOptions;
-import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.configuration.StateChangelogOptions;
 import org.apache.flink.core.fs.EntropyInjector;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.jobgraph.JobGraph;
@@ -21,6 +25,8 @@ import org.apache.flink.runtime.state.CheckpointStorageLoader;
 import org.apache.flink.runtime.state.ConfigurableCheckpointStorage;
 import org.apache.flink.runtime.state.ConfigurableStateBackend;
 import org.apache.flink.runtime.state.StateBackend;
+import org.apache.flink.runtime.state.StateBackendLoader;
+import org.apache.flink.runtime.state.hashmap.HashMapStateBackend;
 import org.apache.flink.runtime.state.storage.FileSystemCheckpointStorage;
 import org.apache.flink.util.SerializedValue;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +36,12 @@ import org.jspecify.annotations.Nullable;
  * cluster's.
  */
 final class StateSettings {
+  private static final ConfigOption<String> CHANGELOG_PATH =
+      ConfigOptions.key("state.changelog.dstl.dfs.base-path")
+          .stringType()
+          .noDefaultValue()
+          .withDeprecatedKeys("dstl.dfs.base-path");
+
   private final JobGraph graph;
   private final Configuration cluster;
   private final Configuration merged;
@@ -43,16 +55,34 @@ final class StateSettings {
     merged.addAll(graph.getJobConfiguration());
   }
 
-  String backendName() throws Exception {
+  Backend backend() throws Exception {
     StateBackend backend = fromMain(JobCheckpointingSettings::getDefaultStateBackend);
-    return backend == null
-        ? merged.get(StateBackendOptions.STATE_BACKEND)
-        : backend.getClass().getName();
+    if (backend == null) {
+      backend = StateBackendLoader.loadStateBackendFromConfig(merged, loader, null);
+    }
+    // Flink 1.18 has no default for the option.
+    return new Backend(backend == null ? new HashMapStateBackend() : backend, changelog(), merged);
+  }
+
+  private boolean changelog() {
+    boolean configured = merged.get(StateChangelogOptions.ENABLE_STATE_CHANGE_LOG);
+    JobCheckpointingSettings settings = graph.getCheckpointingSettings();
+    return settings == null
+        ? configured
+        : settings.isChangelogStateBackendEnabled().getOrDefault(configured);
+  }
+
+  /** Where the TaskManagers write this job's changelog, if it has one in a file system. */
+  @Nullable String changelogDirectory() {
+    return merged
+        .getOptional(CHANGELOG_PATH)
+        .filter(base -> changelog())
+        .map(base -> new Path(base, graph.getJobID() + "/dstl").toString())
+        .orElse(null);
   }
 
   RunDirectories directories() throws Exception {
     String jobId = graph.getJobID().toHexString();
-    String archive = cluster.get(JobManagerOptions.ARCHIVE_DIR);
     try {
       Path checkpoints = graph.getJobType() == JobType.STREAMING ? checkpointDirectory() : null;
       if (checkpoints != null && !checkpoints.getName().equals(jobId)) {
@@ -72,10 +102,19 @@ final class StateSettings {
           jobId,
           checkpoints == null ? null : checkpoints.toString(),
           stopBase == null ? null : new Path(stopBase, "baton-" + jobId).toString(),
-          archive);
+          archiveDirectory());
     } catch (IOException e) {
       throw new StorageException("The checkpoint or savepoint directory cannot be reached", e);
     }
+  }
+
+  /** From Flink 2.3 on, each job is archived as an application of its cluster. */
+  private @Nullable String archiveDirectory() {
+    String archive = cluster.get(JobManagerOptions.ARCHIVE_DIR);
+    return archive != null && FlinkVersion.isAfter("2.2")
+        ? JobArchive.applications(
+            archive, cluster.getString("cluster.id", "00000000000000000000000000000000"))
+        : archive;
   }
 
   private @Nullable Path checkpointDirectory() throws Exception {

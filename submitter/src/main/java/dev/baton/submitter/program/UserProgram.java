@@ -6,14 +6,16 @@ import java.io.File;
 import java.io.IOException;
 import java.net.URL;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import java.util.stream.Collectors;
 import org.apache.flink.client.ClientUtils;
 import org.apache.flink.client.cli.ProgramOptionsUtils;
 import org.apache.flink.client.program.PackagedProgram;
@@ -53,24 +55,30 @@ public final class UserProgram {
       DefaultCheckpoints.addTo(configuration);
     }
     List<File> userLibraries = flink.userLibraries();
+    Artifacts artifacts = new Artifacts(attempt, configuration);
+    Set<File> fetched = new LinkedHashSet<>(artifacts.fetchedJars);
     String address = attempt.jarUri();
+    Map<String, String> headers = new TreeMap<>(configuration.get(Artifacts.HEADERS));
+    headers.putAll(attempt.jarHeaders());
     File jar =
         address != null
-            ? JarDownload.fetch(address, attempt.jarHeaders())
+            ? Download.jar(address, headers, "spec.job.jarURI")
             : findJar(attempt, userLibraries);
     Predicate<File> onlyHere =
         file ->
             (address != null && file.equals(jar))
+                || fetched.contains(file)
                 || attempt.privatePaths().stream().anyMatch(file.toPath().normalize()::startsWith);
 
-    // By their text, since URL.equals resolves host names.
-    Set<String> loaded = new LinkedHashSet<>();
-    Set<String> shared = new LinkedHashSet<>();
+    List<String> loaded = new ArrayList<>();
+    List<String> shared = new ArrayList<>();
     Set<File> uploads = new LinkedHashSet<>();
     List<File> given = new ArrayList<>(userLibraries);
     if (jar != null) {
       given.add(0, jar);
     }
+    given.addAll(artifacts.presentJars);
+    given.addAll(fetched);
     for (File file : given) {
       loaded.add(file.toURI().toString());
       if (onlyHere.test(file)) {
@@ -87,7 +95,7 @@ public final class UserProgram {
             .setJarFile(jar)
             .setEntryPointClassName(attempt.entryClass())
             .setArguments(attempt.args().toArray(new String[0]))
-            .setUserClassPaths(urls(loaded))
+            .setUserClassPaths(JarLocations.classPath(loaded))
             .setConfiguration(configuration)
             .build();
 
@@ -105,7 +113,10 @@ public final class UserProgram {
       }
     }
 
-    configuration.set(PipelineOptions.CLASSPATHS, new ArrayList<>(shared));
+    List<URL> classPath = JarLocations.classPath(shared);
+    configuration.set(
+        PipelineOptions.CLASSPATHS,
+        classPath.stream().map(URL::toString).collect(Collectors.toList()));
     configuration.set(
         PipelineOptions.NAME,
         configuration.getOptional(PipelineOptions.NAME).orElse(attempt.name()));
@@ -116,7 +127,7 @@ public final class UserProgram {
     return new UserProgram(
         program,
         configuration,
-        urls(shared),
+        classPath,
         new ArrayList<>(uploads),
         jar == null || onlyHere.test(jar) ? null : jar.getPath());
   }
@@ -181,14 +192,6 @@ public final class UserProgram {
           && (manifest.getMainAttributes().getValue("Main-Class") != null
               || manifest.getMainAttributes().getValue("program-class") != null);
     }
-  }
-
-  private static List<URL> urls(Collection<String> texts) throws IOException {
-    List<URL> urls = new ArrayList<>();
-    for (String text : texts) {
-      urls.add(new URL(text));
-    }
-    return urls;
   }
 
   /** Runs main(). Whatever execution target it asks for, it gets this executor. */

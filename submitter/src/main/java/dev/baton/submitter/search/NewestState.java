@@ -2,9 +2,9 @@ package dev.baton.submitter.search;
 
 import dev.baton.submitter.attempt.Background;
 import dev.baton.submitter.report.Problem;
-import dev.baton.submitter.storage.AttemptRecords;
 import dev.baton.submitter.storage.JobArchive;
 import dev.baton.submitter.storage.RunDirectories;
+import dev.baton.submitter.storage.SameStorage;
 import dev.baton.submitter.storage.Snapshot;
 import dev.baton.submitter.storage.StoredFiles;
 import java.io.IOException;
@@ -37,10 +37,11 @@ final class NewestState {
     RunDirectories run = question.run;
     String archivedState = null;
     if (run != null) {
+      Optional<Snapshot> stopped = newestStop(run);
       if (question.recorded) {
-        AttemptRecords.requirePresent(run);
+        SameStorage.require(run, stopped.isPresent(), question.stopsMatter());
       }
-      Optional<Snapshot> own = newestCheckpoint(run, newestStop(run));
+      Optional<Snapshot> own = newestCheckpoint(run, stopped);
       // After the listing: a job that finishes meanwhile deletes its checkpoints, then archives.
       String archiveDirectory = run.archive();
       Optional<JobArchive> archive =

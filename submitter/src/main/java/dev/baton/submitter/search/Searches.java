@@ -132,7 +132,8 @@ public final class Searches {
     }
     BuiltGraph built =
         graph.get().orElseThrow(() -> new Problem("main() has not built the job yet."));
-    return new Predecessors(attempt, jobManager, search, built.mayEnd()).find(built.directories());
+    return new Predecessors(attempt, jobManager, search, built.sources().mayEnd())
+        .find(built.directories());
   }
 
   private JsonNode answer(Question question, Finding finding) throws IOException {
@@ -164,15 +165,21 @@ public final class Searches {
                       + snapshot.path()
                       + ". Run the version that wrote it, or a later one."));
     } else if (built.isPresent()) {
-      StateCheck check = new StateCheck(built.get(), metadata.get());
+      StateCheck check = new StateCheck(built.get(), metadata.get(), question.next);
       RunDirectories run = question.run;
-      // The old names cost a read, so they are fetched only if they will be shown.
+      // Each costs a read, perhaps in the downtime, so it is fetched only if it is needed.
+      List<String> unaligned =
+          run != null && check.formats().mayHoldRecords()
+              ? AttemptRecords.unalignedShuffles(run)
+              : Collections.emptyList();
       Map<String, String> oldNames =
-          run != null && check.hasUnmatched()
+          run != null && (check.hasUnmatched() || !unaligned.isEmpty())
               ? AttemptRecords.operatorNames(run)
               : Collections.emptyMap();
       put(answer.putArray("unmatched"), check.unmatched(oldNames));
-      put(answer.putArray("conflicts"), check.conflicts());
+      List<String> conflicts = new ArrayList<>(check.conflicts());
+      check.formats().shuffleConflict(unaligned, oldNames).ifPresent(conflicts::add);
+      put(answer.putArray("conflicts"), conflicts);
     }
     return answer;
   }

@@ -4,7 +4,6 @@ import dev.baton.submitter.attempt.Attempt;
 import dev.baton.submitter.attempt.Background;
 import dev.baton.submitter.attempt.Json;
 import dev.baton.submitter.attempt.Release;
-import dev.baton.submitter.report.Problem;
 import dev.baton.submitter.report.Secrets;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
@@ -23,10 +23,11 @@ import org.apache.flink.core.fs.Path;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonProcessingException;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The small files that Baton keeps in a run's directories. Finding one proves that a later pod sees
- * the storage which the run wrote to, so that an empty listing really means "no state".
+ * The small files that Baton keeps in a run's directories, which tell later pods whose run it was
+ * and what its job was like. An expiry rule may delete them, so no recovery depends on one.
  */
 public final class AttemptRecords {
   private static final int FORMAT = 1;
@@ -44,13 +45,19 @@ public final class AttemptRecords {
     this.secrets = secrets;
   }
 
-  public void writeAttempt(RunDirectories run, Map<String, String> operatorNames)
+  public void writeAttempt(
+      RunDirectories run,
+      @Nullable String changelogDirectory,
+      Map<String, String> operatorNames,
+      Set<String> unalignedShuffles)
       throws StorageException {
     ObjectNode record =
         header()
             .put("checkpointDirectory", run.checkpoints())
             .put("stopDirectory", run.stops())
-            .put("archiveDirectory", run.archive());
+            .put("archiveDirectory", run.archive())
+            .put("changelogDirectory", changelogDirectory);
+    unalignedShuffles.forEach(record.putArray("unalignedShuffles")::add);
     ObjectNode operators = record.putObject("operators");
     operatorNames.forEach((id, name) -> operators.put(id, secrets.message(name)));
     for (Path file : attemptFiles(run)) {
@@ -114,18 +121,6 @@ public final class AttemptRecords {
         .collect(Collectors.toList());
   }
 
-  /** Throws unless the run's record is in each of its directories. */
-  public static void requirePresent(RunDirectories run) throws IOException {
-    for (Path file : attemptFiles(run)) {
-      if (!file.getFileSystem().exists(file)) {
-        throw new Problem(
-            "The record "
-                + file
-                + " of the previous run is missing, so this pod may not see the storage that holds its state. Give the new pods the same volume, endpoint and credentials.");
-      }
-    }
-  }
-
   /** One of the two records in a run's directory; empty if it is absent or cut short. */
   public static Optional<JsonNode> read(Path directory, String file) throws IOException {
     try (InputStream in = StoredFiles.open(new Path(directory, file))) {
@@ -138,17 +133,25 @@ public final class AttemptRecords {
   /** The names of the run's operators by id, as far as known: Flink 1's snapshots hold none. */
   public static Map<String, String> operatorNames(RunDirectories run) throws IOException {
     Map<String, String> names = new HashMap<>();
+    attemptOf(run)
+        .path("operators")
+        .fields()
+        .forEachRemaining(field -> names.put(field.getKey(), field.getValue().asText()));
+    return names;
+  }
+
+  /** The edges whose records in flight the run's checkpoints may hold, as far as known. */
+  public static List<String> unalignedShuffles(RunDirectories run) throws IOException {
+    return Json.texts(attemptOf(run), "unalignedShuffles");
+  }
+
+  private static JsonNode attemptOf(RunDirectories run) throws IOException {
     for (Path directory : run.own()) {
       Optional<JsonNode> record = read(directory, ATTEMPT_FILE);
       if (record.isPresent()) {
-        record
-            .get()
-            .path("operators")
-            .fields()
-            .forEachRemaining(field -> names.put(field.getKey(), field.getValue().asText()));
-        break;
+        return record.get();
       }
     }
-    return names;
+    return Json.object();
   }
 }

@@ -6,14 +6,20 @@ import dev.baton.submitter.attempt.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonParser;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonProcessingException;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonToken;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
 
 /** What the JobManager wrote down about a job when it ended. */
 public final class JobArchive {
+  /** The directory that Baton gives Flink for archives. Any other is the user's. */
+  private static final Pattern BATONS = Pattern.compile(".*/baton-archive(/[^/]+/applications)?");
+
   private final String state;
   private final JsonNode latestSavepoint;
   private final JsonNode latestCheckpoint;
@@ -24,13 +30,40 @@ public final class JobArchive {
     latestCheckpoint = latest.path("completed");
   }
 
+  /** Where Flink from 2.3 on has an entry for each job: a directory, in place of a file. */
+  public static String applications(String directory, String clusterId) {
+    return new Path(directory, clusterId + "/applications").toString();
+  }
+
+  /** Whether this is an entry that no History Server of the user's shows. */
+  public static boolean isBatons(Path entry) {
+    return BATONS.matcher(entry.getParent().getPath()).matches();
+  }
+
+  /** Deletes a job's entry, unless Flink has more to write there. */
+  public static boolean deleteIfComplete(String directory, String jobId) throws IOException {
+    Path entry = new Path(directory, jobId);
+    FileStatus status = StoredFiles.status(entry);
+    return status != null
+        && (!status.isDir() || StoredFiles.status(new Path(entry, "application-summary")) != null)
+        && entry.getFileSystem().delete(entry, true);
+  }
+
+  private static @Nullable InputStream open(String directory, String jobId) throws IOException {
+    Path entry = new Path(directory, jobId);
+    FileStatus status = StoredFiles.status(entry);
+    return status == null
+        ? null
+        : StoredFiles.open(status.isDir() ? new Path(entry, "jobs/" + jobId) : entry);
+  }
+
   /** Empty if the archive is absent, still being written, or cut short. */
   public static Optional<JobArchive> read(String directory, String jobId) throws IOException {
     String jobPath = "/jobs/" + jobId;
     String checkpointsPath = jobPath + "/checkpoints";
     String state = null;
     JsonNode latest = Json.object();
-    try (InputStream in = StoredFiles.open(new Path(directory, jobId))) {
+    try (InputStream in = open(directory, jobId)) {
       if (in == null) {
         return Optional.empty();
       }

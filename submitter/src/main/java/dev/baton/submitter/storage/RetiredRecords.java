@@ -25,7 +25,11 @@ public final class RetiredRecords {
       return;
     }
     Pattern ours = Pattern.compile(Pattern.quote(prefix) + "[0-9]{1,9}");
-    for (Path parent : Arrays.asList(new Path(root), new Path(root, "job-result-store"))) {
+    for (Path parent :
+        Arrays.asList(
+            new Path(root),
+            new Path(root, "job-result-store"),
+            new Path(root, "application-result-store"))) {
       try {
         for (Path records : StoredFiles.subdirectories(parent, ours)) {
           if (Integer.parseInt(records.getName().substring(prefix.length()))
@@ -33,7 +37,7 @@ public final class RetiredRecords {
             records.getFileSystem().delete(records, true);
           }
         }
-      } catch (IOException e) {
+      } catch (IOException | RuntimeException e) {
         LOG.warn("The records of retired clusters in {} cannot be deleted.", parent, e);
       }
     }

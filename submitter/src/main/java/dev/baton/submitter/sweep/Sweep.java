@@ -3,6 +3,7 @@ package dev.baton.submitter.sweep;
 import dev.baton.submitter.attempt.Json;
 import dev.baton.submitter.report.Problem;
 import dev.baton.submitter.storage.AttemptRecords;
+import dev.baton.submitter.storage.JobArchive;
 import dev.baton.submitter.storage.References;
 import dev.baton.submitter.storage.Snapshot;
 import dev.baton.submitter.storage.StoredFiles;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -108,15 +110,15 @@ final class Sweep {
 
   private void clear(String job, FileStatus entry) throws IOException {
     Path path = entry.getPath();
-    if (!entry.isDir()) {
-      // Any other directory of archives is the user's, whose History Server shows past runs.
-      if (path.getParent().getName().equals("baton-archive")) {
-        delete(path);
-      }
+    if (JobArchive.isBatons(path)) {
+      delete(path);
+    } else if (!entry.isDir()) {
+      LOG.info("{} is left for the History Server.", path);
     } else if (path.getName().startsWith(STOPS)) {
       clearStops(path);
       deleteRecords(path);
     } else if (!needed(job)) {
+      clearChangelog(job, path);
       for (Path part : StoredFiles.subdirectories(path, CHECKPOINT_PARTS)) {
         deleteSnapshot(part);
       }
@@ -126,6 +128,18 @@ final class Sweep {
       if (!kept.mention(job)) {
         spared.add(job);
       }
+    }
+  }
+
+  private static void clearChangelog(String job, Path checkpoints) throws IOException {
+    Optional<Path> changelog =
+        AttemptRecords.read(checkpoints, AttemptRecords.ATTEMPT_FILE)
+            .map(record -> record.path("changelogDirectory").asText())
+            .filter(directory -> directory.endsWith("/" + job + "/dstl"))
+            .map(Path::new);
+    if (changelog.isPresent()) {
+      delete(changelog.get());
+      deleteIfEmpty(changelog.get().getParent());
     }
   }
 
@@ -178,13 +192,21 @@ final class Sweep {
   }
 
   private static void deleteIfEmpty(Path directory) throws IOException {
-    if (StoredFiles.list(directory).isEmpty()) {
-      directory.getFileSystem().delete(directory, false);
+    try {
+      if (StoredFiles.list(directory).isEmpty()) {
+        directory.getFileSystem().delete(directory, false);
+      }
+    } catch (IOException e) {
+      // Some S3 plugins call every directory "not empty", even the marker that another has made.
+      LOG.info("The empty directory {} stays: {}", directory, e.toString());
     }
   }
 
   private static void delete(Path path) throws IOException {
-    if (!path.getFileSystem().delete(path, true) && path.getFileSystem().exists(path)) {
+    // What deleting a missing file does is up to the file system.
+    if (StoredFiles.status(path) != null
+        && !path.getFileSystem().delete(path, true)
+        && path.getFileSystem().exists(path)) {
       throw new Problem(path + " cannot be deleted.");
     }
   }

@@ -2,9 +2,11 @@ package dev.baton.submitter.warmup;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.submitter.attempt.Attempt;
 import dev.baton.submitter.attempt.Background;
 import dev.baton.submitter.cluster.JobManagerClient;
 import dev.baton.submitter.cluster.Submission;
+import dev.baton.submitter.gate.Failure;
 import dev.baton.submitter.gate.Gate;
 import dev.baton.submitter.graph.BuiltGraph;
 import dev.baton.submitter.storage.JobArchive;
@@ -16,7 +18,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
-import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
@@ -44,17 +45,24 @@ public final class WarmUp {
   private final Gate gate;
   private final JobManagerClient jobManager;
   private final boolean sharedCluster;
+  private final UntestedFlink untested;
   private final AtomicReference<State> state = new AtomicReference<>(State.NONE);
   private final CountDownLatch abandoned = new CountDownLatch(1);
 
-  public WarmUp(Gate gate, JobManagerClient jobManager, boolean sharedCluster) {
-    this.sharedCluster = sharedCluster;
+  public WarmUp(Gate gate, JobManagerClient jobManager, Attempt attempt) {
+    this.sharedCluster = attempt.sharedCluster();
+    this.untested = new UntestedFlink(gate, attempt);
     this.gate = gate;
     this.jobManager = jobManager;
   }
 
   public State state() {
     return requireNonNull(state.get());
+  }
+
+  /** Whether the job must not be released without it, even if there is no job to replace. */
+  public boolean required() {
+    return untested.applies();
   }
 
   public void start(int slots) {
@@ -66,6 +74,7 @@ public final class WarmUp {
               run(slots);
             } catch (Exception | LinkageError e) {
               LOG.warn("The warm-up failed, so the job may start more slowly.", e);
+              untested.refuse("the warm-up failed", e);
             } finally {
               state.set(State.DONE);
             }
@@ -88,10 +97,11 @@ public final class WarmUp {
     } catch (IOException e) {
       LOG.warn("The jars cannot be sent ahead, so they go with the job.", e);
     }
-    if (slots == 0) {
+    if (slots == 0 && !required()) {
       return;
     }
-    JobGraph graph = WarmUpJob.build(real, real.sharedJar(), slots);
+    untested.requireGuard(jobManager);
+    JobGraph graph = WarmUpJob.build(real, real.sharedJar(), Math.max(1, slots));
     JobID job = graph.getJobID();
     if (abandoned.getCount() == 0) {
       return;
@@ -100,7 +110,9 @@ public final class WarmUp {
     try {
       jobManager.submit(Submission.of(graph));
       JobStatus status = null;
-      while (!isOver(status)
+      // A job that is cancelled at once needs no slot, and leaves an archive all the same.
+      while (slots > 0
+          && !isOver(status)
           && System.nanoTime() - start < RUN_LIMIT.toNanos()
           && !abandoned.await(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
         status = jobManager.status(job);
@@ -109,14 +121,17 @@ public final class WarmUp {
           "The warm-up job is {} after {} ms.", status, (System.nanoTime() - start) / 1_000_000);
       if (status == JobStatus.FAILED) {
         StorageProbe.missingJar(jobManager.get("/jobs/" + job + "/exceptions").toString())
-            .ifPresent(gate::refuse);
+            .ifPresent(complaint -> gate.refuse(Failure.Kind.PROGRAM, complaint));
+      }
+      if (slots > 0 && status != JobStatus.FINISHED) {
+        untested.refuse("a job that takes and restores a checkpoint was " + status + " in the end");
       }
     } finally {
-      clearUp(job, real.directories().archive());
+      clearUp(job, real);
     }
   }
 
-  private void clearUp(JobID job, @Nullable String archiveDirectory) throws InterruptedException {
+  private void clearUp(JobID job, BuiltGraph real) throws InterruptedException {
     boolean over =
         within(
             CLEAR_UP_LIMIT,
@@ -129,17 +144,24 @@ public final class WarmUp {
               return false;
             });
     if (!over) {
+      untested.refuse("the warm-up job could not be cancelled");
       return;
     }
+    String archiveDirectory = real.directories().archive();
     if (archiveDirectory != null) {
       // It is written after the job has ended; reading it also loads what a search will need.
-      within(
+      String id = job.toHexString();
+      if (within(
           ARCHIVE_LIMIT,
           "leave its archive",
-          () -> JobArchive.read(archiveDirectory, job.toHexString()).isPresent());
-      Path archive = new Path(archiveDirectory, job.toHexString());
-      within(
-          Duration.ZERO, "lose its archive", () -> archive.getFileSystem().delete(archive, false));
+          () -> JobArchive.read(archiveDirectory, id).isPresent())) {
+        within(
+            ARCHIVE_LIMIT,
+            "lose its archive",
+            () -> JobArchive.deleteIfComplete(archiveDirectory, id));
+      } else {
+        untested.lacksArchive(real);
+      }
     }
     within(
         CLEAR_UP_LIMIT,

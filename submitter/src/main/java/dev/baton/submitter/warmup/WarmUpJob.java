@@ -2,12 +2,11 @@ package dev.baton.submitter.warmup;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.submitter.graph.Backend;
 import dev.baton.submitter.graph.BuiltGraph;
 import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
-import java.util.Locale;
-import java.util.stream.Stream;
 import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.state.CheckpointListener;
 import org.apache.flink.api.common.state.ValueState;
@@ -41,7 +40,7 @@ final class WarmUpJob {
 
   static JobGraph build(BuiltGraph real, @Nullable String jar, int slots)
       throws URISyntaxException {
-    Configuration options = options(real.stateBackend());
+    Configuration options = options(real.backend().kind());
     StreamExecutionEnvironment environment = new StreamExecutionEnvironment(options);
     environment.setParallelism(slots);
     environment
@@ -66,26 +65,21 @@ final class WarmUpJob {
     return graph;
   }
 
-  private static Configuration options(String realBackend) {
+  private static Configuration options(Backend.Kind backend) {
     Configuration options = new Configuration();
     options.setString("execution.checkpointing.interval", "100 ms");
     options.setString("restart-strategy.type", "fixed-delay");
     options.setString("restart-strategy.fixed-delay.attempts", "3");
     options.setString("restart-strategy.fixed-delay.delay", "0 ms");
-    options.setString("state.backend.type", builtInBackend(realBackend));
+    // A backend of the user's own could touch anything.
+    options.setString(
+        "state.backend.type",
+        (backend == Backend.Kind.OTHER ? Backend.Kind.HASHMAP : backend).option());
     // Where the cluster's options turn these on, they write to the user's storage.
     options.setString("state.changelog.enabled", "false");
     options.setString("execution.checkpointing.file-merging.enabled", "false");
     options.setString("state.backend.forst.primary-dir", "local-dir");
     return options;
-  }
-
-  /** A backend of the user's own could touch anything. */
-  private static String builtInBackend(String name) {
-    return Stream.of("rocksdb", "forst")
-        .filter(name.toLowerCase(Locale.ROOT)::contains)
-        .findFirst()
-        .orElse("hashmap");
   }
 
   /** Holds the source back until the first checkpoint, then fails so that Flink restores it. */

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.minicluster.MiniCluster;
@@ -109,9 +110,13 @@ class JobEndingsTest {
 
   @Test
   void aFailureAfterTheSavepointFailsTheJobForGoodAndLeavesTheSavepoint() throws Exception {
-    start(ENDLESS, CHECKPOINTING);
+    Map<String, String> options = new HashMap<>(CHECKPOINTING);
+    // Flink 2.3 may take a checkpoint after this pause alone, whose commit would fail first.
+    options.put("execution.checkpointing.min-pause", "100 d");
+    start(ENDLESS, options);
     probe.failsToCommit = true;
-    assertThat(rest.stop(probe.job, trigger, savepoints()).hasNonNull("failure-cause")).isTrue();
+    assertThat(rest.stop(probe.job, trigger, savepoints()).at("/failure-cause/stack-trace").asText())
+        .contains("StopWithSavepointStoppingException");
     rest.awaitState(probe.job, "FAILED");
     assertThat(probe.starts).hasValue(1);
     assertThat(Path.of(URI.create(finalSavepoint())).resolve("_metadata")).exists();
@@ -150,7 +155,12 @@ class JobEndingsTest {
     Path checkpoint = metadata(rest.checkpoint(probe.job));
     probe.hurries = true;
     await().pollInterval(Duration.ofNanos(100_000)).until(() -> !Files.exists(checkpoint));
-    assertThat(root.resolve("archive").resolve(probe.job.toString())).isNotEmptyFile();
+    try (Stream<Path> files = Files.walk(root.resolve("archive"))) {
+      assertThat(files.filter(Files::isRegularFile))
+          .filteredOn(file -> file.endsWith(probe.job.toString()))
+          .singleElement()
+          .satisfies(file -> assertThat(file).isNotEmptyFile());
+    }
     assertThat(rest.state(probe.job)).isEqualTo("FINISHED");
   }
 

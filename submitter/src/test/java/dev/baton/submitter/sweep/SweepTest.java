@@ -54,6 +54,41 @@ class SweepTest {
   }
 
   @Test
+  void deletesAPastRunsChangelogUnlessACheckpointRefersToIt() throws IOException {
+    for (String job : List.of(FIRST, SECOND)) {
+      write("changelog/" + job + "/dstl/changes", "");
+      write(
+          job + "/baton-attempt.json",
+          "{\"changelogDirectory\": \"file:" + root + "/changelog/" + job + "/dstl\"}");
+    }
+    write(CURRENT + "/chk-7/_metadata", "/changelog/" + SECOND + "/dstl/changes");
+
+    sweep(List.of(), List.of());
+
+    assertThat(root.resolve("changelog/" + FIRST)).doesNotExist();
+    assertThat(root.resolve("changelog/" + SECOND + "/dstl/changes")).exists();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "/cluster/applications"})
+  void deletesBatonsArchivesInEachLayoutAndLeavesTheUsers(String layout) throws IOException {
+    String archive = layout + "/" + SECOND + (layout.isEmpty() ? "" : "/jobs/" + SECOND);
+    write("baton-archive" + archive, "");
+    write("history" + archive, "");
+    var orders = Json.object().put("format", 1);
+    orders.putArray("pastJobs").add(SECOND);
+    orders
+        .putArray("directories")
+        .add(root + "/baton-archive" + layout)
+        .add(root + "/history" + layout);
+
+    new Sweep(orders).run();
+
+    assertThat(root.resolve("baton-archive" + layout)).isEmptyDirectory();
+    assertThat(root.resolve("history" + archive)).exists();
+  }
+
+  @Test
   void leavesWhatSomeoneElseHasPutThere() throws IOException {
     write(SECOND + "/savepoint-222222-dddddddddddd/_metadata", "");
     sweep(List.of(), List.of(SAVEPOINT));

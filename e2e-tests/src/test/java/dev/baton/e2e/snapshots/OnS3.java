@@ -6,9 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.e2e.harness.Await;
 import dev.baton.e2e.harness.Cluster;
 import dev.baton.e2e.harness.DeployedJob;
-import dev.baton.e2e.harness.Example;
 import dev.baton.e2e.harness.Flink;
-import dev.baton.e2e.harness.Full;
 import dev.baton.e2e.harness.Listed;
 import dev.baton.e2e.harness.Manifest;
 import dev.baton.e2e.harness.Node;
@@ -24,15 +22,22 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The promises, with the state on an object store. */
-@Full
+/** The promises, with the state on an object store. Each plugin has a subclass. */
 @Scenario
-class S3IT {
+abstract class OnS3 {
   @RegisterExtension final Sandbox sandbox = new Sandbox();
   private Manifest manifest;
-  private DeployedJob job;
+  DeployedJob job;
   private Run run;
-  private Store store;
+  Store store;
+
+  private final Flink flink;
+  private final S3Plugin plugin;
+
+  OnS3(Flink flink, S3Plugin plugin) {
+    this.flink = flink;
+    this.plugin = plugin;
+  }
 
   @Test
   @Order(1)
@@ -40,7 +45,7 @@ class S3IT {
     store = new Store(sandbox);
     manifest =
         store
-            .manifest("ledger", Flink.V1_20)
+            .manifest("ledger", flink, plugin)
             .shortSnapshotTimeout()
             .option("execution.checkpointing.timeout", "20s")
             .with("/spec/job/resumeFromStorage", true);
@@ -131,14 +136,30 @@ class S3IT {
 
   @Test
   @Order(7)
-  void theExampleRuns() {
-    job.deleteAndAwaitNothingLeft();
-    DeployedJob example = sandbox.job("s3-ledger");
-    sandbox.kubectl("delete", "secret", "s3");
-    Example.of(sandbox, "s3").replace("http://s3:9000", store.endpoint()).apply();
-    example.awaitRunning();
-    assertThat(example.awaitSnapshot("first", "COMPLETED").path()).isIn(store.snapshots());
-    assertIntact(example).hasRuns("v1");
+  void recoversAndUpgradesOnceAnExpiryRuleHasDeletedAllButTheCheckpoints() {
+    long checkpointed = awaitCheckpointed();
+    store.objects().keySet().stream()
+        .filter(key -> key.contains("/savepoints/") || key.contains("/baton-"))
+        .forEach(store::delete);
+
+    Run lost = run;
+    Node.killJvm(job.servingPod("jobmanager"));
+    run = job.awaitRunAfter(lost);
+    assertIntact(job).resumesAfter(checkpointed, run);
+
+    store.delete("ledger/savepoints/baton-" + run.jobId() + "/baton-attempt.json");
+    Run old = run;
+    manifest = manifest.label("v6").upgradeMode("savepoint");
+    run = sandbox.apply(manifest).awaitRunAfter(old);
+    assertIntact(job).handsOver(old, run);
+
+    assertThat(store.snapshots()).doesNotContain(job.awaitSweep().path());
+    Await.untilAsserted(
+        "the lost run and the archives are swept",
+        () ->
+            assertThat(store.objects().keySet())
+                .noneMatch(
+                    key -> key.contains(lost.jobId() + "/") || key.contains("/baton-archive/")));
   }
 
   private Manifest withWrongKey() {

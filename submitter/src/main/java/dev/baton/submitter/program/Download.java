@@ -17,34 +17,44 @@ import java.util.Base64;
 import java.util.Map;
 import org.apache.flink.core.fs.Path;
 
-/** Fetches the job's jar into the submitter's pod. */
-final class JarDownload {
+/** Fetches the job's jar and other artifacts into the submitter's pod. */
+final class Download {
 
   private static final int MOST_REDIRECTS = 10;
   private static final int CONNECT_TIMEOUT_MILLIS = 20_000;
   private static final int READ_TIMEOUT_MILLIS = 60_000;
 
-  private JarDownload() {}
+  private Download() {}
 
-  static File fetch(String address, Map<String, String> headers) throws IOException {
+  static File jar(String address, Map<String, String> headers, String field) throws IOException {
     File jar = Files.createTempFile("baton-job-", ".jar").toFile();
+    fetch(address, headers, jar, field);
+    return jar;
+  }
+
+  /**
+   * @param field the field or option that has the address
+   */
+  static void fetch(String address, Map<String, String> headers, File target, String field)
+      throws IOException {
     try {
       if (address.matches("(?is)https?:.*")) {
-        overHttp(new URI(address.replace(" ", "%20")), headers, jar);
+        overHttp(new URI(address.replace(" ", "%20")), headers, target);
       } else {
         Path path = new Path(address);
-        copy(path.getFileSystem().open(path), jar);
+        copy(path.getFileSystem().open(path), target);
       }
-      return jar;
     } catch (IOException | URISyntaxException | IllegalArgumentException e) {
       // A signature or a password may be part of the address, and so of the exception's text.
       String cause = Causes.describe(e).replace(address, shown(address));
       throw new Problem(
-          "The jar cannot be fetched from "
+          "Nothing can be fetched from "
               + shown(address)
               + ": "
               + shown(cause)
-              + ". Check spec.job.jarURI.");
+              + ". Check "
+              + field
+              + ".");
     }
   }
 
@@ -52,7 +62,7 @@ final class JarDownload {
     return text.replaceAll("://[^/\\s]*@", "://").replaceAll("\\?\\S*", "");
   }
 
-  private static void overHttp(URI first, Map<String, String> headers, File jar)
+  private static void overHttp(URI first, Map<String, String> headers, File target)
       throws IOException, URISyntaxException {
     URL origin = first.toURL();
     URL url = origin;
@@ -74,9 +84,9 @@ final class JarDownload {
         String location = connection.getHeaderField("Location");
         if (status == HttpURLConnection.HTTP_OK) {
           long length = connection.getContentLengthLong();
-          copy(connection.getInputStream(), jar);
-          if (length >= 0 && jar.length() != length) {
-            throw new Problem("it ended after " + jar.length() + " of " + length + " bytes");
+          copy(connection.getInputStream(), target);
+          if (length >= 0 && target.length() != length) {
+            throw new Problem("it ended after " + target.length() + " of " + length + " bytes");
           }
           return;
         }
@@ -102,9 +112,9 @@ final class JarDownload {
         && a.getPort() == b.getPort();
   }
 
-  private static void copy(InputStream source, File jar) throws IOException {
+  private static void copy(InputStream source, File target) throws IOException {
     try (InputStream in = source) {
-      Files.copy(in, jar.toPath(), StandardCopyOption.REPLACE_EXISTING);
+      Files.copy(in, target.toPath(), StandardCopyOption.REPLACE_EXISTING);
     }
   }
 }

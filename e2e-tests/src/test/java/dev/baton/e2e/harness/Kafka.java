@@ -1,11 +1,7 @@
-package dev.baton.e2e.soak;
+package dev.baton.e2e.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.e2e.harness.Await;
-import dev.baton.e2e.harness.Cluster;
-import dev.baton.e2e.harness.Pod;
-import dev.baton.e2e.harness.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +10,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The programs of e2e-tests/soak-kafka: the broker as a pod, its clients in the node's network. */
-final class Kafka {
+public final class Kafka {
+  private static final String IMAGE = "soak-kafka:1";
   private static final String BROKER =
       """
       apiVersion: v1
@@ -46,7 +43,8 @@ final class Kafka {
   private final Process feeder;
 
   /** Returns once the topics exist and the input flows. */
-  Kafka(Sandbox sandbox) throws IOException {
+  public Kafka(Sandbox sandbox) throws IOException {
+    Image.load(IMAGE, "java", image -> image.module("soak-kafka", "/opt/kafka"));
     sandbox.applyYaml(BROKER).require();
     address = Await.present("the broker listens", () -> listening(sandbox)).ip() + ":9092";
     feederLog = sandbox.directory("test").resolve("feeder.log");
@@ -64,16 +62,16 @@ final class Kafka {
         });
   }
 
-  String address() {
+  public String address() {
     return address;
   }
 
-  void assertFeeding() throws IOException {
+  public void assertFeeding() throws IOException {
     assertThat(feeder.isAlive()).as("the feeder runs: %s", Files.readString(feederLog)).isTrue();
   }
 
   /** Ends the input. Fails unless the output is right, and otherwise returns the verdict. */
-  String audit() throws IOException {
+  public String audit() throws IOException {
     feeder.getOutputStream().close();
     Await.until("the input ends", () -> !feeder.isAlive());
     List<String> log = Files.readAllLines(feederLog);
@@ -98,7 +96,7 @@ final class Kafka {
             "-XX:+UseSerialGC",
             "-Xmx128m",
             "-cp",
-            Cluster.ROOT + "/target/soak-kafka/opt/kafka/*",
+            Image.files(IMAGE) + "/opt/kafka/*",
             "dev.baton.soak.kafka." + program);
     return Stream.concat(java, Stream.of(arguments)).toArray(String[]::new);
   }

@@ -1,0 +1,12 @@
+package dev.baton.e2e.snapshots;
+
+import dev.baton.e2e.harness.Flink;
+import dev.baton.e2e.harness.Full;
+
+/** The S3 plugin that Flink recommends for checkpoints. */
+@Full
+class PrestoS3IT extends OnS3 {
+  PrestoS3IT() {
+    super(Flink.V2_2, S3Plugin.PRESTO);
+  }
+}

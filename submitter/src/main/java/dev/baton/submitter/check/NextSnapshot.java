@@ -1,0 +1,14 @@
+package dev.baton.submitter.check;
+
+/** The snapshot that a running job is going to be stopped with, and its successor restored from. */
+public enum NextSnapshot {
+  /** The newest one that it has is its last. */
+  NONE,
+  CHECKPOINT,
+  NATIVE_SAVEPOINT,
+  CANONICAL_SAVEPOINT;
+
+  public boolean isSavepoint() {
+    return this == NATIVE_SAVEPOINT || this == CANONICAL_SAVEPOINT;
+  }
+}

@@ -1,0 +1,74 @@
+package dev.baton.submitter.graph;
+
+import java.util.Locale;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.state.StateBackend;
+
+/** The job's state backend, and what it can write and restore. */
+public final class Backend {
+  /** Flink's own backends, by their names in {@code state.backend.type}. */
+  public enum Kind {
+    HASHMAP,
+    ROCKSDB,
+    FORST,
+    OTHER;
+
+    public String option() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  private final Kind kind;
+  private final boolean takesCanonicalSavepoints;
+  private final boolean restoresCanonicalSavepoints;
+  private final boolean takesFullCheckpoints;
+
+  Backend(StateBackend backend, boolean changelog, Configuration options) {
+    kind = kindOf(backend.getClass().getName());
+    takesCanonicalSavepoints = backend.supportsSavepointFormat(SavepointFormatType.CANONICAL);
+    restoresCanonicalSavepoints =
+        kind != Kind.FORST
+            || options
+                .getString("state.backend.forst.timer-service.factory", "")
+                .equalsIgnoreCase("heap");
+    takesFullCheckpoints = !changelog && backend.supportsNoClaimRestoreMode();
+  }
+
+  private static Kind kindOf(String className) {
+    switch (className.replaceFirst("^org\\.apache\\.flink\\..*\\.", "")) {
+      case "HashMapStateBackend":
+      case "MemoryStateBackend":
+      case "FsStateBackend":
+        return Kind.HASHMAP;
+      case "EmbeddedRocksDBStateBackend":
+      case "RocksDBStateBackend":
+        return Kind.ROCKSDB;
+      case "ForStStateBackend":
+        return Kind.FORST;
+      default:
+        return Kind.OTHER;
+    }
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  public boolean takesCanonicalSavepoints() {
+    return takesCanonicalSavepoints;
+  }
+
+  public boolean restoresCanonicalSavepoints() {
+    return restoresCanonicalSavepoints;
+  }
+
+  /**
+   * The claim mode under which Flink deletes nothing of the snapshot that it restores. NO_CLAIM
+   * demands a full first checkpoint, which the changelog cannot take. Under LEGACY the new
+   * checkpoints refer to the snapshot's files instead, and the sweeper spares what they refer to.
+   */
+  String modeThatLeavesTheSnapshot() {
+    return takesFullCheckpoints ? "NO_CLAIM" : "LEGACY";
+  }
+}

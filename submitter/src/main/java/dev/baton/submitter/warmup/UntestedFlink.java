@@ -1,0 +1,74 @@
+package dev.baton.submitter.warmup;
+
+import dev.baton.submitter.attempt.Attempt;
+import dev.baton.submitter.cluster.JobManagerClient;
+import dev.baton.submitter.gate.Failure;
+import dev.baton.submitter.gate.Gate;
+import dev.baton.submitter.graph.BuiltGraph;
+import dev.baton.submitter.program.FlinkVersion;
+import dev.baton.submitter.report.Causes;
+import java.io.IOException;
+import java.util.Collections;
+
+/**
+ * Holds a Flink that is newer than any tested to what Baton relies on. On a tested one, a warm-up
+ * that goes wrong says nothing about Flink, and costs only time.
+ */
+final class UntestedFlink {
+  private final Gate gate;
+  private final Attempt attempt;
+
+  UntestedFlink(Gate gate, Attempt attempt) {
+    this.gate = gate;
+    this.attempt = attempt;
+  }
+
+  /** A version that has run before must come back, and without delay. */
+  boolean applies() {
+    String tested = attempt.newestTestedFlink();
+    return tested != null && !attempt.ranBefore() && FlinkVersion.isAfter(tested);
+  }
+
+  /** The guard answers this call itself, so any other answer comes from a port that lacks it. */
+  void requireGuard(JobManagerClient jobManager) {
+    try {
+      if (applies() && attempt.guardedCluster()) {
+        jobManager.mask(Collections.emptyList());
+      }
+    } catch (IOException e) {
+      refuse("its REST port lacks Baton's guard, so anyone could change the job", e);
+    }
+  }
+
+  /** Only a job that can end needs the archive to keep it from running again. */
+  void lacksArchive(BuiltGraph job) {
+    String cause =
+        "it left no readable record of the warm-up job's end in " + job.directories().archive();
+    if (job.sources().mayEnd()) {
+      refuse(cause + ", so a finished job could run again");
+    } else if (applies()) {
+      gate.warn(
+          message(cause + ", so Baton may not find a savepoint that others stop the job with"));
+    }
+  }
+
+  void refuse(String cause, Throwable failure) {
+    refuse(cause + " (" + Causes.describe(failure) + ")");
+  }
+
+  void refuse(String cause) {
+    if (applies()) {
+      gate.refuse(Failure.Kind.UNSUPPORTED_FLINK, message(cause));
+    }
+  }
+
+  private String message(String cause) {
+    return "The image has Flink "
+        + FlinkVersion.text()
+        + ", which is newer than any that Baton was tested with, and "
+        + cause
+        + ". Use Flink "
+        + attempt.newestTestedFlink()
+        + ", or a newer Baton.";
+  }
+}
