@@ -28,11 +28,11 @@
       <artifactId>cron-utils</artifactId>
       <version>9.2.1</version>
     </dependency>
-    <!-- Tests hold our parsers and memory calculation against Flink's own. -->
+    <!-- Tests hold our parsers, option table and memory calculation against the newest tested Flink. -->
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-runtime</artifactId>
-      <version>${flink2.version}</version>
+      <version>2.3.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -76,7 +76,7 @@ spec:
                 type: array
               flinkVersion:
                 description: "Required. The version of Flink in the image: v1_18 to\
-                  \ v1_20, or v2_0 to v2_2."
+                  \ v1_20, or v2_0 to v2_3."
                 type: string
               image:
                 description: "Required. The container image of the JobManager, the\

@@ -1,11 +1,11 @@
-# expect: is newer than v2_2
+# expect: is newer than v2_3
 apiVersion: flink.baton.dev/v1beta1
 kind: FlinkDeployment
 metadata:
   name: newer-flink
 spec:
   image: flink:2.3
-  flinkVersion: v2_3
+  flinkVersion: v2_4
   jobManager:
     resource:
       memory: 1g

@@ -1,4 +1,5 @@
-# expect: replaces the image's entrypoint
+# expect: is ignored
+# expect: kubernetes.entry.path
 apiVersion: flink.baton.dev/v1beta1
 kind: FlinkDeployment
 metadata:

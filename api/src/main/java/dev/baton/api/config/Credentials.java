@@ -49,6 +49,7 @@ public final class Credentials {
               URL_PASSWORD.matcher(value).results().forEach(url -> values.add(url.group(1)));
             });
     values.addAll(OptionMaps.of(options, OptionKeys.ARTIFACT_HEADERS).values());
+    values.addAll(OptionMaps.of(options, OptionKeys.ARTIFACT_LIST_HEADERS).values());
     return values.stream()
         .filter(value -> value.length() >= SHORTEST_MASKED)
         .sorted(Comparator.comparing(String::length).reversed())

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 public record FlinkVersion(int major, int minor) implements Comparable<FlinkVersion> {
   public static final FlinkVersion OLDEST_ADMITTED = new FlinkVersion(1, 15);
   public static final FlinkVersion OLDEST_TESTED = new FlinkVersion(1, 18);
-  public static final FlinkVersion NEWEST_TESTED = new FlinkVersion(2, 2);
+  public static final FlinkVersion NEWEST_TESTED = new FlinkVersion(2, 3);
 
   private static final Pattern FORM = Pattern.compile("v([1-9][0-9]?)_(0|[1-9][0-9]?)");
 

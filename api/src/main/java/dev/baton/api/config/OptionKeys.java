@@ -64,6 +64,8 @@ public final class OptionKeys {
   public static final String BLOCK_ON_UNMANAGED_JOBS =
       "kubernetes.operator.session.deletion.block-on-unmanaged-jobs";
   public static final String ARTIFACT_HEADERS = "kubernetes.operator.user.artifacts.http.header";
+  public static final String ARTIFACT_LIST = "user.artifacts.artifact-list";
+  public static final String ARTIFACT_LIST_HEADERS = "user.artifacts.http-headers";
 
   public static final String SAVEPOINT_SCHEDULE = "kubernetes.operator.periodic.savepoint.interval";
   public static final String CHECKPOINT_SCHEDULE =

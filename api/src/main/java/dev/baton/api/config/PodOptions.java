@@ -4,8 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** The options of Flink's Kubernetes integration that say what a pod template could say too. */
 public final class PodOptions {
@@ -16,6 +18,11 @@ public final class PodOptions {
   public static final String SECRET_VARIABLES = "kubernetes.env.secretKeyRef";
   public static final String HOST_NETWORK = "kubernetes.hostnetwork.enabled";
   public static final String HADOOP_CONFIG_MAP = "kubernetes.hadoop.conf.config-map.name";
+  public static final String CLAIMS = "kubernetes.persistent-volume-claims";
+  public static final String CLAIMS_READ_ONLY = "kubernetes.persistent-volume-claim-read-only";
+  public static final String LOG_DIRECTORY = "kubernetes.flink.log.dir";
+
+  static final String VOLUME_PREFIX = "baton-option-";
 
   private static final String HADOOP_DIRECTORY = "/opt/hadoop/conf";
 
@@ -33,12 +40,20 @@ public final class PodOptions {
         : "containerized.taskmanager.env.";
   }
 
-  /** A template that holds what the options ask for, and nothing if they ask for nothing. */
-  static JsonNode asTemplate(Role role, FlinkOptions options) {
+  /**
+   * A template that holds what the options ask for, and nothing if they ask for nothing.
+   *
+   * @param base the template that it will be laid over
+   */
+  static JsonNode asTemplate(Role role, FlinkOptions options, JsonNode base) {
     PodOptions pod = new PodOptions(options);
     pod.addPlacement(role);
     pod.addEnvironment(role);
     pod.addVolumes();
+    pod.addClaims(base);
+    if (role == Role.TASK_MANAGER) {
+      ExternalResource.listedIn(options).forEach(pod::addResource);
+    }
     return pod.template;
   }
 
@@ -73,6 +88,10 @@ public final class PodOptions {
   }
 
   private void addEnvironment(Role role) {
+    options
+        .get(LOG_DIRECTORY)
+        // The kubelet would expand $(NAME).
+        .ifPresent(path -> variable("FLINK_LOG_DIR").put("value", path.replace("$", "$$")));
     OptionMaps.under(options, environmentPrefix(role))
         .forEach((name, value) -> variable(name).put("value", value));
     for (Map<String, String> source : OptionMaps.listOfMaps(options, SECRET_VARIABLES)) {
@@ -95,11 +114,65 @@ public final class PodOptions {
             });
   }
 
+  /** A pod that has one claim as two volumes may never start, so the template's volume is used. */
+  private void addClaims(JsonNode base) {
+    Map<String, String> volumes = new HashMap<>();
+    for (JsonNode volume : base.at("/spec/volumes")) {
+      volumes.put(
+          volume.at("/persistentVolumeClaim/claimName").asText(), volume.path("name").asText());
+    }
+    boolean readOnly = options.flag(CLAIMS_READ_ONLY).orElse(false);
+    OptionMaps.of(options, CLAIMS)
+        .forEach(
+            (claim, path) -> {
+              if (!isClaimMount(claim, path)) {
+                return;
+              }
+              String name = volumes.get(claim);
+              if (name == null) {
+                ObjectNode volume = volume();
+                volume
+                    .putObject("persistentVolumeClaim")
+                    .put("claimName", claim)
+                    .put("readOnly", readOnly);
+                name = volume.path("name").asText();
+              }
+              mount(name, path).put("readOnly", readOnly);
+            });
+  }
+
+  /** Whether an entry of {@link #CLAIMS} can be carried out. A stored spec may have others. */
+  public static boolean isClaimMount(String claim, String path) {
+    return claim.matches("[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?")
+        && path.startsWith("/")
+        && !ContainerPath.of(path).overlaps(ContainerPath.of(PodTemplates.RESERVED_DIRECTORY));
+  }
+
+  private void addResource(ExternalResource resource) {
+    Optional<String> name = resource.kubernetesName(options);
+    Optional<Long> amount = resource.amount(options);
+    if (name.isPresent() && amount.isPresent()) {
+      ObjectNode resources = main().withObjectProperty("resources");
+      Amounts.BOUNDS.forEach(
+          bound -> resources.withObjectProperty(bound).put(name.get(), amount.get().toString()));
+    }
+  }
+
   private ObjectNode volume(String path) {
+    ObjectNode volume = volume();
+    mount(volume.path("name").asText(), path);
+    return volume;
+  }
+
+  private ObjectNode volume() {
     ArrayNode volumes = template.withArray("/spec/volumes");
-    String name = "baton-option-" + volumes.size();
-    main().withArrayProperty("volumeMounts").addObject().put("name", name).put("mountPath", path);
+    String name = VOLUME_PREFIX + volumes.size();
     return volumes.addObject().put("name", name);
+  }
+
+  private ObjectNode mount(String volume, String path) {
+    ObjectNode mount = main().withArrayProperty("volumeMounts").addObject();
+    return mount.put("name", volume).put("mountPath", path);
   }
 
   private ObjectNode variable(String name) {

@@ -21,6 +21,12 @@ import org.jspecify.annotations.Nullable;
 public final class PodTemplates {
   public static final String MAIN_CONTAINER = "flink-main-container";
 
+  /** Where Baton's own files are in the main container. */
+  public static final String RESERVED_DIRECTORY = "/opt/baton";
+
+  /** Any container may mount Flink's configuration by this name, which is Flink's own for it. */
+  public static final String CONFIGURATION_VOLUME = "flink-config-volume";
+
   private static final KubernetesSerialization SERIALIZATION = PlainJson.SHARED;
 
   /** How two lists at the same place in two templates combine. */
@@ -57,8 +63,9 @@ public final class PodTemplates {
   /** The merged template, with what Flink's Kubernetes options add to it. */
   public static JsonNode withOptions(
       Role role, FlinkDeploymentSpec spec, Defaults defaults, FlinkOptions options) {
-    return merge(
-        merged(role, spec, defaults, options), PodOptions.asTemplate(role, options), Lists.AS_SETS);
+    JsonNode base = merged(role, spec, defaults, options);
+    return OptionVolumes.resolved(
+        merge(base, PodOptions.asTemplate(role, options, base), Lists.AS_SETS));
   }
 
   /** The submitter's own template over as much of the JobManager's as suits a submitter. */
@@ -73,6 +80,7 @@ public final class PodTemplates {
     }
     mainContainer(inherited)
         .remove(List.of("startupProbe", "livenessProbe", "readinessProbe", "lifecycle", "ports"));
+    pod.findParents("hostPort").forEach(port -> ((ObjectNode) port).remove("hostPort"));
     // A claim belongs to one JobManager, but the mounts that name it are inherited.
     for (JsonNode claim : Role.JOB_MANAGER.volumeClaimTemplates(spec)) {
       pod.withArrayProperty("volumes")
@@ -82,7 +90,8 @@ public final class PodTemplates {
     }
     SubmitterSpec own = spec.submitter();
     return withResources(
-        merge(inherited, template(own == null ? null : own.podTemplate()), Lists.AS_SETS),
+        OptionVolumes.resolved(
+            merge(inherited, template(own == null ? null : own.podTemplate()), Lists.AS_SETS)),
         Amounts.of(own));
   }
 

@@ -39,7 +39,7 @@ public record FlinkDeploymentSpec(
             message = "use Always, IfNotPresent or Never")
         @Nullable String imagePullPolicy,
     @JsonPropertyDescription(
-            "Required. The version of Flink in the image: v1_18 to v1_20, or v2_0 to v2_2.")
+            "Required. The version of Flink in the image: v1_18 to v1_20, or v2_0 to v2_3.")
         @Nullable String flinkVersion,
     @JsonPropertyDescription(
             "The service account of all pods. Only high availability needs permissions. Defaults "

@@ -67,7 +67,7 @@ final class ImageRules {
           path,
           given,
           (given == null ? "is required" : "is not a Flink version")
-              + "; name the one in the image: v1_18, v1_19, v1_20, v2_0, v2_1 or v2_2");
+              + "; name the one in the image: v1_18, v1_19, v1_20, v2_0, v2_1, v2_2 or v2_3");
     } else if (version.isBefore(FlinkVersion.OLDEST_ADMITTED)
         || (version.major() == 1 && version.minor() > 20)) {
       report.error(

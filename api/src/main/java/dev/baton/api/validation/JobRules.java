@@ -50,6 +50,8 @@ final class JobRules {
           "spec.job.jarURI",
           jar,
           "must be a file inside the pods, such as local:///opt/flink/usrlib/job.jar (three slashes); or an address to fetch it from, such as https://host/job.jar or s3://bucket/job.jar");
+    } else if (!jar.isEmpty()) {
+      Locations.ofFile(jar).ifPresent(advice -> report.refuseIfNew("spec.job.jarURI", jar, advice));
     }
     if (!entryClass.isEmpty() && !CLASS_NAME.matcher(entryClass).matches()) {
       report.error(

@@ -1,6 +1,7 @@
 package dev.baton.api.validation;
 
 import dev.baton.api.config.FlinkOptions;
+import dev.baton.api.config.HighAvailability;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.OptionMaps;
 import dev.baton.api.config.PodOptions;
@@ -33,6 +34,17 @@ final class KubernetesOptionRules {
       Stream.concat(Stream.of("kubernetes.service-account"), ofRoles("service-account")).toList();
   private static final List<String> TOLERATIONS = ofRoles("tolerations").toList();
 
+  /** What the Kubernetes client inside a highly available Flink reads. */
+  private static final List<String> OF_FLINKS_CLIENT =
+      List.of(
+          "kubernetes.client.io-pool.size",
+          "kubernetes.client.user-agent",
+          "kubernetes.config.file",
+          "kubernetes.context",
+          "kubernetes.transactional-operation.initial-retry-delay",
+          "kubernetes.transactional-operation.max-retries",
+          "kubernetes.transactional-operation.max-retry-delay");
+
   private KubernetesOptionRules() {}
 
   private static Stream<String> ofRoles(String... suffixes) {
@@ -44,9 +56,25 @@ final class KubernetesOptionRules {
     return MAPS.stream().anyMatch(map -> key.equals(map) || key.startsWith(map + "."))
         || ACCOUNTS.contains(key)
         || TOLERATIONS.contains(key)
+        || OF_FLINKS_CLIENT.contains(key)
+        || key.startsWith(PodOptions.CLAIMS + ".")
         || List.of(
-                PodOptions.PULL_SECRETS, PodOptions.SECRET_VARIABLES, PodOptions.HADOOP_CONFIG_MAP)
+                PodOptions.PULL_SECRETS,
+                PodOptions.SECRET_VARIABLES,
+                PodOptions.HADOOP_CONFIG_MAP,
+                PodOptions.CLAIMS,
+                PodOptions.CLAIMS_READ_ONLY,
+                PodOptions.LOG_DIRECTORY)
             .contains(key);
+  }
+
+  /** What to do in place of an option that Baton does not obey. */
+  static String insteadOf(String key) {
+    return switch (key) {
+      case "kubernetes.container.image", "kubernetes.container.image.ref" -> "set spec.image";
+      case "kubernetes.jobmanager.replicas" -> "set spec.jobManager.replicas";
+      default -> "use the spec's fields or a pod template";
+    };
   }
 
   static void check(Subject subject, Report report) {
@@ -100,6 +128,40 @@ final class KubernetesOptionRules {
         .filter(given -> !given.matches("Always|IfNotPresent|Never"))
         .isPresent()) {
       refuse.accept(PodOptions.PULL_POLICY, "use Always, IfNotPresent or Never");
+    }
+    claims(subject, report);
+    if (HighAvailability.of(options) != HighAvailability.KUBERNETES) {
+      OF_FLINKS_CLIENT.stream()
+          .filter(subject::setsItself)
+          .forEach(
+              key ->
+                  report.warn(
+                      subject.pathOf(key),
+                      null,
+                      "has no effect, because Flink calls Kubernetes only when high-availability.type is kubernetes; remove it"));
+    }
+  }
+
+  private static void claims(Subject subject, Report report) {
+    FlinkOptions options = subject.options;
+    Map<String, String> claims = OptionMaps.of(options, PodOptions.CLAIMS);
+    if (options.get(PodOptions.CLAIMS).filter(text -> OptionMaps.parse(text).isEmpty()).isPresent()
+        || Set.copyOf(claims.values()).size() < claims.size()
+        || !claims.entrySet().stream()
+            .allMatch(claim -> PodOptions.isClaimMount(claim.getKey(), claim.getValue()))) {
+      report.refuseIfNew(
+          subject.pathOf(PodOptions.CLAIMS),
+          null,
+          "write each claim like my-claim:/path, at a path of its own outside /opt/baton");
+    }
+    String readOnly = PodOptions.CLAIMS_READ_ONLY;
+    if (options.get(readOnly).isPresent() && options.flag(readOnly).isEmpty()) {
+      report.refuseIfNew(subject.pathOf(readOnly), null, "use true or false");
+    } else if (subject.setsItself(readOnly) && claims.isEmpty()) {
+      report.warn(
+          subject.pathOf(readOnly),
+          null,
+          "has no effect without " + PodOptions.CLAIMS + "; set readOnly in the pod template");
     }
   }
 

@@ -38,6 +38,7 @@ final class MergedPodRules {
             "has the name of a volume claim template; rename one, or only mount it");
       }
     }
+    volumes.add(PodTemplates.CONFIGURATION_VOLUME);
     Set<String> containers = new HashSet<>();
     for (String list : PodRules.CONTAINER_LISTS) {
       for (JsonNode container : template.path("spec").path(list)) {

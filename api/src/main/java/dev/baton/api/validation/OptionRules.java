@@ -16,10 +16,8 @@ import java.util.regex.Pattern;
 final class OptionRules {
   private static final Pattern KEY = Pattern.compile("[^\\s\\p{C}\\p{Z}]+");
 
-  /** What the Kubernetes client inside a highly available Flink reads. */
-  private static final Pattern READ_BY_FLINK =
-      Pattern.compile(
-          "kubernetes\\.(client\\.|transactional-operation\\.|context$|config\\.file$).*");
+  private static final Pattern READ_BY_SUBMITTER =
+      Pattern.compile("user\\.artifacts\\.(artifact-list|raw-http-enabled|http-headers(\\..+)?)");
 
   private OptionRules() {}
 
@@ -158,12 +156,14 @@ final class OptionRules {
     if (key.startsWith("kubernetes.operator.")) {
       return Optional.of("has no effect, because " + insteadOf(key) + "; remove it");
     }
-    if (READ_BY_FLINK.matcher(key).matches()) {
-      return Optional.empty();
+    if (key.startsWith("user.artifacts.") && !READ_BY_SUBMITTER.matcher(key).matches()) {
+      return Optional.of(
+          "has no effect, because the submitter fetches jars into a directory of its own, and reads only artifact-list, http-headers and raw-http-enabled; remove it");
     }
     return key.startsWith("kubernetes.")
         ? Optional.of(
-            "has no effect, because Baton creates the pods and Services, not Flink; use the spec's fields or a pod template")
+            "has no effect, because Baton creates the pods and Services, not Flink; "
+                + KubernetesOptionRules.insteadOf(key))
         : Optional.empty();
   }
 

@@ -1,9 +1,12 @@
 package dev.baton.api.validation;
 
+import static dev.baton.api.config.PodTemplates.RESERVED_DIRECTORY;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.baton.api.config.ContainerPath;
+import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.PodTemplates;
 import dev.baton.api.config.Role;
 import java.util.List;
@@ -18,7 +21,6 @@ final class PodRules {
   static final List<String> CONTAINER_LISTS = List.of("initContainers", "containers");
 
   private static final String RESERVED_PREFIX = "baton-";
-  private static final String RESERVED_DIRECTORY = "/opt/baton";
 
   private final Report report;
 
@@ -145,7 +147,8 @@ final class PodRules {
       report.warn(
           path + ".command",
           null,
-          "replaces the image's entrypoint; it must end by running its arguments, or Flink never starts");
+          "is ignored, because Baton starts Flink through the image's entrypoint; to use another program, which must end by running its arguments, set the option "
+              + OptionKeys.ENTRYPOINT);
     }
     if (container.hasNonNull("image")) {
       report.warn(path + ".image", container.get("image"), "is ignored; set spec.image");

@@ -51,6 +51,9 @@ final class ScriptRules {
           "spec.job.python.file",
           python.file(),
           "must be a .py file inside the pods, such as /opt/flink/usrlib/job.py");
+    } else if (python.file() != null && given(python.file())) {
+      Locations.ofFile(python.file())
+          .ifPresent(advice -> report.refuseIfNew("spec.job.python.file", python.file(), advice));
     }
     if (Stream.ofNullable(python.files())
         .flatMap(List::stream)
@@ -60,6 +63,15 @@ final class ScriptRules {
           null,
           "give one path in each item, without a comma, at which Flink would split it");
     }
+    // One of these paths may be relative, so only a URI is checked.
+    Stream.ofNullable(python.files())
+        .flatMap(List::stream)
+        .filter(file -> file != null && file.contains(":/"))
+        .forEach(
+            file ->
+                Locations.ofAny(file)
+                    .ifPresent(
+                        advice -> report.refuseIfNew("spec.job.python.files", file, advice)));
   }
 
   private static void sql(SqlSpec sql, Report report) {

@@ -44,6 +44,9 @@ final class SecretOptionRules {
   private static final List<String> PREFIXES_READ_BY_OPERATOR =
       List.of("jobmanager.memory.", "taskmanager.memory.", "kubernetes.", "containerized.");
 
+  private static final String MUST_BE_KNOWN =
+      "cannot come from a Secret, because Baton must know its value and reads no Secrets; set it in spec.flinkConfiguration";
+
   private SecretOptionRules() {}
 
   static void check(Subject subject, Report report) {
@@ -65,7 +68,9 @@ final class SecretOptionRules {
             .ifPresentOrElse(
                 advice -> report.error(path + ".option", option, advice),
                 () -> {
-                  if (OptionCatalog.find(key).isEmpty()) {
+                  if (ExternalResourceRules.shapesPods(key)) {
+                    report.refuseIfNew(path + ".option", option, MUST_BE_KNOWN);
+                  } else if (OptionCatalog.find(key).isEmpty()) {
                     OptionRules.unknown(key)
                         .ifPresent(advice -> report.warn(path + ".option", option, advice));
                   }
@@ -107,8 +112,7 @@ final class SecretOptionRules {
     if (READ_BY_OPERATOR.contains(key)
         || PortRules.DEFAULTS.containsKey(key)
         || PREFIXES_READ_BY_OPERATOR.stream().anyMatch(key::startsWith)) {
-      return Optional.of(
-          "cannot come from a Secret, because Baton must know its value and reads no Secrets; set it in spec.flinkConfiguration");
+      return Optional.of(MUST_BE_KNOWN);
     }
     if (key.startsWith("env.")) {
       return Optional.of(

@@ -89,13 +89,14 @@ public final class SnapshotValidator {
   }
 
   private static void path(String field, @Nullable String path, Report report) {
-    if (path != null
-        && (path.length() > Limits.MAX_TEXT_LENGTH
-            || !StateRules.DIRECTORY.matcher(path).matches())) {
+    if (path == null) {
+      return;
+    }
+    if (path.length() > Limits.MAX_TEXT_LENGTH) {
       report.error(
-          field,
-          path,
-          "Flink needs a URI with a scheme; write it like s3://bucket/savepoints, or file:///savepoints for a mounted volume");
+          field, null, "is longer than " + Limits.MAX_TEXT_LENGTH + " characters; shorten it");
+    } else {
+      Locations.ofStorage(path).ifPresent(advice -> report.error(field, path, advice));
     }
   }
 }

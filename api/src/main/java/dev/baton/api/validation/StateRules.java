@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** Where state is kept, and whether it will be there for the next run. */
 final class StateRules {
-  static final Pattern DIRECTORY =
+  private static final Pattern DIRECTORY =
       Pattern.compile("([a-zA-Z][a-zA-Z0-9+.-]*):(?://([^/]*))?(/.*)?");
 
   private StateRules() {}
@@ -45,6 +45,10 @@ final class StateRules {
           "spec.job.initialSavepointPath",
           initial,
           "is not the path of a snapshot; write it in full, such as s3://bucket/savepoints/savepoint-1a2b3c-4d5e6f");
+    } else if (initial != null) {
+      Locations.ofStorage(initial)
+          .ifPresent(
+              advice -> report.refuseIfNew("spec.job.initialSavepointPath", initial, advice));
     }
     if (subject.spec.job() != null
         && !subject.policy.modeWritten()
@@ -120,13 +124,17 @@ final class StateRules {
           path,
           directory,
           "Flink refuses the root of a file system or bucket; add a directory to the path");
-    } else if (parts.group(1).equalsIgnoreCase("file")) {
-      if (parts.group(2) != null && !parts.group(2).isEmpty()) {
-        report.error(
-            path,
-            directory,
-            "takes its first directory for a host name; write three slashes, as in file:///state");
-      } else if (SharedMounts.of(subject.spec, subject.defaults, subject.options)
+    } else if (parts.group(1).equalsIgnoreCase("file")
+        && parts.group(2) != null
+        && !parts.group(2).isEmpty()) {
+      report.error(
+          path,
+          directory,
+          "takes its first directory for a host name; write three slashes, as in file:///state");
+    } else {
+      Locations.ofStorage(directory)
+          .ifPresent(advice -> report.refuseIfNew(path, directory, advice));
+      if (SharedMounts.of(subject.spec, subject.defaults, subject.options)
           .isLocalToPods(directory)) {
         String advice =
             "is local to each pod, so the state is lost with the pod; use object storage, or mount one shared volume there in the JobManager and the TaskManagers";

@@ -42,7 +42,7 @@ public final class Validator {
   }
 
   /**
-   * Checks a session job. One without errors can be read by {@code EffectiveSpec.of} as {@code
+   * Checks a new session job. One without errors can be read by {@code EffectiveSpec.of} as {@code
    * session.hosting(spec.own())}.
    *
    * @param session a valid spec, or null to skip the rules that need it
@@ -54,7 +54,17 @@ public final class Validator {
       Defaults defaults) {
     Report report = new Report();
     checkSessionJob(name, spec, session, defaults, report);
-    // Only the operator knows a job's session, and what it reads is stored.
+    return report.findings();
+  }
+
+  /** The same for a session job that Kubernetes has stored, perhaps before a rule was made. */
+  public static Findings validateStoredSessionJob(
+      String name,
+      FlinkSessionJobSpec spec,
+      @Nullable FlinkDeploymentSpec session,
+      Defaults defaults) {
+    Report report = new Report();
+    checkSessionJob(name, spec, session, defaults, report);
     return report.findingsSince(report);
   }
 
@@ -66,7 +76,9 @@ public final class Validator {
       @Nullable FlinkDeploymentSpec session,
       Defaults defaults) {
     Report report = new Report();
+    Report stored = new Report();
     if (!old.equals(spec)) {
+      checkSessionJob(name, old, session, defaults, stored);
       if (old.deploymentName() != null && !old.deploymentName().equals(spec.deploymentName())) {
         report.error(
             "spec.deploymentName",
@@ -80,7 +92,7 @@ public final class Validator {
                   ChangeRules.check(
                       new Subject(old.own(), defaults), new Subject(spec.own(), defaults), report));
     }
-    return report.findings();
+    return report.findingsSince(stored);
   }
 
   private static Optional<Subject> checkSessionJob(
@@ -112,6 +124,7 @@ public final class Validator {
     JobRules.check(subject, report);
     ScaleRules.check(subject, report);
     OptionRules.check(new Subject(spec.own(), Defaults.NONE), report);
+    LocationOptionRules.check(new Subject(spec.own(), Defaults.NONE), report);
     SessionJobRules.check(new Subject(spec.own(), Defaults.NONE), report);
     ResourceRules.checkSubmitter(subject, report);
     PodRules.checkSubmitter(subject, session != null && !report.hasErrors(), report);
@@ -138,6 +151,8 @@ public final class Validator {
     PortRules.check(subject, report);
     SecretOptionRules.check(subject, report);
     KubernetesOptionRules.check(subject, report);
+    ExternalResourceRules.check(subject, report);
+    LocationOptionRules.check(subject, report);
     ClusterRules.check(subject, report);
     ExposureRules.check(name, subject, report);
     PodRules.check(subject, report);

@@ -18,6 +18,8 @@ class SnapshotValidatorTest {
       strings = {
         JOB + "savepoint: {}",
         JOB + "checkpoint: {}",
+        JOB + "savepoint: {path: /flink-data/extra-savepoints}",
+        "savepoint: {path: /flink-data/savepoint-1a2b3c, alreadyExists: true}",
         "savepoint: {path: 's3://a/b', alreadyExists: true}",
         "jobReference: {kind: FlinkSessionJob, name: a.b}, savepoint: {formatType: NATIVE}"
       })
@@ -35,6 +37,8 @@ class SnapshotValidatorTest {
         JOB + "backoffLimit: 1 | spec",
         JOB + "savepoint: {}, checkpoint: {} | spec",
         JOB + "savepoint: {path: savepoints} | spec.savepoint.path",
+        JOB + "savepoint: {path: 'file://state/savepoints'} | spec.savepoint.path",
+        JOB + "savepoint: {path: 's3:/bucket/savepoints'} | spec.savepoint.path",
         JOB + "savepoint: {alreadyExists: true} | spec.savepoint.path",
         "jobReference: {kind: Deployment, name: a}, savepoint: {} | spec.jobReference.kind",
         "jobReference: {name: ../a}, savepoint: {} | spec.jobReference.name"

@@ -67,7 +67,7 @@ record SpecReading(
     Defaults defaults = host == null ? own : host.defaults();
     return of(
         generation,
-        Validator.validateSessionJob(
+        Validator.validateStoredSessionJob(
             resource.getMetadata().getName(), spec, host == null ? null : host.spec(), defaults),
         spec.own(),
         latest,
