@@ -163,6 +163,9 @@ final class CandidateWatch {
               pass,
               Reason.POD_NOT_STARTING,
               cause + " Check the pod templates and spec.flinkConfiguration.");
+      case SIDECAR ->
+          obstacle(
+              pass, Reason.POD_NOT_STARTING, cause + " Check that sidecar in the pod templates.");
       case REFUSED ->
           obstacle(
               pass,

@@ -18,6 +18,14 @@ final class RunReport {
   private RunReport() {}
 
   static Report of(Pass pass, Run run) {
+    Report report = ofJob(pass, run);
+    Trouble trouble = run.end() == null ? pass.cluster(run.attempt()).trouble() : null;
+    return trouble != null && trouble.kind() == Trouble.Kind.SIDECAR
+        ? report.and("A sidecar keeps failing: " + Report.sentence(trouble.message()))
+        : report;
+  }
+
+  private static Report ofJob(Pass pass, Run run) {
     End end = run.end();
     if (end != null) {
       return ended(pass, run, end);
@@ -84,7 +92,10 @@ final class RunReport {
 
   private static Report notRunningYet(Pass pass, Run run, FlinkView.KnownJob job, Phase phase) {
     Trouble trouble = pass.cluster(run.attempt()).trouble();
-    String cause = trouble != null ? trouble.message() : job.failure();
+    String cause =
+        trouble != null && trouble.kind() != Trouble.Kind.SIDECAR
+            ? trouble.message()
+            : job.failure();
     String because = cause == null ? "" : " The last failure: " + Report.sentence(cause);
     if (phase == Phase.RUNNING) {
       return Report.of(phase, Reason.JOB_RESTARTING, "Flink is restarting the job." + because);

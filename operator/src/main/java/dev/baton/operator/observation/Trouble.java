@@ -12,6 +12,8 @@ public record Trouble(Kind kind, String message, boolean oldPodsInTheWay) {
     IMAGE,
     NOT_STARTING,
     REFUSED,
-    UNSCHEDULABLE
+    UNSCHEDULABLE,
+    /** Flink's own container runs, and another one beside it does not. */
+    SIDECAR
   }
 }

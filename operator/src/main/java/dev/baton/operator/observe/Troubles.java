@@ -103,7 +103,7 @@ final class Troubles {
                     status.getName().equals(Pods.MAIN_CONTAINER)
                         || ("Failed".equals(pod.getStatus().getPhase())
                             && status.getState().getTerminated().getExitCode() != 0))
-            .findFirst();
+            .min(Comparator.comparing(status -> !status.getName().equals(Pods.MAIN_CONTAINER)));
     if (ended.isPresent()) {
       return Optional.of(exit(pod, ended.get(), ended.get().getState().getTerminated(), redaction));
     }
@@ -148,6 +148,8 @@ final class Troubles {
               + "): "
               + waiting.getMessage());
     }
+    boolean sidecar = !status.getName().equals(Pods.MAIN_CONTAINER) && Pods.process(pod) != null;
+    Kind kind = sidecar ? Kind.SIDECAR : Kind.NOT_STARTING;
     if (status.getRestartCount() > 0
         && status.getLastState() != null
         && status.getLastState().getTerminated() != null) {
@@ -158,13 +160,11 @@ final class Troubles {
               || (status.getRestartCount() > 1
                   && last.getFinishedAt() != null
                   && Instant.parse(last.getFinishedAt()).plusSeconds(90).isAfter(now));
-      return looping
-          ? trouble(Kind.NOT_STARTING, exit(pod, status, last, redaction))
-          : Optional.empty();
+      return looping ? trouble(kind, exit(pod, status, last, redaction)) : Optional.empty();
     }
     if (waiting != null && waiting.getReason() != null && !STARTING.contains(waiting.getReason())) {
       return trouble(
-          Kind.NOT_STARTING,
+          kind,
           "Container "
               + status.getName()
               + " of pod "

@@ -117,6 +117,32 @@ class TroublesTest {
     assertThat(Troubles.ending(container("state: {running: {}}"), REDACTION)).isEmpty();
   }
 
+  @Test
+  void aSubmittersOwnEndCountsBeforeItsSidecars() {
+    Pod pod =
+        Samples.pod(
+            """
+        {phase: Failed, containerStatuses: [{name: agent, state: {terminated: {exitCode: 1}}},
+          {name: flink-main-container, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]}
+        """);
+
+    assertThat(Troubles.ending(pod, REDACTION).orElseThrow()).contains("OOMKilled");
+  }
+
+  @Test
+  void aSidecarsCrashIsNotFlinks() {
+    Pod pod =
+        Samples.pod(
+            """
+        {containerStatuses: [{name: flink-main-container, restartCount: 0, state: {running: {}}},
+          {name: log-shipper, restartCount: 1, state: {waiting: {reason: CrashLoopBackOff}},
+           lastState: {terminated: {exitCode: 1, reason: Error}}}]}
+        """);
+
+    assertThat(after(0, pod).orElseThrow().kind()).isEqualTo(Kind.SIDECAR);
+    assertThat(after(0, pod).orElseThrow().message()).contains("log-shipper", "code 1");
+  }
+
   private Optional<Trouble> after(int seconds, Pod... pods) {
     return troubles.of(
         Samples.objects(Samples.statefulSet(1), pods), 1, REDACTION, START.plusSeconds(seconds));
