@@ -50,6 +50,14 @@
 - apiGroups: [""]
   resources: [resourcequotas]
   verbs: [list]
+# Read which user and groups OpenShift has given the namespace. In a Role, this reaches only that namespace.
+- apiGroups: [""]
+  resources: [namespaces]
+  verbs: [get]
+# See whether a submitter can mount a claim beside the JobManager.
+- apiGroups: [""]
+  resources: [persistentvolumeclaims]
+  verbs: [get]
 # Never release a job beside the Apache operator's of the same name, and take that one over.
 - apiGroups: [flink.apache.org]
   resources: [flinkdeployments, flinksessionjobs]

@@ -206,7 +206,7 @@ public final class Blueprint {
     if (placement.host() != null) {
       return new Rendered(List.of(placement.configMap()), null);
     }
-    ClusterManifests manifests = new ClusterManifests(placement);
+    ClusterManifests manifests = new ClusterManifests(placement, namespace());
     boolean up = cluster.state() == ClusterState.UP;
     List<StatefulSet> sets =
         List.of(
@@ -264,7 +264,7 @@ public final class Blueprint {
     }
     if (existing.stream().noneMatch(Job.class::isInstance)
         && OwnObjects.boundPod(status, attempt) == null) {
-      objects.add(manifests.job());
+      objects.add(manifests.job(namespace()));
     }
     return objects;
   }
@@ -285,7 +285,7 @@ public final class Blueprint {
             .map(
                 placement ->
                     new SweeperManifests(placement, sweep)
-                        .objects(installation.submitterJar().get()))
+                        .objects(installation.submitterJar().get(), namespace()))
             .orElse(existing);
   }
 
@@ -357,6 +357,10 @@ public final class Blueprint {
     // A Service can neither lose nor gain its address, so for that it is deleted and made again.
     return Optional.of(exposure.restService(plain))
         .filter(wanted -> existing == null || headless(existing) == headless(wanted));
+  }
+
+  private LiveNamespace namespace() {
+    return new LiveNamespace(client, owner.namespace());
   }
 
   private static boolean headless(Service service) {

@@ -112,7 +112,7 @@ public final class Revisions {
             .map(
                 record ->
                     present != null && present.id().equals(id)
-                        ? new Revision(id, present.spec(), record.defaults())
+                        ? record.withSpec(present.spec())
                         : record));
   }
 

@@ -44,6 +44,8 @@ final class Preflight {
           new Rule("", "pods", null, "list watch delete"),
           new Rule("", "events", null, "create list"),
           new Rule("", "resourcequotas", null, "list"),
+          new Rule("", "namespaces", null, "get"),
+          new Rule("", "persistentvolumeclaims", null, "get"),
           new Rule("flink.apache.org", "flinkdeployments", null, "get"),
           new Rule("flink.apache.org", "flinksessionjobs", null, "get"));
 

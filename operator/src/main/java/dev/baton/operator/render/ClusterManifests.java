@@ -30,14 +30,21 @@ public final class ClusterManifests {
   private static final String REST = "rest";
 
   private final Placement placement;
+  private final NamespaceView namespace;
   private final Owner owner;
   private final String revision;
   private final int cluster;
   private final EffectiveSpec spec;
   private final Ports ports;
 
+  /** For what is the same in every namespace, such as the pods' sizes and the RoleBinding. */
   public ClusterManifests(Placement placement) {
+    this(placement, NamespaceView.UNKNOWN);
+  }
+
+  public ClusterManifests(Placement placement, NamespaceView namespace) {
     this.placement = placement;
+    this.namespace = namespace;
     this.owner = placement.owner();
     this.revision = placement.revision().id();
     this.cluster = placement.cluster();
@@ -134,7 +141,7 @@ public final class ClusterManifests {
   }
 
   private FlinkPod pod(RoleSettings role, String component) {
-    return new FlinkPod(placement, spec, role, labels(component));
+    return new FlinkPod(placement, namespace, spec, role, labels(component));
   }
 
   private StatefulSet statefulSet(

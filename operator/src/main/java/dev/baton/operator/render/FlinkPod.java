@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.baton.api.config.EffectiveSpec;
+import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.RoleSettings;
 import dev.baton.api.spec.ConfigMapKeyRef;
 import dev.baton.api.spec.DeploymentMode;
@@ -48,7 +49,12 @@ final class FlinkPod {
   /**
    * @param labels Baton's labels for the pod, among them its {@link Labels#COMPONENT}
    */
-  FlinkPod(Placement placement, EffectiveSpec spec, RoleSettings role, Map<String, String> labels) {
+  FlinkPod(
+      Placement placement,
+      NamespaceView namespace,
+      EffectiveSpec spec,
+      RoleSettings role,
+      Map<String, String> labels) {
     String component = requireNonNull(labels.get(Labels.COMPONENT));
     PodTemplateSpec template = role.podTemplate();
     metadata =
@@ -69,7 +75,11 @@ final class FlinkPod {
       main.setImagePullPolicy(spec.imagePullPolicy());
     }
     setResources(role);
-    launch(spec, component, placement.name());
+    launch(placement, spec, component);
+    ConfigurationVolume.addTo(pod, spec, placement.name());
+    if (component.equals(Labels.SUBMITTER) || component.equals(Labels.SWEEPER)) {
+      InheritedDisks.removeFrom(this, placement, spec, namespace);
+    }
     InternalTls.mountIn(this, placement, spec);
     boolean masksItsOutput =
         component.equals(Labels.JOB_MANAGER)
@@ -79,6 +89,11 @@ final class FlinkPod {
       MaskedSecrets.mountIn(this, spec);
     }
     fillDefaults();
+    PodIdentity identity = PodIdentity.in(namespace.metadata());
+    if (RestrictedProfile.apply(pod, main, identity)) {
+      UserName.mountIn(this, identity);
+    }
+    Disks.makeWritable(pod, !role.volumeClaimTemplates().isEmpty(), identity.volumeGroup());
   }
 
   PodSpec spec() {
@@ -95,6 +110,10 @@ final class FlinkPod {
 
   void addLabel(String key, String value) {
     metadata.getLabels().put(key, value);
+  }
+
+  void addAnnotation(String key, String value) {
+    metadata.getAnnotations().put(key, value);
   }
 
   void addPort(String name, int number) {
@@ -160,15 +179,14 @@ final class FlinkPod {
     return volume;
   }
 
-  private void launch(EffectiveSpec spec, String component, String configMap) {
-    if (main.getCommand().isEmpty()) {
-      String entrypoint =
-          spec.options().get("kubernetes.entry.path").orElse("/docker-entrypoint.sh");
+  private void launch(Placement placement, EffectiveSpec spec, String component) {
+    if (main.getCommand().isEmpty() || !placement.whole().keepsCommand()) {
+      String entrypoint = spec.options().get(OptionKeys.ENTRYPOINT).orElse("/docker-entrypoint.sh");
       // The kubelet would expand $(NAME).
       main.setCommand(List.of(entrypoint.replace("$", "$$")));
     }
     main.setArgs(List.of("bash", DIRECTORY + "cluster/" + LaunchFiles.SCRIPT, component));
-    mountConfigMap("cluster", configMap);
+    mountConfigMap("cluster", placement.name());
     // In memory, because the configuration that is written there can hold secrets.
     mount("conf", new VolumeBuilder().withNewEmptyDir().withMedium("Memory").endEmptyDir());
     new SecretFiles(spec.secretOptions()).mountIn(this);
@@ -194,7 +212,6 @@ final class FlinkPod {
     }
     main.setTerminationMessagePolicy(
         requireNonNullElse(main.getTerminationMessagePolicy(), "FallbackToLogsOnError"));
-    RestrictedProfile.apply(pod, main);
   }
 
   private static ObjectMeta metadata(

@@ -46,11 +46,8 @@ final class LaunchFiles {
     boolean legacy = spec.flinkVersion().lacksYaml();
     Map<String, String> files = new TreeMap<>(STATIC_FILES);
     files.putAll(spec.logConfiguration());
-    if (legacy) {
-      files.put("flink-conf.yaml", legacyConfiguration(options));
-    } else {
-      files.put("config.yaml", ConfigYaml.write(options));
-    }
+    files.put(
+        configurationFile(spec), legacy ? legacyConfiguration(options) : ConfigYaml.write(options));
     if (spec.highAvailability()) {
       files.put("advertise-pod", "true");
     }
@@ -69,6 +66,10 @@ final class LaunchFiles {
           "secret-options", secrets.index(legacy ? UnaryOperator.identity() : ConfigYaml::quote));
     }
     return files;
+  }
+
+  static String configurationFile(EffectiveSpec spec) {
+    return spec.flinkVersion().lacksYaml() ? "flink-conf.yaml" : "config.yaml";
   }
 
   /**

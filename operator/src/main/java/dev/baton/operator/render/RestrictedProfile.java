@@ -16,14 +16,12 @@ import org.jspecify.annotations.Nullable;
  * silent. Other containers keep their images' users: an init container often needs root.
  */
 final class RestrictedProfile {
-  /** The user and group {@code flink} of the official images. */
-  private static final long FLINK = 9999;
-
   private RestrictedProfile() {}
 
-  static void apply(PodSpec spec, Container main) {
+  /** Returns whether it chose the main container's user. */
+  static boolean apply(PodSpec spec, Container main, PodIdentity identity) {
     var pod = requireNonNullElseGet(spec.getSecurityContext(), PodSecurityContext::new);
-    if (pod.getSeccompProfile() == null) {
+    if (pod.getSeccompProfile() == null && identity.namesSeccompProfile()) {
       pod.setSeccompProfile(new SeccompProfileBuilder().withType("RuntimeDefault").build());
     }
     spec.setSecurityContext(pod);
@@ -34,13 +32,14 @@ final class RestrictedProfile {
     boolean root = user == null ? Boolean.FALSE.equals(nonRoot) : user == 0;
     if (root || Boolean.TRUE.equals(own.getPrivileged())) {
       // The image's entrypoint then needs its capabilities, if only to give up root.
-      return;
+      return false;
     }
     if (user == null) {
-      own.setRunAsUser(FLINK);
+      own.setRunAsUser(identity.user());
     }
-    if (inherited(own.getRunAsGroup(), pod.getRunAsGroup()) == null) {
-      own.setRunAsGroup(FLINK);
+    // A user that the image does not know is in group 0 anyway, which policies refuse if written.
+    if (inherited(own.getRunAsGroup(), pod.getRunAsGroup()) == null && identity.group() != 0) {
+      own.setRunAsGroup(identity.group());
     }
     if (nonRoot == null) {
       own.setRunAsNonRoot(true);
@@ -56,6 +55,7 @@ final class RestrictedProfile {
       own.setAllowPrivilegeEscalation(false);
     }
     main.setSecurityContext(own);
+    return user == null;
   }
 
   private static <T> @Nullable T inherited(@Nullable T container, @Nullable T pod) {

@@ -74,8 +74,8 @@ public final class SubmitterManifests {
   }
 
   /** Runs once. It has no time to live, because a Job that vanished would be made again. */
-  public Job job() {
-    FlinkPod pod = new FlinkPod(placement, spec, spec.submitter(), labels());
+  public Job job(NamespaceView namespace) {
+    FlinkPod pod = new FlinkPod(placement, namespace, spec, spec.submitter(), labels());
     pod.spec().setRestartPolicy("Never");
     pod.addPort("baton-gate", PORT);
     pod.addEnvFromField("BATON_POD_UID", "metadata.uid");

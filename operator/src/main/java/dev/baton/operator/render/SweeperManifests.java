@@ -36,7 +36,7 @@ public final class SweeperManifests {
   }
 
   /** Flink's configuration, the orders with the program, and the Job. */
-  public List<HasMetadata> objects(byte[] jar) {
+  public List<HasMetadata> objects(byte[] jar, NamespaceView namespace) {
     ConfigMap configuration = placement.configMap();
     configuration.getMetadata().setLabels(labels());
     return List.of(
@@ -46,7 +46,7 @@ public final class SweeperManifests {
             .addToData("attempt.json", orders().toString())
             .addToBinaryData("submitter.jar", Base64.getEncoder().encodeToString(jar))
             .build(),
-        job());
+        job(namespace));
   }
 
   private ObjectNode orders() {
@@ -64,9 +64,9 @@ public final class SweeperManifests {
     return json;
   }
 
-  private Job job() {
+  private Job job(NamespaceView namespace) {
     EffectiveSpec spec = placement.whole().effective();
-    FlinkPod pod = new FlinkPod(placement, spec, spec.submitter(), labels());
+    FlinkPod pod = new FlinkPod(placement, namespace, spec, spec.submitter(), labels());
     pod.spec().setRestartPolicy("Never");
     pod.addEnv(
         new EnvVar("BATON_HEAP_BYTES", Long.toString(SubmitterManifests.heapBytes(spec)), null));

@@ -15,10 +15,13 @@ import java.util.stream.Stream;
  *
  * @param id stands for what the spec asks of Flink. A job is upgraded when it changes, so it
  *     depends neither on the defaults nor on how Baton renders pods.
+ * @param keepsCommand whether it was recorded by a release that ran the main container's own
+ *     command. Its job may depend on that to recover.
  */
-public record Revision(String id, FlinkDeploymentSpec spec, Defaults defaults) {
+public record Revision(
+    String id, FlinkDeploymentSpec spec, Defaults defaults, boolean keepsCommand) {
   public static Revision of(FlinkDeploymentSpec spec, Defaults defaults) {
-    return new Revision(Fingerprint.of(spec).id(), spec, defaults);
+    return new Revision(Fingerprint.of(spec).id(), spec, defaults, false);
   }
 
   /** False for options that are addressed to an operator or an autoscaler. */
@@ -30,7 +33,12 @@ public record Revision(String id, FlinkDeploymentSpec spec, Defaults defaults) {
 
   /** A session job's revision as it runs on this one of its session. It keeps the job's id. */
   public Revision hosting(Revision job) {
-    return new Revision(job.id, spec.hosting(job.spec), defaults);
+    return new Revision(job.id, spec.hosting(job.spec), defaults, keepsCommand);
+  }
+
+  /** With a spec that has the same id, and may differ in what does not reach Flink. */
+  public Revision withSpec(FlinkDeploymentSpec same) {
+    return new Revision(id, same, defaults, keepsCommand);
   }
 
   /** Changes with what the job computes, and not with where or how it runs. */

@@ -83,12 +83,25 @@ add_jvm_options() {
   done < <(printf %s "$words$gap")
 }
 
+# Fails if the image keeps the file, or a directory above it, from this user.
+require_access() {
+  local path=$1 owner
+  [[ ! -r $path ]] || return 0
+  until [[ -e $path ]]; do path=$(dirname "$path"); done
+  [[ ! -r $path || ! -x $path ]] || return 0
+  owner=$(stat -Lc 'runAsUser: %u, runAsGroup: %g' "$path")
+  fail "User $UID may not read $path. To run as the image's own user, set spec.podTemplate.spec.securityContext to {$owner}."
+}
+
 find_flink() {
+  # The image's working directory may be its own user's home.
+  [[ -r . && -x . ]] || cd /tmp
   export FLINK_HOME=${FLINK_HOME:-/opt/flink}
   export FLINK_BIN_DIR=$FLINK_HOME/bin
   export FLINK_LIB_DIR=${FLINK_LIB_DIR:-$FLINK_HOME/lib}
   export FLINK_OPT_DIR=${FLINK_OPT_DIR:-$FLINK_HOME/opt}
   export FLINK_PLUGINS_DIR=${FLINK_PLUGINS_DIR:-$FLINK_HOME/plugins}
+  require_access "$FLINK_LIB_DIR/."
 
   # flink-dist comes last, so that any other jar in lib/ can override it.
   local jar dists=()
@@ -99,6 +112,7 @@ find_flink() {
   ((${#dists[@]} == 1)) ||
     fail "$FLINK_LIB_DIR holds ${#dists[@]} flink-dist jars instead of one. Build spec.image on a Flink image, and mount nothing over that directory."
   dist=${dists[0]}
+  require_access "$dist"
   classpath+=$dist
 }
 
@@ -152,6 +166,51 @@ write_configuration() {
     # shellcheck disable=SC2059 # The format is one of the two above.
     printf "$entry" "$key" "$BATON_POD_IP" >>"$configuration"
   done
+}
+
+# link_entries FROM TO: makes TO a directory with a link to everything in FROM.
+link_entries() {
+  local entries=("$1"/*)
+  mkdir -p "$2"
+  ((${#entries[@]} == 0)) || ln -s "${entries[@]}" "$2"
+}
+
+# The image's entrypoint links these plugins, but only for a user who may write to the image.
+enable_plugins() {
+  local jar jars linked own=$FLINK_CONF_DIR/plugins
+  IFS='; ' read -ra jars < <(printf '%s\n' "${ENABLE_BUILT_IN_PLUGINS:-}")
+  rm -rf "$own"
+  for jar in "${jars[@]}"; do
+    [[ -f $FLINK_OPT_DIR/$jar ]] || continue
+    for linked in "$FLINK_PLUGINS_DIR"/*/"$jar"; do
+      [[ ! -e $linked ]] || continue 2
+    done
+    [[ -d $own ]] || link_entries "$FLINK_PLUGINS_DIR" "$own"
+    FLINK_PLUGINS_DIR=$own
+    rm -f "$own/${jar%.jar}"
+    mkdir "$own/${jar%.jar}"
+    ln -s "$FLINK_OPT_DIR/$jar" "$own/${jar%.jar}"
+  done
+}
+
+# Some programs load $FLINK_HOME/conf and not FLINK_CONF_DIR. They get a link, so that no secret is
+# written to a disk. Where that directory is a volume, or is not writable, they get another
+# FLINK_HOME, which links to the image's.
+share_configuration() {
+  local conf=$FLINK_HOME/conf home=$FLINK_CONF_DIR/home
+  export BATON_FLINK_HOME=$FLINK_HOME
+  if [[ -w $conf && $(stat -Lc %d "$conf") == "$(stat -Lc %d "$FLINK_HOME")" ]] &&
+    rm -f "$conf"/{flink-conf,config}.yaml 2>/dev/null; then
+    ln -s "$configuration" "$conf"
+    return
+  fi
+  rm -rf "$home"
+  link_entries "$FLINK_HOME" "$home"
+  rm -f "$home/conf"
+  link_entries "$conf" "$home/conf"
+  rm -f "$home/conf"/{flink-conf,config}.yaml
+  ln -s "$configuration" "$home/conf"
+  FLINK_HOME=$home
 }
 
 # Each line of secret-options is a file's name and a key, as Flink's file writes it, that takes the file as its value.
@@ -216,6 +275,8 @@ find_hadoop
 find_java
 write_configuration
 set_up_logging
+enable_plugins
+share_configuration
 
 case $role in
   jobmanager)
@@ -236,6 +297,7 @@ case $role in
     # It lives for seconds, which the optimising compiler would only take from the cluster.
     jvm+=("-Xmx$BATON_HEAP_BYTES" -XX:TieredStopAtLevel=1)
     export BATON_DIR=$baton
+    [[ $role == sweeper ]] || require_access "$BATON_FLINK_HOME/usrlib/."
     classpath+=:$baton/attempt/submitter.jar
     main=dev.baton.submitter.Submitter
     [[ $role == submitter ]] || main=dev.baton.submitter.sweep.Sweeper

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -25,6 +27,7 @@ class LaunchScriptTest {
   @TempDir Path root;
 
   private final Map<String, String> environment = new HashMap<>();
+  private final List<String> command = new ArrayList<>();
 
   private record Launch(long pid, int exitCode, String output) {
     List<String> words() {
@@ -38,7 +41,13 @@ class LaunchScriptTest {
     write("flink/lib/z.jar", "");
     write("flink/conf/log4j-console.properties", "rootLogger.level = INFO");
     write("flink/conf/logback-console.xml", "<configuration></configuration>");
-    write("java/bin/java", "#!/usr/bin/env bash\nprintf '%s\\0' \"pid=$$\" \"$@\"\n");
+    write(
+        "java/bin/java",
+        """
+        #!/usr/bin/env bash
+        printf '%s\\0' "pid=$$" "$@"
+        env >"$JAVA_HOME/environment"
+        """);
     assertThat(root.resolve("java/bin/java").toFile().setExecutable(true)).isTrue();
     Files.createDirectories(root.resolve("baton/conf"));
     Files.createDirectories(root.resolve("baton/secrets"));
@@ -158,6 +167,95 @@ class LaunchScriptTest {
     assertThat(launch.output()).contains("Build spec.image on a Flink image");
   }
 
+  @Test
+  void flinksHomeHasTheResourcesOptionsButNoCopyOfASecret() throws Exception {
+    write("flink/conf/flink-conf.yaml", "taskmanager.numberOfTaskSlots: 1");
+    write("baton/secrets/0", "hunter2");
+
+    launch(
+        spec -> {
+          spec.putObject("flinkConfiguration").put("taskmanager.numberOfTaskSlots", 2);
+          addSecret(spec, "job.password");
+        });
+
+    assertThat(variable("FLINK_HOME")).isEqualTo(root.resolve("flink"));
+    assertThat(GlobalConfiguration.loadConfiguration(root + "/flink/conf").toMap())
+        .containsEntry("taskmanager.numberOfTaskSlots", "2")
+        .containsEntry("job.password", "hunter2");
+    assertThat(root.resolve("flink/conf/config.yaml")).isSymbolicLink();
+    assertThat(root.resolve("flink/conf/flink-conf.yaml")).doesNotExist();
+  }
+
+  @Test
+  void anImageThatBelongsToAnotherUserGetsItsOptionsAndPluginsElsewhere() throws Exception {
+    write("flink/conf/config.yaml", "taskmanager.numberOfTaskSlots: 1");
+    write("flink/conf/core-site.xml", "<configuration/>");
+    write("flink/opt/s3.jar", "s3");
+    write("flink/plugins/metrics/metrics.jar", "metrics");
+    environment.put("ENABLE_BUILT_IN_PLUGINS", "s3.jar;metrics.jar");
+    giveTheImageToAnotherUser();
+
+    // The second is a restart of the container, whose volumes have stayed.
+    for (int start = 0; start < 2; start++) {
+      Launch launch =
+          launch(
+              spec -> spec.putObject("flinkConfiguration").put("taskmanager.numberOfTaskSlots", 2));
+
+      assertThat(launch.exitCode()).as(launch.output()).isZero();
+      Path home = variable("FLINK_HOME");
+      assertThat(GlobalConfiguration.loadConfiguration(home + "/conf").toMap())
+          .containsEntry("taskmanager.numberOfTaskSlots", "2");
+      assertThat(home.resolve("conf/core-site.xml")).exists();
+      assertThat(home.resolve("lib/z.jar")).exists();
+      assertThat(variable("BATON_FLINK_HOME")).isEqualTo(root.resolve("flink"));
+      assertThat(variable("FLINK_PLUGINS_DIR").resolve("s3/s3.jar")).hasContent("s3");
+      assertThat(variable("FLINK_PLUGINS_DIR").resolve("metrics/metrics.jar")).exists();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"flink", "flink/lib", "flink/lib/flink-dist-2.2.0.jar", "flink/usrlib"})
+  void anImageThatOnlyItsOwnUserMayReadSaysWhomToRunAs(String path) throws Exception {
+    write("flink/usrlib/job.jar", "");
+    giveTheImageToAnotherUser();
+    permit(root.resolve(path), "---------");
+
+    Launch launch = launch(spec -> {});
+    permit(root.resolve(path), "rwx------");
+
+    assertThat(launch.exitCode()).isOne();
+    assertThat(launch.output())
+        .contains(root.resolve(path) + ".", "runAsUser: " + Files.getAttribute(root, "unix:uid"));
+  }
+
+  /** Permissions do not bind root, so a test that runs as root starts the script as nobody. */
+  private void giveTheImageToAnotherUser() throws IOException {
+    for (String directory : List.of("flink", "flink/conf")) {
+      permit(root.resolve(directory), "r-xr-xr-x");
+    }
+    for (String directory : List.of("", "java", "baton/conf")) {
+      permit(root.resolve(directory), "rwxrwxrwx");
+    }
+    permit(root.resolve("java/bin/java"), "rwxr-xr-x");
+    environment.put("FLINK_LOG_DIR", root + "/log");
+    if (Files.getAttribute(root, "unix:uid").equals(0)) {
+      command.addAll(List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"));
+    }
+  }
+
+  private static void permit(Path path, String permissions) throws IOException {
+    Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(permissions));
+  }
+
+  /** As the JVM was given it. */
+  private Path variable(String name) throws IOException {
+    return Files.readAllLines(root.resolve("java/environment")).stream()
+        .filter(line -> line.startsWith(name + "="))
+        .map(line -> Path.of(line.substring(name.length() + 1)))
+        .findFirst()
+        .orElseThrow();
+  }
+
   private static void addSecret(ObjectNode spec, String option) {
     spec.withArrayProperty("flinkConfigurationFrom")
         .addObject()
@@ -175,7 +273,8 @@ class LaunchScriptTest {
     for (var file : Samples.cluster(edit).configMap("", new byte[0]).getData().entrySet()) {
       write("baton/cluster/" + file.getKey(), file.getValue());
     }
-    var builder = new ProcessBuilder("bash", root + "/baton/cluster/launch.sh", "submitter");
+    var builder = new ProcessBuilder(new ArrayList<>(command));
+    builder.command().addAll(List.of("bash", root + "/baton/cluster/launch.sh", "submitter"));
     builder.environment().keySet().retainAll(List.of("PATH"));
     builder.environment().putAll(environment);
     builder.environment().put("FLINK_HOME", root + "/flink");

@@ -48,7 +48,7 @@ class ManifestsTest {
                     new SubmitterManifests.Circumstances(
                         "ab".repeat(32), 3, revision.effective().policy(), false, List.of("mark")),
                     new byte[] {1, 2}),
-                submitter.job())
+                submitter.job(NamespaceView.UNKNOWN))
             .map(YAML::asYaml)
             .collect(joining());
 

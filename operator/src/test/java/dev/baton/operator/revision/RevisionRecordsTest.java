@@ -45,7 +45,9 @@ class RevisionRecordsTest {
             ControllerRevision.class);
     Revision revision = RevisionRecords.read(stored).orElseThrow();
 
-    assertThat(revision).isEqualTo(REVISION);
+    assertThat(revision)
+        .isEqualTo(new Revision(REVISION.id(), REVISION.spec(), REVISION.defaults(), true));
+    assertThat(RevisionRecords.read(RevisionRecords.write(OWNER, revision, 1))).contains(revision);
     assertThat(revision.effective().taskManager().replicas()).isEqualTo(3);
   }
 

@@ -174,6 +174,9 @@ spec:
       annotations:
         example.com/note: "kept"
         kubectl.kubernetes.io/default-container: "flink-main-container"
+        flink.baton.dev/passwd: |
+          root:x:0:0::/root:/bin/bash
+          flink:x:9999:9999::/opt/flink:/bin/sh
       labels:
         app: "orders"
         app.kubernetes.io/component: "jobmanager"
@@ -271,6 +274,9 @@ spec:
           name: "baton-secrets"
         - mountPath: "/opt/baton/tls"
           name: "baton-tls"
+        - mountPath: "/etc/passwd"
+          name: "baton-passwd"
+          subPath: "passwd"
       - image: "example.com/shipper:1"
         name: "log-shipper"
       enableServiceLinks: false
@@ -315,6 +321,13 @@ spec:
       - name: "baton-tls"
         secret:
           secretName: "orders-f2050-3-tls"
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: "v1"
+              fieldPath: "metadata.annotations['flink.baton.dev/passwd']"
+            path: "passwd"
+        name: "baton-passwd"
   updateStrategy:
     type: "OnDelete"
 ---
@@ -344,6 +357,9 @@ spec:
       annotations:
         example.com/note: "kept"
         kubectl.kubernetes.io/default-container: "flink-main-container"
+        flink.baton.dev/passwd: |
+          root:x:0:0::/root:/bin/bash
+          flink:x:9999:9999::/opt/flink:/bin/sh
       labels:
         app: "orders"
         app.kubernetes.io/component: "taskmanager"
@@ -362,7 +378,7 @@ spec:
         - "/opt/baton/cluster/launch.sh"
         - "taskmanager"
         command:
-        - "/own-entrypoint.sh"
+        - "/start-$$(HOME).sh"
         env:
         - name: "REGION"
           value: "north"
@@ -419,6 +435,9 @@ spec:
           name: "baton-secrets"
         - mountPath: "/opt/baton/tls"
           name: "baton-tls"
+        - mountPath: "/etc/passwd"
+          name: "baton-passwd"
+          subPath: "passwd"
       - image: "example.com/shipper:1"
         name: "log-shipper"
       dnsPolicy: "ClusterFirstWithHostNet"
@@ -459,6 +478,13 @@ spec:
       - name: "baton-tls"
         secret:
           secretName: "orders-f2050-3-tls"
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: "v1"
+              fieldPath: "metadata.annotations['flink.baton.dev/passwd']"
+            path: "passwd"
+        name: "baton-passwd"
   updateStrategy:
     type: "OnDelete"
 ---
@@ -507,6 +533,9 @@ spec:
       annotations:
         example.com/note: "kept"
         kubectl.kubernetes.io/default-container: "flink-main-container"
+        flink.baton.dev/passwd: |
+          root:x:0:0::/root:/bin/bash
+          flink:x:9999:9999::/opt/flink:/bin/sh
       labels:
         app: "orders"
         app.kubernetes.io/component: "submitter"
@@ -580,6 +609,9 @@ spec:
           name: "baton-secrets"
         - mountPath: "/opt/baton/tls"
           name: "baton-tls"
+        - mountPath: "/etc/passwd"
+          name: "baton-passwd"
+          subPath: "passwd"
         - mountPath: "/opt/baton/attempt"
           name: "baton-attempt"
       - image: "example.com/shipper:1"
@@ -620,6 +652,13 @@ spec:
       - name: "baton-tls"
         secret:
           secretName: "orders-f2050-3-tls"
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: "v1"
+              fieldPath: "metadata.annotations['flink.baton.dev/passwd']"
+            path: "passwd"
+        name: "baton-passwd"
       - configMap:
           name: "orders-f2050-7-submitter"
         name: "baton-attempt"

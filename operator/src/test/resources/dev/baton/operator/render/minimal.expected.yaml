@@ -154,6 +154,9 @@ spec:
     metadata:
       annotations:
         kubectl.kubernetes.io/default-container: "flink-main-container"
+        flink.baton.dev/passwd: |
+          root:x:0:0::/root:/bin/bash
+          flink:x:9999:9999::/opt/flink:/bin/sh
       labels:
         app: "orders"
         app.kubernetes.io/component: "jobmanager"
@@ -219,6 +222,9 @@ spec:
           name: "baton-conf"
         - mountPath: "/opt/baton/tls"
           name: "baton-tls"
+        - mountPath: "/etc/passwd"
+          name: "baton-passwd"
+          subPath: "passwd"
       enableServiceLinks: false
       restartPolicy: "Always"
       securityContext:
@@ -236,6 +242,13 @@ spec:
       - name: "baton-tls"
         secret:
           secretName: "orders-f2050-3-tls"
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: "v1"
+              fieldPath: "metadata.annotations['flink.baton.dev/passwd']"
+            path: "passwd"
+        name: "baton-passwd"
   updateStrategy:
     type: "OnDelete"
 ---
@@ -264,6 +277,9 @@ spec:
     metadata:
       annotations:
         kubectl.kubernetes.io/default-container: "flink-main-container"
+        flink.baton.dev/passwd: |
+          root:x:0:0::/root:/bin/bash
+          flink:x:9999:9999::/opt/flink:/bin/sh
       labels:
         app: "orders"
         app.kubernetes.io/component: "taskmanager"
@@ -330,6 +346,9 @@ spec:
           name: "baton-conf"
         - mountPath: "/opt/baton/tls"
           name: "baton-tls"
+        - mountPath: "/etc/passwd"
+          name: "baton-passwd"
+          subPath: "passwd"
       enableServiceLinks: false
       restartPolicy: "Always"
       securityContext:
@@ -347,6 +366,13 @@ spec:
       - name: "baton-tls"
         secret:
           secretName: "orders-f2050-3-tls"
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: "v1"
+              fieldPath: "metadata.annotations['flink.baton.dev/passwd']"
+            path: "passwd"
+        name: "baton-passwd"
   updateStrategy:
     type: "OnDelete"
 ---
@@ -393,6 +419,9 @@ spec:
     metadata:
       annotations:
         kubectl.kubernetes.io/default-container: "flink-main-container"
+        flink.baton.dev/passwd: |
+          root:x:0:0::/root:/bin/bash
+          flink:x:9999:9999::/opt/flink:/bin/sh
       labels:
         app: "orders"
         app.kubernetes.io/component: "submitter"
@@ -448,6 +477,9 @@ spec:
           name: "baton-conf"
         - mountPath: "/opt/baton/tls"
           name: "baton-tls"
+        - mountPath: "/etc/passwd"
+          name: "baton-passwd"
+          subPath: "passwd"
         - mountPath: "/opt/baton/attempt"
           name: "baton-attempt"
       enableServiceLinks: false
@@ -467,6 +499,13 @@ spec:
       - name: "baton-tls"
         secret:
           secretName: "orders-f2050-3-tls"
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: "v1"
+              fieldPath: "metadata.annotations['flink.baton.dev/passwd']"
+            path: "passwd"
+        name: "baton-passwd"
       - configMap:
           name: "orders-f2050-7-submitter"
         name: "baton-attempt"

@@ -31,8 +31,10 @@ public final class FlinkInstallation {
     FileSystem.initialize(
         configuration, PluginUtils.createPluginManagerFromRootFolder(configuration));
     SecurityUtils.install(new SecurityConfiguration(configuration));
+    // FLINK_HOME may be a directory of links, which the launch script has made in this pod alone.
+    String home = System.getenv().getOrDefault("FLINK_HOME", "/opt/flink");
     return new FlinkInstallation(
-        new File(System.getenv().getOrDefault("FLINK_HOME", "/opt/flink")), configuration);
+        new File(System.getenv().getOrDefault("BATON_FLINK_HOME", home)), configuration);
   }
 
   /** A copy of the cluster's configuration. */

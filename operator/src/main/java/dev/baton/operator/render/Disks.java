@@ -1,0 +1,49 @@
+package dev.baton.operator.render;
+
+import io.fabric8.kubernetes.api.model.PodSecurityContext;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Volume;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** The volumes that may be block devices. */
+final class Disks {
+  private Disks() {}
+
+  /** Whether the volume names a disk directly, without a claim. */
+  static boolean isInline(Volume volume) {
+    return Stream.of(
+            volume.getAwsElasticBlockStore(),
+            volume.getAzureDisk(),
+            volume.getCinder(),
+            volume.getFc(),
+            volume.getGcePersistentDisk(),
+            volume.getIscsi(),
+            volume.getPortworxVolume(),
+            volume.getRbd(),
+            volume.getVsphereVolume())
+        .anyMatch(Objects::nonNull);
+  }
+
+  /**
+   * A fresh disk belongs to root until the kubelet gives it to the pod's {@code fsGroup}.
+   *
+   * @param claimTemplates whether the pod's StatefulSet adds claims
+   */
+  static void makeWritable(PodSpec pod, boolean claimTemplates, long group) {
+    PodSecurityContext context = pod.getSecurityContext();
+    if (context.getFsGroup() == null
+        && (claimTemplates || pod.getVolumes().stream().anyMatch(Disks::mayBeFresh))) {
+      context.setFsGroup(group);
+      // Otherwise the kubelet goes through every checkpoint file at each start of a pod.
+      context.setFsGroupChangePolicy(
+          Objects.requireNonNullElse(context.getFsGroupChangePolicy(), "OnRootMismatch"));
+    }
+  }
+
+  private static boolean mayBeFresh(Volume volume) {
+    return volume.getPersistentVolumeClaim() != null
+        ? !Boolean.TRUE.equals(volume.getPersistentVolumeClaim().getReadOnly())
+        : volume.getEphemeral() != null || isInline(volume);
+  }
+}

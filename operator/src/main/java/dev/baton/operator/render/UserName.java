@@ -1,0 +1,50 @@
+package dev.baton.operator.render;
+
+import dev.baton.api.config.ContainerPath;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
+
+/**
+ * Names the user that Baton has chosen, which an image with a user of its own does not know. Hadoop
+ * cannot log in a user without a name, and so neither can the file systems that are built on it.
+ */
+final class UserName {
+  private static final String FILE = "/etc/passwd";
+  private static final String VOLUME = "baton-passwd";
+  private static final String ANNOTATION = Labels.PREFIX + "passwd";
+
+  private UserName() {}
+
+  /** The entry is the official images' own. It is in the pod itself, so it never changes. */
+  static void mountIn(FlinkPod pod, PodIdentity identity) {
+    if (pod.main().getVolumeMounts().stream()
+        .anyMatch(
+            mount -> ContainerPath.of(FILE).isWithin(ContainerPath.of(mount.getMountPath())))) {
+      return;
+    }
+    pod.addAnnotation(
+        ANNOTATION,
+        "root:x:0:0::/root:/bin/bash\nflink:x:%s:%s::/opt/flink:/bin/sh\n"
+            .formatted(identity.user(), identity.group()));
+    pod.spec()
+        .getVolumes()
+        .add(
+            new VolumeBuilder()
+                .withName(VOLUME)
+                .withNewDownwardAPI()
+                .addNewItem()
+                .withPath("passwd")
+                .withNewFieldRef("v1", "metadata.annotations['" + ANNOTATION + "']")
+                .endItem()
+                .endDownwardAPI()
+                .build());
+    pod.main()
+        .getVolumeMounts()
+        .add(
+            new VolumeMountBuilder()
+                .withName(VOLUME)
+                .withMountPath(FILE)
+                .withSubPath("passwd")
+                .build());
+  }
+}
