@@ -45,10 +45,11 @@ spec:
   podTemplate:
     spec:
       initContainers:
-        # With an official image, set ENABLE_BUILT_IN_PLUGINS to flink-s3-fs-hadoop-2.2.0.jar instead.
+        # An official image has the plugin in /opt/flink/opt: name the job's image here, and copy from there.
+        # The jar's name changes with each patch release of Flink, and so does what a tag such as 2.2 holds.
         - name: add-plugin
           image: s3:1
-          command: [cp, /plugins/2.2/flink-s3-fs-hadoop-2.2.0.jar, /plugin]
+          command: [sh, -c, "cp /plugins/2.2/flink-s3-fs-hadoop-*.jar /plugin"]
           volumeMounts: [{name: plugin, mountPath: /plugin}]
         - name: open-storage
           image: ledger-job:2.2

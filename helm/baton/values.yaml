@@ -103,6 +103,8 @@ webhook:
   failurePolicy: Fail
   timeoutSeconds: 10
   port: 9443
+  # Where the API servers cannot reach pods' addresses. Each replica then needs a node of its own, with that port free.
+  hostNetwork: false
   certificate:
     # Of each certificate, in s, m or h; at least 30s (1h with cert-manager). It is replaced halfway through.
     lifetime: 2160h
@@ -156,7 +158,7 @@ monitoring:
   flinkReporter: false
 
 # For both processes; they pass the `restricted` Pod Security level.
-# Where the platform assigns the user (OpenShift), set runAsUser and runAsGroup to null.
+# On OpenShift, the namespace's user replaces 65532, and OpenShift adds the seccomp profile.
 podSecurityContext:
   runAsNonRoot: true
   runAsUser: 65532

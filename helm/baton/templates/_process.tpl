@@ -15,11 +15,50 @@ annotations:
   {{- end }}
 {{- end }}
 
+{{/*
+podSecurityContext, but on OpenShift without the parts of its default that restricted-v2 or anyuid refuses. Takes $.
+`helm template` reads no namespace, and neither does an install that creates it. OpenShift then fills in the user.
+*/}}
+{{- define "baton.podSecurityContext" -}}
+{{- $context := deepCopy (.Values.podSecurityContext | default dict) }}
+{{- $openShift := .Capabilities.APIVersions.Has "security.openshift.io/v1" }}
+{{- $namespace := dict }}
+{{- /* Whoever may grant the operator's rules may read the namespace. */}}
+{{- if .Values.rbac.create }}
+  {{- $namespace = lookup "v1" "Namespace" "" .Release.Namespace }}
+{{- end }}
+{{- $firstUser := dig "metadata" "annotations" "openshift.io/sa.scc.uid-range" "" $namespace | regexFind "^[0-9]+" }}
+{{- if or $openShift $firstUser }}
+  {{- if eq (int $context.runAsGroup) 65532 }}
+    {{- $_ := unset $context "runAsGroup" }}
+  {{- end }}
+  {{- if eq (int $context.runAsUser) 65532 }}
+    {{- $_ := unset $context "runAsUser" }}
+    {{- if $firstUser }}
+      {{- $_ := set $context "runAsUser" (int64 $firstUser) }}
+    {{- end }}
+  {{- end }}
+  {{- $level := dig "metadata" "labels" "pod-security.kubernetes.io/enforce" "" $namespace }}
+  {{- if and (eq (($context.seccompProfile).type | default "") "RuntimeDefault") (ne $level "restricted") }}
+    {{- $_ := unset $context "seccompProfile" }}
+  {{- end }}
+{{- end }}
+{{- with $context }}
+securityContext:
+  {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- end }}
+
 {{- define "baton.pod" -}}
 {{- $ := first . }}{{ $values := index $.Values (last .) -}}
 serviceAccountName: {{ include "baton.name" $ }}-{{ last . }}
 enableServiceLinks: false
-{{- range $field, $value := merge (pick $values "priorityClassName" "nodeSelector" "tolerations" "affinity" "topologySpreadConstraints") (dict "imagePullSecrets" $.Values.imagePullSecrets "securityContext" $.Values.podSecurityContext) }}
+{{- include "baton.podSecurityContext" $ }}
+{{- if $values.hostNetwork }}
+hostNetwork: true
+dnsPolicy: ClusterFirstWithHostNet
+{{- end }}
+{{- range $field, $value := merge (pick $values "priorityClassName" "nodeSelector" "tolerations" "affinity" "topologySpreadConstraints") (dict "imagePullSecrets" $.Values.imagePullSecrets) }}
 {{- if $value }}
 {{ dict $field $value | toYaml }}
 {{- end }}

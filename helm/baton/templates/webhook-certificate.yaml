@@ -19,6 +19,9 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
 spec:
   secretName: {{ $name }}-issued
+  # A self-signed issuer copies the subject as the issuer's name, and Java refuses an empty one.
+  subject:
+    organizations: [baton]
   dnsNames:
     - {{ $name }}.{{ .Release.Namespace }}.svc
   duration: {{ $certificate.lifetime }}

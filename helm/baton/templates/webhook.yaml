@@ -17,8 +17,14 @@ spec:
   strategy:
     type: RollingUpdate
     rollingUpdate:
+      {{- if .Values.webhook.hostNetwork }}
+      # A new pod may need the port that an old one holds on its node.
+      maxUnavailable: 1
+      maxSurge: 0
+      {{- else }}
       maxUnavailable: 0
       maxSurge: 1
+      {{- end }}
   selector:
     matchLabels:
       {{- include "baton.selector" $webhook | nindent 6 }}
@@ -81,8 +87,10 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
   {{- include "baton.metadata" $webhook | nindent 2 }}
-  {{- if $certificate.certManager.enabled }}
   annotations:
+    # Otherwise AKS keeps adding a namespaceSelector of its own.
+    admissions.enforcer/disabled: "true"
+  {{- if $certificate.certManager.enabled }}
     cert-manager.io/inject-ca-from: {{ .Release.Namespace }}/{{ $name }}
   {{- end }}
 webhooks:
@@ -109,11 +117,9 @@ webhooks:
       - name: spec-changes
         expression: oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec != oldObject.spec
     {{- with .Values.watchNamespaces }}
-    namespaceSelector:
-      matchExpressions:
-        - key: kubernetes.io/metadata.name
-          operator: In
-          values: {{ toJson . }}
+      # Platforms edit a namespaceSelector, and Helm would then refuse to upgrade it.
+      - name: watched-namespaces
+        expression: {{ printf "request.namespace in %s" (toJson .) | quote }}
     {{- end }}
     {{- with .Values.labelSelector }}
     objectSelector:
