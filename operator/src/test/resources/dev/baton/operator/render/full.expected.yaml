@@ -175,6 +175,9 @@ spec:
       annotations:
         example.com/note: "kept"
         kubectl.kubernetes.io/default-container: "flink-main-container"
+        flink.baton.dev/passwd: |
+          root:x:0:0::/root:/bin/bash
+          flink:x:9999:9999::/opt/flink:/bin/sh
       labels:
         app: "orders"
         app.kubernetes.io/component: "jobmanager"
@@ -272,6 +275,9 @@ spec:
           name: "baton-secrets"
         - mountPath: "/opt/baton/tls"
           name: "baton-tls"
+        - mountPath: "/etc/passwd"
+          name: "baton-passwd"
+          subPath: "passwd"
       - image: "example.com/shipper:1"
         name: "log-shipper"
       enableServiceLinks: false
@@ -316,6 +322,13 @@ spec:
       - name: "baton-tls"
         secret:
           secretName: "orders-f2050-3-tls"
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: "v1"
+              fieldPath: "metadata.annotations['flink.baton.dev/passwd']"
+            path: "passwd"
+        name: "baton-passwd"
   updateStrategy:
     type: "OnDelete"
 ---
@@ -345,6 +358,9 @@ spec:
       annotations:
         example.com/note: "kept"
         kubectl.kubernetes.io/default-container: "flink-main-container"
+        flink.baton.dev/passwd: |
+          root:x:0:0::/root:/bin/bash
+          flink:x:9999:9999::/opt/flink:/bin/sh
       labels:
         app: "orders"
         app.kubernetes.io/component: "taskmanager"
@@ -363,7 +379,7 @@ spec:
         - "/opt/baton/cluster/launch.sh"
         - "taskmanager"
         command:
-        - "/own-entrypoint.sh"
+        - "/start-$$(HOME).sh"
         env:
         - name: "REGION"
           value: "north"
@@ -420,6 +436,9 @@ spec:
           name: "baton-secrets"
         - mountPath: "/opt/baton/tls"
           name: "baton-tls"
+        - mountPath: "/etc/passwd"
+          name: "baton-passwd"
+          subPath: "passwd"
       - image: "example.com/shipper:1"
         name: "log-shipper"
       dnsPolicy: "ClusterFirstWithHostNet"
@@ -460,6 +479,13 @@ spec:
       - name: "baton-tls"
         secret:
           secretName: "orders-f2050-3-tls"
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: "v1"
+              fieldPath: "metadata.annotations['flink.baton.dev/passwd']"
+            path: "passwd"
+        name: "baton-passwd"
   updateStrategy:
     type: "OnDelete"
 ---
@@ -509,6 +535,9 @@ spec:
       annotations:
         example.com/note: "kept"
         kubectl.kubernetes.io/default-container: "flink-main-container"
+        flink.baton.dev/passwd: |
+          root:x:0:0::/root:/bin/bash
+          flink:x:9999:9999::/opt/flink:/bin/sh
       labels:
         app: "orders"
         app.kubernetes.io/component: "submitter"
@@ -582,6 +611,9 @@ spec:
           name: "baton-secrets"
         - mountPath: "/opt/baton/tls"
           name: "baton-tls"
+        - mountPath: "/etc/passwd"
+          name: "baton-passwd"
+          subPath: "passwd"
         - mountPath: "/opt/baton/attempt"
           name: "baton-attempt"
       - image: "example.com/shipper:1"
@@ -622,6 +654,13 @@ spec:
       - name: "baton-tls"
         secret:
           secretName: "orders-f2050-3-tls"
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: "v1"
+              fieldPath: "metadata.annotations['flink.baton.dev/passwd']"
+            path: "passwd"
+        name: "baton-passwd"
       - configMap:
           name: "orders-f2050-7-submitter"
         name: "baton-attempt"

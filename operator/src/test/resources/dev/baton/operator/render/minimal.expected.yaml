@@ -155,6 +155,9 @@ spec:
     metadata:
       annotations:
         kubectl.kubernetes.io/default-container: "flink-main-container"
+        flink.baton.dev/passwd: |
+          root:x:0:0::/root:/bin/bash
+          flink:x:9999:9999::/opt/flink:/bin/sh
       labels:
         app: "orders"
         app.kubernetes.io/component: "jobmanager"
@@ -220,6 +223,9 @@ spec:
           name: "baton-conf"
         - mountPath: "/opt/baton/tls"
           name: "baton-tls"
+        - mountPath: "/etc/passwd"
+          name: "baton-passwd"
+          subPath: "passwd"
       enableServiceLinks: false
       restartPolicy: "Always"
       securityContext:
@@ -237,6 +243,13 @@ spec:
       - name: "baton-tls"
         secret:
           secretName: "orders-f2050-3-tls"
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: "v1"
+              fieldPath: "metadata.annotations['flink.baton.dev/passwd']"
+            path: "passwd"
+        name: "baton-passwd"
   updateStrategy:
     type: "OnDelete"
 ---
@@ -265,6 +278,9 @@ spec:
     metadata:
       annotations:
         kubectl.kubernetes.io/default-container: "flink-main-container"
+        flink.baton.dev/passwd: |
+          root:x:0:0::/root:/bin/bash
+          flink:x:9999:9999::/opt/flink:/bin/sh
       labels:
         app: "orders"
         app.kubernetes.io/component: "taskmanager"
@@ -331,6 +347,9 @@ spec:
           name: "baton-conf"
         - mountPath: "/opt/baton/tls"
           name: "baton-tls"
+        - mountPath: "/etc/passwd"
+          name: "baton-passwd"
+          subPath: "passwd"
       enableServiceLinks: false
       restartPolicy: "Always"
       securityContext:
@@ -348,6 +367,13 @@ spec:
       - name: "baton-tls"
         secret:
           secretName: "orders-f2050-3-tls"
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: "v1"
+              fieldPath: "metadata.annotations['flink.baton.dev/passwd']"
+            path: "passwd"
+        name: "baton-passwd"
   updateStrategy:
     type: "OnDelete"
 ---
@@ -395,6 +421,9 @@ spec:
     metadata:
       annotations:
         kubectl.kubernetes.io/default-container: "flink-main-container"
+        flink.baton.dev/passwd: |
+          root:x:0:0::/root:/bin/bash
+          flink:x:9999:9999::/opt/flink:/bin/sh
       labels:
         app: "orders"
         app.kubernetes.io/component: "submitter"
@@ -450,6 +479,9 @@ spec:
           name: "baton-conf"
         - mountPath: "/opt/baton/tls"
           name: "baton-tls"
+        - mountPath: "/etc/passwd"
+          name: "baton-passwd"
+          subPath: "passwd"
         - mountPath: "/opt/baton/attempt"
           name: "baton-attempt"
       enableServiceLinks: false
@@ -469,6 +501,13 @@ spec:
       - name: "baton-tls"
         secret:
           secretName: "orders-f2050-3-tls"
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: "v1"
+              fieldPath: "metadata.annotations['flink.baton.dev/passwd']"
+            path: "passwd"
+        name: "baton-passwd"
       - configMap:
           name: "orders-f2050-7-submitter"
         name: "baton-attempt"
