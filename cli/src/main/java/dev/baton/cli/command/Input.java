@@ -1,9 +1,15 @@
 package dev.baton.cli.command;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.baton.api.config.Defaults;
 import dev.baton.cli.Refusal;
 import dev.baton.cli.convert.Peer;
 import dev.baton.cli.manifest.Document;
+import dev.baton.cli.manifest.Sources;
+import dev.baton.cli.manifest.YamlText;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,8 +24,13 @@ final class Input {
       names = {"-f", "--filename"},
       required = true,
       paramLabel = "FILE",
-      description = "A file, a directory, or - for the standard input. May be repeated.")
+      description = "A file, a directory, a URL, or - for the standard input. May be repeated.")
   List<String> files;
+
+  @Option(
+      names = {"-R", "--recursive"},
+      description = "Read the directories within a directory too.")
+  boolean recursive;
 
   @Option(
       names = "--defaults",
@@ -28,7 +39,7 @@ final class Input {
   @Nullable Path defaults;
 
   List<Document> documents() {
-    return Document.read(files);
+    return Sources.read(files, recursive);
   }
 
   /** A run that has checked nothing must not pass for a good one. */
@@ -49,9 +60,21 @@ final class Input {
   }
 
   Optional<Defaults> defaults() {
-    if (defaults != null && !Files.isReadable(defaults)) {
-      throw new Refusal("cannot read " + defaults);
+    return Optional.ofNullable(defaults).map(Input::readDefaults);
+  }
+
+  /** Helm reads its values as kubectl reads a manifest. */
+  private static Defaults readDefaults(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      JsonNode block =
+          YamlText.read(file.toString(), in).stream().findFirst().orElse(MissingNode.getInstance());
+      String account = block.path("serviceAccount").asText("");
+      return new Defaults(
+          block.path("flinkConfiguration").isEmpty() ? null : block.get("flinkConfiguration"),
+          block.path("podTemplate").isEmpty() ? null : block.get("podTemplate"),
+          account.isEmpty() ? null : account);
+    } catch (IOException e) {
+      throw new Refusal("cannot read " + file);
     }
-    return Optional.ofNullable(defaults).map(Defaults::read);
   }
 }

@@ -6,6 +6,7 @@ import dev.baton.cli.Terminal;
 import dev.baton.cli.manifest.Document;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What validation says of one resource in a file. */
 record Verdict(
@@ -16,7 +17,9 @@ record Verdict(
         document.title(),
         findings.errors().isEmpty(),
         findings.errors().stream().map(Finding::toString).toList(),
-        findings.warnings().stream().map(Finding::toString).toList());
+        Stream.concat(document.warnings().stream(), findings.warnings().stream())
+            .map(warning -> Terminal.printable(warning.toString()))
+            .toList());
   }
 
   void print(Terminal terminal, PrintWriter to) {

@@ -3,43 +3,31 @@ package dev.baton.cli.manifest;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.FlinkDeployment;
+import dev.baton.api.validation.Finding;
 import dev.baton.cli.Refusal;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
-/** One object in a user's file. */
-public record Document(String source, ObjectNode json) {
+/**
+ * One object in a user's file.
+ *
+ * @param warnings about its text, such as a repeated key
+ */
+public record Document(String source, ObjectNode json, List<Finding> warnings) {
   public static final String BATON = HasMetadata.getApiVersion(FlinkDeployment.class);
 
-  /** Reads files, directories, or {@code -} for the standard input */
-  public static List<Document> read(List<String> names) {
+  public Document(String source, ObjectNode json) {
+    this(source, json, List.of());
+  }
+
+  /** The objects of a stream. A list stands for its items. */
+  static List<Document> read(String source, InputStream in) {
     List<Document> documents = new ArrayList<>();
-    for (String name : names) {
-      try {
-        if (name.equals("-")) {
-          YamlText.read("the input", System.in).forEach(json -> add("the input", json, documents));
-          continue;
-        }
-        for (Path file : files(Path.of(name))) {
-          try (InputStream in = Files.newInputStream(file)) {
-            YamlText.read(file.toString(), in)
-                .forEach(json -> add(file.toString(), json, documents));
-          }
-        }
-      } catch (IOException e) {
-        throw new Refusal(
-            name
-                + (e instanceof NoSuchFileException ? " does not exist" : " cannot be read: " + e));
-      }
-    }
+    YamlText.parse(source, in)
+        .forEach(parsed -> add(source, parsed.json(), parsed.warnings(), documents));
     return documents;
   }
 
@@ -55,6 +43,11 @@ public record Document(String source, ObjectNode json) {
     return json.at("/metadata/name").asText("");
   }
 
+  /** Empty if it names none. */
+  public String namespace() {
+    return json.at("/metadata/namespace").asText("");
+  }
+
   /** As kubectl names it. */
   public String title() {
     return kind().toLowerCase(Locale.ROOT) + "/" + name();
@@ -64,29 +57,38 @@ public record Document(String source, ObjectNode json) {
     return apiVersion().startsWith(HasMetadata.getGroup(FlinkDeployment.class) + "/");
   }
 
-  private static List<Path> files(Path path) throws IOException {
-    if (!Files.isDirectory(path)) {
-      return List.of(path);
-    }
-    try (Stream<Path> listing = Files.list(path)) {
-      return listing
-          .filter(file -> file.toString().matches(".*\\.(yaml|yml|json)"))
-          .sorted()
-          .toList();
-    }
-  }
-
-  private static void add(String source, JsonNode json, List<Document> documents) {
+  private static void add(
+      String source, JsonNode json, List<Finding> warnings, List<Document> documents) {
     if (!(json instanceof ObjectNode object)
         || !json.path("kind").isTextual()
         || !json.path("apiVersion").isTextual()) {
       throw new Refusal(
           source + ": a document is not a Kubernetes object; each needs apiVersion and kind");
     }
-    if (json.path("kind").asText().endsWith("List") && json.path("items").isArray()) {
-      json.path("items").forEach(item -> add(source, item, documents));
-    } else {
-      documents.add(new Document(source, object));
+    JsonNode items = json.path("items");
+    if (!items.isArray() && !items.isNull()) {
+      documents.add(new Document(source, object, warnings));
+      return;
     }
+    for (int i = 0; i < items.size(); i++) {
+      // The API server's own lists name their items' type only once.
+      if (items.get(i) instanceof ObjectNode item && !item.has("kind") && !item.has("apiVersion")) {
+        item.put("apiVersion", json.path("apiVersion").asText())
+            .put("kind", json.path("kind").asText().replaceFirst("List$", ""));
+      }
+      add(source, items.get(i), ofItem(i, warnings), documents);
+    }
+  }
+
+  private static List<Finding> ofItem(int index, List<Finding> warnings) {
+    String prefix = "items[" + index + "].";
+    return warnings.stream()
+        .filter(each -> each.path().startsWith(prefix) || !each.path().startsWith("items["))
+        .map(
+            each ->
+                each.path().startsWith(prefix)
+                    ? new Finding(each.path().substring(prefix.length()), null, each.advice())
+                    : each)
+        .toList();
   }
 }

@@ -10,12 +10,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** What the API server checks against the CRD before the webhook sees a resource. */
 public final class Schema {
   private static final Set<String> KINDS =
       Set.of("FlinkDeployment", "FlinkSessionJob", "FlinkStateSnapshot");
+
+  private static final Map<String, Schema> LOADED = new ConcurrentHashMap<>();
 
   private final JsonNode spec;
 
@@ -26,11 +29,13 @@ public final class Schema {
   public static Optional<Schema> of(String kind) {
     return Optional.of(kind)
         .filter(KINDS::contains)
-        .map(
-            known ->
-                "/META-INF/fabric8/" + known.toLowerCase(Locale.ROOT) + "s.flink.baton.dev-v1.yml")
-        .map(crd -> YamlText.read(crd, FlinkDeployment.class.getResourceAsStream(crd)).get(0))
-        .map(crd -> new Schema(crd.at("/spec/versions/0/schema/openAPIV3Schema/properties/spec")));
+        .map(known -> LOADED.computeIfAbsent(known, Schema::load));
+  }
+
+  private static Schema load(String kind) {
+    String file = "/META-INF/fabric8/" + kind.toLowerCase(Locale.ROOT) + "s.flink.baton.dev-v1.yml";
+    JsonNode crd = YamlText.read(file, FlinkDeployment.class.getResourceAsStream(file)).get(0);
+    return new Schema(crd.at("/spec/versions/0/schema/openAPIV3Schema/properties/spec"));
   }
 
   /** Takes the fields that the CRD does not know out of a spec, and returns their paths. */

@@ -1,96 +1,99 @@
 package dev.baton.cli.manifest;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.DeserializationFeature;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.baton.api.validation.Finding;
 import dev.baton.cli.Refusal;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.math.BigDecimal;
-import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.constructor.AbstractConstruct;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.nodes.Node;
-import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.NodeId;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.representer.Representer;
 import org.yaml.snakeyaml.resolver.Resolver;
 
 /** YAML and JSON, read and written so that kubectl takes them to mean the same. */
 public final class YamlText {
-  // A version written as 1.20 must not become 1.2.
-  private static final ObjectMapper JSON =
-      JsonMapper.builder()
-          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-          .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
-          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
-          .build();
+  private static final ObjectMapper JSON = new ObjectMapper();
 
   private YamlText() {}
 
   /** The documents of a stream, without the empty ones. */
   public static List<JsonNode> read(String source, InputStream in) {
+    return parse(source, in).stream().map(Parsed::json).toList();
+  }
+
+  /** One of Flink's files, where kubectl's types do not apply: {@code off} is a word there. */
+  public static JsonNode readAsText(String source, String text) {
+    return new YamlDocument(source, 0, TextNode::valueOf).read(text).json();
+  }
+
+  /** As kubectl does, it cuts the stream at each line that begins with three dashes. */
+  static List<Parsed> parse(String source, InputStream in) {
+    List<String> lines =
+        List.of(decode(source, in).replaceFirst("\r?\n\\z", "").split("\r?\n", -1));
+    List<Parsed> documents = new ArrayList<>();
+    int start = 0;
+    for (int end = 0; end <= lines.size(); end++) {
+      if (end < lines.size() && !lines.get(end).startsWith("---")) {
+        continue;
+      }
+      if (end < lines.size() && !lines.get(end).matches("(?s)---\\s*(#.*)?")) {
+        throw new Refusal(
+            source + ", line " + (end + 1) + ": only a comment may follow --- on its line");
+      }
+      documents.addAll(part(source, lines.subList(start, end), start));
+      start = end + 1;
+    }
+    return documents;
+  }
+
+  private static String decode(String source, InputStream in) {
     try {
-      byte[] text = in.readAllBytes();
-      // YAML 1.1 has neither JSON's tabs nor all of its escapes.
-      return json(text).orElseGet(() -> yaml(source, new ByteArrayInputStream(text)));
+      byte[] bytes = in.readAllBytes();
+      // Either byte order mark of UTF-16 begins with a byte that UTF-8 never has.
+      boolean wide = bytes.length > 0 && Byte.toUnsignedInt(bytes[0]) >= 0xFE;
+      return new String(bytes, wide ? UTF_16 : UTF_8).replaceFirst("\\A\uFEFF", "");
     } catch (IOException e) {
       throw new Refusal(source + " cannot be read: " + e);
     }
   }
 
-  private static Optional<List<JsonNode>> json(byte[] text) {
-    try (var values = JSON.readerFor(JsonNode.class).<JsonNode>readValues(text)) {
-      return Optional.of(values.readAll());
-    } catch (IOException notJson) {
-      return Optional.empty();
-    }
+  private static List<Parsed> part(String source, List<String> lines, int linesBefore) {
+    // kubectl ends the last line too, which a block of text then ends with.
+    String text = String.join("\n", lines) + "\n";
+    return JsonStream.read(text, linesBefore)
+        .orElseGet(() -> List.of(new YamlDocument(source, linesBefore, Scalars::plain).read(text)))
+        .stream()
+        .filter(document -> !document.json().isNull())
+        .map(document -> withEncodingChecked(document, lines, linesBefore))
+        .toList();
   }
 
-  private static List<JsonNode> yaml(String source, InputStream in) {
-    LoaderOptions options = new LoaderOptions();
-    options.setAllowDuplicateKeys(false);
-    options.setCodePointLimit(64 << 20);
-    options.setNestingDepthLimit(200);
-    List<JsonNode> documents = new ArrayList<>();
-    try {
-      for (Object document :
-          new Yaml(
-                  new ExactNumbers(options),
-                  new Representer(new DumperOptions()),
-                  new DumperOptions(),
-                  options,
-                  new NoDates())
-              .loadAll(in)) {
-        if (document != null) {
-          documents.add(JSON.valueToTree(document));
-        }
+  private static Parsed withEncodingChecked(Parsed document, List<String> lines, int linesBefore) {
+    for (int i = 0; i < lines.size(); i++) {
+      if (lines.get(i).contains("\uFFFD")) {
+        Finding warning =
+            new Finding(
+                "line " + (linesBefore + i + 1),
+                null,
+                "is not UTF-8, so kubectl replaces some of its characters; save the file in that encoding");
+        return new Parsed(
+            document.json(),
+            Stream.concat(document.warnings().stream(), Stream.of(warning)).toList());
       }
-    } catch (MarkedYAMLException e) {
-      // The library's own message quotes the line, which may hold a password.
-      throw new Refusal(
-          source + ", line " + (e.getProblemMark().getLine() + 1) + ": " + e.getProblem());
-    } catch (YAMLException | IllegalArgumentException e) {
-      throw new Refusal(
-          source
-              + (e.getCause() instanceof CharacterCodingException
-                  ? ": is not UTF-8; save it in that encoding"
-                  : ": is not YAML that Kubernetes reads: " + e.getMessage()));
     }
-    return documents;
+    return document;
   }
 
   public static String write(JsonNode document) {
@@ -99,48 +102,21 @@ public final class YamlText {
     options.setSplitLines(false);
     options.setDereferenceAliases(true);
     options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
-    Resolver quoting = new Resolver();
-    // To kubectl these are not text either.
-    quoting.addImplicitResolver(Tag.BOOL, Pattern.compile("[yYnN]|0o[0-7]+"), "yYnN0");
     return new Yaml(
             new SafeConstructor(new LoaderOptions()),
             new Representer(options),
             options,
             new LoaderOptions(),
-            quoting)
+            new Quoting())
         .dump(JSON.convertValue(document, Object.class));
   }
 
-  /** Kubernetes reads neither dates nor numbers to the base of 60. */
-  private static final class NoDates extends Resolver {
+  /** Has text put in quotes if either YAML 1.1 or kubectl would take it for something else. */
+  private static final class Quoting extends Resolver {
     @Override
-    protected void addImplicitResolvers() {
-      addImplicitResolver(Tag.BOOL, BOOL, "yYnNtTfFoO");
-      addImplicitResolver(
-          Tag.INT,
-          Pattern.compile("[-+]?(0|0[0-7_]+|[1-9][0-9_]*|0x[0-9a-fA-F_]+)"),
-          "-+0123456789");
-      addImplicitResolver(
-          Tag.FLOAT,
-          Pattern.compile("[-+]?(\\.[0-9]+|[0-9]+(\\.[0-9]*)?)([eE][-+]?[0-9]{1,2})?"),
-          "-+0123456789.");
-      addImplicitResolver(Tag.MERGE, MERGE, "<");
-      addImplicitResolver(Tag.NULL, NULL, "~nN\0");
-      addImplicitResolver(Tag.NULL, EMPTY, null);
-    }
-  }
-
-  private static final class ExactNumbers extends SafeConstructor {
-    ExactNumbers(LoaderOptions options) {
-      super(options);
-      yamlConstructors.put(
-          Tag.FLOAT,
-          new AbstractConstruct() {
-            @Override
-            public Object construct(Node node) {
-              return new BigDecimal(((ScalarNode) node).getValue());
-            }
-          });
+    public Tag resolve(NodeId kind, String value, boolean implicit) {
+      Tag tag = super.resolve(kind, value, implicit);
+      return implicit && tag.equals(Tag.STR) && !Scalars.plain(value).isTextual() ? Tag.FLOAT : tag;
     }
   }
 }
