@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.baton.api.config.Durations;
-import dev.baton.api.spec.DepthLimitedJson;
 import dev.baton.cli.command.Complete;
 import dev.baton.cli.command.Convert;
 import dev.baton.cli.command.History;
@@ -19,15 +18,13 @@ import dev.baton.cli.command.Status;
 import dev.baton.cli.command.Suspend;
 import dev.baton.cli.command.Ui;
 import dev.baton.cli.command.Validate;
-import io.fabric8.kubernetes.client.Config;
+import dev.baton.cli.connect.Kubeconfig;
+import dev.baton.cli.manifest.Document;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -133,29 +130,7 @@ public final class Plugin {
   /** Connects on first use, so that the commands for files need no cluster. */
   public KubernetesClient client() {
     if (client == null) {
-      if (kubeconfig != null) {
-        if (!Files.isReadable(kubeconfig)) {
-          throw new Refusal("cannot read the kubeconfig " + kubeconfig);
-        }
-        System.setProperty(Config.KUBERNETES_KUBECONFIG_FILE, kubeconfig.toString());
-      }
-      Config config = Config.autoConfigure(context);
-      // The library would fall back to the current context, which may be another cluster.
-      if (context != null
-          && (config.getCurrentContext() == null
-              || !context.equals(config.getCurrentContext().getName()))) {
-        throw new Refusal(
-            "the kubeconfig has no context " + context + "; see kubectl config get-contexts");
-      }
-      config.setNamespace(
-          Objects.requireNonNullElse(
-              namespace, Objects.requireNonNullElse(config.getNamespace(), "default")));
-      config.setRequestRetryBackoffLimit(1);
-      client =
-          new KubernetesClientBuilder()
-              .withConfig(config)
-              .withKubernetesSerialization(DepthLimitedJson.serialization())
-              .build();
+      client = Kubeconfig.connect(kubeconfig, context, namespace);
     }
     return client;
   }
@@ -169,6 +144,11 @@ public final class Plugin {
     return own.isEmpty() ? client().getNamespace() : own;
   }
 
+  /** The manifest's namespace, or else the one that was asked for, or else empty. */
+  public String namespaceWithoutCluster(Document manifest) {
+    return manifest.namespace().isEmpty() && namespace != null ? namespace : manifest.namespace();
+  }
+
   public static String describe(KubernetesClientException failure) {
     if (failure.getStatus() != null && failure.getStatus().getMessage() != null) {
       return failure.getStatus().getMessage();
@@ -176,6 +156,9 @@ public final class Plugin {
     Throwable cause = failure;
     while (cause.getCause() != null) {
       cause = cause.getCause();
+    }
+    if (cause instanceof Refusal) {
+      return String.valueOf(cause.getMessage());
     }
     return "the API server did not answer (" + cause + "); check the kubeconfig and its context";
   }

@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** One run of the plugin in this JVM, with no cluster. */
+/** One run of the plugin in this JVM. */
 public record Invocation(int exitCode, String out, String err) {
   public static Invocation of(String... args) {
     StringWriter out = new StringWriter();
@@ -30,6 +30,10 @@ public record Invocation(int exitCode, String out, String err) {
     return of(
         Stream.concat(Stream.of(command, "-f", file.toString()), Stream.of(more))
             .toArray(String[]::new));
+  }
+
+  public static JsonNode yaml(String text) {
+    return new Invocation(0, text, "").documents().get(0);
   }
 
   public List<JsonNode> documents() {
