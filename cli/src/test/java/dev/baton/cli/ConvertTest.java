@@ -1,5 +1,6 @@
 package dev.baton.cli;
 
+import static dev.baton.cli.Invocation.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -49,6 +50,7 @@ class ConvertTest {
                 """
         kubernetes.operator.job.restart.failed: "true"
         state.checkpoints.dir: s3://b/new
+        execution.checkpointing.interval: 5 min
         kubernetes.operator.savepoint.dispose-on-delete: "false"
         kubernetes.operator.jm-deployment.shutdown-ttl: 1 d
         """));
@@ -200,9 +202,5 @@ class ConvertTest {
 
     assertThat(result.exitCode()).isEqualTo(1);
     assertThat(result.err()).contains("error: spec.image");
-  }
-
-  private static JsonNode yaml(String text) {
-    return new Invocation(0, text, "").documents().get(0);
   }
 }

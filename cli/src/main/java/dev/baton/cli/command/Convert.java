@@ -5,16 +5,19 @@ import dev.baton.api.config.Defaults;
 import dev.baton.cli.Plugin;
 import dev.baton.cli.Refusal;
 import dev.baton.cli.Terminal;
+import dev.baton.cli.convert.ApacheConfigMap;
 import dev.baton.cli.convert.Conversion;
+import dev.baton.cli.convert.OldDefaults;
 import dev.baton.cli.convert.Peer;
+import dev.baton.cli.convert.Selectors;
 import dev.baton.cli.manifest.Check;
 import dev.baton.cli.manifest.Document;
 import dev.baton.cli.manifest.YamlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,6 +33,7 @@ public final class Convert implements Callable<Integer> {
   @ParentCommand Plugin plugin;
   @Mixin Input input;
   @Mixin Output output;
+  @Mixin ApacheConfig apacheConfig;
 
   @Option(
       names = "--flink-version",
@@ -41,41 +45,38 @@ public final class Convert implements Callable<Integer> {
   public Integer call() {
     Terminal terminal = plugin.terminal();
     List<Document> documents = input.documents();
-    if (documents.stream().noneMatch(document -> Peer.of(document).isPresent())) {
+    if (documents.stream().noneMatch(Convert::isConverted)) {
       throw new Refusal(
-          "no Apache FlinkDeployment or FlinkSessionJob, Spotify FlinkCluster or Lyft FlinkApplication is in "
+          "no Apache FlinkDeployment, FlinkSessionJob, FlinkBlueGreenDeployment or FlinkStateSnapshot, Spotify FlinkCluster or Lyft FlinkApplication is in "
               + String.join(", ", input.files));
     }
+    Optional<ApacheConfigMap> apaches =
+        apacheConfig.read().or(() -> ApacheConfigMap.among(documents));
+    Defaults defaults = input.defaults().orElse(Defaults.NONE);
+    List<Selectors> jobs =
+        documents.stream()
+            .flatMap(old -> Peer.of(old).map(peer -> new Selectors(peer, old)).stream())
+            .toList();
     List<ObjectNode> results = new ArrayList<>();
     List<String> texts = new ArrayList<>();
     boolean valid = true;
     for (Document document : documents) {
-      Conversion conversion =
-          Peer.of(document).map(peer -> Conversion.of(peer, document, flinkVersion)).orElse(null);
-      if (conversion != null) {
-        Verdict verdict =
-            Verdict.of(
-                conversion.result(),
-                Check.of(conversion.result(), null, input.defaults().orElse(Defaults.NONE)));
+      Document result = document;
+      // What must be done stays with the file.
+      StringBuilder comments = new StringBuilder();
+      if (isConverted(document)) {
+        Conversion conversion = convert(document, apaches);
+        result = conversion.result();
+        Verdict verdict = Verdict.of(result, Check.of(result, null, defaults));
         conversion.report(terminal.err());
         verdict.print(terminal, terminal.err());
         valid &= verdict.valid();
-      } else if (document.apiVersion().startsWith("flink.apache.org/")) {
-        terminal
-            .err()
-            .println(
-                document.title()
-                    + "\n  It is left as it is: only deployments and session jobs are converted.");
+        conversion.toDo().forEach(action -> comments.append("# TO DO: " + action + "\n"));
+      } else {
+        passThrough(document, jobs);
       }
-      results.add(conversion == null ? document.json() : conversion.result().json());
-      // What must be done stays with the file.
-      String comments =
-          conversion == null
-              ? ""
-              : conversion.required().stream()
-                  .map(action -> "# TO DO: " + action + "\n")
-                  .collect(Collectors.joining());
-      texts.add(comments + YamlText.write(results.get(results.size() - 1)));
+      results.add(result.json());
+      texts.add(comments + YamlText.write(result.json()));
     }
     if (output.format == Output.Format.JSON) {
       output.print(
@@ -88,5 +89,50 @@ public final class Convert implements Callable<Integer> {
       terminal.out().println(String.join("---\n", texts).replaceFirst("\\n\\z", ""));
     }
     return valid ? 0 : 1;
+  }
+
+  private static boolean isConverted(Document document) {
+    return Peer.of(document).isPresent() || Conversion.isSnapshot(document);
+  }
+
+  private Conversion convert(Document old, Optional<ApacheConfigMap> apaches) {
+    Peer peer = Peer.of(old).orElse(null);
+    if (peer == null) {
+      return Conversion.ofSnapshot(old);
+    }
+    OldDefaults defaults =
+        switch (peer) {
+          case SPOTIFY -> OldDefaults.unknown(List.of());
+          case LYFT ->
+              OldDefaults.unknown(
+                  List.of(
+                      "The options in the image's own configuration file are not carried, and Baton does not read it. Add those that the job needs, such as a state backend, to spec.flinkConfiguration."));
+          case APACHE, APACHE_SESSION_JOB, APACHE_BLUE_GREEN ->
+              apaches
+                  .map(map -> map.defaultsFor(peer, old, plugin.namespaceWithoutCluster(old)))
+                  .orElse(
+                      OldDefaults.unknown(
+                          List.of(
+                              "The Apache operator's defaultConfiguration is not carried, and may hold the state backend or the state directories. To carry it, "
+                                  + ApacheConfigMap.ADVICE
+                                  + ".")));
+        };
+    return Conversion.of(peer, old, flinkVersion, defaults);
+  }
+
+  /** Mends what in it points at a converted job, and says what is left to do. */
+  private void passThrough(Document other, List<Selectors> jobs) {
+    List<String> notes = new ArrayList<>();
+    jobs.forEach(job -> notes.addAll(job.mend(other)));
+    other.warnings().forEach(warning -> notes.add("warning: " + warning));
+    if (other.apiVersion().startsWith("flink.apache.org/")) {
+      notes.add("It is left as it is: Baton has no such kind.");
+    }
+    if (!notes.isEmpty()) {
+      plugin
+          .terminal()
+          .err()
+          .println(Terminal.printable(other.title() + "\n  " + String.join("\n  ", notes)));
+    }
   }
 }

@@ -18,6 +18,7 @@ import picocli.CommandLine.ParentCommand;
 public final class Migrate implements Runnable {
   @ParentCommand Plugin plugin;
   @Mixin Timeout timeout;
+  @Mixin ApacheConfig apacheConfig;
 
   @Parameters(
       index = "0",
@@ -28,7 +29,8 @@ public final class Migrate implements Runnable {
   @Option(
       names = "--from",
       paramLabel = "KIND",
-      description = "apache, apache_session_job, spotify or lyft, if several have that name.")
+      description =
+          "apache, apache_session_job, apache_blue_green, spotify or lyft, if several have that name.")
   @Nullable Peer from;
 
   @Option(
@@ -59,6 +61,14 @@ public final class Migrate implements Runnable {
     Move.run(
         plugin.client(),
         plugin.terminal(),
-        new Move.Request(name, from, dryRun, deleteOld, flinkVersion, session, timeout.limit));
+        new Move.Request(
+            name,
+            from,
+            dryRun,
+            deleteOld,
+            flinkVersion,
+            session,
+            apacheConfig.read().orElse(null),
+            timeout.limit));
   }
 }

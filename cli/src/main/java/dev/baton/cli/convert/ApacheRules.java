@@ -1,8 +1,14 @@
 package dev.baton.cli.convert;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.OptionKeys;
-import dev.baton.cli.manifest.Schema;
-import java.util.Map;
+import dev.baton.api.config.OptionMaps;
+import dev.baton.api.config.PodOptions;
+import dev.baton.api.config.PodTemplates;
+import java.util.List;
 
 /** Baton's spec is a superset of the Apache operator's, so only the defaults need care. */
 final class ApacheRules {
@@ -19,16 +25,13 @@ final class ApacheRules {
     if (draft.peek("/mode").asText().equals("native")) {
       draft.take("/mode");
     }
-    draft
-        .peek("")
-        .propertyStream()
-        .map(Map.Entry::getKey)
-        .toList()
-        .forEach(field -> draft.carry("/" + field, "/" + field));
-    Schema.of(kind)
-        .orElseThrow()
-        .prune(draft.spec())
-        .forEach(field -> draft.note(field + " is not carried: Baton has no such field."));
+    if (draft.peek("/mode").asText().equals("standalone")) {
+      // In this mode the program's arguments were those of the JobManager's container.
+      Variables variables = jobManagersVariables(draft);
+      List.of("/job/entryClass", "/job/initialSavepointPath", "/job/args")
+          .forEach(field -> variables.expand(draft, field));
+    }
+    draft.carryTheRest(kind);
 
     if (!draft.spec().has("job")) {
       draft.keepDefault(OptionKeys.BLOCK_ON_SESSION_JOBS, "true");
@@ -40,6 +43,9 @@ final class ApacheRules {
           "keeps its state",
           "spec.job.upgradeMode to stateless");
     }
+    if (draft.spec().at("/job/upgradeMode").asText().equals("last-state")) {
+      keepCheckpointInterval(draft, kind);
+    }
     if (draft.option(OptionKeys.RESTART_FAILED).isEmpty()) {
       StateModes.dropDefaultOfNoRestart(draft);
     }
@@ -48,5 +54,36 @@ final class ApacheRules {
     if (kind.equals("FlinkDeployment")) {
       draft.keepDefault(OptionKeys.SHUTDOWN_TTL, "1 d");
     }
+  }
+
+  /** Written into a session job, it would override the interval of its session. */
+  private static void keepCheckpointInterval(Draft draft, String kind) {
+    if (kind.equals("FlinkDeployment")) {
+      draft.keepDefault(OptionKeys.CHECKPOINT_INTERVAL, "5 min");
+    } else if (draft.option(OptionKeys.CHECKPOINT_INTERVAL).isEmpty()) {
+      draft.note(
+          "Unless its session sets "
+              + OptionKeys.CHECKPOINT_INTERVAL
+              + ", set that to 5 min, as it was by default under last-state.");
+    }
+  }
+
+  private static Variables jobManagersVariables(Draft draft) {
+    ArrayNode env = JsonNodeFactory.instance.arrayNode();
+    ArrayNode envFrom = env.arrayNode();
+    for (String template : List.of("/podTemplate", "/jobManager/podTemplate")) {
+      for (JsonNode container : draft.peek(template + "/spec/containers")) {
+        if (container.path("name").asText().equals(PodTemplates.MAIN_CONTAINER)) {
+          container.path("env").forEach(env::add);
+          container.path("envFrom").forEach(envFrom::add);
+        }
+      }
+    }
+    FlinkOptions options = FlinkOptions.of(draft.spec().get("flinkConfiguration"));
+    OptionMaps.under(options, "containerized.master.env.")
+        .forEach((name, value) -> env.addObject().put("name", name).put("value", value));
+    OptionMaps.listOfMaps(options, PodOptions.SECRET_VARIABLES)
+        .forEach(secret -> env.addObject().put("name", secret.get("env")).putObject("valueFrom"));
+    return new Variables(env, envFrom);
   }
 }

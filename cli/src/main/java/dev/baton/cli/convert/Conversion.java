@@ -3,6 +3,7 @@ package dev.baton.cli.convert;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.FlinkVersion;
+import dev.baton.cli.Refusal;
 import dev.baton.cli.Terminal;
 import dev.baton.cli.manifest.Document;
 import java.io.PrintWriter;
@@ -16,13 +17,83 @@ import org.jspecify.annotations.Nullable;
  *
  * @param notes what could not be carried, and what was written out to keep its meaning
  * @param required what the user must see to before it can run
+ * @param secret one that the result refers to, and that the user has yet to make
  */
-public record Conversion(Document result, List<String> notes, List<String> required) {
+public record Conversion(
+    Document result, List<String> notes, List<String> required, @Nullable NewSecret secret) {
   public static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
+  /** For the secret options among the old operator's defaults, whose values are never written. */
+  public record NewSecret(String name, List<String> keys) {
+    public String action() {
+      return "Create the Secret "
+          + name
+          + " with the keys "
+          + String.join(", ", keys)
+          + ". The job had these options from outside its manifest, and their values may be secret.";
+    }
+  }
+
   /** Converts a resource. A version of Flink, if given, takes the place of its own. */
-  public static Conversion of(Peer peer, Document old, @Nullable String flinkVersion) {
-    Draft draft = new Draft(old.json().path("spec"));
+  public static Conversion of(
+      Peer peer, Document old, @Nullable String flinkVersion, OldDefaults defaults) {
+    boolean blueGreen = peer == Peer.APACHE_BLUE_GREEN;
+    if (blueGreen && !peer.spec(old.json()).isObject()) {
+      throw new Refusal(old.title() + ": spec.template.spec is required");
+    }
+    Draft draft = new Draft(peer.spec(old.json()), blueGreen ? "spec.template.spec" : "spec");
+    ObjectNode metadata = metadata(old);
+    if (blueGreen) {
+      BlueGreenRules.apply(draft, old.json().path("spec"), old.name());
+    }
+    defaults.fillIn(draft, peer.options(), old.name(), peer != Peer.APACHE_SESSION_JOB);
+    String version = draft.take("/flinkVersion").asText("");
+    switch (peer) {
+      case APACHE, APACHE_SESSION_JOB, APACHE_BLUE_GREEN ->
+          ApacheRules.apply(draft, peer.batonsKind());
+      case SPOTIFY -> SpotifyRules.apply(draft, old.name());
+      case LYFT -> LyftRules.apply(draft, metadata);
+    }
+    if (peer != Peer.APACHE_SESSION_JOB) {
+      version(draft, flinkVersion == null ? version : flinkVersion);
+    }
+    new Selectors(peer, old)
+        .mend(assemble(old, peer.batonsKind(), metadata, draft))
+        .forEach(draft::note);
+    return finish(old, peer.batonsKind(), metadata, draft);
+  }
+
+  public static boolean isSnapshot(Document document) {
+    return document.apiVersion().startsWith(Peer.APACHE.type().getGroup() + "/")
+        && document.kind().equals("FlinkStateSnapshot");
+  }
+
+  public static Conversion ofSnapshot(Document old) {
+    Draft draft = new Draft(old.json().path("spec"), "spec");
+    ObjectNode metadata = metadata(old);
+    SnapshotRules.apply(draft, old.json().path("status"), metadata);
+    return finish(old, old.kind(), metadata, draft);
+  }
+
+  public Conversion withNotes(List<String> more) {
+    return new Conversion(
+        result, Stream.concat(notes.stream(), more.stream()).toList(), required, secret);
+  }
+
+  /** All that the user must do, each on one line. */
+  public List<String> toDo() {
+    return Stream.concat(required.stream(), Stream.ofNullable(secret).map(NewSecret::action))
+        .map(action -> Terminal.printable(action).replaceAll("\\R", " "))
+        .toList();
+  }
+
+  public void report(PrintWriter to) {
+    to.println(result.title());
+    toDo().forEach(action -> to.println("  TO DO: " + action));
+    notes.forEach(note -> to.println("  " + Terminal.printable(note)));
+  }
+
+  private static ObjectNode metadata(Document old) {
     ObjectNode metadata =
         old.json().path("metadata") instanceof ObjectNode given
             ? given.deepCopy().retain("name", "namespace", "labels", "annotations")
@@ -30,32 +101,28 @@ public record Conversion(Document result, List<String> notes, List<String> requi
     if (metadata.path("annotations") instanceof ObjectNode annotations) {
       annotations.remove(List.of(LAST_APPLIED, SpotifyRules.CONTROL));
     }
-    metadata.removeIf(value -> value.isNull() || (value.isObject() && value.isEmpty()));
-    String kind = peer == Peer.APACHE_SESSION_JOB ? "FlinkSessionJob" : "FlinkDeployment";
-    String version = draft.take("/flinkVersion").asText("");
-    switch (peer) {
-      case APACHE, APACHE_SESSION_JOB -> ApacheRules.apply(draft, kind);
-      case SPOTIFY -> SpotifyRules.apply(draft, old.name());
-      case LYFT -> LyftRules.apply(draft, metadata);
-    }
-    if (peer != Peer.APACHE_SESSION_JOB) {
-      version(draft, flinkVersion == null ? version : flinkVersion);
-    }
+    return withoutEmptyFields(metadata);
+  }
+
+  private static ObjectNode withoutEmptyFields(ObjectNode metadata) {
+    return metadata.removeIf(value -> value.isNull() || (value.isObject() && value.isEmpty()));
+  }
+
+  private static Conversion finish(Document old, String kind, ObjectNode metadata, Draft draft) {
+    return new Conversion(
+        assemble(old, kind, metadata, draft), draft.notes(), draft.required(), draft.newSecret());
+  }
+
+  private static Document assemble(Document old, String kind, ObjectNode metadata, Draft draft) {
     ObjectNode result =
         JsonNodeFactory.instance.objectNode().put("apiVersion", Document.BATON).put("kind", kind);
-    result.set("metadata", metadata);
+    result.set("metadata", withoutEmptyFields(metadata));
     ObjectNode spec = result.putObject("spec");
     Stream.of("deploymentName", "image", "imagePullPolicy", "flinkVersion", "serviceAccount")
         .filter(draft.spec()::has)
         .forEach(first -> spec.set(first, draft.spec().get(first)));
     spec.setAll(draft.spec());
-    return new Conversion(new Document(old.source(), result), draft.notes(), draft.required());
-  }
-
-  public void report(PrintWriter to) {
-    to.println(result.title());
-    required.forEach(action -> to.println("  TO DO: " + action));
-    notes.forEach(note -> to.println("  " + Terminal.printable(note)));
+    return new Document(old.source(), result, old.warnings());
   }
 
   private static void version(Draft draft, String given) {
@@ -80,6 +147,8 @@ public record Conversion(Document result, List<String> notes, List<String> requi
   }
 
   private static Optional<FlinkVersion> parse(String text) {
-    return FlinkVersion.parse(text.replaceFirst("^v?(\\d+)[._](\\d+).*", "v$1_$2"));
+    return FlinkVersion.parse(
+        // Without quotes, 2.0 reads as 2.
+        (text.equals("2") ? "2.0" : text).replaceFirst("^v?(\\d+)[._](\\d+).*", "v$1_$2"));
   }
 }

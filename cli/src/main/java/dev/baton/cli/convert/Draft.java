@@ -8,14 +8,19 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.baton.api.config.FlinkOptions;
+import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.OptionTree;
 import dev.baton.api.config.PodTemplates;
 import dev.baton.api.validation.Validator;
 import dev.baton.cli.Refusal;
+import dev.baton.cli.manifest.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One resource on its way to Baton. A field is taken out of the source as it is carried over, so
@@ -27,7 +32,14 @@ final class Draft {
   private final List<String> notes = new ArrayList<>();
   private final List<String> required = new ArrayList<>();
 
-  Draft(JsonNode spec) {
+  private final String root;
+  private Conversion.@Nullable NewSecret newSecret;
+
+  /**
+   * @param root the path of the spec in the old resource
+   */
+  Draft(JsonNode spec, String root) {
+    this.root = root;
     source =
         spec instanceof ObjectNode given ? given.deepCopy() : JsonNodeFactory.instance.objectNode();
   }
@@ -52,6 +64,70 @@ final class Draft {
       parent.remove(pointer.last().getMatchingProperty());
     }
     return value;
+  }
+
+  /** Changes a field of the source that is there, before it is carried. */
+  void replace(String from, String text) {
+    JsonPointer pointer = JsonPointer.compile(from);
+    source.withObject(pointer.head()).put(pointer.last().getMatchingProperty(), text);
+  }
+
+  /** Adds to a map of the source, unless the user has written something else in its place. */
+  void addToSource(String map, String key, String value) {
+    if (peek(map).isMissingNode() || peek(map).isObject()) {
+      source.withObject(map).put(key, value);
+    }
+  }
+
+  /** Carries every field that is left, as far as Baton's kind has it too. */
+  void carryTheRest(String kind) {
+    source
+        .propertyStream()
+        .map(Map.Entry::getKey)
+        .toList()
+        .forEach(field -> spec.set(field, source.remove(field)));
+    spec.removeNulls();
+    Schema.of(kind)
+        .orElseThrow()
+        .prune(spec)
+        .forEach(
+            field ->
+                note(
+                    root
+                        + field.substring("spec".length())
+                        + " is not carried: Baton has no such field."));
+  }
+
+  void takeFromSecret(String option, String secret, String key) {
+    spec.withArray("/flinkConfigurationFrom")
+        .addObject()
+        .put("option", option)
+        .putObject("secretKeyRef")
+        .put("name", secret)
+        .put("key", key);
+  }
+
+  /** From a Secret that the user is asked to make. */
+  void takeFromNewSecret(String option, String secret) {
+    String key = option.replaceAll("[^-._a-zA-Z0-9]", "_");
+    takeFromSecret(option, secret, key);
+    List<String> before = newSecret == null ? List.of() : newSecret.keys();
+    newSecret =
+        new Conversion.NewSecret(secret, Stream.concat(before.stream(), Stream.of(key)).toList());
+  }
+
+  Conversion.@Nullable NewSecret newSecret() {
+    return newSecret;
+  }
+
+  /** The Spotify and Lyft operators leave a container's command to its image. */
+  void noteEntryPoint() {
+    if (option(OptionKeys.ENTRYPOINT).isEmpty()) {
+      note(
+          "The old operator ran the image's own entry point. Baton runs /docker-entrypoint.sh, as Flink's images have it. If yours has another, name it in the option "
+              + OptionKeys.ENTRYPOINT
+              + "; it must end by running its arguments.");
+    }
   }
 
   /** Takes a whole number, and refuses what would read as another. */
@@ -166,12 +242,12 @@ final class Draft {
 
   List<String> notes() {
     List<String> all = new ArrayList<>(notes);
-    left("spec", source, all);
+    left(root, source, all);
     return all;
   }
 
-  static String path(String pointer) {
-    return "spec" + pointer.replace('/', '.');
+  String path(String pointer) {
+    return root + pointer.replace('/', '.');
   }
 
   private static void left(String path, JsonNode value, List<String> notes) {

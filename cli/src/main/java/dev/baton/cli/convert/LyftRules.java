@@ -2,6 +2,7 @@ package dev.baton.cli.convert;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.Role;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A FlinkApplication of the Lyft operator. */
 final class LyftRules {
@@ -29,6 +31,8 @@ final class LyftRules {
               "{\"requests\": {\"cpu\": 4, \"memory\": \"3072Mi\"}, \"limits\": {\"cpu\": 4, \"memory\": \"3072Mi\"}}",
           Role.TASK_MANAGER,
               "{\"requests\": {\"cpu\": 2, \"memory\": \"1024Mi\"}, \"limits\": {\"cpu\": 2, \"memory\": \"1024Mi\"}}");
+
+  private static final String ROLE_LABEL = "flink-deployment-type";
 
   private LyftRules() {}
 
@@ -58,6 +62,15 @@ final class LyftRules {
                 "/metricsQueryPort",
                 "metrics.internal.query-service.port"))
         .forEach(draft::carryOption);
+    LyftOptions.expand(
+        draft,
+        Stream.of(Role.values())
+            .map(
+                role ->
+                    new Variables(
+                        variables(draft, role, name),
+                        draft.peek("/" + role.field() + "Config/envConfig/envFrom")))
+            .toList());
     state(draft);
     draft.carry("/jobManagerConfig/replicas", "/jobManager/replicas");
     List.of("labels", "annotations")
@@ -73,6 +86,14 @@ final class LyftRules {
     for (Role role : Role.values()) {
       process(draft, role, name);
     }
+    draft.set("/podTemplate/metadata/labels/flink-app", name);
+    // It would otherwise have the JobManager's.
+    draft.set("/submitter/podTemplate/metadata/labels/" + ROLE_LABEL, "submitter");
+    draft.note(
+        "The pods keep the labels flink-app and "
+            + ROLE_LABEL
+            + ". They lose pod-deployment-selector, and the variables FLINK_PROPERTIES and OPERATOR_FLINK_CONFIG.");
+    draft.noteEntryPoint();
   }
 
   private static void program(Draft draft) {
@@ -114,7 +135,10 @@ final class LyftRules {
       StateModes.keepState(draft, "savepoint");
       draft.set("/job/maxStateAge", draft.number("/maxCheckpointRestoreAgeSeconds", 3600) + " s");
     }
-    if (draft.take("/deleteMode").asText("Savepoint").equals("Savepoint")) {
+    String deleteMode = draft.take("/deleteMode").asText("Savepoint");
+    if (deleteMode.equals("None")) {
+      draft.note("spec.deleteMode is not carried: deleting the resource cancels the job.");
+    } else if (deleteMode.equals("Savepoint")) {
       if (draft.option(OptionKeys.SAVEPOINT_DIRECTORY).isPresent()) {
         draft.options().put(OptionKeys.SAVEPOINT_ON_DELETION, "true");
       } else {
@@ -145,8 +169,20 @@ final class LyftRules {
     List.of("nodeSelector", "tolerations", "affinity")
         .forEach(field -> draft.carry(from + "/" + field, template + "/spec/" + field));
 
+    draft.set(template + "/metadata/labels/" + ROLE_LABEL, role.field().toLowerCase(Locale.ROOT));
     ObjectNode main = draft.mainContainer(template);
-    ArrayNode variables = main.putArray("env");
+    main.set("env", variables(draft, role, name));
+    draft.take(from + "/envConfig/env");
+    if (draft.take(from + "/envConfig/envFrom") instanceof ArrayNode sources) {
+      main.set("envFrom", sources);
+    }
+  }
+
+  /** Those that the old operator set, and then the role's own. */
+  private static ArrayNode variables(Draft draft, Role role, String name) {
+    ArrayNode variables = JsonNodeFactory.instance.arrayNode();
+    variables.addObject().put("name", "AWS_METADATA_SERVICE_TIMEOUT").put("value", "5");
+    variables.addObject().put("name", "AWS_METADATA_SERVICE_NUM_ATTEMPTS").put("value", "20");
     variables.addObject().put("name", "APP_NAME").put("value", name);
     variables
         .addObject()
@@ -162,12 +198,10 @@ final class LyftRules {
         .put("name", "HOST_IP")
         .withObject("/valueFrom/fieldRef")
         .put("fieldPath", "status.podIP");
-    for (JsonNode own : draft.take(from + "/envConfig/env")) {
+    for (JsonNode own : draft.peek("/" + role.field() + "Config/envConfig/env")) {
       variables.removeIf(given -> given.path("name").equals(own.path("name")));
       variables.add(own);
     }
-    if (draft.take(from + "/envConfig/envFrom") instanceof ArrayNode sources) {
-      main.set("envFrom", sources);
-    }
+    return variables;
   }
 }

@@ -1,5 +1,6 @@
 package dev.baton.cli.convert;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.baton.cli.manifest.Document;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.util.Locale;
@@ -10,6 +11,7 @@ import java.util.stream.Stream;
 public enum Peer {
   APACHE("flink.apache.org", "FlinkDeployment"),
   APACHE_SESSION_JOB("flink.apache.org", "FlinkSessionJob"),
+  APACHE_BLUE_GREEN("flink.apache.org", "FlinkBlueGreenDeployment"),
   SPOTIFY("flinkoperator.k8s.io", "FlinkCluster"),
   LYFT("flink.k8s.io", "FlinkApplication");
 
@@ -28,6 +30,26 @@ public enum Peer {
                 document.apiVersion().startsWith(peer.group + "/")
                     && document.kind().equals(peer.kind))
         .findFirst();
+  }
+
+  public boolean isApaches() {
+    return group.equals(APACHE.group);
+  }
+
+  public String batonsKind() {
+    return this == APACHE_SESSION_JOB ? "FlinkSessionJob" : "FlinkDeployment";
+  }
+
+  /** The part of a resource that describes its job and its cluster. */
+  public JsonNode spec(JsonNode resource) {
+    return resource.at(this == APACHE_BLUE_GREEN ? "/spec/template/spec" : "/spec");
+  }
+
+  /** The JSON pointer to Flink's options in that part. */
+  public String options() {
+    return isApaches()
+        ? "/flinkConfiguration"
+        : this == SPOTIFY ? "/flinkProperties" : "/flinkConfig";
   }
 
   public ResourceDefinitionContext type() {

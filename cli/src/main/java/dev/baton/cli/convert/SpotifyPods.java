@@ -14,23 +14,41 @@ import java.util.stream.Stream;
 final class SpotifyPods {
   private SpotifyPods() {}
 
-  static void apply(Draft draft) {
+  /** The environment of the container that ran the program. It takes nothing from the source. */
+  static Variables programsVariables(Draft draft) {
+    Draft copy = new Draft(draft.peek(""), "spec");
+    ObjectNode container = JsonNodeFactory.instance.objectNode();
+    container
+        .withArrayProperty("env")
+        .addObject()
+        .put("name", "FLINK_JM_ADDR")
+        .putObject("valueFrom");
+    append(container, "env", copy.take("/envVars"));
+    hadoop(copy, container);
+    gcp(copy, container);
+    return new Variables(container.path("env"), copy.take("/envFrom"));
+  }
+
+  static void apply(Draft draft, String name) {
     ObjectNode shared = JsonNodeFactory.instance.objectNode();
-    JsonNode variables = draft.take("/envVars");
-    append(shared, "env", variables);
+    append(shared, "env", draft.take("/envVars"));
     append(shared, "envFrom", draft.take("/envFrom"));
     hadoop(draft, shared);
     gcp(draft, shared);
+    draft.set("/podTemplate/metadata/labels/cluster", name);
+    draft.note(
+        "The pods keep the labels cluster and component, but app=flink becomes app="
+            + name
+            + ". Change any Service, monitor or policy that selects it.");
     draft.carry("/image/pullSecrets", "/podTemplate/spec/imagePullSecrets");
     draft.carry("/batchScheduler/priorityClassName", "/podTemplate/spec/priorityClassName");
     // The lists go to each role whole, since two templates' lists would merge by position.
-    pod(draft, "/jobManager", "/jobManager/podTemplate", shared, variables);
-    pod(draft, "/taskManager", "/taskManager/podTemplate", shared, variables);
-    pod(draft, "/job", "/submitter/podTemplate", JsonNodeFactory.instance.objectNode(), variables);
+    pod(draft, "/jobManager", "/jobManager/podTemplate", shared);
+    pod(draft, "/taskManager", "/taskManager/podTemplate", shared);
+    pod(draft, "/job", "/submitter/podTemplate", shared);
   }
 
-  private static void pod(
-      Draft draft, String from, String to, ObjectNode shared, JsonNode variables) {
+  private static void pod(Draft draft, String from, String to, ObjectNode shared) {
     draft.carry(from + "/podLabels", to + "/metadata/labels");
     draft.carry(from + "/podAnnotations", to + "/metadata/annotations");
     for (String field :
@@ -43,12 +61,18 @@ final class SpotifyPods {
             "initContainers")) {
       draft.carry(from + "/" + field, to + "/spec/" + field);
     }
+    boolean submitter = from.equals("/job");
     for (JsonNode container : draft.spec().at(to + "/spec/initContainers")) {
       if (container instanceof ObjectNode init) {
-        append(init, "env", variables);
+        addMissing(init, "env", "name", shared.path("env"));
+        if (submitter) {
+          addMissing(init, "volumeMounts", "mountPath", draft.peek("/job/volumeMounts"));
+        }
+        addMissing(init, "volumeMounts", "mountPath", shared.path("volumeMounts"));
       }
     }
-    ObjectNode main = shared.deepCopy();
+    // The submitter has the shared settings from the JobManager's template.
+    ObjectNode main = submitter ? shared.objectNode() : shared.deepCopy();
     append(main, "volumes", draft.take(from + "/volumes"));
     append(main, "volumeMounts", draft.take(from + "/volumeMounts"));
     append(main, "ports", draft.take(from + "/extraPorts"));
@@ -59,6 +83,11 @@ final class SpotifyPods {
         // The old operator laid these over a check of the RPC port.
         if (Stream.of("exec", "httpGet", "tcpSocket", "grpc").noneMatch(given::has)) {
           given.putObject("tcpSocket").put("port", "rpc");
+        }
+        for (JsonNode check : given) {
+          if (check instanceof ObjectNode target && target.path("port").asText().equals("ui")) {
+            target.put("port", "rest");
+          }
         }
         main.set(probe, given);
       }
@@ -74,7 +103,7 @@ final class SpotifyPods {
     JsonNode configMap = draft.take("/hadoopConfig/configMapName");
     if (configMap.isTextual()) {
       String path = draft.take("/hadoopConfig/mountPath").asText("/etc/hadoop/conf");
-      mount(shared, "hadoop-config", path, "HADOOP_CONF_DIR", path)
+      mount(shared, "hadoop-config-volume", path, "HADOOP_CONF_DIR", path)
           .putObject("configMap")
           .set("name", configMap);
     }
@@ -88,7 +117,7 @@ final class SpotifyPods {
           path.replaceFirst("/+$", "")
               + "/"
               + draft.take("/gcpConfig/serviceAccount/keyFile").asText("");
-      mount(shared, "gcp-service-account", path, "GOOGLE_APPLICATION_CREDENTIALS", key)
+      mount(shared, "gcp-service-account-volume", path, "GOOGLE_APPLICATION_CREDENTIALS", key)
           .putObject("secret")
           .set("secretName", secret);
     }
@@ -105,6 +134,18 @@ final class SpotifyPods {
         .put("readOnly", true);
     shared.withArrayProperty("env").addObject().put("name", variable).put("value", value);
     return shared.withArrayProperty("volumes").addObject().put("name", name);
+  }
+
+  /** What the container has itself comes first. */
+  private static void addMissing(ObjectNode container, String list, String key, JsonNode items) {
+    for (JsonNode item : items) {
+      if (container
+          .path(list)
+          .valueStream()
+          .noneMatch(own -> own.path(key).equals(item.path(key)))) {
+        container.withArrayProperty(list).add(item.<JsonNode>deepCopy());
+      }
+    }
   }
 
   private static void append(ObjectNode to, String list, JsonNode items) {

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A FlinkCluster of the Spotify operator. */
 public final class SpotifyRules {
@@ -33,9 +34,7 @@ public final class SpotifyRules {
     draft.set("/mode", "standalone");
     draft.carryOptions(
         "/flinkProperties",
-        option ->
-            option.matches(
-                "(jobmanager|taskmanager)\\.(rpc|data)\\.port|(rest|blob\\.server|query\\.server)\\.port"));
+        option -> option.matches("(jobmanager\\.rpc|rest|blob\\.server|query\\.server)\\.port"));
     List.of("log4j-console.properties", "logback-console.xml")
         .forEach(file -> draft.carry("/logConfig/" + file, "/logConfiguration/" + file));
     ports(draft);
@@ -63,10 +62,23 @@ public final class SpotifyRules {
               + ".");
     }
     if (draft.peek("/job").isObject()) {
+      // These were arguments of a container.
+      Variables variables = SpotifyPods.programsVariables(draft);
+      Stream.of(
+              "jarFile",
+              "className",
+              "classPath",
+              "pyFile",
+              "pyFiles",
+              "pyModule",
+              "args",
+              "fromSavepoint")
+          .forEach(field -> variables.expand(draft, "/job/" + field));
       program(draft);
       state(draft);
     }
-    SpotifyPods.apply(draft);
+    SpotifyPods.apply(draft, name);
+    draft.noteEntryPoint();
   }
 
   private static void ports(Draft draft) {
@@ -79,16 +91,23 @@ public final class SpotifyRules {
                 "/jobManager/ports/query",
                 "query.server.port",
                 "/jobManager/ports/ui",
-                "rest.port",
-                "/taskManager/ports/data",
-                "taskmanager.data.port",
-                "/taskManager/ports/rpc",
-                "taskmanager.rpc.port"))
+                "rest.port"))
         .forEach(draft::carryOption);
+    // For these two an option came before the field.
+    for (String port : List.of("data", "rpc")) {
+      if (draft.option("taskmanager." + port + ".port").isEmpty()) {
+        draft.carryOption("/taskManager/ports/" + port, "taskmanager." + port + ".port");
+      }
+    }
   }
 
   private static void exposure(Draft draft, String name) {
-    draft.note("The Service " + name + "-jobmanager becomes " + name + "-rest.");
+    draft.note(
+        "The Service "
+            + name
+            + "-jobmanager becomes "
+            + name
+            + "-rest, and its port ui becomes rest.");
     String scope = draft.take("/jobManager/accessScope").asText("Cluster");
     String type =
         Map.of(
@@ -110,7 +129,11 @@ public final class SpotifyRules {
       // Without it the balancer would be public.
       draft
           .options()
-          .put(RestService.ANNOTATIONS + ".networking.gke.io/load-balancer-type", "Internal");
+          .put(RestService.ANNOTATIONS + ".networking.gke.io/load-balancer-type", "Internal")
+          .put(
+              RestService.ANNOTATIONS
+                  + ".networking.gke.io/internal-load-balancer-allow-global-access",
+              "true");
     }
     draft
         .take("/jobManager/ServiceAnnotations")
@@ -194,8 +217,12 @@ public final class SpotifyRules {
     draft.carry("/job/className", "/job/entryClass");
     draft.carry("/job/args", "/job/args");
     draft.carryOption("/job/classPath", "pipeline.classpaths");
-    if (draft.take("/job/mode").asText().equals("Blocking")) {
+    String mode = draft.take("/job/mode").asText();
+    if (mode.equals("Blocking")) {
       draft.set("/submitter/keepAlive", BooleanNode.TRUE);
+    } else if (mode.equals("Application")) {
+      draft.note(
+          "spec.job.mode is not carried: main() runs in a pod of its own, like the JobManager's.");
     }
     draft.carry("/job/resources", "/submitter/resources");
   }

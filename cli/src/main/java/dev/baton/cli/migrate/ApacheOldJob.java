@@ -3,8 +3,6 @@ package dev.baton.cli.migrate;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.baton.api.config.FlinkOptions;
-import dev.baton.api.config.OptionKeys;
 import dev.baton.api.migration.ApacheJob;
 import java.time.Instant;
 import java.util.Optional;
@@ -26,15 +24,6 @@ record ApacheOldJob() implements OldJob {
   public Optional<String> obstacle(JsonNode resource, boolean stateful) {
     if (!stateful) {
       return Optional.empty();
-    }
-    if (resource.path("kind").asText().equals("FlinkDeployment")
-        && FlinkOptions.of(resource.path("spec").get("flinkConfiguration"))
-            .get(OptionKeys.SAVEPOINT_DIRECTORY)
-            .isEmpty()) {
-      return Optional.of(
-          "its spec names no savepoint directory; set "
-              + OptionKeys.SAVEPOINT_DIRECTORY
-              + " there first");
     }
     // The Apache operator would suspend any other from its HA records, which nothing else can read.
     return resource.at("/status/jobStatus/state").asText().equals("RUNNING")

@@ -6,7 +6,9 @@ import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.cli.Refusal;
 import dev.baton.cli.Terminal;
+import dev.baton.cli.convert.ApacheConfigMap;
 import dev.baton.cli.convert.Conversion;
+import dev.baton.cli.convert.OldDefaults;
 import dev.baton.cli.convert.Peer;
 import dev.baton.cli.job.Changes;
 import dev.baton.cli.job.LiveJob;
@@ -42,6 +44,7 @@ public final class Move {
       boolean deleteOld,
       @Nullable String flinkVersion,
       @Nullable String session,
+      @Nullable ApacheConfigMap apacheConfig,
       @Nullable Duration timeout) {}
 
   private final KubernetesClient client;
@@ -56,7 +59,7 @@ public final class Move {
     this.terminal = terminal;
     this.request = request;
     this.peer = peer;
-    old = OldJob.of(peer);
+    old = OldJob.of(peer, client);
     oldTitle = peer.resource() + "/" + request.name();
   }
 
@@ -69,9 +72,7 @@ public final class Move {
                     client.getApiResources(peer.type().getGroup() + "/" + peer.type().getVersion())
                         != null)
             .map(peer -> new Move(client, terminal, request, peer))
-            .filter(
-                move ->
-                    move.read().isPresent() || move.successor().filter(move::isOurs).isPresent())
+            .filter(Move::applies)
             .toList();
     if (found.size() != 1) {
       throw new Refusal(
@@ -83,6 +84,20 @@ public final class Move {
               : "several resources are named " + request.name() + "; choose one with --from");
     }
     found.get(0).run();
+  }
+
+  private boolean applies() {
+    try {
+      return read().isPresent() || successor().filter(this::isOurs).isPresent();
+    } catch (KubernetesClientException e) {
+      // Whoever moves an ordinary deployment needs no right to this kind.
+      if (e.getCode() == HttpURLConnection.HTTP_FORBIDDEN
+          && peer == Peer.APACHE_BLUE_GREEN
+          && request.from() == null) {
+        return false;
+      }
+      throw e;
+    }
   }
 
   private void run() {
@@ -103,12 +118,12 @@ public final class Move {
     }
     if (resource != null && !started) {
       Conversion conversion = successor == null ? convert(resource) : null;
-      check(
-          resource,
-          stateful(
-              conversion != null
-                  ? conversion.result().json().path("spec")
-                  : Objects.requireNonNull(successor).spec()));
+      JsonNode spec =
+          conversion != null
+              ? conversion.result().json().path("spec")
+              : Objects.requireNonNull(successor).spec();
+      checkSavepointDirectory(resource, spec);
+      check(resource, stateful(spec));
       if (conversion != null) {
         successor = create(conversion);
       }
@@ -141,7 +156,7 @@ public final class Move {
   }
 
   private Conversion convert(ObjectNode resource) {
-    if (peer != Peer.LYFT && !resource.at("/spec/job").isObject()) {
+    if (peer != Peer.LYFT && !peer.spec(resource).path("job").isObject()) {
       throw new Refusal(
           oldTitle
               + " is a session cluster, which has no state; convert it, apply it under another name, and migrate each of its jobs with --session");
@@ -149,18 +164,77 @@ public final class Move {
     if (request.session() != null && peer != Peer.APACHE_SESSION_JOB) {
       throw new Refusal("--session is for a FlinkSessionJob");
     }
-    Conversion conversion = Successor.of(peer, resource, request.flinkVersion(), request.session());
+    for (JsonNode owner : resource.at("/metadata/ownerReferences")) {
+      if (owner.path("kind").asText().equals(Peer.APACHE_BLUE_GREEN.type().getKind())) {
+        throw new Refusal(
+            oldTitle
+                + " belongs to the FlinkBlueGreenDeployment "
+                + owner.path("name").asText()
+                + ", which would start it again; migrate that");
+      }
+    }
+    Conversion conversion = withWhatItInherits(resource);
     conversion.report(terminal.err());
     if (!conversion.required().isEmpty()) {
       throw new Refusal("the job cannot run under Baton as it is: " + conversion.required().get(0));
     }
-    String session = conversion.result().json().at("/spec/deploymentName").textValue();
-    if (session != null
-        && LiveJob.find(client, "FlinkDeployment", client.getNamespace(), session).isEmpty()) {
-      throw new Refusal(
-          "Baton has no session cluster " + session + "; make one, and name it with --session");
-    }
+    Optional.ofNullable(conversion.secret()).ifPresent(new Surroundings(client)::checkSecret);
     return conversion;
+  }
+
+  private Conversion withWhatItInherits(ObjectNode resource) {
+    String cluster = old.cluster(resource);
+    OldDefaults running = new RunningOptions(client, peer, cluster, peer.spec(resource)).read();
+    OldDefaults operators = operatorsDefaults(resource);
+    boolean inSession = peer == Peer.APACHE_SESSION_JOB;
+    Conversion conversion =
+        Successor.of(
+            peer,
+            resource,
+            old.deployed(resource),
+            request.flinkVersion(),
+            request.session(),
+            inSession ? operators : running.over(operators));
+    Surroundings surroundings = new Surroundings(client);
+    return conversion
+        .withNotes(
+            inSession
+                ? surroundings.checkSession(conversion.result().json().path("spec"), running)
+                : List.of())
+        .withNotes(
+            peer.isApaches()
+                ? surroundings.snapshotsOf(inSession ? request.name() : cluster)
+                : List.of());
+  }
+
+  private OldDefaults operatorsDefaults(ObjectNode resource) {
+    if (!peer.isApaches()) {
+      return OldDefaults.unknown(List.of());
+    }
+    ApacheConfigMap given = request.apacheConfig();
+    return given != null
+        ? given.defaultsFor(peer, new Document(oldTitle, resource), client.getNamespace())
+        : OldDefaults.unknown(
+            List.of(
+                "The Apache operator's own defaults under kubernetes.operator., such as periodic savepoints, and its logging are not carried. To carry or list them, "
+                    + ApacheConfigMap.ADVICE
+                    + "."));
+  }
+
+  /** The new spec has the Apache operator's defaults too, which may name it. */
+  private void checkSavepointDirectory(JsonNode resource, JsonNode spec) {
+    if ((peer == Peer.APACHE || peer == Peer.APACHE_BLUE_GREEN)
+        && stateful(spec)
+        && old.standing(resource) instanceof OldJob.Running
+        && FlinkOptions.of(spec.get("flinkConfiguration"))
+            .get(OptionKeys.SAVEPOINT_DIRECTORY)
+            .isEmpty()) {
+      throw new Refusal(
+          oldTitle
+              + " cannot be stopped safely: its spec names no savepoint directory; set "
+              + OptionKeys.SAVEPOINT_DIRECTORY
+              + " there first");
+    }
   }
 
   /** Whatever can be known to go wrong, before anything is changed. */
@@ -237,6 +311,7 @@ public final class Move {
     }
     String savepoint = stopped.savepoint();
     say(savepoint == null ? "It has stopped." : "It has stopped with the savepoint " + savepoint);
+    old.makeWay(tree(ended));
     LiveJob now =
         successor()
             .orElseThrow(
@@ -337,11 +412,7 @@ public final class Move {
   }
 
   private Optional<LiveJob> successor() {
-    return LiveJob.find(
-        client,
-        peer == Peer.APACHE_SESSION_JOB ? "FlinkSessionJob" : "FlinkDeployment",
-        client.getNamespace(),
-        request.name());
+    return LiveJob.find(client, peer.batonsKind(), client.getNamespace(), request.name());
   }
 
   private Resource<GenericKubernetesResource> handle() {

@@ -1,10 +1,12 @@
 package dev.baton.cli.migrate;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.migration.ApacheJob;
 import dev.baton.cli.convert.Conversion;
+import dev.baton.cli.convert.OldDefaults;
 import dev.baton.cli.convert.Peer;
 import dev.baton.cli.manifest.Document;
 import java.util.ArrayList;
@@ -27,17 +29,26 @@ final class Successor {
 
   private Successor() {}
 
+  /**
+   * @param deployed the resource whose status says what was last deployed
+   */
   static Conversion of(
-      Peer peer, ObjectNode live, @Nullable String flinkVersion, @Nullable String session) {
+      Peer peer,
+      ObjectNode live,
+      JsonNode deployed,
+      @Nullable String flinkVersion,
+      @Nullable String session,
+      OldDefaults defaults) {
     ObjectNode old = live.deepCopy();
     for (String map : List.of("labels", "annotations")) {
       if (old.path("metadata").path(map) instanceof ObjectNode entries) {
         entries.properties().removeIf(entry -> TRACKING.matcher(entry.getKey()).matches());
       }
     }
-    Conversion conversion = Conversion.of(peer, new Document(peer.resource(), old), flinkVersion);
+    Conversion conversion =
+        Conversion.of(peer, new Document(peer.resource(), old), flinkVersion, defaults);
     ObjectNode result = conversion.result().json();
-    List<String> notes = new ArrayList<>(conversion.notes());
+    List<String> notes = new ArrayList<>();
     result.withObject("/metadata/annotations").put(MIGRATED_FROM, peer.resource());
     ObjectNode job = result.withObject("/spec/job");
     job.remove(
@@ -47,13 +58,15 @@ final class Successor {
             "savepointTriggerNonce",
             "checkpointTriggerNonce",
             "state"));
-    if (peer == Peer.SPOTIFY || peer == Peer.LYFT) {
-      job.put("state", "suspended");
-    } else {
+    if (peer == Peer.APACHE || peer == Peer.APACHE_SESSION_JOB) {
       job.put("takeOverFromApache", true);
+    } else {
+      job.put("state", "suspended");
+    }
+    if (peer.isApaches()) {
       // The autoscaler changes no spec. Its choice is in what was last deployed.
       String chosen = OptionKeys.PARALLELISM_OVERRIDES;
-      FlinkOptions.of(ApacheJob.reconciledSpec(live).get("flinkConfiguration"))
+      FlinkOptions.of(ApacheJob.reconciledSpec(deployed).get("flinkConfiguration"))
           .get(chosen)
           .filter(overrides -> !overrides.isEmpty())
           .ifPresent(
@@ -65,6 +78,6 @@ final class Successor {
     if (session != null) {
       result.withObject("/spec").put("deploymentName", session);
     }
-    return new Conversion(conversion.result(), notes, conversion.required());
+    return conversion.withNotes(notes);
   }
 }

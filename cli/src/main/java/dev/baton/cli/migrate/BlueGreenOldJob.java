@@ -1,0 +1,104 @@
+package dev.baton.cli.migrate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.baton.cli.convert.Peer;
+import io.fabric8.kubernetes.api.model.DeletionPropagation;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/** It is suspended through its template. The job is that of its one active FlinkDeployment. */
+record BlueGreenOldJob(KubernetesClient client) implements OldJob {
+  private static final ApacheOldJob CHILD = new ApacheOldJob();
+  private static final int MINUTES_FOR_PODS_TO_GO = 5;
+
+  @Override
+  public Standing standing(JsonNode resource) {
+    if (!resource.at("/spec/template/spec/job/state").asText().equals("suspended")) {
+      return new Running();
+    }
+    return onlyChild(resource)
+        .map(CHILD::standing)
+        .filter(Stopped.class::isInstance)
+        .orElseGet(Stopping::new);
+  }
+
+  @Override
+  public Optional<String> obstacle(JsonNode resource, boolean stateful) {
+    Optional<JsonNode> child = onlyChild(resource);
+    if (child.isEmpty()) {
+      return Optional.of("it is changing between blue and green; try again once one is active");
+    }
+    // A missing right must show now, and not once the job is down.
+    client.apps().deployments().withName(cluster(resource)).dryRun().delete();
+    return CHILD.obstacle(child.get(), stateful);
+  }
+
+  @Override
+  public ObjectNode stop(JsonNode resource, boolean stateful) {
+    ObjectNode patch = JsonNodeFactory.instance.objectNode();
+    patch.withObject("/spec").set("template", CHILD.stop(resource, stateful));
+    return patch;
+  }
+
+  /**
+   * The Apache operator keeps the JobManager for a day, and its restart would run the job again.
+   */
+  @Override
+  public void makeWay(JsonNode resource) {
+    client
+        .apps()
+        .deployments()
+        .withName(cluster(resource))
+        .withPropagationPolicy(DeletionPropagation.FOREGROUND)
+        .withTimeout(MINUTES_FOR_PODS_TO_GO, TimeUnit.MINUTES)
+        .delete();
+  }
+
+  @Override
+  public Optional<String> restart() {
+    return CHILD.restart().map(patch -> "{\"spec\":{\"template\":" + patch + "}}");
+  }
+
+  @Override
+  public JsonNode deployed(JsonNode resource) {
+    return child(cluster(resource)).orElse(resource);
+  }
+
+  @Override
+  public String cluster(JsonNode resource) {
+    String state = resource.at("/status/blueGreenState").asText().toLowerCase(Locale.ROOT);
+    return resource.at("/metadata/name").asText() + (state.endsWith("green") ? "-green" : "-blue");
+  }
+
+  /** Empty during a transition, when two jobs may run. */
+  private Optional<JsonNode> onlyChild(JsonNode resource) {
+    String name = resource.at("/metadata/name").asText();
+    List<String> children = List.of(name + "-blue", name + "-green");
+    String active = cluster(resource);
+    String other = children.get(1 - children.indexOf(active));
+    // A transition that was given up leaves its FlinkDeployment behind, suspended.
+    boolean alone =
+        child(other)
+            .map(CHILD::standing)
+            .filter(standing -> !(standing instanceof Stopped))
+            .isEmpty();
+    return resource.at("/status/blueGreenState").asText().startsWith("ACTIVE_") && alone
+        ? child(active)
+        : Optional.empty();
+  }
+
+  private Optional<JsonNode> child(String name) {
+    return Optional.ofNullable(
+            client
+                .genericKubernetesResources(Peer.APACHE.type())
+                .inNamespace(client.getNamespace())
+                .withName(name)
+                .get())
+        .map(found -> client.getKubernetesSerialization().convertValue(found, JsonNode.class));
+  }
+}
