@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -47,7 +48,7 @@ class MigrationIT {
         "ownerReferences: [{apiVersion: flink.apache.org/v1beta1, kind: FlinkDeployment, name: ledger, uid: "
             + apache.resource().at("/metadata/uid").asText()
             + "}]";
-    String deployment = startApachesJobManager(owner);
+    String deployment = startApachesJobManager("ledger", owner);
     sandbox
         .applyYaml(
             """
@@ -123,6 +124,65 @@ class MigrationIT {
   }
 
   @Test
+  void fromApacheWithItsDefaults(@TempDir Path directory) throws IOException {
+    String savepoints = "execution.checkpointing.savepoint-dir";
+    OldOperator apache =
+        new OldOperator(
+            sandbox,
+            OldOperator.Kind.APACHE,
+            sandbox.manifest("ledger", Flink.V2_2).withoutOption(savepoints).json().path("spec"),
+            Map.of(
+                "state.backend.type",
+                "rocksdb",
+                savepoints,
+                "file:///state/ledger/savepoints",
+                "s3.secret-key",
+                "hunter2"));
+    assertThat(Plugin.run(sandbox, "migrate", "ledger").err())
+        .contains("error:", "Create the Secret ledger-flink-options with the keys s3.secret-key")
+        .doesNotContain("hunter2");
+    assertThat(sandbox.job("ledger").exists()).isFalse();
+    sandbox.kubectl(
+        "create",
+        "secret",
+        "generic",
+        "ledger-flink-options",
+        "--from-literal=s3.secret-key=hunter2");
+
+    migrate(apache, directory);
+
+    DeployedJob job = sandbox.job("ledger");
+    assertThat(job.rest("/jobs/" + job.awaitRunning().jobId() + "/checkpoints/config"))
+        .contains("RocksDB");
+    assertThat(job.rest("/jobmanager/config")).contains("s3.secret-key");
+    assertThat(job.status().resource().toString())
+        .doesNotContain(
+            "hunter2", "kubernetes.pod-template-file", "shutdown-on-application-finish");
+  }
+
+  @Test
+  void fromBlueGreen(@TempDir Path directory) throws IOException {
+    OldOperator apache =
+        new OldOperator(
+            sandbox,
+            OldOperator.Kind.BLUE_GREEN,
+            Manifest.parse("{template: {}}")
+                .with("/template/spec", sandbox.manifest("ledger", Flink.V2_2).json().path("spec"))
+                .json(),
+            Map.of("pipeline.object-reuse", "true"));
+    startApachesJobManager("ledger-green", "ownerReferences: []");
+
+    migrate(apache, directory);
+
+    assertThat(sandbox.kubectl("get", "deployments,pods", "-oname", "-l", "app=ledger-green"))
+        .as("what could run the old job again")
+        .isEmpty();
+    JsonNode options = sandbox.job("ledger").status().resource().at("/spec/flinkConfiguration");
+    assertThat(options.path("pipeline.object-reuse").asText()).isEqualTo("true");
+    assertThat(options.has("pipeline.name")).isFalse();
+  }
+
+  @Test
   void fromSpotify(@TempDir Path directory) throws IOException {
     JsonNode own = sandbox.manifest("ledger", Flink.V2_2).json().path("spec");
     Manifest spec =
@@ -178,13 +238,13 @@ class MigrationIT {
   }
 
   /** In native mode this Deployment outlasts its job's suspension. Returns its UID. */
-  private String startApachesJobManager(String owner) {
+  private String startApachesJobManager(String name, String owner) {
     sandbox
         .applyYaml(
             """
             apiVersion: apps/v1
             kind: Deployment
-            metadata: {name: ledger, labels: LABELS, OWNER}
+            metadata: {name: NAME, labels: LABELS, OWNER}
             spec:
               selector: {matchLabels: LABELS}
               template:
@@ -194,10 +254,11 @@ class MigrationIT {
                   containers: [{name: flink-main-container, image: "flink:2.2", command: [sleep, infinity]}]
             """
                 .replace(
-                    "LABELS", "{app: ledger, component: jobmanager, type: flink-native-kubernetes}")
+                    "LABELS", "{app: NAME, component: jobmanager, type: flink-native-kubernetes}")
+                .replace("NAME", name)
                 .replace("OWNER", owner))
         .require();
-    return sandbox.kubectl("get", "deployment/ledger", "-ojsonpath={.metadata.uid}");
+    return sandbox.kubectl("get", "deployment/" + name, "-ojsonpath={.metadata.uid}");
   }
 
   private List<String> apachesJobManager() {

@@ -1,12 +1,14 @@
 package dev.baton.e2e.plugin;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.e2e.harness.Cluster;
 import dev.baton.e2e.harness.Flink;
 import dev.baton.e2e.harness.Manifest;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.examples.ledger.audit.Run;
 import java.util.Locale;
+import java.util.Map;
 
 /**
  * Stands in for another operator. Its job is a real one, which Baton runs under another name; this
@@ -16,6 +18,7 @@ import java.util.Locale;
 final class OldOperator {
   enum Kind {
     APACHE("flink.apache.org", "FlinkDeployment"),
+    BLUE_GREEN("flink.apache.org", "FlinkBlueGreenDeployment"),
     SPOTIFY("flinkoperator.k8s.io", "FlinkCluster"),
     LYFT("flink.k8s.io", "FlinkApplication");
 
@@ -52,19 +55,32 @@ final class OldOperator {
               openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}
       """;
 
+  /** The FlinkDeployment that runs a FlinkBlueGreenDeployment's job. */
+  private static final String ACTIVE = "flinkdeployments.flink.apache.org/ledger-green";
+
   private final Sandbox sandbox;
   private final Kind kind;
   private final Manifest engine;
   final Run run;
 
+  OldOperator(Sandbox sandbox, Kind kind, JsonNode spec) {
+    this(sandbox, kind, spec, Map.of());
+  }
+
   /**
    * @param spec of its resource, which is named ledger
+   * @param defaults options that the Apache operator gives the job, and that its spec lacks
    */
-  OldOperator(Sandbox sandbox, Kind kind, JsonNode spec) {
+  OldOperator(Sandbox sandbox, Kind kind, JsonNode spec, Map<String, String> defaults) {
     this.sandbox = sandbox;
     this.kind = kind;
-    install();
-    engine = sandbox.manifest("ledger", Flink.V2_2).label("old").with("/metadata/name", "engine");
+    install(kind);
+    Manifest job =
+        sandbox.manifest("ledger", Flink.V2_2).label("old").with("/metadata/name", "engine");
+    for (Map.Entry<String, String> option : defaults.entrySet()) {
+      job = job.option(option.getKey(), option.getValue());
+    }
+    engine = job;
     sandbox.job("ledger");
     run = sandbox.job("ledger").awaitOutputOf(sandbox.apply(engine).awaitReady("Running").jobId());
     Manifest resource =
@@ -79,9 +95,26 @@ final class OldOperator {
                     : resource)
                 .toString())
         .require();
+    if (kind == Kind.BLUE_GREEN) {
+      install(Kind.APACHE);
+      sandbox
+          .applyYaml(
+              resource
+                  .with("/kind", Kind.APACHE.kind)
+                  .with("/metadata/name", "ledger-green")
+                  .with("/spec", spec.at("/template/spec"))
+                  .toString())
+          .require();
+      report(ACTIVE, apacheStatus("RUNNING", "running", "file:///state/stale"));
+    }
+    if (!defaults.isEmpty()) {
+      writeConfigMap(kind == Kind.BLUE_GREEN ? "ledger-green" : "ledger");
+    }
     report(
+        name(),
         switch (kind) {
           case APACHE -> apacheStatus("RUNNING", "running", "file:///state/stale");
+          case BLUE_GREEN -> "{blueGreenState: ACTIVE_GREEN}";
           case SPOTIFY ->
               "{components: {job: {state: Running, savepointLocation: 'file:///state/stale'}}}";
           case LYFT -> "{phase: Running}";
@@ -102,6 +135,7 @@ final class OldOperator {
     JsonNode resource = resource();
     return switch (kind) {
       case APACHE -> resource.at("/spec/job/state").asText().equals("suspended");
+      case BLUE_GREEN -> resource.at("/spec/template/spec/job/state").asText().equals("suspended");
       case SPOTIFY ->
           resource
               .at("/metadata/annotations")
@@ -123,9 +157,16 @@ final class OldOperator {
             .json()
             .at("/current/end/savepoint")
             .asText();
+    if (kind == Kind.BLUE_GREEN) {
+      sandbox.kubectl(
+          "patch", ACTIVE, "--type=merge", "-p", "{\"spec\":{\"job\":{\"state\":\"suspended\"}}}");
+      report(ACTIVE, apacheStatus("FINISHED", "suspended", savepoint));
+    }
     report(
+        name(),
         switch (kind) {
           case APACHE -> apacheStatus("FINISHED", "suspended", savepoint);
+          case BLUE_GREEN -> "{blueGreenState: ACTIVE_GREEN, jobStatus: {state: SUSPENDED}}";
           case SPOTIFY ->
               "{components: {job: {state: Cancelled, finalSavepoint: true, savepointLocation: '"
                   + savepoint
@@ -156,10 +197,30 @@ final class OldOperator {
         .formatted(job, run.jobId(), savepoint, reconciled);
   }
 
-  private void report(String status) {
+  /** All the job's options, among those that belong to this one cluster, as Flink keeps them. */
+  private void writeConfigMap(String cluster) {
+    ObjectNode options = (ObjectNode) engine.json().at("/spec/flinkConfiguration");
+    options
+        .put("kubernetes.cluster-id", cluster)
+        .put("jobmanager.rpc.address", cluster + "." + sandbox.namespace())
+        .put("execution.target", "kubernetes-application")
+        .put("execution.shutdown-on-application-finish", "false")
+        .put("kubernetes.pod-template-file.jobmanager", "/tmp/template.yaml")
+        .put("taskmanager.memory.process.size", "1 gb")
+        .put("pipeline.name", cluster);
+    sandbox
+        .applyYaml(
+            Manifest.parse("{apiVersion: v1, kind: ConfigMap}")
+                .with("/metadata/name", "flink-config-" + cluster)
+                .with("/data/config.yaml", options.toPrettyString())
+                .toString())
+        .require();
+  }
+
+  private void report(String resource, String status) {
     sandbox.kubectl(
         "patch",
-        name(),
+        resource,
         "--subresource=status",
         "--type=merge",
         "-p",
@@ -167,15 +228,15 @@ final class OldOperator {
   }
 
   /** A CRD that the test brings goes with it. */
-  private void install() {
-    String crd = kind.plural() + "." + kind.group;
+  private void install(Kind type) {
+    String crd = type.plural() + "." + type.group;
     if (Cluster.run("kubectl", "get", "crd", crd).succeeded()) {
       return;
     }
     Cluster.runWithInput(
-            CRD.replace("PLURAL", kind.plural())
-                .replace("GROUP", kind.group)
-                .replace("KIND", kind.kind),
+            CRD.replace("PLURAL", type.plural())
+                .replace("GROUP", type.group)
+                .replace("KIND", type.kind),
             "kubectl",
             "create",
             "-f-")
