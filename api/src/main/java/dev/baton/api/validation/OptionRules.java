@@ -17,7 +17,7 @@ final class OptionRules {
   private static final Pattern KEY = Pattern.compile("[^\\s\\p{C}\\p{Z}]+");
 
   private static final Pattern READ_BY_SUBMITTER =
-      Pattern.compile("user\\.artifacts\\.(artifact-list|raw-http-enabled|http-headers(\\..+)?)");
+      Pattern.compile("user\\.artifacts\\.(artifact-list|base-dir|raw-http-enabled|http-headers(\\..+)?)");
 
   private OptionRules() {}
 

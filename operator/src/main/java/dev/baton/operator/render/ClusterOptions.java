@@ -71,7 +71,9 @@ final class ClusterOptions {
       Map.of(
           "rest.async.store-duration", "0",
           "rest.cache.checkpoint-statistics.timeout", "0",
-          "jobstore.expiration-time", "15552000"); // 180 days; no timer of Flink's can exceed 248
+          // Both are 180 days, since no timer of Flink's can exceed 248. Flink 2.3 has the second.
+          "jobstore.expiration-time", "15552000",
+          "completed-application-store.expiration-time", "180 d");
 
   private ClusterOptions() {}
 

@@ -91,6 +91,7 @@ class KubernetesOptionsTest {
   private static final Map<String, String> FOR_THE_SUBMITTER =
       Map.of(
           "user.artifacts.artifact-list", "https://example.com/a.jar;s3://jars/b.jar",
+          "user.artifacts.base-dir", "/artifacts",
           "user.artifacts.http-headers", "Team:accounts",
           "user.artifacts.raw-http-enabled", "true");
 
