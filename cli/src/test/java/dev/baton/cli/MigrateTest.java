@@ -115,11 +115,12 @@ class MigrateTest {
   }
 
   @Test
-  void aConfigurationThatCannotBeReadIsNamed() throws IOException {
+  void aConfigurationThatCannotBeReadStopsNoJobUnlessTheUserSaysSo() throws IOException {
     apaches("FlinkDeployment", "orders", SPEC, RUNNING);
     server.forbid(CORE + "configmaps/flink-config-orders");
 
-    assertThat(dryRun("orders").err())
+    assertThat(dryRun("orders").err()).contains("error:", "could not be read", "--spec-only");
+    assertThat(dryRun("orders", "--spec-only").err())
         .contains("could not be read", "is NOT carried", "names no savepoint directory");
   }
 
@@ -130,14 +131,14 @@ class MigrateTest {
         "{apiVersion: flink.k8s.io/v1beta1, kind: FlinkApplication, metadata: {name: rides, finalizers: [job.finalizers.flink.k8s.io]}, spec: {image: 'flink:1.20', jarName: a.jar}, status: {phase: Running}}");
     server.serve(
         CORE + "services/rides:ui/proxy/jobmanager/config",
-        "[{key: state.backend, value: rocksdb}, {key: web.upload.dir, value: /app}, {key: web.tmpdir, value: /tmp/a}, {key: jobmanager.memory.heap.size, value: 1073741824b}, {key: security.delegation.tokens.enabled, value: '******'}]");
+        "[{key: state.backend, value: rocksdb}, {key: web.upload.dir, value: /app}, {key: web.tmpdir, value: /tmp/a}, {key: containerized.master.env.LICENSE_KEY, value: hunter2}, {key: env.db.pass, value: hunter2}, {key: env.dsn, value: 'https://hunter2@host'}, {key: jobmanager.memory.heap.size, value: 1073741824b}, {key: security.delegation.tokens.enabled, value: '******'}]");
 
     Invocation result = dryRun("rides");
 
     assertThat(options(result).path("state.backend.type").asText()).isEqualTo("rocksdb");
     assertThat(result.out())
         .contains("local:///app/flink-web-upload/a.jar")
-        .doesNotContain("web.tmpdir", "heap.size", "***");
+        .doesNotContain("web.tmpdir", "heap.size", "***", "hunter2");
     assertThat(result.err()).contains("security.delegation.tokens.enabled is not carried");
   }
 
@@ -182,6 +183,18 @@ class MigrateTest {
     blueGreen("ACTIVE_GREEN");
     apaches("FlinkDeployment", "orders-blue", SPEC, RUNNING);
     assertThat(dryRun("orders").err()).contains("error:", "changing between blue and green");
+  }
+
+  @Test
+  void blueGreenIsRefusedWhileAColourIsLeftBehind() throws IOException {
+    blueGreen("ACTIVE_GREEN");
+    apaches(
+        "FlinkDeployment",
+        "orders-blue",
+        "{job: {state: suspended}}",
+        "{jobStatus: {state: FINISHED}, reconciliationStatus: {state: DEPLOYED, lastReconciledSpec: '{\"spec\": {\"job\": {\"state\": \"suspended\"}}}'}}");
+
+    assertThat(dryRun("orders").err()).contains("error:", "orders-blue behind");
   }
 
   private void blueGreen(String state) {

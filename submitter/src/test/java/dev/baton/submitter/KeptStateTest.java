@@ -108,6 +108,28 @@ class KeptStateTest {
   }
 
   @Test
+  void aPredecessorsStateIsFoundOrNamedWhenItsRecordsExpire() throws Exception {
+    Path base = Files.createTempDirectory(Flink.INSTANCE.root, "expiring");
+    Map<String, String> options =
+        Map.of(
+            "execution.checkpointing.dir", "file:" + base + "/checkpoints",
+            "execution.checkpointing.savepoint-dir", "file:" + base + "/savepoints");
+    Run first = new Run(attempt -> attempt.put("uid", "first"), options);
+    first.caller.awaitPhase("HOLDING");
+    String savepoint = first.start(null).stop();
+    Run second = new Run(attempt -> attempt.put("uid", "second"), options);
+    second.caller.awaitPhase("HOLDING");
+    Run third = new Run(attempt -> attempt.put("uid", "third"), options);
+    third.caller.awaitPhase("HOLDING");
+
+    Files.delete(first.directory("checkpointDirectory").resolve(AttemptRecords.ATTEMPT_FILE));
+    assertThat(predecessors(second).at("/snapshot/path").asText()).isEqualTo(savepoint);
+
+    Files.delete(first.directory("checkpointDirectory").resolve(AttemptRecords.RELEASE_FILE));
+    assertThat(predecessors(third).path("strangers").toString()).contains(savepoint);
+  }
+
+  @Test
   void withoutAnArchiveOnlyACheckpointShowsThatABoundedJobDidNotFinish() throws Exception {
     Run first = resource("first", "here").start(null);
     Path record = first.directory("checkpointDirectory").resolve(AttemptRecords.ATTEMPT_FILE);

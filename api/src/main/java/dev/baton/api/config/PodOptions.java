@@ -5,9 +5,11 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The options of Flink's Kubernetes integration that say what a pod template could say too. */
 public final class PodOptions {
@@ -121,11 +123,20 @@ public final class PodOptions {
       volumes.put(
           volume.at("/persistentVolumeClaim/claimName").asText(), volume.path("name").asText());
     }
+    // The template's own mount at a path stays, and so does the first of the option's.
+    Set<ContainerPath> mounted = new HashSet<>();
+    for (JsonNode container : base.at("/spec/containers")) {
+      if (container.path("name").asText().equals(PodTemplates.MAIN_CONTAINER)) {
+        container
+            .findValuesAsText("mountPath")
+            .forEach(path -> mounted.add(ContainerPath.of(path)));
+      }
+    }
     boolean readOnly = options.flag(CLAIMS_READ_ONLY).orElse(false);
     OptionMaps.of(options, CLAIMS)
         .forEach(
             (claim, path) -> {
-              if (!isClaimMount(claim, path)) {
+              if (!isClaimMount(claim, path) || !mounted.add(ContainerPath.of(path))) {
                 return;
               }
               String name = volumes.get(claim);

@@ -16,6 +16,13 @@ public sealed interface ApacheJob {
   /** The resource may not be read. */
   record Forbidden() implements ApacheJob {}
 
+  /**
+   * A FlinkBlueGreenDeployment of that name has the job, in a FlinkDeployment of each colour.
+   *
+   * @param suspended whether all of those are, and have ended
+   */
+  record BlueGreen(boolean suspended) implements ApacheJob {}
+
   /** It runs, or the Apache operator may run it at any moment. */
   record Running(@Nullable String jobId, boolean suspending) implements ApacheJob {}
 

@@ -17,7 +17,8 @@ final class OptionRules {
   private static final Pattern KEY = Pattern.compile("[^\\s\\p{C}\\p{Z}]+");
 
   private static final Pattern READ_BY_SUBMITTER =
-      Pattern.compile("user\\.artifacts\\.(artifact-list|base-dir|raw-http-enabled|http-headers(\\..+)?)");
+      Pattern.compile(
+          "user\\.artifacts\\.(artifact-list|base-dir|raw-http-enabled|http-headers(\\..+)?)");
 
   private OptionRules() {}
 
@@ -158,7 +159,7 @@ final class OptionRules {
     }
     if (key.startsWith("user.artifacts.") && !READ_BY_SUBMITTER.matcher(key).matches()) {
       return Optional.of(
-          "has no effect, because the submitter fetches jars into a directory of its own, and reads only artifact-list, http-headers and raw-http-enabled; remove it");
+          "has no effect, because the submitter reads only artifact-list, base-dir, http-headers and raw-http-enabled; remove it");
     }
     return key.startsWith("kubernetes.")
         ? Optional.of(

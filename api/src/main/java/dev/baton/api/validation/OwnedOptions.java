@@ -63,7 +63,11 @@ final class OwnedOptions {
         overruled("Baton needs fresh and lasting answers from Flink", "0"),
         "rest.async.store-duration",
         "rest.cache.checkpoint-statistics.timeout");
-    put(table, overruled("Flink must not forget that the job ended"), "jobstore.expiration-time", "completed-application-store.expiration-time");
+    put(
+        table,
+        overruled("Flink must not forget that the job ended"),
+        "jobstore.expiration-time",
+        "completed-application-store.expiration-time");
     put(
         table,
         owned("every cluster gets its own id"),

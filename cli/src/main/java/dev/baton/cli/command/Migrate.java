@@ -45,6 +45,11 @@ public final class Migrate implements Runnable {
   boolean deleteOld;
 
   @Option(
+      names = "--spec-only",
+      description = "Go on even if the options that the old job runs with cannot be read.")
+  boolean specOnly;
+
+  @Option(
       names = "--flink-version",
       paramLabel = "VERSION",
       description = "The version in the image, such as 1.20, in place of the resource's.")
@@ -66,6 +71,7 @@ public final class Migrate implements Runnable {
             from,
             dryRun,
             deleteOld,
+            specOnly,
             flinkVersion,
             session,
             apacheConfig.read().orElse(null),

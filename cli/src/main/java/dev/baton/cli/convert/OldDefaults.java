@@ -25,9 +25,10 @@ public record OldDefaults(FlinkOptions options, String origin, List<String> note
   /** What Flink's REST API shows for a value whose name looks secret. */
   private static final String MASK = "******";
 
-  private static final Pattern SECRET_NAME = Pattern.compile("(?i)\\.sas\\.|authorization|\\.key$");
+  private static final Pattern SECRET_NAME =
+      Pattern.compile("(?i)\\.sas\\.|authorization|(?<!config-)key$|pass$|pwd|passphrase");
   private static final Pattern SECRET_VALUE =
-      Pattern.compile("(?i)(passw|secret|token|key|sig)\\w*\\s*=");
+      Pattern.compile("(?i)(passw|secret|token|key|sig)\\w*\\s*=|https?://[^/\\s]+@");
 
   /** Baton must know these, or needs them to start a JVM, so they cannot come from a Secret. */
   private static final Pattern NEVER_FROM_SECRET =

@@ -9,6 +9,13 @@ final class SnapshotRules {
 
   static void apply(Draft draft, JsonNode status, ObjectNode metadata) {
     draft.carryTheRest("FlinkStateSnapshot");
+    String job = draft.spec().at("/jobReference/name").asText();
+    if (job.matches(".+-(blue|green)")) {
+      draft.note(
+          "If "
+              + job
+              + " belongs to a FlinkBlueGreenDeployment, set spec.jobReference.name to that one's name.");
+    }
     // Each operator sets these itself, and Baton's retention goes by them.
     if (metadata.path("labels") instanceof ObjectNode labels) {
       labels

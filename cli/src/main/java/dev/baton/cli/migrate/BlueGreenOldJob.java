@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.cli.convert.Peer;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -32,6 +31,13 @@ record BlueGreenOldJob(KubernetesClient client) implements OldJob {
     Optional<JsonNode> child = onlyChild(resource);
     if (child.isEmpty()) {
       return Optional.of("it is changing between blue and green; try again once one is active");
+    }
+    if (child(otherColour(resource)).isPresent()) {
+      // On a resume the Apache operator would then restore that colour's old savepoint.
+      return Optional.of(
+          "a transition has left the FlinkDeployment "
+              + otherColour(resource)
+              + " behind; delete that first");
     }
     // A missing right must show now, and not once the job is down.
     client.apps().deployments().withName(cluster(resource)).dryRun().delete();
@@ -75,20 +81,21 @@ record BlueGreenOldJob(KubernetesClient client) implements OldJob {
     return resource.at("/metadata/name").asText() + (state.endsWith("green") ? "-green" : "-blue");
   }
 
+  private String otherColour(JsonNode resource) {
+    return resource.at("/metadata/name").asText()
+        + (cluster(resource).endsWith("-green") ? "-blue" : "-green");
+  }
+
   /** Empty during a transition, when two jobs may run. */
   private Optional<JsonNode> onlyChild(JsonNode resource) {
-    String name = resource.at("/metadata/name").asText();
-    List<String> children = List.of(name + "-blue", name + "-green");
-    String active = cluster(resource);
-    String other = children.get(1 - children.indexOf(active));
     // A transition that was given up leaves its FlinkDeployment behind, suspended.
     boolean alone =
-        child(other)
+        child(otherColour(resource))
             .map(CHILD::standing)
             .filter(standing -> !(standing instanceof Stopped))
             .isEmpty();
     return resource.at("/status/blueGreenState").asText().startsWith("ACTIVE_") && alone
-        ? child(active)
+        ? child(cluster(resource))
         : Optional.empty();
   }
 

@@ -42,6 +42,7 @@ public final class Move {
       @Nullable Peer from,
       boolean dryRun,
       boolean deleteOld,
+      boolean specOnly,
       @Nullable String flinkVersion,
       @Nullable String session,
       @Nullable ApacheConfigMap apacheConfig,
@@ -187,6 +188,11 @@ public final class Move {
     OldDefaults running = new RunningOptions(client, peer, cluster, peer.spec(resource)).read();
     OldDefaults operators = operatorsDefaults(resource);
     boolean inSession = peer == Peer.APACHE_SESSION_JOB;
+    if (running.origin().isEmpty() && !inSession && !request.specOnly()) {
+      throw new Refusal(
+          String.join(" ", running.notes())
+              + " If its spec has all that it needs, pass --spec-only");
+    }
     Conversion conversion =
         Successor.of(
             peer,

@@ -201,7 +201,7 @@ class MigrationIT {
     }
     OldOperator spotify = new OldOperator(sandbox, OldOperator.Kind.SPOTIFY, spec.json());
 
-    migrate(spotify, directory);
+    migrate(spotify, directory, "--spec-only");
 
     assertThat(spotify.resource().isMissingNode()).isFalse();
   }
@@ -229,10 +229,11 @@ class MigrationIT {
             .with("/volumes", own.at("/podTemplate/spec/volumes"))
             .with("/volumeMounts", own.at("/podTemplate/spec/containers/0/volumeMounts"));
     OldOperator lyft = new OldOperator(sandbox, OldOperator.Kind.LYFT, spec.json());
-    assertThat(Plugin.run(sandbox, "migrate", "ledger").err()).contains("error:", "--delete-old");
+    assertThat(Plugin.run(sandbox, "migrate", "ledger", "--spec-only").err())
+        .contains("error:", "--delete-old");
     assertThat(sandbox.job("ledger").exists()).isFalse();
 
-    migrate(lyft, directory, "--delete-old");
+    migrate(lyft, directory, "--delete-old", "--spec-only");
 
     assertThat(lyft.resource().isMissingNode()).isTrue();
   }
@@ -273,7 +274,12 @@ class MigrationIT {
     String[] command =
         Stream.concat(Stream.of("migrate", "ledger"), Stream.of(flags)).toArray(String[]::new);
     DeployedJob job = sandbox.job("ledger");
-    assertThat(Plugin.run(sandbox, "migrate", "ledger", "--dry-run").require())
+    assertThat(
+            Plugin.run(
+                    sandbox,
+                    Stream.concat(Stream.of(command), Stream.of("--dry-run"))
+                        .toArray(String[]::new))
+                .require())
         .contains("apiVersion: flink.baton.dev/v1beta1");
     assertThat(job.exists() || old.askedToStop()).as("the dry run has changed something").isFalse();
 

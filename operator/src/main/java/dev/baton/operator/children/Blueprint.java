@@ -8,6 +8,7 @@ import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Sweep;
 import dev.baton.operator.decide.Decision;
@@ -259,6 +260,7 @@ public final class Blueprint {
                   revisions.oldestCluster(status),
                   policy(status),
                   ranBefore,
+                  attempt.purpose() == Purpose.MOVE,
                   installation.marks(client, owner)),
               installation.submitterJar().get()));
     }

@@ -78,7 +78,7 @@ final class CandidateWatch {
     if (failure.kind() == Gate.Failure.Kind.MULTIPLE_JOBS) {
       Setbacks.candidateRejected(pass, candidate, Reason.MULTIPLE_JOBS, cause);
     } else if (failure.kind() == Gate.Failure.Kind.UNSUPPORTED_FLINK) {
-      Setbacks.candidateFailed(pass, candidate, Reason.UNSUPPORTED_FLINK, cause);
+      notComingUp(pass, candidate, Reason.UNSUPPORTED_FLINK, cause);
     } else if (failure.kind() == Gate.Failure.Kind.STORAGE) {
       Setbacks.candidateFailed(
           pass,

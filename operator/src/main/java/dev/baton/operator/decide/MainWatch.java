@@ -3,6 +3,7 @@ package dev.baton.operator.decide;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.End;
+import dev.baton.api.status.JobTraits;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Progress;
 import dev.baton.api.status.Run;
@@ -10,6 +11,7 @@ import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.SubmitterView;
 import java.time.Duration;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Follows a main() that runs on after its job is submitted. */
 final class MainWatch {
@@ -69,7 +71,7 @@ final class MainWatch {
     } else {
       return;
     }
-    Progress progress = run.progress().withMainEnded();
+    Progress progress = run.progress().withMainEnded().withMainBusy(false);
     if (!warning.isEmpty()) {
       progress = progress.withWarning(Report.sentence(warning));
       pass.warn("MainWarning", Report.sentence(warning));
@@ -78,41 +80,46 @@ final class MainWatch {
   }
 
   private static Progress withFurtherJobs(Pass pass, Run run) {
-    SubmitterView submitter = pass.seen.submitter(run.attempt().number());
-    Gate gate = submitter.gate();
-    Progress progress = run.progress().withMainBusy(mayExecuteAnother(pass, run, submitter));
+    Gate gate = pass.seen.submitter(run.attempt().number()).gate();
+    Progress progress = run.progress().withMainBusy(mayExecuteAnother(run, gate));
     return gate == null || gate.leftOut() == null
         ? progress
         : progress.withLeftOut(Report.sentence(gate.leftOut()));
   }
 
-  /** Beside a running job main() gets a short time for that. After a finished one it gets any. */
-  private static boolean mayExecuteAnother(Pass pass, Run run, SubmitterView submitter) {
-    Gate gate = submitter.gate();
-    boolean busy = run.progress().mainBusy();
-    if (run.end() != null) {
-      return run.end().outcome() == Outcome.FINISHED
-          && (busy || (gate != null && gate.phase() == Gate.Phase.SUBMITTED && !gate.mainEnded()));
+  /** A main() that waits for its job is as good as ended, unless the job finishes after all. */
+  private static boolean mayExecuteAnother(Run run, @Nullable Gate gate) {
+    boolean busy = run.progress().mainBusy() && !run.progress().mainEnded();
+    if (run.end() == null) {
+      return busy && (gate == null || gate.mainBusy());
     }
-    return busy
-        && (gate == null ? submitter.pod() != null && submitter.ended() == null : gate.mainBusy())
-        && !pass.elapsed(Objects.requireNonNull(run.progress().seenAt()), Patience.REQUEST);
+    return run.end().outcome() == Outcome.FINISHED
+        && (busy || (gate != null && gate.phase() == Gate.Phase.SUBMITTED && !gate.mainEnded()));
   }
 
   /** Outranks a report that is Ready, since a part of the program does not run or may not. */
-  static Report unlessIncomplete(Run run, Report ready) {
+  static Report unlessIncomplete(Pass pass, Run run, Report ready) {
     Progress progress = run.progress();
     if (progress.leftOut() != null) {
       return Report.of(ready.phase(), Reason.MULTIPLE_JOBS, progress.leftOut())
           .and(run.end() == null ? "Its first job is running." : "Its first job has finished.");
     }
+    JobTraits traits = run.launch().traits();
+    if (traits != null && traits.collects() && traits.unboundedSources().isEmpty() && runsOn(run)) {
+      return Report.of(
+          ready.phase(),
+          Reason.FINISHING,
+          "The job hands records to main(). Waiting for main() to return.");
+    }
     if (run.end() == null) {
       return progress.mainBusy()
+              && !pass.elapsed(
+                  Objects.requireNonNullElse(progress.seenAt(), pass.now), Patience.REQUEST)
           ? Report.of(
               ready.phase(), Reason.PROVING, "Waiting for main() to return or to wait for its job.")
           : ready;
     }
-    return run.launch().traits() == null || run.launch().keepsMain() || progress.mainEnded()
+    return traits == null || run.launch().keepsMain() || progress.mainEnded()
         ? ready
         : ready.and(
             "Its sources did not say that they end, so main() was ended while it ran. If main() has more to do after execute(), set spec.submitter.keepAlive.");

@@ -44,6 +44,9 @@ final class Migration {
           pass,
           "The Apache operator's CRD is installed, and Baton may not see whether a job of this name runs there. Let the operator get flinkdeployments and flinksessionjobs of flink.apache.org, as the chart does.");
     }
+    if (apache instanceof ApacheJob.BlueGreen blueGreen) {
+      return besideBlueGreen(pass, blueGreen);
+    }
     if (!pass.policy.restoring().fromApache()) {
       if (apache instanceof ApacheJob.Absent) {
         return null;
@@ -65,15 +68,9 @@ final class Migration {
           FIELD
               + " is set, and the Apache operator has no job of this name. Remove the field; if the job had state, name it as spec.job.initialSavepointPath.");
     }
-    RevisionView revision =
-        pass.intent.spec() == null
-            ? null
-            : pass.seen.revisions().get(pass.intent.spec().revision());
-    boolean dropsState =
-        !pass.policy.keepsState() || (revision != null && revision.savepointDirectory() == null);
     if (apache instanceof ApacheJob.Suspended suspended
         && suspended.savepoint() == null
-        && !(suspended.stateless() && dropsState)) {
+        && !(suspended.stateless() && dropsState(pass))) {
       return blocked(
           pass,
           NAMESAKE
@@ -83,6 +80,31 @@ final class Migration {
                   : ""));
     }
     return null;
+  }
+
+  private static boolean dropsState(Pass pass) {
+    RevisionView revision =
+        pass.intent.spec() == null
+            ? null
+            : pass.seen.revisions().get(pass.intent.spec().revision());
+    return !pass.policy.keepsState() || (revision != null && revision.savepointDirectory() == null);
+  }
+
+  /** Only the plugin moves such a job: it suspends the old one, and then names its savepoint. */
+  private static @Nullable Report besideBlueGreen(Pass pass, ApacheJob.BlueGreen blueGreen) {
+    if (blueGreen.suspended()
+        && !pass.policy.restoring().fromApache()
+        && (pass.policy.initialSavepointPath() != null || dropsState(pass))) {
+      return null;
+    }
+    // On record, so that the job does not start empty when a GitOps tool prunes that resource.
+    pass.candidate = null;
+    pass.upgradeFailure =
+        Setbacks.forGood(
+            pass,
+            Reason.MIGRATION_BLOCKED,
+            "The Apache operator has a FlinkBlueGreenDeployment of this name. Delete this resource, and move the job with kubectl baton migrate. To start without its state, delete that one, and then change spec.restartNonce.");
+    return Report.of(Phase.WAITING, pass.upgradeFailure);
   }
 
   /** What keeps a built job at its gate, and a running one from being stopped for it. */

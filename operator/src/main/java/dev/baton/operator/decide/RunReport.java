@@ -50,7 +50,8 @@ final class RunReport {
       if (move != null) {
         running = running.and("It stays on its session's old cluster: " + move.message());
       }
-      return MainWatch.unlessIncomplete(run, withWarning(withUsedNonce(pass, running, run), run));
+      return MainWatch.unlessIncomplete(
+          pass, run, withWarning(withUsedNonce(pass, running, run), run));
     }
     return notRunningYet(pass, run, job, phase);
   }
@@ -150,7 +151,7 @@ final class RunReport {
     if (end.outcome() == Outcome.FINISHED) {
       Report finished = Report.of(Phase.FINISHED, Reason.FINISHED, end.message());
       return MainWatch.unlessIncomplete(
-          run, withWarning(finished, run).and("To run it again, change spec.restartNonce."));
+          pass, run, withWarning(finished, run).and("To run it again, change spec.restartNonce."));
     }
     if (end.outcome() == Outcome.LOST && Goals.staysDown(pass, run, end)) {
       return Report.of(

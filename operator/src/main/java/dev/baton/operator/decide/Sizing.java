@@ -45,7 +45,7 @@ final class Sizing {
         : revision.taskManagers();
   }
 
-  /** The slots of the candidate's cluster, once all its TaskManagers have registered. */
+  /** The slots that the candidate waits for. A job that is down takes what it can start on. */
   static int slots(Pass pass, Candidate candidate) {
     RevisionView revision = revision(pass, candidate);
     if (revision == null) {
@@ -53,7 +53,9 @@ final class Sizing {
       return Integer.MAX_VALUE;
     }
     Gate gate = pass.seen.submitter(candidate.attempt().number()).gate();
-    int wanted = gate == null || gate.graph() == null ? 0 : gate.graph().fullSlots();
+    Gate.Graph graph = gate == null ? null : gate.graph();
+    int wanted =
+        graph == null ? 0 : Goal.Start.of(candidate).repairs() ? graph.slots() : graph.fullSlots();
     return Math.max(revision.slots(), taskManagers(revision, wanted) * slotsOfEach(revision));
   }
 

@@ -317,14 +317,17 @@ final class StateSearch {
       fix +=
           " An earlier resource of this name wrote it. To start without it, set spec.job.resumeFromStorage to false.";
     }
-    return optional
-        ? Located.dropping(null, cause)
-        : new NotYet(
-            Setbacks.candidateRejected(
-                pass,
-                candidate,
-                Reason.STATE_INCOMPATIBLE,
-                "The job does not fit the state in " + found.path() + ": " + cause + fix));
+    if (optional) {
+      return Located.dropping(null, cause);
+    }
+    String message = "The job does not fit the state in " + found.path() + ": " + cause + fix;
+    Run live = pass.live();
+    // Once the job runs again it can take a savepoint, which carries more than its checkpoint.
+    boolean mayPass = live != null && !pass.healthy(live) && !answer.conflicts().isEmpty();
+    return new NotYet(
+        mayPass
+            ? Setbacks.candidateFailed(pass, candidate, Reason.STATE_INCOMPATIBLE, message)
+            : Setbacks.candidateRejected(pass, candidate, Reason.STATE_INCOMPATIBLE, message));
   }
 
   static Result ask(Pass pass, Action.Search question) {

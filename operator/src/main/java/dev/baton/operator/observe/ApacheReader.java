@@ -5,14 +5,16 @@ import dev.baton.api.migration.ApacheJob;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.render.Owner;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Reads the Apache operator's resource of the same kind and name, whenever a release may be near.
@@ -38,33 +40,18 @@ public final class ApacheReader {
     if (!matters || (!first && now.isBefore(absentUntil))) {
       return new ApacheJob.Absent();
     }
-    ApacheJob job = fetch();
+    ApacheJob job = fetch(first && owner.session() == null);
     if (job instanceof ApacheJob.Absent) {
       absentUntil = now.plus(FRESH);
     }
     return job;
   }
 
-  private ApacheJob fetch() {
-    String kind = owner.session() == null ? "FlinkDeployment" : "FlinkSessionJob";
-    var type =
-        new ResourceDefinitionContext.Builder()
-            .withGroup("flink.apache.org")
-            .withVersion("v1beta1")
-            .withKind(kind)
-            .withPlural(kind.toLowerCase(Locale.ROOT) + "s")
-            .withNamespaced(true)
-            .build();
+  private ApacheJob fetch(boolean orBlueGreen) {
     try {
-      GenericKubernetesResource found =
-          client
-              .genericKubernetesResources(type)
-              .inNamespace(owner.namespace())
-              .withName(owner.name())
-              .get();
-      return found == null
-          ? new ApacheJob.Absent()
-          : ApacheJob.of(client.getKubernetesSerialization().convertValue(found, JsonNode.class));
+      return get(owner.name())
+          .map(ApacheJob::of)
+          .orElseGet(() -> orBlueGreen ? blueGreen() : new ApacheJob.Absent());
     } catch (KubernetesClientException e) {
       if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
         throw e;
@@ -74,5 +61,41 @@ public final class ApacheReader {
           ? new ApacheJob.Absent()
           : new ApacheJob.Forbidden();
     }
+  }
+
+  private ApacheJob blueGreen() {
+    List<ApacheJob> colours =
+        Stream.of("-blue", "-green")
+            .flatMap(colour -> get(owner.name() + colour).stream())
+            .filter(
+                child ->
+                    child
+                        .at("/metadata/ownerReferences")
+                        .findValuesAsText("kind")
+                        .contains("FlinkBlueGreenDeployment"))
+            .map(ApacheJob::of)
+            .toList();
+    return colours.isEmpty()
+        ? new ApacheJob.Absent()
+        : new ApacheJob.BlueGreen(colours.stream().allMatch(ApacheJob.Suspended.class::isInstance));
+  }
+
+  private Optional<JsonNode> get(String name) {
+    String kind = owner.session() == null ? "FlinkDeployment" : "FlinkSessionJob";
+    var type =
+        new ResourceDefinitionContext.Builder()
+            .withGroup("flink.apache.org")
+            .withVersion("v1beta1")
+            .withKind(kind)
+            .withPlural(kind.toLowerCase(Locale.ROOT) + "s")
+            .withNamespaced(true)
+            .build();
+    return Optional.ofNullable(
+            client
+                .genericKubernetesResources(type)
+                .inNamespace(owner.namespace())
+                .withName(name)
+                .get())
+        .map(found -> client.getKubernetesSerialization().convertValue(found, JsonNode.class));
   }
 }

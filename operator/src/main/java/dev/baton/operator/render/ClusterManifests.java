@@ -48,7 +48,7 @@ public final class ClusterManifests {
     this.owner = placement.owner();
     this.revision = placement.revision().id();
     this.cluster = placement.cluster();
-    this.spec = placement.revision().effective();
+    this.spec = placement.whole().effective();
     this.ports = Ports.of(spec.options());
   }
 

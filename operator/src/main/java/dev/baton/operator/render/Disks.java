@@ -30,10 +30,12 @@ final class Disks {
    *
    * @param claimTemplates whether the pod's StatefulSet adds claims
    */
-  static void makeWritable(PodSpec pod, boolean claimTemplates, long group) {
+  static void makeWritable(
+      PodSpec pod, boolean claimTemplates, NamespaceView namespace, long group) {
     PodSecurityContext context = pod.getSecurityContext();
     if (context.getFsGroup() == null
-        && (claimTemplates || pod.getVolumes().stream().anyMatch(Disks::mayBeFresh))) {
+        && (claimTemplates
+            || pod.getVolumes().stream().anyMatch(volume -> mayBeFresh(volume, namespace)))) {
       context.setFsGroup(group);
       // Otherwise the kubelet goes through every checkpoint file at each start of a pod.
       context.setFsGroupChangePolicy(
@@ -41,9 +43,13 @@ final class Disks {
     }
   }
 
-  private static boolean mayBeFresh(Volume volume) {
-    return volume.getPersistentVolumeClaim() != null
-        ? !Boolean.TRUE.equals(volume.getPersistentVolumeClaim().getReadOnly())
+  /** A volume that others share is no fresh disk, and its group is theirs too. */
+  private static boolean mayBeFresh(Volume volume, NamespaceView namespace) {
+    var claim = volume.getPersistentVolumeClaim();
+    return claim != null
+        ? !Boolean.TRUE.equals(claim.getReadOnly())
+            && namespace.accessModes(Objects.requireNonNullElse(claim.getClaimName(), "")).stream()
+                .noneMatch(mode -> mode.endsWith("Many"))
         : volume.getEphemeral() != null || isInline(volume);
   }
 }

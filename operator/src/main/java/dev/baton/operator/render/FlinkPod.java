@@ -89,11 +89,16 @@ final class FlinkPod {
       MaskedSecrets.mountIn(this, spec);
     }
     fillDefaults();
+    if (placement.whole().ofFirstRelease()) {
+      RestrictedProfile.apply(pod, main, PodIdentity.OF_THE_IMAGE);
+      return;
+    }
     PodIdentity identity = PodIdentity.in(namespace.metadata());
     if (RestrictedProfile.apply(pod, main, identity)) {
       UserName.mountIn(this, identity);
     }
-    Disks.makeWritable(pod, !role.volumeClaimTemplates().isEmpty(), identity.volumeGroup());
+    Disks.makeWritable(
+        pod, !role.volumeClaimTemplates().isEmpty(), namespace, identity.volumeGroup());
   }
 
   PodSpec spec() {
@@ -180,7 +185,7 @@ final class FlinkPod {
   }
 
   private void launch(Placement placement, EffectiveSpec spec, String component) {
-    if (main.getCommand().isEmpty() || !placement.whole().keepsCommand()) {
+    if (main.getCommand().isEmpty() || !placement.whole().ofFirstRelease()) {
       String entrypoint = spec.options().get(OptionKeys.ENTRYPOINT).orElse("/docker-entrypoint.sh");
       // The kubelet would expand $(NAME).
       main.setCommand(List.of(entrypoint.replace("$", "$$")));

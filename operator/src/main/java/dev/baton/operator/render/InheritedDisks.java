@@ -77,7 +77,12 @@ final class InheritedDisks {
       if (modes.contains("ReadWriteMany") || modes.contains("ReadOnlyMany")) {
         continue;
       }
-      if (!modes.contains("ReadWriteOncePod") && disks.isNeeded(volume)) {
+      // A claim that cannot be read may be shared, and a job of the first release has had its own.
+      boolean mayBeNeeded =
+          (volume.getPersistentVolumeClaim() != null && modes.isEmpty())
+              || placement.whole().ofFirstRelease()
+              || disks.isNeeded(volume);
+      if (!modes.contains("ReadWriteOncePod") && mayBeNeeded) {
         needsItsNode = true;
       } else {
         volumes.set(

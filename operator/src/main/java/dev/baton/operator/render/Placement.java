@@ -17,7 +17,7 @@ public record Placement(
 
   /** For a session job, its revision together with that of its host. */
   Revision whole() {
-    return host == null ? revision : host.revision.hosting(revision);
+    return host == null ? revision.asObeyed() : host.whole().hosting(revision.asObeyed());
   }
 
   /** The cluster that has the JobManager. */

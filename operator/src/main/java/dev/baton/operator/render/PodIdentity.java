@@ -16,6 +16,8 @@ record PodIdentity(long user, long group, long volumeGroup, boolean namesSeccomp
   /** The user and group {@code flink} of the official images. */
   private static final long FLINK = 9999;
 
+  static final PodIdentity OF_THE_IMAGE = new PodIdentity(FLINK, FLINK, FLINK, true);
+
   /** OpenShift writes a range as {@code first/size} or {@code first-last}. */
   private static final Pattern RANGE = Pattern.compile("([1-9][0-9]{0,9})[/-].*");
 
@@ -33,7 +35,7 @@ record PodIdentity(long user, long group, long volumeGroup, boolean namesSeccomp
             user ->
                 new PodIdentity(
                     user, 0, firstOf(namespace, "supplemental-groups").orElse(user), restricted))
-        .orElse(new PodIdentity(FLINK, FLINK, FLINK, true));
+        .orElse(OF_THE_IMAGE);
   }
 
   private static Optional<Long> firstOf(ObjectMeta namespace, String range) {

@@ -3,7 +3,6 @@ package dev.baton.operator.render;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.EffectiveSpec;
-import dev.baton.api.config.FlinkVersion;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.OptionMaps;
 import dev.baton.api.config.Program;
@@ -27,8 +26,6 @@ final class ProgramInstructions {
   /** Adds the program to the instructions, and returns the files that go beside them. */
   static Map<String, String> write(ObjectNode json, EffectiveSpec spec, boolean ranBefore) {
     Program program = spec.program().orElseThrow();
-    FlinkVersion tested = FlinkVersion.NEWEST_TESTED;
-    json.put("newestTestedFlink", tested.major() + "." + tested.minor());
     ArrayNode args = json.putArray("args");
     if (program instanceof Program.Java java) {
       json.put("jar", java.jarPath().orElse(null))

@@ -3,6 +3,7 @@ package dev.baton.operator.render;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.EffectiveSpec;
+import dev.baton.api.config.FlinkVersion;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.Policy;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -45,6 +46,7 @@ public final class SubmitterManifests {
    *
    * @param oldestCluster every Flink cluster with a lower number is gone for good
    * @param ranBefore whether its revision has been released already, with the same nonces
+   * @param moves whether it goes to another cluster of its session, which may have another Flink
    * @param kubernetes marks by which a later resource knows that it is in the same Kubernetes
    *     cluster
    */
@@ -53,6 +55,7 @@ public final class SubmitterManifests {
       int oldestCluster,
       Policy policy,
       boolean ranBefore,
+      boolean moves,
       List<String> kubernetes) {}
 
   /** The submitter's program and its instructions. */
@@ -63,6 +66,10 @@ public final class SubmitterManifests {
             .put("keepsState", given.policy().keepsState())
             .put("initialPath", given.policy().initialSavepointPath())
             .put("ranBefore", given.ranBefore());
+    if (!given.ranBefore() || given.moves()) {
+      FlinkVersion tested = FlinkVersion.NEWEST_TESTED;
+      instructions.put("newestTestedFlink", tested.major() + "." + tested.minor());
+    }
     given.kubernetes().forEach(instructions.putArray("kubernetes")::add);
     Map<String, String> files = ProgramInstructions.write(instructions, spec, given.ranBefore());
     return new ConfigMapBuilder()

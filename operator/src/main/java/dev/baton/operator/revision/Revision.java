@@ -1,6 +1,7 @@
 package dev.baton.operator.revision;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.config.EffectiveSpec;
 import dev.baton.api.config.FlinkOptions;
@@ -8,6 +9,7 @@ import dev.baton.api.config.OptionKeys;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.PlainJson;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -15,11 +17,15 @@ import java.util.stream.Stream;
  *
  * @param id stands for what the spec asks of Flink. A job is upgraded when it changes, so it
  *     depends neither on the defaults nor on how Baton renders pods.
- * @param keepsCommand whether it was recorded by a release that ran the main container's own
- *     command. Its job may depend on that to recover.
+ * @param ofFirstRelease whether release 0.1.0 recorded it. Its job must recover as it ran, so its
+ *     pods keep their command, user and disks, and obey no option that had no effect then.
  */
 public record Revision(
-    String id, FlinkDeploymentSpec spec, Defaults defaults, boolean keepsCommand) {
+    String id, FlinkDeploymentSpec spec, Defaults defaults, boolean ofFirstRelease) {
+  private static final Pattern IGNORED_BY_FIRST_RELEASE =
+      Pattern.compile(
+          "user\\.artifacts\\..*|external-resource\\..*\\.kubernetes\\.config-key|kubernetes\\.(persistent-volume-claim.*|flink\\.log\\.dir)");
+
   public static Revision of(FlinkDeploymentSpec spec, Defaults defaults) {
     return new Revision(Fingerprint.of(spec).id(), spec, defaults, false);
   }
@@ -33,12 +39,31 @@ public record Revision(
 
   /** A session job's revision as it runs on this one of its session. It keeps the job's id. */
   public Revision hosting(Revision job) {
-    return new Revision(job.id, spec.hosting(job.spec), defaults, keepsCommand);
+    return new Revision(job.id, spec.hosting(job.spec), defaults, ofFirstRelease);
+  }
+
+  /** With only the options that its pods are to obey. */
+  public Revision asObeyed() {
+    if (!ofFirstRelease
+        || options().asMap().keySet().stream()
+            .noneMatch(IGNORED_BY_FIRST_RELEASE.asMatchPredicate())) {
+      return this;
+    }
+    ObjectNode obeyed = PlainJson.SHARED.convertValue(spec, ObjectNode.class);
+    ObjectNode kept = obeyed.putObject("flinkConfiguration");
+    options().asMap().forEach(kept::put);
+    kept.properties()
+        .removeIf(option -> IGNORED_BY_FIRST_RELEASE.matcher(option.getKey()).matches());
+    return new Revision(
+        id,
+        PlainJson.SHARED.convertValue(obeyed, FlinkDeploymentSpec.class),
+        new Defaults(null, defaults.podTemplate(), defaults.serviceAccount()),
+        true);
   }
 
   /** With a spec that has the same id, and may differ in what does not reach Flink. */
   public Revision withSpec(FlinkDeploymentSpec same) {
-    return new Revision(id, same, defaults, keepsCommand);
+    return new Revision(id, same, defaults, ofFirstRelease);
   }
 
   /** Changes with what the job computes, and not with where or how it runs. */

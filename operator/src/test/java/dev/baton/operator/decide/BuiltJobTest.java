@@ -78,10 +78,15 @@ class BuiltJobTest {
   }
 
   @Test
-  void aMainThatStaysBusyHoldsUpReadyOnlyForAWhile() {
+  void aMainThatStaysBusyHoldsUpReadyOnlyForAWhileAndIsStillHeard() {
     scene.mainBusy = true;
 
     assertThat(scene.running().after(Patience.REQUEST).status.ready()).isTrue();
+
+    scene.after(Duration.ofHours(1));
+    assertThat(Decision.submitters(scene.status, scene.now)).hasSize(1);
+    assertThat(scene.mainSays(true, false, "a second job").status.reason())
+        .isEqualTo("MultipleJobs");
   }
 
   @Test

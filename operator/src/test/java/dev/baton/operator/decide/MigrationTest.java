@@ -117,4 +117,18 @@ class MigrationTest {
     scene.apacheIs(new ApacheJob.Absent()).storageHas("/checkpoints/chk-1", 1, true);
     assertThat(scene.status.current().attempt().purpose()).isEqualTo(Purpose.RECOVERY);
   }
+
+  @Test
+  void noJobStartsBesideABlueGreenOneOrWithoutItsSavepoint() {
+    for (boolean suspended : new boolean[] {false, true}) {
+      for (String savepoint : new String[] {null, "/savepoints/final"}) {
+        Scene beside = new Scene();
+        beside.initialSavepointPath = savepoint;
+        beside.clearance = new Clearance(true, new ApacheJob.BlueGreen(suspended), false);
+
+        assertThat(beside.apply("v1").status.reason())
+            .isEqualTo(suspended && savepoint != null ? "Preparing" : "MigrationBlocked");
+      }
+    }
+  }
 }

@@ -32,7 +32,7 @@ class InheritedDisksTest {
           ReadWriteOncePod | false | {}
           ReadWriteOncePod | false | job: {jarURI: /disk/job.jar}
           ReadWriteOnce    | false | {}
-          unknown          | false | {}
+          unknown          | true  | {}
           ReadWriteOnce    | false | job: {jarURI: /disk2/job.jar}
           ReadWriteOnce    | false | flinkConfiguration: {io.tmp.dirs: /disk, env.log.dir: /disk/log, blob.storage.directory: /disk, env.java.opts.all: '-XX:HeapDumpPath=/disk'}
           ReadWriteMany    | true  | {}

@@ -46,7 +46,12 @@ class ManifestsTest {
                 cluster.taskManager(true, null, 0),
                 submitter.configMap(
                     new SubmitterManifests.Circumstances(
-                        "ab".repeat(32), 3, revision.effective().policy(), false, List.of("mark")),
+                        "ab".repeat(32),
+                        3,
+                        revision.effective().policy(),
+                        false,
+                        false,
+                        List.of("mark")),
                     new byte[] {1, 2}),
                 submitter.job(NamespaceView.UNKNOWN))
             .map(YAML::asYaml)

@@ -3,6 +3,7 @@ package dev.baton.operator.render;
 import static dev.baton.operator.render.Samples.YAML;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.operator.revision.Revision;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PodSecurityContext;
@@ -67,6 +68,39 @@ class PodIdentityTest {
     PodTemplateSpec rendered = Rendering.of("podTemplate:\n spec:\n  " + pod).taskManager();
 
     assertThat(rendered.getSpec().getSecurityContext().getFsGroup()).isEqualTo(group);
+  }
+
+  @Test
+  void aSharedClaimKeepsItsGroup() {
+    Rendering shared =
+        Rendering.of(CLAIM).in(new GivenNamespace(new ObjectMeta(), Map.of("a", "ReadWriteMany")));
+
+    assertThat(shared.taskManager().getSpec().getSecurityContext().getFsGroup()).isNull();
+  }
+
+  @Test
+  void aJobOfTheFirstReleaseRecoversAsItRan() {
+    Revision revision =
+        Rendering.of(
+                CLAIM
+                    + "\nflinkConfiguration: {kubernetes.persistent-volume-claims: 'b:/b', user.artifacts.artifact-list: 'local:///gone.jar', state.backend: rocksdb}")
+            .revision();
+    ObjectMeta openShift =
+        read("annotations: {openshift.io/sa.scc.uid-range: 5000/10}", ObjectMeta.class);
+
+    Rendering old =
+        new Rendering(
+            new Revision(revision.id(), revision.spec(), revision.defaults(), true),
+            new GivenNamespace(openShift, Map.of()));
+
+    for (PodTemplateSpec pod : old.pods()) {
+      assertThat(main(pod).getSecurityContext().getRunAsUser()).isEqualTo(9999);
+      assertThat(pod.getSpec().getSecurityContext().getFsGroup()).isNull();
+      assertThat(main(pod).getVolumeMounts())
+          .extracting(VolumeMount::getMountPath)
+          .doesNotContain("/etc/passwd", "/b");
+    }
+    assertThat(old.files().get("config.yaml")).contains("rocksdb").doesNotContain("gone.jar");
   }
 
   @Test

@@ -17,6 +17,7 @@ data:
     "blob.server.port": "6124"
     "cluster.registration.error-delay": "3 s"
     "cluster.registration.refused-registration-delay": "1000"
+    "completed-application-store.expiration-time": "180 d"
     "env.java.default-opts.all": "--add-exports=java.base/sun.net.util=ALL-UNNAMED --add-exports=java.rmi/sun.rmi.registry=ALL-UNNAMED --add-exports=java.security.jgss/sun.security.krb5=ALL-UNNAMED --add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED --add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED --add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED --add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED --add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED --add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.text=ALL-UNNAMED --add-opens=java.base/java.time=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED --add-opens=java.base/java.util.concurrent.locks=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED -XX:+UseG1GC"
     "env.java.opts": "-Dgreeting=\"hello world\""
     "env.java.opts.all": "-Dgreeting=\"hello world\""
@@ -510,8 +511,8 @@ data:
     ,\"port\":8079,\"restAddress\":\"orders-f2050-3\",\"restPort\":9090,\"blobPort\"\
     :6124,\"keepAlive\":false,\"sharedCluster\":false,\"guardedCluster\":true,\"privatePaths\"\
     :[],\"options\":{\"parallelism.default\":\"5\"},\"tokenSha256\":\"abababababababababababababababababababababababababababababababab\"\
-    ,\"keepsState\":true,\"initialPath\":null,\"ranBefore\":false,\"kubernetes\":[\"\
-    mark\"],\"newestTestedFlink\":\"2.2\",\"args\":[\"--filter\",\"a \\\"b\\\" $HOME\
+    ,\"keepsState\":true,\"initialPath\":null,\"ranBefore\":false,\"newestTestedFlink\"\
+    :\"2.3\",\"kubernetes\":[\"mark\"],\"args\":[\"--filter\",\"a \\\"b\\\" $HOME\
     \ #c\\nd\"],\"jar\":\"/opt/flink/usrlib/orders.jar\",\"entryClass\":\"com.example.Orders\"\
     }"
 ---

@@ -187,7 +187,7 @@ public final class Attempt {
     return initialPath;
   }
 
-  /** A line such as "2.3". */
+  /** A line such as "2.3". Null if the job has run on this Flink, and must come back at once. */
   public @Nullable String newestTestedFlink() {
     return newestTestedFlink;
   }

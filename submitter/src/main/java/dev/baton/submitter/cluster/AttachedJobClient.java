@@ -4,6 +4,7 @@ import dev.baton.submitter.attempt.Attempt;
 import dev.baton.submitter.attempt.Background;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.api.common.JobID;
@@ -25,8 +26,12 @@ public final class AttachedJobClient extends ClusterClientJobClientAdapter<Stand
   private static final Logger LOG = LoggerFactory.getLogger(AttachedJobClient.class);
   private static final long POLL_MILLIS = 1000;
 
+  /** A program that asks for the status less often than this may only be logging it. */
+  private static final int CALLS_OF_A_POLL = 3;
+
   private final JobManagerClient jobManager;
   private final Runnable onWait;
+  private final AtomicInteger statusCalls = new AtomicInteger();
 
   private AttachedJobClient(
       JobManagerClient jobManager,
@@ -67,7 +72,9 @@ public final class AttachedJobClient extends ClusterClientJobClientAdapter<Stand
 
   @Override
   public CompletableFuture<JobStatus> getJobStatus() {
-    onWait.run();
+    if (statusCalls.incrementAndGet() >= CALLS_OF_A_POLL) {
+      onWait.run();
+    }
     return super.getJobStatus();
   }
 

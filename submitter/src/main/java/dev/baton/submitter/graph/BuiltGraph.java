@@ -63,7 +63,8 @@ public final class BuiltGraph {
       Pipeline pipeline,
       Configuration options,
       UserProgram program,
-      ClassLoader loader)
+      ClassLoader loader,
+      boolean ranBefore)
       throws Exception {
     this.graph = graph;
     this.options = new Configuration(options);
@@ -72,7 +73,7 @@ public final class BuiltGraph {
         (own.restoreSavepoint() ? own : SavepointRestoreSettings.fromConfiguration(options))
             .getRestorePath();
     cluster = program.configuration();
-    parallelism = new Parallelism(graph, cluster);
+    parallelism = new Parallelism(graph, cluster, ranBefore);
     operatorNames = Collections.unmodifiableMap(OperatorNames.of(pipeline));
     StateSettings state = new StateSettings(graph, cluster, loader);
     directories = state.directories();
@@ -118,8 +119,9 @@ public final class BuiltGraph {
     graph.setJobID(JobID.fromHexString(attempt.jobId()));
     code.attachTo(graph);
 
-    BuiltGraph built = new BuiltGraph(graph, pipeline, options, program, jobLoader);
-    built.warnings.addAll(built.parallelism.applyOverrides(attempt.ranBefore()));
+    BuiltGraph built =
+        new BuiltGraph(graph, pipeline, options, program, jobLoader, attempt.ranBefore());
+    built.warnings.addAll(built.parallelism.applyOverrides());
     built.parallelism.verify();
     built.verifyRetention();
     return built;

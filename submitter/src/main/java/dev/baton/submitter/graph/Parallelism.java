@@ -24,8 +24,13 @@ public final class Parallelism {
   private final Map<String, String> overrides = new HashMap<>();
   private final boolean adaptive;
   private final int byDefault;
+  private final boolean ranBefore;
 
-  Parallelism(JobGraph graph, Configuration cluster) {
+  /**
+   * @param ranBefore whether the job must come back, even if its forward edges cannot be kept equal
+   */
+  Parallelism(JobGraph graph, Configuration cluster, boolean ranBefore) {
+    this.ranBefore = ranBefore;
     this.graph = graph;
     overrides.putAll(cluster.get(PipelineOptions.PARALLELISM_OVERRIDES));
     overrides.putAll(graph.getJobConfiguration().get(PipelineOptions.PARALLELISM_OVERRIDES));
@@ -41,10 +46,9 @@ public final class Parallelism {
   /**
    * Whether the JobManager would do this depends on its version and on its own options.
    *
-   * @param ranBefore whether the job must come back even with overrides that cannot be mended
    * @return what the user should know of the vertices that follow another's override
    */
-  List<String> applyOverrides(boolean ranBefore) throws Problem {
+  List<String> applyOverrides() throws Problem {
     List<String> warnings = new ArrayList<>();
     for (Set<JobVertex> group : ForwardGroups.of(graph)) {
       try {
@@ -110,7 +114,15 @@ public final class Parallelism {
 
   /** The fewest slots on which the job starts. */
   public int leastSlots() {
-    return graph.getJobType() != JobType.STREAMING ? 1 : slots(vertex -> adaptive ? 1 : of(vertex));
+    boolean elastic = adaptive && (ranBefore || !forwardsBetweenSlotSharingGroups());
+    return graph.getJobType() != JobType.STREAMING ? 1 : slots(vertex -> elastic ? 1 : of(vertex));
+  }
+
+  /** With too few slots, the adaptive scheduler may give one such group more than another. */
+  private boolean forwardsBetweenSlotSharingGroups() {
+    return ForwardGroups.of(graph).stream()
+        .anyMatch(
+            group -> group.stream().map(JobVertex::getSlotSharingGroup).distinct().count() > 1);
   }
 
   /** The slots that the job takes if it can have them. */

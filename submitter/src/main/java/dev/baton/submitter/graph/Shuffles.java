@@ -11,7 +11,7 @@ import org.apache.flink.runtime.jobgraph.JobVertex;
 
 /**
  * The edges whose records in flight an unaligned checkpoint holds. Flink stores them with the
- * operators at the two ends, by the edge's position there, so that is what names an edge.
+ * operators at the two ends, by the edge's position there. That and its kind name an edge.
  */
 public final class Shuffles {
   private Shuffles() {}
@@ -33,7 +33,8 @@ public final class Shuffles {
                   id(producer.getOperatorIDs().get(0)),
                   String.valueOf(producer.getProducedDataSets().indexOf(edge.getSource())),
                   id(consumers.get(consumers.size() - 1)),
-                  String.valueOf(input)));
+                  String.valueOf(input),
+                  edge.getShipStrategyName()));
         }
       }
     }

@@ -54,9 +54,7 @@ public final class Sources {
       bounded =
           factory instanceof InputFormatOperatorFactory
               || (factory instanceof UdfStreamOperatorFactory
-                  && BOUNDED_FUNCTION
-                      .matcher(((UdfStreamOperatorFactory<?>) factory).getUserFunctionClassName())
-                      .matches());
+                  && ends(((UdfStreamOperatorFactory<?>) factory).getUserFunction()));
     }
     // A name is the user's text, and may hold a secret.
     String name = Integer.toHexString(node.getOperatorName().hashCode());
@@ -64,6 +62,13 @@ public final class Sources {
     if (!bounded) {
       unbounded.add(name);
     }
+  }
+
+  private static boolean ends(Object function) throws IllegalAccessException {
+    Class<?> type = function.getClass();
+    return type.getSimpleName().equals("ContinuousFileMonitoringFunction")
+        ? field(function, type, "watchType").toString().equals("PROCESS_ONCE")
+        : BOUNDED_FUNCTION.matcher(type.getName()).matches();
   }
 
   private static boolean countsWithoutEnd(Object source) throws ReflectiveOperationException {

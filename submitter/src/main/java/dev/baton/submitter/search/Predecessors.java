@@ -4,6 +4,7 @@ import dev.baton.submitter.attempt.Attempt;
 import dev.baton.submitter.attempt.Background;
 import dev.baton.submitter.attempt.Json;
 import dev.baton.submitter.cluster.JobManagerClient;
+import dev.baton.submitter.graph.BuiltGraph;
 import dev.baton.submitter.report.Problem;
 import dev.baton.submitter.storage.AttemptRecords;
 import dev.baton.submitter.storage.RunDirectories;
@@ -40,13 +41,16 @@ final class Predecessors {
   private final JobManagerClient jobManager;
   private final NewestState search;
 
+  /** The directories of the new resource's first attempt. */
+  private final RunDirectories own;
+
   /** Whether the new resource's job can reach the end of its input. */
   private final boolean mayEnd;
 
   /** The released runs of each resource by its UID, in order. */
   private final Map<String, SortedMap<Integer, Released>> histories = new TreeMap<>();
 
-  /** The directories of attempts that were never released, and of jobs that Baton did not run. */
+  /** The directories of attempts that were never released, and of jobs that have no records. */
   private final List<Path> unreleased = new ArrayList<>();
 
   private static final class Released {
@@ -80,8 +84,9 @@ final class Predecessors {
     }
   }
 
-  Predecessors(Attempt attempt, JobManagerClient jobManager, NewestState search, boolean mayEnd) {
-    this.mayEnd = mayEnd;
+  Predecessors(Attempt attempt, JobManagerClient jobManager, NewestState search, BuiltGraph job) {
+    this.own = job.directories();
+    this.mayEnd = job.sources().mayEnd();
     this.jobManager = jobManager;
     this.attempt = attempt;
     this.search = search;
@@ -90,8 +95,8 @@ final class Predecessors {
   /**
    * The newest state of the resources that had this namespace and name, if there is no doubt of it.
    */
-  Finding find(RunDirectories own) throws IOException, InterruptedException {
-    read(own);
+  Finding find() throws IOException, InterruptedException {
+    read();
     List<SortedMap<Integer, Released>> all = new ArrayList<>(histories.values());
     List<SortedMap<Integer, Released>> ours =
         all.stream()
@@ -193,24 +198,19 @@ final class Predecessors {
         state(lastRun(history, false)).ifPresent(head -> candidates.add(describe(head, first)));
       }
     }
-    for (Path directory : unreleased) {
-      if (candidates.size() < MOST_NAMED && !directory.getName().startsWith("baton-")) {
-        Snapshot head =
-            search.find(
-                    Question.about(
-                        new RunDirectories(directory.getName(), directory.toString(), null, null),
-                        null,
-                        true))
-                .snapshot;
-        if (head != null) {
-          candidates.add(
-              head.path() + " (written " + time(head) + " by a job that Baton did not run)");
-        }
+    Set<String> jobs = new LinkedHashSet<>();
+    unreleased.forEach(directory -> jobs.add(directory.getName().replaceFirst("^baton-", "")));
+    all.forEach(history -> history.values().forEach(run -> jobs.remove(run.text("jobId"))));
+    for (String job : jobs) {
+      Snapshot head = candidates.size() < MOST_NAMED ? withoutRecords(job).snapshot : null;
+      if (head != null) {
+        candidates.add(
+            head.path() + " (written " + time(head) + " by a job that Baton has no record of)");
       }
     }
   }
 
-  private void read(RunDirectories own) throws IOException {
+  private void read() throws IOException {
     Set<Path> directories = new LinkedHashSet<>();
     for (Path directory : own.own()) {
       directories.addAll(StoredFiles.subdirectories(directory.getParent(), RUN));
@@ -246,8 +246,9 @@ final class Predecessors {
     Released last = last(history);
     JsonNode record = AttemptRecords.read(last.directory, AttemptRecords.ATTEMPT_FILE).orElse(null);
     if (record == null) {
-      // Only the mark of its beginning is left, so someone has deleted its state.
-      return null;
+      // Either someone has deleted its state, or an expiry rule has deleted the older record.
+      Finding left = withoutRecords(last.text("jobId"));
+      return left.snapshot == null ? null : left;
     }
     return search.find(
         Question.about(
@@ -258,6 +259,20 @@ final class Predecessors {
                 Json.optionalText(record, "archiveDirectory")),
             needed ? Json.optionalText(last.record, "restorePath") : null,
             !needed));
+  }
+
+  /** Looks for a run's state where the new resource would keep a run's with that id. */
+  private Finding withoutRecords(String jobId) throws IOException {
+    return search.find(
+        Question.about(
+            new RunDirectories(
+                jobId, withId(own.checkpoints(), jobId), withId(own.stops(), jobId), null),
+            null,
+            true));
+  }
+
+  private @Nullable String withId(@Nullable String directory, String jobId) {
+    return directory == null ? null : directory.replace(own.jobId(), jobId);
   }
 
   private static Optional<Snapshot> state(@Nullable Finding end) {

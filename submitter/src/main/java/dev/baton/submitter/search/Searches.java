@@ -3,6 +3,7 @@ package dev.baton.submitter.search;
 import dev.baton.submitter.attempt.Attempt;
 import dev.baton.submitter.attempt.Background;
 import dev.baton.submitter.attempt.Json;
+import dev.baton.submitter.check.NextSnapshot;
 import dev.baton.submitter.check.StateCheck;
 import dev.baton.submitter.cluster.JobManagerClient;
 import dev.baton.submitter.graph.BuiltGraph;
@@ -132,8 +133,7 @@ public final class Searches {
     }
     BuiltGraph built =
         graph.get().orElseThrow(() -> new Problem("main() has not built the job yet."));
-    return new Predecessors(attempt, jobManager, search, built.sources().mayEnd())
-        .find(built.directories());
+    return new Predecessors(attempt, jobManager, search, built).find();
   }
 
   private JsonNode answer(Question question, Finding finding) throws IOException {
@@ -168,8 +168,10 @@ public final class Searches {
       StateCheck check = new StateCheck(built.get(), metadata.get(), question.next);
       RunDirectories run = question.run;
       // Each costs a read, perhaps in the downtime, so it is fetched only if it is needed.
+      // The snapshot that a run was restored from has the edges of the run before it.
+      boolean ofRun = finding.own || question.next == NextSnapshot.CHECKPOINT;
       List<String> unaligned =
-          run != null && check.formats().mayHoldRecords()
+          run != null && ofRun && check.formats().mayHoldRecords()
               ? AttemptRecords.unalignedShuffles(run)
               : Collections.emptyList();
       Map<String, String> oldNames =

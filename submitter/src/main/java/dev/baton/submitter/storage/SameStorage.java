@@ -17,6 +17,8 @@ public final class SameStorage {
   private SameStorage() {}
 
   /**
+   * Throws unless each of the run's directories that matters is seen, or vouched for.
+   *
    * @param stopFound whether a complete savepoint lies in the stop directory
    * @param stopsMatter whether a savepoint may have been, or will be, asked for there
    */

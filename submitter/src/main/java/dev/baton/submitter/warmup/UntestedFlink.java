@@ -23,10 +23,9 @@ final class UntestedFlink {
     this.attempt = attempt;
   }
 
-  /** A version that has run before must come back, and without delay. */
   boolean applies() {
     String tested = attempt.newestTestedFlink();
-    return tested != null && !attempt.ranBefore() && FlinkVersion.isAfter(tested);
+    return tested != null && FlinkVersion.isAfter(tested);
   }
 
   /** The guard answers this call itself, so any other answer comes from a port that lacks it. */

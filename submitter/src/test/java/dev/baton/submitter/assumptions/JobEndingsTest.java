@@ -115,7 +115,8 @@ class JobEndingsTest {
     options.put("execution.checkpointing.min-pause", "100 d");
     start(ENDLESS, options);
     probe.failsToCommit = true;
-    assertThat(rest.stop(probe.job, trigger, savepoints()).at("/failure-cause/stack-trace").asText())
+    assertThat(
+            rest.stop(probe.job, trigger, savepoints()).at("/failure-cause/stack-trace").asText())
         .contains("StopWithSavepointStoppingException");
     rest.awaitState(probe.job, "FAILED");
     assertThat(probe.starts).hasValue(1);
