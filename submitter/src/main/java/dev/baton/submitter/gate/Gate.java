@@ -2,7 +2,6 @@ package dev.baton.submitter.gate;
 
 import dev.baton.submitter.attempt.Attempt;
 import dev.baton.submitter.attempt.Background;
-import dev.baton.submitter.attempt.Json;
 import dev.baton.submitter.attempt.Release;
 import dev.baton.submitter.cluster.JobManagerClient;
 import dev.baton.submitter.cluster.Shipment;
@@ -76,8 +75,7 @@ public final class Gate {
         return;
       }
       // A rehearsal: it loads the classes, and finds a missing upload while that costs nothing.
-      Submission.of(
-          graph.restoringFrom(new Release(Json.object().put("restorePath", "rehearsal"))));
+      Submission.of(graph.rehearsal());
       records.writeAttempt(
           graph.directories(),
           graph.changelogDirectory(),

@@ -51,6 +51,11 @@ public final class Backend {
     }
   }
 
+  /** Whether its checkpoints go on referring to the files of the snapshot that it restored. */
+  boolean buildsOnTheSnapshot() {
+    return !takesFullCheckpoints;
+  }
+
   public Kind kind() {
     return kind;
   }

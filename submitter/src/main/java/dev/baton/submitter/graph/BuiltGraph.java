@@ -1,11 +1,14 @@
 package dev.baton.submitter.graph;
 
 import dev.baton.submitter.attempt.Attempt;
+import dev.baton.submitter.attempt.Json;
 import dev.baton.submitter.attempt.Release;
 import dev.baton.submitter.program.DefaultCheckpoints;
 import dev.baton.submitter.program.UserProgram;
 import dev.baton.submitter.report.Problem;
+import dev.baton.submitter.storage.AbsoluteMetadata;
 import dev.baton.submitter.storage.RunDirectories;
+import dev.baton.submitter.storage.StorageException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -55,6 +58,7 @@ public final class BuiltGraph {
   private final @Nullable String changelogDirectory;
   private final @Nullable String sharedJar;
   private final Sources sources;
+  private final ClassLoader loader;
   private final boolean collects;
   private final List<String> warnings = new ArrayList<>();
 
@@ -67,6 +71,7 @@ public final class BuiltGraph {
       boolean ranBefore)
       throws Exception {
     this.graph = graph;
+    this.loader = loader;
     this.options = new Configuration(options);
     SavepointRestoreSettings own = graph.getSavepointRestoreSettings();
     ownRestorePath =
@@ -141,8 +146,22 @@ public final class BuiltGraph {
   }
 
   /** The graph to submit. The claim mode is the user's; the rest of the restore is not. */
-  public JobGraph restoringFrom(Release release) {
+  public JobGraph restoringFrom(Release release) throws StorageException {
     String path = release.restorePath();
+    String checkpoints = directories.checkpoints();
+    return restoringFrom(
+        path != null && checkpoints != null && backend.buildsOnTheSnapshot()
+            ? AbsoluteMetadata.of(path, checkpoints, loader)
+            : path,
+        release);
+  }
+
+  /** The graph as a release would make it, without a look at storage. */
+  public JobGraph rehearsal() {
+    return restoringFrom("rehearsal", new Release(Json.object()));
+  }
+
+  private JobGraph restoringFrom(@Nullable String path, Release release) {
     SavepointRestoreSettings restore = SavepointRestoreSettings.none();
     if (path != null) {
       Configuration settings = new Configuration(options);

@@ -2,6 +2,7 @@ package dev.baton.submitter.sweep;
 
 import dev.baton.submitter.attempt.Json;
 import dev.baton.submitter.report.Problem;
+import dev.baton.submitter.storage.AbsoluteMetadata;
 import dev.baton.submitter.storage.AttemptRecords;
 import dev.baton.submitter.storage.JobArchive;
 import dev.baton.submitter.storage.References;
@@ -34,7 +35,8 @@ final class Sweep {
   private static final Logger LOG = LoggerFactory.getLogger(Sweep.class);
   private static final int FORMAT = 1;
   private static final String STOPS = "baton-";
-  private static final Pattern CHECKPOINT_PARTS = Pattern.compile("chk-\\d+|shared|taskowned");
+  private static final Pattern CHECKPOINT_PARTS =
+      Pattern.compile("chk-\\d+|shared|taskowned|" + AbsoluteMetadata.DIRECTORY);
   private static final Pattern TRIES = Pattern.compile("[0-9a-f]{32}|check-\\d+");
   private static final Pattern SAVEPOINT = Pattern.compile("savepoint-[0-9a-f]{6}-[0-9a-f]{12}");
 
