@@ -126,7 +126,7 @@ class KeptStateTest {
     assertThat(predecessors(second).at("/snapshot/path").asText()).isEqualTo(savepoint);
 
     Files.delete(first.directory("checkpointDirectory").resolve(AttemptRecords.RELEASE_FILE));
-    assertThat(predecessors(third).path("strangers").toString()).contains(savepoint);
+    assertThat(predecessors(third).path("candidates").toString()).contains(savepoint);
   }
 
   @Test

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.JobID;
@@ -27,7 +28,11 @@ final class Run {
   private static final List<Assembly> OPEN = new ArrayList<>();
   private static final Flink FLINK = Flink.INSTANCE;
 
-  final JobID job = new JobID();
+  /** A UUID of version 3, as the operator makes them. */
+  final JobID job =
+      JobID.fromHexString(
+          UUID.nameUUIDFromBytes(new JobID().getBytes()).toString().replace("-", ""));
+
   final Caller caller;
   private final Path output = FLINK.root.resolve(job + ".out");
 

@@ -178,7 +178,9 @@ class SearchTest {
 
   @Test
   void recordsThatHaveExpiredAreNotMissed() throws Exception {
-    Run run = Run.holding().start(null);
+    Run run =
+        Run.holding("execution.checkpointing.dir=file:" + FLINK.root.resolve("expired"))
+            .start(null);
     String checkpoint = run.checkpoint();
     run.cancel();
     Files.delete(run.directory("checkpointDirectory").resolve("baton-attempt.json"));

@@ -51,7 +51,10 @@ final class Inheritance {
     if (predecessor != null) {
       return after(predecessor, pass, candidate, gate, answer, id);
     }
-    if (answer.snapshot() != null || !answer.candidates().isEmpty()) {
+    if (!answer.candidates().isEmpty()) {
+      return ambiguous(pass, candidate, answer.candidates());
+    }
+    if (answer.snapshot() != null) {
       return stall(
           pass,
           candidate,

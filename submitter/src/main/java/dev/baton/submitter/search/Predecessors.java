@@ -35,6 +35,10 @@ import org.jspecify.annotations.Nullable;
 /** What other resources have left in a new resource's directories, by their attempt records. */
 final class Predecessors {
   private static final Pattern RUN = Pattern.compile("(baton-)?[0-9a-f]{32}");
+
+  /** Baton's ids are UUIDs of version 3. One random id in 64 looks like that too. */
+  private static final Pattern BATONS_JOB = Pattern.compile(".{12}3.{3}[89ab].{15}");
+
   private static final int MOST_NAMED = 8;
 
   private final Attempt attempt;
@@ -131,7 +135,7 @@ final class Predecessors {
     if (heads.size() > 1) {
       finding.candidates.addAll(heads.values());
     } else if (ours.isEmpty()) {
-      addStrangers(all, finding.strangers, finding.others);
+      addStrangers(all, finding);
     }
     return finding;
   }
@@ -158,13 +162,16 @@ final class Predecessors {
 
   /** Whether its resource has prepared another run, for which this one may have been stopped. */
   private boolean hasSuccessor(Released run) throws IOException {
-    return Background.lookAtAll(
-            unreleased, directory -> AttemptRecords.read(directory, AttemptRecords.ATTEMPT_FILE))
-        .stream()
+    return unreleasedAttempts().stream()
         .anyMatch(
             record ->
                 record.path("uid").equals(run.record.path("uid"))
                     && record.path("number").asInt() > run.record.path("number").asInt());
+  }
+
+  private List<JsonNode> unreleasedAttempts() throws IOException {
+    return Background.lookAtAll(
+        unreleased, directory -> AttemptRecords.read(directory, AttemptRecords.ATTEMPT_FILE));
   }
 
   /** A job that finishes deletes its checkpoints, so without an archive it looks like a new one. */
@@ -181,13 +188,12 @@ final class Predecessors {
   }
 
   /** State that may be this job's is told apart from state that is known to be another's. */
-  private void addStrangers(
-      List<SortedMap<Integer, Released>> all, List<String> candidates, List<String> others)
+  private void addStrangers(List<SortedMap<Integer, Released>> all, Finding finding)
       throws IOException {
     for (SortedMap<Integer, Released> history : all) {
       Released first = first(history);
       if (!first.text("name").equals(attempt.name())) {
-        others.add(
+        finding.others.add(
             last(history).directory
                 + " (of "
                 + first.text("namespace")
@@ -195,16 +201,29 @@ final class Predecessors {
                 + first.text("name")
                 + ")");
       } else if (!first.text("namespace").equals(attempt.namespace())) {
-        state(lastRun(history, false)).ifPresent(head -> candidates.add(describe(head, first)));
+        state(lastRun(history, false))
+            .ifPresent(head -> finding.strangers.add(describe(head, first)));
       }
     }
+    List<JsonNode> attempts = unreleasedAttempts();
     Set<String> jobs = new LinkedHashSet<>();
     unreleased.forEach(directory -> jobs.add(directory.getName().replaceFirst("^baton-", "")));
+    attempts.stream()
+        .filter(record -> !record.path("name").asText().equals(attempt.name()))
+        .forEach(record -> jobs.remove(record.path("jobId").asText()));
     all.forEach(history -> history.values().forEach(run -> jobs.remove(run.text("jobId"))));
+    // An expiry rule may have deleted the records of this very resource's predecessor. That is the
+    // likely reading unless other resources use the same directories.
+    boolean shared =
+        !all.isEmpty()
+            || attempts.stream()
+                .anyMatch(record -> !record.path("name").asText().equals(attempt.name()));
     for (String job : jobs) {
-      Snapshot head = candidates.size() < MOST_NAMED ? withoutRecords(job).snapshot : null;
+      List<String> named =
+          !shared && BATONS_JOB.matcher(job).matches() ? finding.candidates : finding.strangers;
+      Snapshot head = named.size() < MOST_NAMED ? withoutRecords(job).snapshot : null;
       if (head != null) {
-        candidates.add(
+        named.add(
             head.path() + " (written " + time(head) + " by a job that Baton has no record of)");
       }
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.submitter.graph.Backend;
 import dev.baton.submitter.graph.BuiltGraph;
+import dev.baton.submitter.program.FlinkVersion;
 import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -19,6 +20,7 @@ import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
 import org.apache.flink.runtime.state.FunctionSnapshotContext;
 import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
@@ -43,12 +45,16 @@ final class WarmUpJob {
     Configuration options = options(real.backend().kind());
     StreamExecutionEnvironment environment = new StreamExecutionEnvironment(options);
     environment.setParallelism(slots);
-    environment
-        .fromSequence(1, RECORDS_PER_SLOT * slots)
-        .map(new RestoreOnce(), Types.LONG)
-        .keyBy(number -> number % KEYS, Types.LONG)
-        .process(new CountByKey(), Types.STRING)
-        .sinkTo(new DiscardingSink<>());
+    DataStream<String> counted =
+        environment
+            .fromSequence(1, RECORDS_PER_SLOT * slots)
+            .map(new RestoreOnce(), Types.LONG)
+            .keyBy(number -> number % KEYS, Types.LONG)
+            .process(new CountByKey(), Types.STRING);
+    if (FlinkVersion.isAfter("1.18")) {
+      // Flink 1.18 lacks this class, and runs the job without a sink.
+      counted.sinkTo(new DiscardingSink<>());
+    }
     StreamGraph streamGraph = environment.getStreamGraph();
     streamGraph.setJobName(NAME);
     streamGraph.setCheckpointStorage(new StorageProbe(real, jar));
