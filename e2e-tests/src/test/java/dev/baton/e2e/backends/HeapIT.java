@@ -22,7 +22,8 @@ class HeapIT extends OnBackend {
   @Test
   @Order(4)
   void onlyASavepointChangesTheBackend() {
-    Manifest rocksDb = manifest.label("v3").option("state.backend.type", "rocksdb");
+    Manifest rocksDb =
+        manifest.label("v3").upgradeMode("last-state").option("state.backend.type", "rocksdb");
     assertRefused(rocksDb, "canonical savepoint");
 
     Run next = sandbox.apply(rocksDb.upgradeMode("savepoint")).awaitRunAfter(run);

@@ -56,7 +56,8 @@ public final class Image {
   public Image flinkJar(String artifact, String directory) {
     maven(
         "-N",
-        "dependency:copy",
+        // Later releases of this plugin read the artifact's parent POMs, which not all have.
+        "org.apache.maven.plugins:maven-dependency-plugin:2.8:copy",
         "-Dartifact=org.apache.flink:" + artifact,
         "-DoutputDirectory=" + root + directory);
     return this;
