@@ -111,7 +111,7 @@ class MigrationIT {
             OldOperator.Kind.APACHE,
             sandbox.manifest("ledger", Flink.V2_2).json().path("spec"));
 
-    migrate(apache, directory);
+    migrate(apache, directory, "--spec-only");
 
     JsonNode resource = sandbox.job("ledger").status().resource();
     assertThat(
