@@ -18,6 +18,7 @@ import dev.baton.api.status.JobTraits;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Version;
+import dev.baton.operator.frozen.BothDeciders;
 import dev.baton.operator.observation.Clearance;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
@@ -359,7 +360,7 @@ final class Scene {
               sharing,
               shelf,
               clearance);
-      decision = Decider.decide(intent(), status, seen, now);
+      decision = BothDeciders.decide(intent(), status, seen, now);
       listener.accept(decision.status(), now);
       decision.notices().forEach(notice -> events.add(notice.reason()));
       if (decision.status().equals(status)) {

@@ -9,8 +9,8 @@ import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Snapshot;
 import dev.baton.operator.decide.Action;
-import dev.baton.operator.decide.Decider;
 import dev.baton.operator.decide.Decision;
+import dev.baton.operator.frozen.BothDeciders;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Gate;
@@ -106,7 +106,7 @@ enum PlantedBug {
       List<Cluster> clusters = new ArrayList<>(status.clusters());
       clusters.removeAll(overlooked);
       Decision decision =
-          Decider.decide(intent, with(status, clusters, status.current()), seen, now);
+          BothDeciders.decide(intent, with(status, clusters, status.current()), seen, now);
       clusters = new ArrayList<>(overlooked);
       clusters.addAll(decision.status().clusters());
       return new Decision(
@@ -199,7 +199,7 @@ enum PlantedBug {
   SWEEPS_WHAT_A_ROLLBACK_NEEDS(Promise.KEEPS_WHAT_IS_NEEDED) {
     @Override
     Decision decide(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
-      Decision decision = Decider.decide(intent, status, seen, now);
+      Decision decision = BothDeciders.decide(intent, status, seen, now);
       Fallback fallback = decision.status().fallback();
       Run run = decision.status().current();
       if (fallback == null || !decision.actions().isEmpty()) {
@@ -259,7 +259,7 @@ enum PlantedBug {
   FORGETS_ITS_DEADLINES(Promise.ASKS_FOR_ITS_WAKE_UPS) {
     @Override
     Decision decide(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
-      Decision decision = Decider.decide(intent, status, seen, now);
+      Decision decision = BothDeciders.decide(intent, status, seen, now);
       return decision.actions().isEmpty()
           ? new Decision(
               decision.status(), List.of(), decision.notices(), decision.children(), null)
@@ -277,9 +277,9 @@ enum PlantedBug {
   /** The real decision, with this bug's changes to what goes in and what comes out. */
   Decision decide(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
     if (this == NONE) {
-      return Decider.decide(intent, status, seen, now);
+      return BothDeciders.decide(intent, status, seen, now);
     }
-    Decision decision = Decider.decide(intent, believed(status), misheard(seen, status), now);
+    Decision decision = BothDeciders.decide(intent, believed(status), misheard(seen, status), now);
     return new Decision(
         decision.status(),
         decision.actions().stream().map(action -> sent(action, intent, decision.status())).toList(),

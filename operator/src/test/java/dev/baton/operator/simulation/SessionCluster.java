@@ -10,9 +10,9 @@ import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Host;
 import dev.baton.api.status.Session;
-import dev.baton.operator.decide.Decider;
 import dev.baton.operator.decide.Decision;
 import dev.baton.operator.decide.Decision.Children;
+import dev.baton.operator.frozen.BothDeciders;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Intent;
@@ -212,7 +212,7 @@ final class SessionCluster {
     Intent intent = spec.intent(String.valueOf(incarnation), deletedAt, status);
     Observation seen = observe();
     Instant now = world.time.instant();
-    Decision decision = Decider.decide(intent, status, seen, now);
+    Decision decision = BothDeciders.decide(intent, status, seen, now);
     if (decision.status().equals(status)) {
       if (world.time.percent(15)) {
         world.promises.checkWakeUp(intent, seen, now, decision);

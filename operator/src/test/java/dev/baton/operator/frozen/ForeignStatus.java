@@ -1,0 +1,50 @@
+package dev.baton.operator.frozen;
+
+import dev.baton.api.status.Attempt;
+import dev.baton.api.status.Candidate;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Session;
+import dev.baton.operator.decide.Notice;
+import dev.baton.operator.observation.Intent;
+import dev.baton.operator.observation.Observation;
+import java.util.stream.Stream;
+
+/**
+ * A backup tool restores a resource with a new UID, and with a status that may be any age. Nothing
+ * in it is believed: the resource starts as a new one, and so asks storage.
+ */
+final class ForeignStatus {
+  static final Notice NOTICE =
+      new Notice(
+          true,
+          "StatusIgnored",
+          "The status was written for a resource with another UID, as in a backup, so Baton looks in storage for the newest state.");
+
+  private ForeignStatus() {}
+
+  /** A status that names no UID still holds ids that follow from one. */
+  static boolean is(Intent intent, FlinkDeploymentStatus status) {
+    String uid = intent.uid();
+    Stream<Attempt> attempts =
+        Stream.concat(
+            Stream.ofNullable(status.current()).map(Run::attempt),
+            Stream.ofNullable(status.candidate()).map(Candidate::attempt));
+    return (status.uid() != null && !status.uid().equals(uid))
+        || attempts.anyMatch(attempt -> !attempt.jobId().equals(Ids.job(uid, attempt.number())))
+        || (status.session() != null
+            && status.taskManager() != null
+            && !status.taskManager().labelSelector().endsWith("=" + uid));
+  }
+
+  /**
+   * It may have replaced a status of this very resource, whose numbers must not be used again. A
+   * rollback's attempt has no cluster to show its number.
+   */
+  static FlinkDeploymentStatus replacement(FlinkDeploymentStatus status, Observation seen) {
+    return FlinkDeploymentStatus.blank(
+        -1,
+        Math.max(status.sequence(), seen.highestCluster() + 1),
+        status.session() == null ? null : Session.NEW);
+  }
+}
