@@ -114,7 +114,7 @@ record ApacheStatus(Pass pass, Report report) {
     if (view.flink() != null && !(view.flink() instanceof FlinkView.Silent)) {
       return "READY";
     }
-    if (view.trouble() != null) {
+    if (view.problem() != null) {
       return "ERROR";
     }
     boolean unasked =

@@ -8,7 +8,7 @@ import dev.baton.api.status.End;
 import dev.baton.api.status.Run;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
-import dev.baton.operator.observation.Trouble;
+import dev.baton.operator.observation.PodProblem;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -102,7 +102,7 @@ final class Clusters {
       if (lost != null) {
         return lost;
       }
-      Trouble refused = pass.seen.cluster(cluster.number()).trouble();
+      PodProblem refused = pass.seen.cluster(cluster.number()).problem();
       // Until a pass has seen it retired, a cluster's trouble is about its start.
       if (refused != null
           && cluster.state() == ClusterState.RETIRED
@@ -187,7 +187,7 @@ final class Clusters {
     FlinkView.KnownJob job = pass.job(run);
     return !end.fenced()
         && job != null
-        && job.vitals().revivable()
+        && job.details().rerunnable()
         && !pass.elapsed(end.at(), Patience.BLIP);
   }
 

@@ -48,31 +48,31 @@ final class Conclusion {
     if (repairing
         && candidate != null
         && candidate.attempt().purpose() != Purpose.MOVE
-        && !step.trouble()
+        && !step.problem()
         && pass.recoveryFailure != null
         && pass.live() == null) {
       return Report.of(step.phase(), pass.recoveryFailure);
     }
     return (candidate != null || pass.session != null)
-            && step.trouble()
+            && step.problem()
             && step.phase() == Phase.PREPARING
         ? besideTheJob(pass, step, step)
         : step;
   }
 
   /** Adds how the job itself is doing, which is the first thing that a reader wants to know. */
-  private static Report besideTheJob(Pass pass, Report trouble, Report step) {
+  private static Report besideTheJob(Pass pass, Report problem, Report step) {
     Run run = pass.current;
     if (run != null && pass.healthy(run)) {
-      return trouble.and("Revision " + run.attempt().version().revision() + " keeps running.");
+      return problem.and("Revision " + run.attempt().version().revision() + " keeps running.");
     }
     if (pass.session != null && pass.session.serving() != null) {
-      return trouble.and("Cluster " + pass.session.serving() + " keeps running.");
+      return problem.and("Cluster " + pass.session.serving() + " keeps running.");
     }
-    if (run == null || step.reason() == trouble.reason()) {
-      return trouble;
+    if (run == null || step.reason() == problem.reason()) {
+      return problem;
     }
-    return trouble.and("Meanwhile: " + step.message());
+    return problem.and("Meanwhile: " + step.message());
   }
 
   /** Too little is known to change anything. */
@@ -100,7 +100,7 @@ final class Conclusion {
     boolean told =
         reason.equals(pass.before.reason())
             && pass.before.observedGeneration() == pass.intent.generation();
-    if (report.trouble()
+    if (report.problem()
         && !told
         && pass.notices.stream().noneMatch(notice -> notice.reason().equals(reason))) {
       pass.warn(reason, message);
@@ -127,7 +127,7 @@ final class Conclusion {
             apache.lifecycleState(),
             apache.jobManagerDeploymentStatus(),
             apache.reconciliationStatus(),
-            report.trouble() ? message : null,
+            report.problem() ? message : null,
             apache.taskManagers(),
             pass.snapshots,
             pass.retention,

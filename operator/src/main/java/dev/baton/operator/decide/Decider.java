@@ -5,7 +5,7 @@ import dev.baton.api.status.Run;
 import dev.baton.operator.decide.Decision.Children;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
-import dev.baton.operator.observation.Sharing;
+import dev.baton.operator.observation.SessionRole;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +31,8 @@ public final class Decider {
       int cluster = Math.max(seen.highestCluster(), status.sequence());
       return refuse(intent, status, Reason.STATUS_LOST, statusLost(cluster), now);
     }
-    if (seen.sharing() instanceof Sharing.Tenants tenants) {
-      return SessionDecider.decide(pass, tenants.jobs());
+    if (seen.sessionRole() instanceof SessionRole.SessionCluster hostedJobs) {
+      return SessionDecider.decide(pass, hostedJobs.jobs());
     }
     if (deletedAt != null) {
       return Teardown.decide(pass, deletedAt);
@@ -55,7 +55,7 @@ public final class Decider {
     Clusters.settle(pass);
 
     // Snapshots and their deletion use whatever room the job leaves.
-    if (seen.shelf() != null) {
+    if (seen.snapshotsView() != null) {
       Listings.advance(pass);
       Taking.advance(pass);
       History.expire(pass);
@@ -70,7 +70,14 @@ public final class Decider {
       Intent intent, FlinkDeploymentStatus status, Reason reason, String message, Instant now) {
     Observation nothing =
         new Observation(
-            Map.of(), Map.of(), Map.of(), Observation.Leftovers.NONE, 0, false, Sharing.NONE, null);
+            Map.of(),
+            Map.of(),
+            Map.of(),
+            Observation.Leftovers.NONE,
+            0,
+            false,
+            SessionRole.NONE,
+            null);
     Pass pass = new Pass(intent, status, nothing, now);
     return Conclusion.of(pass, Report.of(Phase.WAITING, reason, message), Children.LEAVE);
   }

@@ -7,7 +7,7 @@ import dev.baton.api.status.Version;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.RevisionView;
-import dev.baton.operator.observation.Sharing;
+import dev.baton.operator.observation.SessionRole;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -35,17 +35,24 @@ public record Forecast(Effect effect, @Nullable Origin origin, List<String> beca
       Intent intent,
       FlinkDeploymentStatus status,
       Map<String, RevisionView> revisions,
-      Sharing sharing,
+      SessionRole sessionRole,
       Instant now) {
     Pass pass =
         new Pass(
             intent,
             status,
             new Observation(
-                Map.of(), Map.of(), revisions, Observation.Leftovers.NONE, 0, false, sharing, null),
+                Map.of(),
+                Map.of(),
+                revisions,
+                Observation.Leftovers.NONE,
+                0,
+                false,
+                sessionRole,
+                null),
             now);
     Version spec = Objects.requireNonNull(intent.spec(), "a valid spec");
-    if (sharing instanceof Sharing.Tenants) {
+    if (sessionRole instanceof SessionRole.SessionCluster) {
       Version served = status.session() == null ? null : status.session().served();
       if (served == null) {
         return plain(Effect.START);

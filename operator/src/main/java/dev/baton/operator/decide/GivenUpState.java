@@ -6,7 +6,7 @@ import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Retention;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Snapshot;
-import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.SubmitterState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -25,7 +25,7 @@ final class GivenUpState {
   /** As the run's successor is released with that state. */
   static void note(Pass pass, Run run, StateSearch.Located next) {
     Snapshot source = run.launch().restoredFrom();
-    Gate.Found found = next.found();
+    SubmitterState.Found found = next.found();
     boolean carriedOn =
         next.own()
             || (found != null

@@ -11,7 +11,7 @@ import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Setback;
 import dev.baton.api.status.Version;
-import dev.baton.operator.observation.Sharing;
+import dev.baton.operator.observation.SessionRole;
 import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,8 @@ final class Goals {
     }
     Goal.Start change = change(pass);
     Goal.Start repair = repair(pass);
-    if (pass.seen.sharing() instanceof Sharing.Hosts hosts && hosts.serving() == null) {
+    if (pass.seen.sessionRole() instanceof SessionRole.SessionJob hosts
+        && hosts.serving() == null) {
       boolean over =
           pass.current != null && pass.live() == null && change == null && repair == null;
       return over ? new Goal.Keep() : new Goal.Vacate(hosts.absence());

@@ -19,7 +19,7 @@ final class History {
       return;
     }
     List<SnapshotView> newestFirst =
-        pass.shelf().snapshots().stream()
+        pass.snapshotsView().snapshots().stream()
             .filter(
                 each ->
                     each.occasion() != Occasion.MANUAL

@@ -7,7 +7,7 @@ import dev.baton.api.status.JobTraits;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Progress;
 import dev.baton.api.status.Run;
-import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.SubmitterState;
 import dev.baton.operator.observation.SubmitterView;
 import java.time.Duration;
 import java.util.Objects;
@@ -54,7 +54,7 @@ final class MainWatch {
       return;
     }
     SubmitterView submitter = pass.seen.submitter(run.attempt().number());
-    Gate gate = submitter.gate();
+    SubmitterState gate = submitter.state();
     String warning;
     if (gate != null && gate.mainEnded()) {
       warning = String.join(" ", gate.warnings());
@@ -80,7 +80,7 @@ final class MainWatch {
   }
 
   private static Progress withFurtherJobs(Pass pass, Run run) {
-    Gate gate = pass.seen.submitter(run.attempt().number()).gate();
+    SubmitterState gate = pass.seen.submitter(run.attempt().number()).state();
     Progress progress = run.progress().withMainBusy(mayExecuteAnother(run, gate));
     return gate == null || gate.leftOut() == null
         ? progress
@@ -88,13 +88,16 @@ final class MainWatch {
   }
 
   /** A main() that waits for its job is as good as ended, unless the job finishes after all. */
-  private static boolean mayExecuteAnother(Run run, @Nullable Gate gate) {
+  private static boolean mayExecuteAnother(Run run, @Nullable SubmitterState gate) {
     boolean busy = run.progress().mainBusy() && !run.progress().mainEnded();
     if (run.end() == null) {
       return busy && (gate == null || gate.mainBusy());
     }
     return run.end().outcome() == Outcome.FINISHED
-        && (busy || (gate != null && gate.phase() == Gate.Phase.SUBMITTED && !gate.mainEnded()));
+        && (busy
+            || (gate != null
+                && gate.phase() == SubmitterState.Phase.SUBMITTED
+                && !gate.mainEnded()));
   }
 
   /** Outranks a report that is Ready, since a part of the program does not run or may not. */

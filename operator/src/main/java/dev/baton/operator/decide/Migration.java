@@ -6,8 +6,8 @@ import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Storage;
-import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.RevisionView;
+import dev.baton.operator.observation.SubmitterState;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -109,11 +109,11 @@ final class Migration {
 
   /** What keeps a built job at its gate, and a running one from being stopped for it. */
   static @Nullable Report beforeRelease(
-      Pass pass, Candidate candidate, Gate gate, Gate.Graph graph) {
+      Pass pass, Candidate candidate, SubmitterState gate, SubmitterState.Graph graph) {
     Report blocked = beforeFirstStart(pass);
     Run live = pass.live();
     if (blocked == null
-        && pass.seen.clearance().apacheJobManager()
+        && pass.seen.constraints().apacheJobManager()
         && (live == null || !live.stopping())) {
       return removeJobManager(pass);
     }
@@ -162,7 +162,11 @@ final class Migration {
 
   /** Step 3, against the checkpoints that the Apache operator's job keeps beside ours. */
   private static StateSearch.Result check(
-      Pass pass, Candidate candidate, Gate gate, Gate.Graph graph, ApacheJob.Running running) {
+      Pass pass,
+      Candidate candidate,
+      SubmitterState gate,
+      SubmitterState.Graph graph,
+      ApacheJob.Running running) {
     String jobId = running.jobId();
     String ours = graph.checkpointDirectory();
     if (jobId == null || ours == null || !pass.policy.keepsState()) {
@@ -177,7 +181,7 @@ final class Migration {
             Action.Scope.RUN,
             new Action.Searched(jobId, theirs),
             null);
-    Gate.Answer answer = gate.answer(question.id()).orElse(null);
+    SubmitterState.Answer answer = gate.answer(question.id()).orElse(null);
     return answer == null
         ? StateSearch.ask(pass, question)
         : StateSearch.judge(pass, candidate, answer, answer.error(), false);
@@ -189,6 +193,6 @@ final class Migration {
   }
 
   private static ApacheJob apache(Pass pass) {
-    return pass.seen.clearance().apache();
+    return pass.seen.constraints().apache();
   }
 }

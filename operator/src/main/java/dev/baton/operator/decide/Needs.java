@@ -49,7 +49,7 @@ final class Needs {
     Instant checkpointAt =
         job == null || run.storage().checkpointDirectory() == null
             ? null
-            : job.vitals().checkpointAt();
+            : job.details().checkpointAt();
     Taking.savepoints(pass, run)
         .max(Comparator.comparing(SnapshotView::takenAt))
         .filter(newest -> checkpointAt == null || checkpointAt.isBefore(newest.takenAt()))
@@ -80,7 +80,7 @@ final class Needs {
       return "the job";
     }
     boolean claimed =
-        pass.shelf().claims().stream()
+        pass.snapshotsView().claims().stream()
             .anyMatch(
                 claim -> claim.equals(snapshot.name()) || (path != null && same(claim, path)));
     return claimed ? "another resource in this namespace" : null;

@@ -5,8 +5,8 @@ import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Obstacle;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
-import dev.baton.operator.observation.Gate;
-import dev.baton.operator.observation.Trouble;
+import dev.baton.operator.observation.PodProblem;
+import dev.baton.operator.observation.SubmitterState;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -40,11 +40,11 @@ final class Preparation {
 
   /** Whether the old pods keep the candidate out, and Auto removes them once it has waited. */
   static boolean willRecreate(Pass pass, Candidate candidate) {
-    Trouble trouble = pass.cluster(candidate.attempt()).trouble();
+    PodProblem problem = pass.cluster(candidate.attempt()).problem();
     return pass.policy.strategy() == UpgradeStrategy.AUTO
         && strategyIsOpen(pass, candidate)
-        && trouble != null
-        && trouble.oldPodsInTheWay();
+        && problem != null
+        && problem.oldPodsInTheWay();
   }
 
   private static boolean strategyIsOpen(Pass pass, Candidate candidate) {
@@ -63,7 +63,7 @@ final class Preparation {
   }
 
   /** What the old job must not be stopped without; null if nothing is missing. */
-  static @Nullable Report unready(Pass pass, Candidate candidate, Gate gate) {
+  static @Nullable Report unready(Pass pass, Candidate candidate, SubmitterState gate) {
     if (candidate.recreate()) {
       return candidate.obstacle() == null ? null : waiting(pass, candidate, "the submitter");
     }
@@ -74,11 +74,11 @@ final class Preparation {
   }
 
   /** Asks for the warm-up of a cluster that is complete; null once it is done. */
-  static @Nullable Report unwarmed(Pass pass, Candidate candidate, Gate gate) {
-    if (gate.warmUp() == Gate.WarmUp.DONE) {
+  static @Nullable Report unwarmed(Pass pass, Candidate candidate, SubmitterState gate) {
+    if (gate.warmUp() == SubmitterState.WarmUp.DONE) {
       return null;
     }
-    if (gate.warmUp() == Gate.WarmUp.NONE) {
+    if (gate.warmUp() == SubmitterState.WarmUp.NONE) {
       int slots =
           Berths.hosted(pass)
                   && pass.cluster(candidate.attempt()).flink() instanceof FlinkView.Idle host
@@ -126,7 +126,7 @@ final class Preparation {
   }
 
   private static int leastSlots(Pass pass, Candidate candidate) {
-    Gate gate = pass.seen.submitter(candidate.attempt().number()).gate();
+    SubmitterState gate = pass.seen.submitter(candidate.attempt().number()).state();
     return gate == null || gate.graph() == null ? 1 : gate.graph().slots();
   }
 

@@ -14,7 +14,7 @@ import dev.baton.api.status.Steps;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.Storage;
 import dev.baton.operator.observation.FlinkView;
-import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.SubmitterState;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +25,8 @@ final class Releasing {
   static Report release(
       Pass pass,
       Candidate candidate,
-      Gate gate,
-      Gate.Graph graph,
+      SubmitterState gate,
+      SubmitterState.Graph graph,
       String jobManager,
       StateSearch.Located state) {
     Attempt attempt = candidate.attempt();
@@ -191,7 +191,7 @@ final class Releasing {
     return cause;
   }
 
-  private static Checkpointing checkpointing(Gate.Graph graph) {
+  private static Checkpointing checkpointing(SubmitterState.Graph graph) {
     if (!graph.streaming()) {
       return Checkpointing.NEVER;
     }

@@ -43,7 +43,7 @@ record Report(Phase phase, Reason reason, String message, boolean stalled) {
     return reason.kind() == Reason.Kind.READY;
   }
 
-  boolean trouble() {
+  boolean problem() {
     return !ready() && reason.kind() != Reason.Kind.STEP;
   }
 

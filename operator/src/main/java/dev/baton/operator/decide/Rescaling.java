@@ -8,8 +8,8 @@ import dev.baton.api.status.Rescale;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Version;
 import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.RevisionView;
-import dev.baton.operator.observation.Trouble;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -82,10 +82,13 @@ final class Rescaling {
     int parallelism = revision.parallelism();
     List<String> vertices = Objects.requireNonNullElse(run.launch().scalable(), List.of());
     FlinkView.KnownJob job = pass.job(run);
-    List<FlinkView.Width> widths =
+    List<FlinkView.VertexParallelism> widths =
         job == null
             ? List.of()
-            : vertices.stream().map(job.vitals().vertices()::get).filter(Objects::nonNull).toList();
+            : vertices.stream()
+                .map(job.details().vertices()::get)
+                .filter(Objects::nonNull)
+                .toList();
     if (widths.stream().anyMatch(width -> width.most() < parallelism)) {
       // The handover's check says what is wrong.
       pass.current = run.withRescale(new Rescale(rescale.revision(), rescale.since(), true));
@@ -119,9 +122,9 @@ final class Rescaling {
 
   private static Report waiting(Pass pass, Run run, Rescale rescale, int parallelism) {
     String goal = "a parallelism of " + parallelism;
-    Trouble trouble = pass.cluster(run.attempt()).trouble();
-    if (trouble != null) {
-      Obstacle obstacle = CandidateWatch.obstacle(pass, trouble);
+    PodProblem problem = pass.cluster(run.attempt()).problem();
+    if (problem != null) {
+      Obstacle obstacle = CandidateWatch.obstacle(pass, problem);
       return Report.of(
           Phase.RESCALING,
           Reason.of(obstacle.reason()),

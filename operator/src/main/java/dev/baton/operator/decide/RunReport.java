@@ -8,8 +8,8 @@ import dev.baton.api.status.Setback;
 import dev.baton.api.status.Version;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.PodView;
-import dev.baton.operator.observation.Trouble;
 import java.time.Duration;
 import java.util.Objects;
 
@@ -19,9 +19,9 @@ final class RunReport {
 
   static Report of(Pass pass, Run run) {
     Report report = ofJob(pass, run);
-    Trouble trouble = run.end() == null ? pass.cluster(run.attempt()).trouble() : null;
-    return trouble != null && trouble.kind() == Trouble.Kind.SIDECAR
-        ? report.and("A sidecar keeps failing: " + Report.sentence(trouble.message()))
+    PodProblem problem = run.end() == null ? pass.cluster(run.attempt()).problem() : null;
+    return problem != null && problem.kind() == PodProblem.Kind.SIDECAR
+        ? report.and("A sidecar keeps failing: " + Report.sentence(problem.message()))
         : report;
   }
 
@@ -74,8 +74,8 @@ final class RunReport {
               + " may still run the job there. Baton gives the job up once Kubernetes has evicted the pod.");
     }
     String error =
-        cluster.trouble() != null && cluster.jobManagerProcess() == null
-            ? cluster.trouble().message()
+        cluster.problem() != null && cluster.jobManagerProcess() == null
+            ? cluster.problem().message()
             : cluster.flink() instanceof FlinkView.Silent silent ? silent.error() : "no answer";
     return Report.of(
         phase,
@@ -88,10 +88,10 @@ final class RunReport {
   }
 
   private static Report notRunningYet(Pass pass, Run run, FlinkView.KnownJob job, Phase phase) {
-    Trouble trouble = pass.cluster(run.attempt()).trouble();
+    PodProblem problem = pass.cluster(run.attempt()).problem();
     String cause =
-        trouble != null && trouble.kind() != Trouble.Kind.SIDECAR
-            ? trouble.message()
+        problem != null && problem.kind() != PodProblem.Kind.SIDECAR
+            ? problem.message()
             : job.failure();
     String because = cause == null ? "" : " The last failure: " + Report.sentence(cause);
     if (phase == Phase.RUNNING) {

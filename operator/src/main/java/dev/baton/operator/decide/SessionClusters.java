@@ -10,7 +10,7 @@ import dev.baton.api.status.Version;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.RevisionView;
-import dev.baton.operator.observation.Sharing;
+import dev.baton.operator.observation.SessionRole;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -25,11 +25,11 @@ final class SessionClusters {
   @Nullable Version served;
 
   private final Pass pass;
-  private final List<Sharing.Tenant> tenants;
+  private final List<SessionRole.HostedJob> hostedJobs;
 
-  SessionClusters(Pass pass, List<Sharing.Tenant> tenants) {
+  SessionClusters(Pass pass, List<SessionRole.HostedJob> hostedJobs) {
     this.pass = pass;
-    this.tenants = tenants;
+    this.hostedJobs = hostedJobs;
     Session session = Objects.requireNonNullElse(pass.session, Session.NEW);
     pass.session = session;
     open = new ArrayList<>(session.open());
@@ -70,8 +70,8 @@ final class SessionClusters {
   }
 
   /** The jobs that have yet to leave the clusters that do not serve. */
-  List<Sharing.Tenant> lingering() {
-    return tenants.stream()
+  List<SessionRole.HostedJob> lingering() {
+    return hostedJobs.stream()
         .filter(
             job ->
                 open.stream()
@@ -92,7 +92,7 @@ final class SessionClusters {
                   && Objects.equals(pass.before.session().serving(), cluster.number()));
       if (!serves
           && !keptForUnmanagedJobs(cluster)
-          && tenants.stream().noneMatch(job -> job.occupies(cluster.number()))) {
+          && hostedJobs.stream().noneMatch(job -> job.occupies(cluster.number()))) {
         open.remove(cluster);
         if (runningJobs(cluster) > 0) {
           pass.warn(
@@ -114,8 +114,8 @@ final class SessionClusters {
   boolean keptForUnmanagedJobs(OpenCluster cluster) {
     return pass.policy.deletion().blockOnUnmanagedJobs()
         && runningJobs(cluster)
-            > tenants.stream()
-                .filter(job -> job.berthsOn(cluster.number()).findAny().isPresent())
+            > hostedJobs.stream()
+                .filter(job -> job.placementsOn(cluster.number()).findAny().isPresent())
                 .count();
   }
 
@@ -170,11 +170,11 @@ final class SessionClusters {
         Objects.equals(serving, cluster.number())
             || (next != null && next.number() == cluster.number());
     long slots =
-        tenants.stream()
+        hostedJobs.stream()
             .mapToLong(
                 job ->
-                    (awaitsAll ? job.berths().stream() : job.berthsOn(cluster.number()))
-                        .mapToInt(berth -> Objects.requireNonNullElse(berth.slots(), 1))
+                    (awaitsAll ? job.placements().stream() : job.placementsOn(cluster.number()))
+                        .mapToInt(placement -> Objects.requireNonNullElse(placement.slots(), 1))
                         .max()
                         .orElse(0))
             .sum();

@@ -12,7 +12,7 @@ import dev.baton.operator.decide.Decision.Children;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.RevisionView;
-import dev.baton.operator.observation.Sharing;
+import dev.baton.operator.observation.SessionRole;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -28,17 +28,17 @@ final class SessionDecider {
   private static final int NAMES_SHOWN = 5;
 
   private final Pass pass;
-  private final List<Sharing.Tenant> tenants;
+  private final List<SessionRole.HostedJob> hostedJobs;
   private final SessionClusters session;
 
-  private SessionDecider(Pass pass, List<Sharing.Tenant> tenants) {
+  private SessionDecider(Pass pass, List<SessionRole.HostedJob> hostedJobs) {
     this.pass = pass;
-    this.tenants = tenants;
-    this.session = new SessionClusters(pass, tenants);
+    this.hostedJobs = hostedJobs;
+    this.session = new SessionClusters(pass, hostedJobs);
   }
 
-  static Decision decide(Pass pass, List<Sharing.Tenant> tenants) {
-    SessionDecider decider = new SessionDecider(pass, tenants);
+  static Decision decide(Pass pass, List<SessionRole.HostedJob> hostedJobs) {
+    SessionDecider decider = new SessionDecider(pass, hostedJobs);
     decider.session.follow();
     Instant deletedAt = pass.intent.deletedAt();
     return deletedAt == null ? decider.maintain() : decider.tearDown(deletedAt);
@@ -148,8 +148,8 @@ final class SessionDecider {
 
   /** How the open clusters stand. */
   private Report standing(@Nullable Version wanted) {
-    List<Sharing.Tenant> lingering = session.lingering();
-    Sharing.Tenant stuck =
+    List<SessionRole.HostedJob> lingering = session.lingering();
+    SessionRole.HostedJob stuck =
         lingering.stream().filter(job -> job.stuck() != null).findFirst().orElse(null);
     if (stuck != null) {
       return Report.of(
@@ -187,8 +187,8 @@ final class SessionDecider {
     if (view.flink() instanceof FlinkView.Silent) {
       return RunReport.unreachable(pass, serving.number(), Phase.RUNNING);
     }
-    if (view.trouble() != null) {
-      Obstacle obstacle = CandidateWatch.obstacle(pass, view.trouble());
+    if (view.problem() != null) {
+      Obstacle obstacle = CandidateWatch.obstacle(pass, view.problem());
       return Report.of(Phase.RUNNING, Reason.of(obstacle.reason()), obstacle.message());
     }
     return Report.of(
@@ -216,9 +216,9 @@ final class SessionDecider {
     session.next = null;
     Policy.Deletion policy = pass.policy.deletion();
     String waitsFor = null;
-    if (policy.blockOnSessionJobs() && !tenants.isEmpty() && !session.open.isEmpty()) {
+    if (policy.blockOnSessionJobs() && !hostedJobs.isEmpty() && !session.open.isEmpty()) {
       waitsFor =
-          names(tenants) + " to be deleted, as " + OptionKeys.BLOCK_ON_SESSION_JOBS + " asks";
+          names(hostedJobs) + " to be deleted, as " + OptionKeys.BLOCK_ON_SESSION_JOBS + " asks";
     } else {
       session.serving = null;
       if (!session.lingering().isEmpty()
@@ -245,10 +245,10 @@ final class SessionDecider {
             Children.WIND_DOWN);
   }
 
-  private static String names(List<Sharing.Tenant> jobs) {
+  private static String names(List<SessionRole.HostedJob> jobs) {
     return "FlinkSessionJob "
         + jobs.stream()
-            .map(Sharing.Tenant::name)
+            .map(SessionRole.HostedJob::name)
             .sorted()
             .limit(NAMES_SHOWN)
             .collect(Collectors.joining(", "))

@@ -10,9 +10,9 @@ import dev.baton.api.status.Setback;
 import dev.baton.api.status.Version;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.RevisionView;
-import dev.baton.operator.observation.Trouble;
 import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +59,7 @@ final class SessionPreparation {
       session.settle();
       return Clusters.waitingForPods(pass, Phase.PREPARING, Reason.PREPARING);
     }
-    if (!session.open.isEmpty() && !pass.seen.clearance().turn()) {
+    if (!session.open.isEmpty() && !pass.seen.constraints().turn()) {
       return Recording.awaitTurn(pass);
     }
     int number = ++pass.sequence;
@@ -92,7 +92,7 @@ final class SessionPreparation {
     if (session.open.isEmpty()) {
       return next;
     }
-    Trouble trouble = pass.seen.cluster(next.number()).trouble();
+    PodProblem problem = pass.seen.cluster(next.number()).problem();
     Obstacle obstacle = next.obstacle();
     boolean recreate =
         switch (pass.policy.strategy()) {
@@ -100,8 +100,8 @@ final class SessionPreparation {
           case RECREATE -> true;
           case AUTO ->
               next.recreate()
-                  || (trouble != null
-                      && trouble.oldPodsInTheWay()
+                  || (problem != null
+                      && problem.oldPodsInTheWay()
                       && obstacle != null
                       && pass.elapsed(obstacle.since(), pass.policy.waitForRoom()));
         };
@@ -130,8 +130,8 @@ final class SessionPreparation {
     if (stranded != null) {
       return failed(next, Reason.NODE_LOST, CandidateWatch.stranded(stranded));
     }
-    if (view.trouble() != null) {
-      return blocked(next, CandidateWatch.obstacle(pass, view.trouble()));
+    if (view.problem() != null) {
+      return blocked(next, CandidateWatch.obstacle(pass, view.problem()));
     }
     NextCluster free = next.obstacle() == null ? next : next.restartedAt(pass.now, next.recreate());
     session.next = free;

@@ -1,8 +1,8 @@
 package dev.baton.operator.decide;
 
 import dev.baton.api.status.Candidate;
-import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.RevisionView;
+import dev.baton.operator.observation.SubmitterState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +14,7 @@ final class Sizing {
   private Sizing() {}
 
   /** Gives the candidate's cluster the slots for its graph, or rejects it if the spec forbids. */
-  static @Nullable Report fit(Pass pass, Candidate candidate, Gate.Graph graph) {
+  static @Nullable Report fit(Pass pass, Candidate candidate, SubmitterState.Graph graph) {
     RevisionView revision = revision(pass, candidate);
     if (revision == null || Berths.hosted(pass)) {
       return null;
@@ -52,8 +52,8 @@ final class Sizing {
       // A revision whose record was deleted keeps its pods; they are never known to be complete.
       return Integer.MAX_VALUE;
     }
-    Gate gate = pass.seen.submitter(candidate.attempt().number()).gate();
-    Gate.Graph graph = gate == null ? null : gate.graph();
+    SubmitterState gate = pass.seen.submitter(candidate.attempt().number()).state();
+    SubmitterState.Graph graph = gate == null ? null : gate.graph();
     int wanted =
         graph == null ? 0 : Goal.Start.of(candidate).repairs() ? graph.slots() : graph.fullSlots();
     return Math.max(revision.slots(), taskManagers(revision, wanted) * slotsOfEach(revision));

@@ -5,7 +5,7 @@ import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
-import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.SubmitterState;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -36,7 +36,8 @@ final class Staleness {
   }
 
   /** Null if the snapshot is young enough. */
-  static StateSearch.@Nullable Result judge(Pass pass, Candidate candidate, Gate.Found found) {
+  static StateSearch.@Nullable Result judge(
+      Pass pass, Candidate candidate, SubmitterState.Found found) {
     Duration limit = pass.policy.restoring().maxStateAge().orElse(null);
     Instant writtenAt = Instant.ofEpochMilli(found.writtenAt());
     if (limit == null || !pass.elapsed(writtenAt, limit)) {

@@ -11,7 +11,7 @@ import dev.baton.api.status.Snapshot;
 import dev.baton.api.status.Storage;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
-import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.SubmitterState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,11 +36,12 @@ final class StateSearch {
    * @param partial whether some of it is dropped, as allowNonRestoredState lets it be
    * @param warning says, of the new job, that state which may exist is left behind
    */
-  record Located(Gate.@Nullable Found found, boolean own, boolean partial, @Nullable Notice warning)
+  record Located(
+      SubmitterState.@Nullable Found found, boolean own, boolean partial, @Nullable Notice warning)
       implements Result {
     static final Located NOTHING = new Located(null, false, false, null);
 
-    static Located dropping(Gate.@Nullable Found found, @Nullable String why) {
+    static Located dropping(SubmitterState.@Nullable Found found, @Nullable String why) {
       return new Located(
           found,
           false,
@@ -63,7 +64,7 @@ final class StateSearch {
   }
 
   /** Step 3, while the old job runs. */
-  static Result check(Pass pass, Candidate candidate, Gate gate, Run live) {
+  static Result check(Pass pass, Candidate candidate, SubmitterState gate, Run live) {
     boolean upgrade = keepsState(candidate);
     Run run = upgrade ? Stopping.withStopDirectory(pass, live) : live;
     if (upgrade && awaitsFirstSnapshot(pass, candidate, run)) {
@@ -93,13 +94,13 @@ final class StateSearch {
   /**
    * Step 3 once more: a last checkpoint may have failed because the storage has gone down since.
    */
-  static Result checkAgain(Pass pass, Candidate candidate, Gate gate, Run live) {
+  static Result checkAgain(Pass pass, Candidate candidate, SubmitterState gate, Run live) {
     return search(
         pass, candidate, gate, "check-again-" + Objects.requireNonNull(live.stop()).serial());
   }
 
   /** Step 6, once the old job is fenced, which makes the answer final. */
-  static Result locate(Pass pass, Candidate candidate, Gate gate) {
+  static Result locate(Pass pass, Candidate candidate, SubmitterState gate) {
     Result result = search(pass, candidate, gate, "locate");
     Run run = pass.current;
     boolean repeatsOutput =
@@ -111,7 +112,7 @@ final class StateSearch {
         : result;
   }
 
-  private static Result search(Pass pass, Candidate candidate, Gate gate, String step) {
+  private static Result search(Pass pass, Candidate candidate, SubmitterState gate, String step) {
     Origin origin = candidate.origin();
     Run run = pass.current;
     // An answer from before the run's first checkpoint would look like lost state after it.
@@ -139,7 +140,7 @@ final class StateSearch {
   }
 
   /** Reads the snapshot that the candidate's origin names. */
-  static Result named(Pass pass, Candidate candidate, Gate gate, String id) {
+  static Result named(Pass pass, Candidate candidate, SubmitterState gate, String id) {
     String path = Objects.requireNonNull(candidate.origin().path());
     if (Sweeping.threatens(pass, path)) {
       return new NotYet(
@@ -154,22 +155,23 @@ final class StateSearch {
     Action.Search question =
         new Action.Search(
             candidate.attempt().number(), id + "-" + Ids.hex(path), Action.Scope.RUN, null, path);
-    Gate.Answer answer = gate.answer(question.id()).orElse(null);
+    SubmitterState.Answer answer = gate.answer(question.id()).orElse(null);
     return answer == null
         ? ask(pass, question)
         : judge(pass, candidate, answer, answer.error(), false);
   }
 
-  private static Result newestOf(Pass pass, Candidate candidate, Gate gate, String id, Run run) {
+  private static Result newestOf(
+      Pass pass, Candidate candidate, SubmitterState gate, String id, Run run) {
     Action.Search question = question(pass, candidate, id, run);
     if (question.run() == null && question.otherwise() == null) {
       return withoutOwnSnapshot(pass, candidate, run, Located.NOTHING);
     }
-    Gate.Answer answer = gate.answer(id).orElse(null);
+    SubmitterState.Answer answer = gate.answer(id).orElse(null);
     if (answer == null) {
       return ask(pass, question);
     }
-    Gate.Found found = answer.snapshot();
+    SubmitterState.Found found = answer.snapshot();
     boolean own = found != null && (found.own() || finalSavepoint(run) != null);
     if (run.equals(pass.current) && answer.error() == null) {
       if (UnseenEnd.showsFinish(answer, own)) {
@@ -231,12 +233,12 @@ final class StateSearch {
     Storage storage = run.storage().withSavepointDirectories(Taking.directories(pass, run));
     if (finalSavepoint(run) != null) {
       // A standby JobManager may have run the job on from before that savepoint, and past it.
-      boolean revivable = ClusterView.failsOver(run.launch().jobManagerProcess());
+      boolean rerunnable = ClusterView.failsOver(run.launch().jobManagerProcess());
       return new Action.Search(
           attempt,
           id,
           Action.Scope.RUN,
-          revivable ? new Action.Searched(run.attempt().jobId(), storage) : null,
+          rerunnable ? new Action.Searched(run.attempt().jobId(), storage) : null,
           finalSavepoint(run));
     }
     Snapshot restoredFrom = run.launch().restoredFrom();
@@ -259,7 +261,7 @@ final class StateSearch {
   }
 
   /** Less than status remembers is an error, never "no state". */
-  private static @Nullable String missing(Run run, Gate.@Nullable Found found) {
+  private static @Nullable String missing(Run run, SubmitterState.@Nullable Found found) {
     Long remembered = run.progress().checkpointId();
     String directory = run.storage().checkpointDirectory();
     if (remembered == null
@@ -272,7 +274,11 @@ final class StateSearch {
   }
 
   static Result judge(
-      Pass pass, Candidate candidate, Gate.Answer answer, @Nullable String error, boolean own) {
+      Pass pass,
+      Candidate candidate,
+      SubmitterState.Answer answer,
+      @Nullable String error,
+      boolean own) {
     Origin origin = candidate.origin();
     boolean optional = origin.kind() == OriginKind.NEWEST_IF_READABLE;
     if (error != null) {
@@ -296,7 +302,7 @@ final class StateSearch {
                   Reason.STORAGE_UNREACHABLE,
                   "The new pods cannot read the job's state: " + cause + fix));
     }
-    Gate.Found found = answer.snapshot();
+    SubmitterState.Found found = answer.snapshot();
     if (found == null) {
       return Located.NOTHING;
     }
@@ -345,7 +351,7 @@ final class StateSearch {
   }
 
   /** Output may have been committed with that snapshot, so the way back is closed. */
-  private static Result provenAfterAll(Pass pass, Run run, Gate.Found found) {
+  private static Result provenAfterAll(Pass pass, Run run, SubmitterState.Found found) {
     pass.candidate = null;
     pass.current = run.withProgress(RunWatch.proven(pass, run.progress(), found.checkpointId()));
     String message =

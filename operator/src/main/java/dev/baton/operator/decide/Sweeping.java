@@ -12,8 +12,8 @@ import dev.baton.api.status.Sweep;
 import dev.baton.api.status.Take;
 import dev.baton.api.status.Taken;
 import dev.baton.operator.observation.ClusterView;
-import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.SnapshotView;
+import dev.baton.operator.observation.SubmitterState;
 import dev.baton.operator.observation.SweeperView;
 import java.time.Duration;
 import java.util.List;
@@ -78,7 +78,7 @@ final class Sweeping {
    * A clean stop with a savepoint leaves only a few records, which can wait for a sweep that has
    * more to do.
    */
-  static void succeeded(Pass pass, Run run, Gate.@Nullable Found found) {
+  static void succeeded(Pass pass, Run run, SubmitterState.@Nullable Found found) {
     boolean clean =
         found != null
             && found.savepoint()
@@ -88,7 +88,7 @@ final class Sweeping {
             && run.end().savepoint() != null
             && run.stop() != null
             && run.stop().serial() == 1;
-    if (!clean && pass.seen.shelf() != null) {
+    if (!clean && pass.seen.snapshotsView() != null) {
       pass.retention =
           Objects.requireNonNullElse(pass.retention, Retention.NEW)
               .withLittered(run.attempt().number());
@@ -106,7 +106,7 @@ final class Sweeping {
     if (sweep != null && !sweep.over()) {
       follow(sweep);
     } else if (sweep != null
-        && pass.shelf().sweeper().gone()
+        && pass.snapshotsView().sweeper().gone()
         && deleted().noneMatch(this::disposed)) {
       retention = retention.withSweep(null);
     }
@@ -141,7 +141,7 @@ final class Sweeping {
 
   /** The deleted resources that wait for their data to go. */
   private Stream<SnapshotView> deleted() {
-    return pass.shelf().snapshots().stream()
+    return pass.snapshotsView().snapshots().stream()
         .filter(each -> each.deleted() && each.held() && each.disposable());
   }
 
@@ -178,7 +178,7 @@ final class Sweeping {
 
   /** The data then goes with the last resource that lists it. */
   private boolean listedAgain(String path) {
-    return pass.shelf().snapshots().stream()
+    return pass.snapshotsView().snapshots().stream()
         .anyMatch(
             other -> !other.deleted() && other.path() != null && Needs.same(other.path(), path));
   }
@@ -195,7 +195,7 @@ final class Sweeping {
             && candidate.obstacle() != null
             && !CandidateWatch.lacksRoom(candidate.obstacle());
     return pass.intent.spec() != null
-        && pass.shelf().canSweep()
+        && pass.snapshotsView().canSweep()
         && pass.seen.revisions().containsKey(run.attempt().version().revision())
         && (end == null ? run.progress().provenAt() != null && !run.stopping() : end.fenced())
         && (stuck
@@ -261,7 +261,7 @@ final class Sweeping {
     String own = run.storage().checkpointDirectory();
     Stream<String> listed =
         Stream.concat(
-            pass.shelf().snapshots().stream()
+            pass.snapshotsView().snapshots().stream()
                 .filter(each -> !each.deleted())
                 .map(SnapshotView::path),
             pass.snapshots == null
@@ -274,7 +274,7 @@ final class Sweeping {
     Stream<String> checkpoints =
         Stream.of(
                 listed,
-                pass.shelf().claims().stream(),
+                pass.snapshotsView().claims().stream(),
                 Stream.ofNullable(
                     take == null || take.taken() == null ? null : take.taken().path()))
             .flatMap(each -> each)
@@ -300,7 +300,7 @@ final class Sweeping {
   }
 
   private void follow(Sweep sweep) {
-    SweeperView sweeper = pass.shelf().sweeper();
+    SweeperView sweeper = pass.snapshotsView().sweeper();
     Set<String> spared = sweeper.spared();
     if (spared != null) {
       Map<Boolean, List<String>> byShared =

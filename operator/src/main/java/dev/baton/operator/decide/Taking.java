@@ -35,7 +35,7 @@ final class Taking {
 
   /** The run's complete savepoints that are listed. */
   static Stream<SnapshotView> savepoints(Pass pass, Run run) {
-    return pass.shelf().snapshots().stream()
+    return pass.snapshotsView().snapshots().stream()
         .filter(
             each ->
                 each.savepoint()
@@ -74,7 +74,7 @@ final class Taking {
         (take.directory() != null ? policy.savepoints() : policy.checkpoints()).grace();
     Duration limit = run.launch().checkpointTimeout().plus(Patience.REQUEST);
     if (trigger != null && state == Trigger.State.SUCCEEDED) {
-      FlinkView.Measure measure = trigger.measure();
+      FlinkView.SnapshotStats stats = trigger.stats();
       String path =
           take.directory() != null
               ? trigger.detail()
@@ -87,8 +87,8 @@ final class Taking {
                   take.jobId(),
                   take.requestedAt(),
                   pass.now,
-                  measure == null ? null : measure.sizeBytes(),
-                  measure == null ? null : measure.durationMillis())));
+                  stats == null ? null : stats.sizeBytes(),
+                  stats == null ? null : stats.durationMillis())));
       pass.tell("SnapshotTaken", "FlinkStateSnapshot " + take.name() + " is complete: " + path);
       if (take.directory() != null
           && run.end() == null
@@ -124,7 +124,7 @@ final class Taking {
     }
     publish(pass);
     List<SnapshotView> requests =
-        pass.shelf().snapshots().stream().filter(SnapshotView::pending).toList();
+        pass.snapshotsView().snapshots().stream().filter(SnapshotView::pending).toList();
     for (SnapshotView request : requests) {
       Take take = take(pass);
       if (take == null || !take.uid().equals(request.uid())) {
@@ -144,7 +144,7 @@ final class Taking {
     if (take == null) {
       return;
     }
-    SnapshotView request = pass.shelf().find(take.uid()).orElse(null);
+    SnapshotView request = pass.snapshotsView().find(take.uid()).orElse(null);
     if (request != null
         && !request.status().isFinal()
         && request.status().failures() <= take.failures()) {
@@ -340,7 +340,7 @@ final class Taking {
   }
 
   private static @Nullable Trigger trigger(FlinkView.@Nullable KnownJob job, Take take) {
-    Trigger trigger = job == null ? null : job.vitals().requested();
+    Trigger trigger = job == null ? null : job.details().requested();
     return trigger != null && trigger.id().equals(take.triggerId()) ? trigger : null;
   }
 

@@ -5,19 +5,19 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One cluster.
+ * One Flink cluster, as Kubernetes and its JobManager show it.
  *
  * @param pods its JobManager, TaskManagers and submitters
  * @param flink what its JobManager says; null until it has been asked
  * @param gone whether a live read showed no pod, and nothing is left that could make one
- * @param trouble what keeps one of its pods from starting or, if it is retired, from ending
- * @param host for a berth, the cluster that it is on
+ * @param problem what keeps one of its pods from starting or, if it is retired, from ending
+ * @param host for a session job, the session's cluster that it is placed on
  */
 public record ClusterView(
     List<PodView> pods,
     @Nullable FlinkView flink,
     boolean gone,
-    @Nullable Trouble trouble,
+    @Nullable PodProblem problem,
     @Nullable HostView host) {
 
   public static final ClusterView UNSEEN = new ClusterView(List.of(), null, false, null);
@@ -33,8 +33,8 @@ public record ClusterView(
 
   /** A cluster with pods of its own. */
   public ClusterView(
-      List<PodView> pods, @Nullable FlinkView flink, boolean gone, @Nullable Trouble trouble) {
-    this(pods, flink, gone, trouble, null);
+      List<PodView> pods, @Nullable FlinkView flink, boolean gone, @Nullable PodProblem problem) {
+    this(pods, flink, gone, problem, null);
   }
 
   public Optional<PodView> jobManager() {
@@ -54,8 +54,9 @@ public record ClusterView(
   }
 
   /**
-   * Names what would remember a job that is submitted now: one process, or with high availability
-   * all the JobManagers that the cluster will ever have. Null while none runs.
+   * Identifies the JobManager that would hold a job that is submitted now. That is one process or,
+   * with high availability, all the JobManagers that the cluster will ever have. It is null while
+   * none runs.
    */
   public @Nullable String jobManagerProcess() {
     return jobManagers().stream()

@@ -8,10 +8,13 @@ import org.jspecify.annotations.Nullable;
 /** The last poll of a JobManager. */
 public sealed interface FlinkView {
 
-  /** It has not answered since then. */
+  /** The JobManager has not answered since that time. */
   record Silent(Instant since, String error) implements FlinkView {}
 
-  /** A cluster that was asked about no job. It names its TaskManagers only when a node is lost. */
+  /**
+   * The JobManager answers, and was not asked about any job. The addresses of its TaskManagers are
+   * read only when a node is lost.
+   */
   record Idle(int slots, int freeSlots, int runningJobs, @Nullable Set<String> taskManagers)
       implements FlinkView {
 
@@ -21,14 +24,14 @@ public sealed interface FlinkView {
   }
 
   /**
-   * It does not know the job. That says nothing about whether the job ran.
+   * The JobManager does not know the job. That says nothing about whether the job ran.
    *
    * @param taskManagers the addresses of those that are registered; read only for a fence
    */
   record NoSuchJob(String jobId, @Nullable Set<String> taskManagers) implements FlinkView {}
 
   /**
-   * It knows the job.
+   * The JobManager knows the job.
    *
    * @param state Flink's name for the job's state
    * @param healthy whether the job and all its tasks are running
@@ -49,7 +52,7 @@ public sealed interface FlinkView {
       @Nullable String failure,
       @Nullable Trigger trigger,
       @Nullable Set<String> taskManagers,
-      Vitals vitals)
+      JobDetails details)
       implements FlinkView {
 
     public KnownJob withTrigger(@Nullable Trigger trigger) {
@@ -63,10 +66,10 @@ public sealed interface FlinkView {
           failure,
           trigger,
           taskManagers,
-          vitals);
+          details);
     }
 
-    public KnownJob withVitals(Vitals vitals) {
+    public KnownJob withDetails(JobDetails details) {
       return new KnownJob(
           jobId,
           state,
@@ -77,7 +80,7 @@ public sealed interface FlinkView {
           failure,
           trigger,
           taskManagers,
-          vitals);
+          details);
     }
 
     /** Whether its state is final, so that no task of it is left. */
@@ -87,41 +90,41 @@ public sealed interface FlinkView {
   }
 
   /**
-   * What only some jobs need to have known about them.
+   * Facts about a job that are read only when its spec or its situation calls for them.
    *
-   * @param revivable whether it is over, although a standby JobManager would run it again
+   * @param rerunnable whether it has ended, although a standby JobManager would run it again
    * @param checkpointAt when its last checkpoint was begun
-   * @param ailment why it fails the health check that its spec asks for
+   * @param healthCheckFailure why it fails the health check that its spec asks for
    * @param vertices by id; read only during a rescale
    * @param requested the result of the snapshot that is being taken on request
    */
-  record Vitals(
-      boolean revivable,
+  record JobDetails(
+      boolean rerunnable,
       @Nullable Instant checkpointAt,
-      @Nullable String ailment,
-      Map<String, Width> vertices,
+      @Nullable String healthCheckFailure,
+      Map<String, VertexParallelism> vertices,
       @Nullable Trigger requested) {
-    public static final Vitals NONE = new Vitals(false, null, null, Map.of());
+    public static final JobDetails NONE = new JobDetails(false, null, null, Map.of());
 
-    public Vitals(
-        boolean revivable,
+    public JobDetails(
+        boolean rerunnable,
         @Nullable Instant checkpointAt,
-        @Nullable String ailment,
-        Map<String, Width> vertices) {
-      this(revivable, checkpointAt, ailment, vertices, null);
+        @Nullable String healthCheckFailure,
+        Map<String, VertexParallelism> vertices) {
+      this(rerunnable, checkpointAt, healthCheckFailure, vertices, null);
     }
 
-    public Vitals withRevivable(boolean revivable) {
-      return new Vitals(revivable, checkpointAt, ailment, vertices, requested);
+    public JobDetails withRerunnable(boolean rerunnable) {
+      return new JobDetails(rerunnable, checkpointAt, healthCheckFailure, vertices, requested);
     }
 
-    public Vitals withRequested(@Nullable Trigger requested) {
-      return new Vitals(revivable, checkpointAt, ailment, vertices, requested);
+    public JobDetails withRequested(@Nullable Trigger requested) {
+      return new JobDetails(rerunnable, checkpointAt, healthCheckFailure, vertices, requested);
     }
   }
 
   /** The parallelism of one vertex: as it runs, as the scheduler was asked, and at the most. */
-  record Width(int running, int asked, int most) {}
+  record VertexParallelism(int running, int asked, int most) {}
 
   /**
    * A completed savepoint.
@@ -131,20 +134,24 @@ public sealed interface FlinkView {
   record Savepoint(String path, boolean stoppedJob) {}
 
   /**
-   * An asynchronous operation.
+   * A savepoint or checkpoint that was triggered through the REST API.
    *
    * @param detail the savepoint's path, the checkpoint's number, or the cause of the failure
-   * @param measure null if it was not read, or Flink has forgotten it
+   * @param stats null if it was not read, or Flink has forgotten it
    * @param since since when this process has seen that state; only for a snapshot on request
    */
   record Trigger(
-      String id, State state, String detail, @Nullable Measure measure, @Nullable Instant since) {
+      String id,
+      State state,
+      String detail,
+      @Nullable SnapshotStats stats,
+      @Nullable Instant since) {
     public Trigger(String id, State state, String detail) {
       this(id, state, detail, null, null);
     }
 
-    public Trigger withMeasure(@Nullable Measure measure) {
-      return new Trigger(id, state, detail, measure, since);
+    public Trigger withStats(@Nullable SnapshotStats stats) {
+      return new Trigger(id, state, detail, stats, since);
     }
 
     /** The same, with the time at which the polls first showed this state. */
@@ -153,11 +160,11 @@ public sealed interface FlinkView {
           id,
           state,
           detail,
-          measure,
+          stats,
           last != null && last.id.equals(id) && last.state == state ? last.since : now);
     }
 
-    /** How far it is. */
+    /** The progress of the operation. It is unknown if Flink has no record of the request. */
     public enum State {
       UNKNOWN,
       IN_PROGRESS,
@@ -167,5 +174,5 @@ public sealed interface FlinkView {
   }
 
   /** What Flink's statistics say of a complete snapshot. */
-  record Measure(long sizeBytes, long durationMillis) {}
+  record SnapshotStats(long sizeBytes, long durationMillis) {}
 }

@@ -4,7 +4,8 @@ import dev.baton.api.status.ActedOn;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What each release leaves in storage for a later resource of the same name.
+ * What is written to storage whenever a job is submitted, so that a later resource of the same name
+ * knows which program ran and which nonces were used.
  *
  * @param program as in {@link RevisionView}; null if the revision's record was lost
  */

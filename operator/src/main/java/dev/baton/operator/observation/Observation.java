@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param highestCluster the highest number on one of this resource's StatefulSets, or a session
  *     job's revision records
  * @param noPods whether a live read showed no pod of this resource; read only during deletion
- * @param shelf null for a session cluster, and if the CRD of FlinkStateSnapshot is not installed
+ * @param snapshotsView null for a session cluster, and if the CRD of FlinkStateSnapshot is not
+ *     installed
  */
 public record Observation(
     Map<Integer, ClusterView> clusters,
@@ -25,11 +26,11 @@ public record Observation(
     Leftovers leftovers,
     int highestCluster,
     boolean noPods,
-    Sharing sharing,
-    @Nullable Shelf shelf,
-    Clearance clearance) {
+    SessionRole sessionRole,
+    @Nullable SnapshotsView snapshotsView,
+    Constraints constraints) {
 
-  /** With nothing that holds the resource back. */
+  /** An observation with no constraints from outside the resource. */
   public Observation(
       Map<Integer, ClusterView> clusters,
       Map<Integer, SubmitterView> submitters,
@@ -37,8 +38,8 @@ public record Observation(
       Leftovers leftovers,
       int highestCluster,
       boolean noPods,
-      Sharing sharing,
-      @Nullable Shelf shelf) {
+      SessionRole sessionRole,
+      @Nullable SnapshotsView snapshotsView) {
     this(
         clusters,
         submitters,
@@ -46,12 +47,12 @@ public record Observation(
         leftovers,
         highestCluster,
         noPods,
-        sharing,
-        shelf,
-        Clearance.FREE);
+        sessionRole,
+        snapshotsView,
+        Constraints.FREE);
   }
 
-  public Observation with(Clearance clearance) {
+  public Observation with(Constraints constraints) {
     return new Observation(
         clusters,
         submitters,
@@ -59,9 +60,9 @@ public record Observation(
         leftovers,
         highestCluster,
         noPods,
-        sharing,
-        shelf,
-        clearance);
+        sessionRole,
+        snapshotsView,
+        constraints);
   }
 
   public ClusterView cluster(int number) {
@@ -73,7 +74,7 @@ public record Observation(
   }
 
   /**
-   * The remains of a predecessor.
+   * The objects that a deleted resource of the same name has left in Kubernetes.
    *
    * @param workloads the names of its StatefulSets and Jobs, which could still make pods
    */

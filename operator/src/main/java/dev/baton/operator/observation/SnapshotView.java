@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One FlinkStateSnapshot with a valid spec.
  *
- * @param occasion MANUAL unless this very resource listed it for another reason
- * @param serial the number that this very resource gave it, or 0
+ * @param occasion MANUAL unless the job's resource created it for an upgrade or on a schedule
+ * @param serial the number that the job's resource gave it, or 0
  * @param held whether Baton's finalizer keeps it
  */
 public record SnapshotView(

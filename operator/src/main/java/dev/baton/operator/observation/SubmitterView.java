@@ -8,11 +8,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pod the UID of its pod: the one that the attempt is bound to, if it is bound
  * @param ended how its process or its Job ended, if so
- * @param gate its last answer; null if it has given none or has fallen silent
+ * @param state its last answer; null if it has given none or has fallen silent
  * @param silence since when its running pod has not answered
  */
 public record SubmitterView(
-    @Nullable String pod, @Nullable String ended, @Nullable Gate gate, @Nullable Silence silence) {
+    @Nullable String pod,
+    @Nullable String ended,
+    @Nullable SubmitterState state,
+    @Nullable Silence silence) {
   public static final SubmitterView UNSEEN = new SubmitterView(null, null, null, null);
 
   /** A running submitter that does not answer. */

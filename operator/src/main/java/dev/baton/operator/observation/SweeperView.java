@@ -5,7 +5,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sweeper that status records.
+ * The sweeper that status records: a Kubernetes Job that deletes old state from storage.
  *
  * @param spared once it has succeeded, the names of the directories that a checkpoint refers to
  * @param failure how it has failed, if so

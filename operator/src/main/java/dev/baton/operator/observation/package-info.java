@@ -1,4 +1,4 @@
-/** What one pass knows about the world, as immutable values that name no client. */
+/** What one reconciliation knows about the world, as immutable values that name no client. */
 @NullMarked
 package dev.baton.operator.observation;
 

@@ -57,7 +57,7 @@ record HealthCheck(int mostRestarts, Duration restartsWindow, @Nullable Duration
     return anew ? new Pulse(last.firstSeen(), now, restarts) : last;
   }
 
-  @Nullable String ailment(
+  @Nullable String healthCheckFailure(
       Pulse pulse, @Nullable Long restarts, @Nullable Instant checkpointAt, Instant now) {
     if (restarts != null
         && pulse.restarts() != null

@@ -29,11 +29,11 @@ final class JobManagerProbe {
   private static final Duration FULL_READ_AT_REST = Duration.ofSeconds(15);
 
   private final FlinkQueries flink;
-  private final VitalsProbe vitals;
+  private final JobDetailsProbe details;
 
   JobManagerProbe(FlinkQueries flink) {
     this.flink = flink;
-    this.vitals = new VitalsProbe(flink);
+    this.details = new JobDetailsProbe(flink);
   }
 
   /**
@@ -50,7 +50,7 @@ final class JobManagerProbe {
       boolean taskManagers,
       Duration heartbeatInterval,
       Redaction redaction,
-      VitalsProbe.Wanted wanted) {}
+      JobDetailsProbe.Wanted wanted) {}
 
   record Answer(FlinkView view, Instant readAt, HealthCheck.@Nullable Pulse pulse) {
     Answer(FlinkView view, Instant readAt) {
@@ -75,12 +75,12 @@ final class JobManagerProbe {
             job.failure(),
             job.trigger(),
             job.taskManagers(),
-            new FlinkView.Vitals(
-                job.vitals().revivable(),
+            new FlinkView.JobDetails(
+                job.details().rerunnable(),
                 null,
-                job.vitals().ailment(),
-                job.vitals().vertices(),
-                job.vitals().requested()))
+                job.details().healthCheckFailure(),
+                job.details().vertices(),
+                job.details().requested()))
         : view;
   }
 
@@ -94,7 +94,7 @@ final class JobManagerProbe {
         jobId == null
             ? askAboutCluster(endpoint, question.taskManagers())
             : askAboutJob(endpoint, question, jobId, previous)
-                .thenCompose(read -> vitals.complete(endpoint, question.wanted(), read, previous))
+                .thenCompose(read -> details.complete(endpoint, question.wanted(), read, previous))
                 .thenCompose(read -> addSnapshots(endpoint, question, read, previous));
     return answer.exceptionally(failure -> silent(previous, Http.describe(failure)));
   }
@@ -113,7 +113,7 @@ final class JobManagerProbe {
     if (take != null) {
       Trigger last =
           previous != null && previous.view() instanceof KnownJob before
-              ? before.vitals().requested()
+              ? before.details().requested()
               : null;
       known =
           known.thenCombine(
@@ -123,8 +123,8 @@ final class JobManagerProbe {
                       trigger ->
                           flink.measured(endpoint, job.jobId(), redacted(question, trigger))),
               (each, requested) ->
-                  each.withVitals(
-                      each.vitals().withRequested(requested.following(last, Instant.now()))));
+                  each.withDetails(
+                      each.details().withRequested(requested.following(last, Instant.now()))));
     }
     return known.thenApply(view -> new Answer(view, answer.readAt(), answer.pulse()));
   }
@@ -210,9 +210,9 @@ final class JobManagerProbe {
     return job.healthy()
         && job.trigger() == null
         && job.taskManagers() == null
-        && job.vitals().requested() == null
-        && job.vitals().ailment() == null
-        && job.vitals().vertices().isEmpty();
+        && job.details().requested() == null
+        && job.details().healthCheckFailure() == null
+        && job.details().vertices().isEmpty();
   }
 
   /** The state comes first: statistics read after a final state are final too. */
@@ -265,7 +265,7 @@ final class JobManagerProbe {
                         false,
                         known.savepoint(),
                         null,
-                        known.vitals().checkpointAt()))
+                        known.details().checkpointAt()))
             : flink.snapshots(endpoint, jobId);
     CompletableFuture<Optional<String>> exception =
         troubled
@@ -295,7 +295,7 @@ final class JobManagerProbe {
                   failure,
                   trigger,
                   taskManagers.join().orElse(null),
-                  new FlinkView.Vitals(false, taken.checkpointAt(), null, Map.of()));
+                  new FlinkView.JobDetails(false, taken.checkpointAt(), null, Map.of()));
             });
   }
 

@@ -50,7 +50,7 @@ public final class Lookouts {
   /** When the last checkpoint of a cluster's job was begun, as of the last poll. */
   public Optional<Instant> newestCheckpoint(int cluster) {
     return flink(cluster) instanceof FlinkView.KnownJob job
-        ? Optional.ofNullable(job.vitals().checkpointAt())
+        ? Optional.ofNullable(job.details().checkpointAt())
         : Optional.empty();
   }
 

@@ -14,13 +14,13 @@ import dev.baton.api.status.Session;
 import dev.baton.operator.decide.Decision;
 import dev.baton.operator.decide.Reason;
 import dev.baton.operator.observation.ClusterView;
-import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
+import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.PodView;
-import dev.baton.operator.observation.Sharing;
+import dev.baton.operator.observation.SessionRole;
+import dev.baton.operator.observation.SubmitterState;
 import dev.baton.operator.observation.SubmitterView;
-import dev.baton.operator.observation.Trouble;
 import dev.baton.operator.render.ClusterManifests;
 import dev.baton.operator.render.Labels;
 import dev.baton.operator.render.Owner;
@@ -47,7 +47,7 @@ public final class Observer {
   private final Owner owner;
   private final Lookouts lookouts;
   private final Revisions revisions = new Revisions();
-  private final Troubles troubles;
+  private final PodProblems problems;
   private final SnapshotReader snapshots;
   private final SessionBoard board;
   private final @Nullable SessionReader session;
@@ -58,7 +58,7 @@ public final class Observer {
   private boolean looksAgain;
 
   /** A trouble whose room has been looked into. */
-  private record Judged(Trouble before, Trouble after, Instant at) {}
+  private record Judged(PodProblem before, PodProblem after, Instant at) {}
 
   public Observer(
       KubernetesClient client, Peers peers, Defaults defaults, Owner owner, Runnable onNews) {
@@ -66,7 +66,7 @@ public final class Observer {
     this.defaults = defaults;
     this.owner = owner;
     this.lookouts = new Lookouts(peers, owner.uid(), onNews);
-    this.troubles = new Troubles(this::warningsAbout);
+    this.problems = new PodProblems(this::warningsAbout);
     this.snapshots = new SnapshotReader(client, owner);
     this.board = peers.sessions();
     this.session = owner.session() == null ? null : new SessionReader(client, board, owner);
@@ -153,18 +153,18 @@ public final class Observer {
   }
 
   private ClusterView.@Nullable HostView host(
-      FlinkDeploymentStatus status, Cluster berth, Instant now) {
-    Host host = berth.host();
+      FlinkDeploymentStatus status, Cluster placement, Instant now) {
+    Host host = placement.host();
     if (host == null || session == null) {
       return null;
     }
     boolean fencing =
-        status.current() != null && status.current().attempt().cluster() == berth.number();
+        status.current() != null && status.current().attempt().cluster() == placement.number();
     return new ClusterView.HostView(
         views(session.flinkPods(host).stream(), now), fencing && session.gone(host, now));
   }
 
-  private Sharing sharing(
+  private SessionRole sessionRole(
       FlinkResource resource, FlinkDeploymentStatus status, List<FlinkSessionJob> jobs) {
     if (session != null) {
       return session.hosts();
@@ -176,7 +176,7 @@ public final class Observer {
                 && resource instanceof FlinkDeployment own
                 && own.getSpec() != null
                 && own.getSpec().job() == null);
-    return isSession ? Tenants.of(owner.uid(), jobs) : Sharing.NONE;
+    return isSession ? HostedJobs.of(owner.uid(), jobs) : SessionRole.NONE;
   }
 
   /** A berth has no StatefulSet, but its revision's record holds the number of its day. */
@@ -223,15 +223,16 @@ public final class Observer {
                           String.valueOf(cluster.number())),
                       now)
                   .isEmpty();
-      Trouble refused = refusal == null ? null : new Trouble(Trouble.Kind.REFUSED, refusal, false);
-      Trouble trouble =
+      PodProblem refused =
+          refusal == null ? null : new PodProblem(PodProblem.Kind.REFUSED, refusal, false);
+      PodProblem problem =
           retired
               ? (makesNoPods(objects, cluster.number()) ? null : refused)
-              : trouble(status, objects, cluster, refused, now);
+              : problem(status, objects, cluster, refused, now);
       clusters.put(
           cluster.number(),
           new ClusterView(
-              pods, lookouts.flink(cluster.number()), gone, trouble, host(status, cluster, now)));
+              pods, lookouts.flink(cluster.number()), gone, problem, host(status, cluster, now)));
     }
     Map<Integer, SubmitterView> submitters = new HashMap<>();
     Decision.submitters(status, now)
@@ -244,11 +245,11 @@ public final class Observer {
     // The snapshot to start from may be another job's, whose changes do not wake this one.
     boolean awaitsSnapshot = Reason.SNAPSHOT_UNAVAILABLE.text().equals(status.reason());
     looksAgain =
-        troubles.stillLooking()
+        problems.stillLooking()
             || awaitsSnapshot
             || orphaned
             || objects.pods().stream().anyMatch(pod -> Pods.deletionDue(pod) != null);
-    Sharing sharing = sharing(resource, status, around.tenants());
+    SessionRole sessionRole = sessionRole(resource, status, around.hostedJobs());
     return new Observation(
         clusters,
         submitters,
@@ -256,17 +257,17 @@ public final class Observer {
         leftovers(intent, status, objects, now),
         highestCluster(objects),
         noPods,
-        sharing,
-        around.hasSnapshots() && !(sharing instanceof Sharing.Tenants)
+        sessionRole,
+        around.hasSnapshots() && !(sessionRole instanceof SessionRole.SessionCluster)
             ? snapshots.read(around, status, objects, revisions, now)
             : null);
   }
 
-  private @Nullable Trouble trouble(
+  private @Nullable PodProblem problem(
       FlinkDeploymentStatus status,
       OwnObjects objects,
       Cluster cluster,
-      @Nullable Trouble refused,
+      @Nullable PodProblem refused,
       Instant now) {
     Session own = status.session();
     boolean candidates =
@@ -274,8 +275,8 @@ public final class Observer {
             ? own.next() != null && own.next().number() == cluster.number()
             : status.candidate() != null
                 && status.candidate().attempt().cluster() == cluster.number();
-    Trouble trouble =
-        troubles
+    PodProblem problem =
+        problems
             .of(objects, cluster.number(), revisions.redaction(cluster.revision()), now)
             .orElse(null);
     if (candidates && refused != null) {
@@ -287,31 +288,32 @@ public final class Observer {
             ? own.serving()
             : run == null || run.end() != null ? null : Integer.valueOf(run.attempt().cluster());
     Cluster old = serving == null ? null : status.cluster(serving).orElse(null);
-    if (trouble == null || !candidates || old == null || old.host() != null) {
-      return trouble;
+    if (problem == null || !candidates || old == null || old.host() != null) {
+      return problem;
     }
     if (judged == null
-        || !judged.before().equals(trouble)
+        || !judged.before().equals(problem)
         || now.isAfter(judged.at().plusSeconds(5))) {
       judged =
           new Judged(
-              trouble,
-              new Trouble(
-                  trouble.kind(),
-                  trouble.message(),
-                  oldPodsInTheWay(trouble, objects, old, cluster)),
+              problem,
+              new PodProblem(
+                  problem.kind(),
+                  problem.message(),
+                  oldPodsInTheWay(problem, objects, old, cluster)),
               now);
     }
     return judged.after();
   }
 
-  private boolean oldPodsInTheWay(Trouble trouble, OwnObjects objects, Cluster old, Cluster next) {
+  private boolean oldPodsInTheWay(
+      PodProblem problem, OwnObjects objects, Cluster old, Cluster next) {
     Room.Footprint before = footprint(old);
     Room.Footprint after = footprint(next);
     return before != null
         && after != null
         && Room.freedByOldPods(
-            trouble,
+            problem,
             before,
             after,
             objects.pods().stream().filter(objects::owns).toList(),
@@ -345,10 +347,11 @@ public final class Observer {
     }
     String uid = pod.getMetadata().getUid();
     SubmitterView heard = lookouts.heardFrom(attempt.number());
-    Gate gate = heard.gate() != null && uid.equals(heard.gate().pod()) ? heard.gate() : null;
+    SubmitterState gate =
+        heard.state() != null && uid.equals(heard.state().pod()) ? heard.state() : null;
     return new SubmitterView(
         uid,
-        Troubles.ending(pod, revisions.redaction(attempt.version().revision())).orElse(null),
+        PodProblems.ending(pod, revisions.redaction(attempt.version().revision())).orElse(null),
         gate,
         heard.silence());
   }

@@ -6,7 +6,7 @@ import dev.baton.api.FlinkSessionJob;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.operator.decide.Forecast;
-import dev.baton.operator.observation.Sharing;
+import dev.baton.operator.observation.SessionRole;
 import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
 import java.time.Instant;
 import java.util.List;
@@ -25,14 +25,17 @@ public final class Preview {
       FlinkResource proposed, List<ControllerRevision> records, Defaults defaults, Instant now) {
     FlinkDeploymentStatus status = proposed.statusOrNew();
     SpecReading spec;
-    Sharing sharing;
+    SessionRole sessionRole;
     if (proposed instanceof FlinkSessionJob job) {
       spec = SpecReading.of(job, null, null, defaults);
-      sharing = new Sharing.Hosts(null, List.of(), "");
+      sessionRole = new SessionRole.SessionJob(null, List.of(), "");
     } else {
       FlinkDeployment deployment = (FlinkDeployment) proposed;
       spec = SpecReading.of(deployment, defaults);
-      sharing = deployment.getSpec().job() == null ? new Sharing.Tenants(List.of()) : Sharing.NONE;
+      sessionRole =
+          deployment.getSpec().job() == null
+              ? new SessionRole.SessionCluster(List.of())
+              : SessionRole.NONE;
     }
     Revisions revisions = new Revisions();
     revisions.refresh(
@@ -41,6 +44,10 @@ public final class Preview {
         Revisions.inUse(status),
         null);
     return Forecast.of(
-        spec.intent(proposed, status, revisions), status, revisions.views(status), sharing, now);
+        spec.intent(proposed, status, revisions),
+        status,
+        revisions.views(status),
+        sessionRole,
+        now);
   }
 }

@@ -1,6 +1,6 @@
 package dev.baton.operator.observe;
 
-import dev.baton.operator.observation.Trouble;
+import dev.baton.operator.observation.PodProblem;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -48,7 +48,7 @@ final class Room {
    * @param ownPods the pods of both clusters, which the quotas count as used until they end
    */
   static boolean freedByOldPods(
-      Trouble trouble,
+      PodProblem problem,
       Footprint old,
       Footprint next,
       List<Pod> ownPods,
@@ -57,8 +57,8 @@ final class Room {
         || !placement(old.taskManagers()).equals(placement(next.taskManagers()))) {
       return false;
     }
-    if (trouble.kind() == Trouble.Kind.REFUSED
-        && POD_OVER_QUOTA.matcher(trouble.message()).find()) {
+    if (problem.kind() == PodProblem.Kind.REFUSED
+        && POD_OVER_QUOTA.matcher(problem.message()).find()) {
       List<Pod> counted = ownPods.stream().filter(pod -> !Pods.ended(pod)).toList();
       try {
         return quotas.get().stream().allMatch(quota -> fits(quota, next, counted));
@@ -67,8 +67,8 @@ final class Room {
       }
     }
     // Without reading nodes, only pods that are no larger are sure to fit where the old ones were.
-    return trouble.kind() == Trouble.Kind.UNSCHEDULABLE
-        && CROWDED.matcher(trouble.message()).find()
+    return problem.kind() == PodProblem.Kind.UNSCHEDULABLE
+        && CROWDED.matcher(problem.message()).find()
         && noLarger(next.jobManager(), old.jobManager())
         && noLarger(next.taskManagers(), old.taskManagers());
   }

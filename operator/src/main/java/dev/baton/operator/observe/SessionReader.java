@@ -3,7 +3,7 @@ package dev.baton.operator.observe;
 import dev.baton.api.FlinkDeployment;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Host;
-import dev.baton.operator.observation.Sharing;
+import dev.baton.operator.observation.SessionRole;
 import dev.baton.operator.render.Labels;
 import dev.baton.operator.render.Owner;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -57,10 +57,10 @@ final class SessionReader {
     return unheardOf;
   }
 
-  Sharing.Hosts hosts() {
+  SessionRole.SessionJob hosts() {
     return view != null
         ? view.hosts()
-        : new Sharing.Hosts(null, List.of(), String.valueOf(absence));
+        : new SessionRole.SessionJob(null, List.of(), String.valueOf(absence));
   }
 
   List<Pod> flinkPods(Host host) {

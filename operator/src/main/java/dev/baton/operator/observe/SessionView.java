@@ -4,7 +4,7 @@ import dev.baton.api.status.Cluster;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Host;
 import dev.baton.api.status.Session;
-import dev.baton.operator.observation.Sharing;
+import dev.baton.operator.observation.SessionRole;
 import dev.baton.operator.render.Labels;
 import dev.baton.operator.render.Owner;
 import dev.baton.operator.render.Placement;
@@ -30,14 +30,14 @@ record SessionView(
     Map<String, Revision> revisions,
     List<Pod> flinkPods) {
 
-  Sharing.Hosts hosts() {
+  SessionRole.SessionJob hosts() {
     Session session = Objects.requireNonNullElse(status.session(), Session.NEW);
     List<Host> open =
         session.open().stream()
             .flatMap(cluster -> status.cluster(cluster.number()).stream())
             .map(cluster -> new Host(owner.uid(), cluster.number(), cluster.revision()))
             .toList();
-    return new Sharing.Hosts(
+    return new SessionRole.SessionJob(
         open.stream()
             .filter(host -> Objects.equals(session.serving(), host.cluster()))
             .findFirst()

@@ -6,8 +6,8 @@ import dev.baton.api.status.Occasion;
 import dev.baton.api.status.Sweep;
 import dev.baton.api.validation.SnapshotValidator;
 import dev.baton.operator.observation.PodView;
-import dev.baton.operator.observation.Shelf;
 import dev.baton.operator.observation.SnapshotView;
+import dev.baton.operator.observation.SnapshotsView;
 import dev.baton.operator.observation.SweeperView;
 import dev.baton.operator.render.Labels;
 import dev.baton.operator.render.Owner;
@@ -41,7 +41,7 @@ final class SnapshotReader {
     this.owner = owner;
   }
 
-  Shelf read(
+  SnapshotsView read(
       Surroundings around,
       FlinkDeploymentStatus status,
       OwnObjects objects,
@@ -56,7 +56,7 @@ final class SnapshotReader {
                     .thenComparing(SnapshotView::name))
             .toList();
     Sweep sweep = status.retention() == null ? null : status.retention().sweep();
-    return new Shelf(
+    return new SnapshotsView(
         snapshots,
         around.initial() == null ? null : view(around.initial()).orElse(null),
         around.claims(),
@@ -143,7 +143,7 @@ final class SnapshotReader {
                             || job.getStatus().getSucceeded() != null));
     String failure =
         pods.stream()
-            .flatMap(pod -> Troubles.ending(pod, redaction).stream())
+            .flatMap(pod -> PodProblems.ending(pod, redaction).stream())
             .findFirst()
             .orElse(spent && pods.isEmpty() ? "the sweeper's pod is gone" : null);
     return new SweeperView(views, null, failure, false);

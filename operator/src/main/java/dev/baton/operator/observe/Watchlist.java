@@ -90,8 +90,8 @@ final class Watchlist {
     }
     Stop stop = end == null && run.stopping() ? run.stop() : null;
     boolean rescaling = run.rescale() != null && !run.rescale().givenUp();
-    VitalsProbe.Wanted wanted =
-        new VitalsProbe.Wanted(
+    JobDetailsProbe.Wanted wanted =
+        new JobDetailsProbe.Wanted(
             ClusterView.failsOver(run.launch().jobManagerProcess()),
             rescaling && stop == null,
             stop == null
@@ -121,7 +121,7 @@ final class Watchlist {
     watches.remove(number);
     status
         .cluster(number)
-        .map(cluster -> question(cluster, null, null, false, VitalsProbe.Wanted.NOTHING))
+        .map(cluster -> question(cluster, null, null, false, JobDetailsProbe.Wanted.NOTHING))
         .filter(question -> missed || question.endpoint() != null)
         .ifPresent(question -> watches.put(number, new Watch(question, pace)));
   }
@@ -131,7 +131,7 @@ final class Watchlist {
       @Nullable String jobId,
       @Nullable Stop stop,
       boolean atRest,
-      VitalsProbe.Wanted wanted) {
+      JobDetailsProbe.Wanted wanted) {
     List<Pod> pods = podsOf.apply(cluster);
     Instant now = Instant.now();
     // A standby passes every call on to the leader, so any JobManager that is in good order will

@@ -1,8 +1,8 @@
 package dev.baton.operator.reconcile;
 
 import dev.baton.api.FlinkResource;
-import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.Observation;
+import dev.baton.operator.observation.SubmitterState;
 import dev.baton.operator.render.Owner;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
@@ -28,7 +28,8 @@ final class FailureLog {
     seen.submitters()
         .forEach(
             (attempt, submitter) -> {
-              Gate.Failure failure = submitter.gate() == null ? null : submitter.gate().failure();
+              SubmitterState.Failure failure =
+                  submitter.state() == null ? null : submitter.state().failure();
               if (attempt > kept
                   && failure != null
                   && failure.log() != null

@@ -43,7 +43,7 @@ public final class FlinkDeploymentReconciler
       EventSourceContext<FlinkDeployment> context) {
     List<EventSource<?, FlinkDeployment>> sources = stewards.prepareEventSources(context);
     if (context.getClient().supports(FlinkSessionJob.class)) {
-      sources.add(tenants(context));
+      sources.add(hostedJobs(context));
     }
     return sources;
   }
@@ -68,7 +68,7 @@ public final class FlinkDeploymentReconciler
   /**
    * A session must know all its jobs before its first pass, or it could end a cluster under one.
    */
-  private static EventSource<FlinkSessionJob, FlinkDeployment> tenants(
+  private static EventSource<FlinkSessionJob, FlinkDeployment> hostedJobs(
       EventSourceContext<FlinkDeployment> context) {
     return new InformerEventSource<>(
         InformerEventSourceConfiguration.from(FlinkSessionJob.class, FlinkDeployment.class)

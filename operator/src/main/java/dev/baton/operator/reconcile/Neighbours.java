@@ -87,13 +87,13 @@ final class Neighbours<P extends FlinkResource> {
   }
 
   Surroundings of(FlinkResource resource, Context<P> context) {
-    List<FlinkSessionJob> tenants =
+    List<FlinkSessionJob> hostedJobs =
         resource instanceof FlinkDeployment
             ? context.getSecondaryResourcesAsStream(FlinkSessionJob.class).toList()
             : List.of();
     InformerEventSource<FlinkStateSnapshot, P> source = snapshots;
     if (source == null) {
-      return new Surroundings(tenants, List.of(), null, Set.of(), false);
+      return new Surroundings(hostedJobs, List.of(), null, Set.of(), false);
     }
     jobs.add(context.getPrimaryCache());
     String namespace = resource.getMetadata().getNamespace();
@@ -107,7 +107,7 @@ final class Neighbours<P extends FlinkResource> {
         .byIndex(IMPORTED, namespace)
         .forEach(snapshot -> claims.add(snapshot.getSpec().existingPath()));
     return new Surroundings(
-        tenants,
+        hostedJobs,
         context.getSecondaryResourcesAsStream(FlinkStateSnapshot.class).toList(),
         job(resource)
             .map(JobSpec::initialSnapshotName)

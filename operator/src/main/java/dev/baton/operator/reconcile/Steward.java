@@ -14,7 +14,7 @@ import dev.baton.operator.decide.Decision.Children;
 import dev.baton.operator.decide.Notice;
 import dev.baton.operator.decide.Reason;
 import dev.baton.operator.metrics.JobMeter;
-import dev.baton.operator.observation.Clearance;
+import dev.baton.operator.observation.Constraints;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observe.ApacheReader;
@@ -191,21 +191,22 @@ final class Steward<P extends FlinkResource> {
       Instant now) {
     failureLog.keep(context.getPrimaryResource(), seen);
     ApacheJob namesake = apache.read(intent, status, now);
-    Clearance clearance =
-        new Clearance(
+    Constraints constraints =
+        new Constraints(
             true,
             namesake,
             namesake instanceof ApacheJob.Suspended
                 && new ApacheJobManager(client, owner).remains());
     // A session job's upgrade starts no cluster.
     if (owner.session() != null) {
-      return Decider.decide(intent, status, seen.with(clearance), now);
+      return Decider.decide(intent, status, seen.with(constraints), now);
     }
     turns.restore(() -> context.getPrimaryCache().list(), now);
     Decision decision =
-        Decider.decide(intent, status, seen.with(clearance.withTurn(turns.held(owner.uid()))), now);
+        Decider.decide(
+            intent, status, seen.with(constraints.withTurn(turns.held(owner.uid()))), now);
     return decision.awaitsTurn() && turns.ask(owner.uid(), wake)
-        ? Decider.decide(intent, status, seen.with(clearance), now)
+        ? Decider.decide(intent, status, seen.with(constraints), now)
         : decision;
   }
 

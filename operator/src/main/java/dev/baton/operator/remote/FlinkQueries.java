@@ -73,18 +73,19 @@ public final class FlinkQueries {
   }
 
   /** The parallelism of each vertex of a job under the adaptive scheduler. */
-  public CompletableFuture<Map<String, FlinkView.Width>> widths(Endpoint flink, String jobId) {
+  public CompletableFuture<Map<String, FlinkView.VertexParallelism>> widths(
+      Endpoint flink, String jobId) {
     return get(flink, FlinkPaths.job(jobId))
         .thenCombine(
             get(flink, FlinkPaths.requirements(jobId)),
             (details, requirements) -> {
               JsonNode asked = FlinkJson.tree(requirements.ok());
-              Map<String, FlinkView.Width> widths = new HashMap<>();
+              Map<String, FlinkView.VertexParallelism> widths = new HashMap<>();
               for (JsonNode vertex : FlinkJson.tree(details.ok()).path("vertices")) {
                 String id = vertex.path("id").asText();
                 widths.put(
                     id,
-                    new FlinkView.Width(
+                    new FlinkView.VertexParallelism(
                         vertex.path("parallelism").asInt(),
                         asked.path(id).at("/parallelism/upperBound").asInt(),
                         vertex.path("maxParallelism").asInt()));
@@ -160,18 +161,17 @@ public final class FlinkQueries {
       return CompletableFuture.completedFuture(trigger);
     }
     return get(flink, FlinkPaths.job(jobId) + "/checkpoints")
-        .thenApply(
-            reply -> trigger.withMeasure(measure(FlinkJson.tree(reply.ok()), trigger.detail())))
+        .thenApply(reply -> trigger.withStats(stats(FlinkJson.tree(reply.ok()), trigger.detail())))
         .exceptionally(failure -> trigger);
   }
 
-  private static FlinkView.@Nullable Measure measure(JsonNode statistics, String pathOrId) {
+  private static FlinkView.@Nullable SnapshotStats stats(JsonNode statistics, String pathOrId) {
     for (String list : List.of("latest", "history")) {
       for (JsonNode snapshot : statistics.path(list)) {
         if (snapshot.has("state_size")
             && (pathOrId.equals(snapshot.path("external_path").asText())
                 || pathOrId.equals(snapshot.path("id").asText()))) {
-          return new FlinkView.Measure(
+          return new FlinkView.SnapshotStats(
               Math.max(0, snapshot.path("state_size").asLong()),
               Math.max(0, snapshot.path("end_to_end_duration").asLong()));
         }

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.status.Storage;
 import dev.baton.operator.decide.Action;
-import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.SubmitterState;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.CompletableFuture;
@@ -29,7 +29,7 @@ public final class SubmitterClient {
     }
   }
 
-  public CompletableFuture<Gate> state(Target submitter) {
+  public CompletableFuture<SubmitterState> state(Target submitter) {
     return http.send("GET", submitter.endpoint(), "/v1/state", null, submitter.token())
         .thenApply(reply -> gate(reply.ok()));
   }
@@ -70,9 +70,9 @@ public final class SubmitterClient {
         .thenApply(Http.Reply::ok);
   }
 
-  private static Gate gate(String json) {
+  private static SubmitterState gate(String json) {
     try {
-      return JSON.readValue(json, Gate.class);
+      return JSON.readValue(json, SubmitterState.class);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -84,7 +84,7 @@ class ApacheOptionsTest {
     scene.upgrading = new Policy.Upgrading(true, Optional.of(Duration.ofMinutes(5)), true);
     scene
         .running()
-        .vitalsAre(new FlinkView.Vitals(false, scene.now, null, Map.of()))
+        .detailsAre(new FlinkView.JobDetails(false, scene.now, null, Map.of()))
         .after(Duration.ofMinutes(6));
 
     assertThat(checked().action(Action.Savepoint.class).drain()).isFalse();

@@ -6,7 +6,7 @@ import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.JobTraits;
 import dev.baton.operator.observation.FlinkView;
-import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.SubmitterState;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -115,7 +115,7 @@ class BuiltJobTest {
   @Test
   void anUntestedFlinkIsWarmedUpEvenAtTheFirstStart() {
     scene.needsWarmUp = true;
-    scene.warmUp = Gate.WarmUp.NONE;
+    scene.warmUp = SubmitterState.WarmUp.NONE;
 
     scene.apply("v1").candidateIsReady().storageIsEmpty();
 

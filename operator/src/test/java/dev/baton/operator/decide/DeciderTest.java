@@ -13,11 +13,11 @@ import dev.baton.api.status.Host;
 import dev.baton.api.status.Purpose;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
-import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.PodView.Role;
-import dev.baton.operator.observation.Sharing;
-import dev.baton.operator.observation.Trouble;
+import dev.baton.operator.observation.SessionRole;
+import dev.baton.operator.observation.SubmitterState;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -51,7 +51,7 @@ class DeciderTest {
   @Test
   void aFirstStartThatNeverRanKeepsItsInitialSavepoint() {
     scene.initialSavepointPath = "/initial";
-    scene.apply("typo").candidateIsKeptOut(Trouble.Kind.IMAGE, false);
+    scene.apply("typo").candidateIsKeptOut(PodProblem.Kind.IMAGE, false);
     scene.apply("v1").gone(1).candidateIsReady().storageIsEmpty();
     assertThat(scene.action(Action.Search.class).otherwise()).isEqualTo("/initial");
   }
@@ -106,7 +106,7 @@ class DeciderTest {
 
   @Test
   void aVersionThatDoesNotFitTheStateLeavesTheJobAlone() {
-    Gate.Found found = Scene.found("/checkpoints/chk-1", 1, true);
+    SubmitterState.Found found = Scene.found("/checkpoints/chk-1", 1, true);
     scene.running().apply("v2").candidateIsReady().answers(null, found, null, List.of("Lost uid"));
     assertThat(scene.status.reason()).isEqualTo("StateIncompatible");
     assertThat(scene.status.current().stop()).isNull();
@@ -173,11 +173,11 @@ class DeciderTest {
 
   @Test
   void autoRecreatesOnlyAfterAWaitAndOnlyIfTheOldPodsAreInTheWay() {
-    scene.running().apply("v2").candidateIsKeptOut(Trouble.Kind.REFUSED, true);
+    scene.running().apply("v2").candidateIsKeptOut(PodProblem.Kind.REFUSED, true);
     assertThat(scene.after(ofSeconds(119)).status.candidate().recreate()).isFalse();
-    scene.candidateIsKeptOut(Trouble.Kind.REFUSED, false).after(ofMinutes(60));
+    scene.candidateIsKeptOut(PodProblem.Kind.REFUSED, false).after(ofMinutes(60));
     assertThat(scene.status.candidate().recreate()).isFalse();
-    scene.candidateIsKeptOut(Trouble.Kind.REFUSED, true);
+    scene.candidateIsKeptOut(PodProblem.Kind.REFUSED, true);
     assertThat(scene.status.candidate().recreate()).isTrue();
   }
 
@@ -194,7 +194,7 @@ class DeciderTest {
   @Test
   void aSessionJobThatFlinkHasForgottenIsNotFencedBesideASilentTaskManager() {
     Host host = new Host("session", 1, "s1");
-    scene.sharing = new Sharing.Hosts(host, List.of(host), "");
+    scene.sessionRole = new SessionRole.SessionJob(host, List.of(host), "");
     String jobId = scene.running().status.current().attempt().jobId();
     PodView jobManager = Scene.cluster(1, null).pods().get(0);
     PodView silent = Scene.onLostNode(Role.TASK_MANAGER, null);

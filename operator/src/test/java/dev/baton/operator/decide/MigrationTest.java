@@ -6,7 +6,7 @@ import dev.baton.api.config.Policy;
 import dev.baton.api.migration.ApacheJob;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.Purpose;
-import dev.baton.operator.observation.Clearance;
+import dev.baton.operator.observation.Constraints;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -25,13 +25,13 @@ class MigrationTest {
             scene.mode == UpgradeMode.STATELESS ? Policy.Resume.NEVER : Policy.Resume.IF_ENDED,
             Optional.empty(),
             true);
-    scene.clearance = new Clearance(true, job, false);
+    scene.constraints = new Constraints(true, job, false);
     return scene.apply("v1");
   }
 
   @Test
   void withoutTheFieldNothingStartsEvenAfterTheOldResourceIsPruned() {
-    scene.clearance = new Clearance(true, RUNNING, false);
+    scene.constraints = new Constraints(true, RUNNING, false);
     scene.apply("v1").apacheIs(new ApacheJob.Absent()).after(Duration.ofHours(1));
 
     assertThat(scene.status.clusters()).isEmpty();
@@ -50,7 +50,7 @@ class MigrationTest {
     assertThat(scene.status.reason()).isEqualTo("WaitingForApache");
     assertThat(scene.status.current()).isNull();
 
-    scene.clearance = new Clearance(true, new ApacheJob.Suspended(FINAL, false), true);
+    scene.constraints = new Constraints(true, new ApacheJob.Suspended(FINAL, false), true);
     assertThat(scene.settle().decision.actions())
         .containsExactly(new Action.DeleteApacheJobManager());
     scene.apacheIs(new ApacheJob.Suspended(FINAL, false)).storageIsEmpty();
@@ -124,7 +124,7 @@ class MigrationTest {
       for (String savepoint : new String[] {null, "/savepoints/final"}) {
         Scene beside = new Scene();
         beside.initialSavepointPath = savepoint;
-        beside.clearance = new Clearance(true, new ApacheJob.BlueGreen(suspended), false);
+        beside.constraints = new Constraints(true, new ApacheJob.BlueGreen(suspended), false);
 
         assertThat(beside.apply("v1").status.reason())
             .isEqualTo(suspended && savepoint != null ? "Preparing" : "MigrationBlocked");

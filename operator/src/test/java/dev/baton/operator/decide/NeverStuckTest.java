@@ -10,9 +10,9 @@ import dev.baton.api.status.Purpose;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Observation;
+import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.PodView.Role;
-import dev.baton.operator.observation.Trouble;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -43,7 +43,7 @@ class NeverStuckTest {
   @Test
   void aFenceThatAPolicyForbidsSaysSo() {
     scene.running().jobManagerIsDeleted().delete();
-    Trouble refusal = new Trouble(Trouble.Kind.REFUSED, "denied by a policy", false);
+    PodProblem refusal = new PodProblem(PodProblem.Kind.REFUSED, "denied by a policy", false);
     scene.sees(1, new ClusterView(List.of(), null, false, refusal));
     assertThat(scene.status.condition("Stalled").orElseThrow().message())
         .contains("cluster 1", "denied by a policy");
@@ -59,7 +59,7 @@ class NeverStuckTest {
   @Test
   void aRollbackAndAFixDoNotTakeTurnsAtWaitingForRoom() {
     scene.upgraded().flinkSays("RUNNING", null).apply("v3").gone(1).after(ofMinutes(4));
-    scene.candidateIsKeptOut(Trouble.Kind.REFUSED, true).after(ofMinutes(2));
+    scene.candidateIsKeptOut(PodProblem.Kind.REFUSED, true).after(ofMinutes(2));
     assertThat(scene.status.candidate().recreate()).isTrue();
   }
 
@@ -108,9 +108,13 @@ class NeverStuckTest {
 
   @Test
   void aStuckCandidateGivesBackTheRoomThatTheJobNeeds() {
-    scene.running().apply("typo").candidateIsKeptOut(Trouble.Kind.IMAGE, false).after(ofMinutes(9));
+    scene
+        .running()
+        .apply("typo")
+        .candidateIsKeptOut(PodProblem.Kind.IMAGE, false)
+        .after(ofMinutes(9));
     ClusterView old = Scene.cluster(1, scene.job("RESTARTING", 1L));
-    Trouble quota = new Trouble(Trouble.Kind.REFUSED, "exceeded quota", false);
+    PodProblem quota = new PodProblem(PodProblem.Kind.REFUSED, "exceeded quota", false);
     scene.sees(1, new ClusterView(old.pods(), old.flink(), false, quota));
     assertThat(scene.status.clusters().get(1).state()).isEqualTo(ClusterState.RETIRED);
   }
@@ -133,7 +137,7 @@ class NeverStuckTest {
 
   @Test
   void aDroppedCandidatesTroubleIsNoRefusalToEndIt() {
-    scene.running().apply("v2").candidateIsKeptOut(Trouble.Kind.IMAGE, false).apply("v3");
+    scene.running().apply("v2").candidateIsKeptOut(PodProblem.Kind.IMAGE, false).apply("v3");
     assertThat(scene.events).noneMatch(event -> event.contains("PodsRefused"));
     assertThat(scene.status.reason()).isEqualTo("Preparing");
   }

@@ -6,7 +6,7 @@ import dev.baton.api.config.Policy;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.JobTraits;
 import dev.baton.operator.observation.FlinkView;
-import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.SubmitterState;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -22,9 +22,12 @@ class RescalingTest {
   }
 
   private void vertexIs(int running, int asked) {
-    scene.vitalsAre(
-        new FlinkView.Vitals(
-            false, null, null, Map.of("vertex", new FlinkView.Width(running, asked, 128))));
+    scene.detailsAre(
+        new FlinkView.JobDetails(
+            false,
+            null,
+            null,
+            Map.of("vertex", new FlinkView.VertexParallelism(running, asked, 128))));
   }
 
   @Test
@@ -73,7 +76,7 @@ class RescalingTest {
 
     scene.gateHolds(
         List.of(
-            new Gate.Answer(
+            new SubmitterState.Answer(
                 search,
                 null,
                 Scene.found("/chk-1", 1, true),

@@ -19,19 +19,19 @@ import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Version;
 import dev.baton.operator.frozen.BothDeciders;
-import dev.baton.operator.observation.Clearance;
 import dev.baton.operator.observation.ClusterView;
+import dev.baton.operator.observation.Constraints;
 import dev.baton.operator.observation.FlinkView;
-import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
+import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.PodView.Role;
 import dev.baton.operator.observation.RevisionView;
-import dev.baton.operator.observation.Sharing;
-import dev.baton.operator.observation.Shelf;
+import dev.baton.operator.observation.SessionRole;
+import dev.baton.operator.observation.SnapshotsView;
+import dev.baton.operator.observation.SubmitterState;
 import dev.baton.operator.observation.SubmitterView;
-import dev.baton.operator.observation.Trouble;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -61,7 +61,7 @@ final class Scene {
   int slots = 2;
   boolean replicasSet;
   boolean needsWarmUp;
-  Gate.WarmUp warmUp = Gate.WarmUp.DONE;
+  SubmitterState.WarmUp warmUp = SubmitterState.WarmUp.DONE;
   boolean mainBusy;
   List<String> sources = List.of("stream");
   JobTraits traits = new JobTraits(false, false, sources, 1);
@@ -73,9 +73,9 @@ final class Scene {
   Policy.Restoring restoring = Policy.Restoring.DEFAULT;
   SnapshotPolicy snapshots = SnapshotPolicy.DEFAULT;
 
-  Shelf shelf;
-  Clearance clearance = Clearance.FREE;
-  Sharing sharing = Sharing.NONE;
+  SnapshotsView snapshotsView;
+  Constraints constraints = Constraints.FREE;
+  SessionRole sessionRole = SessionRole.NONE;
 
   Observation.Leftovers leftovers = Observation.Leftovers.NONE;
 
@@ -154,13 +154,13 @@ final class Scene {
     return settle();
   }
 
-  Scene vitalsAre(FlinkView.Vitals vitals) {
+  Scene detailsAre(FlinkView.JobDetails details) {
     int cluster = status.current().attempt().cluster();
-    return sees(cluster, cluster(cluster, job("RUNNING", 1L).withVitals(vitals)));
+    return sees(cluster, cluster(cluster, job("RUNNING", 1L).withDetails(details)));
   }
 
   Scene apacheIs(ApacheJob job) {
-    clearance = new Clearance(true, job, false);
+    constraints = new Constraints(true, job, false);
     return settle();
   }
 
@@ -193,17 +193,17 @@ final class Scene {
     return gateHolds(List.of());
   }
 
-  Scene candidateIsKeptOut(Trouble.Kind kind, boolean byOldPods) {
-    Trouble trouble = new Trouble(kind, "it does not start", byOldPods);
+  Scene candidateIsKeptOut(PodProblem.Kind kind, boolean byOldPods) {
+    PodProblem problem = new PodProblem(kind, "it does not start", byOldPods);
     return sees(
-        status.candidate().attempt().cluster(), new ClusterView(List.of(), null, false, trouble));
+        status.candidate().attempt().cluster(), new ClusterView(List.of(), null, false, problem));
   }
 
-  Scene gateHolds(List<Gate.Answer> answers) {
+  Scene gateHolds(List<SubmitterState.Answer> answers) {
     int attempt = status.candidate().attempt().number();
-    Gate.Graph graph =
+    SubmitterState.Graph graph =
         directories
-            ? new Gate.Graph(
+            ? new SubmitterState.Graph(
                 true,
                 true,
                 60_000,
@@ -218,14 +218,14 @@ final class Scene {
                 needsWarmUp,
                 sources,
                 traits)
-            : new Gate.Graph(
+            : new SubmitterState.Graph(
                 true, true, 60_000, 2, null, null, null, "job", 2, false, null, false, sources,
                 traits);
     String pod = "submitter-" + attempt;
-    Gate gate =
-        new Gate(
+    SubmitterState gate =
+        new SubmitterState(
             pod,
-            Gate.Phase.HOLDING,
+            SubmitterState.Phase.HOLDING,
             null,
             graph,
             warmUp,
@@ -241,11 +241,11 @@ final class Scene {
   /** What the submitter of the current run says once it has sent the job. */
   Scene mainSays(boolean ended, boolean busy, String leftOut) {
     int attempt = status.current().attempt().number();
-    Gate held = submitters.get(attempt).gate();
-    Gate gate =
-        new Gate(
+    SubmitterState held = submitters.get(attempt).state();
+    SubmitterState gate =
+        new SubmitterState(
             held.pod(),
-            Gate.Phase.SUBMITTED,
+            SubmitterState.Phase.SUBMITTED,
             null,
             held.graph(),
             warmUp,
@@ -262,9 +262,10 @@ final class Scene {
     return answers(null, null, null, List.of());
   }
 
-  Scene answersWith(Gate.Found found, List<String> others, Gate.Predecessor predecessor) {
+  Scene answersWith(
+      SubmitterState.Found found, List<String> others, SubmitterState.Predecessor predecessor) {
     return hears(
-        new Gate.Answer(
+        new SubmitterState.Answer(
             action(Action.Search.class).id(),
             null,
             found,
@@ -278,10 +279,10 @@ final class Scene {
   }
 
   /** A submitter keeps its earlier answers. */
-  private Scene hears(Gate.Answer answer) {
+  private Scene hears(SubmitterState.Answer answer) {
     SubmitterView submitter = submitters.get(status.candidate().attempt().number());
     return gateHolds(
-        Stream.concat(submitter.gate().answers().stream(), Stream.of(answer)).toList());
+        Stream.concat(submitter.state().answers().stream(), Stream.of(answer)).toList());
   }
 
   Scene storageHas(String path, long checkpointId, boolean own) {
@@ -289,14 +290,15 @@ final class Scene {
   }
 
   /** A checkpoint that was written when the scene began. */
-  static Gate.Found found(String path, long checkpointId, boolean own) {
-    return new Gate.Found(path, checkpointId, false, own, 0, 1);
+  static SubmitterState.Found found(String path, long checkpointId, boolean own) {
+    return new SubmitterState.Found(path, checkpointId, false, own, 0, 1);
   }
 
   /** Answers the search that the decision asks for. */
-  Scene answers(String error, Gate.Found found, String archivedState, List<String> unmatched) {
+  Scene answers(
+      String error, SubmitterState.Found found, String archivedState, List<String> unmatched) {
     String id = action(Action.Search.class).id();
-    return hears(new Gate.Answer(id, error, found, archivedState, unmatched, List.of()));
+    return hears(new SubmitterState.Answer(id, error, found, archivedState, unmatched, List.of()));
   }
 
   Scene flinkSays(String state, Long checkpointId) {
@@ -327,7 +329,7 @@ final class Scene {
         null,
         null,
         null,
-        FlinkView.Vitals.NONE);
+        FlinkView.JobDetails.NONE);
   }
 
   static ClusterView cluster(int number, FlinkView flink, PodView... others) {
@@ -357,9 +359,9 @@ final class Scene {
               leftovers,
               0,
               false,
-              sharing,
-              shelf,
-              clearance);
+              sessionRole,
+              snapshotsView,
+              constraints);
       decision = BothDeciders.decide(intent(), status, seen, now);
       listener.accept(decision.status(), now);
       decision.notices().forEach(notice -> events.add(notice.reason()));
@@ -397,7 +399,7 @@ final class Scene {
                     .toList(),
                 view.flink(),
                 view.gone(),
-                view.trouble()));
+                view.problem()));
     return views;
   }
 

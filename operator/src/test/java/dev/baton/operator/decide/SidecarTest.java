@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
-import dev.baton.operator.observation.Trouble;
+import dev.baton.operator.observation.PodProblem;
 import org.junit.jupiter.api.Test;
 
 /** A sidecar's crash is reported as that, and not as a failure of the job. */
@@ -32,7 +32,8 @@ class SidecarTest {
   }
 
   private void crashesBeside(FlinkView job) {
-    Trouble crash = new Trouble(Trouble.Kind.SIDECAR, "Container log-shipper exited", false);
+    PodProblem crash =
+        new PodProblem(PodProblem.Kind.SIDECAR, "Container log-shipper exited", false);
     scene.sees(1, new ClusterView(Scene.cluster(1, job).pods(), job, false, crash));
   }
 

@@ -13,8 +13,8 @@ import dev.baton.api.status.Occasion;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.api.status.Taken;
 import dev.baton.operator.observation.FlinkView;
-import dev.baton.operator.observation.Shelf;
 import dev.baton.operator.observation.SnapshotView;
+import dev.baton.operator.observation.SnapshotsView;
 import dev.baton.operator.observation.SweeperView;
 import java.time.Duration;
 import java.util.List;
@@ -105,13 +105,13 @@ class SnapshotsTest {
 
   @Test
   void whatAnOutageMissedComesToOneSavepoint() {
-    scene.shelf = Shelf.EMPTY;
+    scene.snapshotsView = SnapshotsView.EMPTY;
     scene.snapshots = policy(Schedule.parse("0 * * * * ?"), 10);
     scene.running().after(Duration.ofHours(5));
 
     assertThat(scene.action(Action.CreateSnapshot.class).listing().occasion())
         .isEqualTo(Occasion.PERIODIC);
-    scene.shelf = shelf(Set.of(), periodic(1));
+    scene.snapshotsView = snapshotsView(Set.of(), periodic(1));
     assertThat(scene.after(Duration.ofSeconds(59)).status.snapshots().serial()).isEqualTo(1);
     assertThat(scene.after(Duration.ofSeconds(1)).status.snapshots().serial()).isEqualTo(2);
   }
@@ -120,8 +120,8 @@ class SnapshotsTest {
   void whatAnotherResourceNamesDoesNotExpire() {
     scene.snapshots = policy(Optional.empty(), 1);
     scene.running();
-    scene.shelf =
-        shelf(
+    scene.snapshotsView =
+        snapshotsView(
             Set.of("periodic-1", "s3a://state/savepoint-2/_metadata"),
             periodic(1),
             periodic(2),
@@ -140,8 +140,8 @@ class SnapshotsTest {
         new SnapshotPolicy.History(true, Optional.of(count), Optional.empty(), Optional.empty()));
   }
 
-  private static Shelf shelf(Set<String> claims, SnapshotView... snapshots) {
-    return new Shelf(List.of(snapshots), null, claims, false, SweeperView.UNSEEN);
+  private static SnapshotsView snapshotsView(Set<String> claims, SnapshotView... snapshots) {
+    return new SnapshotsView(List.of(snapshots), null, claims, false, SweeperView.UNSEEN);
   }
 
   private SnapshotView periodic(int serial) {

@@ -13,9 +13,9 @@ import dev.baton.api.status.GivenUp;
 import dev.baton.api.status.Retention;
 import dev.baton.api.status.StopMethod;
 import dev.baton.operator.observation.FlinkView;
-import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.Lineage;
-import dev.baton.operator.observation.Shelf;
+import dev.baton.operator.observation.SnapshotsView;
+import dev.baton.operator.observation.SubmitterState;
 import dev.baton.operator.observation.SweeperView;
 import java.time.Duration;
 import java.util.List;
@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
  * lives.
  */
 class StateByDefaultTest {
-  private static final Gate.Found NEWEST = Scene.found("/checkpoints/abc/chk-9", 9, true);
+  private static final SubmitterState.Found NEWEST = Scene.found("/checkpoints/abc/chk-9", 9, true);
 
   private final Scene scene = new Scene();
 
@@ -106,7 +106,7 @@ class StateByDefaultTest {
         .answersWith(
             null,
             List.of(),
-            new Gate.Predecessor("earlier", "abc", true, false, false, true, null, same));
+            new SubmitterState.Predecessor("earlier", "abc", true, false, false, true, null, same));
 
     assertThat(scene.status.reason()).isEqualTo("StateAmbiguous");
     assertThat(scene.status.error()).contains("restartNonce");
@@ -126,7 +126,7 @@ class StateByDefaultTest {
   @Test
   void stateThatNoLongerFitsInStatusIsNotSweptEither() {
     scene.mode = UpgradeMode.STATELESS;
-    scene.shelf = new Shelf(List.of(), null, Set.of(), false, SweeperView.UNSEEN);
+    scene.snapshotsView = new SnapshotsView(List.of(), null, Set.of(), false, SweeperView.UNSEEN);
     scene.running();
     for (int attempt = 2; attempt <= 30; attempt++) {
       scene
@@ -136,7 +136,7 @@ class StateByDefaultTest {
           .flinkSays("RUNNING", 1L)
           .gone(attempt - 1);
     }
-    scene.shelf = new Shelf(List.of(), null, Set.of(), true, SweeperView.UNSEEN);
+    scene.snapshotsView = new SnapshotsView(List.of(), null, Set.of(), true, SweeperView.UNSEEN);
 
     Retention retention = scene.after(ofMinutes(1)).status.retention();
 
@@ -150,7 +150,7 @@ class StateByDefaultTest {
 
   @Test
   void theDirectoryThatAnOldStatusRecordsAsAbandonedOutlivesItsDay() {
-    scene.shelf = Shelf.EMPTY;
+    scene.snapshotsView = SnapshotsView.EMPTY;
     ObjectNode stored = PlainJson.SHARED.convertValue(scene.running().status, ObjectNode.class);
     stored
         .withObjectProperty("retention")
@@ -167,7 +167,9 @@ class StateByDefaultTest {
     assertThat(retention.abandoned()).isNull();
   }
 
-  private static Gate.Predecessor legacy(boolean ended, boolean finished, String beganWith) {
-    return new Gate.Predecessor("earlier", "abc", false, ended, finished, false, beganWith, null);
+  private static SubmitterState.Predecessor legacy(
+      boolean ended, boolean finished, String beganWith) {
+    return new SubmitterState.Predecessor(
+        "earlier", "abc", false, ended, finished, false, beganWith, null);
   }
 }

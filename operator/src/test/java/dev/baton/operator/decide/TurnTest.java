@@ -3,14 +3,14 @@ package dev.baton.operator.decide;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.api.status.Purpose;
-import dev.baton.operator.observation.Clearance;
+import dev.baton.operator.observation.Constraints;
 import org.junit.jupiter.api.Test;
 
 class TurnTest {
   private final Scene scene = new Scene();
 
   TurnTest() {
-    scene.clearance = Clearance.FREE.withTurn(false);
+    scene.constraints = Constraints.FREE.withTurn(false);
   }
 
   @Test
@@ -20,7 +20,7 @@ class TurnTest {
     assertThat(scene.status.clusters()).hasSize(1);
     assertThat(scene.decision.awaitsTurn()).isTrue();
 
-    scene.clearance = Clearance.FREE;
+    scene.constraints = Constraints.FREE;
     assertThat(scene.settle().status.candidate().attempt().purpose()).isEqualTo(Purpose.UPGRADE);
   }
 

@@ -10,8 +10,8 @@ import dev.baton.api.status.Setback;
 import dev.baton.api.status.Tenancy;
 import dev.baton.api.status.Version;
 import dev.baton.operator.observation.FlinkView;
-import dev.baton.operator.observation.Gate;
-import dev.baton.operator.observation.Sharing;
+import dev.baton.operator.observation.SessionRole;
+import dev.baton.operator.observation.SubmitterState;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -24,17 +24,17 @@ final class Berths {
   private Berths() {}
 
   static boolean hosted(Pass pass) {
-    return pass.seen.sharing() instanceof Sharing.Hosts;
+    return pass.seen.sessionRole() instanceof SessionRole.SessionJob;
   }
 
   /** Where a new berth goes; null for a job with clusters of its own. */
   static @Nullable Host serving(Pass pass) {
-    return pass.seen.sharing() instanceof Sharing.Hosts hosts ? hosts.serving() : null;
+    return pass.seen.sessionRole() instanceof SessionRole.SessionJob hosts ? hosts.serving() : null;
   }
 
   /** False only for a berth on a cluster that its session has given up. */
   static boolean open(Pass pass, @Nullable Cluster cluster) {
-    return !(pass.seen.sharing() instanceof Sharing.Hosts hosts)
+    return !(pass.seen.sessionRole() instanceof SessionRole.SessionJob hosts)
         || (cluster != null && hosts.open().stream().anyMatch(host -> host.equals(cluster.host())));
   }
 
@@ -69,12 +69,12 @@ final class Berths {
         attempt.cluster() == attempt.number()
             ? Objects.equals(host(pass, attempt), serving)
             : open(pass, Clusters.find(pass, attempt.cluster()));
-    Gate gate = pass.seen.submitter(attempt.number()).gate();
-    Gate.Graph graph = gate == null ? null : gate.graph();
+    SubmitterState gate = pass.seen.submitter(attempt.number()).state();
+    SubmitterState.Graph graph = gate == null ? null : gate.graph();
     if (!placed) {
       pass.candidate = null;
     } else if (graph != null) {
-      Clusters.change(pass, attempt.cluster(), berth -> berth.withSlots(graph.fullSlots()));
+      Clusters.change(pass, attempt.cluster(), placement -> placement.withSlots(graph.fullSlots()));
     }
   }
 
@@ -137,12 +137,12 @@ final class Berths {
   }
 
   private static int slots(Pass pass, Attempt attempt) {
-    Cluster berth = Clusters.find(pass, attempt.cluster());
-    return berth == null ? 0 : Objects.requireNonNullElse(berth.slots(), 0);
+    Cluster placement = Clusters.find(pass, attempt.cluster());
+    return placement == null ? 0 : Objects.requireNonNullElse(placement.slots(), 0);
   }
 
   private static @Nullable Host host(Pass pass, Attempt attempt) {
-    Cluster berth = Clusters.find(pass, attempt.cluster());
-    return berth == null ? null : berth.host();
+    Cluster placement = Clusters.find(pass, attempt.cluster());
+    return placement == null ? null : placement.host();
   }
 }

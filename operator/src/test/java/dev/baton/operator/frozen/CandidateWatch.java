@@ -5,10 +5,10 @@ import dev.baton.api.status.End;
 import dev.baton.api.status.Obstacle;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Run;
-import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.PodView;
+import dev.baton.operator.observation.SubmitterState;
 import dev.baton.operator.observation.SubmitterView;
-import dev.baton.operator.observation.Trouble;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -27,7 +27,7 @@ final class CandidateWatch {
     if (candidate.submitterPod() == null) {
       candidate = candidate.withSubmitterPod(submitter.pod());
     }
-    Gate gate = submitter.gate();
+    SubmitterState gate = submitter.state();
     PodView stranded =
         pass.cluster(candidate.attempt()).pods().stream()
             .filter(PodView::nodeLost)
@@ -73,13 +73,13 @@ final class CandidateWatch {
         : Setbacks.candidateFailed(pass, candidate, reason, message);
   }
 
-  private static void failedAtGate(Pass pass, Candidate candidate, Gate.Failure failure) {
+  private static void failedAtGate(Pass pass, Candidate candidate, SubmitterState.Failure failure) {
     String cause = Report.sentence(failure.message());
-    if (failure.kind() == Gate.Failure.Kind.MULTIPLE_JOBS) {
+    if (failure.kind() == SubmitterState.Failure.Kind.MULTIPLE_JOBS) {
       Setbacks.candidateRejected(pass, candidate, Reason.MULTIPLE_JOBS, cause);
-    } else if (failure.kind() == Gate.Failure.Kind.UNSUPPORTED_FLINK) {
+    } else if (failure.kind() == SubmitterState.Failure.Kind.UNSUPPORTED_FLINK) {
       notComingUp(pass, candidate, Reason.UNSUPPORTED_FLINK, cause);
-    } else if (failure.kind() == Gate.Failure.Kind.STORAGE) {
+    } else if (failure.kind() == SubmitterState.Failure.Kind.STORAGE) {
       Setbacks.candidateFailed(
           pass,
           candidate,
@@ -129,16 +129,17 @@ final class CandidateWatch {
   /** A candidate's pods can take the room that one of the job's own has just left. */
   private static boolean crowdsOutTheJob(Pass pass) {
     Run live = pass.live();
-    Trouble trouble = live == null ? null : pass.cluster(live.attempt()).trouble();
-    return trouble != null
-        && (trouble.kind() == Trouble.Kind.REFUSED || trouble.kind() == Trouble.Kind.UNSCHEDULABLE);
+    PodProblem problem = live == null ? null : pass.cluster(live.attempt()).problem();
+    return problem != null
+        && (problem.kind() == PodProblem.Kind.REFUSED
+            || problem.kind() == PodProblem.Kind.UNSCHEDULABLE);
   }
 
   private static @Nullable Obstacle obstacle(
       Pass pass, Candidate candidate, SubmitterView submitter) {
-    Trouble trouble = pass.cluster(candidate.attempt()).trouble();
-    if (trouble != null) {
-      return obstacle(pass, trouble);
+    PodProblem problem = pass.cluster(candidate.attempt()).problem();
+    if (problem != null) {
+      return obstacle(pass, problem);
     }
     SubmitterView.Silence silence = submitter.silence();
     if (silence != null && pass.elapsed(silence.since(), Patience.SUBMITTER_SILENCE)) {
@@ -156,9 +157,9 @@ final class CandidateWatch {
     return new Obstacle(reason.text(), message, pass.now);
   }
 
-  static Obstacle obstacle(Pass pass, Trouble trouble) {
-    String cause = Report.sentence(trouble.message());
-    return switch (trouble.kind()) {
+  static Obstacle obstacle(Pass pass, PodProblem problem) {
+    String cause = Report.sentence(problem.message());
+    return switch (problem.kind()) {
       case IMAGE ->
           obstacle(
               pass, Reason.IMAGE_PULL_FAILED, cause + " Check spec.image and the pull secrets.");

@@ -26,8 +26,8 @@ final class Eviction {
     if (run == null) {
       return false;
     }
-    ClusterView berth = pass.cluster(run.attempt());
-    if (berth.host() != null && berth.host().gone()) {
+    ClusterView placement = pass.cluster(run.attempt());
+    if (placement.host() != null && placement.host().gone()) {
       return false;
     }
     FlinkView.KnownJob job = pass.job(run);
@@ -36,7 +36,7 @@ final class Eviction {
       return false;
     }
     End end = Objects.requireNonNull(run.end());
-    if (job != null && !job.over() && !job.vitals().revivable()) {
+    if (job != null && !job.over() && !job.details().rerunnable()) {
       pass.act(new Action.Cancel(run.attempt().cluster(), job.jobId()));
     }
     if (!Berths.hosted(pass)) {
@@ -52,8 +52,8 @@ final class Eviction {
     boolean unknown =
         SilentTaskManagers.unknown(pass, run) != null
             && Berths.open(pass, Clusters.find(pass, run.attempt().cluster()))
-            && berth.remembers(run.launch().jobManagerProcess());
-    if (!unknown || !berth.gone()) {
+            && placement.remembers(run.launch().jobManagerProcess());
+    if (!unknown || !placement.gone()) {
       return true;
     }
     if (!SilentTaskManagers.of(pass, run).isEmpty()) {

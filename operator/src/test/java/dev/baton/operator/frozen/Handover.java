@@ -4,7 +4,7 @@ import dev.baton.api.status.Candidate;
 import dev.baton.api.status.End;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Run;
-import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.SubmitterState;
 import java.util.Objects;
 
 /** The one path that a start, upgrade, resume, recovery and rollback all take. */
@@ -33,8 +33,9 @@ final class Handover {
     candidate = Preparation.chooseStrategy(pass, candidate);
     pass.candidate = candidate;
 
-    Gate gate = pass.seen.submitter(candidate.attempt().number()).gate();
-    Gate.Graph graph = gate == null || gate.phase() != Gate.Phase.HOLDING ? null : gate.graph();
+    SubmitterState gate = pass.seen.submitter(candidate.attempt().number()).state();
+    SubmitterState.Graph graph =
+        gate == null || gate.phase() != SubmitterState.Phase.HOLDING ? null : gate.graph();
     if (gate == null || graph == null) {
       return Preparation.waiting(pass, candidate, "the submitter to run main()"); // 2
     }
@@ -56,7 +57,7 @@ final class Handover {
   }
 
   /** Steps 2 to 4, beside the old job. */
-  private static Report replace(Pass pass, Candidate candidate, Gate gate, Run live) {
+  private static Report replace(Pass pass, Candidate candidate, SubmitterState gate, Run live) {
     boolean keepState = StateSearch.keepsState(candidate);
     boolean stopping = live.stopping();
     if (candidate.checkedAt() == null) {
@@ -85,7 +86,8 @@ final class Handover {
   }
 
   /** Steps 5 to 7, with no job running. */
-  private static Report takeOver(Pass pass, Candidate candidate, Gate gate, Gate.Graph graph) {
+  private static Report takeOver(
+      Pass pass, Candidate candidate, SubmitterState gate, SubmitterState.Graph graph) {
     End end = pass.current == null ? null : pass.current.end();
     if (end != null && !end.fenced()) {
       return Clusters.waitingForPods(pass, Phase.FENCING, Reason.FENCING); // 5

@@ -14,8 +14,8 @@ import dev.baton.api.status.Version;
 import dev.baton.operator.decide.Action;
 import dev.baton.operator.decide.Notice;
 import dev.baton.operator.frozen.StateSearch.Located;
-import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.Lineage;
+import dev.baton.operator.observation.SubmitterState;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -28,7 +28,7 @@ final class Inheritance {
 
   private Inheritance() {}
 
-  static StateSearch.Result search(Pass pass, Candidate candidate, Gate gate, String id) {
+  static StateSearch.Result search(Pass pass, Candidate candidate, SubmitterState gate, String id) {
     if (candidate.origin().kind() != OriginKind.STORED) {
       return Located.NOTHING;
     }
@@ -42,14 +42,14 @@ final class Inheritance {
             Action.Scope.PREDECESSORS,
             null,
             null);
-    Gate.Answer answer = gate.answer(question.id()).orElse(null);
+    SubmitterState.Answer answer = gate.answer(question.id()).orElse(null);
     if (answer == null) {
       return StateSearch.ask(pass, question);
     }
     if (answer.error() != null) {
       return StateSearch.judge(pass, candidate, answer, answer.error(), false);
     }
-    Gate.Predecessor predecessor = answer.predecessor();
+    SubmitterState.Predecessor predecessor = answer.predecessor();
     if (predecessor != null) {
       return after(predecessor, pass, candidate, gate, answer, id);
     }
@@ -71,11 +71,11 @@ final class Inheritance {
   }
 
   private static StateSearch.Result after(
-      Gate.Predecessor predecessor,
+      SubmitterState.Predecessor predecessor,
       Pass pass,
       Candidate candidate,
-      Gate gate,
-      Gate.Answer answer,
+      SubmitterState gate,
+      SubmitterState.Answer answer,
       String id) {
     String earlier = "An earlier resource of this name (UID " + predecessor.uid() + ")";
     if (!predecessor.local() && !predecessor.ended() && !insists(pass)) {
@@ -129,7 +129,7 @@ final class Inheritance {
     if (!answer.candidates().isEmpty()) {
       return ambiguous(pass, candidate, answer.candidates());
     }
-    Gate.Found found = answer.snapshot();
+    SubmitterState.Found found = answer.snapshot();
     if (found == null) {
       // It had no state left, and has moved on from any snapshot that it began with.
       return lineage != null ? Located.NOTHING : named(pass, candidate, gate, id);
@@ -146,7 +146,7 @@ final class Inheritance {
   }
 
   private static boolean namesOtherSnapshot(
-      Pass pass, Candidate candidate, Gate.Predecessor predecessor) {
+      Pass pass, Candidate candidate, SubmitterState.Predecessor predecessor) {
     List<String> names = InitialState.names(pass, candidate.origin());
     return !names.isEmpty()
         && (predecessor.beganWith() == null
@@ -171,7 +171,7 @@ final class Inheritance {
 
   /** The candidate goes on record as the run that has finished, without being released. */
   private static StateSearch.Result finished(
-      Pass pass, Candidate candidate, Gate gate, String message) {
+      Pass pass, Candidate candidate, SubmitterState gate, String message) {
     Launch launch =
         new Launch(
             pass.now,
@@ -208,7 +208,8 @@ final class Inheritance {
   }
 
   /** Starts from the snapshot that the spec names, or else empty. */
-  private static StateSearch.Result named(Pass pass, Candidate candidate, Gate gate, String id) {
+  private static StateSearch.Result named(
+      Pass pass, Candidate candidate, SubmitterState gate, String id) {
     Origin origin = candidate.origin();
     if (origin.path() != null) {
       return StateSearch.named(
@@ -240,7 +241,7 @@ final class Inheritance {
   }
 
   /** Starts empty, and says so if that may not be what was meant. */
-  private static Located beside(Gate.Answer answer) {
+  private static Located beside(SubmitterState.Answer answer) {
     List<String> state =
         Stream.concat(answer.strangers().stream(), answer.others().stream()).limit(3).toList();
     return state.isEmpty()

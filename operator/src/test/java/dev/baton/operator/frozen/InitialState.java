@@ -39,7 +39,7 @@ final class InitialState {
     if (pass.policy.restoring().snapshotName() == null) {
       return pass.policy.initialSavepointPath();
     }
-    SnapshotView snapshot = pass.shelf().initial();
+    SnapshotView snapshot = pass.snapshotsView().initial();
     return snapshot == null || snapshot.deleted() ? null : snapshot.path();
   }
 
@@ -66,14 +66,14 @@ final class InitialState {
   /** A snapshot that is being taken is waited for. Any other needs a person. */
   static Report awaited(Pass pass, Phase phase) {
     Report report = Report.of(phase, Reason.SNAPSHOT_UNAVAILABLE, whyUnresolved(pass));
-    SnapshotView snapshot = pass.shelf().initial();
+    SnapshotView snapshot = pass.snapshotsView().initial();
     return snapshot != null && snapshot.pending() && !snapshot.deleted()
         ? report
         : report.stalling();
   }
 
   private static String whyUnresolved(Pass pass) {
-    SnapshotView snapshot = pass.shelf().initial();
+    SnapshotView snapshot = pass.snapshotsView().initial();
     String named =
         "spec.job.initialSnapshotName names the FlinkStateSnapshot "
             + pass.policy.restoring().snapshotName();

@@ -13,7 +13,7 @@ import dev.baton.api.status.Snapshots;
 import dev.baton.api.status.Taken;
 import dev.baton.operator.decide.Action;
 import dev.baton.operator.observation.FlinkView;
-import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.SubmitterState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -104,7 +104,7 @@ final class Listings {
             .anyMatch(
                 listing ->
                     listing.occasion() == Occasion.PERIODIC && listing.savepoint() == savepoint)
-        || pass.shelf().snapshots().stream()
+        || pass.snapshotsView().snapshots().stream()
             .anyMatch(
                 each ->
                     each.occasion() == Occasion.PERIODIC
@@ -116,7 +116,7 @@ final class Listings {
   static void stoppedWith(Pass pass, Run run, String path) {
     Instant requestedAt = run.stop() == null ? pass.now : run.stop().requestedAt();
     FlinkView.Trigger trigger = Stopping.trigger(pass, run);
-    FlinkView.Measure measure = trigger == null ? null : trigger.measure();
+    FlinkView.SnapshotStats stats = trigger == null ? null : trigger.stats();
     // Whoever asks for a savepoint on deletion wants it to outlive the resource.
     add(
         pass,
@@ -127,9 +127,9 @@ final class Listings {
             run.attempt().jobId(),
             requestedAt,
             pass.now,
-            measure == null ? null : measure.sizeBytes(),
-            measure != null
-                ? measure.durationMillis()
+            stats == null ? null : stats.sizeBytes(),
+            stats != null
+                ? stats.durationMillis()
                 : Duration.between(requestedAt, pass.now).abs().toMillis()));
   }
 
@@ -137,7 +137,7 @@ final class Listings {
    * Lists the snapshot that a stopped run left for its successor, if only storage knew of it. What
    * a recovery starts from is not worth a place in the history.
    */
-  static void handedOver(Pass pass, Run previous, Gate.Found found) {
+  static void handedOver(Pass pass, Run previous, SubmitterState.Found found) {
     End end = Objects.requireNonNull(previous.end());
     Snapshots snapshots = pass.snapshots;
     if (snapshots != null && end.savepoint() != null) {
@@ -178,7 +178,7 @@ final class Listings {
 
   private static void add(Pass pass, Occasion occasion, boolean savepoint, @Nullable Taken taken) {
     Snapshots snapshots = pass.snapshots;
-    if (snapshots != null && pass.seen.shelf() != null) {
+    if (snapshots != null && pass.seen.snapshotsView() != null) {
       List<Listing> unlisted = new ArrayList<>(snapshots.unlisted());
       unlisted.add(new Listing(snapshots.serial() + 1, occasion, savepoint, taken));
       pass.snapshots =
@@ -194,7 +194,7 @@ final class Listings {
     Snapshots snapshots = pass.snapshots;
     if (snapshots == null
         || snapshots.unlisted().isEmpty()
-        || pass.seen.shelf() == null
+        || pass.seen.snapshotsView() == null
         || (pass.inDowntime() && pass.intent.deletedAt() == null)) {
       return;
     }
@@ -208,7 +208,7 @@ final class Listings {
   }
 
   private static boolean listed(Pass pass, Listing listing) {
-    return pass.shelf().snapshots().stream()
+    return pass.snapshotsView().snapshots().stream()
         .anyMatch(
             each ->
                 each.serial() == listing.serial()

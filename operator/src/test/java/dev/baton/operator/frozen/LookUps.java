@@ -5,7 +5,7 @@ import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.JobTraits;
 import dev.baton.api.status.Launch;
 import dev.baton.api.status.Run;
-import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.SubmitterState;
 import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,7 @@ final class LookUps {
   private LookUps() {}
 
   /** Null unless the candidate's job looks like such a look-up. */
-  static @Nullable Report refusal(Pass pass, Candidate candidate, Gate.Graph graph) {
+  static @Nullable Report refusal(Pass pass, Candidate candidate, SubmitterState.Graph graph) {
     Run live = pass.live();
     JobTraits next = graph.traits();
     String sign =
@@ -35,7 +35,7 @@ final class LookUps {
                 + ", so it looks like a look-up before the real job, and a resource runs one job. Do the look-up without Flink, or in the one job. If this job is meant to replace the running one, suspend that first.");
   }
 
-  private static @Nullable String sign(Launch running, Gate.Graph graph, JobTraits next) {
+  private static @Nullable String sign(Launch running, SubmitterState.Graph graph, JobTraits next) {
     JobTraits traits = running.traits();
     // A running job that hands records to main() must have kept it.
     if (next.collects() && !(traits == null ? running.keepsMain() : traits.collects())) {

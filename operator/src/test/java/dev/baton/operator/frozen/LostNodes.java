@@ -9,7 +9,7 @@ import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.PodView;
-import dev.baton.operator.observation.Sharing;
+import dev.baton.operator.observation.SessionRole;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -25,7 +25,7 @@ final class LostNodes {
   private LostNodes() {}
 
   static void force(Pass pass) {
-    pass.shelf().sweeper().pods().forEach(pod -> forceIfIdle(pass, pod));
+    pass.snapshotsView().sweeper().pods().forEach(pod -> forceIfIdle(pass, pod));
     for (Cluster cluster : List.copyOf(pass.clusters)) {
       List<PodView> pods = pass.seen.cluster(cluster.number()).pods();
       boolean mayRunJob = mayRunJob(pass, cluster);
@@ -123,13 +123,13 @@ final class LostNodes {
   }
 
   /** Names the pods of a session's old cluster that its own passes will not force out. */
-  static @Nullable Report ofHost(Pass pass, Phase phase, ClusterView berth) {
+  static @Nullable Report ofHost(Pass pass, Phase phase, ClusterView placement) {
     List<PodView> taskManagers =
-        berth.taskManagers().stream().filter(pod -> overdue(pass, pod, Duration.ZERO)).toList();
+        placement.taskManagers().stream().filter(pod -> overdue(pass, pod, Duration.ZERO)).toList();
     List<PodView> pods =
         !taskManagers.isEmpty()
             ? taskManagers
-            : berth.jobManagers().stream()
+            : placement.jobManagers().stream()
                 .filter(pod -> overdue(pass, pod, pass.policy.fenceTimeout().plus(Patience.START)))
                 .toList();
     return pods.isEmpty() ? null : needsAPerson(pass, phase, pods);
@@ -160,19 +160,19 @@ final class LostNodes {
     return (run != null
             && Clusters.hostsCurrent(pass, cluster)
             && (run.end() == null || !run.end().fenced()))
-        || tenants(pass, cluster).findAny().isPresent();
+        || hostedJobs(pass, cluster).findAny().isPresent();
   }
 
   private static boolean waits(Pass pass, Cluster cluster) {
     return pass.policy.lostNodePolicy() == LostNodePolicy.WAIT
-        || tenants(pass, cluster).anyMatch(Sharing.Tenant::waitsForLostNodes);
+        || hostedJobs(pass, cluster).anyMatch(SessionRole.HostedJob::waitsForLostNodes);
   }
 
   /** The jobs that may run on a session's cluster. */
-  private static Stream<Sharing.Tenant> tenants(Pass pass, Cluster cluster) {
-    return pass.seen.sharing() instanceof Sharing.Tenants tenants
-        ? tenants.jobs().stream()
-            .filter(job -> job.berthsOn(cluster.number()).findAny().isPresent())
+  private static Stream<SessionRole.HostedJob> hostedJobs(Pass pass, Cluster cluster) {
+    return pass.seen.sessionRole() instanceof SessionRole.SessionCluster hostedJobs
+        ? hostedJobs.jobs().stream()
+            .filter(job -> job.placementsOn(cluster.number()).findAny().isPresent())
         : Stream.empty();
   }
 

@@ -19,7 +19,7 @@ import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
-import dev.baton.operator.observation.Shelf;
+import dev.baton.operator.observation.SnapshotsView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -108,8 +108,8 @@ final class Pass {
     elapsed(now, Patience.BLIP);
   }
 
-  Shelf shelf() {
-    return Objects.requireNonNullElse(seen.shelf(), Shelf.EMPTY);
+  SnapshotsView snapshotsView() {
+    return Objects.requireNonNullElse(seen.snapshotsView(), SnapshotsView.EMPTY);
   }
 
   /**

@@ -45,7 +45,7 @@ final class Recording {
     if (!goal.repairs()
         && running != null
         && pass.healthy(running)
-        && !pass.seen.clearance().turn()) {
+        && !pass.seen.constraints().turn()) {
       return awaitTurn(pass);
     }
 

@@ -12,8 +12,8 @@ import dev.baton.operator.decide.Action;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.KnownJob;
 import dev.baton.operator.observation.FlinkView.Trigger;
-import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.Lineage;
+import dev.baton.operator.observation.SubmitterState;
 import dev.baton.operator.observation.SubmitterView;
 import java.time.Duration;
 import java.time.Instant;
@@ -50,14 +50,18 @@ final class RunWatch {
     }
     FlinkView flink = pass.cluster(run.attempt()).flink();
     if (job != null
-        && job.vitals().ailment() != null
+        && job.details().healthCheckFailure() != null
         && run.progress().provenAt() != null
         && !run.stopping()) {
       end(
           pass,
           run,
           Outcome.LOST,
-          "Job " + job.jobId() + " fails its health check: " + job.vitals().ailment() + ".",
+          "Job "
+              + job.jobId()
+              + " fails its health check: "
+              + job.details().healthCheckFailure()
+              + ".",
           null,
           false);
     } else if (job != null) {
@@ -134,7 +138,7 @@ final class RunWatch {
     KnownJob job = pass.job(run);
     return job != null
         && (job.over() || stopSavepoint(pass, run) != null)
-        && !job.vitals().revivable()
+        && !job.details().rerunnable()
         && SilentTaskManagers.of(pass, run).isEmpty();
   }
 
@@ -248,7 +252,7 @@ final class RunWatch {
     }
     Launch launch = run.launch();
     SubmitterView submitter = pass.seen.submitter(run.attempt().number());
-    Gate gate = submitter.gate();
+    SubmitterState gate = submitter.state();
     boolean gone = submitter.ended() != null || !launch.submitterPod().equals(submitter.pod());
     boolean silent =
         submitter.silence() != null && pass.elapsed(submitter.silence().since(), Patience.REQUEST);
@@ -261,7 +265,7 @@ final class RunWatch {
       end(pass, run, Outcome.FAILED, message, null, false);
     } else if ((gone || silent) && pass.elapsed(launch.releasedAt(), Patience.BLIP)) {
       lost(pass, run, "its submitter was gone before Flink had the job");
-    } else if (gate != null && gate.phase() == Gate.Phase.HOLDING) {
+    } else if (gate != null && gate.phase() == SubmitterState.Phase.HOLDING) {
       if (pass.intent.deletedAt() == null) {
         pass.act(release(pass, run));
       }
@@ -308,7 +312,7 @@ final class RunWatch {
     if (progress.seenAt() == null) {
       progress = progress.withSeenAt(pass.now);
     }
-    Gate gate = pass.seen.submitter(run.attempt().number()).gate();
+    SubmitterState gate = pass.seen.submitter(run.attempt().number()).state();
     if (progress.warning() == null && gate != null && !gate.warnings().isEmpty()) {
       String warning = Report.sentence(String.join(" ", gate.warnings()));
       progress = progress.withWarning(warning);

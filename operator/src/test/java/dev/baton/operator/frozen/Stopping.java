@@ -277,7 +277,7 @@ final class Stopping {
     Stop stop = run.stop();
     return (stop != null && stop.underWay() && stop.method() == StopMethod.SAVEPOINT)
         || pass.elapsed(
-            Objects.requireNonNullElse(job.vitals().checkpointAt(), run.launch().releasedAt()),
+            Objects.requireNonNullElse(job.details().checkpointAt(), run.launch().releasedAt()),
             limit);
   }
 
@@ -339,7 +339,7 @@ final class Stopping {
     pass.actions.removeIf(Action.Checkpoint.class::isInstance);
     send(pass, run, stop);
     Report report = report(stop);
-    if (!report.trouble()) {
+    if (!report.problem()) {
       pass.tell("Stopping", "Job " + run.attempt().jobId() + ": " + report.message());
     }
     return report;

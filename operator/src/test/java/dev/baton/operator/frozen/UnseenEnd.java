@@ -7,7 +7,7 @@ import dev.baton.api.status.Run;
 import dev.baton.api.status.Storage;
 import dev.baton.operator.decide.Action;
 import dev.baton.operator.frozen.StateSearch.Located;
-import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.SubmitterState;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,7 @@ final class UnseenEnd {
 
   /** The run may have finished unseen, or have completed a checkpoint that closes the way back. */
   static StateSearch.Result beforeEmptyStart(
-      Pass pass, Candidate candidate, Gate gate, String id, Run run) {
+      Pass pass, Candidate candidate, SubmitterState gate, String id, Run run) {
     boolean decisive =
         Reruns.mayHaveFinished(run) && !Reruns.askedBy(pass, run, candidate.attempt().version());
     if (run.end() == null || !run.storage().recorded() || (!decisive && pass.fallback == null)) {
@@ -39,7 +39,7 @@ final class UnseenEnd {
 
   /** For a stateless job whose checkpoints cannot be read. Null if it has not finished. */
   static StateSearch.@Nullable Result inArchive(
-      Pass pass, Candidate candidate, Gate gate, String id, Run run) {
+      Pass pass, Candidate candidate, SubmitterState gate, String id, Run run) {
     String archive = run.storage().archiveDirectory();
     return archive == null || !Reruns.mayHaveFinished(run)
         ? null
@@ -56,12 +56,12 @@ final class UnseenEnd {
   private static StateSearch.@Nullable Result search(
       Pass pass,
       Candidate candidate,
-      Gate gate,
+      SubmitterState gate,
       String id,
       Run run,
       Storage storage,
       boolean decisive) {
-    Gate.Answer answer = gate.answer(id).orElse(null);
+    SubmitterState.Answer answer = gate.answer(id).orElse(null);
     if (answer == null) {
       return StateSearch.ask(
           pass,
@@ -98,7 +98,7 @@ final class UnseenEnd {
   }
 
   /** A stop with a savepoint is archived as FINISHED too. */
-  static boolean showsFinish(Gate.Answer answer, boolean own) {
+  static boolean showsFinish(SubmitterState.Answer answer, boolean own) {
     return "FINISHED".equals(answer.archivedState())
         && !(own && answer.snapshot() != null && answer.snapshot().savepoint());
   }

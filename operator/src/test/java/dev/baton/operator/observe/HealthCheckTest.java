@@ -15,19 +15,24 @@ class HealthCheckTest {
   @Test
   void countsRestartsWithinOneWindow() {
     HealthCheck.Pulse first = check.next(null, 10L, START);
-    assertThat(check.ailment(first, 13L, null, START.plusSeconds(50))).isNull();
-    assertThat(check.ailment(first, 14L, null, START.plusSeconds(50))).contains("restarted");
+    assertThat(check.healthCheckFailure(first, 13L, null, START.plusSeconds(50))).isNull();
+    assertThat(check.healthCheckFailure(first, 14L, null, START.plusSeconds(50)))
+        .contains("restarted");
 
     Instant later = START.plusSeconds(61);
-    assertThat(check.ailment(check.next(first, 14L, later), 14L, null, later)).isNull();
+    assertThat(check.healthCheckFailure(check.next(first, 14L, later), 14L, null, later)).isNull();
   }
 
   @Test
   void givesAJobAWholeWindowFromWhenItIsFirstSeen() {
     HealthCheck.Pulse pulse = check.next(null, null, START);
 
-    assertThat(check.ailment(pulse, null, START.minusSeconds(900), START.plusSeconds(99))).isNull();
-    assertThat(check.ailment(pulse, null, START.plusSeconds(50), START.plusSeconds(101))).isNull();
-    assertThat(check.ailment(pulse, null, null, START.plusSeconds(101))).contains("no checkpoint");
+    assertThat(
+            check.healthCheckFailure(pulse, null, START.minusSeconds(900), START.plusSeconds(99)))
+        .isNull();
+    assertThat(check.healthCheckFailure(pulse, null, START.plusSeconds(50), START.plusSeconds(101)))
+        .isNull();
+    assertThat(check.healthCheckFailure(pulse, null, null, START.plusSeconds(101)))
+        .contains("no checkpoint");
   }
 }

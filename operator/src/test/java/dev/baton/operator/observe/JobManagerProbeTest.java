@@ -111,7 +111,7 @@ class JobManagerProbeTest {
         false,
         Duration.ofSeconds(10),
         Redaction.STRICT,
-        VitalsProbe.Wanted.NOTHING);
+        JobDetailsProbe.Wanted.NOTHING);
   }
 
   private void answer(HttpExchange exchange) throws IOException {

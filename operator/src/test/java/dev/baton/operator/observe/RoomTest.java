@@ -2,8 +2,8 @@ package dev.baton.operator.observe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.operator.observation.Trouble;
-import dev.baton.operator.observation.Trouble.Kind;
+import dev.baton.operator.observation.PodProblem;
+import dev.baton.operator.observation.PodProblem.Kind;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -18,13 +18,13 @@ import org.junit.jupiter.api.Test;
 /** A wrong yes stops a job for nothing, so most of these are about saying no. */
 class RoomTest {
   private static final KubernetesSerialization YAML = new KubernetesSerialization();
-  private static final Trouble OVER_QUOTA =
-      new Trouble(
+  private static final PodProblem OVER_QUOTA =
+      new PodProblem(
           Kind.REFUSED,
           "Error creating: pods \"job-2-tm-0\" is forbidden: exceeded quota: team, requested: requests.memory=2Gi",
           false);
-  private static final Trouble CROWDED =
-      new Trouble(Kind.UNSCHEDULABLE, "0/1 nodes are available: 1 Insufficient memory.", false);
+  private static final PodProblem CROWDED =
+      new PodProblem(Kind.UNSCHEDULABLE, "0/1 nodes are available: 1 Insufficient memory.", false);
 
   private static final Room.Footprint OLD = cluster(1, pod("2Gi"));
   private static final List<Pod> OLD_PODS = List.of(made("1Gi", "Running"), made("2Gi", "Running"));
@@ -57,8 +57,9 @@ class RoomTest {
 
   @Test
   void aQuotaOnOtherObjectsIsNotThePodsFault() {
-    Trouble services =
-        new Trouble(Kind.REFUSED, "services \"job-2\" is forbidden: exceeded quota: team", false);
+    PodProblem services =
+        new PodProblem(
+            Kind.REFUSED, "services \"job-2\" is forbidden: exceeded quota: team", false);
 
     assertThat(underQuota(services, OLD, OLD_PODS, "4Gi", "3Gi")).isFalse();
   }
@@ -90,24 +91,24 @@ class RoomTest {
 
   @Test
   void aTaintIsNotThePodsFault() {
-    Trouble tainted =
-        new Trouble(
+    PodProblem tainted =
+        new PodProblem(
             Kind.UNSCHEDULABLE, "0/1 nodes are available: 1 node(s) had untolerated taint.", false);
 
     assertThat(onNodes(tainted, OLD)).isFalse();
   }
 
-  private static boolean onNodes(Trouble trouble, Room.Footprint next) {
-    return Room.freedByOldPods(trouble, OLD, next, OLD_PODS, List::of);
+  private static boolean onNodes(PodProblem problem, Room.Footprint next) {
+    return Room.freedByOldPods(problem, OLD, next, OLD_PODS, List::of);
   }
 
   private static boolean underQuota(
-      Trouble trouble, Room.Footprint next, List<Pod> pods, String hard, String used) {
+      PodProblem problem, Room.Footprint next, List<Pod> pods, String hard, String used) {
     ResourceQuota quota =
         YAML.unmarshal(
             "status: {hard: {memory: %s}, used: {memory: %s}}".formatted(hard, used),
             ResourceQuota.class);
-    return Room.freedByOldPods(trouble, OLD, next, pods, () -> List.of(quota));
+    return Room.freedByOldPods(problem, OLD, next, pods, () -> List.of(quota));
   }
 
   private static Room.Footprint cluster(int taskManagers, PodSpec taskManager) {

@@ -19,8 +19,8 @@ import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.PodView;
-import dev.baton.operator.observation.Sharing;
-import dev.baton.operator.observation.Shelf;
+import dev.baton.operator.observation.SessionRole;
+import dev.baton.operator.observation.SnapshotsView;
 import dev.baton.operator.reconcile.LenientReading;
 import dev.baton.operator.revision.Revision;
 import dev.baton.operator.revision.RevisionRecords;
@@ -96,7 +96,8 @@ class StoredResourcesTest {
   private static Observation asDescribedBy(FlinkDeploymentStatus status, Revisions revisions) {
     Run run = status.current();
     Map<Integer, ClusterView> clusters = new HashMap<>();
-    Sharing sharing = run == null ? new Sharing.Tenants(List.of()) : Sharing.NONE;
+    SessionRole sessionRole =
+        run == null ? new SessionRole.SessionCluster(List.of()) : SessionRole.NONE;
     for (Cluster cluster : status.clusters()) {
       String process =
           run == null
@@ -111,7 +112,7 @@ class StoredResourcesTest {
       if (host == null) {
         clusters.put(cluster.number(), new ClusterView(pods, flink, false, null));
       } else {
-        sharing = new Sharing.Hosts(host, List.of(host), "");
+        sessionRole = new SessionRole.SessionJob(host, List.of(host), "");
         clusters.put(
             cluster.number(),
             new ClusterView(List.of(), flink, false, null, new ClusterView.HostView(pods, false)));
@@ -124,8 +125,8 @@ class StoredResourcesTest {
         Observation.Leftovers.NONE,
         status.sequence(),
         false,
-        sharing,
-        run == null ? null : Shelf.EMPTY);
+        sessionRole,
+        run == null ? null : SnapshotsView.EMPTY);
   }
 
   private static FlinkView running(Run run) {
@@ -139,7 +140,7 @@ class StoredResourcesTest {
         null,
         null,
         null,
-        FlinkView.Vitals.NONE);
+        FlinkView.JobDetails.NONE);
   }
 
   private static SpecReading read(FlinkResource resource) {

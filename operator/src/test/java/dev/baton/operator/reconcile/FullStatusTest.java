@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.baton.api.FlinkDeployment;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.operator.observation.Gate;
+import dev.baton.operator.observation.SubmitterState;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.lang.reflect.RecordComponent;
 import java.util.List;
@@ -50,8 +50,8 @@ class FullStatusTest {
 
   @Test
   void statusHoldsAnyCheckpointTimeoutThatMainSets() {
-    Gate.Graph graph =
-        new Gate.Graph(
+    SubmitterState.Graph graph =
+        new SubmitterState.Graph(
             true,
             true,
             Long.MAX_VALUE,

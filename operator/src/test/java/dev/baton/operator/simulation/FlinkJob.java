@@ -120,7 +120,7 @@ final class FlinkJob {
         failure,
         trigger,
         taskManagers,
-        new FlinkView.Vitals(ended() && !resultStored, checkpointAt, null, Map.of()));
+        new FlinkView.JobDetails(ended() && !resultStored, checkpointAt, null, Map.of()));
   }
 
   void failOverTo(JobManager leader) {

@@ -4,8 +4,8 @@ import static dev.baton.operator.simulation.Timeline.MINUTE;
 import static dev.baton.operator.simulation.Timeline.SECOND;
 
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.PodView.Role;
-import dev.baton.operator.observation.Trouble;
 import dev.baton.operator.simulation.Program.Flaw;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -55,8 +55,10 @@ final class Kubernetes {
   void store(Spec spec, FlinkDeploymentStatus status, Instant deletedAt) {
     resource = new Resource("uid-" + world.incarnation, ++serial, spec, status, deletedAt);
     status.clusters().stream()
-        .filter(berth -> berth.host() != null)
-        .forEach(berth -> world.hosts.put(berth.number(), SessionCluster.number(berth.host())));
+        .filter(placement -> placement.host() != null)
+        .forEach(
+            placement ->
+                world.hosts.put(placement.number(), SessionCluster.number(placement.host())));
     world.observer.resourceChanged(resource);
   }
 
@@ -271,8 +273,8 @@ final class Kubernetes {
           workload.role == Role.SUBMITTER
               ? !workload.madeItsPod
               : workload.up && pods(workload.role, workload.cluster).size() < workload.replicas;
-      Trouble refusal =
-          wantsPod && limit == Limit.QUOTA ? lackOfRoom(workload, Trouble.Kind.REFUSED) : null;
+      PodProblem refusal =
+          wantsPod && limit == Limit.QUOTA ? lackOfRoom(workload, PodProblem.Kind.REFUSED) : null;
       if (!Objects.equals(refusal, workload.refusal)) {
         workload.refusal = refusal;
         changed();
@@ -292,26 +294,26 @@ final class Kubernetes {
     if (pod.scheduled || pod.deletionDue != null) {
       return;
     }
-    Trouble trouble = lackOfRoom(pod.owner, Trouble.Kind.UNSCHEDULABLE);
-    if (!Objects.equals(trouble, pod.trouble)) {
-      pod.trouble = trouble;
+    PodProblem problem = lackOfRoom(pod.owner, PodProblem.Kind.UNSCHEDULABLE);
+    if (!Objects.equals(problem, pod.problem)) {
+      pod.problem = problem;
       changed();
     }
-    if (trouble == null) {
+    if (problem == null) {
       pod.scheduled = true;
       long pull = world.faults.now(5) ? world.time.between(0, 2 * MINUTE) : 0;
       world.time.after(pull + world.time.between(SECOND, 8 * SECOND), () -> start(pod));
     }
   }
 
-  private Trouble lackOfRoom(Workload workload, Trouble.Kind kind) {
+  private PodProblem lackOfRoom(Workload workload, PodProblem.Kind kind) {
     if (workload.role == Role.TASK_MANAGER && workload.program.flaw() == Flaw.TOO_BIG) {
-      return new Trouble(kind, "400Gi is too much", false);
+      return new PodProblem(kind, "400Gi is too much", false);
     }
     if (limit != Limit.NONE && workload.role != Role.SUBMITTER) {
       for (Pod pod : pods) {
         if (pod.scheduled && pod.role == workload.role && pod.cluster != workload.cluster) {
-          return new Trouble(kind, "there is no room", workload.program.flaw() != Flaw.TOO_BIG);
+          return new PodProblem(kind, "there is no room", workload.program.flaw() != Flaw.TOO_BIG);
         }
       }
     }
@@ -328,10 +330,10 @@ final class Kubernetes {
       return;
     }
     if (pod.owner.program.flaw() == Flaw.BAD_IMAGE) {
-      pod.trouble = new Trouble(Trouble.Kind.IMAGE, "no such image", false);
+      pod.problem = new PodProblem(PodProblem.Kind.IMAGE, "no such image", false);
     } else if (pod.owner.program.flaw() == Flaw.JOB_MANAGER_CRASHES
         && pod.role == Role.JOB_MANAGER) {
-      pod.trouble = new Trouble(Trouble.Kind.NOT_STARTING, "it keeps exiting", false);
+      pod.problem = new PodProblem(PodProblem.Kind.NOT_STARTING, "it keeps exiting", false);
     } else {
       pod.process = pod.uid + "/" + pod.starts++;
       pod.startedAt = world.time.instant();

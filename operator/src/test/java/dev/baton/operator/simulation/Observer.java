@@ -15,18 +15,18 @@ import dev.baton.api.status.Take;
 import dev.baton.operator.decide.Decision;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
-import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
+import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.PodView.Role;
 import dev.baton.operator.observation.RevisionView;
-import dev.baton.operator.observation.Sharing;
-import dev.baton.operator.observation.Shelf;
+import dev.baton.operator.observation.SessionRole;
 import dev.baton.operator.observation.SnapshotView;
+import dev.baton.operator.observation.SnapshotsView;
+import dev.baton.operator.observation.SubmitterState;
 import dev.baton.operator.observation.SubmitterView;
 import dev.baton.operator.observation.SweeperView;
-import dev.baton.operator.observation.Trouble;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,7 +36,7 @@ import java.util.Set;
 /** What the operator knows: caches that lag but never go backwards, polls, and live reads. */
 final class Observer {
   /** A pod or a workload as the cache has it. Only a pod has a {@code view}. */
-  private record Cached(Workload owner, PodView view, Trouble trouble, String ended) {}
+  private record Cached(Workload owner, PodView view, PodProblem problem, String ended) {}
 
   private final World world;
   private Resource resource;
@@ -49,7 +49,7 @@ final class Observer {
   private boolean watchDue;
   private boolean pollDue;
   private final Map<Integer, FlinkView> jobManagers = new HashMap<>();
-  private final Map<String, Gate> gates = new HashMap<>();
+  private final Map<String, SubmitterState> gates = new HashMap<>();
   private final Map<String, SubmitterView.Silence> silences = new HashMap<>();
 
   Observer(World world) {
@@ -100,7 +100,7 @@ final class Observer {
   private void sendWatchEvent() {
     watchDue = false;
     List<Cached> listed = listChildren();
-    List<SnapshotView> shelved = world.listings.all();
+    List<SnapshotView> seenSnapshots = world.listings.all();
     SweeperView swept = world.sweeper.view;
     int number = world.sweeper.number();
     long version = childrenVersion;
@@ -110,7 +110,7 @@ final class Observer {
           if (version > cachedVersion) {
             cachedVersion = version;
             children = listed;
-            snapshots = shelved;
+            snapshots = seenSnapshots;
             sweeper = swept;
             sweeperNumber = number;
             pollSoon();
@@ -122,7 +122,7 @@ final class Observer {
   private List<Cached> listChildren() {
     List<Cached> listed = new ArrayList<>(12);
     for (Pod pod : world.kubernetes.pods) {
-      listed.add(new Cached(pod.owner, pod.view(), pod.trouble, pod.ended));
+      listed.add(new Cached(pod.owner, pod.view(), pod.problem, pod.ended));
     }
     for (Workload workload : world.kubernetes.workloads) {
       listed.add(new Cached(workload, null, workload.refusal, workload.ended));
@@ -233,10 +233,10 @@ final class Observer {
           resource.status().snapshots() == null ? null : resource.status().snapshots().take();
       if (view instanceof FlinkView.KnownJob job && take != null && take.underWay()) {
         FlinkView.Trigger before =
-            last instanceof FlinkView.KnownJob known ? known.vitals().requested() : null;
+            last instanceof FlinkView.KnownJob known ? known.details().requested() : null;
         view =
-            job.withVitals(
-                job.vitals()
+            job.withDetails(
+                job.details()
                     .withRequested(
                         pod.jobManager
                             .trigger(take.triggerId())
@@ -250,7 +250,7 @@ final class Observer {
   /** To keep the downtime short, the end of a stop is reported with the older statistics. */
   private static FlinkView hurried(FlinkView.KnownJob job, FlinkView.KnownJob known) {
     if (job.trigger() != null && job.trigger().state() == FlinkView.Trigger.State.SUCCEEDED) {
-      return known.withTrigger(job.trigger()).withVitals(job.vitals());
+      return known.withTrigger(job.trigger()).withDetails(job.details());
     }
     if (!job.state().startsWith("CANCEL")) {
       return job;
@@ -265,12 +265,12 @@ final class Observer {
         job.failure(),
         job.trigger(),
         job.taskManagers(),
-        job.vitals());
+        job.details());
   }
 
   private boolean pollSubmitter(PodView view, Pod pod) {
     if (pod != null) {
-      Gate gate = pod.submitter.state();
+      SubmitterState gate = pod.submitter.state();
       silences.remove(view.uid());
       return !gate.equals(gates.put(view.uid(), gate));
     }
@@ -343,14 +343,14 @@ final class Observer {
         leftovers ? leftovers() : Observation.Leftovers.NONE,
         highest,
         noPods,
-        world.session == null ? Sharing.NONE : world.session.hosts(),
-        shelf(intent, status));
+        world.session == null ? SessionRole.NONE : world.session.hosts(),
+        snapshotsView(intent, status));
   }
 
-  private Shelf shelf(Intent intent, FlinkDeploymentStatus status) {
+  private SnapshotsView snapshotsView(Intent intent, FlinkDeploymentStatus status) {
     String named = intent.policy().restoring().snapshotName();
     Sweep sweep = status.retention() == null ? null : status.retention().sweep();
-    return new Shelf(
+    return new SnapshotsView(
         snapshots,
         snapshots.stream().filter(each -> each.name().equals(named)).findFirst().orElse(null),
         Set.of(),
@@ -364,7 +364,7 @@ final class Observer {
 
   ClusterView cluster(int number, ClusterState state, FlinkView flink, ClusterView.HostView host) {
     List<PodView> pods = new ArrayList<>(4);
-    Trouble trouble = null;
+    PodProblem problem = null;
     for (Cached child : children) {
       if (child.owner().cluster != number) {
         continue;
@@ -372,16 +372,16 @@ final class Observer {
       if (child.view() != null) {
         pods.add(child.view());
       }
-      if (child.trouble() != null && (trouble == null || moreTelling(child.trouble(), trouble))) {
-        trouble = child.trouble();
+      if (child.problem() != null && (problem == null || moreTelling(child.problem(), problem))) {
+        problem = child.problem();
       }
     }
     return state == ClusterState.RETIRED
         ? new ClusterView(pods, flink, pods.isEmpty() && world.kubernetes.gone(number), null, host)
-        : new ClusterView(pods, flink, false, trouble, host);
+        : new ClusterView(pods, flink, false, problem, host);
   }
 
-  private static boolean moreTelling(Trouble one, Trouble other) {
+  private static boolean moreTelling(PodProblem one, PodProblem other) {
     int order = one.kind().compareTo(other.kind());
     return order != 0 ? order < 0 : !one.oldPodsInTheWay();
   }

@@ -13,12 +13,12 @@ import dev.baton.operator.decide.Decision;
 import dev.baton.operator.frozen.BothDeciders;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
-import dev.baton.operator.observation.Gate;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.PodView;
-import dev.baton.operator.observation.Shelf;
 import dev.baton.operator.observation.SnapshotView;
+import dev.baton.operator.observation.SnapshotsView;
+import dev.baton.operator.observation.SubmitterState;
 import dev.baton.operator.observation.SubmitterView;
 import dev.baton.operator.simulation.Violation.Promise;
 import java.time.Instant;
@@ -53,7 +53,7 @@ enum PlantedBug {
     }
 
     @Override
-    Gate.Answer heard(Gate.Answer answer, FlinkDeploymentStatus status) {
+    SubmitterState.Answer heard(SubmitterState.Answer answer, FlinkDeploymentStatus status) {
       return answer.error() == null || !answer.id().startsWith("locate") ? answer : nothing(answer);
     }
   },
@@ -88,8 +88,8 @@ enum PlantedBug {
 
   IGNORES_THE_ARCHIVE_OF_A_FINISHED_JOB(Promise.ONE_RUN) {
     @Override
-    Gate.Answer heard(Gate.Answer answer, FlinkDeploymentStatus status) {
-      return new Gate.Answer(
+    SubmitterState.Answer heard(SubmitterState.Answer answer, FlinkDeploymentStatus status) {
+      return new SubmitterState.Answer(
           answer.id(), answer.error(), answer.snapshot(), null, answer.unmatched(), List.of());
     }
   },
@@ -120,9 +120,9 @@ enum PlantedBug {
 
   STOPS_THE_JOB_DESPITE_THE_CHECK(Promise.BAD_CHANGE_COSTS_NOTHING) {
     @Override
-    Gate.Answer heard(Gate.Answer answer, FlinkDeploymentStatus status) {
+    SubmitterState.Answer heard(SubmitterState.Answer answer, FlinkDeploymentStatus status) {
       return answer.id().startsWith("check")
-          ? new Gate.Answer(
+          ? new SubmitterState.Answer(
               answer.id(), answer.error(), answer.snapshot(), null, List.of(), List.of())
           : answer;
     }
@@ -134,9 +134,9 @@ enum PlantedBug {
       return view.flink() instanceof FlinkView.KnownJob job
           ? new ClusterView(
               view.pods(),
-              job.withVitals(job.vitals().withRevivable(false)),
+              job.withDetails(job.details().withRerunnable(false)),
               view.gone(),
-              view.trouble(),
+              view.problem(),
               view.host())
           : view;
     }
@@ -163,14 +163,14 @@ enum PlantedBug {
           view.pods().stream().filter(pod -> pod.role() != PodView.Role.TASK_MANAGER).toList(),
           view.flink(),
           view.gone(),
-          view.trouble(),
+          view.problem(),
           view.host());
     }
   },
 
   OVERLOOKS_ITS_PREDECESSOR(Promise.NO_LOST_STATE) {
     @Override
-    Gate.Answer heard(Gate.Answer answer, FlinkDeploymentStatus status) {
+    SubmitterState.Answer heard(SubmitterState.Answer answer, FlinkDeploymentStatus status) {
       return answer.predecessor() == null ? answer : nothing(answer);
     }
   },
@@ -207,7 +207,7 @@ enum PlantedBug {
       }
       Snapshot source = run.launch().restoredFrom();
       List<Action> expire =
-          seen.shelf().snapshots().stream()
+          seen.snapshotsView().snapshots().stream()
               .filter(
                   each -> source != null && !each.deleted() && source.path().equals(each.path()))
               .<Action>map(each -> new Action.ExpireSnapshot(each.name(), each.uid(), true))
@@ -219,9 +219,9 @@ enum PlantedBug {
 
   EXPIRES_WHAT_SOMEONE_ASKED_FOR(Promise.KEEPS_WHAT_IS_NEEDED) {
     @Override
-    Shelf shelved(Shelf shelf) {
+    SnapshotsView seenSnapshots(SnapshotsView snapshotsView) {
       List<SnapshotView> snapshots =
-          shelf.snapshots().stream()
+          snapshotsView.snapshots().stream()
               .map(
                   each ->
                       new SnapshotView(
@@ -235,8 +235,12 @@ enum PlantedBug {
                           each.deleted(),
                           each.held()))
               .toList();
-      return new Shelf(
-          snapshots, shelf.initial(), shelf.claims(), shelf.canSweep(), shelf.sweeper());
+      return new SnapshotsView(
+          snapshots,
+          snapshotsView.initial(),
+          snapshotsView.claims(),
+          snapshotsView.canSweep(),
+          snapshotsView.sweeper());
     }
   },
 
@@ -292,7 +296,7 @@ enum PlantedBug {
     return status;
   }
 
-  Gate.Answer heard(Gate.Answer answer, FlinkDeploymentStatus status) {
+  SubmitterState.Answer heard(SubmitterState.Answer answer, FlinkDeploymentStatus status) {
     return answer;
   }
 
@@ -304,23 +308,24 @@ enum PlantedBug {
     return view;
   }
 
-  Shelf shelved(Shelf shelf) {
-    return shelf;
+  SnapshotsView seenSnapshots(SnapshotsView snapshotsView) {
+    return snapshotsView;
   }
 
   private Observation misheard(Observation seen, FlinkDeploymentStatus status) {
     Map<Integer, SubmitterView> submitters = new HashMap<>(seen.submitters());
     submitters.replaceAll(
         (number, view) -> {
-          Gate gate = view.gate();
+          SubmitterState gate = view.state();
           if (gate == null) {
             return view;
           }
-          List<Gate.Answer> answers = gate.answers().stream().map(a -> heard(a, status)).toList();
+          List<SubmitterState.Answer> answers =
+              gate.answers().stream().map(a -> heard(a, status)).toList();
           return new SubmitterView(
               view.pod(),
               view.ended(),
-              new Gate(
+              new SubmitterState(
                   gate.pod(),
                   gate.phase(),
                   gate.failure(),
@@ -342,12 +347,12 @@ enum PlantedBug {
         seen.leftovers(),
         seen.highestCluster(),
         seen.noPods(),
-        seen.sharing(),
-        seen.shelf() == null ? null : shelved(seen.shelf()));
+        seen.sessionRole(),
+        seen.snapshotsView() == null ? null : seenSnapshots(seen.snapshotsView()));
   }
 
-  private static Gate.Answer nothing(Gate.Answer answer) {
-    return new Gate.Answer(answer.id(), null, null, null, List.of(), List.of());
+  private static SubmitterState.Answer nothing(SubmitterState.Answer answer) {
+    return new SubmitterState.Answer(answer.id(), null, null, null, List.of(), List.of());
   }
 
   private static FlinkDeploymentStatus withRun(

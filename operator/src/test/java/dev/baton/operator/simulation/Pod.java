@@ -1,8 +1,8 @@
 package dev.baton.operator.simulation;
 
+import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.PodView.Role;
-import dev.baton.operator.observation.Trouble;
 import java.time.Instant;
 
 /** A pod, and the process in it, which on a lost node can outlive the pod. */
@@ -13,7 +13,7 @@ final class Pod {
   final String uid;
 
   boolean scheduled;
-  Trouble trouble;
+  PodProblem problem;
   Instant deletionDue;
   String ended;
 

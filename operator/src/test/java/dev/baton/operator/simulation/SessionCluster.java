@@ -20,7 +20,7 @@ import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.PodView.Role;
 import dev.baton.operator.observation.RevisionView;
-import dev.baton.operator.observation.Sharing;
+import dev.baton.operator.observation.SessionRole;
 import dev.baton.operator.simulation.Program.Flaw;
 import dev.baton.operator.simulation.Violation.Promise;
 import java.time.Instant;
@@ -160,7 +160,7 @@ final class SessionCluster {
     passSoon();
   }
 
-  Sharing.Hosts hosts() {
+  SessionRole.SessionJob hosts() {
     Session session = posted == null || posted.session() == null ? Session.NEW : posted.session();
     List<Host> open =
         session.open().stream()
@@ -171,7 +171,7 @@ final class SessionCluster {
                         cluster.number(),
                         cluster.version().revision()))
             .toList();
-    return new Sharing.Hosts(
+    return new SessionRole.SessionJob(
         open.stream()
             .filter(host -> Objects.equals(session.serving(), host.cluster()))
             .findFirst()
@@ -267,11 +267,11 @@ final class SessionCluster {
                         id,
                         SharedMounts.UNKNOWN)));
     Resource job = world.observer.resource();
-    List<Sharing.Tenant> tenants =
+    List<SessionRole.HostedJob> hostedJobs =
         job == null || world.kubernetes.resourceRemoved
             ? List.of()
             : List.of(
-                Sharing.Tenant.of(
+                SessionRole.HostedJob.of(
                     "job",
                     String.valueOf(incarnation),
                     job.status(),
@@ -287,7 +287,7 @@ final class SessionCluster {
         Observation.Leftovers.NONE,
         0,
         noPods,
-        new Sharing.Tenants(tenants),
+        new SessionRole.SessionCluster(hostedJobs),
         null);
   }
 

@@ -7,10 +7,10 @@ import dev.baton.api.status.Attempt;
 import dev.baton.api.status.JobTraits;
 import dev.baton.api.status.Storage;
 import dev.baton.operator.decide.Action;
-import dev.baton.operator.observation.Gate;
-import dev.baton.operator.observation.Gate.Failure;
-import dev.baton.operator.observation.Gate.Phase;
-import dev.baton.operator.observation.Gate.WarmUp;
+import dev.baton.operator.observation.SubmitterState;
+import dev.baton.operator.observation.SubmitterState.Failure;
+import dev.baton.operator.observation.SubmitterState.Phase;
+import dev.baton.operator.observation.SubmitterState.WarmUp;
 import dev.baton.operator.simulation.Program.Flaw;
 import dev.baton.operator.simulation.Program.Volume;
 import dev.baton.operator.simulation.Volumes.Saved;
@@ -26,12 +26,12 @@ final class Submitter {
   private final Attempt attempt;
   private final Program program;
   private final Set<String> asked = new HashSet<>();
-  private final List<Gate.Answer> answers = new ArrayList<>();
+  private final List<SubmitterState.Answer> answers = new ArrayList<>();
   private Phase phase = Phase.BUILDING;
   private WarmUp warmUp = WarmUp.NONE;
   private Failure failure;
-  private Gate.Graph graph;
-  private Gate state;
+  private SubmitterState.Graph graph;
+  private SubmitterState state;
 
   Submitter(World world, Pod pod) {
     this.world = world;
@@ -43,10 +43,10 @@ final class Submitter {
     }
   }
 
-  Gate state() {
+  SubmitterState state() {
     if (state == null) {
       state =
-          new Gate(
+          new SubmitterState(
               pod.uid,
               phase,
               failure,
@@ -92,7 +92,7 @@ final class Submitter {
       world.volumes.folder(attempt.jobId()).recordedOn = program.volume();
       phase = Phase.HOLDING;
       graph =
-          new Gate.Graph(
+          new SubmitterState.Graph(
               program.kind() != Program.Kind.BATCH,
               program.periodic(),
               Spec.CHECKPOINT_TIMEOUT.toMillis(),
@@ -133,7 +133,8 @@ final class Submitter {
   }
 
   private void answer(Action.Search search) {
-    Gate.Answer answer = search.scope() == Action.Scope.RUN ? search(search) : predecessor(search);
+    SubmitterState.Answer answer =
+        search.scope() == Action.Scope.RUN ? search(search) : predecessor(search);
     world.time.tell("submitter", "{} answers {}", pod, answer);
     answers.add(answer);
     if (answers.size() > 8) {
@@ -141,7 +142,7 @@ final class Submitter {
     }
   }
 
-  private Gate.Answer predecessor(Action.Search search) {
+  private SubmitterState.Answer predecessor(Action.Search search) {
     Volumes.Released last = program.volume() == Volume.USUAL ? world.volumes.lastRelease : null;
     if (last == null || world.volumes.folder(last.attempt().jobId()).recordedOn == null) {
       return search(search);
@@ -155,7 +156,7 @@ final class Submitter {
             Volumes.ARCHIVE,
             false,
             List.of(Volumes.SAVEPOINTS));
-    Gate.Answer end =
+    SubmitterState.Answer end =
         search(
             new Action.Search(
                 search.attempt(),
@@ -166,7 +167,7 @@ final class Submitter {
     boolean finished =
         "FINISHED".equals(end.archivedState())
             && !(end.snapshot() != null && end.snapshot().own() && end.snapshot().savepoint());
-    return new Gate.Answer(
+    return new SubmitterState.Answer(
         search.id(),
         end.error(),
         finished ? null : end.snapshot(),
@@ -176,7 +177,7 @@ final class Submitter {
         List.of(),
         List.of(),
         List.of(),
-        new Gate.Predecessor(
+        new SubmitterState.Predecessor(
             "earlier",
             jobId,
             !world.moved,
@@ -187,7 +188,7 @@ final class Submitter {
             last.order().lineage()));
   }
 
-  private Gate.Answer search(Action.Search search) {
+  private SubmitterState.Answer search(Action.Search search) {
     if (world.volumes.unreachable) {
       return error(search, "the listing failed");
     }
@@ -229,21 +230,21 @@ final class Submitter {
       }
     }
     boolean fits = found == null || found.schema() == program.schema();
-    return new Gate.Answer(
+    return new SubmitterState.Answer(
         search.id(),
         null,
         found == null
             ? null
-            : new Gate.Found(
+            : new SubmitterState.Found(
                 found.path(), found.id(), found.savepoint(), own != null, found.writtenAt(), 1),
         archivedState,
         fits ? List.of() : List.of("An operator is gone"),
         List.of());
   }
 
-  private Gate.Answer error(Action.Search search, String error) {
+  private SubmitterState.Answer error(Action.Search search, String error) {
     world.promises.storageFailed(attempt);
-    return new Gate.Answer(search.id(), error, null, null, List.of(), List.of());
+    return new SubmitterState.Answer(search.id(), error, null, null, List.of(), List.of());
   }
 
   private static Saved newer(Saved one, Saved other) {

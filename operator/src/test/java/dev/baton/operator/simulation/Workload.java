@@ -1,8 +1,8 @@
 package dev.baton.operator.simulation;
 
 import dev.baton.api.status.Attempt;
+import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.PodView.Role;
-import dev.baton.operator.observation.Trouble;
 
 /** A StatefulSet, or a submitter's Job. */
 final class Workload {
@@ -18,7 +18,7 @@ final class Workload {
   int replicas = 1;
   boolean highlyAvailable;
   boolean madeItsPod;
-  Trouble refusal;
+  PodProblem refusal;
   String ended;
 
   Workload(Role role, int cluster, Program program, Attempt attempt) {

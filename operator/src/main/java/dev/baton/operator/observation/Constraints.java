@@ -3,16 +3,16 @@ package dev.baton.operator.observation;
 import dev.baton.api.migration.ApacheJob;
 
 /**
- * What lies outside a resource, and may hold it back.
+ * What lies outside a resource and may keep it from starting or upgrading its job.
  *
  * @param turn whether it may begin an upgrade, of which the operator runs only so many at a time
  * @param apache the Apache operator's job of the same name; read only before a release
  * @param apacheJobManager whether that job is suspended, and its JobManager is still there
  */
-public record Clearance(boolean turn, ApacheJob apache, boolean apacheJobManager) {
-  public static final Clearance FREE = new Clearance(true, new ApacheJob.Absent(), false);
+public record Constraints(boolean turn, ApacheJob apache, boolean apacheJobManager) {
+  public static final Constraints FREE = new Constraints(true, new ApacheJob.Absent(), false);
 
-  public Clearance withTurn(boolean turn) {
-    return new Clearance(turn, apache, apacheJobManager);
+  public Constraints withTurn(boolean turn) {
+    return new Constraints(turn, apache, apacheJobManager);
   }
 }

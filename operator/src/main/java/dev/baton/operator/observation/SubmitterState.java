@@ -5,8 +5,12 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a submitter says of itself. The fields are those of its protocol (docs/submitter.md). */
-public record Gate(
+/**
+ * What a submitter reports. It runs the job's main(), holds the job that main() builds until the
+ * operator releases it, and searches storage on request. The fields are those of its protocol
+ * (docs/submitter.md).
+ */
+public record SubmitterState(
     String pod,
     Phase phase,
     @Nullable Failure failure,
@@ -18,7 +22,7 @@ public record Gate(
     boolean mainBusy,
     @Nullable String leftOut) {
 
-  public Gate {
+  public SubmitterState {
     warnings = List.copyOf(warnings);
     answers = List.copyOf(answers);
   }
@@ -36,7 +40,7 @@ public record Gate(
     FAILED
   }
 
-  /** How far the throw-away job has come. */
+  /** The progress of the throw-away job that warms up the JVMs of a new cluster. */
   public enum WarmUp {
     NONE,
     RUNNING,
@@ -53,7 +57,7 @@ public record Gate(
       this(kind, message, null);
     }
 
-    /** Whose fault it is. */
+    /** The part that has failed. */
     public enum Kind {
       PROGRAM,
       MULTIPLE_JOBS,

@@ -2,22 +2,22 @@ package dev.baton.operator.observe;
 
 import dev.baton.api.FlinkSessionJob;
 import dev.baton.api.spec.LostNodePolicy;
-import dev.baton.operator.observation.Sharing;
+import dev.baton.operator.observation.SessionRole;
 import java.util.Comparator;
 import java.util.List;
 
 /** Reads, for a session cluster, the jobs that name it. */
-final class Tenants {
+final class HostedJobs {
 
-  private Tenants() {}
+  private HostedJobs() {}
 
-  static Sharing.Tenants of(String sessionUid, List<FlinkSessionJob> jobs) {
-    return new Sharing.Tenants(
+  static SessionRole.SessionCluster of(String sessionUid, List<FlinkSessionJob> jobs) {
+    return new SessionRole.SessionCluster(
         jobs.stream()
             .sorted(Comparator.comparing(job -> job.getMetadata().getName()))
             .map(
                 job ->
-                    Sharing.Tenant.of(
+                    SessionRole.HostedJob.of(
                         job.getMetadata().getName(),
                         sessionUid,
                         job.statusOrNew(),

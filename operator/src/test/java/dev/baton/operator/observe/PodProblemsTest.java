@@ -2,8 +2,8 @@ package dev.baton.operator.observe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.baton.operator.observation.Trouble;
-import dev.baton.operator.observation.Trouble.Kind;
+import dev.baton.operator.observation.PodProblem;
+import dev.baton.operator.observation.PodProblem.Kind;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -14,14 +14,14 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
-class TroublesTest {
+class PodProblemsTest {
   private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
   private static final Redaction REDACTION = new Redaction(false, List.of("hunter22"));
 
   private Supplier<List<Event>> events = List::of;
   private int reads;
-  private final Troubles troubles =
-      new Troubles(
+  private final PodProblems problems =
+      new PodProblems(
           object -> {
             reads++;
             return events.get();
@@ -29,28 +29,28 @@ class TroublesTest {
 
   @Test
   void namesAnImageThatCannotBePulled() {
-    Trouble trouble =
+    PodProblem problem =
         after(
                 0,
                 container(
                     "image: 'orders:2', state: {waiting: {reason: ErrImagePull, message: not found}}"))
             .orElseThrow();
 
-    assertThat(trouble.kind()).isEqualTo(Kind.IMAGE);
-    assertThat(trouble.message()).contains("tm-0", "orders:2", "not found");
+    assertThat(problem.kind()).isEqualTo(Kind.IMAGE);
+    assertThat(problem.message()).contains("tm-0", "orders:2", "not found");
   }
 
   @Test
   void namesWhatTheSchedulerLacks() {
-    Trouble trouble =
+    PodProblem problem =
         after(
                 0,
                 Samples.pod(
                     "{conditions: [{type: PodScheduled, reason: Unschedulable, message: Insufficient cpu}]}"))
             .orElseThrow();
 
-    assertThat(trouble.kind()).isEqualTo(Kind.UNSCHEDULABLE);
-    assertThat(trouble.message()).contains("Insufficient cpu");
+    assertThat(problem.kind()).isEqualTo(Kind.UNSCHEDULABLE);
+    assertThat(problem.message()).contains("Insufficient cpu");
   }
 
   @Test
@@ -85,10 +85,10 @@ class TroublesTest {
     assertThat(after(5).orElseThrow().kind()).isEqualTo(Kind.REFUSED);
     assertThat(after(6).orElseThrow().message()).contains("exceeded quota");
     assertThat(reads).isEqualTo(1);
-    assertThat(troubles.stillLooking()).isTrue();
+    assertThat(problems.stillLooking()).isTrue();
 
     assertThat(after(7, container("state: {running: {}}"))).isEmpty();
-    assertThat(troubles.stillLooking()).isFalse();
+    assertThat(problems.stillLooking()).isFalse();
   }
 
   @Test
@@ -113,8 +113,8 @@ class TroublesTest {
           {name: flink-main-container, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]}
         """);
 
-    assertThat(Troubles.ending(pod, REDACTION).orElseThrow()).contains("137", "OOMKilled");
-    assertThat(Troubles.ending(container("state: {running: {}}"), REDACTION)).isEmpty();
+    assertThat(PodProblems.ending(pod, REDACTION).orElseThrow()).contains("137", "OOMKilled");
+    assertThat(PodProblems.ending(container("state: {running: {}}"), REDACTION)).isEmpty();
   }
 
   @Test
@@ -126,7 +126,7 @@ class TroublesTest {
           {name: flink-main-container, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]}
         """);
 
-    assertThat(Troubles.ending(pod, REDACTION).orElseThrow()).contains("OOMKilled");
+    assertThat(PodProblems.ending(pod, REDACTION).orElseThrow()).contains("OOMKilled");
   }
 
   @Test
@@ -143,8 +143,8 @@ class TroublesTest {
     assertThat(after(0, pod).orElseThrow().message()).contains("log-shipper", "code 1");
   }
 
-  private Optional<Trouble> after(int seconds, Pod... pods) {
-    return troubles.of(
+  private Optional<PodProblem> after(int seconds, Pod... pods) {
+    return problems.of(
         Samples.objects(Samples.statefulSet(1), pods), 1, REDACTION, START.plusSeconds(seconds));
   }
 

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  * Adds to a poll of a job what only some jobs need: for high availability, a rescale or a health
  * check.
  */
-final class VitalsProbe {
+final class JobDetailsProbe {
 
   private final FlinkQueries flink;
 
-  VitalsProbe(FlinkQueries flink) {
+  JobDetailsProbe(FlinkQueries flink) {
     this.flink = flink;
   }
 
@@ -56,11 +56,12 @@ final class VitalsProbe {
               .thenApply(
                   released ->
                       new JobManagerProbe.Answer(
-                          job.withVitals(job.vitals().withRevivable(!released)), answer.readAt()))
+                          job.withDetails(job.details().withRerunnable(!released)),
+                          answer.readAt()))
           : CompletableFuture.completedFuture(answer);
     }
     HealthCheck health = wanted.health();
-    CompletableFuture<Map<String, FlinkView.Width>> widths =
+    CompletableFuture<Map<String, FlinkView.VertexParallelism>> widths =
         wanted.widths()
             ? flink.widths(endpoint, job.jobId()).exceptionally(failure -> Map.of())
             : CompletableFuture.completedFuture(Map.of());
@@ -72,18 +73,19 @@ final class VitalsProbe {
         restarts,
         (vertices, count) -> {
           Instant now = Instant.now();
-          Instant checkpointAt = job.vitals().checkpointAt();
+          Instant checkpointAt = job.details().checkpointAt();
           HealthCheck.Pulse pulse =
               health == null
                   ? null
                   : health.next(
                       previous == null ? null : previous.pulse(), count.orElse(null), now);
-          String ailment =
+          String healthCheckFailure =
               health == null || pulse == null
                   ? null
-                  : health.ailment(pulse, count.orElse(null), checkpointAt, now);
+                  : health.healthCheckFailure(pulse, count.orElse(null), checkpointAt, now);
           return new JobManagerProbe.Answer(
-              job.withVitals(new FlinkView.Vitals(false, checkpointAt, ailment, vertices)),
+              job.withDetails(
+                  new FlinkView.JobDetails(false, checkpointAt, healthCheckFailure, vertices)),
               answer.readAt(),
               pulse);
         });

@@ -1,7 +1,7 @@
 package dev.baton.operator.observe;
 
-import dev.baton.operator.observation.Trouble;
-import dev.baton.operator.observation.Trouble.Kind;
+import dev.baton.operator.observation.PodProblem;
+import dev.baton.operator.observation.PodProblem.Kind;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** Finds out why a cluster's pods do not start. */
-final class Troubles {
+final class PodProblems {
   /** Some causes are only in events. They are read this seldom, and only after a wait this long. */
   private static final Duration EVENTS = Duration.ofSeconds(4);
 
@@ -53,34 +53,34 @@ final class Troubles {
   private final Map<String, Reading> readings = new HashMap<>();
   private final Set<String> consulted = new HashSet<>();
 
-  private record Reading(Instant at, Optional<Trouble> trouble) {}
+  private record Reading(Instant at, Optional<PodProblem> problem) {}
 
-  Troubles(Function<HasMetadata, List<Event>> warnings) {
+  PodProblems(Function<HasMetadata, List<Event>> warnings) {
     this.warnings = warnings;
   }
 
   /** The most telling trouble of a cluster that should have all its pods. */
-  Optional<Trouble> of(OwnObjects objects, int cluster, Redaction redaction, Instant now) {
+  Optional<PodProblem> of(OwnObjects objects, int cluster, Redaction redaction, Instant now) {
     List<Pod> pods = objects.pods(cluster);
-    List<Trouble> troubles = new ArrayList<>();
+    List<PodProblem> problems = new ArrayList<>();
     for (Pod pod : pods) {
       if (Pods.deletionDue(pod) == null) {
         inStatus(pod, redaction, now)
             .or(() -> creating(pod) ? inEvents(pod, now) : Optional.empty())
-            .ifPresent(troubles::add);
+            .ifPresent(problems::add);
       }
     }
     for (StatefulSet set : objects.ofCluster(objects.statefulSets(), cluster)) {
       if (pods.stream().filter(pod -> ownedBy(pod, set)).count() < set.getSpec().getReplicas()) {
-        inEvents(set, now).ifPresent(troubles::add);
+        inEvents(set, now).ifPresent(problems::add);
       }
     }
     for (Job job : objects.ofCluster(objects.jobs(), cluster)) {
       if (pods.stream().noneMatch(pod -> ownedBy(pod, job))) {
-        inEvents(job, now).ifPresent(troubles::add);
+        inEvents(job, now).ifPresent(problems::add);
       }
     }
-    return troubles.stream().min(Comparator.comparing(Trouble::kind));
+    return problems.stream().min(Comparator.comparing(PodProblem::kind));
   }
 
   /**
@@ -116,28 +116,28 @@ final class Troubles {
         : Optional.of("pod " + pod.getMetadata().getName() + " was deleted");
   }
 
-  private static Optional<Trouble> inStatus(Pod pod, Redaction redaction, Instant now) {
+  private static Optional<PodProblem> inStatus(Pod pod, Redaction redaction, Instant now) {
     String name = pod.getMetadata().getName();
     Optional<PodCondition> unschedulable =
         Pods.condition(pod, "PodScheduled")
             .filter(condition -> "Unschedulable".equals(condition.getReason()));
     if (unschedulable.isPresent()) {
-      return trouble(
+      return problem(
           Kind.UNSCHEDULABLE,
           "Pod " + name + " cannot be scheduled: " + unschedulable.get().getMessage());
     }
     return Pods.containers(pod)
         .flatMap(status -> inContainer(pod, status, redaction, now).stream())
-        .min(Comparator.comparing(Trouble::kind));
+        .min(Comparator.comparing(PodProblem::kind));
   }
 
-  private static Optional<Trouble> inContainer(
+  private static Optional<PodProblem> inContainer(
       Pod pod, ContainerStatus status, Redaction redaction, Instant now) {
     ContainerStateWaiting waiting =
         status.getState() == null ? null : status.getState().getWaiting();
     String name = pod.getMetadata().getName();
     if (waiting != null && IMAGE.contains(String.valueOf(waiting.getReason()))) {
-      return trouble(
+      return problem(
           Kind.IMAGE,
           "Pod "
               + name
@@ -160,10 +160,10 @@ final class Troubles {
               || (status.getRestartCount() > 1
                   && last.getFinishedAt() != null
                   && Instant.parse(last.getFinishedAt()).plusSeconds(90).isAfter(now));
-      return looping ? trouble(kind, exit(pod, status, last, redaction)) : Optional.empty();
+      return looping ? problem(kind, exit(pod, status, last, redaction)) : Optional.empty();
     }
     if (waiting != null && waiting.getReason() != null && !STARTING.contains(waiting.getReason())) {
-      return trouble(
+      return problem(
           kind,
           "Container "
               + status.getName()
@@ -199,45 +199,45 @@ final class Troubles {
                 status -> status.getState() == null || status.getState().getWaiting() != null);
   }
 
-  private Optional<Trouble> inEvents(HasMetadata object, Instant now) {
+  private Optional<PodProblem> inEvents(HasMetadata object, Instant now) {
     String uid = object.getMetadata().getUid();
     consulted.add(uid);
     // A young pod's warnings, such as a mount that lost a race with its ConfigMap, soon pass.
     Instant first = object instanceof Pod ? now.plus(EVENTS.multipliedBy(4)) : now;
     Reading reading = readings.computeIfAbsent(uid, key -> new Reading(first, Optional.empty()));
     if (now.isBefore(reading.at().plus(EVENTS))) {
-      return reading.trouble();
+      return reading.problem();
     }
     List<Event> events;
     try {
       events = warnings.apply(object);
     } catch (KubernetesClientException e) {
       // Events only explain. A recovery or a deletion must not wait for them.
-      readings.put(uid, new Reading(now, reading.trouble()));
-      return reading.trouble();
+      readings.put(uid, new Reading(now, reading.problem()));
+      return reading.problem();
     }
-    Optional<Trouble> trouble =
+    Optional<PodProblem> problem =
         events.stream()
             .filter(event -> EVENT_KINDS.containsKey(String.valueOf(event.getReason())))
             .max(Comparator.comparing(event -> String.valueOf(event.getLastTimestamp())))
             .flatMap(
                 event ->
-                    trouble(
+                    problem(
                         Objects.requireNonNull(EVENT_KINDS.get(event.getReason())),
                         object.getKind()
                             + " "
                             + object.getMetadata().getName()
                             + ": "
                             + event.getMessage()));
-    readings.put(uid, new Reading(now, trouble));
-    return trouble;
+    readings.put(uid, new Reading(now, problem));
+    return problem;
   }
 
   private static boolean ownedBy(Pod pod, HasMetadata owner) {
     return pod.hasOwnerReferenceFor(owner.getMetadata().getUid());
   }
 
-  private static Optional<Trouble> trouble(Kind kind, String message) {
-    return Optional.of(new Trouble(kind, message, false));
+  private static Optional<PodProblem> problem(Kind kind, String message) {
+    return Optional.of(new PodProblem(kind, message, false));
   }
 }

@@ -13,16 +13,19 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Whether a resource shares clusters, and what it knows of the other side. */
-public sealed interface Sharing {
+/**
+ * Whether a resource is a session cluster, a job on one, or neither, and what it knows of the other
+ * side.
+ */
+public sealed interface SessionRole {
 
-  Sharing NONE = new None();
+  SessionRole NONE = new None();
 
   /** A job with clusters of its own. */
-  record None() implements Sharing {}
+  record None() implements SessionRole {}
 
   /** A session cluster, and the jobs that name it. */
-  record Tenants(List<Tenant> jobs) implements Sharing {}
+  record SessionCluster(List<HostedJob> jobs) implements SessionRole {}
 
   /**
    * A session job, and the clusters of its session.
@@ -31,39 +34,42 @@ public sealed interface Sharing {
    * @param open the clusters on which it may run
    * @param absence why no cluster serves, as a sentence
    */
-  record Hosts(@Nullable Host serving, List<Host> open, String absence) implements Sharing {}
+  record SessionJob(@Nullable Host serving, List<Host> open, String absence)
+      implements SessionRole {}
 
   /**
    * One job of a session, as its status shows it.
    *
    * @param belongsOn the last serving cluster that it has taken note of
-   * @param berths those on this session's clusters
+   * @param placements its entries in status.clusters that lie on this session's clusters
    * @param stuck what keeps it from moving, if that takes a person
    * @param waitsForLostNodes whether its lostNodePolicy is Wait
    */
-  record Tenant(
+  record HostedJob(
       String name,
       @Nullable Integer belongsOn,
-      List<Cluster> berths,
+      List<Cluster> placements,
       @Nullable String stuck,
       boolean waitsForLostNodes) {
 
-    public static Tenant of(
+    public static HostedJob of(
         String name, String sessionUid, FlinkDeploymentStatus status, boolean waitsForLostNodes) {
       Tenancy tenancy = status.tenancy();
       Host host = tenancy == null ? null : tenancy.host();
 
-      return new Tenant(
+      return new HostedJob(
           name,
           host != null && host.uid().equals(sessionUid) ? host.cluster() : null,
           status.clusters().stream()
-              .filter(berth -> berth.host() != null && berth.host().uid().equals(sessionUid))
+              .filter(
+                  placement ->
+                      placement.host() != null && placement.host().uid().equals(sessionUid))
               .toList(),
           stuck(status),
           waitsForLostNodes);
     }
 
-    /** A failed upgrade of its own is none of these: the running version moves all the same. */
+    /** A failed upgrade does not count, because the job's running version can still move. */
     private static @Nullable String stuck(FlinkDeploymentStatus status) {
       Setback move = status.tenancy() == null ? null : status.tenancy().moveFailure();
       Run run = status.current();
@@ -85,16 +91,16 @@ public sealed interface Sharing {
           .orElse(null);
     }
 
-    /** Its berths on that cluster, retired ones too. */
-    public Stream<Cluster> berthsOn(int cluster) {
-      return berths.stream()
-          .filter(berth -> berth.host() != null && berth.host().cluster() == cluster);
+    /** Its placements on that cluster, retired ones too. */
+    public Stream<Cluster> placementsOn(int cluster) {
+      return placements.stream()
+          .filter(placement -> placement.host() != null && placement.host().cluster() == cluster);
     }
 
     /** Whether it runs on that cluster, or may be about to. */
     public boolean occupies(int cluster) {
       return Objects.equals(belongsOn, cluster)
-          || berthsOn(cluster).anyMatch(berth -> berth.state() != ClusterState.RETIRED);
+          || placementsOn(cluster).anyMatch(placement -> placement.state() != ClusterState.RETIRED);
     }
   }
 }

@@ -6,20 +6,21 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What bears on a job's snapshots and on their deletion.
+ * A job's FlinkStateSnapshots, and whatever else decides which of its state may be deleted.
  *
  * @param snapshots those that name the job, the oldest first
  * @param initial the one that the spec names to start from, if it exists
  * @param claims what other resources of the namespace name: paths, and names of FlinkStateSnapshots
  * @param canSweep whether a sweeper's pod can be made now
  */
-public record Shelf(
+public record SnapshotsView(
     List<SnapshotView> snapshots,
     @Nullable SnapshotView initial,
     Set<String> claims,
     boolean canSweep,
     SweeperView sweeper) {
-  public static final Shelf EMPTY = new Shelf(List.of(), null, Set.of(), false, SweeperView.UNSEEN);
+  public static final SnapshotsView EMPTY =
+      new SnapshotsView(List.of(), null, Set.of(), false, SweeperView.UNSEEN);
 
   public Optional<SnapshotView> find(String uid) {
     return snapshots.stream().filter(snapshot -> snapshot.uid().equals(uid)).findFirst();

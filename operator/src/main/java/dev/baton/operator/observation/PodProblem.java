@@ -5,9 +5,9 @@ package dev.baton.operator.observation;
  *
  * @param oldPodsInTheWay whether the new cluster would fit if the serving one were gone
  */
-public record Trouble(Kind kind, String message, boolean oldPodsInTheWay) {
+public record PodProblem(Kind kind, String message, boolean oldPodsInTheWay) {
 
-  /** The kinds of trouble, the most telling first. */
+  /** The kinds of problem. If a cluster has several, the first in this order is reported. */
   public enum Kind {
     IMAGE,
     NOT_STARTING,
