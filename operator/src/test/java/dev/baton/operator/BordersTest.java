@@ -1,23 +1,28 @@
 package dev.baton.operator;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.implement;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.baton.operator.decide.step.Step;
+import dev.baton.operator.observation.SessionRole;
 import org.junit.jupiter.api.Test;
 
-/** The borders that let the simulator stand in for everything but the decision. */
+/** The borders that keep the decision pure, and its parts in order. */
 class BordersTest {
   private static final JavaClasses BATON =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.baton");
   private static final String[] PURE = {
-    "dev.baton.operator.decide", "dev.baton.operator.observation"
+    "dev.baton.operator.decide..", "dev.baton.operator.observation"
   };
 
   @Test
@@ -28,7 +33,7 @@ class BordersTest {
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
-            "dev.baton.operator.decide",
+            "dev.baton.operator.decide..",
             "dev.baton.operator.observation",
             "dev.baton.api..",
             "java.lang",
@@ -55,6 +60,38 @@ class BordersTest {
                 "java\\.time\\..*\\.now|java\\.time\\.(Clock|InstantSource)\\..*"
                     + "|java\\.lang\\.(System|Thread|Runtime)\\..*|java\\.util\\.(Date|Calendar)\\..*"
                     + "|java\\..*[rR]andom.*|dev\\.baton\\.api\\.config\\.Defaults\\.read"))
+        .check(BATON);
+  }
+
+  @Test
+  void theDecisionsPackagesFormNoCircle() {
+    slices()
+        .matching("dev.baton.operator.(**)")
+        .should()
+        .beFreeOfCycles()
+        .check(BATON.that(resideInAnyPackage(PURE)));
+  }
+
+  @Test
+  void noStepCallsAStepAndOnlyTheTableKnowsThem() {
+    noClasses()
+        .that()
+        .doNotHaveFullyQualifiedName("dev.baton.operator.decide.Lifecycle")
+        .should()
+        .dependOnClassesThat(implement(Step.class))
+        .check(BATON);
+  }
+
+  @Test
+  void onlyTheHostingAsksWhetherAJobIsOnASession() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.baton.operator.decide..")
+        .and()
+        .resideOutsideOfPackage("dev.baton.operator.decide.hosting")
+        .should()
+        .dependOnClassesThat()
+        .areAssignableTo(SessionRole.SessionJob.class)
         .check(BATON);
   }
 

@@ -1,6 +1,6 @@
 package dev.baton.bench.fleet;
 
-import dev.baton.operator.decide.Ids;
+import dev.baton.operator.decide.model.Ids;
 import dev.baton.operator.observe.OwnObjects;
 import dev.baton.operator.render.Labels;
 import io.fabric8.kubernetes.api.model.ContainerStateBuilder;

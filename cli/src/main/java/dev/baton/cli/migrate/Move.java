@@ -14,7 +14,7 @@ import dev.baton.cli.job.Changes;
 import dev.baton.cli.job.LiveJob;
 import dev.baton.cli.manifest.Document;
 import dev.baton.cli.manifest.YamlText;
-import dev.baton.operator.decide.Reason;
+import dev.baton.operator.decide.model.Reason;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;

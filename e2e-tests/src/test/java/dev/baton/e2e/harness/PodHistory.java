@@ -1,7 +1,6 @@
 package dev.baton.e2e.harness;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.baton.operator.decide.Action;
 import io.fabric8.kubernetes.client.Watch;
 import io.fabric8.kubernetes.client.Watcher;
 import io.fabric8.kubernetes.client.WatcherException;

@@ -20,7 +20,6 @@ import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
 import dev.baton.e2e.harness.Status;
 import dev.baton.examples.ledger.audit.Run;
-import dev.baton.operator.decide.Action;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.Watch;
 import io.fabric8.kubernetes.client.Watcher;

@@ -1,6 +1,6 @@
 package dev.baton.operator.children;
 
-import dev.baton.operator.decide.Ids;
+import dev.baton.operator.decide.model.Ids;
 import dev.baton.operator.remote.Tokens;
 import dev.baton.operator.render.Owner;
 import io.fabric8.kubernetes.api.model.ConfigMap;

@@ -1,142 +1,121 @@
 package dev.baton.operator.decide;
 
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Run;
-import dev.baton.operator.decide.Decision.Children;
+import dev.baton.operator.decide.cluster.LostNodes;
+import dev.baton.operator.decide.goal.Goals;
+import dev.baton.operator.decide.hosting.ClusterStates;
+import dev.baton.operator.decide.hosting.Fencing;
+import dev.baton.operator.decide.hosting.Hosting;
+import dev.baton.operator.decide.job.JobStop;
+import dev.baton.operator.decide.model.Decision;
+import dev.baton.operator.decide.model.Decision.Children;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Goal;
+import dev.baton.operator.decide.model.Phase;
+import dev.baton.operator.decide.model.Reason;
+import dev.baton.operator.decide.model.Report;
+import dev.baton.operator.decide.model.RunState;
+import dev.baton.operator.decide.model.Summary;
+import dev.baton.operator.decide.model.Verdict;
+import dev.baton.operator.decide.session.SessionDecider;
+import dev.baton.operator.decide.snapshot.SnapshotHistory;
+import dev.baton.operator.decide.snapshot.SnapshotRecords;
+import dev.baton.operator.decide.snapshot.SnapshotRequests;
+import dev.baton.operator.decide.snapshot.Sweeps;
+import dev.baton.operator.decide.status.Decisions;
+import dev.baton.operator.decide.status.StandingFailures;
+import dev.baton.operator.decide.track.CandidateTracker;
+import dev.baton.operator.decide.track.MainTracker;
+import dev.baton.operator.decide.track.RunTracker;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.SessionRole;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
-/** The one place that says what happens next. */
+/**
+ * Says what happens next to one resource. The decision is a pure function: it reads nothing but its
+ * arguments, and returns the status to store and the calls to make once that is stored.
+ *
+ * <p>To learn the life cycle, read this class, {@link Goal}, {@link RunState}, {@link Lifecycle}
+ * and {@link Verdict}.
+ */
 public final class Decider {
   private Decider() {}
 
   public static Decision decide(
-      Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
+      Intent intent, FlinkDeploymentStatus status, Observation observed, Instant now) {
+    Instant deletedAt = intent.deletedAt();
     if (ForeignStatus.is(intent, status)) {
-      FlinkDeploymentStatus blank = ForeignStatus.replacement(status, seen);
-      // A deletion goes on even if no status can be written.
-      return intent.deletedAt() != null
-          ? decide(intent, blank, seen, now)
+      FlinkDeploymentStatus blank = ForeignStatus.replacement(status, observed);
+      // A deletion does not wait for the blank status, which the operator may be unable to store.
+      return deletedAt != null
+          ? decide(intent, blank, observed, now)
           : new Decision(blank, List.of(), List.of(ForeignStatus.NOTICE), Children.LEAVE, now);
     }
-    Pass pass = new Pass(intent, status, seen, now);
-    boolean statusLost = seen.highestCluster() > status.sequence() || status.lacksItsRun();
-    Instant deletedAt = intent.deletedAt();
-    if (statusLost && deletedAt == null) {
-      int cluster = Math.max(seen.highestCluster(), status.sequence());
+    Draft draft = new Draft(intent, status, observed, now);
+    if (deletedAt != null) {
+      return decideDeletion(draft, deletedAt);
+    }
+    if (observed.highestCluster() > status.sequence() || status.lacksItsRun()) {
+      int cluster = Math.max(observed.highestCluster(), status.sequence());
       return refuse(intent, status, Reason.STATUS_LOST, statusLost(cluster), now);
     }
-    if (seen.sessionRole() instanceof SessionRole.SessionCluster hostedJobs) {
-      return SessionDecider.decide(pass, hostedJobs.jobs());
-    }
-    if (deletedAt != null) {
-      return Teardown.decide(pass, deletedAt);
-    }
-
-    // First learn what has become of the attempts and the clusters.
-    if (!RunWatch.follow(pass)) {
-      return Conclusion.undecided(pass);
-    }
-    MainWatch.follow(pass);
-    Taking.follow(pass);
-    Clusters.forgetGone(pass);
-    Berths.follow(pass);
-    CandidateWatch.follow(pass);
-    Setbacks.forgetIfMoot(pass);
-
-    // Then take the next step towards the goal.
-    Report report = advance(pass, Goals.choose(pass));
-    Stopping.withdrawIfUnwanted(pass);
-    Clusters.settle(pass);
-
-    // Snapshots and their deletion use whatever room the job leaves.
-    if (seen.snapshotsView() != null) {
-      Listings.advance(pass);
-      Taking.advance(pass);
-      History.expire(pass);
-      Sweeping.advance(pass);
-    }
-
-    return Conclusion.of(pass, Conclusion.withTrouble(pass, report), Children.MAINTAIN);
+    return observed.sessionRole() instanceof SessionRole.SessionCluster
+        ? SessionDecider.decide(draft)
+        : decideJob(draft);
   }
 
-  /** Stalls with the records and the children left exactly as they are. */
+  /** Reports a problem, and leaves the recorded job and the child objects exactly as they are. */
   public static Decision refuse(
       Intent intent, FlinkDeploymentStatus status, Reason reason, String message, Instant now) {
-    Observation nothing =
-        new Observation(
-            Map.of(),
-            Map.of(),
-            Map.of(),
-            Observation.Leftovers.NONE,
-            0,
-            false,
-            SessionRole.NONE,
-            null);
-    Pass pass = new Pass(intent, status, nothing, now);
-    return Conclusion.of(pass, Report.of(Phase.WAITING, reason, message), Children.LEAVE);
+    Draft draft = new Draft(intent, status, Observation.of(Map.of(), SessionRole.NONE), now);
+    Summary summary = new Summary(Phase.WAITING, Report.of(reason, message));
+    return Decisions.of(draft, summary, Children.LEAVE);
   }
 
-  private static Report advance(Pass pass, Goal goal) {
-    Report inPlace = Rescaling.advance(pass, goal);
-    if (inPlace != null) {
-      return inPlace;
+  private static Decision decideJob(Draft draft) {
+    // 1. Learn what has become of the job, its clusters and its candidate since the last decision.
+    if (!RunTracker.track(draft)) {
+      return Decisions.unchanged(draft);
     }
-    if (goal instanceof Goal.Start start) {
-      Report step = Handover.advance(pass, start);
-      return Objects.requireNonNullElse(LostNodes.holdUpTheFence(pass), step);
+    MainTracker.track(draft);
+    SnapshotRequests.track(draft);
+    Fencing.track(draft);
+    Hosting.of(draft).track();
+    CandidateTracker.track(draft);
+    Goals.forgetObsoleteFailure(draft);
+
+    // 2. Choose a goal, and take every step towards it that can be taken now.
+    Goal goal = Goals.choose(draft);
+    Lifecycle.Position position = Lifecycle.advance(draft, goal);
+    Summary summary = position.summary();
+    if (goal instanceof Goal.Start) {
+      // No job can start until a person has dealt with a lost node, so that is reported first.
+      summary = Fencing.blockedByLostNode(draft).orElse(summary);
     }
-    if (goal instanceof Goal.Vacate vacate) {
-      return vacate(pass, vacate.why());
+
+    // 3. Give up what the steps no longer need.
+    if (!position.pursuesStop()) {
+      JobStop.withdraw(draft);
     }
-    return goal instanceof Goal.Suspend ? suspend(pass) : keep(pass);
+    ClusterStates.update(draft);
+    LostNodes.forceOutPods(draft);
+
+    // 4. Take and delete snapshots. They come last so that they never delay the job.
+    if (draft.observed().snapshotsView() != null) {
+      SnapshotRecords.advance(draft);
+      SnapshotRequests.advance(draft);
+      SnapshotHistory.expire(draft);
+      Sweeps.advance(draft);
+    }
+    return Decisions.of(draft, StandingFailures.rank(draft, summary), Children.MAINTAIN);
   }
 
-  private static Report vacate(Pass pass, String why) {
-    pass.candidate = null;
-    Run live = pass.live();
-    return live != null
-        ? Stopping.advance(pass, live, pass.policy.keepsState())
-        : Report.of(Phase.WAITING, Reason.SESSION_UNAVAILABLE, why);
-  }
-
-  private static Report keep(Pass pass) {
-    pass.candidate = null;
-    Run run = pass.current;
-    if (run == null) {
-      return Report.of(Phase.WAITING, Reason.PREPARING, "No job has run yet.");
-    }
-    return RunReport.of(pass, run);
-  }
-
-  private static Report suspend(Pass pass) {
-    pass.candidate = null;
-    Run live = pass.live();
-    if (live != null) {
-      return Stopping.advance(pass, live, pass.policy.keepsState());
-    }
-    if (!pass.suspended) {
-      pass.suspended = true;
-      pass.recoveryFailure = null;
-      pass.tell(
-          "Suspended", "The job is suspended at generation " + pass.intent.generation() + ".");
-    }
-    if (!pass.clusters.isEmpty()) {
-      return Clusters.waitingForPods(pass, Phase.FENCING, Reason.FENCING);
-    }
-    Report leftovers = LostNodes.leftovers(pass);
-    if (leftovers != null) {
-      return leftovers;
-    }
-    return Report.of(
-        Phase.SUSPENDED,
-        Reason.SUSPENDED,
-        "The job is suspended. Set spec.job.state to running to resume it.");
+  private static Decision decideDeletion(Draft draft, Instant deletedAt) {
+    Summary summary = Lifecycle.advance(draft, new Goal.Delete(deletedAt)).summary();
+    return Decisions.of(draft, summary, draft.removable() ? Children.REMOVE : Children.WIND_DOWN);
   }
 
   private static String statusLost(int cluster) {

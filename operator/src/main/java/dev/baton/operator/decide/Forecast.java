@@ -2,8 +2,12 @@ package dev.baton.operator.decide;
 
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Origin;
-import dev.baton.api.status.Run;
 import dev.baton.api.status.Version;
+import dev.baton.operator.decide.goal.Goals;
+import dev.baton.operator.decide.goal.InPlaceRescale;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Goal.Start;
+import dev.baton.operator.decide.model.Versions;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.RevisionView;
@@ -37,48 +41,41 @@ public record Forecast(Effect effect, @Nullable Origin origin, List<String> beca
       Map<String, RevisionView> revisions,
       SessionRole sessionRole,
       Instant now) {
-    Pass pass =
-        new Pass(
-            intent,
-            status,
-            new Observation(
-                Map.of(),
-                Map.of(),
-                revisions,
-                Observation.Leftovers.NONE,
-                0,
-                false,
-                sessionRole,
-                null),
-            now);
+    Draft draft = new Draft(intent, status, Observation.of(revisions, sessionRole), now);
     Version spec = Objects.requireNonNull(intent.spec(), "a valid spec");
-    if (sessionRole instanceof SessionRole.SessionCluster) {
-      Version served = status.session() == null ? null : status.session().served();
-      if (served == null) {
-        return plain(Effect.START);
-      }
-      Version version = Goals.inheritingNonces(spec, served);
-      return version.equals(served)
-          ? plain(Effect.NOTHING)
-          : new Forecast(Effect.UPGRADE, null, Recording.changedFields(pass, served, version));
+    return sessionRole instanceof SessionRole.SessionCluster
+        ? ofSession(draft, spec)
+        : ofJob(draft);
+  }
+
+  private static Forecast ofSession(Draft draft, Version spec) {
+    Version served = draft.session() == null ? null : draft.session().served();
+    if (served == null) {
+      return plain(Effect.START);
     }
-    Run live = pass.live();
-    if (pass.policy.suspended()) {
-      return plain(live == null ? Effect.NOTHING : Effect.SUSPEND);
+    Version version = Versions.inheritingNonces(spec, served);
+    return version.equals(served)
+        ? plain(Effect.NOTHING)
+        : new Forecast(Effect.UPGRADE, null, Versions.changedFields(draft, served, version));
+  }
+
+  private static Forecast ofJob(Draft draft) {
+    if (draft.policy().suspended()) {
+      return plain(draft.jobActive() ? Effect.SUSPEND : Effect.NOTHING);
     }
-    Goal.Start goal = Goals.asked(pass);
+    Start goal = Goals.requested(draft).orElse(null);
     if (goal == null) {
       return plain(Effect.NOTHING);
     }
-    if (pass.current == null) {
+    if (!draft.hasRun()) {
       return new Forecast(Effect.START, goal.origin(), List.of());
     }
     List<String> because =
-        Recording.changedFields(pass, pass.current.attempt().version(), goal.version());
-    if (live != null && Rescaling.applies(pass, live, goal)) {
+        Versions.changedFields(draft, draft.run().attempt().version(), goal.version());
+    if (draft.jobActive() && InPlaceRescale.suffices(draft, goal)) {
       return new Forecast(Effect.RESCALE, null, because);
     }
-    return new Forecast(pass.suspended ? Effect.RESUME : Effect.UPGRADE, goal.origin(), because);
+    return new Forecast(draft.suspended() ? Effect.RESUME : Effect.UPGRADE, goal.origin(), because);
   }
 
   private static Forecast plain(Effect effect) {

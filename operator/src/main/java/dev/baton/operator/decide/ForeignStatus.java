@@ -5,13 +5,16 @@ import dev.baton.api.status.Candidate;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Session;
+import dev.baton.operator.decide.model.Ids;
+import dev.baton.operator.decide.model.Notice;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
 import java.util.stream.Stream;
 
 /**
- * A backup tool restores a resource with a new UID, and with a status that may be any age. Nothing
- * in it is believed: the resource starts as a new one, and so asks storage.
+ * Recognizes a status that was written for another resource. A backup tool restores a resource with
+ * a new UID, and with a status of any age. Nothing in it is believed: the resource starts as a new
+ * one, and so looks in storage for its state.
  */
 final class ForeignStatus {
   static final Notice NOTICE =
@@ -37,13 +40,14 @@ final class ForeignStatus {
   }
 
   /**
-   * It may have replaced a status of this very resource, whose numbers must not be used again. A
-   * rollback's attempt has no cluster to show its number.
+   * A blank status that skips every number which may be in use, since the foreign status may have
+   * overwritten one of this very resource. One more is skipped because a rollback's attempt has no
+   * cluster of its own to show its number.
    */
-  static FlinkDeploymentStatus replacement(FlinkDeploymentStatus status, Observation seen) {
+  static FlinkDeploymentStatus replacement(FlinkDeploymentStatus status, Observation observed) {
     return FlinkDeploymentStatus.blank(
         -1,
-        Math.max(status.sequence(), seen.highestCluster() + 1),
+        Math.max(status.sequence(), observed.highestCluster() + 1),
         status.session() == null ? null : Session.NEW);
   }
 }

@@ -11,7 +11,7 @@ import dev.baton.api.status.Run;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
 import dev.baton.api.status.Timeline;
-import dev.baton.operator.decide.Reason;
+import dev.baton.operator.decide.model.Reason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;

@@ -52,6 +52,12 @@ public record Observation(
         Constraints.FREE);
   }
 
+  /** An observation of no pod and no job, for a decision that must not depend on any. */
+  public static Observation of(Map<String, RevisionView> revisions, SessionRole sessionRole) {
+    return new Observation(
+        Map.of(), Map.of(), revisions, Leftovers.NONE, 0, false, sessionRole, null);
+  }
+
   public Observation with(Constraints constraints) {
     return new Observation(
         clusters,

@@ -21,4 +21,16 @@ public record RevisionView(
     int taskManagers,
     boolean onDemand,
     String program,
-    SharedMounts mounts) {}
+    SharedMounts mounts) {
+
+  public int slotsPerTaskManager() {
+    return slots / taskManagers;
+  }
+
+  /** The TaskManagers that it has when its job needs that many slots. */
+  public int taskManagersFor(int neededSlots) {
+    return onDemand
+        ? Math.max(taskManagers, (neededSlots - 1) / slotsPerTaskManager() + 1)
+        : taskManagers;
+  }
+}

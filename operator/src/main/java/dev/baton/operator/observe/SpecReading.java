@@ -15,7 +15,7 @@ import dev.baton.api.status.Version;
 import dev.baton.api.validation.Finding;
 import dev.baton.api.validation.Findings;
 import dev.baton.api.validation.Validator;
-import dev.baton.operator.decide.Ids;
+import dev.baton.operator.decide.model.Ids;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.render.SnapshotManifests;
 import dev.baton.operator.revision.Revision;

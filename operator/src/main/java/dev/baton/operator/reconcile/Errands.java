@@ -1,6 +1,6 @@
 package dev.baton.operator.reconcile;
 
-import dev.baton.operator.decide.Action;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observe.Lookouts;
 import dev.baton.operator.remote.Http;
 import dev.baton.operator.render.Owner;

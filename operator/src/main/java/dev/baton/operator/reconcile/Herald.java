@@ -1,8 +1,8 @@
 package dev.baton.operator.reconcile;
 
 import dev.baton.api.FlinkResource;
-import dev.baton.operator.decide.Decision;
-import dev.baton.operator.decide.Notice;
+import dev.baton.operator.decide.model.Decision;
+import dev.baton.operator.decide.model.Notice;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;

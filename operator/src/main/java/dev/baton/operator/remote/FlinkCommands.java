@@ -1,6 +1,6 @@
 package dev.baton.operator.remote;
 
-import dev.baton.operator.decide.Action;
+import dev.baton.operator.decide.model.Action;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.core.execution.CheckpointType;
 import org.apache.flink.core.execution.SavepointFormatType;

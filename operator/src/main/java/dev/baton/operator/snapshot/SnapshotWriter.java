@@ -4,7 +4,7 @@ import dev.baton.api.FlinkStateSnapshot;
 import dev.baton.api.snapshot.FlinkStateSnapshotStatus;
 import dev.baton.api.status.Occasion;
 import dev.baton.api.status.Taken;
-import dev.baton.operator.decide.Action;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.render.Owner;
 import dev.baton.operator.render.SnapshotManifests;
 import io.fabric8.kubernetes.client.KubernetesClient;

@@ -9,6 +9,7 @@ import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.StatusCondition;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.FlinkView;
 import java.time.Duration;
 import java.util.Map;

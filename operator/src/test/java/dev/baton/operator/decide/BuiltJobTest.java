@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.JobTraits;
+import dev.baton.operator.decide.model.Action;
+import dev.baton.operator.decide.model.Decision;
+import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.SubmitterState;
 import java.time.Duration;
@@ -81,7 +84,7 @@ class BuiltJobTest {
   void aMainThatStaysBusyHoldsUpReadyOnlyForAWhileAndIsStillHeard() {
     scene.mainBusy = true;
 
-    assertThat(scene.running().after(Patience.REQUEST).status.ready()).isTrue();
+    assertThat(scene.running().after(Timeouts.REQUEST).status.ready()).isTrue();
 
     scene.after(Duration.ofHours(1));
     assertThat(Decision.submitters(scene.status, scene.now)).hasSize(1);

@@ -11,6 +11,9 @@ import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.Host;
 import dev.baton.api.status.Purpose;
+import dev.baton.operator.decide.model.Action;
+import dev.baton.operator.decide.model.Decision;
+import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.PodProblem;
@@ -43,7 +46,7 @@ class DeciderTest {
         .as("so that a second execute() is heard of")
         .hasSize(1);
 
-    scene.after(Patience.BLIP);
+    scene.after(Timeouts.SHORT_OUTAGE);
     assertThat(scene.decision.wakeAt()).isNull();
     assertThat(Decision.submitters(scene.status, scene.now)).isEmpty();
   }

@@ -6,6 +6,7 @@ import dev.baton.api.config.Policy;
 import dev.baton.api.migration.ApacheJob;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.Purpose;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.Constraints;
 import java.time.Duration;
 import java.util.List;

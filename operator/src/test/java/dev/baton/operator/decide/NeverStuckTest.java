@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.Purpose;
+import dev.baton.operator.decide.model.Action;
+import dev.baton.operator.decide.model.Decision;
+import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Observation;
@@ -74,7 +77,7 @@ class NeverStuckTest {
     scene.apply("v1").candidateIsReady().storageIsEmpty().flinkSays("RUNNING", null);
     Instant seenAt = scene.now;
     scene.sees(1, Scene.cluster(1, new FlinkView.Silent(seenAt, "no answer"))).after(ofSeconds(20));
-    assertThat(scene.decision.wakeAt()).isEqualTo(seenAt.plus(Patience.SUBMITTER_LINGERS));
+    assertThat(scene.decision.wakeAt()).isEqualTo(seenAt.plus(Timeouts.SUBMITTER_KEPT));
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.baton.operator.decide;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.operator.decide.model.Decision;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 

@@ -2,6 +2,7 @@ package dev.baton.operator.decide;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.operator.decide.model.Reason;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.api.config.Policy;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.JobTraits;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.SubmitterState;
 import java.time.Duration;

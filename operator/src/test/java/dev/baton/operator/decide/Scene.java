@@ -18,6 +18,8 @@ import dev.baton.api.status.JobTraits;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Version;
+import dev.baton.operator.decide.model.Action;
+import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.frozen.BothDeciders;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.Constraints;

@@ -12,6 +12,7 @@ import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.Occasion;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.api.status.Taken;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.SnapshotView;
 import dev.baton.operator.observation.SnapshotsView;

@@ -12,6 +12,8 @@ import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.GivenUp;
 import dev.baton.api.status.Retention;
 import dev.baton.api.status.StopMethod;
+import dev.baton.operator.decide.model.Action;
+import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Lineage;
 import dev.baton.operator.observation.SnapshotsView;
@@ -116,7 +118,7 @@ class StateByDefaultTest {
   void afterThreeFailedSavepointsACheckpointKeepsTheState() {
     scene.running().apply("v2").candidateIsReady().storageHas("/checkpoints/chk-1", 1, true);
     for (int tries = 1; tries < 3; tries++) {
-      scene.triggerEnds(FlinkView.Trigger.State.FAILED, "declined").after(Patience.FAILOVER);
+      scene.triggerEnds(FlinkView.Trigger.State.FAILED, "declined").after(Timeouts.FAILOVER);
     }
     scene.triggerEnds(FlinkView.Trigger.State.FAILED, "declined");
 

@@ -1,7 +1,7 @@
 package dev.baton.operator.frozen;
 
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.operator.decide.Decision;
+import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
 import java.time.Instant;

@@ -6,7 +6,7 @@ import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.StatusCondition;
-import dev.baton.operator.decide.Decision;
+import dev.baton.operator.decide.model.Decision;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package dev.baton.operator.frozen;
 
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
-import dev.baton.operator.decide.Decision;
-import dev.baton.operator.decide.Decision.Children;
+import dev.baton.operator.decide.model.Decision;
+import dev.baton.operator.decide.model.Decision.Children;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.SessionRole;

@@ -5,7 +5,7 @@ import dev.baton.api.status.Candidate;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Session;
-import dev.baton.operator.decide.Notice;
+import dev.baton.operator.decide.model.Notice;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
 import java.util.stream.Stream;

@@ -2,7 +2,7 @@ package dev.baton.operator.frozen;
 
 import dev.baton.api.config.SnapshotPolicy;
 import dev.baton.api.status.Occasion;
-import dev.baton.operator.decide.Action;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.SnapshotView;
 import java.util.Comparator;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.baton.api.spec.LostNodePolicy;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.Run;
-import dev.baton.operator.decide.Action;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Observation;

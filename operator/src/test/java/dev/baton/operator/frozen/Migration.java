@@ -6,7 +6,7 @@ import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Storage;
-import dev.baton.operator.decide.Action;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.RevisionView;
 import dev.baton.operator.observation.SubmitterState;
 import java.time.Duration;

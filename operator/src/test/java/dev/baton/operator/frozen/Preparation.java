@@ -3,7 +3,7 @@ package dev.baton.operator.frozen;
 import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Obstacle;
-import dev.baton.operator.decide.Action;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.PodProblem;

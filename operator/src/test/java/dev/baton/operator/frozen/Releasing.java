@@ -13,7 +13,7 @@ import dev.baton.api.status.Run;
 import dev.baton.api.status.Steps;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.Storage;
-import dev.baton.operator.decide.Notice;
+import dev.baton.operator.decide.model.Notice;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.SubmitterState;
 import java.time.Instant;

@@ -7,7 +7,7 @@ import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Rescale;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Version;
-import dev.baton.operator.decide.Action;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.RevisionView;

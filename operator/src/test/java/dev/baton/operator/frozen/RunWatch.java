@@ -8,7 +8,7 @@ import dev.baton.api.status.Progress;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
-import dev.baton.operator.decide.Action;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.KnownJob;
 import dev.baton.operator.observation.FlinkView.Trigger;

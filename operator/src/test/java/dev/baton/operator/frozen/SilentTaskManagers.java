@@ -2,7 +2,7 @@ package dev.baton.operator.frozen;
 
 import dev.baton.api.status.End;
 import dev.baton.api.status.Run;
-import dev.baton.operator.decide.Action;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.PodView;
 import java.time.Duration;

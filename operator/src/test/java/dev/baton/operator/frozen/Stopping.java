@@ -12,7 +12,7 @@ import dev.baton.api.status.StopMethod;
 import dev.baton.api.status.Storage;
 import dev.baton.api.status.Take;
 import dev.baton.api.status.Version;
-import dev.baton.operator.decide.Action;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.FlinkView.KnownJob;
 import dev.baton.operator.observation.FlinkView.Trigger;
 import dev.baton.operator.observation.RevisionView;

@@ -11,7 +11,7 @@ import dev.baton.api.status.Storage;
 import dev.baton.api.status.Sweep;
 import dev.baton.api.status.Take;
 import dev.baton.api.status.Taken;
-import dev.baton.operator.decide.Action;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.SnapshotView;
 import dev.baton.operator.observation.SubmitterState;

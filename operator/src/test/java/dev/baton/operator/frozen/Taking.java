@@ -11,7 +11,7 @@ import dev.baton.api.status.End;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Take;
 import dev.baton.api.status.Taken;
-import dev.baton.operator.decide.Action;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.Trigger;
 import dev.baton.operator.observation.SnapshotView;

@@ -5,7 +5,7 @@ import dev.baton.api.status.End;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Storage;
-import dev.baton.operator.decide.Action;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.frozen.StateSearch.Located;
 import dev.baton.operator.observation.SubmitterState;
 import java.util.Objects;

@@ -12,7 +12,7 @@ import dev.baton.api.status.Cluster;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Host;
 import dev.baton.api.status.Run;
-import dev.baton.operator.decide.Decision;
+import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.frozen.BothDeciders;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;

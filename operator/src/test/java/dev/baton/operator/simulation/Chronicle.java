@@ -7,8 +7,8 @@ import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Setback;
 import dev.baton.api.status.Snapshot;
-import dev.baton.operator.decide.Decision;
-import dev.baton.operator.decide.Notice;
+import dev.baton.operator.decide.model.Decision;
+import dev.baton.operator.decide.model.Notice;
 import java.util.Set;
 
 /** Tells the story of the status, and notes the situations that it shows. */

@@ -3,7 +3,7 @@ package dev.baton.operator.simulation;
 import static dev.baton.operator.simulation.Timeline.SECOND;
 
 import dev.baton.api.status.Attempt;
-import dev.baton.operator.decide.Action;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.FlinkView.Trigger;
 import dev.baton.operator.observation.PodView.Role;
 import java.util.ArrayList;

@@ -10,7 +10,7 @@ import dev.baton.api.snapshot.SnapshotState;
 import dev.baton.api.status.Listing;
 import dev.baton.api.status.Occasion;
 import dev.baton.api.status.Taken;
-import dev.baton.operator.decide.Action;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.SnapshotView;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -12,7 +12,7 @@ import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
 import dev.baton.api.status.Sweep;
 import dev.baton.api.status.Take;
-import dev.baton.operator.decide.Decision;
+import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Intent;

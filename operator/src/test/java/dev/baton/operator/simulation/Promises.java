@@ -11,7 +11,7 @@ import dev.baton.api.status.Run;
 import dev.baton.api.status.Setback;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.api.status.Version;
-import dev.baton.operator.decide.Decision;
+import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.simulation.Violation.Promise;

@@ -6,7 +6,7 @@ import static dev.baton.operator.simulation.Timeline.SECOND;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.JobTraits;
 import dev.baton.api.status.Storage;
-import dev.baton.operator.decide.Action;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.SubmitterState;
 import dev.baton.operator.observation.SubmitterState.Failure;
 import dev.baton.operator.observation.SubmitterState.Phase;

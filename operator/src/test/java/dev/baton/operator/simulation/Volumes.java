@@ -1,7 +1,7 @@
 package dev.baton.operator.simulation;
 
 import dev.baton.api.status.Attempt;
-import dev.baton.operator.decide.Action;
+import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.simulation.Program.Volume;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,0 +1,181 @@
+package dev.baton.operator.decide;
+
+import static dev.baton.operator.decide.When.CANDIDATE_OBSOLETE;
+import static dev.baton.operator.decide.When.CLUSTERS_LEFT;
+import static dev.baton.operator.decide.When.JOB_ACTIVE;
+import static dev.baton.operator.decide.When.KEEPS_STATE;
+import static dev.baton.operator.decide.When.LAST_CHECKPOINT_FAILED;
+import static dev.baton.operator.decide.When.NOT_CHECKED;
+import static dev.baton.operator.decide.When.NOT_FENCED;
+import static dev.baton.operator.decide.When.NOT_STOPPING;
+import static dev.baton.operator.decide.When.NOT_SUSPENDED;
+import static dev.baton.operator.decide.When.NO_CANDIDATE;
+import static dev.baton.operator.decide.When.NO_JOB_YET;
+import static dev.baton.operator.decide.When.ONLY_PARALLELISM_DIFFERS;
+import static dev.baton.operator.decide.When.SESSION_CLUSTER;
+import static dev.baton.operator.decide.When.STOP_NOT_COMMITTED;
+import static dev.baton.operator.decide.model.Phase.CHECKING;
+import static dev.baton.operator.decide.model.Phase.DELETING;
+import static dev.baton.operator.decide.model.Phase.FENCING;
+import static dev.baton.operator.decide.model.Phase.LOCATING;
+import static dev.baton.operator.decide.model.Phase.PREPARING;
+import static dev.baton.operator.decide.model.Phase.RELEASING;
+import static dev.baton.operator.decide.model.Phase.RESCALING;
+import static dev.baton.operator.decide.model.Phase.RUNNING;
+import static dev.baton.operator.decide.model.Phase.STOPPING;
+import static dev.baton.operator.decide.model.Phase.SUSPENDED;
+import static dev.baton.operator.decide.model.Phase.WAITING;
+
+import dev.baton.operator.decide.candidate.CandidateFailures;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Goal;
+import dev.baton.operator.decide.model.Goal.Delete;
+import dev.baton.operator.decide.model.Goal.Keep;
+import dev.baton.operator.decide.model.Goal.Start;
+import dev.baton.operator.decide.model.Goal.Suspend;
+import dev.baton.operator.decide.model.Goal.Vacate;
+import dev.baton.operator.decide.model.Phase;
+import dev.baton.operator.decide.model.Summary;
+import dev.baton.operator.decide.model.Verdict;
+import dev.baton.operator.decide.step.ApproveCandidate;
+import dev.baton.operator.decide.step.AwaitApacheJob;
+import dev.baton.operator.decide.step.AwaitCluster;
+import dev.baton.operator.decide.step.AwaitOldPods;
+import dev.baton.operator.decide.step.AwaitResume;
+import dev.baton.operator.decide.step.AwaitRetry;
+import dev.baton.operator.decide.step.AwaitSession;
+import dev.baton.operator.decide.step.AwaitSessionJobs;
+import dev.baton.operator.decide.step.AwaitTurn;
+import dev.baton.operator.decide.step.BuildJob;
+import dev.baton.operator.decide.step.CheckApacheResource;
+import dev.baton.operator.decide.step.CheckState;
+import dev.baton.operator.decide.step.ChooseStrategy;
+import dev.baton.operator.decide.step.DiscardCandidate;
+import dev.baton.operator.decide.step.EndBackgroundWork;
+import dev.baton.operator.decide.step.LocateState;
+import dev.baton.operator.decide.step.MarkSuspended;
+import dev.baton.operator.decide.step.RecheckStorage;
+import dev.baton.operator.decide.step.RecordCandidate;
+import dev.baton.operator.decide.step.RejectLookUpJob;
+import dev.baton.operator.decide.step.ReleaseJob;
+import dev.baton.operator.decide.step.RemoveClusters;
+import dev.baton.operator.decide.step.RemoveLeftovers;
+import dev.baton.operator.decide.step.ReportJob;
+import dev.baton.operator.decide.step.RequireDurableState;
+import dev.baton.operator.decide.step.RescaleInPlace;
+import dev.baton.operator.decide.step.SaveFinalState;
+import dev.baton.operator.decide.step.SizeCluster;
+import dev.baton.operator.decide.step.Step;
+import dev.baton.operator.decide.step.StopJob;
+import dev.baton.operator.decide.step.TakeFirstSnapshot;
+import dev.baton.operator.decide.step.UpdateOrigin;
+import dev.baton.operator.decide.step.WarmUpCluster;
+import java.util.List;
+
+/**
+ * The life cycle of a job, as one table.
+ *
+ * <p>Every decision walks the table from the top, and takes each step whose goal and conditions
+ * apply. The first step that is not done ends the walk, and its row gives the phase unless the step
+ * names another. A drop leaves the resource waiting. No position is stored, so an edited spec or a
+ * restarted operator needs no special handling.
+ *
+ * <p>The <em>candidate</em> is the next job: its cluster and its submitter pod start beside the old
+ * job, and the submitter holds the job that main() built until it is <em>released</em>. Dropping a
+ * candidate therefore costs nothing. To add a step, write a class and add a row.
+ */
+final class Lifecycle {
+  static final List<Row<?>> TABLE =
+      List.of(
+          row(Goal.class, new DiscardCandidate(), PREPARING, CANDIDATE_OBSOLETE),
+          row(Goal.class, new RescaleInPlace(), RESCALING, ONLY_PARALLELISM_DIFFERS),
+
+          // Record a candidate. Nothing is created before status names it.
+          row(Start.class, new RequireDurableState(), WAITING),
+          row(Start.class, new AwaitRetry(), WAITING, NO_CANDIDATE),
+          row(Start.class, new RemoveLeftovers(), WAITING, NO_CANDIDATE),
+          row(Start.class, new CheckApacheResource(), WAITING, NO_CANDIDATE, NO_JOB_YET),
+          row(Start.class, new AwaitTurn(), WAITING, NO_CANDIDATE, JOB_ACTIVE),
+          row(Start.class, new RecordCandidate(), PREPARING, NO_CANDIDATE),
+
+          // Start its cluster, and let main() build its job.
+          row(Start.class, new UpdateOrigin(), PREPARING),
+          row(Start.class, new ChooseStrategy(), PREPARING, JOB_ACTIVE, NOT_CHECKED),
+          row(Start.class, new BuildJob(), PREPARING),
+          row(Start.class, new RejectLookUpJob(), PREPARING, JOB_ACTIVE, NOT_STOPPING),
+          row(Start.class, new SizeCluster(), PREPARING),
+
+          // Never run beside a job of the same name that the Apache operator manages.
+          row(Start.class, new CheckApacheResource(), WAITING, NO_JOB_YET),
+          row(Start.class, new AwaitApacheJob(), WAITING, NOT_STOPPING),
+
+          // While the old job still runs, find out all that could make the new one fail.
+          row(Start.class, new TakeFirstSnapshot(), CHECKING, JOB_ACTIVE, NOT_CHECKED, KEEPS_STATE),
+          row(Start.class, new CheckState(), CHECKING, JOB_ACTIVE, NOT_CHECKED),
+          row(Start.class, new WarmUpCluster(), PREPARING, JOB_ACTIVE, STOP_NOT_COMMITTED),
+          row(Start.class, new ApproveCandidate(), CHECKING, JOB_ACTIVE, NOT_CHECKED),
+
+          // Hand over. The downtime lasts from the stop to the release.
+          row(Start.class, new RecheckStorage(), CHECKING, KEEPS_STATE, LAST_CHECKPOINT_FAILED),
+          row(Start.class, new StopJob(), STOPPING, JOB_ACTIVE),
+          row(Start.class, new AwaitOldPods(), FENCING, NOT_FENCED),
+          row(Start.class, new LocateState(), LOCATING),
+          row(Start.class, new AwaitCluster(), PREPARING),
+          row(Start.class, new ReleaseJob(), RELEASING),
+
+          // Once a job is released, the goal is to keep it. RunState says how it goes on.
+          row(Keep.class, new ReportJob(), RUNNING),
+
+          // Stop the job with its state, and remove its pods.
+          row(Suspend.class, new StopJob(), STOPPING, JOB_ACTIVE),
+          row(Suspend.class, new MarkSuspended(), STOPPING, NOT_SUSPENDED),
+          row(Suspend.class, new AwaitOldPods(), FENCING, CLUSTERS_LEFT),
+          row(Suspend.class, new RemoveLeftovers(), WAITING),
+          row(Suspend.class, new AwaitResume(), SUSPENDED),
+
+          // Stop a session job with its state until its session has a cluster again.
+          row(Vacate.class, new StopJob(), STOPPING, JOB_ACTIVE),
+          row(Vacate.class, new AwaitSession(), WAITING),
+
+          // Save the job's state for a bounded time, and then end all pods.
+          row(Delete.class, new AwaitSessionJobs(), DELETING, SESSION_CLUSTER),
+          row(Delete.class, new EndBackgroundWork(), DELETING),
+          row(Delete.class, new SaveFinalState(), DELETING, NOT_SUSPENDED),
+          row(Delete.class, new RemoveClusters(), DELETING));
+
+  private Lifecycle() {}
+
+  /** A step, with the goal that it serves, its phase, and the conditions that must all hold. */
+  record Row<G extends Goal>(Class<G> goal, Step<? super G> step, Phase phase, List<When> when) {
+    Verdict take(Draft draft, Goal chosen) {
+      return goal.isInstance(chosen) && when.stream().allMatch(each -> each.holds(draft, chosen))
+          ? step.take(draft, goal.cast(chosen))
+          : Verdict.done();
+    }
+  }
+
+  /**
+   * Where a walk has ended.
+   *
+   * @param pursuesStop whether the step that waits there still wants the job stopped
+   */
+  record Position(Summary summary, boolean pursuesStop) {}
+
+  static Position advance(Draft draft, Goal goal) {
+    for (Row<?> row : TABLE) {
+      Verdict verdict = row.take(draft, goal);
+      if (verdict instanceof Verdict.Wait wait) {
+        return new Position(wait.summary(row.phase()), row.step().pursuesStop());
+      }
+      if (verdict instanceof Verdict.Drop drop) {
+        return new Position(new Summary(WAITING, CandidateFailures.record(draft, drop)), false);
+      }
+    }
+    throw new IllegalStateException("The last step towards " + goal + " must not be done.");
+  }
+
+  private static <G extends Goal> Row<G> row(
+      Class<G> goal, Step<? super G> step, Phase phase, When... when) {
+    return new Row<>(goal, step, phase, List.of(when));
+  }
+}

@@ -1,0 +1,35 @@
+package dev.baton.operator.decide.candidate;
+
+import dev.baton.api.status.Launch;
+import dev.baton.api.status.Run;
+import dev.baton.operator.decide.goal.InitialState;
+import dev.baton.operator.decide.job.Reruns;
+import dev.baton.operator.decide.model.Action;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.SnapshotPaths;
+import dev.baton.operator.observation.Lineage;
+
+/** Words the call that lets a submitter send its job to Flink. */
+public final class Submission {
+  private Submission() {}
+
+  /** The call for the current run. It follows from status, so every repetition is the same. */
+  public static Action release(Draft draft) {
+    Run run = draft.run();
+    Launch launch = run.launch();
+    String path = launch.restoredFrom() == null ? null : launch.restoredFrom().path();
+    // Flink must not claim a savepoint that someone asked for, unless the spec itself names it.
+    boolean belongsToSomeone =
+        path != null
+            && SnapshotPaths.name(path).startsWith("savepoint-")
+            && !path.contains("/baton-")
+            && !path.equals(InitialState.path(draft));
+    return new Action.Release(
+        run.attempt().number(),
+        launch.submitterPod(),
+        path,
+        launch.allowNonRestoredState(),
+        belongsToSomeone,
+        new Lineage(Reruns.programOfRun(draft), draft.actedOn()));
+  }
+}

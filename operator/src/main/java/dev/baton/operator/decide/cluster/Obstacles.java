@@ -1,0 +1,67 @@
+package dev.baton.operator.decide.cluster;
+
+import dev.baton.api.status.Obstacle;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Reason;
+import dev.baton.operator.decide.model.Report;
+import dev.baton.operator.decide.model.Timeouts;
+import dev.baton.operator.observation.PodProblem;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Words what keeps a cluster's pods from starting, and says how long that is put up with. */
+public final class Obstacles {
+  private Obstacles() {}
+
+  public static Obstacle of(Draft draft, PodProblem problem) {
+    String cause = Report.sentence(problem.message());
+    return switch (problem.kind()) {
+      case IMAGE ->
+          of(draft, Reason.IMAGE_PULL_FAILED, cause + " Check spec.image and the pull secrets.");
+      case NOT_STARTING ->
+          of(
+              draft,
+              Reason.POD_NOT_STARTING,
+              cause + " Check the pod templates and spec.flinkConfiguration.");
+      case SIDECAR ->
+          of(draft, Reason.POD_NOT_STARTING, cause + " Check that sidecar in the pod templates.");
+      case REFUSED ->
+          of(
+              draft,
+              Reason.PODS_REFUSED,
+              cause + " Check the resources, pod templates, service account and quota.");
+      case UNSCHEDULABLE ->
+          of(
+              draft,
+              Reason.UNSCHEDULABLE,
+              cause + " Check the resources and the scheduling rules in the pod templates.");
+    };
+  }
+
+  public static Obstacle of(Draft draft, Reason reason, String message) {
+    return new Obstacle(reason.text(), message, draft.now());
+  }
+
+  /** Kubernetes rewords its complaint as it backs off. Keeping the first wording saves writes. */
+  public static Obstacle firstWording(@Nullable Obstacle recorded, Obstacle observed) {
+    return recorded != null && recorded.reason().equals(observed.reason()) ? recorded : observed;
+  }
+
+  /** Whether a node autoscaler or a pod that ends may yet remove the obstacle. */
+  public static boolean lacksRoom(Obstacle obstacle) {
+    Reason reason = Reason.of(obstacle.reason());
+    return reason == Reason.PODS_REFUSED || reason == Reason.UNSCHEDULABLE;
+  }
+
+  /** How long the obstacle may last before a cluster is given up for one that could run. */
+  public static Duration tolerance(Draft draft, Obstacle obstacle) {
+    return lacksRoom(obstacle) ? draft.policy().waitForRoom() : Timeouts.SHORT_OUTAGE;
+  }
+
+  /** A lack of room needs a person only once it has lasted. */
+  public static Report report(Draft draft, Obstacle obstacle) {
+    return lacksRoom(obstacle) && !draft.elapsed(obstacle.since(), draft.policy().waitForRoom())
+        ? Report.of(Reason.WAITING_FOR_ROOM, obstacle.message())
+        : Report.of(obstacle);
+  }
+}

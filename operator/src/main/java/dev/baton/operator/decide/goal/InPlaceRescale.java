@@ -1,0 +1,64 @@
+package dev.baton.operator.decide.goal;
+
+import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.Purpose;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Version;
+import dev.baton.operator.decide.hosting.Hosting;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Goal;
+import dev.baton.operator.decide.model.Goal.Keep;
+import dev.baton.operator.decide.model.Goal.Start;
+import dev.baton.operator.decide.model.RunState;
+import dev.baton.operator.observation.RevisionView;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Says when Flink's adaptive scheduler can reach a goal on the job's present cluster. */
+public final class InPlaceRescale {
+  private static final Set<String> FIELDS =
+      Set.of("spec.job.parallelism", "spec.taskManager.replicas");
+
+  private InPlaceRescale() {}
+
+  /** The version whose parallelism the active job is to be given, if the goal needs no more. */
+  public static Optional<Version> target(Draft draft, Goal goal) {
+    if (!draft.jobActive()) {
+      return Optional.empty();
+    }
+    Run run = draft.run();
+    if (goal instanceof Start start && suffices(draft, start) && possibleNow(draft, start)) {
+      return Optional.of(start.version());
+    }
+    // A spec that is reverted during a rescale has to undo what Flink may have been told.
+    Version running = run.attempt().version();
+    return goal instanceof Keep && run.rescale() != null && draft.revision(running) != null
+        ? Optional.of(running)
+        : Optional.empty();
+  }
+
+  /** A rescale restarts the tasks from a checkpoint, so it needs a job that has one. */
+  public static boolean suffices(Draft draft, Start start) {
+    Run run = draft.run();
+    RevisionView revision = draft.revision(start.version());
+    return start.purpose() == Purpose.UPGRADE
+        && draft.policy().upgrading().inPlaceScaling()
+        && Hosting.of(draft).ownsPods()
+        && Objects.equals(start.version().restartNonce(), run.attempt().version().restartNonce())
+        && revision != null
+        && !revision.changedFields().isEmpty()
+        && FIELDS.containsAll(revision.changedFields())
+        && run.launch().scalable() != null
+        // Baton 0.1.0, which recorded no traits, chose the vertices without regard to forward
+        // edges.
+        && run.launch().traits() != null
+        && run.launch().checkpointing() == Checkpointing.PERIODIC
+        && run.progress().provenAt() != null;
+  }
+
+  private static boolean possibleNow(Draft draft, Start start) {
+    return draft.runState() != RunState.STOPPING
+        && (draft.run().rescale() != null || (draft.jobHealthy() && !draft.hasCandidateFor(start)));
+  }
+}

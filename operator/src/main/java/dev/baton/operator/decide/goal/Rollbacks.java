@@ -1,0 +1,75 @@
+package dev.baton.operator.decide.goal;
+
+import dev.baton.api.status.Attempt;
+import dev.baton.api.status.Fallback;
+import dev.baton.api.status.Outcome;
+import dev.baton.api.status.Purpose;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Setback;
+import dev.baton.operator.decide.job.Proof;
+import dev.baton.operator.decide.job.Reruns;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Reason;
+import dev.baton.operator.decide.model.Retries;
+import org.jspecify.annotations.Nullable;
+
+/** Says which run a new version can be rolled back to, and when it is. */
+public final class Rollbacks {
+  private Rollbacks() {}
+
+  static boolean isDue(Draft draft, Fallback target) {
+    boolean unproven =
+        draft.jobEndedAs(Outcome.FAILED) || draft.elapsed(target.since(), Proof.timeLimit(draft));
+    return unproven && draft.revision(target.run().attempt().version()) != null && !blocked(draft);
+  }
+
+  /** What to return to if the candidate, which is about to be released, does not prove itself. */
+  public static @Nullable Fallback targetForCandidate(Draft draft) {
+    if (!draft.hasRun()) {
+      return null;
+    }
+    Attempt attempt = draft.candidate().attempt();
+    // If the unproven version has written a snapshot, the one before it cannot be returned to.
+    Fallback earlier = draft.restorePoint().own() ? null : draft.rollbackTarget();
+    if (attempt.purpose() == Purpose.RECOVERY) {
+      return earlier;
+    }
+    if (!draft.policy().rollback()
+        || (attempt.purpose() != Purpose.UPGRADE
+            && attempt.purpose() != Purpose.RESUME
+            && attempt.purpose() != Purpose.MOVE)) {
+      return null;
+    }
+    Run good = endedRunWasGood(draft) ? draft.run() : earlier == null ? null : earlier.run();
+    return good != null
+            && (attempt.purpose() == Purpose.MOVE
+                || !good.attempt().version().revision().equals(attempt.version().revision()))
+        ? new Fallback(good, draft.now())
+        : null;
+  }
+
+  /**
+   * The old version's pods may be unable to read the new one's storage. The unproven version is
+   * then better started again than left down.
+   */
+  private static boolean blocked(Draft draft) {
+    Setback failure = draft.recoveryFailure();
+    return draft.runState().hasEnded()
+        && !draft.jobEndedAs(Outcome.STOPPED)
+        && !Reruns.staysDown(draft)
+        && failure != null
+        && Reason.of(failure.reason()) == Reason.STORAGE_UNREACHABLE;
+  }
+
+  private static boolean endedRunWasGood(Draft draft) {
+    Run run = draft.run();
+    if (run.progress().provenAt() == null || !Reruns.allowedAfterInterruption(draft)) {
+      return false;
+    }
+    return switch (draft.end().outcome()) {
+      case STOPPED -> run.stop() != null && run.stop().wasHealthy();
+      case LOST, CANCELLED -> !Retries.keepsFailing(draft);
+      case FAILED, FINISHED -> false;
+    };
+  }
+}

@@ -1,0 +1,131 @@
+package dev.baton.operator.decide.hosting;
+
+import dev.baton.api.status.Attempt;
+import dev.baton.api.status.Candidate;
+import dev.baton.api.status.Cluster;
+import dev.baton.api.status.Version;
+import dev.baton.operator.decide.cluster.StartUp;
+import dev.baton.operator.decide.model.BuiltJob;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Goal.Start;
+import dev.baton.operator.decide.model.Reason;
+import dev.baton.operator.decide.model.Report;
+import dev.baton.operator.decide.model.RunState;
+import dev.baton.operator.decide.model.Verdict;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.RevisionView;
+import dev.baton.operator.observation.SubmitterState;
+import java.util.Optional;
+
+/**
+ * A job with clusters of its own. A cluster starts with the TaskManagers that the spec's
+ * parallelism calls for, and gets more if the built job needs them. It loses none on the way, since
+ * Flink would go on offering the slots of a TaskManager that is ending.
+ */
+record OwnCluster(Draft draft) implements Hosting {
+  @Override
+  public boolean ownsPods() {
+    return true;
+  }
+
+  @Override
+  public void track() {
+    // The job belongs wherever it is.
+  }
+
+  @Override
+  public Optional<String> whyUnavailable() {
+    return Optional.empty();
+  }
+
+  @Override
+  public boolean isUsable(int cluster) {
+    return true;
+  }
+
+  @Override
+  public boolean isDueToMove() {
+    return false;
+  }
+
+  @Override
+  public void noteRollback(Version target) {
+    // Only a failed move needs a record of its own, and this job never moves.
+  }
+
+  @Override
+  public Cluster newCluster(int number, Version version, boolean recreate) {
+    return StartUp.newCluster(number, version, recreate);
+  }
+
+  @Override
+  public Verdict provideSlots(SubmitterState.Graph graph) {
+    Attempt attempt = draft.candidate().attempt();
+    RevisionView revision = draft.revision(attempt.version());
+    if (revision == null) {
+      return Verdict.done();
+    }
+    int taskManagers = revision.taskManagersFor(graph.fullSlots());
+    if (taskManagers > revision.taskManagers()) {
+      draft.changeCluster(attempt.cluster(), cluster -> cluster.withTaskManagers(taskManagers));
+    }
+    int slots = expectedSlots();
+    return graph.slots() <= slots
+        ? Verdict.done()
+        : Verdict.dropForGood(
+            Reason.TOO_FEW_SLOTS,
+            "The job that main() built needs "
+                + graph.slots()
+                + " slots, and spec.taskManager.replicas gives it "
+                + slots
+                + ". Remove that field and set spec.job.parallelism: Baton then starts as many TaskManagers as the job needs.");
+  }
+
+  @Override
+  public boolean hasSlots(FlinkView.Idle cluster) {
+    return cluster.slots() >= expectedSlots();
+  }
+
+  @Override
+  public int slotsToWarm() {
+    return expectedSlots();
+  }
+
+  @Override
+  public String missingPart() {
+    return StartUp.jobManagerAndTaskManagers(draft, draft.clusterView(draft.candidate().attempt()));
+  }
+
+  @Override
+  public String withLocation(String awaited) {
+    return awaited + " in cluster " + draft.candidate().attempt().cluster();
+  }
+
+  /** Flink is asked too, since no kubelet ends the pods on a lost node. */
+  @Override
+  public boolean advanceFence() {
+    if (draft.runState() == RunState.UNFENCED) {
+      FenceByFlink.advance(draft);
+    }
+    return false;
+  }
+
+  @Override
+  public Optional<Report> fenceReport(Reason reason) {
+    return Optional.empty();
+  }
+
+  /** The slots that the candidate waits for. A repair waits only for those that it can start on. */
+  private int expectedSlots() {
+    Candidate candidate = draft.candidate();
+    RevisionView revision = draft.revision(candidate.attempt().version());
+    if (revision == null) {
+      // Without the revision's record, the cluster can never be known to be complete.
+      return Integer.MAX_VALUE;
+    }
+    SubmitterState.Graph graph = BuiltJob.of(draft).graph();
+    int wanted = Start.of(candidate).repairs() ? graph.slots() : graph.fullSlots();
+    return Math.max(
+        revision.slots(), revision.taskManagersFor(wanted) * revision.slotsPerTaskManager());
+  }
+}

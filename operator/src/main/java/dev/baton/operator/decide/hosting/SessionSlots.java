@@ -1,0 +1,263 @@
+package dev.baton.operator.decide.hosting;
+
+import dev.baton.api.status.Attempt;
+import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.Cluster;
+import dev.baton.api.status.Host;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Setback;
+import dev.baton.api.status.Tenancy;
+import dev.baton.api.status.Version;
+import dev.baton.operator.decide.cluster.JobManagers;
+import dev.baton.operator.decide.cluster.LostNodes;
+import dev.baton.operator.decide.cluster.StartUp;
+import dev.baton.operator.decide.job.Proof;
+import dev.baton.operator.decide.job.SilentTaskManagers;
+import dev.baton.operator.decide.model.BuiltJob;
+import dev.baton.operator.decide.model.CandidateState;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Reason;
+import dev.baton.operator.decide.model.Report;
+import dev.baton.operator.decide.model.Retries;
+import dev.baton.operator.decide.model.RunState;
+import dev.baton.operator.decide.model.Timeouts;
+import dev.baton.operator.decide.model.Verdict;
+import dev.baton.operator.observation.ClusterView;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.FlinkView.KnownJob;
+import dev.baton.operator.observation.RevisionView;
+import dev.baton.operator.observation.SessionRole;
+import dev.baton.operator.observation.SubmitterState;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job on a session cluster. Each of its entries in status.clusters is a <em>placement</em>: a
+ * configuration and submitters of its own, and slots on one of the session's clusters.
+ */
+record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Hosting {
+  @Override
+  public boolean ownsPods() {
+    return false;
+  }
+
+  /** The session retires no cluster before each job's status shows that it belongs on another. */
+  @Override
+  public void track() {
+    Host serving = session.serving();
+    Tenancy last = Objects.requireNonNullElse(draft.tenancy(), new Tenancy(null, null, null));
+    Setback failure = last.moveFailure();
+    boolean stillHolds =
+        failure != null
+            && failure.generation() == draft.intent().generation()
+            && Objects.equals(last.host(), serving)
+            && (!draft.jobActive()
+                || draft.rollbackTarget() != null
+                || !Objects.equals(host(draft.run().attempt()), serving));
+    draft.recordTenancy(new Tenancy(serving, stillHolds ? failure : null, last.unsentSince()));
+    if (draft.hasCandidate()) {
+      trackCandidate(draft.candidate().attempt());
+    }
+  }
+
+  private void trackCandidate(Attempt attempt) {
+    // Only a rollback reuses an older placement, which need not be on the serving cluster.
+    boolean placed =
+        attempt.cluster() == attempt.number()
+            ? Objects.equals(host(attempt), session.serving())
+            : isUsable(attempt.cluster());
+    SubmitterState submitter = draft.submitterView(attempt).state();
+    SubmitterState.Graph graph = submitter == null ? null : submitter.graph();
+    if (!placed) {
+      draft.discardCandidate();
+    } else if (graph != null) {
+      draft.changeCluster(attempt.cluster(), placement -> placement.withSlots(graph.fullSlots()));
+    }
+  }
+
+  @Override
+  public Optional<String> whyUnavailable() {
+    return session.serving() == null ? Optional.of(session.absence()) : Optional.empty();
+  }
+
+  @Override
+  public boolean isUsable(int cluster) {
+    return draft.cluster(cluster).map(Cluster::host).filter(session.open()::contains).isPresent();
+  }
+
+  /** A batch job has no snapshot to move with, so it finishes where it is. */
+  @Override
+  public boolean isDueToMove() {
+    Run run = draft.run();
+    Host serving = session.serving();
+    Setback failure = draft.moveFailure();
+    return serving != null
+        && !serving.equals(host(run.attempt()))
+        && draft.intent().spec() != null
+        && draft.rollbackTarget() == null
+        && run.progress().seenAt() != null
+        && run.launch().checkpointing() != Checkpointing.NEVER
+        && (failure == null || (failure.retryAt() != null && draft.reached(failure.retryAt())));
+  }
+
+  /**
+   * A move that is rolled back is not tried again until the job's or the session's spec changes.
+   */
+  @Override
+  public void noteRollback(Version target) {
+    Attempt failed = draft.run().attempt();
+    Host serving = session.serving();
+    if (serving != null && serving.equals(host(failed)) && failed.version().equals(target)) {
+      draft.recordMoveFailure(
+          Retries.forGood(
+              draft,
+              Reason.ROLLED_BACK,
+              "The job was not proven on the session's new cluster. " + Proof.whyMissing(draft)));
+    }
+  }
+
+  /** Until main() has built the job, its parallelism is the best guess at its slots. */
+  @Override
+  public Cluster newCluster(int number, Version version, boolean recreate) {
+    RevisionView revision = draft.revision(version);
+    return Cluster.on(
+        Objects.requireNonNull(session.serving()),
+        number,
+        version.revision(),
+        revision == null ? 1 : revision.parallelism());
+  }
+
+  /** The session sizes its cluster from the slots that {@link #track} records. */
+  @Override
+  public Verdict provideSlots(SubmitterState.Graph graph) {
+    return Verdict.done();
+  }
+
+  @Override
+  public boolean hasSlots(FlinkView.Idle cluster) {
+    int needed = BuiltJob.of(draft).graph().slots();
+    if (!draft.jobActive()) {
+      return draft.candidateState() == CandidateState.CHECKED || cluster.freeSlots() >= needed;
+    }
+    int freed =
+        staysOnItsCluster() && draft.flinkJob(draft.run()) != null
+            ? Math.min(slots(draft.run().attempt()), cluster.slots() - cluster.freeSlots())
+            : 0;
+    return cluster.freeSlots() + freed >= needed;
+  }
+
+  /** Only a cluster that the job moves to needs warming up. */
+  @Override
+  public int slotsToWarm() {
+    Attempt attempt = draft.candidate().attempt();
+    return draft.jobActive()
+            && !staysOnItsCluster()
+            && draft.clusterView(attempt).flink() instanceof FlinkView.Idle cluster
+        ? Math.min(cluster.freeSlots(), slots(attempt))
+        : 0;
+  }
+
+  @Override
+  public String missingPart() {
+    ClusterView cluster = draft.clusterView(draft.candidate().attempt());
+    return cluster.flink() instanceof FlinkView.Idle
+        ? "the session to have " + BuiltJob.of(draft).graph().slots() + " free slots for the job"
+        : StartUp.jobManagerAndTaskManagers(draft, cluster);
+  }
+
+  @Override
+  public String withLocation(String awaited) {
+    return awaited;
+  }
+
+  /** The session's cluster cannot be scaled to zero for one job, so only Flink can fence it. */
+  @Override
+  public boolean advanceFence() {
+    Instant unsentSince = draft.tenancy() == null ? null : draft.tenancy().unsentSince();
+    recordUnsentSince(null);
+    if (draft.runState() != RunState.UNFENCED) {
+      return false;
+    }
+    Run run = draft.run();
+    ClusterView placement = draft.clusterView(run.attempt());
+    if (placement.host() != null && placement.host().gone()) {
+      return false;
+    }
+    FenceByFlink.advance(draft);
+    if (draft.runState() == RunState.FENCED) {
+      return false;
+    }
+    KnownJob job = draft.flinkJob(run);
+    if (job != null) {
+      if (job.over()) {
+        SilentTaskManagers.delete(draft);
+      }
+      return true;
+    }
+    // Only the JobManager that was given the job can say that it does not run. Another one knows
+    // nothing of tasks that run on without their JobManager.
+    boolean unknownToItsJobManager =
+        SilentTaskManagers.jobIsUnknown(draft)
+            && isUsable(run.attempt().cluster())
+            && placement.remembers(run.launch().jobManagerProcess());
+    if (!unknownToItsJobManager || !placement.gone()) {
+      return true;
+    }
+    if (!SilentTaskManagers.of(draft).isEmpty()) {
+      SilentTaskManagers.delete(draft);
+      return true;
+    }
+    // The submitter has gone, but what it sent last may still be on its way into Flink.
+    Instant since = Objects.requireNonNullElse(unsentSince, draft.now());
+    if (draft.elapsed(since, Timeouts.REQUEST)) {
+      return false;
+    }
+    recordUnsentSince(since);
+    return true;
+  }
+
+  @Override
+  public Optional<Report> fenceReport(Reason reason) {
+    return draft.runState() == RunState.UNFENCED
+        ? SilentTaskManagers.onLostNodes(draft).or(() -> Optional.of(waitingForSession(reason)))
+        : Optional.empty();
+  }
+
+  private Report waitingForSession(Reason reason) {
+    Attempt attempt = draft.run().attempt();
+    String job = "job " + attempt.jobId();
+    if (!isUsable(attempt.cluster())) {
+      return LostNodes.stuckPodsOfSession(draft, draft.clusterView(attempt))
+          .orElse(
+              Report.of(
+                  Reason.SESSION_UNAVAILABLE,
+                  "Waiting for the pods of the session's old cluster to end, since "
+                      + job
+                      + " may still run in them. The session's conditions say more. If it is deleted, look for a pod of it on a lost node."));
+    }
+    return draft.clusterView(attempt).flink() instanceof FlinkView.Silent
+        ? JobManagers.unreachable(draft, attempt.cluster())
+        : Report.of(
+            reason, "Waiting for the session cluster to show that " + job + " no longer runs.");
+  }
+
+  private void recordUnsentSince(@Nullable Instant since) {
+    if (draft.tenancy() != null) {
+      draft.recordTenancy(draft.tenancy().withUnsentSince(since));
+    }
+  }
+
+  private boolean staysOnItsCluster() {
+    return Objects.equals(host(draft.run().attempt()), host(draft.candidate().attempt()));
+  }
+
+  private int slots(Attempt attempt) {
+    return draft.cluster(attempt.cluster()).map(Cluster::slots).orElse(0);
+  }
+
+  private @Nullable Host host(Attempt attempt) {
+    return draft.cluster(attempt.cluster()).map(Cluster::host).orElse(null);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.baton.operator.decide.job;
+
+import dev.baton.api.config.OptionKeys;
+import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.Launch;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Storage;
+import dev.baton.api.status.Version;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Reason;
+import dev.baton.operator.decide.model.Report;
+import dev.baton.operator.observation.RevisionView;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Says whether the current job's state would outlive its pods, and where a savepoint would. */
+public final class Durability {
+  private Durability() {}
+
+  /** Says why the job's state cannot be carried on, if it has state and that is so. */
+  public static Optional<Report> refusal(Draft draft) {
+    Run run = draft.run();
+    if (!hasState(run) || !draft.policy().keepsState() || ofCheckpoints(draft)) {
+      return Optional.empty();
+    }
+    // A savepoint will do, if the job can take one or may have taken one.
+    boolean saved =
+        draft.jobActive()
+            ? durable(draft, stopDirectory(draft)) && (draft.jobHealthy() || run.stopping())
+            : durable(draft, run.storage().stopDirectory());
+    return saved
+        ? Optional.empty()
+        : Optional.of(Report.of(Reason.STATE_NOT_DURABLE, message(run)));
+  }
+
+  /** Whether a run for which storage shows no snapshot is known to have had state all the same. */
+  public static boolean lostWith(Run run) {
+    Storage storage = run.storage();
+    return storage.checkpointDirectory() == null
+        && (hasState(run)
+            || (!storage.recorded()
+                && storage.stopDirectory() != null
+                && run.launch().checkpointing() != Checkpointing.NEVER));
+  }
+
+  public static String message(Run run) {
+    String directory = run.storage().checkpointDirectory();
+    String cause =
+        "Job "
+            + run.attempt().jobId()
+            + " keeps its state "
+            + (directory == null
+                ? "in no directory"
+                : "in " + directory + ", which is local to its pods");
+    return cause
+        + (run.end() == null
+            ? ", so it is not stopped. To keep the state, set "
+                + OptionKeys.CHECKPOINT_DIRECTORY
+                + " to storage that its pods already share. To drop it, set spec.job.upgradeMode to stateless."
+            : ", and has ended without a savepoint. To start it empty, set spec.job.upgradeMode to stateless. To start it from a snapshot, set spec.job.initialSavepointPath and change spec.job.savepointRedeployNonce.");
+  }
+
+  /**
+   * Makes the run's record name only directories that outlive its pods. A job that has none is
+   * given the spec's savepoint directory. Nothing shows that its pods can reach that, so the check
+   * of its successor insists on seeing a savepoint there.
+   */
+  public static void useDurableDirectories(Draft draft) {
+    Storage storage = draft.run().storage();
+    String directory = stopDirectory(draft);
+    boolean own = Objects.equals(directory, storage.stopDirectory());
+    if (!own || (storage.checkpointDirectory() != null && !ofCheckpoints(draft))) {
+      draft.recordStorage(
+          new Storage(
+              null,
+              directory,
+              storage.archiveDirectory(),
+              own && storage.recorded(),
+              storage.savepointDirectories()));
+    }
+  }
+
+  /** Whether the job's checkpoints outlive its pods. */
+  static boolean ofCheckpoints(Draft draft) {
+    return durable(draft, draft.run().storage().checkpointDirectory());
+  }
+
+  /** Where a savepoint that stops the job would go. */
+  private static @Nullable String stopDirectory(Draft draft) {
+    Run run = draft.run();
+    Version spec = draft.intent().spec();
+    RevisionView revision = spec == null ? null : draft.revision(spec);
+    String directory = revision == null ? null : revision.savepointDirectory();
+    return (run.storage().recorded() && durable(draft, run.storage().stopDirectory()))
+            || directory == null
+            || (run.stop() != null && run.stop().directory() != null)
+        ? run.storage().stopDirectory()
+        : directory.replaceFirst("/+$", "") + "/baton-" + run.attempt().jobId();
+  }
+
+  /** A job that takes no checkpoints, and started from no snapshot, is taken to have no state. */
+  private static boolean hasState(Run run) {
+    Launch launch = run.launch();
+    return (launch.checkpointing() == Checkpointing.PERIODIC
+            || (launch.checkpointing() == Checkpointing.ON_REQUEST
+                && launch.restoredFrom() != null))
+        && run.progress().provenAt() != null
+        && !Reruns.finished(run);
+  }
+
+  private static boolean durable(Draft draft, @Nullable String directory) {
+    RevisionView revision = draft.revision(draft.run().attempt().version());
+    return directory != null && (revision == null || !revision.mounts().isLocalToPods(directory));
+  }
+}

@@ -1,0 +1,57 @@
+package dev.baton.operator.decide.job;
+
+import dev.baton.api.status.Outcome;
+import dev.baton.api.status.Run;
+import dev.baton.operator.decide.model.Action;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Ids;
+import dev.baton.operator.decide.model.Report;
+import dev.baton.operator.decide.model.Timeouts;
+import dev.baton.operator.observation.FlinkView.KnownJob;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** The rules by which a new job proves that it works, which is by completing a checkpoint. */
+public final class Proof {
+  private Proof() {}
+
+  /** The time that the current job has to complete its first checkpoint. */
+  public static Duration timeLimit(Draft draft) {
+    return Timeouts.longer(
+        draft.policy().readinessTimeout(), draft.run().launch().checkpointTimeout());
+  }
+
+  /**
+   * The request for a checkpoint that has been wanted since that time, if the job can take one now.
+   * Flink takes one checkpoint for each trigger id, so changing the id ever more slowly backs off.
+   */
+  public static Optional<Action> checkpointRequest(Draft draft, KnownJob job, Instant since) {
+    if (!job.healthy() || job.checkpointInProgress()) {
+      return Optional.empty();
+    }
+    long seconds = Math.max(0, Duration.between(since, draft.now()).toSeconds());
+    int round = Long.SIZE - Long.numberOfLeadingZeros(seconds / 2);
+    String triggerId = Ids.trigger(job.jobId(), "checkpoint since " + since, round);
+    draft.elapsed(since, Duration.ofSeconds(2L << round));
+    return Optional.of(
+        new Action.Checkpoint(draft.run().attempt().cluster(), job.jobId(), triggerId, false));
+  }
+
+  /** Says why the current job, which is being rolled back, did not prove itself. */
+  public static String whyMissing(Draft draft) {
+    Run failed = draft.run();
+    String cause =
+        draft.jobEndedAs(Outcome.FAILED)
+            ? draft.end().message()
+            : "It completed no checkpoint in "
+                + timeLimit(draft).toSeconds()
+                + " s."
+                + (failed.progress().warning() == null ? "" : " " + failed.progress().warning());
+    KnownJob job = draft.flinkJob(failed);
+    if (job != null && job.failure() != null && !cause.contains(job.failure())) {
+      cause += " Its last failure: " + Report.sentence(job.failure());
+    }
+    return cause;
+  }
+}

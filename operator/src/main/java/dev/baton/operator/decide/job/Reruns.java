@@ -1,0 +1,82 @@
+package dev.baton.operator.decide.job;
+
+import dev.baton.api.spec.RestartPolicy;
+import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.End;
+import dev.baton.api.status.Outcome;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Stop;
+import dev.baton.api.status.Version;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Timeouts;
+import dev.baton.operator.observation.RevisionView;
+import org.jspecify.annotations.Nullable;
+
+/** Says when a job may run again. From its beginning, it would write all its output twice. */
+public final class Reruns {
+  private Reruns() {}
+
+  public static boolean finished(Run run) {
+    return run.end() != null && run.end().outcome() == Outcome.FINISHED;
+  }
+
+  /** Whether Baton gave the run up without having heard from Flink how it ended. */
+  public static boolean mayHaveFinished(Run run) {
+    End end = run.end();
+    Stop stop = run.stop();
+    if (end == null || end.savepoint() != null || finished(run)) {
+      return false;
+    }
+    return end.outcome() == Outcome.LOST
+        || run.progress().seenAt() == null
+        || (end.outcome() == Outcome.STOPPED
+            && (stop == null || !end.at().isBefore(stop.requestedAt().plus(Timeouts.REQUEST))));
+  }
+
+  /** Whether the job has ended, and is not started again unless the spec changes. */
+  public static boolean staysDown(Draft draft) {
+    return draft.jobEndedAs(Outcome.FINISHED)
+        || (draft.jobEndedAs(Outcome.LOST) && !draft.policy().health().recoverJobManager())
+        || (draft.jobEndedAs(Outcome.FAILED) && !allowedAfterFailure(draft));
+  }
+
+  /** Whether the version would run a finished job again: by a new nonce, or as another program. */
+  public static boolean requestedBy(Draft draft, Version version) {
+    return draft.actedOn().isNewRestart(version.restartNonce())
+        || draft.actedOn().isNewRedeploy(version.savepointRedeployNonce())
+        || differs(programOfRun(draft), program(draft, version));
+  }
+
+  /** A program that is not known counts as the same. */
+  public static boolean differs(@Nullable String program, @Nullable String other) {
+    return program != null && other != null && !program.equals(other);
+  }
+
+  /** Baton 0.1.0 did not record a run's program, so its revision may have to supply it. */
+  public static @Nullable String programOfRun(Draft draft) {
+    Run run = draft.run();
+    return run.launch().program() != null
+        ? run.launch().program()
+        : program(draft, run.attempt().version());
+  }
+
+  public static @Nullable String program(Draft draft, Version version) {
+    RevisionView revision = draft.revision(version);
+    return revision == null ? null : revision.program();
+  }
+
+  /** Whether Baton may bring the job back by itself after it was cut short. */
+  public static boolean allowedAfterInterruption(Draft draft) {
+    return draft.run().launch().checkpointing() != Checkpointing.NEVER
+        || allowedAfterFailure(draft);
+  }
+
+  /** Unless the spec says otherwise, only a job with checkpoints to go on from is run again. */
+  private static boolean allowedAfterFailure(Draft draft) {
+    return draft
+        .policy()
+        .restartPolicy()
+        .map(policy -> policy == RestartPolicy.ON_FAILURE)
+        .orElse(draft.run().launch().checkpointing() == Checkpointing.PERIODIC);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.baton.operator.decide.job;
+
+import dev.baton.api.status.End;
+import dev.baton.api.status.Occasion;
+import dev.baton.api.status.Outcome;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Setback;
+import dev.baton.api.status.Taken;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Reason;
+import dev.baton.operator.decide.model.Retries;
+import dev.baton.operator.decide.model.SnapshotPaths;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.FlinkView.KnownJob;
+import dev.baton.operator.observation.FlinkView.Trigger;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Records the end of the current job, with all that follows from it. */
+public final class RunEnd {
+  private RunEnd() {}
+
+  /** Records an end that Flink has not confirmed, so that the job has yet to be fenced. */
+  public static void giveUp(Draft draft, Outcome outcome, String message) {
+    record(draft, outcome, message, null, false);
+  }
+
+  public static void record(
+      Draft draft, Outcome outcome, String message, @Nullable String savepoint, boolean fenced) {
+    Run before = draft.run();
+    KnownJob job = draft.flinkJob(before);
+    if (job != null && job.checkpointId() != null) {
+      draft.markProven(job.checkpointId());
+    }
+    draft.endRun(
+        new End(outcome, message, draft.now(), draft.intent().generation(), savepoint, fenced));
+    if (savepoint != null
+        && SnapshotPaths.isOfStop(before, savepoint)
+        && (before.end() == null || before.end().savepoint() == null)) {
+      listSavepoint(draft, savepoint);
+    }
+    Instant provenAt = before.progress().provenAt();
+    switch (outcome) {
+      case STOPPED -> draft.inform("Stopped", message);
+      case FINISHED -> finished(draft, message);
+      case CANCELLED -> Retries.recordCrash(draft, provenAt, Reason.JOB_CANCELLED, message);
+      case FAILED -> Retries.recordCrash(draft, provenAt, Reason.JOB_FAILED, message);
+      case LOST -> Retries.recordCrash(draft, provenAt, Reason.JOB_LOST, message);
+    }
+  }
+
+  /**
+   * Whether Flink says that the job is over, can say so for every TaskManager, and has no standby
+   * JobManager that could run it again. That fences the job without ending its pods.
+   */
+  public static boolean confirmedByFlink(Draft draft) {
+    KnownJob job = draft.flinkJob(draft.run());
+    return job != null
+        && (job.over() || StopRequests.completedSavepoint(draft).isPresent())
+        && !job.details().rerunnable()
+        && SilentTaskManagers.of(draft).isEmpty();
+  }
+
+  private static void finished(Draft draft, String message) {
+    draft.ruleOutRollback();
+    draft.clearRecoveryFailure();
+    Setback failure = draft.upgradeFailure();
+    if (failure != null && Reason.of(failure.reason()) == Reason.STATE_INCOMPATIBLE) {
+      // No state is left that the spec's version would have to fit.
+      draft.clearUpgradeFailure();
+    }
+    draft.inform("Finished", message);
+  }
+
+  private static void listSavepoint(Draft draft, String path) {
+    Run run = draft.run();
+    Instant requestedAt = run.stop() == null ? draft.now() : run.stop().requestedAt();
+    Trigger trigger = StopRequests.trigger(draft);
+    FlinkView.SnapshotStats stats = trigger == null ? null : trigger.stats();
+    // Whoever asks for a savepoint on deletion wants it to outlive the resource.
+    draft.listSnapshot(
+        draft.deleted() ? Occasion.MANUAL : Occasion.UPGRADE,
+        true,
+        new Taken(
+            path,
+            run.attempt().jobId(),
+            requestedAt,
+            draft.now(),
+            stats == null ? null : stats.sizeBytes(),
+            stats != null
+                ? stats.durationMillis()
+                : Duration.between(requestedAt, draft.now()).abs().toMillis()));
+  }
+}

@@ -1,0 +1,94 @@
+package dev.baton.operator.decide.job;
+
+import dev.baton.api.config.Policy;
+import dev.baton.api.spec.UpgradeMode;
+import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.JobTraits;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Setback;
+import dev.baton.api.status.Stop;
+import dev.baton.api.status.StopMethod;
+import dev.baton.operator.decide.model.Action;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Report;
+import dev.baton.operator.decide.model.Timeouts;
+import dev.baton.operator.observation.FlinkView.KnownJob;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses how the current job is stopped: by savepoint, by last checkpoint, or by cancelling. */
+public final class StopMethods {
+  private StopMethods() {}
+
+  static StopMethod choose(Draft draft, boolean keepState) {
+    Run run = draft.run();
+    if (!keepState || run.launch().checkpointing() == Checkpointing.NEVER) {
+      return StopMethod.CANCEL;
+    }
+    boolean savepoint =
+        draft.deleted()
+            ? draft.policy().savepointOnDeletion()
+            : (draft.policy().upgradeMode() == UpgradeMode.SAVEPOINT && !savepointsGivenUp(draft))
+                || checkpointTooOld(draft);
+    if (!savepoint && Durability.ofCheckpoints(draft)) {
+      return StopMethod.CHECKPOINT;
+    }
+    return run.storage().stopDirectory() != null ? StopMethod.SAVEPOINT : StopMethod.CANCEL;
+  }
+
+  /** What a stop that keeps the job's state would take, if it were asked for now. */
+  public static Action.NextSnapshot nextSnapshot(Draft draft) {
+    return switch (draft.jobHealthy() ? choose(draft, true) : StopMethod.CANCEL) {
+      case CANCEL -> Action.NextSnapshot.NONE;
+      case CHECKPOINT -> Action.NextSnapshot.CHECKPOINT;
+      case SAVEPOINT ->
+          nativeFormat(draft)
+              ? Action.NextSnapshot.NATIVE_SAVEPOINT
+              : Action.NextSnapshot.CANONICAL_SAVEPOINT;
+    };
+  }
+
+  /** The running job's state backend decides, and it may be another than the spec's. */
+  public static boolean nativeFormat(Draft draft) {
+    JobTraits traits = draft.run().launch().traits();
+    return draft.policy().nativeSavepoints() || (traits != null && traits.nativeSavepointsOnly());
+  }
+
+  /** The job's failed savepoints. Those from before the last edit of the spec do not count. */
+  public static @Nullable Setback savepointFailures(Draft draft) {
+    Stop stop = draft.run().stop();
+    Setback failures = stop == null ? null : stop.setback();
+    return failures != null && failures.generation() == draft.intent().generation()
+        ? failures
+        : null;
+  }
+
+  /** A spec that names no mode asks only that the state be kept, which a checkpoint does too. */
+  private static boolean savepointsGivenUp(Draft draft) {
+    Setback failures = savepointFailures(draft);
+    return !draft.policy().modeWritten() && failures != null && failures.count() >= Report.REPEATED;
+  }
+
+  /** Once a savepoint is under way for this reason, a newer checkpoint changes nothing. */
+  private static boolean checkpointTooOld(Draft draft) {
+    Run run = draft.run();
+    Policy policy = draft.policy();
+    Duration limit =
+        Stream.of(policy.upgrading().maxCheckpointAge(), policy.restoring().maxStateAge())
+            .flatMap(Optional::stream)
+            .reduce(Timeouts::shorter)
+            .orElse(null);
+    KnownJob job = draft.flinkJob(run);
+    if (limit == null || job == null) {
+      return false;
+    }
+    Stop stop = run.stop();
+    return (stop != null && stop.underWay() && stop.method() == StopMethod.SAVEPOINT)
+        || draft.elapsed(
+            Objects.requireNonNullElse(job.details().checkpointAt(), run.launch().releasedAt()),
+            limit);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.baton.operator.decide.model;
+
+import dev.baton.api.snapshot.FlinkStateSnapshotStatus;
+import dev.baton.api.status.Listing;
+import dev.baton.api.status.Storage;
+import dev.baton.operator.observation.Lineage;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call to make once the status is stored. Each is harmless to repeat, and the decision asks for
+ * it again and again until it sees the effect.
+ */
+public sealed interface Action {
+
+  /** A call to a cluster's JobManager. */
+  sealed interface ToFlink extends Action {
+    int cluster();
+  }
+
+  /** A call to an attempt's submitter. */
+  sealed interface ToSubmitter extends Action {
+    int attempt();
+  }
+
+  /** A write to a FlinkStateSnapshot. */
+  sealed interface ToSnapshot extends Action {}
+
+  /** A full checkpoint shares no file with earlier ones. */
+  record Checkpoint(int cluster, String jobId, String triggerId, boolean full) implements ToFlink {}
+
+  /**
+   * Takes a savepoint and, if {@code stop} is set, ends the job with it. Draining fires every
+   * event-time timer, so it is never for an upgrade.
+   */
+  record Savepoint(
+      int cluster,
+      String jobId,
+      String triggerId,
+      String directory,
+      boolean nativeFormat,
+      boolean stop,
+      boolean drain)
+      implements ToFlink {}
+
+  record Cancel(int cluster, String jobId) implements ToFlink {}
+
+  /** Asks the adaptive scheduler to give these vertices that parallelism. */
+  record Rescale(int cluster, String jobId, List<String> vertices, int parallelism)
+      implements ToFlink {}
+
+  /** Sends the jars ahead and, unless {@code slots} is 0, runs a throw-away job. */
+  record WarmUp(int attempt, int slots) implements ToSubmitter {}
+
+  /** Asks for the newest snapshot of a run or, if it has none, for {@code otherwise}. */
+  record Search(
+      int attempt, String id, Scope scope, @Nullable Searched run, @Nullable String otherwise)
+      implements ToSubmitter {}
+
+  /** Where a search looks. */
+  enum Scope {
+    /** At one run, if any. */
+    RUN,
+    /** At all that earlier resources have left in the job's directories. */
+    PREDECESSORS
+  }
+
+  /**
+   * The run that a search looks at.
+   *
+   * @param neverAskedToStop whether its stop directory is known to hold nothing of a stop
+   */
+  record Searched(String jobId, Storage storage, boolean neverAskedToStop, NextSnapshot next) {
+    /** A run that has ended, in a way that is not known. */
+    public Searched(String jobId, Storage storage) {
+      this(jobId, storage, false, NextSnapshot.NONE);
+    }
+  }
+
+  /** What a running job is going to be stopped with, and so what its successor must restore. */
+  enum NextSnapshot {
+    NONE,
+    CHECKPOINT,
+    NATIVE_SAVEPOINT,
+    CANONICAL_SAVEPOINT
+  }
+
+  /**
+   * Lets the submitter send its job to Flink. With {@code leavesSnapshot} the job does not claim
+   * its snapshot, whatever its options say.
+   */
+  record Release(
+      int attempt,
+      String pod,
+      @Nullable String restorePath,
+      boolean allowNonRestoredState,
+      boolean leavesSnapshot,
+      Lineage lineage)
+      implements ToSubmitter {}
+
+  /** Deletes a pod in the ordinary way, so that its kubelet ends it. */
+  record DeletePod(String pod, String uid) implements Action {}
+
+  /** Deletes the JobManager that the Apache operator keeps for its suspended job. */
+  record DeleteApacheJobManager() implements Action {}
+
+  /** Removes a pod from the API without waiting for its node. */
+  record ForceDelete(String pod, String uid) implements Action {}
+
+  /** Creates a FlinkStateSnapshot that status has recorded, unless it exists. */
+  record CreateSnapshot(Listing listing, boolean disposeOnDelete) implements ToSnapshot {}
+
+  record ReportSnapshot(String name, String uid, FlinkStateSnapshotStatus status)
+      implements ToSnapshot {}
+
+  /**
+   * Deletes a FlinkStateSnapshot and, if {@code dispose} is set, has it wait for its data to go.
+   */
+  record ExpireSnapshot(String name, String uid, boolean dispose) implements ToSnapshot {}
+
+  /** Removes the finalizer from a deleted FlinkStateSnapshot. */
+  record ReleaseSnapshot(String name, String uid) implements ToSnapshot {}
+}

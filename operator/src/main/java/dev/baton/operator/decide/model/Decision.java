@@ -1,0 +1,75 @@
+package dev.baton.operator.decide.model;
+
+import dev.baton.api.status.Attempt;
+import dev.baton.api.status.ClusterState;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Progress;
+import dev.baton.api.status.Run;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to record and then do. The child objects follow from the status.
+ *
+ * @param wakeAt the next deadline at which the decision may change although nothing else has
+ * @param awaitsTurn whether an upgrade would begin if it were its turn
+ */
+public record Decision(
+    FlinkDeploymentStatus status,
+    List<Action> actions,
+    List<Notice> notices,
+    Children children,
+    @Nullable Instant wakeAt,
+    boolean awaitsTurn) {
+
+  public Decision(
+      FlinkDeploymentStatus status,
+      List<Action> actions,
+      List<Notice> notices,
+      Children children,
+      @Nullable Instant wakeAt) {
+    this(status, actions, notices, children, wakeAt, false);
+  }
+
+  /** What may be done to the child objects. */
+  public enum Children {
+    /** Make them what the status records. */
+    MAINTAIN,
+    /** The status cannot be trusted: touch nothing. */
+    LEAVE,
+    /** The resource is being deleted: scale down and delete, but create nothing. */
+    WIND_DOWN,
+    /** Delete what is left, and let the resource go. */
+    REMOVE
+  }
+
+  /** The attempts whose submitter Job and ConfigMap are to exist. */
+  public static List<Attempt> submitters(FlinkDeploymentStatus status, Instant now) {
+    List<Attempt> attempts = new ArrayList<>();
+    Run run = status.current();
+    if (run != null
+        && !retired(status, run)
+        && (MainMethod.runsOn(run)
+            || (run.end() == null && submitterIsKept(run.progress(), now)))) {
+      attempts.add(run.attempt());
+    }
+    if (status.candidate() != null) {
+      attempts.add(status.candidate().attempt());
+    }
+    return attempts;
+  }
+
+  private static boolean retired(FlinkDeploymentStatus status, Run run) {
+    return status
+        .cluster(run.attempt().cluster())
+        .filter(cluster -> cluster.state() != ClusterState.RETIRED)
+        .isEmpty();
+  }
+
+  private static boolean submitterIsKept(Progress progress, Instant now) {
+    Instant seenAt = progress.seenAt();
+    return seenAt == null || now.isBefore(seenAt.plus(MainMethod.submitterKeptFor(progress)));
+  }
+}

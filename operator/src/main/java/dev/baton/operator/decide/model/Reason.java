@@ -1,0 +1,95 @@
+package dev.baton.operator.decide.model;
+
+import java.util.Arrays;
+
+/** The reasons of the conditions. They are API: docs/troubleshooting.md has a row for each. */
+public enum Reason {
+  RUNNING("Running", Kind.READY),
+  FINISHED("Finished", Kind.READY),
+  SUSPENDED("Suspended", Kind.READY),
+
+  PREPARING("Preparing", Kind.STEP),
+  CHECKING("Checking", Kind.STEP),
+  STOPPING("Stopping", Kind.STEP),
+  FENCING("Fencing", Kind.STEP),
+  LOCATING("Locating", Kind.STEP),
+  RELEASING("Releasing", Kind.STEP),
+  PROVING("Proving", Kind.STEP),
+  RESCALING("Rescaling", Kind.STEP),
+  FINISHING("Finishing", Kind.STEP),
+  MOVING_JOBS("MovingJobs", Kind.STEP),
+  DELETING("Deleting", Kind.STEP),
+  WAITING_FOR_TURN("WaitingForTurn", Kind.STEP),
+  WAITING_FOR_APACHE("WaitingForApache", Kind.STEP),
+
+  WAITING_FOR_ROOM("WaitingForRoom", Kind.MAY_PASS),
+  WAITING_FOR_LEFTOVERS("WaitingForLeftovers", Kind.MAY_PASS),
+  NODE_LOST("NodeLost", Kind.MAY_PASS),
+  JOB_RESTARTING("JobRestarting", Kind.MAY_PASS),
+  JOB_MANAGER_UNREACHABLE("JobManagerUnreachable", Kind.MAY_PASS),
+  JOB_LOST("JobLost", Kind.MAY_PASS),
+  CLUSTER_LOST("ClusterLost", Kind.MAY_PASS),
+  SESSION_UNAVAILABLE("SessionUnavailable", Kind.MAY_PASS),
+  JOB_CANCELLED("JobCancelled", Kind.MAY_PASS),
+  SNAPSHOT_UNAVAILABLE("SnapshotUnavailable", Kind.MAY_PASS),
+
+  JOB_FAILED("JobFailed", Kind.STALLS_IF_REPEATED),
+  SUBMITTER_LOST("SubmitterLost", Kind.STALLS_IF_REPEATED),
+  SAVEPOINT_FAILED("SavepointFailed", Kind.STALLS_IF_REPEATED),
+
+  INVALID_SPEC("InvalidSpec", Kind.STALLS),
+  IMAGE_PULL_FAILED("ImagePullFailed", Kind.STALLS),
+  PODS_REFUSED("PodsRefused", Kind.STALLS),
+  UNSCHEDULABLE("Unschedulable", Kind.STALLS),
+  POD_NOT_STARTING("PodNotStarting", Kind.STALLS),
+  SUBMITTER_UNREACHABLE("SubmitterUnreachable", Kind.STALLS),
+  PROGRAM_FAILED("ProgramFailed", Kind.STALLS),
+  MULTIPLE_JOBS("MultipleJobs", Kind.STALLS),
+  UNSUPPORTED_FLINK("UnsupportedFlink", Kind.STALLS),
+  TOO_FEW_SLOTS("TooFewSlots", Kind.STALLS),
+  STATE_INCOMPATIBLE("StateIncompatible", Kind.STALLS),
+  STATE_AMBIGUOUS("StateAmbiguous", Kind.STALLS),
+  STATE_NOT_DURABLE("StateNotDurable", Kind.STALLS),
+  PREDECESSOR_MAY_RUN("PredecessorMayRun", Kind.STALLS),
+  STATE_TOO_OLD("StateTooOld", Kind.STALLS),
+  STORAGE_UNREACHABLE("StorageUnreachable", Kind.STALLS),
+  NOT_READY_IN_TIME("NotReadyInTime", Kind.STALLS),
+  ROLLED_BACK("RolledBack", Kind.STALLS),
+  JOBS_NOT_MOVED("JobsNotMoved", Kind.STALLS),
+  MIGRATION_BLOCKED("MigrationBlocked", Kind.STALLS),
+  CRD_OUTDATED("CrdOutdated", Kind.STALLS),
+  STATUS_LOST("StatusLost", Kind.STALLS);
+
+  /** What a reason means for the conditions: Ready, Reconciling, or Stalled. */
+  enum Kind {
+    READY,
+    STEP,
+    MAY_PASS,
+    STALLS_IF_REPEATED,
+    STALLS
+  }
+
+  private final String text;
+  private final Kind kind;
+
+  Reason(String text, Kind kind) {
+    this.text = text;
+    this.kind = kind;
+  }
+
+  public String text() {
+    return text;
+  }
+
+  Kind kind() {
+    return kind;
+  }
+
+  /** Reads a stored reason. One that only a newer Baton knows is taken to need a person. */
+  public static Reason of(String text) {
+    return Arrays.stream(values())
+        .filter(reason -> reason.text.equals(text))
+        .findFirst()
+        .orElse(POD_NOT_STARTING);
+  }
+}

@@ -1,0 +1,31 @@
+package dev.baton.operator.decide.model;
+
+import dev.baton.api.status.Snapshot;
+import dev.baton.operator.observation.SubmitterState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state that a candidate would start from.
+ *
+ * @param found null if it starts with no state
+ * @param own whether the last run wrote it
+ * @param partial whether some of it is dropped, as allowNonRestoredState lets it be
+ * @param warning says, of the new job, that state which may exist is left behind
+ */
+public record RestorePoint(
+    SubmitterState.@Nullable Found found, boolean own, boolean partial, @Nullable Notice warning) {
+  public static final RestorePoint EMPTY = new RestorePoint(null, false, false, null);
+
+  /** A start that does without the last run's state, for the given reason. */
+  public static RestorePoint dropping(SubmitterState.@Nullable Found found, String why) {
+    return new RestorePoint(
+        found,
+        false,
+        false,
+        new Notice(true, "StateDropped", "starts without the state of the one before it: " + why));
+  }
+
+  public @Nullable Snapshot snapshot() {
+    return found == null ? null : new Snapshot(found.path(), found.checkpointId());
+  }
+}

@@ -1,0 +1,102 @@
+package dev.baton.operator.decide.model;
+
+import dev.baton.api.status.Setback;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Counts failures, and sets the back-off that follows them. Status keeps each as a Setback. */
+public final class Retries {
+  private static final Duration FIRST_RETRY = Duration.ofSeconds(10);
+  private static final Duration LAST_RETRY = Duration.ofMinutes(5);
+
+  /** The longest that a job which is down waits for another try at its recovery. */
+  private static final Duration LAST_REPAIR_RETRY = Duration.ofMinutes(2);
+
+  /** A job that ran this long was not in a crash loop, so its recovery does not wait. */
+  private static final Duration SETTLED = Duration.ofMinutes(1);
+
+  /** After a job has run this long, its earlier failures no longer count. */
+  private static final Duration STABLE = Duration.ofMinutes(10);
+
+  private static final Duration SLOW_SAVEPOINT_RETRY = Duration.ofMinutes(10);
+
+  private Retries() {}
+
+  /** Whether the time for another try after that failure has yet to come. */
+  public static boolean backingOff(Draft draft, Setback failure) {
+    return failure.retryAt() != null && !draft.reached(failure.retryAt());
+  }
+
+  /** Whether the running version has failed at least twice in a row. */
+  public static boolean keepsFailing(Draft draft) {
+    return draft.recoveryFailure() != null && draft.recoveryFailure().count() >= 2;
+  }
+
+  /** Counts one more failure of an upgrade or a move, neither of which is urgent. */
+  public static Setback changeFailed(Draft draft, @Nullable Setback last, Verdict.Drop drop) {
+    int count = next(last);
+    Duration delay =
+        drop.retry() == Verdict.Retry.AFTER_SPEC_CHANGE
+            ? null
+            : Timeouts.doubling(FIRST_RETRY, count - 1, LAST_RETRY);
+    return failure(draft, count, drop.reason(), drop.message(), delay);
+  }
+
+  /** A version that cannot even start again keeps failing, so this counts as a second failure. */
+  public static Setback recordFailedRepair(Draft draft, Verdict.Drop drop) {
+    int count = Math.max(2, next(draft.recoveryFailure()));
+    Setback failure = failure(draft, count, drop.reason(), drop.message(), repairDelay(count));
+    draft.recordRecoveryFailure(failure);
+    return failure;
+  }
+
+  /** Counts the unrequested end of a job or a session's cluster. The first recovery is at once. */
+  public static void recordCrash(
+      Draft draft, @Nullable Instant upSince, Reason reason, String message) {
+    Duration lasted = upSince == null ? Duration.ZERO : Duration.between(upSince, draft.now());
+    int count = lasted.compareTo(STABLE) >= 0 ? 1 : next(draft.recoveryFailure());
+    Duration delay = lasted.compareTo(SETTLED) >= 0 ? Duration.ZERO : repairDelay(count);
+    draft.recordRecoveryFailure(failure(draft, count, reason, message, delay));
+    draft.warn(reason.text(), message);
+  }
+
+  /** A failed stop makes the job fail over, so after a few tries the next ones are far apart. */
+  public static Setback savepointFailed(Draft draft, @Nullable Setback last, String cause) {
+    int count = next(last);
+    Duration delay =
+        count < Report.REPEATED
+            ? Timeouts.FAILOVER
+            : Timeouts.doubling(SLOW_SAVEPOINT_RETRY, count - Report.REPEATED, Duration.ofHours(1));
+    String message =
+        "The job could not be stopped with a savepoint, and runs on: "
+            + Report.sentence(cause)
+            + " To replace it from its last checkpoint instead, set spec.job.upgradeMode to last-state.";
+    return failure(draft, count, Reason.SAVEPOINT_FAILED, message, delay);
+  }
+
+  /** A failure that is not tried again until the spec changes. */
+  public static Setback forGood(Draft draft, Reason reason, String message) {
+    return failure(draft, 1, reason, message, null);
+  }
+
+  private static Duration repairDelay(int count) {
+    return count <= 1
+        ? Duration.ZERO
+        : Timeouts.doubling(Duration.ofSeconds(2), count - 2, LAST_REPAIR_RETRY);
+  }
+
+  private static int next(@Nullable Setback last) {
+    return last == null ? 1 : last.count() + 1;
+  }
+
+  private static Setback failure(
+      Draft draft, int count, Reason reason, String message, @Nullable Duration delay) {
+    return new Setback(
+        draft.intent().generation(),
+        count,
+        reason.text(),
+        message,
+        delay == null ? null : draft.now().plus(delay));
+  }
+}

@@ -1,0 +1,31 @@
+package dev.baton.operator.decide.model;
+
+import dev.baton.api.status.Run;
+
+/** Reads the paths of checkpoints and savepoints. */
+public final class SnapshotPaths {
+  private SnapshotPaths() {}
+
+  /** People write one location in many ways, so only the names that Flink generated count. */
+  public static boolean same(String a, String b) {
+    return name(a).equals(name(b));
+  }
+
+  /** A savepoint's name, or a checkpoint's together with its job's id. */
+  public static String name(String path) {
+    String directory = path.replaceFirst("/+(_metadata)?$", "");
+    int last = directory.lastIndexOf('/');
+    return directory.substring(
+        (directory.startsWith("chk-", last + 1) ? directory.lastIndexOf('/', last - 1) : last) + 1);
+  }
+
+  public static String parent(String directory) {
+    return directory.substring(0, Math.max(0, directory.lastIndexOf('/')));
+  }
+
+  /** Whether Baton stopped the run with that savepoint, rather than someone by hand. */
+  public static boolean isOfStop(Run run, String path) {
+    String stops = "/baton-" + run.attempt().jobId() + "/";
+    return path.contains(stops) && !path.contains(stops + "check-");
+  }
+}

@@ -1,0 +1,63 @@
+package dev.baton.operator.decide.model;
+
+import dev.baton.api.config.Policy;
+import java.time.Duration;
+
+/** How long Baton waits for what, where the spec does not say. */
+public final class Timeouts {
+  /** A failure that lasts no longer than this, such as a few missed polls, has no consequence. */
+  public static final Duration SHORT_OUTAGE = Duration.ofSeconds(10);
+
+  /** A submitter's JVM may need this long to open its port on a busy node. */
+  public static final Duration SUBMITTER_SILENCE = Duration.ofMinutes(1);
+
+  /** The longest that a submitter's pod is kept once Flink has its job. */
+  public static final Duration SUBMITTER_KEPT = Duration.ofMinutes(1);
+
+  /** The least time that pods and main() get, whatever the readiness timeout. */
+  public static final Duration START_UP = Duration.ofMinutes(5);
+
+  /** A request that Flink has not taken up or carried out by then is given up. */
+  public static final Duration REQUEST = Duration.ofSeconds(30);
+
+  /** The most time given to a checkpoint that is wanted but not needed. */
+  public static final Duration OPTIONAL_CHECKPOINT = Duration.ofMinutes(1);
+
+  /** The most time that a deletion gives the job's last checkpoint. */
+  public static final Duration CHECKPOINT_ON_DELETION = Duration.ofSeconds(15);
+
+  /** A last checkpoint that takes longer is followed by one more. */
+  public static final Duration QUICK_CHECKPOINT = Duration.ofSeconds(2);
+
+  /** A failed savepoint makes the job fail over; this is how long it gets to come back. */
+  public static final Duration FAILOVER = Duration.ofSeconds(15);
+
+  /** A pod that outlives its grace period by this much is on a node that does not answer. */
+  public static final Duration OVERDUE_POD = Duration.ofSeconds(15);
+
+  /** How soon an action whose effect has not been seen is asked for again. */
+  public static final Duration RESEND = Duration.ofSeconds(1);
+
+  /** The Apache operator's CRD may come and go, so its resource is polled rather than watched. */
+  public static final Duration APACHE_POLL = Duration.ofSeconds(2);
+
+  private Timeouts() {}
+
+  /** The time that a cluster gets to come up. */
+  public static Duration startUp(Policy policy) {
+    return longer(policy.readinessTimeout(), START_UP);
+  }
+
+  public static Duration shorter(Duration a, Duration b) {
+    return a.compareTo(b) <= 0 ? a : b;
+  }
+
+  public static Duration longer(Duration a, Duration b) {
+    return a.compareTo(b) >= 0 ? a : b;
+  }
+
+  /** {@code first}, doubled so many times, up to {@code most}. */
+  public static Duration doubling(Duration first, int times, Duration most) {
+    return shorter(first.multipliedBy(1L << Math.min(times, 20)), most);
+  }
+}

@@ -1,0 +1,34 @@
+package dev.baton.operator.decide.model;
+
+import dev.baton.api.status.Version;
+import dev.baton.operator.observation.RevisionView;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Compares versions, each of which is a revision together with the spec's nonces. */
+public final class Versions {
+  private Versions() {}
+
+  /** Fills in the nonces that the spec lacks, so that removing one restarts nothing. */
+  public static Version inheritingNonces(Version spec, Version running) {
+    return new Version(
+        spec.revision(),
+        spec.restartNonce() != null ? spec.restartNonce() : running.restartNonce(),
+        spec.savepointRedeployNonce() != null
+            ? spec.savepointRedeployNonce()
+            : running.savepointRedeployNonce());
+  }
+
+  public static List<String> changedFields(Draft draft, Version running, Version version) {
+    RevisionView revision = draft.revision(version);
+    List<String> fields = new ArrayList<>(revision == null ? List.of() : revision.changedFields());
+    if (!Objects.equals(version.restartNonce(), running.restartNonce())) {
+      fields.add("spec.restartNonce");
+    }
+    if (!Objects.equals(version.savepointRedeployNonce(), running.savepointRedeployNonce())) {
+      fields.add("spec.job.savepointRedeployNonce");
+    }
+    return fields;
+  }
+}

@@ -1,0 +1,94 @@
+package dev.baton.operator.decide.snapshot;
+
+import dev.baton.api.config.SnapshotPolicy;
+import dev.baton.api.status.GivenUp;
+import dev.baton.api.status.OriginKind;
+import dev.baton.api.status.Retention;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Snapshot;
+import dev.baton.operator.decide.job.Reruns;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.RestorePoint;
+import dev.baton.operator.observation.SubmitterState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * Remembers the checkpoints whose state a spec has dropped. That may have been a mistake, so they
+ * stay until the spec sets a retention.
+ */
+public final class GivenUpState {
+  /** This bounds the size of the status. */
+  private static final int MOST_LISTED = 20;
+
+  private GivenUpState() {}
+
+  /** Records what of the run's state its successor, which is about to be released, does without. */
+  public static void note(Draft draft, Run run, RestorePoint next) {
+    Snapshot source = run.launch().restoredFrom();
+    SubmitterState.Found found = next.found();
+    boolean carriedOn =
+        next.own()
+            || (found != null
+                && source != null
+                && found.path().equals(source.path())
+                && !ProtectedState.hasCheckpoint(run)
+                && draft.candidate().origin().kind() != OriginKind.PATH);
+    if (Reruns.finished(run) || (carriedOn && !next.partial())) {
+      return;
+    }
+    // A checkpoint may have been completed unseen. If none was, the run's source is its state.
+    List<String> paths =
+        Stream.concat(
+                Stream.ofNullable(run.storage().checkpointDirectory()),
+                Stream.ofNullable(source)
+                    .map(Snapshot::path)
+                    .filter(path -> path.contains("/chk-") && !ProtectedState.hasCheckpoint(run)))
+            .toList();
+    if (!paths.isEmpty()) {
+      Retention retention = Objects.requireNonNullElse(draft.retention(), Retention.NEW);
+      List<GivenUp> all = new ArrayList<>(of(retention));
+      all.add(new GivenUp(run.attempt().number(), paths, draft.now(), false));
+      if (all.size() > MOST_LISTED) {
+        all.remove(0);
+        all.set(0, new GivenUp(all.get(0).attempt(), all.get(0).paths(), all.get(0).at(), true));
+      }
+      draft.recordRetention(retention.withGivenUp(all));
+    }
+  }
+
+  /** The entries that are still within the count and the age that the spec's retention allows. */
+  static List<GivenUp> kept(Draft draft, Retention retention) {
+    List<GivenUp> all = of(retention);
+    SnapshotPolicy.History history = draft.policy().snapshots().history();
+    if (!history.cleanUp()) {
+      return all;
+    }
+    return all.stream()
+        .skip(history.maxCount().map(most -> Math.max(0, all.size() - Math.max(1, most))).orElse(0))
+        .filter(each -> history.maxAge().filter(age -> draft.elapsed(each.at(), age)).isEmpty())
+        .toList();
+  }
+
+  /** The attempt up to which nothing is deleted; 0 if there is none. */
+  static int sparedUpTo(Retention retention) {
+    return retention.givenUp().stream()
+        .filter(GivenUp::andEarlier)
+        .mapToInt(GivenUp::attempt)
+        .max()
+        .orElse(0);
+  }
+
+  /** Baton 0.1.0 recorded one directory, in fields of its own. */
+  private static List<GivenUp> of(Retention retention) {
+    return retention.abandoned() == null || retention.abandonedAt() == null
+        ? retention.givenUp()
+        : Stream.concat(
+                Stream.of(
+                    new GivenUp(0, List.of(retention.abandoned()), retention.abandonedAt(), false)),
+                retention.givenUp().stream())
+            .toList();
+  }
+}

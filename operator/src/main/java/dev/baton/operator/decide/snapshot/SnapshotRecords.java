@@ -1,0 +1,170 @@
+package dev.baton.operator.decide.snapshot;
+
+import dev.baton.api.config.Schedule;
+import dev.baton.api.config.SnapshotPolicy;
+import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.End;
+import dev.baton.api.status.Listing;
+import dev.baton.api.status.Occasion;
+import dev.baton.api.status.Outcome;
+import dev.baton.api.status.Requests;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Snapshots;
+import dev.baton.api.status.Taken;
+import dev.baton.operator.decide.model.Action;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.SnapshotPaths;
+import dev.baton.operator.observation.SubmitterState;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns nonces, the annotation, schedules and stops into FlinkStateSnapshots. Each is first
+ * recorded in status as a {@link Listing} with a number, and is then created under a name that
+ * follows from it, so a crash neither loses nor repeats one.
+ */
+public final class SnapshotRecords {
+  private SnapshotRecords() {}
+
+  public static void advance(Draft draft) {
+    followRequests(draft);
+    publish(draft);
+  }
+
+  /** Only a change asks for a snapshot, so the values that Baton first sees are just recorded. */
+  private static void followRequests(Draft draft) {
+    SnapshotPolicy policy = draft.policy().snapshots();
+    String annotation = draft.intent().savepointAnnotation();
+    if (draft.snapshots() == null) {
+      draft.recordSnapshots(
+          new Snapshots(
+              new Requests(
+                  policy.savepoints().nonce(),
+                  policy.checkpoints().nonce(),
+                  annotation,
+                  null,
+                  null),
+              0,
+              List.of(),
+              null));
+    }
+    Requests last = Objects.requireNonNull(draft.snapshots()).requests();
+    Requests next =
+        new Requests(
+            onChange(draft, last.savepointNonce(), policy.savepoints().nonce(), true),
+            onChange(draft, last.checkpointNonce(), policy.checkpoints().nonce(), false),
+            onChange(draft, last.annotation(), annotation, true),
+            onSchedule(draft, last.savepointScheduledAt(), policy.savepoints(), true),
+            onSchedule(draft, last.checkpointScheduledAt(), policy.checkpoints(), false));
+    draft.recordSnapshots(Objects.requireNonNull(draft.snapshots()).withRequests(next));
+  }
+
+  /** Removing the value asks for nothing, and neither does putting it back. */
+  private static <T> @Nullable T onChange(
+      Draft draft, @Nullable T last, @Nullable T given, boolean savepoint) {
+    if (given == null || given.equals(last)) {
+      return last;
+    }
+    draft.listSnapshot(Occasion.MANUAL, savepoint, null);
+    return given;
+  }
+
+  /**
+   * The next snapshot is counted from when the last was asked for, so after an outage only one is
+   * made up for.
+   */
+  private static @Nullable Instant onSchedule(
+      Draft draft, @Nullable Instant last, SnapshotPolicy.Series series, boolean savepoint) {
+    Schedule schedule = series.schedule().orElse(null);
+    if (schedule == null) {
+      return null;
+    }
+    if (!draft.jobHealthy()
+        || draft.run().launch().checkpointing() == Checkpointing.NEVER
+        || draft.policy().suspended()) {
+      return last;
+    }
+    Instant since = Objects.requireNonNullElse(last, draft.now());
+    if (schedule.after(since).filter(draft::reached).isEmpty() || outstanding(draft, savepoint)) {
+      return since;
+    }
+    draft.listSnapshot(Occasion.PERIODIC, savepoint, null);
+    return draft.now();
+  }
+
+  private static boolean outstanding(Draft draft, boolean savepoint) {
+    return Objects.requireNonNull(draft.snapshots()).unlisted().stream()
+            .anyMatch(
+                listing ->
+                    listing.occasion() == Occasion.PERIODIC && listing.savepoint() == savepoint)
+        || draft.snapshotsView().snapshots().stream()
+            .anyMatch(
+                each ->
+                    each.occasion() == Occasion.PERIODIC
+                        && each.savepoint() == savepoint
+                        && each.pending());
+  }
+
+  /**
+   * Records the snapshot that a stopped run left for its successor, if only storage knew of it. The
+   * checkpoint that a recovery starts from gets no FlinkStateSnapshot.
+   */
+  public static void handedOver(Draft draft, Run previous, SubmitterState.Found found) {
+    End end = Objects.requireNonNull(previous.end());
+    Snapshots snapshots = draft.snapshots();
+    if (snapshots != null && end.savepoint() != null) {
+      draft.recordSnapshots(
+          snapshots.withUnlisted(
+              snapshots.unlisted().stream()
+                  .map(
+                      listing ->
+                          listing.taken() != null
+                                  && listing.taken().path().equals(end.savepoint())
+                                  && listing.taken().sizeBytes() == null
+                              ? listing.withTaken(listing.taken().withSizeBytes(found.sizeBytes()))
+                              : listing)
+                  .toList()));
+    } else if (previous.stop() != null
+        && (found.savepoint()
+            ? SnapshotPaths.isOfStop(previous, found.path())
+            : end.outcome() == Outcome.STOPPED)) {
+      draft.listSnapshot(
+          Occasion.UPGRADE,
+          found.savepoint(),
+          new Taken(
+              found.path(),
+              previous.attempt().jobId(),
+              previous.stop().requestedAt(),
+              end.at(),
+              found.sizeBytes(),
+              null));
+    }
+  }
+
+  /** Creates the FlinkStateSnapshots that status records, and forgets those that exist. */
+  public static void publish(Draft draft) {
+    Snapshots snapshots = draft.snapshots();
+    if (snapshots == null
+        || snapshots.unlisted().isEmpty()
+        || draft.observed().snapshotsView() == null
+        || (draft.inDowntime() && !draft.deleted())) {
+      return;
+    }
+    List<Listing> unlisted =
+        snapshots.unlisted().stream().filter(listing -> !listed(draft, listing)).toList();
+    draft.recordSnapshots(snapshots.withUnlisted(unlisted));
+    boolean dispose =
+        draft.policy().snapshots().history().disposeOnDelete().orElse(false) && !draft.deleted();
+    unlisted.forEach(listing -> draft.write(new Action.CreateSnapshot(listing, dispose)));
+  }
+
+  private static boolean listed(Draft draft, Listing listing) {
+    return draft.snapshotsView().snapshots().stream()
+        .anyMatch(
+            each ->
+                each.serial() == listing.serial()
+                    && (listing.taken() == null || each.status().jobId() != null));
+  }
+}

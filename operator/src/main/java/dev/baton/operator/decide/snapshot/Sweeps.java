@@ -1,0 +1,394 @@
+package dev.baton.operator.decide.snapshot;
+
+import dev.baton.api.status.Candidate;
+import dev.baton.api.status.End;
+import dev.baton.api.status.Listing;
+import dev.baton.api.status.Outcome;
+import dev.baton.api.status.Retention;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Setback;
+import dev.baton.api.status.Storage;
+import dev.baton.api.status.Sweep;
+import dev.baton.api.status.Take;
+import dev.baton.api.status.Taken;
+import dev.baton.operator.decide.cluster.Obstacles;
+import dev.baton.operator.decide.job.Reruns;
+import dev.baton.operator.decide.model.Action;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Ids;
+import dev.baton.operator.decide.model.Report;
+import dev.baton.operator.decide.model.SnapshotPaths;
+import dev.baton.operator.decide.model.Timeouts;
+import dev.baton.operator.observation.ClusterView;
+import dev.baton.operator.observation.SnapshotView;
+import dev.baton.operator.observation.SubmitterState;
+import dev.baton.operator.observation.SweeperView;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Deletes what past attempts left in storage, and the savepoints of deleted FlinkStateSnapshots. A
+ * Kubernetes Job, the sweeper, does that. What it is to delete and to keep is stored in status as a
+ * {@link Sweep} before it exists, and it is cancelled as soon as something else has to be kept.
+ */
+public final class Sweeps {
+  private static final Duration LIMIT = Duration.ofMinutes(30);
+  private static final Duration FIRST_RETRY = Duration.ofSeconds(30);
+  private static final Duration LAST_RETRY = Duration.ofHours(1);
+
+  /** How soon to look again at what a checkpoint still referred to. */
+  private static final Duration SHARED = Duration.ofHours(1);
+
+  private static final int MOST_DIRECTORIES = 12;
+  private static final int MOST_DISPOSALS = 20;
+
+  private final Draft draft;
+  private final Run run;
+  private final ProtectedState protectedState;
+  private Retention retention;
+
+  private Sweeps(Draft draft, Run run) {
+    this.draft = draft;
+    this.run = run;
+    protectedState = new ProtectedState(draft);
+    retention = Objects.requireNonNullElse(draft.retention(), Retention.NEW);
+  }
+
+  public static void advance(Draft draft) {
+    if (draft.hasRun()) {
+      Sweeps sweeps = new Sweeps(draft, draft.run());
+      sweeps.update();
+      draft.recordRetention(sweeps.retention);
+    }
+  }
+
+  public static void cancel(Draft draft) {
+    Retention retention = draft.retention();
+    if (retention != null && retention.sweep() != null && !retention.sweep().over()) {
+      draft.recordRetention(retention.withSweep(retention.sweep().ended(List.of())));
+    }
+  }
+
+  /** Whether a sweeper may be at work that does not know of this snapshot. */
+  public static boolean mayDelete(Draft draft, String path) {
+    Sweep sweep = draft.retention() == null ? null : draft.retention().sweep();
+    return sweep != null && !sweep.keep().contains(path);
+  }
+
+  /**
+   * Takes note that a replaced run has left files behind. A clean stop with a savepoint leaves only
+   * a few records, which can wait for a sweep that has more to do.
+   */
+  public static void noteReplaced(Draft draft, Run run, SubmitterState.@Nullable Found found) {
+    boolean clean =
+        found != null
+            && found.savepoint()
+            && run.storage().recorded()
+            && run.end() != null
+            && run.end().outcome() == Outcome.STOPPED
+            && run.end().savepoint() != null
+            && run.stop() != null
+            && run.stop().serial() == 1;
+    if (!clean && draft.observed().snapshotsView() != null) {
+      draft.recordRetention(
+          Objects.requireNonNullElse(draft.retention(), Retention.NEW)
+              .withLittered(run.attempt().number()));
+    }
+  }
+
+  private void update() {
+    noteDirectories();
+    retention = retention.withGivenUp(GivenUpState.kept(draft, retention));
+    Sweep sweep = retention.sweep();
+    if (sweep != null && !sweep.over()) {
+      follow(sweep);
+    } else if (sweep != null
+        && draft.snapshotsView().sweeper().gone()
+        && deleted().noneMatch(this::disposed)) {
+      retention = retention.withSweep(null);
+    }
+    if (!draft.inDowntime()) {
+      List<String> dispose =
+          deleted()
+              .flatMap(snapshot -> releaseOrReport(snapshot).stream())
+              .distinct()
+              .limit(MOST_DISPOSALS)
+              .toList();
+      if (retention.sweep() == null && jobIsAtRest()) {
+        beginIfDue(dispose);
+      }
+    }
+  }
+
+  private void noteDirectories() {
+    Storage storage = run.storage();
+    List<String> directories =
+        Stream.of(
+                Stream.of(storage.checkpointDirectory(), storage.stopDirectory())
+                    .filter(Objects::nonNull)
+                    .map(SnapshotPaths::parent),
+                Stream.ofNullable(storage.archiveDirectory()),
+                retention.directories().stream())
+            .flatMap(each -> each)
+            .distinct()
+            .limit(MOST_DIRECTORIES)
+            .toList();
+    retention = retention.withDirectories(directories);
+  }
+
+  /** The deleted resources that wait for their data to go. */
+  private Stream<SnapshotView> deleted() {
+    return draft.snapshotsView().snapshots().stream()
+        .filter(each -> each.deleted() && each.held() && each.disposable());
+  }
+
+  private boolean disposed(SnapshotView snapshot) {
+    Sweep sweep = retention.sweep();
+    return sweep != null && sweep.over() && sweep.dispose().contains(snapshot.path());
+  }
+
+  /**
+   * Lets a deleted FlinkStateSnapshot go, or says what it waits for. Returns its path if a sweeper
+   * may delete that.
+   */
+  private Optional<String> releaseOrReport(SnapshotView snapshot) {
+    String path = Objects.requireNonNull(snapshot.path());
+    if (disposed(snapshot) || listedAgain(path)) {
+      draft.write(new Action.ReleaseSnapshot(snapshot.name(), snapshot.uid()));
+      return Optional.empty();
+    }
+    String neededBy = protectedState.neededBy(snapshot);
+    Setback failure = retention.failure();
+    String waitsFor =
+        neededBy != null
+            ? "Its data stays for as long as " + neededBy + " needs it."
+            : retention.shared().contains(path)
+                ? "Its data stays for as long as a checkpoint refers to it."
+                : failure != null ? failure.message() : "Its data is being deleted.";
+    SnapshotRequests.report(
+        draft,
+        snapshot,
+        snapshot
+            .status()
+            .withMessage(
+                waitsFor
+                    + " To let it go and keep the data, set spec.savepoint.disposeOnDelete to false."));
+    return neededBy == null ? Optional.of(path) : Optional.empty();
+  }
+
+  /**
+   * If another FlinkStateSnapshot names the same data, that is deleted only with the last of them.
+   */
+  private boolean listedAgain(String path) {
+    return draft.snapshotsView().snapshots().stream()
+        .anyMatch(
+            other ->
+                !other.deleted() && other.path() != null && SnapshotPaths.same(other.path(), path));
+  }
+
+  /**
+   * A sweeper takes a submitter's room and CPU, so it waits for a moment when the job needs
+   * neither.
+   */
+  private boolean jobIsAtRest() {
+    Candidate candidate = draft.hasCandidate() ? draft.candidate() : null;
+    End end = run.end();
+    boolean stuck =
+        candidate != null
+            && candidate.obstacle() != null
+            && !Obstacles.lacksRoom(candidate.obstacle());
+    return draft.intent().spec() != null
+        && draft.snapshotsView().canSweep()
+        && draft.observed().revisions().containsKey(run.attempt().version().revision())
+        && (end == null ? run.progress().provenAt() != null && !run.stopping() : end.fenced())
+        && (stuck
+            || (candidate == null
+                && draft.clusters().size() <= (end == null || !draft.suspended() ? 1 : 0)));
+  }
+
+  private void beginIfDue(List<String> dispose) {
+    Setback failure = retention.failure();
+    if (failure != null && failure.retryAt() != null && !draft.reached(failure.retryAt())) {
+      return;
+    }
+    Run oldest = draft.rollbackTarget() == null ? run : draft.rollbackTarget().run();
+    End end = run.end();
+    // A job that finishes deletes its checkpoints, and it may have done so unseen.
+    boolean keptItsCheckpoints =
+        ProtectedState.hasCheckpoint(run)
+            && (end == null
+                || (end.savepoint() == null
+                    && !Reruns.finished(run)
+                    && !Reruns.mayHaveFinished(run)
+                    && !mayHaveBeenRerun()));
+    Sweep sweep =
+        new Sweep(
+            retention.sweeps() + 1,
+            run.attempt().version().revision(),
+            draft.now(),
+            GivenUpState.sparedUpTo(retention),
+            // Until this run is known to have left a record, a successor needs those of the one
+            // before.
+            draft.policy().snapshots().history().cleanUp()
+                    && (run.progress().seenAt() != null || run.progress().provenAt() != null)
+                ? oldest.attempt().number()
+                : 0,
+            retention.directories(),
+            keep(),
+            keptItsCheckpoints ? run.storage().checkpointDirectory() : null,
+            dispose,
+            false);
+    boolean leftovers =
+        retention.littered() > 0
+            && sweep.below() > 1
+            && !sweep.directories().isEmpty()
+            && !digest(sweep).equals(retention.swept());
+    if (leftovers
+        || !retention.shared().containsAll(dispose)
+        || (retention.sharedAt() != null && draft.elapsed(retention.sharedAt(), SHARED))) {
+      retention = retention.withSweep(sweep);
+    } else {
+      retention = retention.withFailure(null);
+    }
+  }
+
+  /** A stop that seems to have failed may have ended the job, which a failover then ran again. */
+  private boolean mayHaveBeenRerun() {
+    return run.stop() != null
+        && run.stop().setback() != null
+        && ClusterView.failsOver(run.launch().jobManagerProcess());
+  }
+
+  /**
+   * The paths that the sweeper must keep. Savepoints are left out, since it deletes one only if it
+   * is told to by name.
+   */
+  private List<String> keep() {
+    String own = run.storage().checkpointDirectory();
+    Stream<String> listed =
+        Stream.concat(
+            draft.snapshotsView().snapshots().stream()
+                .filter(each -> !each.deleted())
+                .map(SnapshotView::path),
+            draft.snapshots() == null
+                ? Stream.empty()
+                : draft.snapshots().unlisted().stream()
+                    .map(Listing::taken)
+                    .filter(Objects::nonNull)
+                    .map(Taken::path));
+    Take take = draft.snapshots() == null ? null : draft.snapshots().take();
+    Stream<String> checkpoints =
+        Stream.of(
+                listed,
+                draft.snapshotsView().claims().stream(),
+                Stream.ofNullable(
+                    take == null || take.taken() == null ? null : take.taken().path()))
+            .flatMap(each -> each)
+            .filter(
+                path ->
+                    path != null
+                        && path.contains("/chk-")
+                        && underOurDirectories(path)
+                        && (own == null || !path.startsWith(own)));
+    return Stream.of(
+            protectedState.paths().stream(),
+            checkpoints,
+            retention.givenUp().stream().flatMap(each -> each.paths().stream()))
+        .flatMap(each -> each)
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  private boolean underOurDirectories(String path) {
+    return retention.directories().stream()
+        .anyMatch(directory -> path.contains(directory.replaceFirst("^[^/]*/+", "")));
+  }
+
+  private void follow(Sweep sweep) {
+    SweeperView sweeper = draft.snapshotsView().sweeper();
+    Set<String> spared = sweeper.spared();
+    if (spared != null) {
+      Map<Boolean, List<String>> byShared =
+          sweep.dispose().stream()
+              .collect(
+                  Collectors.partitioningBy(path -> spared.contains(SnapshotPaths.name(path))));
+      retention =
+          retention
+              .withSweep(sweep.ended(byShared.getOrDefault(false, List.of())))
+              .withResult(
+                  digest(sweep),
+                  byShared.getOrDefault(true, List.of()),
+                  spared.isEmpty() ? null : draft.now());
+    } else if (mustBeCancelled(sweep)) {
+      retention = retention.withSweep(sweep.ended(List.of()));
+    } else if (sweeper.failure() != null) {
+      fail(sweep, sweeper.failure());
+    } else if (draft.elapsed(sweep.since(), LIMIT)) {
+      fail(sweep, "the sweeper did not end in " + LIMIT.toMinutes() + " min");
+    }
+  }
+
+  private boolean mustBeCancelled(Sweep sweep) {
+    Candidate candidate = draft.hasCandidate() ? draft.candidate() : null;
+    boolean keepsTooLittle =
+        !sweep.keep().containsAll(keep())
+            || sweep.dispose().stream()
+                .anyMatch(
+                    path ->
+                        listedAgain(path)
+                            || deleted()
+                                .noneMatch(
+                                    snapshot ->
+                                        path.equals(snapshot.path())
+                                            && protectedState.neededBy(snapshot) == null));
+    return keepsTooLittle
+        || draft.inDowntime()
+        || (sweep.below() > 0 && !draft.policy().snapshots().history().cleanUp())
+        || (candidate != null
+            && candidate.obstacle() != null
+            && Obstacles.lacksRoom(candidate.obstacle()));
+  }
+
+  private void fail(Sweep sweep, String cause) {
+    Setback last = retention.failure();
+    int count = last == null ? 1 : last.count() + 1;
+    String message =
+        "Old state could not be deleted, and Baton tries again with back-off: "
+            + Report.sentence(cause);
+    retention =
+        retention
+            .withSweep(sweep.ended(List.of()))
+            .withFailure(
+                new Setback(
+                    draft.intent().generation(),
+                    count,
+                    "RetentionFailed",
+                    message,
+                    draft.now().plus(Timeouts.doubling(FIRST_RETRY, count - 1, LAST_RETRY))));
+    draft.warn("RetentionFailed", message);
+  }
+
+  /**
+   * A hash that changes when there may be more to delete. The current run's own paths are left out,
+   * since they never add to that.
+   */
+  private String digest(Sweep sweep) {
+    List<String> past =
+        sweep.keep().stream().filter(path -> !path.contains(run.attempt().jobId())).toList();
+    return Ids.hex(
+        Math.min(retention.littered(), sweep.below() - 1)
+            + " "
+            + sweep.directories()
+            + " "
+            + past
+            + (sweep.above() == 0 ? "" : " " + sweep.above()));
+  }
+}

@@ -1,0 +1,15 @@
+package dev.baton.operator.decide.step;
+
+import dev.baton.operator.decide.hosting.Fencing;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Goal;
+import dev.baton.operator.decide.model.Reason;
+import dev.baton.operator.decide.model.Verdict;
+
+/** Waits for the pods of the retired clusters to end, or for Flink to confirm the old job's end. */
+public final class AwaitOldPods implements Step<Goal> {
+  @Override
+  public Verdict take(Draft draft, Goal goal) {
+    return Verdict.waiting(Fencing.waitingForPods(draft, Reason.FENCING));
+  }
+}

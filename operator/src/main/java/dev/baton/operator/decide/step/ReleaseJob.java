@@ -1,0 +1,174 @@
+package dev.baton.operator.decide.step;
+
+import dev.baton.api.status.Attempt;
+import dev.baton.api.status.Candidate;
+import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.Fallback;
+import dev.baton.api.status.Launch;
+import dev.baton.api.status.Outcome;
+import dev.baton.api.status.Progress;
+import dev.baton.api.status.Purpose;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Steps;
+import dev.baton.api.status.Storage;
+import dev.baton.api.status.Version;
+import dev.baton.operator.decide.candidate.Submission;
+import dev.baton.operator.decide.goal.Goals;
+import dev.baton.operator.decide.goal.InitialState;
+import dev.baton.operator.decide.goal.Rollbacks;
+import dev.baton.operator.decide.job.Proof;
+import dev.baton.operator.decide.job.Reruns;
+import dev.baton.operator.decide.job.StopRequests;
+import dev.baton.operator.decide.model.BuiltJob;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Goal.Start;
+import dev.baton.operator.decide.model.Notice;
+import dev.baton.operator.decide.model.Reason;
+import dev.baton.operator.decide.model.RestorePoint;
+import dev.baton.operator.decide.model.Retries;
+import dev.baton.operator.decide.model.Verdict;
+import dev.baton.operator.decide.snapshot.GivenUpState;
+import dev.baton.operator.decide.snapshot.SnapshotRecords;
+import dev.baton.operator.decide.snapshot.Sweeps;
+import dev.baton.operator.decide.status.JobSummary;
+import dev.baton.operator.observation.SubmitterState;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the candidate the current run, and lets its submitter send the job. Once this status is
+ * stored the job may have run, so it has to be fenced before any other starts.
+ */
+public final class ReleaseJob implements Step<Start> {
+  @Override
+  public Verdict take(Draft draft, Start goal) {
+    Attempt attempt = draft.candidate().attempt();
+    RestorePoint point = draft.restorePoint();
+    BuiltJob job = BuiltJob.of(draft);
+    Launch launch = launch(draft, job);
+    Fallback rollbackTarget = Rollbacks.targetForCandidate(draft);
+    if (draft.hasRun()) {
+      closePreviousRun(draft, goal, point);
+    }
+    draft.recordActedOn(
+        draft.actedOn().and(attempt.version(), InitialState.names(draft, goal.origin())));
+    if (goal.purpose() != Purpose.RECOVERY) {
+      draft.clearRecoveryFailure();
+    }
+    if (!goal.repairs()) {
+      draft.clearUpgradeFailure();
+    }
+    Progress progress = Progress.NONE.withMainBusy(job.submitter().mainBusy());
+    draft.release(launch, storage(job.graph()), progress, rollbackTarget);
+    draft.send(Submission.release(draft));
+    announce(draft, "Job " + attempt.jobId(), point);
+    return Verdict.waiting(JobSummary.of(draft));
+  }
+
+  /** Takes note of all that must outlast the previous run's record in status. */
+  private static void closePreviousRun(Draft draft, Start goal, RestorePoint point) {
+    Run previous = draft.run();
+    Version failed = previous.attempt().version();
+    if (goal.purpose() == Purpose.ROLLBACK
+        && !failed.equals(goal.version())
+        && Goals.requested(draft).isEmpty()) {
+      // The spec still asks for the version that failed, which must not be tried again.
+      draft.recordUpgradeFailure(
+          Retries.forGood(
+              draft,
+              Reason.ROLLED_BACK,
+              "Revision "
+                  + failed.revision()
+                  + " was rolled back to "
+                  + goal.version().revision()
+                  + ". "
+                  + Proof.whyMissing(draft)));
+    }
+    Sweeps.noteReplaced(draft, previous, point.found());
+    if (point.own() && point.found() != null) {
+      SnapshotRecords.handedOver(draft, previous, point.found());
+    }
+    GivenUpState.note(draft, previous, point);
+  }
+
+  private static Launch launch(Draft draft, BuiltJob job) {
+    Candidate candidate = draft.candidate();
+    SubmitterState.Graph graph = job.graph();
+    return new Launch(
+        draft.now(),
+        job.submitter().pod(),
+        Objects.requireNonNull(draft.clusterView(candidate.attempt()).jobManagerProcess()),
+        draft.restorePoint().snapshot(),
+        candidate.origin().allowNonRestoredState(),
+        checkpointing(graph),
+        graph.checkpointTimeoutMillis(),
+        graph.name(),
+        graph.keepsMain(),
+        graph.scalable(),
+        timings(draft),
+        previousRevision(draft),
+        Reruns.program(draft, candidate.attempt().version()),
+        graph.traits());
+  }
+
+  private static Storage storage(SubmitterState.Graph graph) {
+    return Storage.of(
+        graph.checkpointDirectory(),
+        graph.stopDirectory(),
+        graph.archiveDirectory(),
+        graph.stopDirectory() != null);
+  }
+
+  private static Checkpointing checkpointing(SubmitterState.Graph graph) {
+    if (!graph.streaming()) {
+      return Checkpointing.NEVER;
+    }
+    return graph.periodicCheckpoints() ? Checkpointing.PERIODIC : Checkpointing.ON_REQUEST;
+  }
+
+  /** The times from which the metrics work out how long the start and its downtime took. */
+  private static Steps timings(Draft draft) {
+    Candidate candidate = draft.candidate();
+    if (!draft.hasRun() || draft.suspended() || draft.jobEndedAs(Outcome.FINISHED)) {
+      return new Steps(candidate.waitingSince(), candidate.builtAt(), null, null);
+    }
+    Run previous = draft.run();
+    Instant endedAt = draft.end().at();
+    Steps earlier = previous.launch().steps();
+    // A job whose tasks never ran did not end the downtime that began before it.
+    Instant downAt =
+        previous.progress().runningAt() == null && earlier != null && earlier.downAt() != null
+            ? earlier.downAt()
+            : previous.stopping() ? StopRequests.last(draft).requestedAt() : endedAt;
+    return new Steps(candidate.waitingSince(), candidate.builtAt(), downAt, endedAt);
+  }
+
+  /** The last proven revision before the candidate's. A rolled-back one does not count. */
+  private static @Nullable String previousRevision(Draft draft) {
+    if (!draft.hasRun()) {
+      return null;
+    }
+    Attempt attempt = draft.candidate().attempt();
+    Fallback target = draft.rollbackTarget();
+    Run previous =
+        attempt.purpose() == Purpose.ROLLBACK && target != null ? target.run() : draft.run();
+    String revision = previous.attempt().version().revision();
+    return previous.progress().provenAt() != null && !revision.equals(attempt.version().revision())
+        ? revision
+        : previous.launch().previousRevision();
+  }
+
+  private static void announce(Draft draft, String job, RestorePoint point) {
+    draft.inform(
+        "Released",
+        job
+            + (point.found() == null
+                ? " starts with no state."
+                : " starts from " + point.found().path() + "."));
+    Notice warning = point.warning();
+    if (warning != null) {
+      draft.warn(warning.reason(), job + " " + warning.message());
+    }
+  }
+}

@@ -1,0 +1,14 @@
+package dev.baton.operator.decide.step;
+
+import dev.baton.operator.decide.cluster.LostNodes;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Goal;
+import dev.baton.operator.decide.model.Verdict;
+
+/** Waits until no pod is left of a deleted resource of the same name, whose job may still run. */
+public final class RemoveLeftovers implements Step<Goal> {
+  @Override
+  public Verdict take(Draft draft, Goal goal) {
+    return LostNodes.awaitLeftovers(draft);
+  }
+}

@@ -1,0 +1,28 @@
+package dev.baton.operator.decide.step;
+
+import dev.baton.api.status.OriginKind;
+import dev.baton.operator.decide.job.Durability;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Goal.Start;
+import dev.baton.operator.decide.model.Report;
+import dev.baton.operator.decide.model.Verdict;
+import java.util.Optional;
+
+/** Refuses to replace a job whose state is wanted, and would be lost with its pods. */
+public final class RequireDurableState implements Step<Start> {
+  @Override
+  public Verdict take(Draft draft, Start goal) {
+    Optional<Report> refusal =
+        draft.hasRun() && goal.origin().kind() == OriginKind.NEWEST
+            ? Durability.refusal(draft)
+            : Optional.empty();
+    if (refusal.isPresent()) {
+      draft.discardCandidate();
+      if (!goal.repairs()) {
+        // An earlier try's failure would hide what stands in the way now.
+        draft.clearUpgradeFailure();
+      }
+    }
+    return Verdict.waitingIf(refusal);
+  }
+}

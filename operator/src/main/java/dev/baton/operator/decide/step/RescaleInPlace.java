@@ -1,0 +1,112 @@
+package dev.baton.operator.decide.step;
+
+import dev.baton.api.status.Attempt;
+import dev.baton.api.status.JobTraits;
+import dev.baton.api.status.Obstacle;
+import dev.baton.api.status.Rescale;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.Version;
+import dev.baton.operator.decide.cluster.JobManagers;
+import dev.baton.operator.decide.cluster.Obstacles;
+import dev.baton.operator.decide.goal.InPlaceRescale;
+import dev.baton.operator.decide.job.Proof;
+import dev.baton.operator.decide.model.Action;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Goal;
+import dev.baton.operator.decide.model.Reason;
+import dev.baton.operator.decide.model.Verdict;
+import dev.baton.operator.decide.status.JobSummary;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.FlinkView.KnownJob;
+import dev.baton.operator.observation.PodProblem;
+import dev.baton.operator.observation.RevisionView;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Changes the job's parallelism through Flink's adaptive scheduler, on the cluster that it has. The
+ * step is done only if that cannot work, so that the later steps replace the job instead.
+ */
+public final class RescaleInPlace implements Step<Goal> {
+  @Override
+  public Verdict take(Draft draft, Goal goal) {
+    Version target = InPlaceRescale.target(draft, goal).orElseThrow();
+    RevisionView revision = Objects.requireNonNull(draft.revision(target));
+    int parallelism = revision.parallelism();
+    Rescale rescale = draft.run().rescale();
+    if (rescale == null || !rescale.revision().equals(target.revision())) {
+      rescale = new Rescale(target.revision(), draft.now(), false);
+      draft.recordRescale(rescale);
+      draft.inform("Rescaling", "Rescaling in place to a parallelism of " + parallelism + ".");
+    }
+    if (rescale.givenUp()) {
+      return Verdict.done();
+    }
+    Run run = draft.run();
+    List<String> vertices = Objects.requireNonNullElse(run.launch().scalable(), List.of());
+    KnownJob job = draft.flinkJob(run);
+    List<FlinkView.VertexParallelism> observed =
+        job == null
+            ? List.of()
+            : vertices.stream()
+                .map(job.details().vertices()::get)
+                .filter(Objects::nonNull)
+                .toList();
+    if (observed.stream().anyMatch(vertex -> vertex.most() < parallelism)) {
+      // The maximum parallelism is too low. The check of a new candidate explains that to the user.
+      draft.recordRescale(new Rescale(rescale.revision(), rescale.since(), true));
+      return Verdict.done();
+    }
+    draft.discardCandidate();
+    int cluster = run.attempt().cluster();
+    if (job == null) {
+      return Verdict.waiting(JobManagers.unreachable(draft, cluster));
+    }
+    if (observed.size() < vertices.size()) {
+      return waitForFlink(draft, rescale, parallelism);
+    }
+    JobTraits traits = run.launch().traits();
+    int taskManagers = revision.taskManagersFor(traits == null ? 0 : traits.fixedSlots());
+    draft.changeCluster(cluster, each -> each.withTaskManagers(taskManagers));
+    if (observed.stream().anyMatch(vertex -> vertex.asked() != parallelism)) {
+      draft.send(new Action.Rescale(cluster, job.jobId(), vertices, parallelism));
+    } else if (job.healthy()
+        && observed.stream().allMatch(vertex -> vertex.running() == parallelism)) {
+      return finish(draft, target, parallelism);
+    }
+    return waitForFlink(draft, rescale, parallelism);
+  }
+
+  private static Verdict finish(Draft draft, Version target, int parallelism) {
+    Attempt attempt = draft.run().attempt();
+    if (!target.equals(attempt.version())) {
+      draft.clearUpgradeFailure();
+    }
+    draft.finishRescale(target);
+    draft.inform(
+        "Rescaled", "Job " + attempt.jobId() + " runs with a parallelism of " + parallelism + ".");
+    return Verdict.waiting(JobSummary.of(draft));
+  }
+
+  private static Verdict waitForFlink(Draft draft, Rescale rescale, int parallelism) {
+    String wanted = "a parallelism of " + parallelism;
+    PodProblem problem = draft.clusterView(draft.run().attempt()).problem();
+    if (problem != null) {
+      Obstacle obstacle = Obstacles.of(draft, problem);
+      return Verdict.waiting(
+          Reason.of(obstacle.reason()),
+          "The job lacks the TaskManagers for " + wanted + ". " + obstacle.message());
+    }
+    Duration limit = Proof.timeLimit(draft);
+    return draft.elapsed(rescale.since(), limit)
+        ? Verdict.waiting(
+            Reason.NOT_READY_IN_TIME,
+            "Flink has not given the job "
+                + wanted
+                + " in "
+                + limit.toSeconds()
+                + " s. To get it by a handover, change spec.restartNonce.")
+        : Verdict.waiting(Reason.RESCALING, "Waiting for Flink to give the job " + wanted + ".");
+  }
+}

@@ -1,0 +1,99 @@
+package dev.baton.operator.decide.step;
+
+import dev.baton.api.status.ClusterState;
+import dev.baton.api.status.Run;
+import dev.baton.operator.decide.cluster.LostNodes;
+import dev.baton.operator.decide.hosting.ClusterStates;
+import dev.baton.operator.decide.job.JobStop;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Goal.Delete;
+import dev.baton.operator.decide.model.Reason;
+import dev.baton.operator.decide.model.Timeouts;
+import dev.baton.operator.decide.model.Verdict;
+import dev.baton.operator.decide.track.RunTracker;
+import dev.baton.operator.observation.FlinkView;
+import java.time.Duration;
+import java.time.Instant;
+
+/**
+ * Stops a deleted resource's job with a last checkpoint or, if the spec asks, a savepoint. The time
+ * limits count from the deletion, so they hold even if no status can be written.
+ */
+public final class SaveFinalState implements Step<Delete> {
+  @Override
+  public Verdict take(Draft draft, Delete goal) {
+    Verdict verdict =
+        draft.policy().savepointOnDeletion()
+            ? savepoint(draft, goal.deletedAt())
+            : lastCheckpoint(draft, goal.deletedAt());
+    if (!verdict.isDone()) {
+      ClusterStates.update(draft);
+      LostNodes.forceOutPods(draft);
+    }
+    return verdict;
+  }
+
+  /**
+   * A later resource of this name goes on from that checkpoint, and so repeats little. The
+   * cancellation that follows it also puts the job's end into Flink's archive.
+   */
+  private static Verdict lastCheckpoint(Draft draft, Instant deletedAt) {
+    if (!draft.jobActive()) {
+      return Verdict.done();
+    }
+    Run run = draft.run();
+    if (!draft.policy().keepsState()
+        || !run.storage().recorded()
+        || run.progress().seenAt() == null
+        || draft.clusterView(run.attempt()).flink() instanceof FlinkView.Silent
+        || draft.elapsed(deletedAt, Timeouts.CHECKPOINT_ON_DELETION.plus(Timeouts.REQUEST))) {
+      return Verdict.done();
+    }
+    return RunTracker.track(draft)
+        ? stop(draft)
+        : Verdict.waiting(Reason.DELETING, "Stopping the job.");
+  }
+
+  private static Verdict savepoint(Draft draft, Instant deletedAt) {
+    if (!draft.hasRun()
+        || draft.clusters().stream().allMatch(each -> each.state() == ClusterState.RETIRED)) {
+      return Verdict.done();
+    }
+    boolean known = RunTracker.track(draft);
+    Duration limit = draft.run().launch().checkpointTimeout().plus(Timeouts.SHORT_OUTAGE);
+    if (draft.jobActive() && !draft.elapsed(deletedAt, limit)) {
+      Verdict verdict =
+          known
+              ? stop(draft)
+              : Verdict.waiting(Reason.DELETING, "Stopping the job with a savepoint.");
+      if (!verdict.isDone()) {
+        return verdict;
+      }
+    }
+    announceResult(draft);
+    return Verdict.done();
+  }
+
+  private static Verdict stop(Draft draft) {
+    if (!draft.jobActive()) {
+      return Verdict.done();
+    }
+    String progress = JobStop.advance(draft, true).report().message();
+    return draft.jobActive() ? Verdict.waiting(Reason.DELETING, progress) : Verdict.done();
+  }
+
+  private static void announceResult(Draft draft) {
+    String job = "Job " + draft.run().attempt().jobId();
+    String savepoint = draft.runState().hasEnded() ? draft.end().savepoint() : null;
+    if (savepoint != null) {
+      draft.inform("SavepointOnDeletion", job + " was deleted with the savepoint " + savepoint);
+      return;
+    }
+    String directory = draft.run().storage().checkpointDirectory();
+    draft.warn(
+        "SavepointOnDeletion",
+        job
+            + " could take no savepoint before its deletion."
+            + (directory == null ? "" : " Its checkpoints are kept in " + directory));
+  }
+}

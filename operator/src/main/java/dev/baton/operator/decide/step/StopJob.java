@@ -1,0 +1,22 @@
+package dev.baton.operator.decide.step;
+
+import dev.baton.operator.decide.job.JobStop;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Goal;
+import dev.baton.operator.decide.model.Goal.Start;
+import dev.baton.operator.decide.model.Verdict;
+
+/** Stops the active job, with its state if that is wanted. It waits until the job has ended. */
+public final class StopJob implements Step<Goal> {
+  @Override
+  public Verdict take(Draft draft, Goal goal) {
+    boolean keepState =
+        goal instanceof Start start ? start.keepsState() : draft.policy().keepsState();
+    return JobStop.advance(draft, keepState);
+  }
+
+  @Override
+  public boolean pursuesStop() {
+    return true;
+  }
+}

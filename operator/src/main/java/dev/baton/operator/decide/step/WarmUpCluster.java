@@ -1,0 +1,14 @@
+package dev.baton.operator.decide.step;
+
+import dev.baton.operator.decide.candidate.Readiness;
+import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Goal.Start;
+import dev.baton.operator.decide.model.Verdict;
+
+/** Waits for the candidate's TaskManagers and warms them up, so that neither costs downtime. */
+public final class WarmUpCluster implements Step<Start> {
+  @Override
+  public Verdict take(Draft draft, Start goal) {
+    return Readiness.besideOldJob(draft);
+  }
+}

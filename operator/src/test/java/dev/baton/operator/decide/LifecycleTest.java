@@ -1,0 +1,56 @@
+package dev.baton.operator.decide;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.baton.operator.decide.model.Goal;
+import dev.baton.operator.decide.step.Step;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+/** Keeps the table in docs/architecture.md, the one in the code, and the steps in agreement. */
+class LifecycleTest {
+  /** A row's first four cells: the goal, the conditions, the step and the phase. */
+  private static final Pattern ROW = Pattern.compile("(?m)^\\|(?:[^|\\n]*\\|){4}");
+
+  @Test
+  void theDocumentedTableIsTheOneThatRuns() throws IOException {
+    String page = Files.readString(Path.of("..", "docs", "architecture.md"));
+    int start = page.indexOf("| Goal | When | Step | Phase |");
+    String table = page.substring(start, page.indexOf("\n\n", start));
+
+    assertThat(ROW.matcher(table).results().skip(2).map(MatchResult::group))
+        .containsExactlyElementsOf(Lifecycle.TABLE.stream().map(LifecycleTest::cells).toList());
+  }
+
+  @Test
+  void everyStepHasARow() {
+    assertThat(
+            new ClassFileImporter()
+                .importPackagesOf(Step.class).stream()
+                    .filter(type -> type.isAssignableTo(Step.class) && !type.isInterface())
+                    .map(JavaClass::getName))
+        .hasSameElementsAs(
+            Lifecycle.TABLE.stream().map(row -> row.step().getClass().getName()).toList());
+  }
+
+  private static String cells(Lifecycle.Row<?> row) {
+    String when =
+        row.when().stream()
+            .map(condition -> condition.name().toLowerCase(Locale.ROOT).replace('_', ' '))
+            .collect(Collectors.joining(", "));
+    return "| %s | %s | `%s` | %s |"
+        .formatted(
+            row.goal().equals(Goal.class) ? "any" : row.goal().getSimpleName(),
+            when.isEmpty() ? "always" : when,
+            row.step().getClass().getSimpleName(),
+            row.phase().text());
+  }
+}
