@@ -77,8 +77,8 @@ import java.util.List;
  *
  * <p>Every decision walks the table from the top, and takes each step whose goal and conditions
  * apply. The first step that is not done ends the walk, and its row gives the phase unless the step
- * names another. A drop leaves the resource waiting. No position is stored, so an edited spec or a
- * restarted operator needs no special handling.
+ * names another. A drop leaves the resource waiting. No place in the table is stored, so an edited
+ * spec or a restarted operator needs no special handling.
  *
  * <p>The <em>candidate</em> is the next job: its cluster and its submitter pod start beside the old
  * job, and the submitter holds the job that main() built until it is <em>released</em>. Dropping a

@@ -41,14 +41,14 @@ public sealed interface SessionRole {
    * One job of a session, as its status shows it.
    *
    * @param belongsOn the last serving cluster that it has taken note of
-   * @param placements its entries in status.clusters that lie on this session's clusters
+   * @param assignments its entries in status.clusters that lie on this session's clusters
    * @param stuck what keeps it from moving, if that takes a person
    * @param waitsForLostNodes whether its lostNodePolicy is Wait
    */
   record HostedJob(
       String name,
       @Nullable Integer belongsOn,
-      List<Cluster> placements,
+      List<Cluster> assignments,
       @Nullable String stuck,
       boolean waitsForLostNodes) {
 
@@ -62,8 +62,8 @@ public sealed interface SessionRole {
           host != null && host.uid().equals(sessionUid) ? host.cluster() : null,
           status.clusters().stream()
               .filter(
-                  placement ->
-                      placement.host() != null && placement.host().uid().equals(sessionUid))
+                  assignment ->
+                      assignment.host() != null && assignment.host().uid().equals(sessionUid))
               .toList(),
           stuck(status),
           waitsForLostNodes);
@@ -91,16 +91,18 @@ public sealed interface SessionRole {
           .orElse(null);
     }
 
-    /** Its placements on that cluster, retired ones too. */
-    public Stream<Cluster> placementsOn(int cluster) {
-      return placements.stream()
-          .filter(placement -> placement.host() != null && placement.host().cluster() == cluster);
+    /** Its assignments on that cluster, retired ones too. */
+    public Stream<Cluster> assignmentsOn(int cluster) {
+      return assignments.stream()
+          .filter(
+              assignment -> assignment.host() != null && assignment.host().cluster() == cluster);
     }
 
     /** Whether it runs on that cluster, or may be about to. */
     public boolean occupies(int cluster) {
       return Objects.equals(belongsOn, cluster)
-          || placementsOn(cluster).anyMatch(placement -> placement.state() != ClusterState.RETIRED);
+          || assignmentsOn(cluster)
+              .anyMatch(assignment -> assignment.state() != ClusterState.RETIRED);
     }
   }
 }

@@ -74,7 +74,8 @@ final class Berths {
     if (!placed) {
       pass.candidate = null;
     } else if (graph != null) {
-      Clusters.change(pass, attempt.cluster(), placement -> placement.withSlots(graph.fullSlots()));
+      Clusters.change(
+          pass, attempt.cluster(), assignment -> assignment.withSlots(graph.fullSlots()));
     }
   }
 
@@ -137,12 +138,12 @@ final class Berths {
   }
 
   private static int slots(Pass pass, Attempt attempt) {
-    Cluster placement = Clusters.find(pass, attempt.cluster());
-    return placement == null ? 0 : Objects.requireNonNullElse(placement.slots(), 0);
+    Cluster assignment = Clusters.find(pass, attempt.cluster());
+    return assignment == null ? 0 : Objects.requireNonNullElse(assignment.slots(), 0);
   }
 
   private static @Nullable Host host(Pass pass, Attempt attempt) {
-    Cluster placement = Clusters.find(pass, attempt.cluster());
-    return placement == null ? null : placement.host();
+    Cluster assignment = Clusters.find(pass, attempt.cluster());
+    return assignment == null ? null : assignment.host();
   }
 }

@@ -26,8 +26,8 @@ final class Eviction {
     if (run == null) {
       return false;
     }
-    ClusterView placement = pass.cluster(run.attempt());
-    if (placement.host() != null && placement.host().gone()) {
+    ClusterView assignment = pass.cluster(run.attempt());
+    if (assignment.host() != null && assignment.host().gone()) {
       return false;
     }
     FlinkView.KnownJob job = pass.job(run);
@@ -52,8 +52,8 @@ final class Eviction {
     boolean unknown =
         SilentTaskManagers.unknown(pass, run) != null
             && Berths.open(pass, Clusters.find(pass, run.attempt().cluster()))
-            && placement.remembers(run.launch().jobManagerProcess());
-    if (!unknown || !placement.gone()) {
+            && assignment.remembers(run.launch().jobManagerProcess());
+    if (!unknown || !assignment.gone()) {
       return true;
     }
     if (!SilentTaskManagers.of(pass, run).isEmpty()) {

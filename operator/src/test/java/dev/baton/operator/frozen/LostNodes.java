@@ -123,13 +123,15 @@ final class LostNodes {
   }
 
   /** Names the pods of a session's old cluster that its own passes will not force out. */
-  static @Nullable Report ofHost(Pass pass, Phase phase, ClusterView placement) {
+  static @Nullable Report ofHost(Pass pass, Phase phase, ClusterView assignment) {
     List<PodView> taskManagers =
-        placement.taskManagers().stream().filter(pod -> overdue(pass, pod, Duration.ZERO)).toList();
+        assignment.taskManagers().stream()
+            .filter(pod -> overdue(pass, pod, Duration.ZERO))
+            .toList();
     List<PodView> pods =
         !taskManagers.isEmpty()
             ? taskManagers
-            : placement.jobManagers().stream()
+            : assignment.jobManagers().stream()
                 .filter(pod -> overdue(pass, pod, pass.policy.fenceTimeout().plus(Patience.START)))
                 .toList();
     return pods.isEmpty() ? null : needsAPerson(pass, phase, pods);
@@ -172,7 +174,7 @@ final class LostNodes {
   private static Stream<SessionRole.HostedJob> hostedJobs(Pass pass, Cluster cluster) {
     return pass.seen.sessionRole() instanceof SessionRole.SessionCluster hostedJobs
         ? hostedJobs.jobs().stream()
-            .filter(job -> job.placementsOn(cluster.number()).findAny().isPresent())
+            .filter(job -> job.assignmentsOn(cluster.number()).findAny().isPresent())
         : Stream.empty();
   }
 

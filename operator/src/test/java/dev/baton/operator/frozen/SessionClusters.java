@@ -115,7 +115,7 @@ final class SessionClusters {
     return pass.policy.deletion().blockOnUnmanagedJobs()
         && runningJobs(cluster)
             > hostedJobs.stream()
-                .filter(job -> job.placementsOn(cluster.number()).findAny().isPresent())
+                .filter(job -> job.assignmentsOn(cluster.number()).findAny().isPresent())
                 .count();
   }
 
@@ -173,8 +173,8 @@ final class SessionClusters {
         hostedJobs.stream()
             .mapToLong(
                 job ->
-                    (awaitsAll ? job.placements().stream() : job.placementsOn(cluster.number()))
-                        .mapToInt(placement -> Objects.requireNonNullElse(placement.slots(), 1))
+                    (awaitsAll ? job.assignments().stream() : job.assignmentsOn(cluster.number()))
+                        .mapToInt(assignment -> Objects.requireNonNullElse(assignment.slots(), 1))
                         .max()
                         .orElse(0))
             .sum();

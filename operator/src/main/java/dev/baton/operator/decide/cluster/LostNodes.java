@@ -166,7 +166,7 @@ public final class LostNodes {
   private static Stream<HostedJob> hostedJobs(Draft draft, Cluster cluster) {
     return draft.observed().sessionRole() instanceof SessionRole.SessionCluster session
         ? session.jobs().stream()
-            .filter(job -> job.placementsOn(cluster.number()).findAny().isPresent())
+            .filter(job -> job.assignmentsOn(cluster.number()).findAny().isPresent())
         : Stream.empty();
   }
 

@@ -50,8 +50,7 @@ public final class InPlaceRescale {
         && !revision.changedFields().isEmpty()
         && FIELDS.containsAll(revision.changedFields())
         && run.launch().scalable() != null
-        // Baton 0.1.0, which recorded no traits, chose the vertices without regard to forward
-        // edges.
+        // Baton 0.1.0 recorded no traits, and ignored forward edges when it chose the vertices.
         && run.launch().traits() != null
         && run.launch().checkpointing() == Checkpointing.PERIODIC
         && run.progress().provenAt() != null;

@@ -34,7 +34,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job on a session cluster. Each of its entries in status.clusters is a <em>placement</em>: a
+ * A job on a session cluster. Each of its entries in status.clusters is an <em>assignment</em>: a
  * configuration and submitters of its own, and slots on one of the session's clusters.
  */
 record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Hosting {
@@ -63,7 +63,7 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
   }
 
   private void trackCandidate(Attempt attempt) {
-    // Only a rollback reuses an older placement, which need not be on the serving cluster.
+    // Only a rollback reuses an older assignment, which need not be on the serving cluster.
     boolean placed =
         attempt.cluster() == attempt.number()
             ? Objects.equals(host(attempt), session.serving())
@@ -73,7 +73,7 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
     if (!placed) {
       draft.discardCandidate();
     } else if (graph != null) {
-      draft.changeCluster(attempt.cluster(), placement -> placement.withSlots(graph.fullSlots()));
+      draft.changeCluster(attempt.cluster(), assignment -> assignment.withSlots(graph.fullSlots()));
     }
   }
 
@@ -181,8 +181,8 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
       return false;
     }
     Run run = draft.run();
-    ClusterView placement = draft.clusterView(run.attempt());
-    if (placement.host() != null && placement.host().gone()) {
+    ClusterView assignment = draft.clusterView(run.attempt());
+    if (assignment.host() != null && assignment.host().gone()) {
       return false;
     }
     FenceByFlink.advance(draft);
@@ -201,8 +201,8 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
     boolean unknownToItsJobManager =
         SilentTaskManagers.jobIsUnknown(draft)
             && isUsable(run.attempt().cluster())
-            && placement.remembers(run.launch().jobManagerProcess());
-    if (!unknownToItsJobManager || !placement.gone()) {
+            && assignment.remembers(run.launch().jobManagerProcess());
+    if (!unknownToItsJobManager || !assignment.gone()) {
       return true;
     }
     if (!SilentTaskManagers.of(draft).isEmpty()) {

@@ -154,8 +154,7 @@ public final class JobStop {
         && !draft.elapsed(last.closedAt(), Timeouts.FAILOVER)) {
       return StopRequests.report(last);
     }
-    // Any other job that is not running can take no savepoint, and is replaced from its newest
-    // state.
+    // Any other job that is not running can take no savepoint, so its newest state has to do.
     return draft.policy().upgrading().lastStateFallback()
             || draft.policy().upgradeMode() != UpgradeMode.SAVEPOINT
             || draft.deleted()

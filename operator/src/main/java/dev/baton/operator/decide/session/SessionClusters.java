@@ -178,7 +178,7 @@ final class SessionClusters {
     return draft.policy().deletion().blockOnUnmanagedJobs()
         && runningJobs(cluster)
             > jobs.stream()
-                .filter(job -> job.placementsOn(cluster.number()).findAny().isPresent())
+                .filter(job -> job.assignmentsOn(cluster.number()).findAny().isPresent())
                 .count();
   }
 
@@ -247,8 +247,10 @@ final class SessionClusters {
         jobs.stream()
             .mapToLong(
                 job ->
-                    (takesAllJobs ? job.placements().stream() : job.placementsOn(cluster.number()))
-                        .mapToInt(placement -> Objects.requireNonNullElse(placement.slots(), 1))
+                    (takesAllJobs
+                            ? job.assignments().stream()
+                            : job.assignmentsOn(cluster.number()))
+                        .mapToInt(assignment -> Objects.requireNonNullElse(assignment.slots(), 1))
                         .max()
                         .orElse(0))
             .sum();

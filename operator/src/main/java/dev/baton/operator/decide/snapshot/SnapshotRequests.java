@@ -118,8 +118,7 @@ public final class SnapshotRequests {
     } else if (run.end() != null) {
       fail(draft, take, "Job " + take.jobId() + " ended before it reported the snapshot");
     } else if (trigger != null && trigger.since() != null) {
-      // Only time in which the operator was watching counts, so that its own outage repeats
-      // nothing.
+      // Only time in which the operator was watching counts, so its own outage fails no snapshot.
       if (state == Trigger.State.UNKNOWN
           && draft.elapsed(trigger.since(), Timeouts.longer(grace, Timeouts.REQUEST))) {
         fail(draft, take, "Flink did not take the request");

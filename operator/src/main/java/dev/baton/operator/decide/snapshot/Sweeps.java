@@ -234,8 +234,7 @@ public final class Sweeps {
             run.attempt().version().revision(),
             draft.now(),
             GivenUpState.sparedUpTo(retention),
-            // Until this run is known to have left a record, a successor needs those of the one
-            // before.
+            // A successor needs the previous run's records until this run has left its own.
             draft.policy().snapshots().history().cleanUp()
                     && (run.progress().seenAt() != null || run.progress().provenAt() != null)
                 ? oldest.attempt().number()
