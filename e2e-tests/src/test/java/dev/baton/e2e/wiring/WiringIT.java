@@ -12,7 +12,7 @@ import dev.baton.e2e.harness.Operator;
 import dev.baton.operator.children.Installation;
 import dev.baton.operator.reconcile.FlinkDeploymentReconciler;
 import dev.baton.operator.reconcile.LenientReading;
-import dev.baton.operator.reconcile.Turns;
+import dev.baton.operator.reconcile.UpgradeLimiter;
 import dev.baton.operator.reconcile.Wiring;
 import dev.baton.operator.remote.Tokens;
 import dev.baton.operator.render.Labels;
@@ -285,7 +285,7 @@ class WiringIT {
                 () -> new byte[0],
                 null),
             Defaults.NONE,
-            new Turns(0),
+            new UpgradeLimiter(0),
             new SimpleMeterRegistry());
     extension
         .getOperator()

@@ -37,21 +37,21 @@ public final class Dependents<P extends FlinkResource> {
   public static Dependents<FlinkDeployment> ofDeployments() {
     return new Dependents<>(
         List.of(
-            new OwnedObjects<>(ControllerRevision.class, Upkeep.createOnly()),
-            new OwnedObjects<>(ConfigMap.class, Upkeep.configMaps()),
-            new OwnedObjects<>(Service.class, Upkeep.services()),
-            new OwnedObjects<>(StatefulSet.class, Upkeep.statefulSets()),
-            new OwnedObjects<>(Job.class, Upkeep.createOnly()),
-            new OwnedObjects<>(Ingress.class, Upkeep.ingresses()),
-            new OwnedObjects<>(PodDisruptionBudget.class, Upkeep.disruptionBudgets())));
+            new OwnedObjects<>(ControllerRevision.class, UpdatePolicy.createOnly()),
+            new OwnedObjects<>(ConfigMap.class, UpdatePolicy.configMaps()),
+            new OwnedObjects<>(Service.class, UpdatePolicy.services()),
+            new OwnedObjects<>(StatefulSet.class, UpdatePolicy.statefulSets()),
+            new OwnedObjects<>(Job.class, UpdatePolicy.createOnly()),
+            new OwnedObjects<>(Ingress.class, UpdatePolicy.ingresses()),
+            new OwnedObjects<>(PodDisruptionBudget.class, UpdatePolicy.disruptionBudgets())));
   }
 
   public static Dependents<FlinkSessionJob> ofSessionJobs() {
     return new Dependents<>(
         List.of(
-            new OwnedObjects<>(ControllerRevision.class, Upkeep.createOnly()),
-            new OwnedObjects<>(ConfigMap.class, Upkeep.configMaps()),
-            new OwnedObjects<>(Job.class, Upkeep.createOnly())));
+            new OwnedObjects<>(ControllerRevision.class, UpdatePolicy.createOnly()),
+            new OwnedObjects<>(ConfigMap.class, UpdatePolicy.configMaps()),
+            new OwnedObjects<>(Job.class, UpdatePolicy.createOnly())));
   }
 
   /**
@@ -87,7 +87,7 @@ public final class Dependents<P extends FlinkResource> {
       P resource,
       Context<P> context,
       Decision decision,
-      Blueprint blueprint,
+      DesiredObjects desiredObjects,
       Runnable confirm,
       Instant now) {
     if (decision.children() == Decision.Children.LEAVE) {
@@ -96,14 +96,18 @@ public final class Dependents<P extends FlinkResource> {
     List<HasMetadata> cached = new ArrayList<>();
     kinds.forEach(kind -> cached.addAll(all(kind.resourceType(), context)));
     Failures failures = new Failures(new ArrayList<>(), new ArrayList<>());
-    if (!blueprint.settled(decision, cached, now)) {
+    if (!desiredObjects.settled(decision, cached, now)) {
       AtomicBoolean wrote = new AtomicBoolean();
       Runnable beforeWrite =
           () -> {
             wrote.set(true);
             confirm.run();
           };
-      new Plan(blueprint.objects(decision, cached, now), cached, beforeWrite, blueprint.takesOver())
+      new Plan(
+              desiredObjects.objects(decision, cached, now),
+              cached,
+              beforeWrite,
+              desiredObjects.takesOver())
           .putIn(context);
       carryOut(
           resource,
@@ -111,7 +115,9 @@ public final class Dependents<P extends FlinkResource> {
           failures,
           () -> {
             if (decision.children() == Decision.Children.MAINTAIN) {
-              blueprint.access().ensure(decision.status(), cached(resource, context), confirm, now);
+              desiredObjects
+                  .access()
+                  .ensure(decision.status(), cached(resource, context), confirm, now);
             }
           });
       // It writes to objects that the plan may just have changed, so it waits for a quiet pass.
@@ -123,7 +129,7 @@ public final class Dependents<P extends FlinkResource> {
             failures.incidental());
       }
       if (!wrote.get()) {
-        blueprint.foundInOrder(decision, cached, now);
+        desiredObjects.foundInOrder(decision, cached, now);
       }
     }
     deleteOrphanedPods(resource, context, decision, confirm);

@@ -29,7 +29,8 @@ final class ForegroundDeletion {
       KubernetesClient client,
       Runnable confirm) {
     Owner owner = Owner.of(resource);
-    boolean needsPods = status.session() != null || Blueprint.policy(status).savepointOnDeletion();
+    boolean needsPods =
+        status.session() != null || DesiredObjects.policy(status).savepointOnDeletion();
     for (Cluster cluster : status.clusters()) {
       int number = cluster.number();
       HasMetadata configMap =

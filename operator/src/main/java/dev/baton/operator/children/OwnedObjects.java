@@ -38,11 +38,11 @@ final class OwnedObjects<R extends HasMetadata, P extends FlinkResource>
   /** A StatefulSet keeps ControllerRevisions of its own, and gives them its pods' labels. */
   private static final String OUR_REVISIONS = OURS + ",!controller.kubernetes.io/hash";
 
-  private final Upkeep<R> upkeep;
+  private final UpdatePolicy<R> updatePolicy;
 
-  OwnedObjects(Class<R> type, Upkeep<R> upkeep) {
+  OwnedObjects(Class<R> type, UpdatePolicy<R> updatePolicy) {
     super(type, type.getSimpleName());
-    this.upkeep = upkeep;
+    this.updatePolicy = updatePolicy;
   }
 
   /** Finds objects by label: owner references are missing from pods, and lost when orphaned. */
@@ -93,7 +93,8 @@ final class OwnedObjects<R extends HasMetadata, P extends FlinkResource>
   @Override
   public Matcher.Result<R> match(R actual, R desired, P primary, Context<P> context) {
     boolean leaving = actual.isMarkedForDeletion();
-    return Matcher.Result.computed(leaving || upkeep.inOrder().test(actual, desired), desired);
+    return Matcher.Result.computed(
+        leaving || updatePolicy.inOrder().test(actual, desired), desired);
   }
 
   @Override
@@ -103,7 +104,7 @@ final class OwnedObjects<R extends HasMetadata, P extends FlinkResource>
     R object = client.getKubernetesSerialization().clone(desired);
     object.addOwnerReference(primary).setController(true);
     try {
-      return client.resource(upkeep.repaired().apply(null, object)).create();
+      return client.resource(updatePolicy.repaired().apply(null, object)).create();
     } catch (KubernetesClientException e) {
       R existing =
           e.getCode() == HttpURLConnection.HTTP_CONFLICT ? client.resource(object).get() : null;
@@ -129,7 +130,7 @@ final class OwnedObjects<R extends HasMetadata, P extends FlinkResource>
             null);
       }
       // Either the cache is behind, or someone removed the labels by which it finds the object.
-      return Upkeep.labelled(existing, desired)
+      return UpdatePolicy.labelled(existing, desired)
           ? existing
           : update(existing, desired, primary, context);
     }
@@ -150,7 +151,7 @@ final class OwnedObjects<R extends HasMetadata, P extends FlinkResource>
   public R update(R actual, R desired, P primary, Context<P> context) {
     Plan.in(context).confirm().run();
     KubernetesClient client = context.getClient();
-    R object = upkeep.repaired().apply(whole(actual, client), desired);
+    R object = updatePolicy.repaired().apply(whole(actual, client), desired);
     object.getMetadata().getLabels().putAll(desired.getMetadata().getLabels());
     return client.resource(object).update();
   }

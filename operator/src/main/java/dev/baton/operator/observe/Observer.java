@@ -45,7 +45,7 @@ public final class Observer {
   private final KubernetesClient client;
   private final Defaults defaults;
   private final Owner owner;
-  private final Lookouts lookouts;
+  private final Pollers pollers;
   private final Revisions revisions = new Revisions();
   private final PodProblems problems;
   private final SnapshotReader snapshots;
@@ -65,7 +65,7 @@ public final class Observer {
     this.client = client;
     this.defaults = defaults;
     this.owner = owner;
-    this.lookouts = new Lookouts(peers, owner.uid(), onNews);
+    this.pollers = new Pollers(peers, owner.uid(), onNews);
     this.problems = new PodProblems(this::warningsAbout);
     this.snapshots = new SnapshotReader(client, owner);
     this.board = peers.sessions();
@@ -75,8 +75,8 @@ public final class Observer {
     }
   }
 
-  public Lookouts lookouts() {
-    return lookouts;
+  public Pollers pollers() {
+    return pollers;
   }
 
   public Revisions revisions() {
@@ -113,17 +113,17 @@ public final class Observer {
     return session != null && session.unheardOf() ? session.hosts().absence() : null;
   }
 
-  /** Points the lookouts at what this status is waiting for, and tells a session's jobs of it. */
+  /** Points the pollers at what this status is waiting for, and tells a session's jobs of it. */
   public void follow(Intent intent, FlinkDeploymentStatus status, OwnObjects objects, Instant now) {
-    lookouts.aim(
+    pollers.aim(
         status,
         objects,
-        Watchlist.of(
+        PollPlan.of(
             status,
             intent.policy(),
             revisions,
             cluster -> flinkPods(objects, cluster),
-            lookouts::tokenOf),
+            pollers::tokenOf),
         now);
     if (status.session() != null) {
       board.post(
@@ -141,7 +141,7 @@ public final class Observer {
   }
 
   public void close() {
-    lookouts.close();
+    pollers.close();
     board.leave(owner);
   }
 
@@ -179,7 +179,10 @@ public final class Observer {
     return isSession ? HostedJobs.of(owner.uid(), jobs) : SessionRole.NONE;
   }
 
-  /** A berth has no StatefulSet, but its revision's record holds the number of its day. */
+  /**
+   * A session job has no StatefulSet, but each record of a revision holds the number that was
+   * current when it was made.
+   */
   private int highestCluster(OwnObjects objects) {
     return session != null
         ? objects.revisions().stream()
@@ -195,7 +198,7 @@ public final class Observer {
   }
 
   /**
-   * Gathers what the caches and the lookouts hold, and reads live what a fence rests on.
+   * Gathers what the caches and the pollers hold, and reads live what a fence rests on.
    *
    * @param refusal why the API server last refused a child object, if it did
    */
@@ -232,7 +235,7 @@ public final class Observer {
       clusters.put(
           cluster.number(),
           new ClusterView(
-              pods, lookouts.flink(cluster.number()), gone, problem, host(status, cluster, now)));
+              pods, pollers.flink(cluster.number()), gone, problem, host(status, cluster, now)));
     }
     Map<Integer, SubmitterView> submitters = new HashMap<>();
     Decision.submitters(status, now)
@@ -308,11 +311,11 @@ public final class Observer {
 
   private boolean oldPodsInTheWay(
       PodProblem problem, OwnObjects objects, Cluster old, Cluster next) {
-    Room.Footprint before = footprint(old);
-    Room.Footprint after = footprint(next);
+    CapacityCheck.Footprint before = footprint(old);
+    CapacityCheck.Footprint after = footprint(next);
     return before != null
         && after != null
-        && Room.freedByOldPods(
+        && CapacityCheck.freedByOldPods(
             problem,
             before,
             after,
@@ -320,15 +323,15 @@ public final class Observer {
             () -> client.resourceQuotas().inNamespace(owner.namespace()).list().getItems());
   }
 
-  private Room.@Nullable Footprint footprint(Cluster cluster) {
+  private CapacityCheck.@Nullable Footprint footprint(Cluster cluster) {
     return revisions
         .placement(owner, cluster, cluster.revision())
         .map(ClusterManifests::new)
         .map(
             manifests ->
-                new Room.Footprint(
-                    Room.Group.of(manifests.jobManager(true)),
-                    Room.Group.of(
+                new CapacityCheck.Footprint(
+                    CapacityCheck.Group.of(manifests.jobManager(true)),
+                    CapacityCheck.Group.of(
                         manifests.taskManager(true, cluster.taskManagers(), cluster.spares()))))
         .orElse(null);
   }
@@ -346,7 +349,7 @@ public final class Observer {
       return new SubmitterView(null, spent ? "its pod is gone" : null, null, null);
     }
     String uid = pod.getMetadata().getUid();
-    SubmitterView heard = lookouts.heardFrom(attempt.number());
+    SubmitterView heard = pollers.heardFrom(attempt.number());
     SubmitterState gate =
         heard.state() != null && uid.equals(heard.state().pod()) ? heard.state() : null;
     return new SubmitterView(

@@ -94,7 +94,7 @@ public final class Revisions {
     return Optional.ofNullable(spec);
   }
 
-  /** A revision on a cluster. Empty if its record, or that of a berth's host, is lost. */
+  /** A revision on a cluster. Empty if its record, or that of a session job's host, is lost. */
   public Optional<Placement> placement(Owner owner, Cluster cluster, String id) {
     return place(owner, cluster, find(id));
   }

@@ -8,7 +8,7 @@ import dev.baton.operator.reconcile.FlinkDeploymentReconciler;
 import dev.baton.operator.reconcile.FlinkSessionJobReconciler;
 import dev.baton.operator.reconcile.LenientReading;
 import dev.baton.operator.reconcile.ShallowCloner;
-import dev.baton.operator.reconcile.Turns;
+import dev.baton.operator.reconcile.UpgradeLimiter;
 import dev.baton.operator.reconcile.Wiring;
 import dev.baton.operator.snapshot.FlinkStateSnapshotReconciler;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -79,7 +79,7 @@ public final class OperatorMain {
             client,
             TokenKey.load(client, settings),
             settings.defaults(),
-            new Turns(settings.maxConcurrentUpgrades()),
+            new UpgradeLimiter(settings.maxConcurrentUpgrades()),
             meters);
     var workers =
         new ThreadPoolExecutor(WORKERS, WORKERS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>());

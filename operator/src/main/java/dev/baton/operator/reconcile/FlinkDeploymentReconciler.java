@@ -25,23 +25,23 @@ import java.util.Set;
 /** Reconciles FlinkDeployments. */
 @ControllerConfiguration(
     name = "baton",
-    finalizerName = Stewards.FINALIZER,
+    finalizerName = ResourceReconcilers.FINALIZER,
     generationAwareEventProcessing = false,
     informer = @Informer(onUpdateFilter = WorthAPass.class))
 @GradualRetry(maxAttempts = -1, initialInterval = 500, intervalMultiplier = 2, maxInterval = 10_000)
 public final class FlinkDeploymentReconciler
     implements Reconciler<FlinkDeployment>, Cleaner<FlinkDeployment> {
 
-  private final Stewards<FlinkDeployment> stewards;
+  private final ResourceReconcilers<FlinkDeployment> reconcilers;
 
   public FlinkDeploymentReconciler(Wiring wiring, MeterRegistry meters) {
-    stewards = new Stewards<>(wiring, Dependents.ofDeployments(), meters);
+    reconcilers = new ResourceReconcilers<>(wiring, Dependents.ofDeployments(), meters);
   }
 
   @Override
   public List<EventSource<?, FlinkDeployment>> prepareEventSources(
       EventSourceContext<FlinkDeployment> context) {
-    List<EventSource<?, FlinkDeployment>> sources = stewards.prepareEventSources(context);
+    List<EventSource<?, FlinkDeployment>> sources = reconcilers.prepareEventSources(context);
     if (context.getClient().supports(FlinkSessionJob.class)) {
       sources.add(hostedJobs(context));
     }
@@ -51,18 +51,18 @@ public final class FlinkDeploymentReconciler
   @Override
   public UpdateControl<FlinkDeployment> reconcile(
       FlinkDeployment resource, Context<FlinkDeployment> context) {
-    return stewards.reconcile(resource, context);
+    return reconcilers.reconcile(resource, context);
   }
 
   @Override
   public DeleteControl cleanup(FlinkDeployment resource, Context<FlinkDeployment> context) {
-    return stewards.cleanup(resource, context);
+    return reconcilers.cleanup(resource, context);
   }
 
   @Override
   public ErrorStatusUpdateControl<FlinkDeployment> updateErrorStatus(
       FlinkDeployment resource, Context<FlinkDeployment> context, Exception failure) {
-    return stewards.updateErrorStatus(resource, context, failure);
+    return reconcilers.updateErrorStatus(resource, context, failure);
   }
 
   /**

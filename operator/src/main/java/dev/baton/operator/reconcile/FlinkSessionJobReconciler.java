@@ -19,39 +19,39 @@ import java.util.List;
 /** Reconciles FlinkSessionJobs. */
 @ControllerConfiguration(
     name = "baton-session-jobs",
-    finalizerName = Stewards.FINALIZER,
+    finalizerName = ResourceReconcilers.FINALIZER,
     generationAwareEventProcessing = false,
     informer = @Informer(onUpdateFilter = WorthAPass.class))
 @GradualRetry(maxAttempts = -1, initialInterval = 500, intervalMultiplier = 2, maxInterval = 10_000)
 public final class FlinkSessionJobReconciler
     implements Reconciler<FlinkSessionJob>, Cleaner<FlinkSessionJob> {
 
-  private final Stewards<FlinkSessionJob> stewards;
+  private final ResourceReconcilers<FlinkSessionJob> reconcilers;
 
   public FlinkSessionJobReconciler(Wiring wiring, MeterRegistry meters) {
-    stewards = new Stewards<>(wiring, Dependents.ofSessionJobs(), meters);
+    reconcilers = new ResourceReconcilers<>(wiring, Dependents.ofSessionJobs(), meters);
   }
 
   @Override
   public List<EventSource<?, FlinkSessionJob>> prepareEventSources(
       EventSourceContext<FlinkSessionJob> context) {
-    return stewards.prepareEventSources(context);
+    return reconcilers.prepareEventSources(context);
   }
 
   @Override
   public UpdateControl<FlinkSessionJob> reconcile(
       FlinkSessionJob resource, Context<FlinkSessionJob> context) {
-    return stewards.reconcile(resource, context);
+    return reconcilers.reconcile(resource, context);
   }
 
   @Override
   public DeleteControl cleanup(FlinkSessionJob resource, Context<FlinkSessionJob> context) {
-    return stewards.cleanup(resource, context);
+    return reconcilers.cleanup(resource, context);
   }
 
   @Override
   public ErrorStatusUpdateControl<FlinkSessionJob> updateErrorStatus(
       FlinkSessionJob resource, Context<FlinkSessionJob> context, Exception failure) {
-    return stewards.updateErrorStatus(resource, context, failure);
+    return reconcilers.updateErrorStatus(resource, context, failure);
   }
 }

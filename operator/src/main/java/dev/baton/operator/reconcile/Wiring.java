@@ -36,7 +36,7 @@ public record Wiring(
     Defaults defaults,
     Installation installation,
     Set<IndexedResourceCache<? extends FlinkResource>> jobCaches,
-    Turns turns,
+    UpgradeLimiter turns,
     JobMetrics jobMetrics) {
 
   /** Where the chart mounts operator.flinkTlsSecret. */
@@ -46,7 +46,7 @@ public record Wiring(
       KubernetesClient client,
       Installation installation,
       Defaults defaults,
-      Turns turns,
+      UpgradeLimiter turns,
       MeterRegistry meters) {
     var timer = new ScheduledThreadPoolExecutor(2, daemons("baton-remote"));
     timer.setRemoveOnCancelPolicy(true);

@@ -23,7 +23,7 @@ public final class WorthAPass implements OnUpdateFilter<HasMetadata> {
         metadata.getUid(),
         metadata.getGeneration(),
         metadata.getDeletionTimestamp(),
-        resource.hasFinalizer(Stewards.FINALIZER),
+        resource.hasFinalizer(ResourceReconcilers.FINALIZER),
         metadata.getAnnotations().get(SnapshotManifests.SAVEPOINT_ANNOTATION));
   }
 }

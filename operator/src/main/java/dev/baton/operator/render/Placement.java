@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A revision on one of its resource's clusters.
  *
  * @param guarded as the Flink cluster was made
- * @param host for a session job, the session's cluster that its berth is on
+ * @param host for a session job, the session's cluster that it is assigned to
  */
 public record Placement(
     Owner owner, Revision revision, int cluster, boolean guarded, @Nullable Placement host) {
@@ -25,12 +25,12 @@ public record Placement(
     return host == null ? this : host;
   }
 
-  /** The name of its ConfigMap and, unless it is a berth, of its Service. */
+  /** The name of its ConfigMap and, unless it is a session job's, of its Service. */
   String name() {
     return owner.clusterName(cluster);
   }
 
-  /** What its pods start from. A berth has no other object but its submitters. */
+  /** What its pods start from. A session job has no other object but its submitters. */
   public ConfigMap configMap() {
     EffectiveSpec spec = whole().effective();
     return new ConfigMapBuilder()

@@ -24,12 +24,12 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Hands each resource of one kind to its {@link Steward}. */
-final class Stewards<P extends FlinkResource> {
+/** Hands each resource of one kind to its {@link ResourceReconciler}. */
+final class ResourceReconcilers<P extends FlinkResource> {
 
   static final String FINALIZER = "flink.baton.dev/finalizer";
 
-  private static final Logger LOG = LoggerFactory.getLogger(Stewards.class);
+  private static final Logger LOG = LoggerFactory.getLogger(ResourceReconcilers.class);
 
   /** Every resource has a pass each minute, so one that has had none for this long is gone. */
   private static final Duration ABANDONED = Duration.ofMinutes(5);
@@ -42,9 +42,9 @@ final class Stewards<P extends FlinkResource> {
   private final Neighbours<P> neighbours;
   private final LastProbe lastProbe = new LastProbe();
   private final SimpleInboundEventSource<P> news = new SimpleInboundEventSource<>("lookouts");
-  private final Map<ResourceID, Steward<P>> stewards = new ConcurrentHashMap<>();
+  private final Map<ResourceID, ResourceReconciler<P>> reconcilers = new ConcurrentHashMap<>();
 
-  Stewards(Wiring wiring, Dependents<P> dependents, MeterRegistry meters) {
+  ResourceReconcilers(Wiring wiring, Dependents<P> dependents, MeterRegistry meters) {
     this.dependents = dependents;
     this.wiring = wiring;
     neighbours = new Neighbours<>(wiring.jobCaches());
@@ -76,7 +76,7 @@ final class Stewards<P extends FlinkResource> {
   }
 
   DeleteControl cleanup(P resource, Context<P> context) {
-    Steward.Result result = pass(resource, context);
+    ResourceReconciler.Result result = pass(resource, context);
     if (result.over()) {
       dismiss(ResourceID.fromResource(resource));
       return DeleteControl.defaultDelete();
@@ -98,18 +98,18 @@ final class Stewards<P extends FlinkResource> {
     return ErrorStatusUpdateControl.noStatusUpdate();
   }
 
-  private Steward.Result pass(P resource, Context<P> context) {
+  private ResourceReconciler.Result pass(P resource, Context<P> context) {
     passes.increment();
     ResourceID id = ResourceID.fromResource(resource);
-    Steward<P> known = stewards.get(id);
+    ResourceReconciler<P> known = reconcilers.get(id);
     if (known != null && !known.serves(resource)) {
       dismiss(id);
     }
-    Steward<P> steward =
-        stewards.computeIfAbsent(
+    ResourceReconciler<P> reconciler =
+        reconcilers.computeIfAbsent(
             id,
             key ->
-                new Steward<>(
+                new ResourceReconciler<>(
                     wiring,
                     dependents,
                     neighbours,
@@ -118,7 +118,7 @@ final class Stewards<P extends FlinkResource> {
                     () -> news.propagateEvent(id)));
     Timer.Sample sample = Timer.start();
     try {
-      return steward.pass(resource, context);
+      return reconciler.pass(resource, context);
     } finally {
       sample.stop(duration);
     }
@@ -126,18 +126,18 @@ final class Stewards<P extends FlinkResource> {
 
   private void dismissAbandoned() {
     Instant longAgo = Instant.now().minus(ABANDONED);
-    stewards.forEach(
-        (id, steward) -> {
-          if (steward.idleSince(longAgo)) {
+    reconcilers.forEach(
+        (id, reconciler) -> {
+          if (reconciler.idleSince(longAgo)) {
             dismiss(id);
           }
         });
   }
 
   private void dismiss(ResourceID id) {
-    Steward<P> steward = stewards.remove(id);
-    if (steward != null) {
-      steward.close();
+    ResourceReconciler<P> reconciler = reconcilers.remove(id);
+    if (reconciler != null) {
+      reconciler.close();
     }
   }
 }

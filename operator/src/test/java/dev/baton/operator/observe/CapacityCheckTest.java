@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** A wrong yes stops a job for nothing, so most of these are about saying no. */
-class RoomTest {
+class CapacityCheckTest {
   private static final KubernetesSerialization YAML = new KubernetesSerialization();
   private static final PodProblem OVER_QUOTA =
       new PodProblem(
@@ -26,7 +26,7 @@ class RoomTest {
   private static final PodProblem CROWDED =
       new PodProblem(Kind.UNSCHEDULABLE, "0/1 nodes are available: 1 Insufficient memory.", false);
 
-  private static final Room.Footprint OLD = cluster(1, pod("2Gi"));
+  private static final CapacityCheck.Footprint OLD = cluster(1, pod("2Gi"));
   private static final List<Pod> OLD_PODS = List.of(made("1Gi", "Running"), made("2Gi", "Running"));
 
   @Test
@@ -49,7 +49,7 @@ class RoomTest {
 
   @Test
   void aTypoInASizeNeverFits() {
-    Room.Footprint huge = cluster(1, pod("400Gi"));
+    CapacityCheck.Footprint huge = cluster(1, pod("400Gi"));
 
     assertThat(underQuota(OVER_QUOTA, huge, OLD_PODS, "4Gi", "3Gi")).isFalse();
     assertThat(onNodes(CROWDED, huge)).isFalse();
@@ -71,7 +71,7 @@ class RoomTest {
           throw new KubernetesClientException("forbidden");
         };
 
-    assertThat(Room.freedByOldPods(OVER_QUOTA, OLD, OLD, OLD_PODS, forbidden)).isFalse();
+    assertThat(CapacityCheck.freedByOldPods(OVER_QUOTA, OLD, OLD, OLD_PODS, forbidden)).isFalse();
   }
 
   @Test
@@ -98,22 +98,22 @@ class RoomTest {
     assertThat(onNodes(tainted, OLD)).isFalse();
   }
 
-  private static boolean onNodes(PodProblem problem, Room.Footprint next) {
-    return Room.freedByOldPods(problem, OLD, next, OLD_PODS, List::of);
+  private static boolean onNodes(PodProblem problem, CapacityCheck.Footprint next) {
+    return CapacityCheck.freedByOldPods(problem, OLD, next, OLD_PODS, List::of);
   }
 
   private static boolean underQuota(
-      PodProblem problem, Room.Footprint next, List<Pod> pods, String hard, String used) {
+      PodProblem problem, CapacityCheck.Footprint next, List<Pod> pods, String hard, String used) {
     ResourceQuota quota =
         YAML.unmarshal(
             "status: {hard: {memory: %s}, used: {memory: %s}}".formatted(hard, used),
             ResourceQuota.class);
-    return Room.freedByOldPods(problem, OLD, next, pods, () -> List.of(quota));
+    return CapacityCheck.freedByOldPods(problem, OLD, next, pods, () -> List.of(quota));
   }
 
-  private static Room.Footprint cluster(int taskManagers, PodSpec taskManager) {
-    return new Room.Footprint(
-        new Room.Group(1, pod("1Gi")), new Room.Group(taskManagers, taskManager));
+  private static CapacityCheck.Footprint cluster(int taskManagers, PodSpec taskManager) {
+    return new CapacityCheck.Footprint(
+        new CapacityCheck.Group(1, pod("1Gi")), new CapacityCheck.Group(taskManagers, taskManager));
   }
 
   private static PodSpec pod(String memory) {

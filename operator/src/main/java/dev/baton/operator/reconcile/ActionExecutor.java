@@ -1,7 +1,7 @@
 package dev.baton.operator.reconcile;
 
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.observe.Lookouts;
+import dev.baton.operator.observe.Pollers;
 import dev.baton.operator.remote.Http;
 import dev.baton.operator.render.Owner;
 import dev.baton.operator.snapshot.SnapshotWriter;
@@ -21,22 +21,22 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Carries out one resource's actions without waiting for them, and spaces out their repeats. */
-final class Errands {
-  private static final Logger LOG = LoggerFactory.getLogger(Errands.class);
+final class ActionExecutor {
+  private static final Logger LOG = LoggerFactory.getLogger(ActionExecutor.class);
   private static final Duration FIRST_PAUSE = Duration.ofMillis(900);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
 
   private final Wiring wiring;
   private final Owner owner;
-  private final Lookouts lookouts;
+  private final Pollers pollers;
   private final Map<Action, Sent> sent = new HashMap<>();
 
   private record Sent(CompletableFuture<?> reply, Instant at, Duration pause) {}
 
-  Errands(Wiring wiring, Owner owner, Lookouts lookouts) {
+  ActionExecutor(Wiring wiring, Owner owner, Pollers pollers) {
     this.wiring = wiring;
     this.owner = owner;
-    this.lookouts = lookouts;
+    this.pollers = pollers;
   }
 
   void run(List<Action> actions, Runnable confirm, Instant now) {
@@ -70,7 +70,7 @@ final class Errands {
                               ? refused.getStatus().getMessage()
                               : Http.describe(failure));
                     }
-                    lookouts.lookAfter(action);
+                    pollers.lookAfter(action);
                   });
       sent.put(
           action, new Sent(reply, now, pause.compareTo(LONGEST_PAUSE) > 0 ? LONGEST_PAUSE : pause));
@@ -80,10 +80,10 @@ final class Errands {
   private CompletableFuture<Object> send(Action action) {
     Optional<CompletableFuture<?>> reply;
     if (action instanceof Action.ToFlink call) {
-      reply = lookouts.jobManager(call.cluster()).map(flink -> wiring.flink().send(flink, call));
+      reply = pollers.jobManager(call.cluster()).map(flink -> wiring.flink().send(flink, call));
     } else if (action instanceof Action.ToSubmitter call) {
       reply =
-          lookouts
+          pollers
               .submitter(call.attempt())
               .map(submitter -> wiring.peers().submitters().send(submitter, call));
     } else if (action instanceof Action.ToSnapshot write) {

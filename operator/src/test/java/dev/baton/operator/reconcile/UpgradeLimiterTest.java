@@ -17,10 +17,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class TurnsTest {
+class UpgradeLimiterTest {
   private static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
 
-  private final Turns turns = new Turns(1);
+  private final UpgradeLimiter turns = new UpgradeLimiter(1);
   private final List<String> woken = new ArrayList<>();
 
   @Test
@@ -42,10 +42,10 @@ class TurnsTest {
   void aStalledUpgradeHoldsUpTheOthersOnlyForAWhile() {
     ask("a");
     ask("b");
-    turns.settle("a", status(2, true), NOW.plus(Turns.STALLED_LIMIT));
+    turns.settle("a", status(2, true), NOW.plus(UpgradeLimiter.STALLED_LIMIT));
     assertThat(woken).isEmpty();
 
-    turns.settle("a", status(2, true), NOW.plus(Turns.STALLED_LIMIT).plusSeconds(1));
+    turns.settle("a", status(2, true), NOW.plus(UpgradeLimiter.STALLED_LIMIT).plusSeconds(1));
 
     assertThat(woken).containsExactly("b");
   }
@@ -62,7 +62,7 @@ class TurnsTest {
     turns.restore(() -> Stream.of(upgrading("gone")), NOW);
     ask("b");
 
-    turns.restore(Stream::of, NOW.plus(Turns.STALLED_LIMIT).plusSeconds(1));
+    turns.restore(Stream::of, NOW.plus(UpgradeLimiter.STALLED_LIMIT).plusSeconds(1));
 
     assertThat(woken).containsExactly("b");
   }
@@ -73,7 +73,7 @@ class TurnsTest {
     assertThat(turns.held("a")).isTrue();
     ask("b");
 
-    turns.restore(Stream::of, NOW.plus(Turns.STALLED_LIMIT).plusSeconds(1));
+    turns.restore(Stream::of, NOW.plus(UpgradeLimiter.STALLED_LIMIT).plusSeconds(1));
 
     assertThat(woken).isEmpty();
   }

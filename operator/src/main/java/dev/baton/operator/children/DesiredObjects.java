@@ -50,7 +50,7 @@ import org.jspecify.annotations.Nullable;
  * Works out one deployment's objects from its status. Each cluster is rendered from its own
  * revision.
  */
-public final class Blueprint {
+public final class DesiredObjects {
   private static final int REVISIONS_KEPT = 10;
 
   private final Owner owner;
@@ -65,11 +65,11 @@ public final class Blueprint {
   private List<Object> settled = List.of();
 
   /**
-   * @param restService null for a berth
+   * @param restService null for a session job
    */
   private record Rendered(List<HasMetadata> objects, @Nullable Service restService) {}
 
-  public Blueprint(
+  public DesiredObjects(
       KubernetesClient client, Owner owner, Revisions revisions, Installation installation) {
     this.client = client;
     this.owner = owner;
@@ -128,7 +128,7 @@ public final class Blueprint {
                     .anyMatch(
                         existing ->
                             sameObject(existing, wanted)
-                                && Upkeep.beyondRepair((ConfigMap) existing, wanted)));
+                                && UpdatePolicy.beyondRepair((ConfigMap) existing, wanted)));
     if (decision.children() == Decision.Children.WIND_DOWN) {
       objects.removeIf(object -> own.stream().noneMatch(existing -> sameObject(existing, object)));
     }

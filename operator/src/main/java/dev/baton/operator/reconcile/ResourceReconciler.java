@@ -5,8 +5,8 @@ import dev.baton.api.migration.ApacheJob;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.api.status.Stop;
-import dev.baton.operator.children.Blueprint;
 import dev.baton.operator.children.Dependents;
+import dev.baton.operator.children.DesiredObjects;
 import dev.baton.operator.children.LeaderRecords;
 import dev.baton.operator.decide.Decider;
 import dev.baton.operator.decide.model.Decision;
@@ -38,12 +38,15 @@ import org.slf4j.LoggerFactory;
  * Runs the passes of one resource, one at a time. All that it remembers can be lost at any instant:
  * what matters is in status.
  */
-final class Steward<P extends FlinkResource> {
-  private static final Logger LOG = LoggerFactory.getLogger(Steward.class);
+final class ResourceReconciler<P extends FlinkResource> {
+  private static final Logger LOG = LoggerFactory.getLogger(ResourceReconciler.class);
   private static final Duration SOON = Duration.ofMillis(20);
   private static final Duration LOOK_AGAIN = Duration.ofSeconds(4);
 
-  /** However far off the next deadline is. A steward that slept longer would pass for abandoned. */
+  /**
+   * The longest time between two passes. A reconciler that was idle for longer would be taken for
+   * abandoned.
+   */
   private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
 
   private final KubernetesClient client;
@@ -52,11 +55,11 @@ final class Steward<P extends FlinkResource> {
   private final Neighbours<P> neighbours;
   private final StatusStore store;
   private final Observer observer;
-  private final Blueprint blueprint;
-  private final Errands errands;
-  private final Herald herald;
+  private final DesiredObjects desiredObjects;
+  private final ActionExecutor actionExecutor;
+  private final EventRecorder eventRecorder;
   private final ApacheReader apache;
-  private final Turns turns;
+  private final UpgradeLimiter turns;
   private final FailureLog failureLog;
   private final JobMeter meter;
   private final Runnable wake;
@@ -74,7 +77,7 @@ final class Steward<P extends FlinkResource> {
    */
   record Result(Duration again, boolean over) {}
 
-  Steward(
+  ResourceReconciler(
       Wiring wiring,
       Dependents<P> dependents,
       Neighbours<P> neighbours,
@@ -87,13 +90,13 @@ final class Steward<P extends FlinkResource> {
     this.neighbours = neighbours;
     store = new StatusStore(wiring.client(), resource, lastProbe);
     observer = new Observer(wiring.client(), wiring.peers(), wiring.defaults(), owner, wake);
-    blueprint = new Blueprint(client, owner, observer.revisions(), wiring.installation());
-    errands = new Errands(wiring, owner, observer.lookouts());
-    herald = new Herald(wiring);
+    desiredObjects = new DesiredObjects(client, owner, observer.revisions(), wiring.installation());
+    actionExecutor = new ActionExecutor(wiring, owner, observer.pollers());
+    eventRecorder = new EventRecorder(wiring);
     apache = new ApacheReader(client, owner);
     turns = wiring.turns();
     failureLog = new FailureLog(wiring, owner);
-    meter = wiring.jobMetrics().open(resource, observer.lookouts()::newestCheckpoint);
+    meter = wiring.jobMetrics().open(resource, observer.pollers()::newestCheckpoint);
     this.wake = wake;
   }
 
@@ -118,7 +121,7 @@ final class Steward<P extends FlinkResource> {
       // No condition can say this while the job is Ready, or if status is what may not be written.
       if (refused(e) && !toldOfRefusal) {
         toldOfRefusal = true;
-        herald.tell(resource, refusedNotice(e), now);
+        eventRecorder.tell(resource, refusedNotice(e), now);
       }
       throw e;
     } catch (Outdated e) {
@@ -158,7 +161,7 @@ final class Steward<P extends FlinkResource> {
       deleteLeaderRecords(status, decision);
       if (resource.isMarkedForDeletion()) {
         // The last savepoint's path must outlive the status, even if we die right after the write.
-        herald.tell(resource, decision, now);
+        eventRecorder.tell(resource, decision, now);
       }
       changed = !decision.status().equals(status) && record(resource, status, decision.status());
     } catch (StatusNotStored e) {
@@ -166,19 +169,19 @@ final class Steward<P extends FlinkResource> {
     }
 
     observer.follow(intent, decision.status(), objects, now);
-    errands.run(decision.actions(), store::confirm, now);
+    actionExecutor.run(decision.actions(), store::confirm, now);
     meter.follow(store.stored(), now);
     if (!decision.awaitsTurn()) {
       turns.settle(owner.uid(), decision.status(), now);
     }
-    herald.tell(resource, decision, now);
+    eventRecorder.tell(resource, decision, now);
     Dependents.Failures failures =
         dependents.reconcile(
-            context.getPrimaryResource(), context, decision, blueprint, store::confirm, now);
+            context.getPrimaryResource(), context, decision, desiredObjects, store::confirm, now);
     // They are tried again with the next pass, within a minute.
     failures.incidental().stream()
-        .filter(Steward::refused)
-        .forEach(e -> herald.tell(resource, refusedNotice(e), now));
+        .filter(ResourceReconciler::refused)
+        .forEach(e -> eventRecorder.tell(resource, refusedNotice(e), now));
     return conclude(decision, changed, failures.essential(), now);
   }
 
@@ -237,7 +240,7 @@ final class Steward<P extends FlinkResource> {
         "The API server refuses a request, and Baton retries: " + wording(e));
   }
 
-  /** Step 1 of every step: status first. */
+  /** Status is stored before anything is done, so that a crash loses nothing. */
   private boolean record(
       FlinkResource resource, FlinkDeploymentStatus before, FlinkDeploymentStatus decided) {
     FlinkDeploymentStatus after = store.storable(decided);
@@ -283,7 +286,7 @@ final class Steward<P extends FlinkResource> {
             Reason.CRD_OUTDATED,
             message,
             now);
-    herald.tell(resource, refusal, now);
+    eventRecorder.tell(resource, refusal, now);
     meter.follow(refusal.status(), now);
     boolean said =
         stored
@@ -301,8 +304,13 @@ final class Steward<P extends FlinkResource> {
       Decision decision, boolean changed, List<KubernetesClientException> failures, Instant now) {
     String refusedBefore = refusal;
     refusal =
-        failures.stream().filter(Steward::refused).findFirst().map(Steward::wording).orElse(null);
-    if (decision.children() == Children.REMOVE && failures.stream().allMatch(Steward::refused)) {
+        failures.stream()
+            .filter(ResourceReconciler::refused)
+            .findFirst()
+            .map(ResourceReconciler::wording)
+            .orElse(null);
+    if (decision.children() == Children.REMOVE
+        && failures.stream().allMatch(ResourceReconciler::refused)) {
       // No pod is left to wait for. What we may not delete falls to the garbage collector.
       return new Result(Duration.ZERO, true);
     }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Bounds the upgrades in flight, and serves those that wait in the order of their arrival. A turn
  * lasts for as long as its deployment has two clusters.
  */
-public final class Turns {
+public final class UpgradeLimiter {
   /**
    * Slows a bad change to the whole fleet, and does not let it keep the others waiting for ever.
    */
@@ -35,7 +35,7 @@ public final class Turns {
   private @Nullable Instant restoredAt;
 
   /** A limit of 0 is none. */
-  public Turns(int limit) {
+  public UpgradeLimiter(int limit) {
     this.limit = limit == 0 ? Integer.MAX_VALUE : limit;
   }
 

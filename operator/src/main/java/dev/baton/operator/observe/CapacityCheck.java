@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Says whether a new cluster would fit if the old one were gone. A wrong yes stops a job for
  * nothing, so in doubt the answer is no.
  */
-final class Room {
+final class CapacityCheck {
   private static final Pattern CROWDED =
       Pattern.compile(
           "Insufficient |Too many pods|anti-affinity|free ports|ReadWriteOncePod|Multi-Attach");
@@ -32,7 +32,7 @@ final class Room {
   private static final Pattern POD_OVER_QUOTA =
       Pattern.compile("pods \"[^\"]*\" is forbidden: exceeded quota");
 
-  private Room() {}
+  private CapacityCheck() {}
 
   /** A number of like pods. */
   record Group(int count, PodSpec pod) {

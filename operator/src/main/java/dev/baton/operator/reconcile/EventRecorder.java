@@ -18,16 +18,16 @@ import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells one resource's story in the log and in Kubernetes events, each part once. */
-final class Herald {
-  private static final Logger LOG = LoggerFactory.getLogger(Herald.class);
+/** Reports what happens to one resource in the log and in Kubernetes events, each thing once. */
+final class EventRecorder {
+  private static final Logger LOG = LoggerFactory.getLogger(EventRecorder.class);
   private static final int REMEMBERED = 32;
   private static final int MESSAGE_LIMIT = 2000;
 
   private final Wiring wiring;
   private final Set<String> told = new LinkedHashSet<>();
 
-  Herald(Wiring wiring) {
+  EventRecorder(Wiring wiring) {
     this.wiring = wiring;
   }
 

@@ -26,7 +26,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Works out which JobManagers a status makes worth polling, about what, and how often. */
-final class Watchlist {
+final class PollPlan {
 
   /** One JobManager's poll. */
   record Watch(JobManagerProbe.Question question, Pace pace) {}
@@ -38,7 +38,7 @@ final class Watchlist {
   private final Function<Cluster, String> tokenOf;
   private final Map<Integer, Watch> watches = new HashMap<>();
 
-  private Watchlist(
+  private PollPlan(
       FlinkDeploymentStatus status,
       Policy policy,
       Revisions revisions,
@@ -52,7 +52,7 @@ final class Watchlist {
   }
 
   /**
-   * @param podsOf a cluster's pods or, for a berth, those of its host
+   * @param podsOf a cluster's pods or, for a session job, those of its host
    */
   static Map<Integer, Watch> of(
       FlinkDeploymentStatus status,
@@ -60,7 +60,7 @@ final class Watchlist {
       Revisions revisions,
       Function<Cluster, List<Pod>> podsOf,
       Function<Cluster, String> tokenOf) {
-    Watchlist list = new Watchlist(status, policy, revisions, podsOf, tokenOf);
+    PollPlan list = new PollPlan(status, policy, revisions, podsOf, tokenOf);
     Run run = status.current();
     if (run != null) {
       status.cluster(run.attempt().cluster()).ifPresent(cluster -> list.addRun(run, cluster));

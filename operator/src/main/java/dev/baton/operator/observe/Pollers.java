@@ -24,8 +24,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps an eye on one resource's JobManagers and submitters between passes. */
-public final class Lookouts {
+/** Polls one resource's JobManagers and submitters between passes. */
+public final class Pollers {
   private final Peers peers;
   private final JobManagerProbe probe;
   private final String uid;
@@ -35,7 +35,7 @@ public final class Lookouts {
   private final Map<Integer, Poller<SubmitterClient.Target, SubmitterView>> submitters =
       new ConcurrentHashMap<>();
 
-  Lookouts(Peers peers, String uid, Runnable onNews) {
+  Pollers(Peers peers, String uid, Runnable onNews) {
     this.peers = peers;
     this.probe = new JobManagerProbe(peers.flink());
     this.uid = uid;
@@ -98,7 +98,7 @@ public final class Lookouts {
   void aim(
       FlinkDeploymentStatus status,
       OwnObjects objects,
-      Map<Integer, Watchlist.Watch> watches,
+      Map<Integer, PollPlan.Watch> watches,
       Instant now) {
     watches.forEach(
         (cluster, watch) ->

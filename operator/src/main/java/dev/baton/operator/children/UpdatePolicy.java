@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param inOrder compares the actual object with the desired one
  * @param repaired gives what to write; the actual object is null on creation, and a copy otherwise
  */
-record Upkeep<R extends HasMetadata>(
+record UpdatePolicy<R extends HasMetadata>(
     BiPredicate<R, R> inOrder, BiFunction<@Nullable R, R, R> repaired) {
   /** The generation that a StatefulSet had after Baton last wrote it. Any edit raises it. */
   static final String GENERATION = "flink.baton.dev/generation";
@@ -32,12 +32,13 @@ record Upkeep<R extends HasMetadata>(
   private static final KubernetesSerialization JSON = PlainJson.SHARED;
 
   /** For what cannot be edited: Jobs and revision records. */
-  static <R extends HasMetadata> Upkeep<R> createOnly() {
-    return new Upkeep<>(Upkeep::labelled, (actual, desired) -> actual == null ? desired : actual);
+  static <R extends HasMetadata> UpdatePolicy<R> createOnly() {
+    return new UpdatePolicy<>(
+        UpdatePolicy::labelled, (actual, desired) -> actual == null ? desired : actual);
   }
 
-  static Upkeep<ConfigMap> configMaps() {
-    return new Upkeep<>(
+  static UpdatePolicy<ConfigMap> configMaps() {
+    return new UpdatePolicy<>(
         (actual, desired) -> labelled(actual, desired) && sameFiles(actual, desired),
         (actual, desired) -> {
           if (actual == null) {
@@ -58,8 +59,8 @@ record Upkeep<R extends HasMetadata>(
         && actual.getBinaryData().equals(desired.getBinaryData());
   }
 
-  static Upkeep<Service> services() {
-    return new Upkeep<>(
+  static UpdatePolicy<Service> services() {
+    return new UpdatePolicy<>(
         (actual, desired) -> decorated(actual, desired) && routing(actual).equals(routing(desired)),
         (actual, desired) -> {
           if (actual == null) {
@@ -77,8 +78,8 @@ record Upkeep<R extends HasMetadata>(
         });
   }
 
-  static Upkeep<Ingress> ingresses() {
-    return new Upkeep<>(
+  static UpdatePolicy<Ingress> ingresses() {
+    return new UpdatePolicy<>(
         (actual, desired) ->
             decorated(actual, desired)
                 && actual.getSpec().getRules().equals(desired.getSpec().getRules())
@@ -102,8 +103,8 @@ record Upkeep<R extends HasMetadata>(
     return asked != null ? asked : actual.getSpec().getIngressClassName();
   }
 
-  static Upkeep<PodDisruptionBudget> disruptionBudgets() {
-    return new Upkeep<>(
+  static UpdatePolicy<PodDisruptionBudget> disruptionBudgets() {
+    return new UpdatePolicy<>(
         (actual, desired) ->
             labelled(actual, desired) && actual.getSpec().equals(desired.getSpec()),
         (actual, desired) ->
@@ -137,8 +138,8 @@ record Upkeep<R extends HasMetadata>(
   }
 
   /** A template is written again only after an edit, so a newer Baton leaves it as it is. */
-  static Upkeep<StatefulSet> statefulSets() {
-    return new Upkeep<>(
+  static UpdatePolicy<StatefulSet> statefulSets() {
+    return new UpdatePolicy<>(
         (actual, desired) ->
             labelled(actual, desired)
                 && !edited(actual)

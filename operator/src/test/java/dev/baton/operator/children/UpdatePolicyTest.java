@@ -9,10 +9,10 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class UpkeepTest {
+class UpdatePolicyTest {
   private static final KubernetesSerialization YAML = new KubernetesSerialization();
 
-  private final Upkeep<StatefulSet> sets = Upkeep.statefulSets();
+  private final UpdatePolicy<StatefulSet> sets = UpdatePolicy.statefulSets();
 
   @Test
   void aNewerRenderingLeavesAStatefulSetAlone() {
@@ -37,7 +37,7 @@ class UpkeepTest {
 
   @Test
   void aServiceKeepsWhatTheServerAndOthersAddedButNotAnotherSelector() {
-    Upkeep<Service> services = Upkeep.services();
+    UpdatePolicy<Service> services = UpdatePolicy.services();
     Service desired =
         YAML.unmarshal(
             "metadata: {labels: {a: b}}\nspec: {selector: {c: d}, ports: [{name: rest, port: 8081}]}",
@@ -61,18 +61,18 @@ class UpkeepTest {
 
   @Test
   void anAddedKeyIsRemovedFromAConfigMapOrTheMapIsReplaced() {
-    Upkeep<ConfigMap> maps = Upkeep.configMaps();
+    UpdatePolicy<ConfigMap> maps = UpdatePolicy.configMaps();
     ConfigMap desired = YAML.unmarshal("metadata: {name: map}\ndata: {a: b}", ConfigMap.class);
     ConfigMap actual = YAML.unmarshal("metadata: {name: map}\ndata: {a: b, c: d}", ConfigMap.class);
 
     assertThat(maps.inOrder().test(actual, desired)).isFalse();
     assertThat(maps.repaired().apply(YAML.clone(actual), desired).getData()).containsOnlyKeys("a");
 
-    assertThat(Upkeep.beyondRepair(actual, desired)).isFalse();
+    assertThat(UpdatePolicy.beyondRepair(actual, desired)).isFalse();
 
     actual.setImmutable(true);
-    assertThat(Upkeep.beyondRepair(actual, desired)).isTrue();
-    assertThat(Upkeep.beyondRepair(actual, actual)).isFalse();
+    assertThat(UpdatePolicy.beyondRepair(actual, desired)).isTrue();
+    assertThat(UpdatePolicy.beyondRepair(actual, actual)).isFalse();
   }
 
   private StatefulSet created(StatefulSet desired) {
