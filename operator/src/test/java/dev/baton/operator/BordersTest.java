@@ -1,7 +1,6 @@
 package dev.baton.operator;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.implement;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -15,7 +14,7 @@ import dev.baton.operator.decide.step.Step;
 import dev.baton.operator.observation.SessionRole;
 import org.junit.jupiter.api.Test;
 
-/** The borders that keep the decision pure, and its parts in order. */
+/** The borders that keep the decision pure, and the packages free of circles. */
 class BordersTest {
   private static final JavaClasses BATON =
       new ClassFileImporter()
@@ -64,12 +63,8 @@ class BordersTest {
   }
 
   @Test
-  void theDecisionsPackagesFormNoCircle() {
-    slices()
-        .matching("dev.baton.operator.(**)")
-        .should()
-        .beFreeOfCycles()
-        .check(BATON.that(resideInAnyPackage(PURE)));
+  void theOperatorsPackagesFormNoCircle() {
+    slices().matching("dev.baton.operator.(**)").should().beFreeOfCycles().check(BATON);
   }
 
   @Test
@@ -99,14 +94,14 @@ class BordersTest {
   void observersCallNothingThatWrites() {
     noClasses()
         .that()
-        .resideInAPackage("dev.baton.operator.observe")
+        .resideInAPackage("dev.baton.operator.observe..")
         .should()
         .accessTargetWhere(
             target(
                 "io\\.fabric8\\.kubernetes\\.client\\..*\\."
                     + "(create|update|patch|replace|edit|accept|delete|evict|scale|serverSideApply|raw).*"
                     + "|dev\\.baton\\.operator\\.remote\\.(FlinkCommands\\..*|SubmitterClient\\.send)"
-                    + "|dev\\.baton\\.operator\\.(children|reconcile)\\..*"))
+                    + "|dev\\.baton\\.operator\\.(dependent|reconcile)\\..*"))
         .check(BATON);
   }
 

@@ -9,7 +9,7 @@ import dev.baton.e2e.harness.Await;
 import dev.baton.e2e.harness.Cluster;
 import dev.baton.e2e.harness.Core;
 import dev.baton.e2e.harness.Operator;
-import dev.baton.operator.children.Installation;
+import dev.baton.operator.dependent.Installation;
 import dev.baton.operator.reconcile.FlinkDeploymentReconciler;
 import dev.baton.operator.reconcile.LenientReading;
 import dev.baton.operator.reconcile.UpgradeLimiter;

@@ -2,7 +2,7 @@ package dev.baton.operator.process;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.baton.api.FlinkDeployment;
-import dev.baton.operator.children.JobAccount;
+import dev.baton.operator.dependent.JobAccount;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReviewBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;

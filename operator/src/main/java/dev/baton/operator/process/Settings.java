@@ -1,7 +1,7 @@
 package dev.baton.operator.process;
 
 import dev.baton.api.config.Defaults;
-import dev.baton.operator.children.JobAccount;
+import dev.baton.operator.dependent.JobAccount;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.baton.operator.process;
 
-import dev.baton.operator.children.Installation;
+import dev.baton.operator.dependent.Installation;
 import dev.baton.operator.remote.Tokens;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;

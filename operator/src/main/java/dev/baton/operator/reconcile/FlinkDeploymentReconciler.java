@@ -2,7 +2,7 @@ package dev.baton.operator.reconcile;
 
 import dev.baton.api.FlinkDeployment;
 import dev.baton.api.FlinkSessionJob;
-import dev.baton.operator.children.Dependents;
+import dev.baton.operator.dependent.Dependents;
 import dev.baton.operator.render.Owner;
 import io.javaoperatorsdk.operator.api.config.informer.Informer;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;

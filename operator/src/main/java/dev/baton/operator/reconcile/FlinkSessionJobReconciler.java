@@ -1,7 +1,7 @@
 package dev.baton.operator.reconcile;
 
 import dev.baton.api.FlinkSessionJob;
-import dev.baton.operator.children.Dependents;
+import dev.baton.operator.dependent.Dependents;
 import io.javaoperatorsdk.operator.api.config.informer.Informer;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;

@@ -1,7 +1,7 @@
 package dev.baton.operator.reconcile;
 
 import dev.baton.api.FlinkResource;
-import dev.baton.operator.children.Dependents;
+import dev.baton.operator.dependent.Dependents;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;

@@ -2,7 +2,7 @@ package dev.baton.operator.reconcile;
 
 import dev.baton.api.FlinkResource;
 import dev.baton.api.config.Defaults;
-import dev.baton.operator.children.Installation;
+import dev.baton.operator.dependent.Installation;
 import dev.baton.operator.metrics.JobMetrics;
 import dev.baton.operator.observe.Peers;
 import dev.baton.operator.observe.SessionBoard;

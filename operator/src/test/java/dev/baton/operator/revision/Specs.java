@@ -6,8 +6,8 @@ import dev.baton.api.config.Defaults;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 
-/** The specs that the tests of this package compare. */
-final class Specs {
+/** The specs whose revisions the tests compare. */
+public final class Specs {
   static final KubernetesSerialization YAML = new KubernetesSerialization();
 
   private static final String SMALL =
@@ -21,7 +21,7 @@ final class Specs {
 
   private Specs() {}
 
-  static FlinkDeploymentSpec pinned() {
+  public static FlinkDeploymentSpec pinned() {
     return YAML.unmarshal(
         Specs.class.getResourceAsStream("pinned.spec.yaml"), FlinkDeploymentSpec.class);
   }

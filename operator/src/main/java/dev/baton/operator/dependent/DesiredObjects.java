@@ -1,4 +1,4 @@
-package dev.baton.operator.children;
+package dev.baton.operator.dependent;
 
 import dev.baton.api.config.Policy;
 import dev.baton.api.config.PolicySettings;
@@ -21,9 +21,9 @@ import dev.baton.operator.render.Exposure;
 import dev.baton.operator.render.Labels;
 import dev.baton.operator.render.Owner;
 import dev.baton.operator.render.Placement;
+import dev.baton.operator.render.RevisionRecords;
 import dev.baton.operator.render.SubmitterManifests;
 import dev.baton.operator.render.SweeperManifests;
-import dev.baton.operator.revision.RevisionRecords;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Service;

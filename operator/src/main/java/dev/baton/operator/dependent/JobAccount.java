@@ -1,4 +1,4 @@
-package dev.baton.operator.children;
+package dev.baton.operator.dependent;
 
 import java.util.Set;
 

@@ -1,4 +1,4 @@
-package dev.baton.operator.children;
+package dev.baton.operator.dependent;
 
 import dev.baton.operator.decide.model.Ids;
 import dev.baton.operator.remote.Tokens;

@@ -1,4 +1,4 @@
-package dev.baton.operator.children;
+package dev.baton.operator.dependent;
 
 import dev.baton.api.spec.PlainJson;
 import dev.baton.operator.render.Exposure;

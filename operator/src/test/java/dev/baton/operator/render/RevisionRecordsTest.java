@@ -1,11 +1,11 @@
-package dev.baton.operator.revision;
+package dev.baton.operator.render;
 
-import static dev.baton.operator.revision.Specs.YAML;
+import static dev.baton.operator.render.Samples.YAML;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.api.config.Defaults;
-import dev.baton.operator.render.Labels;
-import dev.baton.operator.render.Owner;
+import dev.baton.operator.revision.Revision;
+import dev.baton.operator.revision.Specs;
 import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

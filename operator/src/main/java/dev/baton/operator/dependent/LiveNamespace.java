@@ -1,4 +1,4 @@
-package dev.baton.operator.children;
+package dev.baton.operator.dependent;
 
 import dev.baton.operator.render.NamespaceView;
 import io.fabric8.kubernetes.api.model.Namespace;

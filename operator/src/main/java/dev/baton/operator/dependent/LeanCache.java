@@ -1,4 +1,4 @@
-package dev.baton.operator.children;
+package dev.baton.operator.dependent;
 
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HasMetadata;

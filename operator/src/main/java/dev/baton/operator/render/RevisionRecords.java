@@ -1,4 +1,4 @@
-package dev.baton.operator.revision;
+package dev.baton.operator.render;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,8 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.PlainJson;
-import dev.baton.operator.render.Labels;
-import dev.baton.operator.render.Owner;
+import dev.baton.operator.revision.Revision;
 import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
 import io.fabric8.kubernetes.api.model.apps.ControllerRevisionBuilder;
 import io.fabric8.kubernetes.api.model.runtime.RawExtension;
