@@ -3,7 +3,7 @@ package dev.baton.api.snapshot;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import dev.baton.api.status.Taken;
+import dev.baton.api.status.CompletedSnapshot;
 import io.fabric8.crd.generator.annotation.PrinterColumn;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -134,7 +134,7 @@ public record FlinkStateSnapshotStatus(
   }
 
   public static FlinkStateSnapshotStatus completed(
-      Taken taken, @Nullable String triggerId, int failures) {
+      CompletedSnapshot taken, @Nullable String triggerId, int failures) {
     return new FlinkStateSnapshotStatus(
         SnapshotState.COMPLETED,
         taken.path(),

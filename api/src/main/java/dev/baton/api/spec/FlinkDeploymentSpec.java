@@ -7,7 +7,6 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.baton.api.config.SessionOptions;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.ValidationRule;
@@ -92,33 +91,4 @@ public record FlinkDeploymentSpec(
         @Nullable SubmitterSpec submitter,
     @JsonPropertyDescription(
             "For a session cluster: lets everyone who reaches its REST port submit, stop and cancel jobs, which run with its Secrets. Defaults to false, so that the port is read-only from the network.")
-        @Nullable Boolean openToClients) {
-
-  /**
-   * This session cluster as one of its jobs sees it. The number of TaskManagers is left out, since
-   * it says nothing about that job's parallelism.
-   *
-   * @param own from {@link FlinkSessionJobSpec#own()}
-   */
-  public FlinkDeploymentSpec hosting(FlinkDeploymentSpec own) {
-    return new FlinkDeploymentSpec(
-        image,
-        imagePullPolicy,
-        flinkVersion,
-        serviceAccount,
-        SessionOptions.laidOver(flinkConfiguration, own.flinkConfiguration),
-        flinkConfigurationFrom,
-        podTemplate,
-        jobManager,
-        own.restartNonce,
-        own.job,
-        taskManager == null ? null : taskManager.withoutReplicas(),
-        upgrade,
-        mode,
-        logConfiguration,
-        null,
-        null,
-        own.submitter == null ? submitter : own.submitter,
-        null);
-  }
-}
+        @Nullable Boolean openToClients) {}

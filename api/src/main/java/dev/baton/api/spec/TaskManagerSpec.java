@@ -37,7 +37,7 @@ public record TaskManagerSpec(
         @Nullable JsonNode volumeClaimTemplates)
     implements ProcessSpec {
 
-  TaskManagerSpec withoutReplicas() {
+  public TaskManagerSpec withoutReplicas() {
     return new TaskManagerSpec(resource, null, podTemplate, resources, volumeClaimTemplates);
   }
 }

@@ -26,7 +26,8 @@ public record Candidate(
             "When it passed the check against the state, so that the old job may be stopped.")
         @SchemaFrom(type = String.class)
         @Nullable Instant checkedAt,
-    @JsonPropertyDescription("What keeps its pods from starting.") @Nullable Obstacle obstacle) {
+    @JsonPropertyDescription("What keeps its pods from starting.")
+        @Nullable StartProblem obstacle) {
 
   public Candidate withOrigin(Origin origin) {
     return new Candidate(
@@ -58,7 +59,7 @@ public record Candidate(
         attempt, origin, recreate, waitingSince, submitterPod, builtAt, checkedAt, obstacle);
   }
 
-  public Candidate withObstacle(@Nullable Obstacle obstacle) {
+  public Candidate withObstacle(@Nullable StartProblem obstacle) {
     return new Candidate(
         attempt, origin, recreate, waitingSince, submitterPod, builtAt, checkedAt, obstacle);
   }

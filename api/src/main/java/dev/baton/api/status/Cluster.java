@@ -29,7 +29,7 @@ public record Cluster(
         @Nullable Integer taskManagers,
     @JsonPropertyDescription(
             "For a session job: the session's cluster on which this is the job's berth.")
-        @Nullable Host host,
+        @Nullable SessionClusterRef host,
     @JsonPropertyDescription("For a session job: the slots that it needs there.")
         @Min(0)
         @Max(Integer.MAX_VALUE)
@@ -47,7 +47,7 @@ public record Cluster(
   }
 
   /** A session job's place on one of its session's clusters. */
-  public static Cluster on(Host host, int number, String revision, int slots) {
+  public static Cluster on(SessionClusterRef host, int number, String revision, int slots) {
     return new Cluster(number, revision, ClusterState.UP, null, host, slots, false, 0);
   }
 

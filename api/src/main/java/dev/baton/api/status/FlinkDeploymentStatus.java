@@ -54,17 +54,17 @@ public record FlinkDeploymentStatus(
         @Nullable Fallback fallback,
     @JsonPropertyDescription(
             "Why the current spec could not be put in place, and when it is tried again.")
-        @Nullable Setback upgradeFailure,
+        @Nullable RetryState upgradeFailure,
     @JsonPropertyDescription(
             "How often the job or its recovery has failed in a row, and when it is tried "
                 + "again.")
-        @Nullable Setback recoveryFailure,
+        @Nullable RetryState recoveryFailure,
     @JsonPropertyDescription("Whether the job is down because the spec asked for it.")
         boolean suspended,
     @JsonPropertyDescription("For a session cluster: what its clusters are for.")
         @Nullable Session session,
     @JsonPropertyDescription("For a session job: how it stands with its session.")
-        @Nullable Tenancy tenancy,
+        @Nullable SessionMembership tenancy,
     @JsonPropertyDescription(
             "As in the Apache operator: CREATED, SUSPENDED, UPGRADING, DEPLOYED, STABLE, ROLLING_BACK, ROLLED_BACK, FAILED or DELETING.")
         @Nullable String lifecycleState,
@@ -78,14 +78,14 @@ public record FlinkDeploymentStatus(
     @JsonPropertyDescription("The TaskManagers, for kubectl scale and for autoscalers.")
         @Nullable TaskManagers taskManager,
     @JsonPropertyDescription("The snapshots that the job is asked for.")
-        @Nullable Snapshots snapshots,
+        @Nullable SnapshotsStatus snapshots,
     @JsonPropertyDescription("How far the deletion of old state has come.")
         @Nullable Retention retention,
     @JsonPropertyDescription(
             "The UID of the resource that this status was written for. Under any other it is not believed.")
         @Nullable String uid,
     @JsonPropertyDescription("The nonces and initial snapshots that the job has run under.")
-        @Nullable ActedOn actedOn,
+        @Nullable HandledStartRequests actedOn,
     @JsonPropertyDescription(
             "What the last valid spec said about how to treat the job. It holds while the spec is invalid.")
         @Nullable Map<String, String> acceptedSettings) {
@@ -149,9 +149,11 @@ public record FlinkDeploymentStatus(
   }
 
   /** Of a status that does not record it, only the version that runs is known. */
-  public ActedOn actedOnSoFar() {
+  public HandledStartRequests actedOnSoFar() {
     return actedOn != null
         ? actedOn
-        : current == null ? ActedOn.NOTHING : ActedOn.upTo(current.attempt().version());
+        : current == null
+            ? HandledStartRequests.NOTHING
+            : HandledStartRequests.upTo(current.attempt().version());
   }
 }

@@ -23,7 +23,7 @@ public record Launch(
                 + " container.")
         String jobManagerProcess,
     @JsonPropertyDescription("The snapshot that it starts from; absent if it starts empty.")
-        @Nullable Snapshot restoredFrom,
+        @Nullable StoredSnapshot restoredFrom,
     @JsonPropertyDescription("Whether state that matches no operator was dropped.")
         boolean allowNonRestoredState,
     @JsonPropertyDescription(
@@ -37,7 +37,7 @@ public record Launch(
     @JsonPropertyDescription(
             "The vertices that follow the default parallelism, if it can be changed in place.")
         @Nullable List<String> scalable,
-    @JsonPropertyDescription("When it passed the steps before.") @Nullable Steps steps,
+    @JsonPropertyDescription("When it passed the steps before.") @Nullable StepTimes steps,
     @JsonPropertyDescription(
             "The last other revision that was proven, which kubectl baton rollback returns to.")
         @Nullable String previousRevision,

@@ -20,13 +20,14 @@ public record NextCluster(
     @JsonPropertyDescription("Since when its pods have been free to start.")
         @SchemaFrom(type = String.class)
         Instant waitingSince,
-    @JsonPropertyDescription("What keeps its pods from starting.") @Nullable Obstacle obstacle) {
+    @JsonPropertyDescription("What keeps its pods from starting.")
+        @Nullable StartProblem obstacle) {
   /** Free to start, or to go on starting, from then on. */
   public NextCluster restartedAt(Instant waitingSince, boolean recreate) {
     return new NextCluster(number, version, recreate, waitingSince, null);
   }
 
-  public NextCluster withObstacle(@Nullable Obstacle obstacle) {
+  public NextCluster withObstacle(@Nullable StartProblem obstacle) {
     return new NextCluster(number, version, recreate, waitingSince, obstacle);
   }
 }

@@ -38,9 +38,9 @@ public record Retention(
         @SchemaFrom(type = String.class)
         @Nullable Instant sharedAt,
     @JsonPropertyDescription("Why the last sweep failed, and when it is tried again.")
-        @Nullable Setback failure,
+        @Nullable RetryState failure,
     @JsonPropertyDescription("The state that specs have dropped, the oldest first.")
-        List<GivenUp> givenUp) {
+        List<DroppedState> givenUp) {
   public static final Retention NEW =
       new Retention(List.of(), 0, null, null, 0, null, null, List.of(), null, null, List.of());
 
@@ -50,7 +50,7 @@ public record Retention(
     givenUp = givenUp == null ? List.of() : List.copyOf(givenUp);
   }
 
-  public Retention withGivenUp(List<GivenUp> givenUp) {
+  public Retention withGivenUp(List<DroppedState> givenUp) {
     return new Retention(
         directories,
         littered,
@@ -110,7 +110,7 @@ public record Retention(
         givenUp);
   }
 
-  public Retention withFailure(@Nullable Setback failure) {
+  public Retention withFailure(@Nullable RetryState failure) {
     return new Retention(
         directories,
         littered,

@@ -28,7 +28,7 @@ public record Stop(
     @JsonPropertyDescription("Whether all tasks were running when the job was first asked to stop.")
         boolean wasHealthy,
     @JsonPropertyDescription("The savepoints that failed before, and the time of the next try.")
-        @Nullable Setback setback,
+        @Nullable RetryState setback,
     @JsonPropertyDescription("When it failed or was withdrawn; absent while it is under way.")
         @SchemaFrom(type = String.class)
         @Nullable Instant closedAt) {
@@ -37,7 +37,7 @@ public record Stop(
     return closedAt == null;
   }
 
-  public Stop withSetback(@Nullable Setback setback) {
+  public Stop withSetback(@Nullable RetryState setback) {
     return new Stop(
         method, serial, triggerId, directory, requestedAt, wasHealthy, setback, closedAt);
   }

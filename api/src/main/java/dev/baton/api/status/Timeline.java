@@ -21,7 +21,7 @@ public record Timeline(Map<String, Duration> steps, Optional<Duration> downtime)
       List.of("prepare", "check", "stop", "locate", "start", "prove");
 
   public static Timeline of(Run run) {
-    Steps before = run.launch().steps();
+    StepTimes before = run.launch().steps();
     if (before == null) {
       return new Timeline(Map.of(), Optional.empty());
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class ChangeRules {
   private ChangeRules() {}
 
-  static void check(Subject old, Subject subject, Report report) {
+  static void check(ResolvedSpec old, ResolvedSpec subject, FindingCollector report) {
     JobSpec oldJob = old.spec.job();
     JobSpec job = subject.spec.job();
     if ((oldJob == null) != (job == null)) {
@@ -45,7 +45,7 @@ final class ChangeRules {
             "spec.job.savepointRedeployNonce",
             job.savepointRedeployNonce(),
             "going back to older state, unless Baton has acted on this number before: the job drops its current state and repeats the output committed since "
-                + Report.quote(initial)
+                + FindingCollector.quote(initial)
                 + "; make sure that its sinks can take that");
       }
       return;
@@ -88,7 +88,8 @@ final class ChangeRules {
     }
   }
 
-  private static void flinkVersion(Policy old, FlinkVersion from, FlinkVersion to, Report report) {
+  private static void flinkVersion(
+      Policy old, FlinkVersion from, FlinkVersion to, FindingCollector report) {
     String path = "spec.flinkVersion";
     if (old.suspended() && old.upgradeMode() == UpgradeMode.LAST_STATE) {
       report.error(

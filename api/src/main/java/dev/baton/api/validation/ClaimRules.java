@@ -9,7 +9,7 @@ final class ClaimRules {
   private ClaimRules() {}
 
   /** Returns whether they have the shape of claims. */
-  static boolean check(String path, JsonNode claims, Report report) {
+  static boolean check(String path, JsonNode claims, FindingCollector report) {
     if (claims.isMissingNode() || claims.isNull()) {
       return true;
     }

@@ -21,7 +21,7 @@ final class ClusterRules {
 
   private ClusterRules() {}
 
-  static void check(Subject subject, Report report) {
+  static void check(ResolvedSpec subject, FindingCollector report) {
     FlinkDeploymentSpec spec = subject.spec;
     if (spec.mode() == DeploymentMode.NATIVE) {
       report.warn(
@@ -62,7 +62,7 @@ final class ClusterRules {
     checkConfigurationFile(subject, report);
   }
 
-  private static void highAvailability(Subject subject, Report report) {
+  private static void highAvailability(ResolvedSpec subject, FindingCollector report) {
     boolean on = HighAvailability.of(subject.options) != HighAvailability.NONE;
     int jobManagers = Role.JOB_MANAGER.replicas(subject.spec).orElse(1);
     if (jobManagers < 1 || jobManagers > Scale.MAX_PARALLELISM) {
@@ -95,7 +95,7 @@ final class ClusterRules {
     }
   }
 
-  private static void tls(Subject subject, Report report) {
+  private static void tls(ResolvedSpec subject, FindingCollector report) {
     FlinkOptions options = subject.options;
     if (!options.flag(OptionKeys.REST_TLS).or(() -> options.flag(OptionKeys.TLS)).orElse(false)) {
       return;
@@ -113,7 +113,7 @@ final class ClusterRules {
   }
 
   /** Before 1.19, Flink's configuration file has no way to write some characters. */
-  static void checkConfigurationFile(Subject subject, Report report) {
+  static void checkConfigurationFile(ResolvedSpec subject, FindingCollector report) {
     if (subject.flinkVersion().filter(FlinkVersion::lacksYaml).isEmpty()) {
       return;
     }

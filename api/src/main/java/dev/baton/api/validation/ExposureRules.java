@@ -13,7 +13,7 @@ final class ExposureRules {
 
   private ExposureRules() {}
 
-  static void check(String name, Subject subject, Report report) {
+  static void check(String name, ResolvedSpec subject, FindingCollector report) {
     if (subject.spec.ingress() != null) {
       ingress(name, subject.spec.ingress(), report);
     }
@@ -31,7 +31,7 @@ final class ExposureRules {
     }
   }
 
-  private static void ingress(String name, IngressSpec ingress, Report report) {
+  private static void ingress(String name, IngressSpec ingress, FindingCollector report) {
     String template = Objects.requireNonNullElse(ingress.template(), "");
     IngressAddress address =
         IngressAddress.of(template, "namespace", Names.isDnsLabel(name) ? name : "name");

@@ -26,10 +26,10 @@ final class ExternalResourceRules {
         || (option.matches() && option.group(2).matches("amount|kubernetes.*"));
   }
 
-  static void check(Subject subject, Report report) {
+  static void check(ResolvedSpec subject, FindingCollector report) {
     List<ExternalResource> listed = ExternalResource.listedIn(subject.options);
     listed.forEach(resource -> check(subject, resource, report));
-    for (Subject.Written option : subject.ownOptions) {
+    for (ResolvedSpec.Written option : subject.ownOptions) {
       if (option.key().startsWith("external-resource")
           && !option.key().equals(ExternalResource.LIST)) {
         unused(option.key(), listed).ifPresent(advice -> report.warn(option.path(), null, advice));
@@ -46,10 +46,13 @@ final class ExternalResourceRules {
     return listed.contains(new ExternalResource(option.group(1)))
         ? Optional.empty()
         : Optional.of(
-            "has no effect until " + Report.quote(option.group(1)) + " is in external-resources");
+            "has no effect until "
+                + FindingCollector.quote(option.group(1))
+                + " is in external-resources");
   }
 
-  private static void check(Subject subject, ExternalResource resource, Report report) {
+  private static void check(
+      ResolvedSpec subject, ExternalResource resource, FindingCollector report) {
     FlinkOptions options = subject.options;
     String amount = resource.amountOption();
     String name = resource.kubernetesNameOption();
@@ -75,7 +78,7 @@ final class ExternalResourceRules {
     }
   }
 
-  private static boolean asksForADevice(Subject subject) {
+  private static boolean asksForADevice(ResolvedSpec subject) {
     JsonNode own = Role.TASK_MANAGER.amounts(subject.spec).others();
     JsonNode template =
         PodTemplates.merged(Role.TASK_MANAGER, subject.spec, subject.defaults, subject.options);

@@ -16,7 +16,7 @@ final class ImageRules {
 
   private ImageRules() {}
 
-  static void name(String name, Report report) {
+  static void name(String name, FindingCollector report) {
     if (name.length() > MAX_NAME_LENGTH
         || !Names.isDnsLabel(name)
         || !Character.isLetter(name.charAt(0))) {
@@ -29,7 +29,7 @@ final class ImageRules {
     }
   }
 
-  static void check(Subject subject, Report report) {
+  static void check(ResolvedSpec subject, FindingCollector report) {
     FlinkDeploymentSpec spec = subject.spec;
     String image = spec.image();
     if (image == null || image.isEmpty()) {
@@ -58,7 +58,7 @@ final class ImageRules {
     flinkVersion(subject, report);
   }
 
-  private static void flinkVersion(Subject subject, Report report) {
+  private static void flinkVersion(ResolvedSpec subject, FindingCollector report) {
     String path = "spec.flinkVersion";
     String given = subject.spec.flinkVersion();
     FlinkVersion version = subject.flinkVersion().orElse(null);

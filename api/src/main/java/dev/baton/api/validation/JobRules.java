@@ -16,7 +16,7 @@ final class JobRules {
 
   private JobRules() {}
 
-  static void check(Subject subject, Report report) {
+  static void check(ResolvedSpec subject, FindingCollector report) {
     UpgradeSpec upgrade = subject.spec.upgrade();
     if (upgrade != null
         && upgrade.waitForRoom() != null
@@ -71,7 +71,7 @@ final class JobRules {
   }
 
   private static void ineffective(
-      String field, @Nullable Long nonce, String advice, Report report) {
+      String field, @Nullable Long nonce, String advice, FindingCollector report) {
     if (nonce != null) {
       report.warn("spec.job." + field, nonce, advice);
     }

@@ -77,7 +77,7 @@ final class KubernetesOptionRules {
     };
   }
 
-  static void check(Subject subject, Report report) {
+  static void check(ResolvedSpec subject, FindingCollector report) {
     FlinkOptions options = subject.options;
     BiConsumer<String, String> refuse =
         (key, advice) -> report.error(subject.pathOf(key), null, advice);
@@ -142,7 +142,7 @@ final class KubernetesOptionRules {
     }
   }
 
-  private static void claims(Subject subject, Report report) {
+  private static void claims(ResolvedSpec subject, FindingCollector report) {
     FlinkOptions options = subject.options;
     Map<String, String> claims = OptionMaps.of(options, PodOptions.CLAIMS);
     if (options.get(PodOptions.CLAIMS).filter(text -> OptionMaps.parse(text).isEmpty()).isPresent()

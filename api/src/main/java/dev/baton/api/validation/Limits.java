@@ -34,7 +34,7 @@ final class Limits {
 
   private Limits() {}
 
-  static void check(FlinkDeploymentSpec spec, Report report) {
+  static void check(FlinkDeploymentSpec spec, FindingCollector report) {
     tree("spec.flinkConfiguration", spec.flinkConfiguration(), report);
     tree("spec.podTemplate", spec.podTemplate(), report);
     text("spec.image", spec.image(), report);
@@ -79,7 +79,7 @@ final class Limits {
     }
   }
 
-  private static void process(String path, ProcessSpec process, Report report) {
+  private static void process(String path, ProcessSpec process, FindingCollector report) {
     tree(path + ".podTemplate", process.podTemplate(), report);
     tree(path + ".resources", process.resources(), report);
     ResourceSpec resource = process.resource();
@@ -90,19 +90,19 @@ final class Limits {
   }
 
   /** For the parts whose nesting the schema bounds. */
-  private static void model(String path, @Nullable Object model, Report report) {
+  private static void model(String path, @Nullable Object model, FindingCollector report) {
     if (model != null) {
       tree(path, TREES.valueToTree(model), report);
     }
   }
 
-  private static void text(String path, @Nullable String text, Report report) {
+  private static void text(String path, @Nullable String text, FindingCollector report) {
     if (text != null && text.length() > MAX_TEXT_LENGTH) {
       report.error(path, null, "is longer than " + MAX_TEXT_LENGTH + " characters; shorten it");
     }
   }
 
-  private static void tree(String path, @Nullable JsonNode tree, Report report) {
+  private static void tree(String path, @Nullable JsonNode tree, FindingCollector report) {
     if (tree != null) {
       new Limits().excess(tree, 0, 0).ifPresent(excess -> report.error(path, null, excess));
     }

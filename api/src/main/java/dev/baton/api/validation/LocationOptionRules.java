@@ -17,7 +17,7 @@ final class LocationOptionRules {
 
   private LocationOptionRules() {}
 
-  static void check(Subject subject, Report report) {
+  static void check(ResolvedSpec subject, FindingCollector report) {
     for (String key : DIRECTORIES) {
       Optional<String> directory = subject.options.get(key).filter(text -> !text.isEmpty());
       check(subject, key, directory.stream().toList(), Locations::ofStorage, report);
@@ -28,16 +28,19 @@ final class LocationOptionRules {
   }
 
   private static void checkList(
-      Subject subject, String key, Function<String, Optional<String>> rule, Report report) {
+      ResolvedSpec subject,
+      String key,
+      Function<String, Optional<String>> rule,
+      FindingCollector report) {
     check(subject, key, OptionMaps.list(subject.options.get(key).orElse("")), rule, report);
   }
 
   private static void check(
-      Subject subject,
+      ResolvedSpec subject,
       String key,
       List<String> locations,
       Function<String, Optional<String>> rule,
-      Report report) {
+      FindingCollector report) {
     for (String location : locations) {
       rule.apply(location)
           .ifPresent(advice -> report.refuseIfNew(subject.pathOf(key), location, advice));

@@ -14,13 +14,13 @@ final class MergedPodRules {
   /** Keeps the search for a misspelt volume from growing with the square of the template. */
   private static final int MAX_SUGGESTED = 100;
 
-  private final Report report;
+  private final FindingCollector report;
 
-  private MergedPodRules(Report report) {
+  private MergedPodRules(FindingCollector report) {
     this.report = report;
   }
 
-  static void check(String path, JsonNode template, JsonNode claims, Report report) {
+  static void check(String path, JsonNode template, JsonNode claims, FindingCollector report) {
     MergedPodRules rules = new MergedPodRules(report);
     Set<String> volumes = new HashSet<>();
     for (JsonNode volume : template.at("/spec/volumes")) {

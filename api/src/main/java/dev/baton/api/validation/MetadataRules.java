@@ -16,14 +16,14 @@ final class MetadataRules {
 
   private MetadataRules() {}
 
-  static void labels(String path, @Nullable Map<String, String> labels, Report report) {
+  static void labels(String path, @Nullable Map<String, String> labels, FindingCollector report) {
     if (labels != null) {
       labels.forEach(
           (key, value) -> label(path + "[" + key + "]", key, String.valueOf(value), report));
     }
   }
 
-  static void label(String path, String key, String value, Report report) {
+  static void label(String path, String key, String value, FindingCollector report) {
     if (!Names.isQualifiedName(key) || !Names.isLabelValue(value)) {
       report.error(
           path,
@@ -39,17 +39,18 @@ final class MetadataRules {
     }
   }
 
-  static void replaced(String path, String value, Report report) {
+  static void replaced(String path, String value, FindingCollector report) {
     report.warn(path, value, "is replaced by Baton's own value; select pods by another label");
   }
 
-  static void annotations(String path, @Nullable Map<String, String> annotations, Report report) {
+  static void annotations(
+      String path, @Nullable Map<String, String> annotations, FindingCollector report) {
     if (annotations != null) {
       annotations.keySet().forEach(key -> annotation(path + "[" + key + "]", key, report));
     }
   }
 
-  static void annotation(String path, String key, Report report) {
+  static void annotation(String path, String key, FindingCollector report) {
     if (!Names.isQualifiedName(key.toLowerCase(Locale.ROOT))) {
       report.error(
           path,

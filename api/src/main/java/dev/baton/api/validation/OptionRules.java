@@ -26,7 +26,7 @@ final class OptionRules {
     return key.length() <= Limits.MAX_KEY_LENGTH && KEY.matcher(key).matches();
   }
 
-  static void check(Subject subject, Report report) {
+  static void check(ResolvedSpec subject, FindingCollector report) {
     JsonNode tree = subject.spec.flinkConfiguration();
     if (tree != null && !tree.isNull() && !tree.isObject()) {
       report.error(
@@ -34,10 +34,10 @@ final class OptionRules {
           null,
           "must be a map of options, not a text block or a list; write one \"name: value\" on each line");
     }
-    Map<String, Subject.Written> seen = new HashMap<>();
-    for (Subject.Written option : subject.ownOptions) {
+    Map<String, ResolvedSpec.Written> seen = new HashMap<>();
+    for (ResolvedSpec.Written option : subject.ownOptions) {
       if (wellFormed(option, report)) {
-        Subject.Written earlier = seen.putIfAbsent(option.key(), option);
+        ResolvedSpec.Written earlier = seen.putIfAbsent(option.key(), option);
         if (earlier != null && !agree(earlier, option)) {
           report.error(
               option.path(),
@@ -75,7 +75,7 @@ final class OptionRules {
             });
   }
 
-  private static boolean wellFormed(Subject.Written option, Report report) {
+  private static boolean wellFormed(ResolvedSpec.Written option, FindingCollector report) {
     OptionTree.Leaf leaf = option.leaf();
     if (!isKey(leaf.key())) {
       // What follows a space or "=" is usually a value that slipped into the key, and may be a
@@ -84,7 +84,7 @@ final class OptionRules {
           "spec.flinkConfiguration",
           null,
           "the name that begins "
-              + Report.quote(leaf.key().split("[\\s=:]", 2)[0])
+              + FindingCollector.quote(leaf.key().split("[\\s=:]", 2)[0])
               + " is empty or has a space or an invisible character; write \"name: value\"");
     } else if (leaf.value()
         .valueStream()
@@ -101,7 +101,7 @@ final class OptionRules {
     return false;
   }
 
-  private static boolean agree(Subject.Written first, Subject.Written second) {
+  private static boolean agree(ResolvedSpec.Written first, ResolvedSpec.Written second) {
     String a = first.leaf().text().orElseThrow();
     String b = second.leaf().text().orElseThrow();
     return a.equals(b)
@@ -113,7 +113,7 @@ final class OptionRules {
         };
   }
 
-  private static void advise(Subject.Written option, Report report) {
+  private static void advise(ResolvedSpec.Written option, FindingCollector report) {
     String key = option.key();
     String value = option.leaf().text().orElseThrow();
     Optional<String> type = OptionCatalog.find(key).map(OptionCatalog.Entry::type);

@@ -59,7 +59,7 @@ final class OptionTypes {
   private OptionTypes() {}
 
   /** What is wrong with the value of an option in effect, and the fix. */
-  static Optional<String> problem(Subject subject, String key) {
+  static Optional<String> problem(ResolvedSpec subject, String key) {
     FlinkOptions options = subject.options;
     String value = options.get(key).orElseThrow();
     String type =
@@ -94,7 +94,7 @@ final class OptionTypes {
     };
   }
 
-  private static boolean readsIso(Subject subject, String key) {
+  private static boolean readsIso(ResolvedSpec subject, String key) {
     return OBEYED.containsKey(key)
         || subject.flinkVersion().map(version -> version.major() > 1).orElse(true);
   }

@@ -22,16 +22,16 @@ final class PodRules {
 
   private static final String RESERVED_PREFIX = "baton-";
 
-  private final Report report;
+  private final FindingCollector report;
 
-  private PodRules(Report report) {
+  private PodRules(FindingCollector report) {
     this.report = report;
   }
 
-  static void check(Subject subject, Report report) {
+  static void check(ResolvedSpec subject, FindingCollector report) {
     PodRules rules = new PodRules(report);
     boolean shared =
-        rules.template(Subject.DEFAULTS + ".podTemplate", subject.defaults.podTemplate());
+        rules.template(ResolvedSpec.DEFAULTS + ".podTemplate", subject.defaults.podTemplate());
     shared &= rules.template("spec.podTemplate", subject.spec.podTemplate());
     boolean inherited = false;
     for (Role role : Role.values()) {
@@ -59,7 +59,7 @@ final class PodRules {
   /**
    * @param merged whether what the submitter inherits is known, and is in order
    */
-  static void checkSubmitter(Subject subject, boolean merged, Report report) {
+  static void checkSubmitter(ResolvedSpec subject, boolean merged, FindingCollector report) {
     String path = "spec.submitter.podTemplate";
     JsonNode own = subject.spec.submitter() == null ? null : subject.spec.submitter().podTemplate();
     if (own != null && new PodRules(report).template(path, own) && merged) {

@@ -25,7 +25,7 @@ final class PortRules {
 
   private PortRules() {}
 
-  static void check(Subject subject, Report report) {
+  static void check(ResolvedSpec subject, FindingCollector report) {
     Map<Integer, String> taken = new HashMap<>();
     DEFAULTS.forEach(
         (key, standard) -> {

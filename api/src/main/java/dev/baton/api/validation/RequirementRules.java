@@ -17,7 +17,7 @@ final class RequirementRules {
   private RequirementRules() {}
 
   /** Returns whether they can be read. */
-  static boolean check(String block, ProcessSpec process, Report report) {
+  static boolean check(String block, ProcessSpec process, FindingCollector report) {
     String storage = process.resource() == null ? null : process.resource().ephemeralStorage();
     if (storage != null && !storage.isEmpty() && !TemplateShape.isQuantity(storage)) {
       report.error(
@@ -54,7 +54,7 @@ final class RequirementRules {
     return true;
   }
 
-  static boolean cpu(String path, @Nullable JsonNode cpu, Report report) {
+  static boolean cpu(String path, @Nullable JsonNode cpu, FindingCollector report) {
     if (cpu == null || cpu.isNull() || Cpus.parse(cpu).isPresent()) {
       return true;
     }
@@ -63,11 +63,11 @@ final class RequirementRules {
     return false;
   }
 
-  private static boolean memory(String path, @Nullable JsonNode memory, Report report) {
+  private static boolean memory(String path, @Nullable JsonNode memory, FindingCollector report) {
     return memory == null || memory.isNull() || memory(path, memory.asText(), report);
   }
 
-  static boolean memory(String path, String text, Report report) {
+  static boolean memory(String path, String text, FindingCollector report) {
     long bytes = Sizes.parse(text).orElse(-1);
     if (bytes < 0 || bytes >= ProcessMemory.MAX_BYTES) {
       report.error(
@@ -82,7 +82,7 @@ final class RequirementRules {
   }
 
   private static <T extends Comparable<T>> void ordered(
-      String path, String name, Optional<T> request, Optional<T> limit, Report report) {
+      String path, String name, Optional<T> request, Optional<T> limit, FindingCollector report) {
     if (request.isPresent() && limit.isPresent() && limit.get().compareTo(request.get()) < 0) {
       report.error(
           path + ".limits." + name, null, "is below the request; raise it, or lower the request");

@@ -23,7 +23,7 @@ final class ResourceRules {
 
   private ResourceRules() {}
 
-  static void check(Subject subject, Report report) {
+  static void check(ResolvedSpec subject, FindingCollector report) {
     for (Role role : Role.values()) {
       String block = "spec." + role.field();
       ProcessSpec process = role.process(subject.spec).orElse(null);
@@ -43,7 +43,7 @@ final class ResourceRules {
     checkSubmitter(subject, report);
   }
 
-  static void checkSubmitter(Subject subject, Report report) {
+  static void checkSubmitter(ResolvedSpec subject, FindingCollector report) {
     SubmitterSpec submitter = subject.spec.submitter();
     if (submitter != null
         && readable("spec.submitter", submitter, report)
@@ -57,7 +57,7 @@ final class ResourceRules {
   }
 
   /** Returns whether the memory can be read. */
-  private static boolean readable(String block, ProcessSpec process, Report report) {
+  private static boolean readable(String block, ProcessSpec process, FindingCollector report) {
     boolean sound = RequirementRules.check(block, process, report);
     ResourceSpec resource = process.resource();
     if (resource == null) {
@@ -82,7 +82,7 @@ final class ResourceRules {
         : process.resource() == null ? null : process.resource().memory();
   }
 
-  private static void cpuOption(Subject subject, String key, Report report) {
+  private static void cpuOption(ResolvedSpec subject, String key, FindingCollector report) {
     // -1 is Flink's way to say "as many as there are slots".
     subject
         .options
@@ -96,7 +96,7 @@ final class ResourceRules {
                     subject.pathOf(key), text, "use a positive number of cores, such as 0.5 or 2"));
   }
 
-  private static void limitFactor(Subject subject, String key, Report report) {
+  private static void limitFactor(ResolvedSpec subject, String key, FindingCollector report) {
     subject
         .options
         .decimal(key)
@@ -112,7 +112,7 @@ final class ResourceRules {
   }
 
   private static void overriddenOption(
-      Subject subject, Role role, String path, long bytes, Report report) {
+      ResolvedSpec subject, Role role, String path, long bytes, FindingCollector report) {
     String option = role.memoryOption("process.size");
     if (subject.setsItself(option) && subject.options.size(option).orElse(bytes) != bytes) {
       report.warn(
@@ -123,7 +123,11 @@ final class ResourceRules {
   }
 
   private static void memoryFits(
-      Subject subject, Role role, String path, @Nullable String field, Report report) {
+      ResolvedSpec subject,
+      Role role,
+      String path,
+      @Nullable String field,
+      FindingCollector report) {
     List<String> given =
         subject.options.asMap().keySet().stream()
             .filter(

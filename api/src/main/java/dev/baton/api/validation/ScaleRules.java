@@ -10,7 +10,7 @@ import java.util.Optional;
 final class ScaleRules {
   private ScaleRules() {}
 
-  static void check(Subject subject, Report report) {
+  static void check(ResolvedSpec subject, FindingCollector report) {
     boolean counted = true;
     for (String key :
         List.of(OptionKeys.SLOTS, OptionKeys.PARALLELISM, OptionKeys.MAX_PARALLELISM)) {
@@ -50,7 +50,8 @@ final class ScaleRules {
     }
   }
 
-  private static void fixedSlots(Subject subject, Scale scale, int asked, Report report) {
+  private static void fixedSlots(
+      ResolvedSpec subject, Scale scale, int asked, FindingCollector report) {
     String slots =
         "spec.taskManager.replicas (%d) x %s (%d) = %d"
             .formatted(
@@ -79,7 +80,8 @@ final class ScaleRules {
     }
   }
 
-  private static void maximum(Subject subject, Scale scale, String path, int value, Report report) {
+  private static void maximum(
+      ResolvedSpec subject, Scale scale, String path, int value, FindingCollector report) {
     Optional<Integer> configured =
         subject.options.integer(OptionKeys.MAX_PARALLELISM).filter(max -> max > 0);
     int max = configured.orElse(Scale.MAX_PARALLELISM);

@@ -21,7 +21,7 @@ final class ScriptRules {
 
   private ScriptRules() {}
 
-  static void check(JobSpec job, Report report) {
+  static void check(JobSpec job, FindingCollector report) {
     boolean java = given(job.jarURI()) || given(job.entryClass());
     if (Stream.of(java, job.python() != null, job.sql() != null).filter(set -> set).count() > 1) {
       report.error(
@@ -41,7 +41,7 @@ final class ScriptRules {
     }
   }
 
-  private static void python(PythonSpec python, Report report) {
+  private static void python(PythonSpec python, FindingCollector report) {
     if (given(python.file()) == given(python.module())) {
       report.error("spec.job.python", null, "needs either file or module; give exactly one");
     } else if (python.file() != null
@@ -74,7 +74,7 @@ final class ScriptRules {
                         advice -> report.refuseIfNew("spec.job.python.files", file, advice)));
   }
 
-  private static void sql(SqlSpec sql, Report report) {
+  private static void sql(SqlSpec sql, FindingCollector report) {
     ConfigMapKeyRef source = sql.configMapKeyRef();
     if (given(sql.script()) == (source != null)) {
       report.error(

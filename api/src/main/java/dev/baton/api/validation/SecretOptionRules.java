@@ -49,7 +49,7 @@ final class SecretOptionRules {
 
   private SecretOptionRules() {}
 
-  static void check(Subject subject, Report report) {
+  static void check(ResolvedSpec subject, FindingCollector report) {
     List<SecretOption> entries =
         Objects.requireNonNullElse(subject.spec.flinkConfigurationFrom(), List.of());
     Set<String> seen = new HashSet<>();
@@ -87,7 +87,11 @@ final class SecretOptionRules {
 
   /** Neither part is echoed: a malformed one may be the password, pasted in the wrong place. */
   static void reference(
-      String path, String kind, @Nullable String name, @Nullable String key, Report report) {
+      String path,
+      String kind,
+      @Nullable String name,
+      @Nullable String key,
+      FindingCollector report) {
     if (name == null || !Names.isDnsSubdomain(name)) {
       report.error(
           path + ".name",
@@ -105,7 +109,7 @@ final class SecretOptionRules {
     }
   }
 
-  private static Optional<String> refusal(Subject subject, String key, Set<String> seen) {
+  private static Optional<String> refusal(ResolvedSpec subject, String key, Set<String> seen) {
     if (OwnedOptions.find(key).isPresent()) {
       return OwnedOptions.find(key).map(OwnedOptions.Owned::advice);
     }

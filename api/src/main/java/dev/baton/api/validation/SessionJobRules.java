@@ -10,8 +10,8 @@ final class SessionJobRules {
   /**
    * @param own the job's own parts, without its session's
    */
-  static void check(Subject own, Report report) {
-    for (Subject.Written option : own.ownOptions) {
+  static void check(ResolvedSpec own, FindingCollector report) {
+    for (ResolvedSpec.Written option : own.ownOptions) {
       if (SessionOptions.configuresCluster(option.key())) {
         report.warn(
             option.path(),

@@ -13,7 +13,7 @@ final class SnapshotRules {
   private SnapshotRules() {}
 
   /** The rules that need no option, and so hold for a session job by itself. */
-  static void checkFields(JobSpec job, Report report) {
+  static void checkFields(JobSpec job, FindingCollector report) {
     String name = job.initialSnapshotName();
     if (name != null && !name.isBlank()) {
       if (!Names.isDnsSubdomain(name)) {
@@ -37,7 +37,7 @@ final class SnapshotRules {
     }
   }
 
-  static void check(Subject subject, Report report) {
+  static void check(ResolvedSpec subject, FindingCollector report) {
     SnapshotPolicy policy = subject.policy.snapshots();
     policy
         .history()
@@ -92,12 +92,12 @@ final class SnapshotRules {
 
   /** Only warnings: main() may set the directory, and the job itself runs either way. */
   private static void series(
-      Subject subject,
+      ResolvedSpec subject,
       SnapshotPolicy.Series series,
       String kind,
       String scheduleKey,
       String directoryKey,
-      Report report) {
+      FindingCollector report) {
     if (subject
         .options
         .get(directoryKey)

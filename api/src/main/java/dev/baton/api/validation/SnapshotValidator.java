@@ -13,14 +13,14 @@ public final class SnapshotValidator {
   private SnapshotValidator() {}
 
   public static Findings validate(FlinkStateSnapshotSpec spec) {
-    Report report = new Report();
+    FindingCollector report = new FindingCollector();
     check(spec, report);
     return report.findings();
   }
 
   /** A request is served once, so only what is read afterwards can change. */
   public static Findings validateChange(FlinkStateSnapshotSpec old, FlinkStateSnapshotSpec spec) {
-    Report report = new Report();
+    FindingCollector report = new FindingCollector();
     if (!request(old).equals(request(spec))) {
       report.error(
           "spec",
@@ -42,7 +42,7 @@ public final class SnapshotValidator {
         null);
   }
 
-  private static void check(FlinkStateSnapshotSpec spec, Report report) {
+  private static void check(FlinkStateSnapshotSpec spec, FindingCollector report) {
     SavepointSpec savepoint = spec.savepoint();
     if ((savepoint == null) == (spec.checkpoint() == null)) {
       report.error(
@@ -88,7 +88,7 @@ public final class SnapshotValidator {
     }
   }
 
-  private static void path(String field, @Nullable String path, Report report) {
+  private static void path(String field, @Nullable String path, FindingCollector report) {
     if (path == null) {
       return;
     }

@@ -14,7 +14,7 @@ final class StateRules {
 
   private StateRules() {}
 
-  static void check(Subject subject, Report report) {
+  static void check(ResolvedSpec subject, FindingCollector report) {
     UpgradeMode mode = subject.policy.upgradeMode();
     String modeName = mode == UpgradeMode.SAVEPOINT ? "savepoint" : "last-state";
     boolean written = subject.policy.modeWritten() && subject.policy.keepsState();
@@ -85,7 +85,7 @@ final class StateRules {
         .formatted(kind, key, kind);
   }
 
-  private static void claimMode(Subject subject, Report report) {
+  private static void claimMode(ResolvedSpec subject, FindingCollector report) {
     subject
         .options
         .get(OptionKeys.CLAIM_MODE)
@@ -109,7 +109,8 @@ final class StateRules {
             });
   }
 
-  static void directory(Subject subject, String path, String directory, Report report) {
+  static void directory(
+      ResolvedSpec subject, String path, String directory, FindingCollector report) {
     Matcher parts = DIRECTORY.matcher(directory);
     if (directory.length() > Limits.MAX_TEXT_LENGTH) {
       report.error(

@@ -24,20 +24,20 @@ final class TemplateShape {
       Pattern.compile(
           "\\+?([0-9]{1,30}(\\.[0-9]{0,30})?|\\.[0-9]{1,30})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?");
 
-  private final Report report;
+  private final FindingCollector report;
   private boolean sound = true;
 
-  private TemplateShape(Report report) {
+  private TemplateShape(FindingCollector report) {
     this.report = report;
   }
 
   /** Returns whether the template has no error. */
-  static boolean check(String path, JsonNode template, Report report) {
+  static boolean check(String path, JsonNode template, FindingCollector report) {
     return check(path, template, Pod.class, report);
   }
 
   /** The same for any of Kubernetes' types. */
-  static boolean check(String path, JsonNode node, Class<?> model, Report report) {
+  static boolean check(String path, JsonNode node, Class<?> model, FindingCollector report) {
     TemplateShape shape = new TemplateShape(report);
     shape.visit(path, node, INTROSPECTOR.constructType(model));
     return shape.sound;

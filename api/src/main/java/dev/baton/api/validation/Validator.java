@@ -1,6 +1,7 @@
 package dev.baton.api.validation;
 
 import dev.baton.api.config.Defaults;
+import dev.baton.api.config.SessionJobSpecs;
 import dev.baton.api.config.Spellings;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.FlinkSessionJobSpec;
@@ -13,14 +14,14 @@ public final class Validator {
 
   /** Checks a new spec by itself. One without errors can be read by {@code EffectiveSpec.of}. */
   public static Findings validate(String name, FlinkDeploymentSpec spec, Defaults defaults) {
-    Report report = new Report();
+    FindingCollector report = new FindingCollector();
     check(name, spec, defaults, report);
     return report.findings();
   }
 
   /** Checks a spec that Kubernetes has stored, perhaps before a rule was made. */
   public static Findings validateStored(String name, FlinkDeploymentSpec spec, Defaults defaults) {
-    Report report = new Report();
+    FindingCollector report = new FindingCollector();
     check(name, spec, defaults, report);
     return report.findingsSince(report);
   }
@@ -31,10 +32,10 @@ public final class Validator {
    */
   public static Findings validateChange(
       String name, FlinkDeploymentSpec old, FlinkDeploymentSpec spec, Defaults defaults) {
-    Report report = new Report();
-    Report stored = new Report();
+    FindingCollector report = new FindingCollector();
+    FindingCollector stored = new FindingCollector();
     if (!old.equals(spec)) {
-      Optional<Subject> before = check(name, old, defaults, stored);
+      Optional<ResolvedSpec> before = check(name, old, defaults, stored);
       check(name, spec, defaults, report)
           .ifPresent(subject -> before.ifPresent(last -> ChangeRules.check(last, subject, report)));
     }
@@ -43,7 +44,7 @@ public final class Validator {
 
   /**
    * Checks a new session job. One without errors can be read by {@code EffectiveSpec.of} as {@code
-   * session.hosting(spec.own())}.
+   * SessionJobSpecs.combine(session, spec.own())}.
    *
    * @param session a valid spec, or null to skip the rules that need it
    */
@@ -52,7 +53,7 @@ public final class Validator {
       FlinkSessionJobSpec spec,
       @Nullable FlinkDeploymentSpec session,
       Defaults defaults) {
-    Report report = new Report();
+    FindingCollector report = new FindingCollector();
     checkSessionJob(name, spec, session, defaults, report);
     return report.findings();
   }
@@ -63,7 +64,7 @@ public final class Validator {
       FlinkSessionJobSpec spec,
       @Nullable FlinkDeploymentSpec session,
       Defaults defaults) {
-    Report report = new Report();
+    FindingCollector report = new FindingCollector();
     checkSessionJob(name, spec, session, defaults, report);
     return report.findingsSince(report);
   }
@@ -75,8 +76,8 @@ public final class Validator {
       FlinkSessionJobSpec spec,
       @Nullable FlinkDeploymentSpec session,
       Defaults defaults) {
-    Report report = new Report();
-    Report stored = new Report();
+    FindingCollector report = new FindingCollector();
+    FindingCollector stored = new FindingCollector();
     if (!old.equals(spec)) {
       checkSessionJob(name, old, session, defaults, stored);
       if (old.deploymentName() != null && !old.deploymentName().equals(spec.deploymentName())) {
@@ -86,21 +87,23 @@ public final class Validator {
             "cannot be changed; create another FlinkSessionJob for the other session cluster");
       }
       checkSessionJob(name, spec, session, defaults, report)
-          .filter(subject -> withinLimits(old.own(), new Report()))
+          .filter(subject -> withinLimits(old.own(), new FindingCollector()))
           .ifPresent(
               subject ->
                   ChangeRules.check(
-                      new Subject(old.own(), defaults), new Subject(spec.own(), defaults), report));
+                      new ResolvedSpec(old.own(), defaults),
+                      new ResolvedSpec(spec.own(), defaults),
+                      report));
     }
     return report.findingsSince(stored);
   }
 
-  private static Optional<Subject> checkSessionJob(
+  private static Optional<ResolvedSpec> checkSessionJob(
       String name,
       FlinkSessionJobSpec spec,
       @Nullable FlinkDeploymentSpec session,
       Defaults defaults,
-      Report report) {
+      FindingCollector report) {
     if (!withinLimits(spec.own(), report)) {
       return Optional.empty();
     }
@@ -119,13 +122,14 @@ public final class Validator {
     if (spec.job() == null) {
       report.error("spec.job", null, "is required; add a job with a jarURI, python or sql");
     }
-    Subject subject =
-        new Subject(session == null ? spec.own() : session.hosting(spec.own()), defaults);
+    ResolvedSpec subject =
+        new ResolvedSpec(
+            session == null ? spec.own() : SessionJobSpecs.combine(session, spec.own()), defaults);
     JobRules.check(subject, report);
     ScaleRules.check(subject, report);
-    OptionRules.check(new Subject(spec.own(), Defaults.NONE), report);
-    LocationOptionRules.check(new Subject(spec.own(), Defaults.NONE), report);
-    SessionJobRules.check(new Subject(spec.own(), Defaults.NONE), report);
+    OptionRules.check(new ResolvedSpec(spec.own(), Defaults.NONE), report);
+    LocationOptionRules.check(new ResolvedSpec(spec.own(), Defaults.NONE), report);
+    SessionJobRules.check(new ResolvedSpec(spec.own(), Defaults.NONE), report);
     ResourceRules.checkSubmitter(subject, report);
     PodRules.checkSubmitter(subject, session != null && !report.hasErrors(), report);
     if (session != null) {
@@ -135,12 +139,12 @@ public final class Validator {
     return Optional.of(subject);
   }
 
-  private static Optional<Subject> check(
-      String name, FlinkDeploymentSpec spec, Defaults defaults, Report report) {
+  private static Optional<ResolvedSpec> check(
+      String name, FlinkDeploymentSpec spec, Defaults defaults, FindingCollector report) {
     if (!withinLimits(spec, report)) {
       return Optional.empty();
     }
-    Subject subject = new Subject(spec, defaults);
+    ResolvedSpec subject = new ResolvedSpec(spec, defaults);
     ImageRules.name(name, report);
     ImageRules.check(subject, report);
     JobRules.check(subject, report);
@@ -166,7 +170,7 @@ public final class Validator {
         .isPresent();
   }
 
-  private static boolean withinLimits(FlinkDeploymentSpec spec, Report report) {
+  private static boolean withinLimits(FlinkDeploymentSpec spec, FindingCollector report) {
     Limits.check(spec, report);
     return !report.hasErrors();
   }

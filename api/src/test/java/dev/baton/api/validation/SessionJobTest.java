@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.api.Specs;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.config.EffectiveSpec;
+import dev.baton.api.config.SessionJobSpecs;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.FlinkSessionJobSpec;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -44,7 +45,8 @@ class SessionJobTest {
             "job: {jarURI: /job.jar, parallelism: 3}, flinkConfiguration: {taskmanager.numberOfTaskSlots: 7}");
 
     EffectiveSpec whole =
-        EffectiveSpec.of(Specs.read(Specs.yaml(SESSION)).hosting(job.own()), Defaults.NONE);
+        EffectiveSpec.of(
+            SessionJobSpecs.combine(Specs.read(Specs.yaml(SESSION)), job.own()), Defaults.NONE);
 
     assertThat(whole.parallelism()).isEqualTo(3);
     assertThat(whole.slotsPerTaskManager()).isEqualTo(2);

@@ -151,7 +151,11 @@ class ValidatorTest {
     ObjectNode tree = Specs.tree();
     IntStream.range(0, 1000).forEach(i -> tree.withObject("/podTemplate/spec").put("k" + i, i));
     List<Finding> errors = Validator.validate("orders", Specs.read(tree), Defaults.NONE).errors();
-    assertThat(errors).hasSize(Report.MAX_FINDINGS + 1).last().asString().contains("more problems");
+    assertThat(errors)
+        .hasSize(FindingCollector.MAX_FINDINGS + 1)
+        .last()
+        .asString()
+        .contains("more problems");
   }
 
   private static void assertOnly(String fragment, List<Finding> findings) {

@@ -9,8 +9,8 @@ import dev.baton.api.FlinkSessionJob;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Host;
 import dev.baton.api.status.Session;
+import dev.baton.api.status.SessionClusterRef;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.api.status.Version;
 import dev.baton.cli.Refusal;
@@ -201,7 +201,7 @@ public record LiveJob(KubernetesClient client, FlinkResource resource) {
                 ? null
                 : Integer.valueOf(status.current().attempt().cluster());
     boolean flinks = component.equals(Labels.JOB_MANAGER) || component.equals(Labels.TASK_MANAGER);
-    Host host =
+    SessionClusterRef host =
         flinks && serving != null ? status.cluster(serving).map(Cluster::host).orElse(null) : null;
     Integer cluster = host == null ? serving : Integer.valueOf(host.cluster());
     return client

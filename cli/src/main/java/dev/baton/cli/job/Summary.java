@@ -7,8 +7,8 @@ import dev.baton.api.status.NextCluster;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Session;
-import dev.baton.api.status.Snapshot;
 import dev.baton.api.status.StatusCondition;
+import dev.baton.api.status.StoredSnapshot;
 import dev.baton.api.status.Timeline;
 import dev.baton.api.status.Version;
 import dev.baton.cli.Terminal;
@@ -97,7 +97,7 @@ public record Summary(
             .orElse(null),
         ran.map(each -> each.attempt().jobId()).orElse(null),
         status.jobStatus() == null ? null : status.jobStatus().state(),
-        ran.map(each -> each.launch().restoredFrom()).map(Snapshot::path).orElse(null),
+        ran.map(each -> each.launch().restoredFrom()).map(StoredSnapshot::path).orElse(null),
         age,
         unknown,
         ran.flatMap(each -> Timeline.of(each).downtime()).map(Duration::toMillis).orElse(null),

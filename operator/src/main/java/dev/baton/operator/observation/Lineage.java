@@ -1,6 +1,6 @@
 package dev.baton.operator.observation;
 
-import dev.baton.api.status.ActedOn;
+import dev.baton.api.status.HandledStartRequests;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,4 +9,4 @@ import org.jspecify.annotations.Nullable;
  *
  * @param program as in {@link RevisionView}; null if the revision's record was lost
  */
-public record Lineage(@Nullable String program, ActedOn actedOn) {}
+public record Lineage(@Nullable String program, HandledStartRequests actedOn) {}

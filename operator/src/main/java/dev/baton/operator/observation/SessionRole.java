@@ -3,11 +3,11 @@ package dev.baton.operator.observation;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Host;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Setback;
+import dev.baton.api.status.SessionClusterRef;
+import dev.baton.api.status.SessionMembership;
 import dev.baton.api.status.StatusCondition;
-import dev.baton.api.status.Tenancy;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -34,7 +34,8 @@ public sealed interface SessionRole {
    * @param open the clusters on which it may run
    * @param absence why no cluster serves, as a sentence
    */
-  record SessionJob(@Nullable Host serving, List<Host> open, String absence)
+  record SessionJob(
+      @Nullable SessionClusterRef serving, List<SessionClusterRef> open, String absence)
       implements SessionRole {}
 
   /**
@@ -54,8 +55,8 @@ public sealed interface SessionRole {
 
     public static HostedJob of(
         String name, String sessionUid, FlinkDeploymentStatus status, boolean waitsForLostNodes) {
-      Tenancy tenancy = status.tenancy();
-      Host host = tenancy == null ? null : tenancy.host();
+      SessionMembership tenancy = status.tenancy();
+      SessionClusterRef host = tenancy == null ? null : tenancy.host();
 
       return new HostedJob(
           name,
@@ -71,9 +72,9 @@ public sealed interface SessionRole {
 
     /** A failed upgrade does not count, because the job's running version can still move. */
     private static @Nullable String stuck(FlinkDeploymentStatus status) {
-      Setback move = status.tenancy() == null ? null : status.tenancy().moveFailure();
+      RetryState move = status.tenancy() == null ? null : status.tenancy().moveFailure();
       Run run = status.current();
-      Setback savepoint =
+      RetryState savepoint =
           run == null || run.end() != null || run.stop() == null ? null : run.stop().setback();
       if (move != null) {
         return move.message();

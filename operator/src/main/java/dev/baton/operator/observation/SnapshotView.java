@@ -3,7 +3,7 @@ package dev.baton.operator.observation;
 import dev.baton.api.snapshot.FlinkStateSnapshotSpec;
 import dev.baton.api.snapshot.FlinkStateSnapshotStatus;
 import dev.baton.api.snapshot.SnapshotState;
-import dev.baton.api.status.Occasion;
+import dev.baton.api.status.SnapshotTriggerType;
 import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ public record SnapshotView(
     Instant createdAt,
     FlinkStateSnapshotSpec spec,
     FlinkStateSnapshotStatus status,
-    Occasion occasion,
+    SnapshotTriggerType occasion,
     int serial,
     boolean deleted,
     boolean held) {

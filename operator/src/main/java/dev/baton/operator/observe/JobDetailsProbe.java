@@ -1,6 +1,6 @@
 package dev.baton.operator.observe;
 
-import dev.baton.api.status.Take;
+import dev.baton.api.status.SnapshotOperation;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.remote.Endpoint;
 import dev.baton.operator.remote.FlinkQueries;
@@ -31,7 +31,7 @@ final class JobDetailsProbe {
       boolean failsOver,
       boolean widths,
       @Nullable HealthCheck health,
-      @Nullable Take take,
+      @Nullable SnapshotOperation take,
       boolean measuresStop) {
     static final Wanted NOTHING = new Wanted(false, false, null, null, false);
   }

@@ -1,8 +1,8 @@
 package dev.baton.operator.observe;
 
+import dev.baton.api.status.SnapshotOperation;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
-import dev.baton.api.status.Take;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.KnownJob;
 import dev.baton.operator.observation.FlinkView.Trigger;
@@ -104,7 +104,7 @@ final class JobManagerProbe {
     if (!(answer.view() instanceof KnownJob job)) {
       return CompletableFuture.completedFuture(answer);
     }
-    Take take = question.wanted().take();
+    SnapshotOperation take = question.wanted().take();
     Trigger stop = job.trigger();
     CompletableFuture<KnownJob> known =
         question.wanted().measuresStop() && stop != null

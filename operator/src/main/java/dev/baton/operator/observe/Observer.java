@@ -8,9 +8,9 @@ import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Host;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Session;
+import dev.baton.api.status.SessionClusterRef;
 import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.observation.ClusterView;
@@ -146,7 +146,7 @@ public final class Observer {
   }
 
   private List<Pod> flinkPods(OwnObjects objects, Cluster cluster) {
-    Host host = cluster.host();
+    SessionClusterRef host = cluster.host();
     return host == null || session == null
         ? objects.pods(cluster.number())
         : session.flinkPods(host);
@@ -154,7 +154,7 @@ public final class Observer {
 
   private ClusterView.@Nullable HostView host(
       FlinkDeploymentStatus status, Cluster placement, Instant now) {
-    Host host = placement.host();
+    SessionClusterRef host = placement.host();
     if (host == null || session == null) {
       return null;
     }

@@ -9,8 +9,8 @@ import dev.baton.api.status.End;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Session;
+import dev.baton.api.status.SnapshotOperation;
 import dev.baton.api.status.Stop;
-import dev.baton.api.status.Take;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.render.Labels;
@@ -181,7 +181,7 @@ final class PollPlan {
     if (stop != null) {
       return Pace.urgent(stop.requestedAt());
     }
-    Take take = take();
+    SnapshotOperation take = take();
     if (take != null) {
       return Pace.attentive(take.requestedAt());
     }
@@ -196,8 +196,8 @@ final class PollPlan {
         : Pace.AT_REST;
   }
 
-  private @Nullable Take take() {
-    Take take = status.snapshots() == null ? null : status.snapshots().take();
+  private @Nullable SnapshotOperation take() {
+    SnapshotOperation take = status.snapshots() == null ? null : status.snapshots().take();
     return take != null && take.underWay() ? take : null;
   }
 }

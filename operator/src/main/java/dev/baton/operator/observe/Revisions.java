@@ -10,8 +10,8 @@ import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Host;
 import dev.baton.api.status.Session;
+import dev.baton.api.status.SessionClusterRef;
 import dev.baton.api.status.Version;
 import dev.baton.operator.observation.RevisionView;
 import dev.baton.operator.render.Labels;
@@ -118,14 +118,14 @@ public final class Revisions {
 
   /** A sweeper belongs to no cluster. A session job's borrows the pods of the one that serves. */
   public Optional<Placement> sweeperPlacement(Owner owner, String id) {
-    Host host = session == null ? null : session.hosts().serving();
+    SessionClusterRef host = session == null ? null : session.hosts().serving();
     return owner.session() != null && host == null
         ? Optional.empty()
         : place(owner, new Cluster(0, id, ClusterState.UP, null, host, null, false, 0), find(id));
   }
 
   private Optional<Placement> place(Owner owner, Cluster cluster, Optional<Revision> revision) {
-    Host host = cluster.host();
+    SessionClusterRef host = cluster.host();
     if (host == null) {
       return revision.map(
           found -> new Placement(owner, found, cluster.number(), cluster.guarded(), null));

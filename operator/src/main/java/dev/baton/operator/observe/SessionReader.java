@@ -2,7 +2,7 @@ package dev.baton.operator.observe;
 
 import dev.baton.api.FlinkDeployment;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Host;
+import dev.baton.api.status.SessionClusterRef;
 import dev.baton.operator.observation.SessionRole;
 import dev.baton.operator.render.Labels;
 import dev.baton.operator.render.Owner;
@@ -63,7 +63,7 @@ final class SessionReader {
         : new SessionRole.SessionJob(null, List.of(), String.valueOf(absence));
   }
 
-  List<Pod> flinkPods(Host host) {
+  List<Pod> flinkPods(SessionClusterRef host) {
     return view == null ? List.of() : view.flinkPods(host);
   }
 
@@ -71,7 +71,7 @@ final class SessionReader {
    * A session forgets a cluster only once it has seen it gone. One that was removed by force has
    * not.
    */
-  boolean gone(Host host, Instant now) {
+  boolean gone(SessionClusterRef host, Instant now) {
     if (view != null && records(view.owner().uid(), view.status(), host)) {
       return false;
     }
@@ -94,7 +94,7 @@ final class SessionReader {
             .allMatch(pod -> Pods.husk(pod, now));
   }
 
-  private static boolean records(String uid, FlinkDeploymentStatus status, Host host) {
+  private static boolean records(String uid, FlinkDeploymentStatus status, SessionClusterRef host) {
     return uid.equals(host.uid()) && status.cluster(host.cluster()).isPresent();
   }
 

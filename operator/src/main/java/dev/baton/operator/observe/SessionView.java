@@ -2,8 +2,8 @@ package dev.baton.operator.observe;
 
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Host;
 import dev.baton.api.status.Session;
+import dev.baton.api.status.SessionClusterRef;
 import dev.baton.operator.observation.SessionRole;
 import dev.baton.operator.render.Labels;
 import dev.baton.operator.render.Owner;
@@ -32,10 +32,11 @@ record SessionView(
 
   SessionRole.SessionJob hosts() {
     Session session = Objects.requireNonNullElse(status.session(), Session.NEW);
-    List<Host> open =
+    List<SessionClusterRef> open =
         session.open().stream()
             .flatMap(cluster -> status.cluster(cluster.number()).stream())
-            .map(cluster -> new Host(owner.uid(), cluster.number(), cluster.revision()))
+            .map(
+                cluster -> new SessionClusterRef(owner.uid(), cluster.number(), cluster.revision()))
             .toList();
     return new SessionRole.SessionJob(
         open.stream()
@@ -52,11 +53,11 @@ record SessionView(
 
   /** The revision that a job which starts now gets. */
   Optional<Revision> current() {
-    Host serving = hosts().serving();
+    SessionClusterRef serving = hosts().serving();
     return Optional.ofNullable(serving == null ? spec : revisions.get(serving.revision()));
   }
 
-  List<Pod> flinkPods(Host host) {
+  List<Pod> flinkPods(SessionClusterRef host) {
     return host.uid().equals(owner.uid())
         ? flinkPods.stream()
             .filter(pod -> OwnObjects.number(pod, Labels.CLUSTER) == host.cluster())
@@ -64,7 +65,7 @@ record SessionView(
         : List.of();
   }
 
-  Optional<Placement> placement(Host host) {
+  Optional<Placement> placement(SessionClusterRef host) {
     return Optional.ofNullable(
             host.uid().equals(owner.uid()) ? revisions.get(host.revision()) : null)
         .map(

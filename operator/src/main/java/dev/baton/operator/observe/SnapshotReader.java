@@ -2,7 +2,7 @@ package dev.baton.operator.observe;
 
 import dev.baton.api.FlinkStateSnapshot;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Occasion;
+import dev.baton.api.status.SnapshotTriggerType;
 import dev.baton.api.status.Sweep;
 import dev.baton.api.validation.SnapshotValidator;
 import dev.baton.operator.observation.PodView;
@@ -87,10 +87,10 @@ final class SnapshotReader {
             Instant.parse(metadata.getCreationTimestamp()),
             snapshot.getSpec(),
             snapshot.statusOrNew(),
-            Stream.of(Occasion.values())
+            Stream.of(SnapshotTriggerType.values())
                 .filter(occasion -> serial > 0 && occasion.name().equals(label))
                 .findFirst()
-                .orElse(Occasion.MANUAL),
+                .orElse(SnapshotTriggerType.MANUAL),
             serial,
             snapshot.isMarkedForDeletion(),
             snapshot.hasFinalizer(SnapshotManifests.FINALIZER)));

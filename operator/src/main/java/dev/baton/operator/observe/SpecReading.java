@@ -7,6 +7,7 @@ import dev.baton.api.config.Defaults;
 import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.Policy;
 import dev.baton.api.config.PolicySettings;
+import dev.baton.api.config.SessionJobSpecs;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.FlinkSessionJobSpec;
 import dev.baton.api.spec.JobSpec;
@@ -85,7 +86,8 @@ record SpecReading(
           generation,
           findings.errors().stream().map(Finding::toString).collect(Collectors.joining(" ")));
     }
-    FlinkDeploymentSpec whole = session == null ? spec : session.spec().hosting(spec);
+    FlinkDeploymentSpec whole =
+        session == null ? spec : SessionJobSpecs.combine(session.spec(), spec);
     PolicySettings settings =
         PolicySettings.of(
             whole, FlinkOptions.of(defaults.flinkConfiguration(), whole.flinkConfiguration()));

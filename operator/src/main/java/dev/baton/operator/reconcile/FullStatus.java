@@ -1,48 +1,48 @@
 package dev.baton.operator.reconcile;
 
-import dev.baton.api.status.ActedOn;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
+import dev.baton.api.status.CompletedSnapshot;
+import dev.baton.api.status.DroppedState;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.GivenUp;
-import dev.baton.api.status.Host;
+import dev.baton.api.status.HandledSnapshotRequests;
+import dev.baton.api.status.HandledStartRequests;
 import dev.baton.api.status.JobStatus;
 import dev.baton.api.status.JobTraits;
 import dev.baton.api.status.Launch;
-import dev.baton.api.status.Listing;
 import dev.baton.api.status.NextCluster;
-import dev.baton.api.status.Obstacle;
-import dev.baton.api.status.Occasion;
 import dev.baton.api.status.OpenCluster;
 import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Outcome;
+import dev.baton.api.status.PendingSnapshotResource;
 import dev.baton.api.status.Progress;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.ReconciliationStatus;
-import dev.baton.api.status.Requests;
 import dev.baton.api.status.Rescale;
 import dev.baton.api.status.Retention;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Session;
-import dev.baton.api.status.Setback;
-import dev.baton.api.status.Snapshot;
-import dev.baton.api.status.Snapshots;
+import dev.baton.api.status.SessionClusterRef;
+import dev.baton.api.status.SessionMembership;
+import dev.baton.api.status.SnapshotOperation;
+import dev.baton.api.status.SnapshotTriggerType;
+import dev.baton.api.status.SnapshotsStatus;
+import dev.baton.api.status.StartProblem;
 import dev.baton.api.status.StatusCondition;
-import dev.baton.api.status.Steps;
+import dev.baton.api.status.StepTimes;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
 import dev.baton.api.status.Storage;
+import dev.baton.api.status.StoredSnapshot;
 import dev.baton.api.status.Sweep;
-import dev.baton.api.status.Take;
-import dev.baton.api.status.Taken;
 import dev.baton.api.status.TaskManagers;
-import dev.baton.api.status.Tenancy;
 import dev.baton.api.status.Version;
 import java.time.Instant;
 import java.util.List;
@@ -58,10 +58,10 @@ public final class FullStatus {
     // A nonce is the user's: it may be negative, or a time in nanoseconds.
     Version version = new Version("revision", -1L, 1_767_225_600_123_456_789L);
     Attempt attempt = new Attempt(2, 2, id, Purpose.UPGRADE, version);
-    Setback setback = new Setback(1, 1, "Reason", "Message", at);
-    Obstacle obstacle = new Obstacle("Reason", "Message", at);
-    Host host = new Host("uid", 1, "revision");
-    Taken taken = new Taken("path", id, at, at, 1L, 1L);
+    RetryState setback = new RetryState(1, 1, "Reason", "Message", at);
+    StartProblem obstacle = new StartProblem("Reason", "Message", at);
+    SessionClusterRef host = new SessionClusterRef("uid", 1, "revision");
+    CompletedSnapshot taken = new CompletedSnapshot("path", id, at, at, 1L, 1L);
     Run run =
         new Run(
             attempt,
@@ -69,14 +69,14 @@ public final class FullStatus {
                 at,
                 "pod",
                 "process",
-                new Snapshot("path", 1),
+                new StoredSnapshot("path", 1),
                 true,
                 Checkpointing.PERIODIC,
                 1,
                 "name",
                 true,
                 List.of(id),
-                new Steps(at, at, at, at),
+                new StepTimes(at, at, at, at),
                 "revision",
                 "program",
                 new JobTraits(true, true, List.of("source"), 1)),
@@ -106,17 +106,18 @@ public final class FullStatus {
             1,
             new NextCluster(2, version, true, at, obstacle),
             version),
-        new Tenancy(host, setback, at),
+        new SessionMembership(host, setback, at),
         "STABLE",
         "READY",
         new ReconciliationStatus("DEPLOYED"),
         "Error",
         TaskManagers.of(1, "uid", 2),
-        new Snapshots(
-            new Requests(-1L, 1_767_225_600_123_456_789L, "annotation", at, at),
+        new SnapshotsStatus(
+            new HandledSnapshotRequests(-1L, 1_767_225_600_123_456_789L, "annotation", at, at),
             1,
-            List.of(new Listing(1, Occasion.UPGRADE, true, taken)),
-            new Take("name", "uid", 1, id, id, "directory", true, at, taken, "Error", at)),
+            List.of(new PendingSnapshotResource(1, SnapshotTriggerType.UPGRADE, true, taken)),
+            new SnapshotOperation(
+                "name", "uid", 1, id, id, "directory", true, at, taken, "Error", at)),
         new Retention(
             List.of("directory"),
             1,
@@ -138,9 +139,9 @@ public final class FullStatus {
             List.of("path"),
             at,
             setback,
-            List.of(new GivenUp(1, List.of("path"), at, true))),
+            List.of(new DroppedState(1, List.of("path"), at, true))),
         "uid",
-        new ActedOn(List.of("1"), List.of("1"), -1L, List.of("name")),
+        new HandledStartRequests(List.of("1"), List.of("1"), -1L, List.of("name")),
         Map.of("spec.job.upgradeMode", "SAVEPOINT"));
   }
 }

@@ -3,7 +3,7 @@ package dev.baton.operator.remote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.api.status.Cluster;
-import dev.baton.api.status.Host;
+import dev.baton.api.status.SessionClusterRef;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -31,7 +31,7 @@ public final class Tokens {
 
   /** What a cluster's JobManagers take orders from. For a session job, those of its session. */
   public String clusterToken(String uid, Cluster cluster) {
-    Host host = cluster.host();
+    SessionClusterRef host = cluster.host();
     return derive(
         host == null
             ? uid + "/cluster/" + cluster.number()

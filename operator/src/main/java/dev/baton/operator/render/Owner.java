@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.baton.api.FlinkResource;
 import dev.baton.api.FlinkSessionJob;
 import dev.baton.api.spec.FlinkSessionJobSpec;
-import dev.baton.api.status.Listing;
+import dev.baton.api.status.PendingSnapshotResource;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -67,7 +67,7 @@ public record Owner(String namespace, String name, String uid, @Nullable String 
     return stem() + "-" + sweep + "-sweeper";
   }
 
-  public String snapshotName(Listing listing) {
+  public String snapshotName(PendingSnapshotResource listing) {
     return stem()
         + "-"
         + listing.occasion().name().toLowerCase(Locale.ROOT)

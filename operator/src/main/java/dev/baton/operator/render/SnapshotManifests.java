@@ -6,8 +6,8 @@ import dev.baton.api.snapshot.FlinkStateSnapshotSpec;
 import dev.baton.api.snapshot.JobReference;
 import dev.baton.api.snapshot.SavepointSpec;
 import dev.baton.api.snapshot.SnapshotState;
-import dev.baton.api.status.Listing;
-import dev.baton.api.status.Occasion;
+import dev.baton.api.status.PendingSnapshotResource;
+import dev.baton.api.status.SnapshotTriggerType;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import java.util.Map;
@@ -31,7 +31,8 @@ public final class SnapshotManifests {
   private SnapshotManifests() {}
 
   /** What nobody asked for is owned by the job, so that its listing goes with it. */
-  public static FlinkStateSnapshot of(Owner owner, Listing listing, boolean disposeOnDelete) {
+  public static FlinkStateSnapshot of(
+      Owner owner, PendingSnapshotResource listing, boolean disposeOnDelete) {
     String kind = owner.session() == null ? JobReference.DEPLOYMENT : JobReference.SESSION_JOB;
     String path = listing.taken() == null ? null : listing.taken().path();
     FlinkStateSnapshot snapshot = new FlinkStateSnapshot();
@@ -52,7 +53,7 @@ public final class SnapshotManifests {
             .addToLabels(TRIGGER_TYPE, listing.occasion().name())
             .build());
     snapshot.getMetadata().getLabels().putAll(labels(snapshot));
-    if (listing.occasion() != Occasion.MANUAL) {
+    if (listing.occasion() != SnapshotTriggerType.MANUAL) {
       snapshot.addOwnerReference(
           new OwnerReferenceBuilder()
               .withApiVersion(snapshot.getApiVersion())
@@ -71,7 +72,10 @@ public final class SnapshotManifests {
         "snapshot.type", snapshot.getSpec().savepoint() != null ? "SAVEPOINT" : "CHECKPOINT");
     labels.put(
         TRIGGER_TYPE,
-        snapshot.getMetadata().getLabels().getOrDefault(TRIGGER_TYPE, Occasion.MANUAL.name()));
+        snapshot
+            .getMetadata()
+            .getLabels()
+            .getOrDefault(TRIGGER_TYPE, SnapshotTriggerType.MANUAL.name()));
     labels.put(
         "snapshot.state",
         Objects.requireNonNullElse(snapshot.statusOrNew().state(), SnapshotState.TRIGGER_PENDING)

@@ -6,6 +6,7 @@ import dev.baton.api.config.Defaults;
 import dev.baton.api.config.EffectiveSpec;
 import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.OptionKeys;
+import dev.baton.api.config.SessionJobSpecs;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.PlainJson;
 import java.util.List;
@@ -39,7 +40,7 @@ public record Revision(
 
   /** A session job's revision as it runs on this one of its session. It keeps the job's id. */
   public Revision hosting(Revision job) {
-    return new Revision(job.id, spec.hosting(job.spec), defaults, ofFirstRelease);
+    return new Revision(job.id, SessionJobSpecs.combine(spec, job.spec), defaults, ofFirstRelease);
   }
 
   /** With only the options that its pods are to obey. */

@@ -2,8 +2,8 @@ package dev.baton.operator.snapshot;
 
 import dev.baton.api.FlinkStateSnapshot;
 import dev.baton.api.snapshot.FlinkStateSnapshotStatus;
-import dev.baton.api.status.Occasion;
-import dev.baton.api.status.Taken;
+import dev.baton.api.status.CompletedSnapshot;
+import dev.baton.api.status.SnapshotTriggerType;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.render.Owner;
 import dev.baton.operator.render.SnapshotManifests;
@@ -66,7 +66,7 @@ public final class SnapshotWriter {
     if (snapshot == null) {
       snapshot = client.resource(wanted).create();
     }
-    Taken taken = action.listing().taken();
+    CompletedSnapshot taken = action.listing().taken();
     if (taken != null
         && snapshot.statusOrNew().jobId() == null
         && taken.path().equals(snapshot.getSpec().existingPath())) {
@@ -86,7 +86,7 @@ public final class SnapshotWriter {
   /** Someone may have made it their own since the decision, by its label. */
   private void expire(FlinkStateSnapshot snapshot, boolean dispose) {
     if (snapshot.isMarkedForDeletion()
-        || Occasion.MANUAL
+        || SnapshotTriggerType.MANUAL
             .name()
             .equals(snapshot.getMetadata().getLabels().get(SnapshotManifests.TRIGGER_TYPE))) {
       return;

@@ -9,8 +9,8 @@ import dev.baton.api.spec.RestartPolicy;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
-import dev.baton.api.status.Host;
 import dev.baton.api.status.Purpose;
+import dev.baton.api.status.SessionClusterRef;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.decide.model.Timeouts;
@@ -196,7 +196,7 @@ class DeciderTest {
 
   @Test
   void aSessionJobThatFlinkHasForgottenIsNotFencedBesideASilentTaskManager() {
-    Host host = new Host("session", 1, "s1");
+    SessionClusterRef host = new SessionClusterRef("session", 1, "s1");
     scene.sessionRole = new SessionRole.SessionJob(host, List.of(host), "");
     String jobId = scene.running().status.current().attempt().jobId();
     PodView jobManager = Scene.cluster(1, null).pods().get(0);

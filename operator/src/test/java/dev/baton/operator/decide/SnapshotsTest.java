@@ -9,9 +9,9 @@ import dev.baton.api.snapshot.FlinkStateSnapshotSpec;
 import dev.baton.api.snapshot.FlinkStateSnapshotStatus;
 import dev.baton.api.snapshot.SavepointSpec;
 import dev.baton.api.spec.UpgradeMode;
-import dev.baton.api.status.Occasion;
+import dev.baton.api.status.CompletedSnapshot;
+import dev.baton.api.status.SnapshotTriggerType;
 import dev.baton.api.status.StatusCondition;
-import dev.baton.api.status.Taken;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.SnapshotView;
@@ -111,7 +111,7 @@ class SnapshotsTest {
     scene.running().after(Duration.ofHours(5));
 
     assertThat(scene.action(Action.CreateSnapshot.class).listing().occasion())
-        .isEqualTo(Occasion.PERIODIC);
+        .isEqualTo(SnapshotTriggerType.PERIODIC);
     scene.snapshotsView = snapshotsView(Set.of(), periodic(1));
     assertThat(scene.after(Duration.ofSeconds(59)).status.snapshots().serial()).isEqualTo(1);
     assertThat(scene.after(Duration.ofSeconds(1)).status.snapshots().serial()).isEqualTo(2);
@@ -146,14 +146,16 @@ class SnapshotsTest {
   }
 
   private SnapshotView periodic(int serial) {
-    Taken taken = new Taken("s3://state/savepoint-" + serial, "job", scene.now, scene.now, 1L, 1L);
+    CompletedSnapshot taken =
+        new CompletedSnapshot(
+            "s3://state/savepoint-" + serial, "job", scene.now, scene.now, 1L, 1L);
     return new SnapshotView(
         "periodic-" + serial,
         "uid-" + serial,
         scene.now,
         new FlinkStateSnapshotSpec(null, new SavepointSpec(null, null, false, null), null, 0),
         FlinkStateSnapshotStatus.completed(taken, null, 0),
-        Occasion.PERIODIC,
+        SnapshotTriggerType.PERIODIC,
         serial,
         false,
         false);

@@ -7,9 +7,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.SharedMounts;
 import dev.baton.api.spec.PlainJson;
 import dev.baton.api.spec.UpgradeMode;
-import dev.baton.api.status.ActedOn;
+import dev.baton.api.status.DroppedState;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.GivenUp;
+import dev.baton.api.status.HandledStartRequests;
 import dev.baton.api.status.Retention;
 import dev.baton.api.status.StopMethod;
 import dev.baton.operator.decide.model.Action;
@@ -101,7 +101,7 @@ class StateByDefaultTest {
 
   @Test
   void aPredecessorThatMayHaveFinishedWithoutATraceIsNotRunAgainUnasked() {
-    Lineage same = new Lineage("v1", ActedOn.NOTHING);
+    Lineage same = new Lineage("v1", HandledStartRequests.NOTHING);
     scene
         .apply("v1")
         .candidateIsReady()
@@ -143,7 +143,7 @@ class StateByDefaultTest {
     Retention retention = scene.after(ofMinutes(1)).status.retention();
 
     assertThat(retention.givenUp())
-        .extracting(GivenUp::attempt)
+        .extracting(DroppedState::attempt)
         .hasSize(20)
         .startsWith(10)
         .endsWith(29);
@@ -164,7 +164,7 @@ class StateByDefaultTest {
     Retention retention = scene.after(Duration.ofDays(30)).status.retention();
 
     assertThat(retention.givenUp())
-        .flatExtracting(GivenUp::paths)
+        .flatExtracting(DroppedState::paths)
         .containsExactly("/checkpoints/old");
     assertThat(retention.abandoned()).isNull();
   }

@@ -4,13 +4,13 @@ import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.End;
-import dev.baton.api.status.Host;
 import dev.baton.api.status.JobStatus;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.ReconciliationStatus;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Session;
-import dev.baton.api.status.Snapshot;
+import dev.baton.api.status.SessionClusterRef;
+import dev.baton.api.status.StoredSnapshot;
 import dev.baton.api.status.TaskManagers;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
@@ -34,7 +34,7 @@ record ApacheStatus(Pass pass, Report report) {
     String state = state(run);
     String jobId = run.attempt().jobId();
     boolean unchanged = last != null && state.equals(last.state()) && jobId.equals(last.jobId());
-    Snapshot source = run.launch().restoredFrom();
+    StoredSnapshot source = run.launch().restoredFrom();
     String savepoint = run.end() == null ? null : run.end().savepoint();
     return new JobStatus(
         state,
@@ -131,7 +131,7 @@ record ApacheStatus(Pass pass, Report report) {
     if (cluster == null) {
       return TaskManagers.of(0, pass.intent.uid(), 0);
     }
-    Host host = cluster.host();
+    SessionClusterRef host = cluster.host();
     if (host != null) {
       return TaskManagers.of(
           Objects.requireNonNullElse(cluster.slots(), 0), host.uid(), host.cluster());

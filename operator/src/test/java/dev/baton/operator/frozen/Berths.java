@@ -4,10 +4,10 @@ import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Cluster;
-import dev.baton.api.status.Host;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Setback;
-import dev.baton.api.status.Tenancy;
+import dev.baton.api.status.SessionClusterRef;
+import dev.baton.api.status.SessionMembership;
 import dev.baton.api.status.Version;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.SessionRole;
@@ -28,7 +28,7 @@ final class Berths {
   }
 
   /** Where a new berth goes; null for a job with clusters of its own. */
-  static @Nullable Host serving(Pass pass) {
+  static @Nullable SessionClusterRef serving(Pass pass) {
     return pass.seen.sessionRole() instanceof SessionRole.SessionJob hosts ? hosts.serving() : null;
   }
 
@@ -43,9 +43,10 @@ final class Berths {
     if (!hosted(pass)) {
       return;
     }
-    Host serving = serving(pass);
-    Tenancy last = Objects.requireNonNullElse(pass.tenancy, new Tenancy(null, null, null));
-    Setback failure = last.moveFailure();
+    SessionClusterRef serving = serving(pass);
+    SessionMembership last =
+        Objects.requireNonNullElse(pass.tenancy, new SessionMembership(null, null, null));
+    RetryState failure = last.moveFailure();
     Run live = pass.live();
     boolean stands =
         failure != null
@@ -54,11 +55,11 @@ final class Berths {
             && (live == null
                 || pass.fallback != null
                 || !Objects.equals(host(pass, live.attempt()), serving));
-    pass.tenancy = new Tenancy(serving, stands ? failure : null, last.unsentSince());
+    pass.tenancy = new SessionMembership(serving, stands ? failure : null, last.unsentSince());
     followCandidate(pass, serving);
   }
 
-  private static void followCandidate(Pass pass, @Nullable Host serving) {
+  private static void followCandidate(Pass pass, @Nullable SessionClusterRef serving) {
     Candidate candidate = pass.candidate;
     if (candidate == null) {
       return;
@@ -81,8 +82,8 @@ final class Berths {
 
   /** A batch job has no snapshot to move with, so it finishes where it is. */
   static boolean dueToMove(Pass pass, Run live) {
-    Host serving = serving(pass);
-    Setback failure = pass.tenancy == null ? null : pass.tenancy.moveFailure();
+    SessionClusterRef serving = serving(pass);
+    RetryState failure = pass.tenancy == null ? null : pass.tenancy.moveFailure();
     return serving != null
         && !serving.equals(host(pass, live.attempt()))
         && pass.intent.spec() != null
@@ -95,7 +96,7 @@ final class Berths {
   /** Keeps a move that is being rolled back from being tried again, until either spec changes. */
   static void noteRollback(Pass pass, Version target) {
     Run failed = Objects.requireNonNull(pass.current);
-    Host serving = serving(pass);
+    SessionClusterRef serving = serving(pass);
     if (serving != null
         && serving.equals(host(pass, failed.attempt()))
         && failed.attempt().version().equals(target)) {
@@ -109,7 +110,7 @@ final class Berths {
     }
   }
 
-  static void moveFailed(Pass pass, Setback failure) {
+  static void moveFailed(Pass pass, RetryState failure) {
     pass.tenancy = Objects.requireNonNull(pass.tenancy).withMoveFailure(failure);
     pass.warn("MoveFailed", failure.message());
   }
@@ -142,7 +143,7 @@ final class Berths {
     return assignment == null ? 0 : Objects.requireNonNullElse(assignment.slots(), 0);
   }
 
-  private static @Nullable Host host(Pass pass, Attempt attempt) {
+  private static @Nullable SessionClusterRef host(Pass pass, Attempt attempt) {
     Cluster assignment = Clusters.find(pass, attempt.cluster());
     return assignment == null ? null : assignment.host();
   }

@@ -2,9 +2,9 @@ package dev.baton.operator.frozen;
 
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.End;
-import dev.baton.api.status.Obstacle;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.StartProblem;
 import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.SubmitterState;
@@ -55,7 +55,7 @@ final class CandidateWatch {
   }
 
   /** Whether the obstacle is one that an autoscaler or a finishing pod may yet remove. */
-  static boolean lacksRoom(Obstacle obstacle) {
+  static boolean lacksRoom(StartProblem obstacle) {
     Reason reason = Reason.of(obstacle.reason());
     return reason == Reason.PODS_REFUSED || reason == Reason.UNSCHEDULABLE;
   }
@@ -96,15 +96,15 @@ final class CandidateWatch {
     }
   }
 
-  private static void followObstacle(Pass pass, Candidate candidate, @Nullable Obstacle seen) {
-    Obstacle known = candidate.obstacle();
+  private static void followObstacle(Pass pass, Candidate candidate, @Nullable StartProblem seen) {
+    StartProblem known = candidate.obstacle();
     if (seen == null) {
       pass.candidate =
           known == null ? candidate : candidate.withObstacle(null).withWaitingSince(pass.now);
       return;
     }
     // Kubernetes rewords its complaint as it backs off. Keeping the first wording saves writes.
-    Obstacle obstacle = known != null && known.reason().equals(seen.reason()) ? known : seen;
+    StartProblem obstacle = known != null && known.reason().equals(seen.reason()) ? known : seen;
     pass.candidate = candidate.withObstacle(obstacle);
 
     // Waiting is free, unless the job is down and another version could be running.
@@ -135,7 +135,7 @@ final class CandidateWatch {
             || problem.kind() == PodProblem.Kind.UNSCHEDULABLE);
   }
 
-  private static @Nullable Obstacle obstacle(
+  private static @Nullable StartProblem obstacle(
       Pass pass, Candidate candidate, SubmitterView submitter) {
     PodProblem problem = pass.cluster(candidate.attempt()).problem();
     if (problem != null) {
@@ -153,11 +153,11 @@ final class CandidateWatch {
     return null;
   }
 
-  private static Obstacle obstacle(Pass pass, Reason reason, String message) {
-    return new Obstacle(reason.text(), message, pass.now);
+  private static StartProblem obstacle(Pass pass, Reason reason, String message) {
+    return new StartProblem(reason.text(), message, pass.now);
   }
 
-  static Obstacle obstacle(Pass pass, PodProblem problem) {
+  static StartProblem obstacle(Pass pass, PodProblem problem) {
     String cause = Report.sentence(problem.message());
     return switch (problem.kind()) {
       case IMAGE ->

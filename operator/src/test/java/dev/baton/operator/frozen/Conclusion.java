@@ -1,8 +1,8 @@
 package dev.baton.operator.frozen;
 
-import dev.baton.api.status.ActedOn;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.HandledStartRequests;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.StatusCondition;
@@ -133,7 +133,7 @@ final class Conclusion {
             pass.snapshots,
             pass.retention,
             Objects.requireNonNullElse(pass.before.uid(), pass.intent.uid()),
-            pass.actedOn.equals(ActedOn.NOTHING) ? null : pass.actedOn,
+            pass.actedOn.equals(HandledStartRequests.NOTHING) ? null : pass.actedOn,
             pass.intent.spec() == null
                 ? pass.before.acceptedSettings()
                 : pass.intent.settings().values());

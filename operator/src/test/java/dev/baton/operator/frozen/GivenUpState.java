@@ -1,11 +1,11 @@
 package dev.baton.operator.frozen;
 
 import dev.baton.api.config.SnapshotPolicy;
-import dev.baton.api.status.GivenUp;
+import dev.baton.api.status.DroppedState;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Retention;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Snapshot;
+import dev.baton.api.status.StoredSnapshot;
 import dev.baton.operator.observation.SubmitterState;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +24,7 @@ final class GivenUpState {
 
   /** As the run's successor is released with that state. */
   static void note(Pass pass, Run run, StateSearch.Located next) {
-    Snapshot source = run.launch().restoredFrom();
+    StoredSnapshot source = run.launch().restoredFrom();
     SubmitterState.Found found = next.found();
     boolean carriedOn =
         next.own()
@@ -42,24 +42,25 @@ final class GivenUpState {
         Stream.concat(
                 Stream.ofNullable(run.storage().checkpointDirectory()),
                 Stream.ofNullable(source)
-                    .map(Snapshot::path)
+                    .map(StoredSnapshot::path)
                     .filter(path -> path.contains("/chk-") && !Needs.hasCheckpoint(run)))
             .toList();
     if (!paths.isEmpty()) {
       Retention retention = Objects.requireNonNullElse(pass.retention, Retention.NEW);
-      List<GivenUp> all = new ArrayList<>(of(retention));
-      all.add(new GivenUp(run.attempt().number(), paths, pass.now, false));
+      List<DroppedState> all = new ArrayList<>(of(retention));
+      all.add(new DroppedState(run.attempt().number(), paths, pass.now, false));
       if (all.size() > MOST_LISTED) {
         all.remove(0);
-        all.set(0, new GivenUp(all.get(0).attempt(), all.get(0).paths(), all.get(0).at(), true));
+        all.set(
+            0, new DroppedState(all.get(0).attempt(), all.get(0).paths(), all.get(0).at(), true));
       }
       pass.retention = retention.withGivenUp(all);
     }
   }
 
   /** Without those that the spec's retention has no more room or time for. */
-  static List<GivenUp> kept(Pass pass, Retention retention) {
-    List<GivenUp> all = of(retention);
+  static List<DroppedState> kept(Pass pass, Retention retention) {
+    List<DroppedState> all = of(retention);
     SnapshotPolicy.History history = pass.policy.snapshots().history();
     if (!history.cleanUp()) {
       return all;
@@ -73,19 +74,20 @@ final class GivenUpState {
   /** The attempt up to which nothing is swept; 0 if there is none. */
   static int sparedUpTo(Retention retention) {
     return retention.givenUp().stream()
-        .filter(GivenUp::andEarlier)
-        .mapToInt(GivenUp::attempt)
+        .filter(DroppedState::andEarlier)
+        .mapToInt(DroppedState::attempt)
         .max()
         .orElse(0);
   }
 
   /** Release 0.1.0 recorded one directory, in fields of its own. */
-  private static List<GivenUp> of(Retention retention) {
+  private static List<DroppedState> of(Retention retention) {
     return retention.abandoned() == null || retention.abandonedAt() == null
         ? retention.givenUp()
         : Stream.concat(
                 Stream.of(
-                    new GivenUp(0, List.of(retention.abandoned()), retention.abandonedAt(), false)),
+                    new DroppedState(
+                        0, List.of(retention.abandoned()), retention.abandonedAt(), false)),
                 retention.givenUp().stream())
             .toList();
   }

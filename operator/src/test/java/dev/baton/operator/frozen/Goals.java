@@ -8,8 +8,8 @@ import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Purpose;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Setback;
 import dev.baton.api.status.Version;
 import dev.baton.operator.observation.SessionRole;
 import java.time.Duration;
@@ -169,7 +169,7 @@ final class Goals {
         && Durability.refusal(pass, Objects.requireNonNull(pass.current)) != null) {
       return false;
     }
-    Setback failure = pass.upgradeFailure;
+    RetryState failure = pass.upgradeFailure;
     if (failure != null) {
       boolean backingOff = failure.retryAt() != null && !pass.reached(failure.retryAt());
       return backingOff || !keepsFailing(pass) || repair.servedBy(pass.candidate);

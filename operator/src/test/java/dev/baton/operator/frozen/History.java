@@ -1,7 +1,7 @@
 package dev.baton.operator.frozen;
 
 import dev.baton.api.config.SnapshotPolicy;
-import dev.baton.api.status.Occasion;
+import dev.baton.api.status.SnapshotTriggerType;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.SnapshotView;
 import java.util.Comparator;
@@ -23,7 +23,7 @@ final class History {
         pass.snapshotsView().snapshots().stream()
             .filter(
                 each ->
-                    each.occasion() != Occasion.MANUAL
+                    each.occasion() != SnapshotTriggerType.MANUAL
                         && !each.deleted()
                         && each.status().isFinal())
             .filter(each -> each.spec().existingPath() == null || each.status().jobId() != null)
@@ -40,7 +40,7 @@ final class History {
       boolean expired;
       if (snapshot.path() == null) {
         expired = ++failures > 1;
-      } else if (snapshot.occasion() == Occasion.PERIODIC && !snapshot.savepoint()) {
+      } else if (snapshot.occasion() == SnapshotTriggerType.PERIODIC && !snapshot.savepoint()) {
         // Flink has deleted the earlier ones.
         expired = ++checkpoints > 1;
       } else {

@@ -3,14 +3,14 @@ package dev.baton.operator.frozen;
 import dev.baton.api.config.Schedule;
 import dev.baton.api.config.SnapshotPolicy;
 import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.CompletedSnapshot;
 import dev.baton.api.status.End;
-import dev.baton.api.status.Listing;
-import dev.baton.api.status.Occasion;
+import dev.baton.api.status.HandledSnapshotRequests;
 import dev.baton.api.status.Outcome;
-import dev.baton.api.status.Requests;
+import dev.baton.api.status.PendingSnapshotResource;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Snapshots;
-import dev.baton.api.status.Taken;
+import dev.baton.api.status.SnapshotTriggerType;
+import dev.baton.api.status.SnapshotsStatus;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.SubmitterState;
@@ -43,8 +43,8 @@ final class Listings {
     String annotation = pass.intent.savepointAnnotation();
     if (pass.snapshots == null) {
       pass.snapshots =
-          new Snapshots(
-              new Requests(
+          new SnapshotsStatus(
+              new HandledSnapshotRequests(
                   policy.savepoints().nonce(),
                   policy.checkpoints().nonce(),
                   annotation,
@@ -54,9 +54,9 @@ final class Listings {
               List.of(),
               null);
     }
-    Requests last = pass.snapshots.requests();
-    Requests next =
-        new Requests(
+    HandledSnapshotRequests last = pass.snapshots.requests();
+    HandledSnapshotRequests next =
+        new HandledSnapshotRequests(
             onChange(pass, last.savepointNonce(), policy.savepoints().nonce(), true),
             onChange(pass, last.checkpointNonce(), policy.checkpoints().nonce(), false),
             onChange(pass, last.annotation(), annotation, true),
@@ -71,7 +71,7 @@ final class Listings {
     if (given == null || given.equals(last)) {
       return last;
     }
-    add(pass, Occasion.MANUAL, savepoint, null);
+    add(pass, SnapshotTriggerType.MANUAL, savepoint, null);
     return given;
   }
 
@@ -95,7 +95,7 @@ final class Listings {
     if (schedule.after(since).filter(pass::reached).isEmpty() || outstanding(pass, savepoint)) {
       return since;
     }
-    add(pass, Occasion.PERIODIC, savepoint, null);
+    add(pass, SnapshotTriggerType.PERIODIC, savepoint, null);
     return pass.now;
   }
 
@@ -103,11 +103,12 @@ final class Listings {
     return Objects.requireNonNull(pass.snapshots).unlisted().stream()
             .anyMatch(
                 listing ->
-                    listing.occasion() == Occasion.PERIODIC && listing.savepoint() == savepoint)
+                    listing.occasion() == SnapshotTriggerType.PERIODIC
+                        && listing.savepoint() == savepoint)
         || pass.snapshotsView().snapshots().stream()
             .anyMatch(
                 each ->
-                    each.occasion() == Occasion.PERIODIC
+                    each.occasion() == SnapshotTriggerType.PERIODIC
                         && each.savepoint() == savepoint
                         && each.pending());
   }
@@ -120,9 +121,9 @@ final class Listings {
     // Whoever asks for a savepoint on deletion wants it to outlive the resource.
     add(
         pass,
-        pass.intent.deletedAt() == null ? Occasion.UPGRADE : Occasion.MANUAL,
+        pass.intent.deletedAt() == null ? SnapshotTriggerType.UPGRADE : SnapshotTriggerType.MANUAL,
         true,
-        new Taken(
+        new CompletedSnapshot(
             path,
             run.attempt().jobId(),
             requestedAt,
@@ -139,7 +140,7 @@ final class Listings {
    */
   static void handedOver(Pass pass, Run previous, SubmitterState.Found found) {
     End end = Objects.requireNonNull(previous.end());
-    Snapshots snapshots = pass.snapshots;
+    SnapshotsStatus snapshots = pass.snapshots;
     if (snapshots != null && end.savepoint() != null) {
       pass.snapshots =
           snapshots.withUnlisted(
@@ -158,9 +159,9 @@ final class Listings {
             : end.outcome() == Outcome.STOPPED)) {
       add(
           pass,
-          Occasion.UPGRADE,
+          SnapshotTriggerType.UPGRADE,
           found.savepoint(),
-          new Taken(
+          new CompletedSnapshot(
               found.path(),
               previous.attempt().jobId(),
               previous.stop().requestedAt(),
@@ -176,13 +177,17 @@ final class Listings {
     return path.contains(stops) && !path.contains(stops + "check-");
   }
 
-  private static void add(Pass pass, Occasion occasion, boolean savepoint, @Nullable Taken taken) {
-    Snapshots snapshots = pass.snapshots;
+  private static void add(
+      Pass pass,
+      SnapshotTriggerType occasion,
+      boolean savepoint,
+      @Nullable CompletedSnapshot taken) {
+    SnapshotsStatus snapshots = pass.snapshots;
     if (snapshots != null && pass.seen.snapshotsView() != null) {
-      List<Listing> unlisted = new ArrayList<>(snapshots.unlisted());
-      unlisted.add(new Listing(snapshots.serial() + 1, occasion, savepoint, taken));
+      List<PendingSnapshotResource> unlisted = new ArrayList<>(snapshots.unlisted());
+      unlisted.add(new PendingSnapshotResource(snapshots.serial() + 1, occasion, savepoint, taken));
       pass.snapshots =
-          new Snapshots(
+          new SnapshotsStatus(
               snapshots.requests(),
               snapshots.serial() + 1,
               unlisted.subList(Math.max(0, unlisted.size() - MOST_UNLISTED), unlisted.size()),
@@ -191,14 +196,14 @@ final class Listings {
   }
 
   static void publish(Pass pass) {
-    Snapshots snapshots = pass.snapshots;
+    SnapshotsStatus snapshots = pass.snapshots;
     if (snapshots == null
         || snapshots.unlisted().isEmpty()
         || pass.seen.snapshotsView() == null
         || (pass.inDowntime() && pass.intent.deletedAt() == null)) {
       return;
     }
-    List<Listing> unlisted =
+    List<PendingSnapshotResource> unlisted =
         snapshots.unlisted().stream().filter(listing -> !listed(pass, listing)).toList();
     pass.snapshots = snapshots.withUnlisted(unlisted);
     boolean dispose =
@@ -207,7 +212,7 @@ final class Listings {
     unlisted.forEach(listing -> pass.write(new Action.CreateSnapshot(listing, dispose)));
   }
 
-  private static boolean listed(Pass pass, Listing listing) {
+  private static boolean listed(Pass pass, PendingSnapshotResource listing) {
     return pass.snapshotsView().snapshots().stream()
         .anyMatch(
             each ->

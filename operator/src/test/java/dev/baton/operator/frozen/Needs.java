@@ -1,7 +1,7 @@
 package dev.baton.operator.frozen;
 
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Snapshot;
+import dev.baton.api.status.StoredSnapshot;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.SnapshotView;
 import java.time.Instant;
@@ -32,7 +32,7 @@ final class Needs {
   /** A run needs what it started from until it is known to have a snapshot of its own. */
   private void add(Run run) {
     String stoppedWith = run.end() == null ? null : run.end().savepoint();
-    Snapshot source = run.launch().restoredFrom();
+    StoredSnapshot source = run.launch().restoredFrom();
     add(run.storage().checkpointDirectory());
     add(stoppedWith);
     if (source != null && stoppedWith == null && !hasCheckpoint(run)) {

@@ -1,18 +1,18 @@
 package dev.baton.operator.frozen;
 
 import dev.baton.api.config.Policy;
-import dev.baton.api.status.ActedOn;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.HandledStartRequests;
 import dev.baton.api.status.Retention;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Session;
-import dev.baton.api.status.Setback;
-import dev.baton.api.status.Snapshots;
-import dev.baton.api.status.Tenancy;
+import dev.baton.api.status.SessionMembership;
+import dev.baton.api.status.SnapshotsStatus;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.Notice;
 import dev.baton.operator.observation.ClusterView;
@@ -40,14 +40,14 @@ final class Pass {
   @Nullable Candidate candidate;
   @Nullable Run current;
   @Nullable Fallback fallback;
-  @Nullable Setback upgradeFailure;
-  @Nullable Setback recoveryFailure;
+  @Nullable RetryState upgradeFailure;
+  @Nullable RetryState recoveryFailure;
   boolean suspended;
   @Nullable Session session;
-  @Nullable Tenancy tenancy;
-  @Nullable Snapshots snapshots;
+  @Nullable SessionMembership tenancy;
+  @Nullable SnapshotsStatus snapshots;
   @Nullable Retention retention;
-  ActedOn actedOn;
+  HandledStartRequests actedOn;
 
   /** Whether this pass still wants the current job stopped. */
   boolean stopWanted;
@@ -77,7 +77,7 @@ final class Pass {
     retention = status.retention();
     actedOn = status.actedOnSoFar();
     // A failure says nothing about a spec that has been edited since.
-    Setback failure = status.upgradeFailure();
+    RetryState failure = status.upgradeFailure();
     upgradeFailure =
         failure != null && failure.generation() == intent.generation() ? failure : null;
   }

@@ -2,7 +2,7 @@ package dev.baton.operator.frozen;
 
 import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.Candidate;
-import dev.baton.api.status.Obstacle;
+import dev.baton.api.status.StartProblem;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
@@ -57,7 +57,7 @@ final class Preparation {
   }
 
   private static boolean keptOutByOldPods(Pass pass, Candidate candidate) {
-    Obstacle obstacle = candidate.obstacle();
+    StartProblem obstacle = candidate.obstacle();
     return willRecreate(pass, candidate)
         && obstacle != null
         && pass.elapsed(obstacle.since(), pass.policy.waitForRoom());
@@ -133,7 +133,7 @@ final class Preparation {
 
   /** Says what the candidate waits for, and gives up on one that takes too long without a cause. */
   static Report waiting(Pass pass, Candidate candidate, String what) {
-    Obstacle obstacle = candidate.obstacle();
+    StartProblem obstacle = candidate.obstacle();
     if (obstacle != null) {
       return blocked(pass, candidate, obstacle);
     }
@@ -147,7 +147,7 @@ final class Preparation {
     return Report.of(Phase.PREPARING, Reason.PREPARING, "Waiting for " + waited + ".");
   }
 
-  private static Report blocked(Pass pass, Candidate candidate, Obstacle obstacle) {
+  private static Report blocked(Pass pass, Candidate candidate, StartProblem obstacle) {
     Report report = Report.of(Phase.PREPARING, Reason.of(obstacle.reason()), obstacle.message());
     if (!CandidateWatch.lacksRoom(obstacle)) {
       return report;

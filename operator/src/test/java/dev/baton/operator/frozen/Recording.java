@@ -5,10 +5,10 @@ import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
-import dev.baton.api.status.Host;
 import dev.baton.api.status.Purpose;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Setback;
+import dev.baton.api.status.SessionClusterRef;
 import dev.baton.api.status.Version;
 import dev.baton.operator.observation.RevisionView;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ final class Recording {
 
   static Report record(Pass pass, Goal.Start goal) {
     // A move that is backing off is no goal in the first place.
-    Setback setback =
+    RetryState setback =
         goal.purpose() == Purpose.MOVE
             ? null
             : goal.repairs() ? pass.recoveryFailure : pass.upgradeFailure;
@@ -89,7 +89,7 @@ final class Recording {
   }
 
   private static Cluster cluster(Pass pass, int number, String revision, boolean recreate) {
-    Host host = Berths.serving(pass);
+    SessionClusterRef host = Berths.serving(pass);
     if (host == null) {
       return Cluster.of(number, revision, recreate ? ClusterState.RESERVED : ClusterState.UP);
     }

@@ -10,7 +10,7 @@ import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Progress;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Steps;
+import dev.baton.api.status.StepTimes;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.Storage;
 import dev.baton.operator.decide.model.Notice;
@@ -109,20 +109,20 @@ final class Releasing {
         : previous.launch().previousRevision();
   }
 
-  private static Steps steps(Pass pass, Candidate candidate) {
+  private static StepTimes steps(Pass pass, Candidate candidate) {
     Run previous = pass.suspended ? null : pass.current;
     End end = previous == null ? null : previous.end();
     if (previous == null || end == null || end.outcome() == Outcome.FINISHED) {
-      return new Steps(candidate.waitingSince(), candidate.builtAt(), null, null);
+      return new StepTimes(candidate.waitingSince(), candidate.builtAt(), null, null);
     }
     Stop stop = previous.stopping() ? previous.stop() : null;
-    Steps earlier = previous.launch().steps();
+    StepTimes earlier = previous.launch().steps();
     // A run that never got going did not end the downtime before it.
     Instant downAt =
         previous.progress().runningAt() == null && earlier != null && earlier.downAt() != null
             ? earlier.downAt()
             : stop != null ? stop.requestedAt() : end.at();
-    return new Steps(candidate.waitingSince(), candidate.builtAt(), downAt, end.at());
+    return new StepTimes(candidate.waitingSince(), candidate.builtAt(), downAt, end.at());
   }
 
   /** What to return to if this attempt is not proven. */

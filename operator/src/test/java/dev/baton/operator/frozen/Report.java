@@ -1,6 +1,6 @@
 package dev.baton.operator.frozen;
 
-import dev.baton.api.status.Setback;
+import dev.baton.api.status.RetryState;
 
 /**
  * What the conditions are to say.
@@ -18,7 +18,7 @@ record Report(Phase phase, Reason reason, String message, boolean stalled) {
     return new Report(phase, reason, message, reason.kind() == Reason.Kind.STALLS);
   }
 
-  static Report of(Phase phase, Setback setback) {
+  static Report of(Phase phase, RetryState setback) {
     Reason reason = Reason.of(setback.reason());
     boolean repeated =
         reason.kind() == Reason.Kind.STALLS_IF_REPEATED && setback.count() >= REPEATED;

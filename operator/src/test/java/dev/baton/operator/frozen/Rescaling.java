@@ -2,10 +2,10 @@ package dev.baton.operator.frozen;
 
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.JobTraits;
-import dev.baton.api.status.Obstacle;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Rescale;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.StartProblem;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.FlinkView;
@@ -125,7 +125,7 @@ final class Rescaling {
     String goal = "a parallelism of " + parallelism;
     PodProblem problem = pass.cluster(run.attempt()).problem();
     if (problem != null) {
-      Obstacle obstacle = CandidateWatch.obstacle(pass, problem);
+      StartProblem obstacle = CandidateWatch.obstacle(pass, problem);
       return Report.of(
           Phase.RESCALING,
           Reason.of(obstacle.reason()),

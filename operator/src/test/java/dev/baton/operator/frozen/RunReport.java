@@ -3,8 +3,8 @@ package dev.baton.operator.frozen;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Outcome;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Setback;
 import dev.baton.api.status.Version;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
@@ -46,7 +46,7 @@ final class RunReport {
         run.launch().checkpointing() == Checkpointing.NEVER && job.state().equals("RUNNING");
     if (proven && (job.healthy() || batchRuns)) {
       Report running = Report.of(phase, Reason.RUNNING, "Job " + job.jobId() + " is running.");
-      Setback move = pass.tenancy == null ? null : pass.tenancy.moveFailure();
+      RetryState move = pass.tenancy == null ? null : pass.tenancy.moveFailure();
       if (move != null) {
         running = running.and("It stays on its session's old cluster: " + move.message());
       }

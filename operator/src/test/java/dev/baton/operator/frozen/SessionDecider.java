@@ -3,10 +3,10 @@ package dev.baton.operator.frozen;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.Policy;
 import dev.baton.api.status.Cluster;
-import dev.baton.api.status.Obstacle;
 import dev.baton.api.status.OpenCluster;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Session;
-import dev.baton.api.status.Setback;
+import dev.baton.api.status.StartProblem;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.decide.model.Decision.Children;
@@ -101,7 +101,7 @@ final class SessionDecider {
     Version spec = pass.intent.spec();
     Version served = session.served;
     Version asked = spec == null || served == null ? spec : Goals.inheritingNonces(spec, served);
-    Setback failure = pass.upgradeFailure;
+    RetryState failure = pass.upgradeFailure;
     if (asked != null && failure == null) {
       return asked;
     }
@@ -189,7 +189,7 @@ final class SessionDecider {
       return RunReport.unreachable(pass, serving.number(), Phase.RUNNING);
     }
     if (view.problem() != null) {
-      Obstacle obstacle = CandidateWatch.obstacle(pass, view.problem());
+      StartProblem obstacle = CandidateWatch.obstacle(pass, view.problem());
       return Report.of(Phase.RUNNING, Reason.of(obstacle.reason()), obstacle.message());
     }
     return Report.of(

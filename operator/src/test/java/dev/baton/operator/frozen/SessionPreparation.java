@@ -4,9 +4,9 @@ import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.NextCluster;
-import dev.baton.api.status.Obstacle;
 import dev.baton.api.status.OpenCluster;
-import dev.baton.api.status.Setback;
+import dev.baton.api.status.RetryState;
+import dev.baton.api.status.StartProblem;
 import dev.baton.api.status.Version;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
@@ -39,7 +39,7 @@ final class SessionPreparation {
   }
 
   private @Nullable Report record(Version version) {
-    Setback setback = repairs(version) ? pass.recoveryFailure : pass.upgradeFailure;
+    RetryState setback = repairs(version) ? pass.recoveryFailure : pass.upgradeFailure;
     if (setback != null && setback.retryAt() != null && !pass.reached(setback.retryAt())) {
       return Report.of(Phase.WAITING, setback);
     }
@@ -93,7 +93,7 @@ final class SessionPreparation {
       return next;
     }
     PodProblem problem = pass.seen.cluster(next.number()).problem();
-    Obstacle obstacle = next.obstacle();
+    StartProblem obstacle = next.obstacle();
     boolean recreate =
         switch (pass.policy.strategy()) {
           case HANDOVER -> false;
@@ -178,9 +178,9 @@ final class SessionPreparation {
     pass.tell("Serving", "Cluster " + next.number() + " takes the session's jobs.");
   }
 
-  private Report blocked(NextCluster next, Obstacle seen) {
-    Obstacle known = next.obstacle();
-    Obstacle obstacle = known != null && known.reason().equals(seen.reason()) ? known : seen;
+  private Report blocked(NextCluster next, StartProblem seen) {
+    StartProblem known = next.obstacle();
+    StartProblem obstacle = known != null && known.reason().equals(seen.reason()) ? known : seen;
     session.next = next.withObstacle(obstacle);
     boolean lacksRoom = CandidateWatch.lacksRoom(obstacle);
     boolean patient =

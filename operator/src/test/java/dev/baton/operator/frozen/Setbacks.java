@@ -2,7 +2,7 @@ package dev.baton.operator.frozen;
 
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Purpose;
-import dev.baton.api.status.Setback;
+import dev.baton.api.status.RetryState;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +40,7 @@ final class Setbacks {
     Goal.Start asked = Goals.asked(pass);
     pass.candidate = null;
     if (candidate.attempt().purpose() == Purpose.MOVE) {
-      Setback failure =
+      RetryState failure =
           retried(
               pass,
               pass.tenancy == null ? null : pass.tenancy.moveFailure(),
@@ -53,7 +53,7 @@ final class Setbacks {
     if (Goal.Start.of(candidate).repairs()) {
       return Report.of(Phase.WAITING, repairFailed(pass, reason, message));
     }
-    Setback setback = retried(pass, pass.upgradeFailure, reason, message, forGood);
+    RetryState setback = retried(pass, pass.upgradeFailure, reason, message, forGood);
     if (asked != null && asked.servedBy(candidate)) {
       pass.upgradeFailure = setback;
     }
@@ -61,15 +61,15 @@ final class Setbacks {
   }
 
   /** Counted as at least the second failure: a version that cannot even start keeps failing. */
-  static Setback repairFailed(Pass pass, Reason reason, String message) {
+  static RetryState repairFailed(Pass pass, Reason reason, String message) {
     int count = Math.max(2, next(pass.recoveryFailure));
     pass.recoveryFailure = setback(pass, count, reason, message, repairDelay(count));
     return pass.recoveryFailure;
   }
 
   /** One more failure of something that the running version does not wait for. */
-  static Setback retried(
-      Pass pass, @Nullable Setback last, Reason reason, String message, boolean forGood) {
+  static RetryState retried(
+      Pass pass, @Nullable RetryState last, Reason reason, String message, boolean forGood) {
     int count = next(last);
     Duration delay = forGood ? null : Patience.doubling(FIRST_RETRY, count - 1, LAST_RETRY);
     return setback(pass, count, reason, message, delay);
@@ -91,7 +91,7 @@ final class Setbacks {
   }
 
   /** A failed stop makes the job fail over, so after a few tries the next ones are far apart. */
-  static Setback savepointFailed(Pass pass, @Nullable Setback last, String cause) {
+  static RetryState savepointFailed(Pass pass, @Nullable RetryState last, String cause) {
     int count = next(last);
     Duration delay =
         count < Report.REPEATED
@@ -105,7 +105,7 @@ final class Setbacks {
   }
 
   /** A failure that only another spec can mend. */
-  static Setback forGood(Pass pass, Reason reason, String message) {
+  static RetryState forGood(Pass pass, Reason reason, String message) {
     return setback(pass, 1, reason, message, null);
   }
 
@@ -115,13 +115,13 @@ final class Setbacks {
         : Patience.doubling(Duration.ofSeconds(2), count - 2, LAST_REPAIR_RETRY);
   }
 
-  private static int next(@Nullable Setback last) {
+  private static int next(@Nullable RetryState last) {
     return last == null ? 1 : last.count() + 1;
   }
 
-  private static Setback setback(
+  private static RetryState setback(
       Pass pass, int count, Reason reason, String message, @Nullable Duration delay) {
-    return new Setback(
+    return new RetryState(
         pass.intent.generation(),
         count,
         reason.text(),

@@ -7,8 +7,8 @@ import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Snapshot;
 import dev.baton.api.status.Storage;
+import dev.baton.api.status.StoredSnapshot;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.Notice;
 import dev.baton.operator.observation.ClusterView;
@@ -54,8 +54,8 @@ final class StateSearch {
                   true, "StateDropped", "starts without the state of the one before it: " + why));
     }
 
-    @Nullable Snapshot snapshot() {
-      return found == null ? null : new Snapshot(found.path(), found.checkpointId());
+    @Nullable StoredSnapshot snapshot() {
+      return found == null ? null : new StoredSnapshot(found.path(), found.checkpointId());
     }
   }
 
@@ -243,7 +243,7 @@ final class StateSearch {
           rerunnable ? new Action.Searched(run.attempt().jobId(), storage) : null,
           finalSavepoint(run));
     }
-    Snapshot restoredFrom = run.launch().restoredFrom();
+    StoredSnapshot restoredFrom = run.launch().restoredFrom();
     boolean nowhere =
         storage.checkpointDirectory() == null
             && storage.stopDirectory() == null

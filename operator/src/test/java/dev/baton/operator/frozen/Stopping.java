@@ -5,12 +5,12 @@ import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.JobTraits;
 import dev.baton.api.status.Outcome;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Setback;
+import dev.baton.api.status.SnapshotOperation;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
 import dev.baton.api.status.Storage;
-import dev.baton.api.status.Take;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.FlinkView.KnownJob;
@@ -49,7 +49,7 @@ final class Stopping {
     if (held != null) {
       return held;
     }
-    Take take = Taking.inFlight(pass);
+    SnapshotOperation take = Taking.inFlight(pass);
     if (take != null && awaits(pass, run, take, method)) {
       return Report.of(
           Phase.STOPPING,
@@ -103,7 +103,7 @@ final class Stopping {
    * Only a savepoint needs the job to be able to take snapshots, so only it waits for as long as
    * one takes.
    */
-  private static boolean awaits(Pass pass, Run run, Take take, StopMethod method) {
+  private static boolean awaits(Pass pass, Run run, SnapshotOperation take, StopMethod method) {
     return pass.healthy(run)
         && !pass.policy.snapshots().ignorePending()
         && (method == StopMethod.SAVEPOINT
@@ -143,7 +143,7 @@ final class Stopping {
     } else if (stop.method() == StopMethod.SAVEPOINT) {
       String cause = savepointFailure(pass, run, stop);
       if (cause != null) {
-        Setback setback = Setbacks.savepointFailed(pass, setback(pass, stop), cause);
+        RetryState setback = Setbacks.savepointFailed(pass, setback(pass, stop), cause);
         pass.current = run.withStop(stop.withClosedAt(pass.now).withSetback(setback));
       }
     }
@@ -209,7 +209,7 @@ final class Stopping {
   }
 
   static Report report(Stop stop) {
-    Setback setback = stop.setback();
+    RetryState setback = stop.setback();
     if (stop.method() == StopMethod.SAVEPOINT && setback != null) {
       return Report.of(Phase.STOPPING, setback);
     }
@@ -259,7 +259,7 @@ final class Stopping {
 
   /** A spec that names no mode asks only that the state be kept, which a checkpoint does too. */
   private static boolean savepointsGivenUp(Pass pass, Run run) {
-    Setback failures = run.stop() == null ? null : setback(pass, run.stop());
+    RetryState failures = run.stop() == null ? null : setback(pass, run.stop());
     return !pass.policy.modeWritten() && failures != null && failures.count() >= Report.REPEATED;
   }
 
@@ -288,7 +288,7 @@ final class Stopping {
               "To replace the job from its last checkpoint, set spec.job.upgradeMode to last-state.");
     }
     Stop last = run.stop();
-    Setback setback = last == null ? null : setback(pass, last);
+    RetryState setback = last == null ? null : setback(pass, last);
     if (!pass.healthy(run)) {
       // Our own failed request makes the job restart. Any other job that is not running cannot
       // take a savepoint, and is replaced from its newest state.
@@ -412,8 +412,8 @@ final class Stopping {
   }
 
   /** An edit of the spec earns a fresh set of tries. */
-  private static @Nullable Setback setback(Pass pass, Stop stop) {
-    Setback setback = stop.setback();
+  private static @Nullable RetryState setback(Pass pass, Stop stop) {
+    RetryState setback = stop.setback();
     return setback != null && setback.generation() == pass.intent.generation() ? setback : null;
   }
 }

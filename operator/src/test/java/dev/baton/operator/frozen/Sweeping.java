@@ -1,16 +1,16 @@
 package dev.baton.operator.frozen;
 
 import dev.baton.api.status.Candidate;
+import dev.baton.api.status.CompletedSnapshot;
 import dev.baton.api.status.End;
-import dev.baton.api.status.Listing;
 import dev.baton.api.status.Outcome;
+import dev.baton.api.status.PendingSnapshotResource;
 import dev.baton.api.status.Retention;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Setback;
+import dev.baton.api.status.SnapshotOperation;
 import dev.baton.api.status.Storage;
 import dev.baton.api.status.Sweep;
-import dev.baton.api.status.Take;
-import dev.baton.api.status.Taken;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.SnapshotView;
@@ -159,7 +159,7 @@ final class Sweeping {
       return Optional.empty();
     }
     String needer = needs.needing(snapshot);
-    Setback failure = retention.failure();
+    RetryState failure = retention.failure();
     String waitsFor =
         needer != null
             ? "Its data stays for as long as " + needer + " needs it."
@@ -205,7 +205,7 @@ final class Sweeping {
   }
 
   private void beginIfDue(List<String> dispose) {
-    Setback failure = retention.failure();
+    RetryState failure = retention.failure();
     if (failure != null && failure.retryAt() != null && !pass.reached(failure.retryAt())) {
       return;
     }
@@ -268,10 +268,10 @@ final class Sweeping {
             pass.snapshots == null
                 ? Stream.empty()
                 : pass.snapshots.unlisted().stream()
-                    .map(Listing::taken)
+                    .map(PendingSnapshotResource::taken)
                     .filter(Objects::nonNull)
-                    .map(Taken::path));
-    Take take = pass.snapshots == null ? null : pass.snapshots.take();
+                    .map(CompletedSnapshot::path));
+    SnapshotOperation take = pass.snapshots == null ? null : pass.snapshots.take();
     Stream<String> checkpoints =
         Stream.of(
                 listed,
@@ -345,7 +345,7 @@ final class Sweeping {
   }
 
   private void fail(Sweep sweep, String cause) {
-    Setback last = retention.failure();
+    RetryState last = retention.failure();
     int count = last == null ? 1 : last.count() + 1;
     String message =
         "Old state could not be deleted, and Baton tries again with back-off: "
@@ -354,7 +354,7 @@ final class Sweeping {
         retention
             .withSweep(sweep.ended(List.of()))
             .withFailure(
-                new Setback(
+                new RetryState(
                     pass.intent.generation(),
                     count,
                     "RetentionFailed",

@@ -7,10 +7,10 @@ import dev.baton.api.snapshot.SavepointFormat;
 import dev.baton.api.snapshot.SavepointSpec;
 import dev.baton.api.snapshot.SnapshotState;
 import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.CompletedSnapshot;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Take;
-import dev.baton.api.status.Taken;
+import dev.baton.api.status.SnapshotOperation;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.Trigger;
@@ -55,14 +55,14 @@ final class Taking {
   }
 
   /** The try that Flink may be working on. */
-  static @Nullable Take inFlight(Pass pass) {
-    Take take = take(pass);
+  static @Nullable SnapshotOperation inFlight(Pass pass) {
+    SnapshotOperation take = take(pass);
     return take != null && take.underWay() ? take : null;
   }
 
   /** Learns how the try has ended. */
   static void follow(Pass pass) {
-    Take take = inFlight(pass);
+    SnapshotOperation take = inFlight(pass);
     Run run = pass.current;
     if (take == null || run == null) {
       return;
@@ -83,7 +83,7 @@ final class Taking {
       set(
           pass,
           take.withTaken(
-              new Taken(
+              new CompletedSnapshot(
                   path,
                   take.jobId(),
                   take.requestedAt(),
@@ -127,12 +127,12 @@ final class Taking {
     List<SnapshotView> requests =
         pass.snapshotsView().snapshots().stream().filter(SnapshotView::pending).toList();
     for (SnapshotView request : requests) {
-      Take take = take(pass);
+      SnapshotOperation take = take(pass);
       if (take == null || !take.uid().equals(request.uid())) {
         serve(pass, request);
       }
     }
-    Take take = inFlight(pass);
+    SnapshotOperation take = inFlight(pass);
     Run live = pass.live();
     if (take != null && live != null && !live.stopping()) {
       send(pass, live, take);
@@ -141,7 +141,7 @@ final class Taking {
 
   /** Shows the try in its resource, and forgets it once that is seen to be done. */
   static void publish(Pass pass) {
-    Take take = take(pass);
+    SnapshotOperation take = take(pass);
     if (take == null) {
       return;
     }
@@ -155,7 +155,7 @@ final class Taking {
     }
   }
 
-  private static FlinkStateSnapshotStatus status(Take take, SnapshotView request) {
+  private static FlinkStateSnapshotStatus status(SnapshotOperation take, SnapshotView request) {
     if (take.taken() != null) {
       return FlinkStateSnapshotStatus.completed(take.taken(), take.triggerId(), take.failures());
     }
@@ -230,7 +230,7 @@ final class Taking {
         && savepoint.path() == null
         && savepoint.formatType() == null) {
       return FlinkStateSnapshotStatus.completed(
-          new Taken(
+          new CompletedSnapshot(
               end.savepoint(),
               run.attempt().jobId(),
               run.stop() == null ? end.at() : run.stop().requestedAt(),
@@ -280,8 +280,8 @@ final class Taking {
     SavepointFormat format =
         request.spec().savepoint() == null ? null : request.spec().savepoint().formatType();
     int failures = request.status().failures();
-    Take take =
-        new Take(
+    SnapshotOperation take =
+        new SnapshotOperation(
             request.name(),
             request.uid(),
             failures,
@@ -305,7 +305,7 @@ final class Taking {
     report(pass, request, status(take, request));
   }
 
-  private static void send(Pass pass, Run run, Take take) {
+  private static void send(Pass pass, Run run, SnapshotOperation take) {
     Trigger trigger = trigger(pass.job(run), take);
     if (trigger == null || trigger.state() == Trigger.State.UNKNOWN) {
       int cluster = run.attempt().cluster();
@@ -333,23 +333,24 @@ final class Taking {
     }
   }
 
-  private static void fail(Pass pass, Take take, String cause) {
+  private static void fail(Pass pass, SnapshotOperation take, String cause) {
     set(pass, take.failed(Report.sentence(cause), pass.now));
     pass.warn(
         "SnapshotFailed",
         "FlinkStateSnapshot " + take.name() + " failed: " + Report.sentence(cause));
   }
 
-  private static @Nullable Trigger trigger(FlinkView.@Nullable KnownJob job, Take take) {
+  private static @Nullable Trigger trigger(
+      FlinkView.@Nullable KnownJob job, SnapshotOperation take) {
     Trigger trigger = job == null ? null : job.details().requested();
     return trigger != null && trigger.id().equals(take.triggerId()) ? trigger : null;
   }
 
-  private static @Nullable Take take(Pass pass) {
+  private static @Nullable SnapshotOperation take(Pass pass) {
     return pass.snapshots == null ? null : pass.snapshots.take();
   }
 
-  private static void set(Pass pass, @Nullable Take take) {
+  private static void set(Pass pass, @Nullable SnapshotOperation take) {
     pass.snapshots = Objects.requireNonNull(pass.snapshots).withTake(take);
   }
 }

@@ -10,8 +10,8 @@ import dev.baton.api.FlinkStateSnapshot;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Host;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.SessionClusterRef;
 import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.frozen.BothDeciders;
 import dev.baton.operator.observation.ClusterView;
@@ -108,7 +108,7 @@ class StoredResourcesTest {
               new PodView("jm", "jm", PodView.Role.JOB_MANAGER, "a", "jm", process, null, false),
               new PodView("tm", "tm", PodView.Role.TASK_MANAGER, "a", "tm", "tm/0", null, false));
       FlinkView flink = run == null ? new FlinkView.Idle(2) : running(run);
-      Host host = cluster.host();
+      SessionClusterRef host = cluster.host();
       if (host == null) {
         clusters.put(cluster.number(), new ClusterView(pods, flink, false, null));
       } else {

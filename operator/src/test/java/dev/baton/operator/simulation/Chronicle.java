@@ -4,9 +4,9 @@ import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Purpose;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Setback;
-import dev.baton.api.status.Snapshot;
+import dev.baton.api.status.StoredSnapshot;
 import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.decide.model.Notice;
 import java.util.Set;
@@ -100,7 +100,7 @@ final class Chronicle {
       reached.add(Situation.RECREATION);
     }
     Run last = before.current();
-    Snapshot source = run.launch().restoredFrom();
+    StoredSnapshot source = run.launch().restoredFrom();
     if (attempt.purpose() == Purpose.REDEPLOY
         && source != null
         && !source.path().equals(Volumes.IMPORTED.path())) {
@@ -168,7 +168,7 @@ final class Chronicle {
     return attempt.number() + ":" + attempt.purpose() + ":" + attempt.version().revision();
   }
 
-  private static String setback(String label, Setback setback) {
+  private static String setback(String label, RetryState setback) {
     return setback == null
         ? ""
         : label + setback.reason() + (setback.retryAt() == null ? "!" : "*" + setback.count());

@@ -3,7 +3,7 @@ package dev.baton.operator.simulation;
 import dev.baton.api.spec.RestartPolicy;
 import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Setback;
+import dev.baton.api.status.RetryState;
 import dev.baton.operator.simulation.Program.Flaw;
 import dev.baton.operator.simulation.Program.Volume;
 import java.util.List;
@@ -115,7 +115,7 @@ final class Excuses {
 
   /** A failure to move that is not tried again waits for an edit. */
   private boolean moveGivenUp() {
-    Setback failure = world.status().tenancy().moveFailure();
+    RetryState failure = world.status().tenancy().moveFailure();
     return failure != null && failure.retryAt() == null;
   }
 

@@ -7,9 +7,9 @@ import dev.baton.api.snapshot.FlinkStateSnapshotSpec;
 import dev.baton.api.snapshot.FlinkStateSnapshotStatus;
 import dev.baton.api.snapshot.SavepointSpec;
 import dev.baton.api.snapshot.SnapshotState;
-import dev.baton.api.status.Listing;
-import dev.baton.api.status.Occasion;
-import dev.baton.api.status.Taken;
+import dev.baton.api.status.CompletedSnapshot;
+import dev.baton.api.status.PendingSnapshotResource;
+import dev.baton.api.status.SnapshotTriggerType;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.SnapshotView;
 import java.util.LinkedHashMap;
@@ -48,7 +48,7 @@ final class Listings {
     add(
         name,
         spec(savepoint, null, world.time.percent(60), backoffLimit),
-        Occasion.MANUAL,
+        SnapshotTriggerType.MANUAL,
         0,
         FlinkStateSnapshotStatus.NEW);
   }
@@ -63,7 +63,9 @@ final class Listings {
 
   /** What the job owned goes with it, and no other resource takes the rest for its own. */
   void orphan() {
-    byName.values().removeIf(each -> each.deleted() || each.occasion() != Occasion.MANUAL);
+    byName
+        .values()
+        .removeIf(each -> each.deleted() || each.occasion() != SnapshotTriggerType.MANUAL);
     byName.replaceAll(
         (name, each) ->
             new SnapshotView(
@@ -72,7 +74,7 @@ final class Listings {
                 each.createdAt(),
                 each.spec(),
                 each.status(),
-                Occasion.MANUAL,
+                SnapshotTriggerType.MANUAL,
                 0,
                 false,
                 each.held()));
@@ -124,10 +126,10 @@ final class Listings {
     }
   }
 
-  private void create(Listing listing) {
+  private void create(PendingSnapshotResource listing) {
     String name = "listed-" + world.incarnation + "-" + listing.serial();
     if (!byName.containsKey(name)) {
-      Taken taken = listing.taken();
+      CompletedSnapshot taken = listing.taken();
       world.time.tell("operator", "lists {} as {}", listing, name);
       world.snapshotPromises.lists(listing);
       add(
@@ -153,7 +155,7 @@ final class Listings {
   private void add(
       String name,
       FlinkStateSnapshotSpec spec,
-      Occasion occasion,
+      SnapshotTriggerType occasion,
       int number,
       FlinkStateSnapshotStatus status) {
     store(

@@ -8,10 +8,10 @@ import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.SnapshotOperation;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
 import dev.baton.api.status.Sweep;
-import dev.baton.api.status.Take;
 import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
@@ -229,7 +229,7 @@ final class Observer {
       if (view instanceof FlinkView.KnownJob job && last instanceof FlinkView.KnownJob known) {
         view = hurried(job, known);
       }
-      Take take =
+      SnapshotOperation take =
           resource.status().snapshots() == null ? null : resource.status().snapshots().take();
       if (view instanceof FlinkView.KnownJob job && take != null && take.underWay()) {
         FlinkView.Trigger before =

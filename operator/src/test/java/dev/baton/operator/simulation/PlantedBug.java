@@ -4,10 +4,10 @@ import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Occasion;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Snapshot;
+import dev.baton.api.status.SnapshotTriggerType;
+import dev.baton.api.status.StoredSnapshot;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.frozen.BothDeciders;
@@ -205,7 +205,7 @@ enum PlantedBug {
       if (fallback == null || !decision.actions().isEmpty()) {
         return decision;
       }
-      Snapshot source = run.launch().restoredFrom();
+      StoredSnapshot source = run.launch().restoredFrom();
       List<Action> expire =
           seen.snapshotsView().snapshots().stream()
               .filter(
@@ -230,7 +230,7 @@ enum PlantedBug {
                           each.createdAt(),
                           each.spec(),
                           each.status(),
-                          Occasion.UPGRADE,
+                          SnapshotTriggerType.UPGRADE,
                           each.serial(),
                           each.deleted(),
                           each.held()))

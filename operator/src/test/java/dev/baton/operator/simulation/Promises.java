@@ -7,8 +7,8 @@ import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Setback;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.model.Decision;
@@ -257,7 +257,7 @@ final class Promises {
     return world.user.askedSince(generation, wish);
   }
 
-  private static boolean blamesStorage(Setback before, Setback after) {
+  private static boolean blamesStorage(RetryState before, RetryState after) {
     return after != null && !after.equals(before) && after.reason().equals("StorageUnreachable");
   }
 

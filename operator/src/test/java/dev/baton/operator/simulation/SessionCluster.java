@@ -8,8 +8,8 @@ import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Host;
 import dev.baton.api.status.Session;
+import dev.baton.api.status.SessionClusterRef;
 import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.decide.model.Decision.Children;
 import dev.baton.operator.frozen.BothDeciders;
@@ -69,7 +69,7 @@ final class SessionCluster {
     return cluster >= BASE;
   }
 
-  static int number(Host host) {
+  static int number(SessionClusterRef host) {
     return Integer.parseInt(host.uid()) * BASE + host.cluster();
   }
 
@@ -162,11 +162,11 @@ final class SessionCluster {
 
   SessionRole.SessionJob hosts() {
     Session session = posted == null || posted.session() == null ? Session.NEW : posted.session();
-    List<Host> open =
+    List<SessionClusterRef> open =
         session.open().stream()
             .map(
                 cluster ->
-                    new Host(
+                    new SessionClusterRef(
                         String.valueOf(incarnation),
                         cluster.number(),
                         cluster.version().revision()))
@@ -180,7 +180,7 @@ final class SessionCluster {
         "The session has no cluster.");
   }
 
-  ClusterView.HostView view(Host host) {
+  ClusterView.HostView view(SessionClusterRef host) {
     boolean recorded =
         status != null
             && host.uid().equals(String.valueOf(incarnation))

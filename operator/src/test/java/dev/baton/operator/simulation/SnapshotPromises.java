@@ -1,10 +1,10 @@
 package dev.baton.operator.simulation;
 
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Listing;
-import dev.baton.api.status.Occasion;
+import dev.baton.api.status.PendingSnapshotResource;
 import dev.baton.api.status.Retention;
-import dev.baton.api.status.Take;
+import dev.baton.api.status.SnapshotOperation;
+import dev.baton.api.status.SnapshotTriggerType;
 import dev.baton.operator.observation.SnapshotView;
 import dev.baton.operator.simulation.Violation.Promise;
 import dev.baton.operator.simulation.Volumes.Saved;
@@ -53,7 +53,7 @@ final class SnapshotPromises {
   }
 
   void statusWritten(FlinkDeploymentStatus status) {
-    Take take = status.snapshots() == null ? null : status.snapshots().take();
+    SnapshotOperation take = status.snapshots() == null ? null : status.snapshots().take();
     if (take != null) {
       requests.put(take.triggerId(), take.uid());
       meantFor.putIfAbsent(
@@ -76,11 +76,11 @@ final class SnapshotPromises {
     }
   }
 
-  void lists(Listing listing) {
-    if (listing.occasion() == Occasion.PERIODIC) {
+  void lists(PendingSnapshotResource listing) {
+    if (listing.occasion() == SnapshotTriggerType.PERIODIC) {
       world.reached.add(Situation.PERIODIC_SNAPSHOT);
       if (world.listings.all().stream()
-          .anyMatch(each -> each.occasion() == Occasion.PERIODIC && each.pending())) {
+          .anyMatch(each -> each.occasion() == SnapshotTriggerType.PERIODIC && each.pending())) {
         throw new Violation(Promise.ONE_SNAPSHOT, "periodic requests pile up");
       }
     } else if (listing.taken() == null) {
@@ -111,7 +111,7 @@ final class SnapshotPromises {
   void expires(SnapshotView snapshot) {
     Saved state = world.statePromises.state();
     boolean needed = state != null && state.savepoint() && state.path().equals(snapshot.path());
-    if (snapshot.occasion() == Occasion.MANUAL
+    if (snapshot.occasion() == SnapshotTriggerType.MANUAL
         || (needed
             && world.faults.editsOnly
             && !world.user.askedSince(1, spec -> spec.stateless() || spec.redeployNonce != null))) {
@@ -202,7 +202,7 @@ final class SnapshotPromises {
             .filter(
                 each ->
                     each.path() != null
-                        && (each.occasion() != Occasion.MANUAL || each.deleted())
+                        && (each.occasion() != SnapshotTriggerType.MANUAL || each.deleted())
                         && !needed.contains(each.path()))
             .count();
     if (listed

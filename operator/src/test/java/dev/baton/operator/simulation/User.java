@@ -7,7 +7,7 @@ import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Snapshot;
+import dev.baton.api.status.StoredSnapshot;
 import dev.baton.operator.observation.SnapshotView;
 import dev.baton.operator.simulation.Program.Flaw;
 import dev.baton.operator.simulation.Program.Kind;
@@ -262,7 +262,7 @@ final class User {
     if (run == null || (last != null && last.attempt.number() == run.attempt().number())) {
       return world.statePromises.state();
     }
-    Snapshot source = run.launch().restoredFrom();
+    StoredSnapshot source = run.launch().restoredFrom();
     return source == null ? null : world.volumes.read(source.path(), reader);
   }
 

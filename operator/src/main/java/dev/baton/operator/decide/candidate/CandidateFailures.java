@@ -2,7 +2,7 @@ package dev.baton.operator.decide.candidate;
 
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Purpose;
-import dev.baton.api.status.Setback;
+import dev.baton.api.status.RetryState;
 import dev.baton.operator.decide.goal.Goals;
 import dev.baton.operator.decide.model.CandidateState;
 import dev.baton.operator.decide.model.Draft;
@@ -22,14 +22,14 @@ public final class CandidateFailures {
     boolean ofThisSpec = Goals.requested(draft).filter(draft::hasCandidateFor).isPresent();
     draft.discardCandidate();
     if (goal.purpose() == Purpose.MOVE) {
-      Setback failure = Retries.changeFailed(draft, draft.moveFailure(), drop);
+      RetryState failure = Retries.changeFailed(draft, draft.moveFailure(), drop);
       draft.recordMoveFailure(failure);
       return Report.of(failure);
     }
     if (goal.repairs()) {
       return Report.of(Retries.recordFailedRepair(draft, drop));
     }
-    Setback failure = Retries.changeFailed(draft, draft.upgradeFailure(), drop);
+    RetryState failure = Retries.changeFailed(draft, draft.upgradeFailure(), drop);
     if (ofThisSpec) {
       draft.recordUpgradeFailure(failure);
     }

@@ -2,7 +2,7 @@ package dev.baton.operator.decide.candidate;
 
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
-import dev.baton.api.status.Obstacle;
+import dev.baton.api.status.StartProblem;
 import dev.baton.operator.decide.cluster.Obstacles;
 import dev.baton.operator.decide.cluster.StartUp;
 import dev.baton.operator.decide.hosting.ClusterStates;
@@ -87,7 +87,7 @@ public final class Readiness {
         : StartUp.waitingFor(awaited);
   }
 
-  private static Report blocked(Draft draft, Obstacle obstacle) {
+  private static Report blocked(Draft draft, StartProblem obstacle) {
     Report report = Obstacles.report(draft, obstacle);
     boolean oldJobMayHoldTheRoom =
         Obstacles.lacksRoom(obstacle) && draft.jobActive() && Hosting.of(draft).ownsPods();

@@ -1,6 +1,6 @@
 package dev.baton.operator.decide.cluster;
 
-import dev.baton.api.status.Obstacle;
+import dev.baton.api.status.StartProblem;
 import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Obstacles {
   private Obstacles() {}
 
-  public static Obstacle of(Draft draft, PodProblem problem) {
+  public static StartProblem of(Draft draft, PodProblem problem) {
     String cause = Report.sentence(problem.message());
     return switch (problem.kind()) {
       case IMAGE ->
@@ -38,28 +38,28 @@ public final class Obstacles {
     };
   }
 
-  public static Obstacle of(Draft draft, Reason reason, String message) {
-    return new Obstacle(reason.text(), message, draft.now());
+  public static StartProblem of(Draft draft, Reason reason, String message) {
+    return new StartProblem(reason.text(), message, draft.now());
   }
 
   /** Kubernetes rewords its complaint as it backs off. Keeping the first wording saves writes. */
-  public static Obstacle firstWording(@Nullable Obstacle recorded, Obstacle observed) {
+  public static StartProblem firstWording(@Nullable StartProblem recorded, StartProblem observed) {
     return recorded != null && recorded.reason().equals(observed.reason()) ? recorded : observed;
   }
 
   /** Whether a node autoscaler or a pod that ends may yet remove the obstacle. */
-  public static boolean lacksRoom(Obstacle obstacle) {
+  public static boolean lacksRoom(StartProblem obstacle) {
     Reason reason = Reason.of(obstacle.reason());
     return reason == Reason.PODS_REFUSED || reason == Reason.UNSCHEDULABLE;
   }
 
   /** How long the obstacle may last before a cluster is given up for one that could run. */
-  public static Duration tolerance(Draft draft, Obstacle obstacle) {
+  public static Duration tolerance(Draft draft, StartProblem obstacle) {
     return lacksRoom(obstacle) ? draft.policy().waitForRoom() : Timeouts.SHORT_OUTAGE;
   }
 
   /** A lack of room needs a person only once it has lasted. */
-  public static Report report(Draft draft, Obstacle obstacle) {
+  public static Report report(Draft draft, StartProblem obstacle) {
     return lacksRoom(obstacle) && !draft.elapsed(obstacle.since(), draft.policy().waitForRoom())
         ? Report.of(Reason.WAITING_FOR_ROOM, obstacle.message())
         : Report.of(obstacle);

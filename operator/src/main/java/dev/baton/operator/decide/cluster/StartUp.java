@@ -2,7 +2,7 @@ package dev.baton.operator.decide.cluster;
 
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
-import dev.baton.api.status.Obstacle;
+import dev.baton.api.status.StartProblem;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Phase;
@@ -62,7 +62,7 @@ public final class StartUp {
 
   /** Whether the new cluster is to start after the old one has gone, rather than beside it. */
   public static boolean recreates(
-      Draft draft, int cluster, boolean recreatesSoFar, @Nullable Obstacle obstacle) {
+      Draft draft, int cluster, boolean recreatesSoFar, @Nullable StartProblem obstacle) {
     return switch (draft.policy().strategy()) {
       case HANDOVER -> false;
       case RECREATE -> true;

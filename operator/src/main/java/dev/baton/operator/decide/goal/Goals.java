@@ -8,8 +8,8 @@ import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Purpose;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Setback;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.hosting.Hosting;
 import dev.baton.operator.decide.job.Durability;
@@ -67,7 +67,7 @@ public final class Goals {
 
   /** The start that the spec asks for, unless it has failed for good or lacks its snapshot. */
   public static Optional<Start> change(Draft draft) {
-    Setback failure = draft.upgradeFailure();
+    RetryState failure = draft.upgradeFailure();
     return failure != null && failure.retryAt() == null
         ? Optional.empty()
         : requested(draft).filter(start -> !InitialState.unresolved(start));
@@ -154,7 +154,7 @@ public final class Goals {
     if (repair.purpose() == Purpose.MOVE && Durability.refusal(draft).isPresent()) {
       return false;
     }
-    Setback failure = draft.upgradeFailure();
+    RetryState failure = draft.upgradeFailure();
     if (failure != null) {
       return Retries.backingOff(draft, failure)
           || !Retries.keepsFailing(draft)

@@ -2,7 +2,7 @@ package dev.baton.operator.decide.goal;
 
 import dev.baton.api.config.Policy;
 import dev.baton.api.migration.ApacheJob;
-import dev.baton.api.status.ActedOn;
+import dev.baton.api.status.HandledStartRequests;
 import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
 import dev.baton.operator.decide.model.Draft;
@@ -46,7 +46,7 @@ public final class InitialState {
         draft.policy().allowNonRestoredState());
   }
 
-  /** The names under which {@link ActedOn} records the initial snapshot as used. */
+  /** The names under which {@link HandledStartRequests} records the initial snapshot as used. */
   public static List<String> names(Draft draft, Origin origin) {
     String path = origin.path() != null ? origin.path() : path(draft);
     return Stream.concat(

@@ -4,8 +4,8 @@ import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Purpose;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Setback;
 import dev.baton.operator.decide.job.Proof;
 import dev.baton.operator.decide.job.Reruns;
 import dev.baton.operator.decide.model.Draft;
@@ -53,7 +53,7 @@ public final class Rollbacks {
    * then better started again than left down.
    */
   private static boolean blocked(Draft draft) {
-    Setback failure = draft.recoveryFailure();
+    RetryState failure = draft.recoveryFailure();
     return draft.runState().hasEnded()
         && !draft.jobEndedAs(Outcome.STOPPED)
         && !Reruns.staysDown(draft)

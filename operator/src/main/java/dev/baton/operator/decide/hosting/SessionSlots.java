@@ -3,10 +3,10 @@ package dev.baton.operator.decide.hosting;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Cluster;
-import dev.baton.api.status.Host;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Setback;
-import dev.baton.api.status.Tenancy;
+import dev.baton.api.status.SessionClusterRef;
+import dev.baton.api.status.SessionMembership;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.cluster.JobManagers;
 import dev.baton.operator.decide.cluster.LostNodes;
@@ -46,9 +46,10 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
   /** The session retires no cluster before each job's status shows that it belongs on another. */
   @Override
   public void track() {
-    Host serving = session.serving();
-    Tenancy last = Objects.requireNonNullElse(draft.tenancy(), new Tenancy(null, null, null));
-    Setback failure = last.moveFailure();
+    SessionClusterRef serving = session.serving();
+    SessionMembership last =
+        Objects.requireNonNullElse(draft.tenancy(), new SessionMembership(null, null, null));
+    RetryState failure = last.moveFailure();
     boolean stillHolds =
         failure != null
             && failure.generation() == draft.intent().generation()
@@ -56,7 +57,8 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
             && (!draft.jobActive()
                 || draft.rollbackTarget() != null
                 || !Objects.equals(host(draft.run().attempt()), serving));
-    draft.recordTenancy(new Tenancy(serving, stillHolds ? failure : null, last.unsentSince()));
+    draft.recordTenancy(
+        new SessionMembership(serving, stillHolds ? failure : null, last.unsentSince()));
     if (draft.hasCandidate()) {
       trackCandidate(draft.candidate().attempt());
     }
@@ -91,8 +93,8 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
   @Override
   public boolean isDueToMove() {
     Run run = draft.run();
-    Host serving = session.serving();
-    Setback failure = draft.moveFailure();
+    SessionClusterRef serving = session.serving();
+    RetryState failure = draft.moveFailure();
     return serving != null
         && !serving.equals(host(run.attempt()))
         && draft.intent().spec() != null
@@ -108,7 +110,7 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
   @Override
   public void noteRollback(Version target) {
     Attempt failed = draft.run().attempt();
-    Host serving = session.serving();
+    SessionClusterRef serving = session.serving();
     if (serving != null && serving.equals(host(failed)) && failed.version().equals(target)) {
       draft.recordMoveFailure(
           Retries.forGood(
@@ -257,7 +259,7 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
     return draft.cluster(attempt.cluster()).map(Cluster::slots).orElse(0);
   }
 
-  private @Nullable Host host(Attempt attempt) {
+  private @Nullable SessionClusterRef host(Attempt attempt) {
     return draft.cluster(attempt.cluster()).map(Cluster::host).orElse(null);
   }
 }

@@ -3,11 +3,11 @@ package dev.baton.operator.decide.job;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.Outcome;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Setback;
+import dev.baton.api.status.SnapshotOperation;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
-import dev.baton.api.status.Take;
 import dev.baton.operator.decide.cluster.JobManagers;
 import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Ids;
@@ -51,7 +51,7 @@ public final class JobStop {
         return Verdict.waiting(lostNode.get());
       }
     }
-    Take snapshot = draft.snapshotInProgress();
+    SnapshotOperation snapshot = draft.snapshotInProgress();
     if (snapshot != null && waitsFor(draft, snapshot, method)) {
       return Verdict.waiting(
           Reason.STOPPING,
@@ -117,7 +117,7 @@ public final class JobStop {
    * A stop with a savepoint waits for a snapshot in progress however long that takes. Any other
    * stop has to work even when snapshots hang, so it waits for a limited time.
    */
-  private static boolean waitsFor(Draft draft, Take snapshot, StopMethod method) {
+  private static boolean waitsFor(Draft draft, SnapshotOperation snapshot, StopMethod method) {
     return draft.jobHealthy()
         && !draft.policy().snapshots().ignorePending()
         && (method == StopMethod.SAVEPOINT
@@ -141,7 +141,7 @@ public final class JobStop {
               "To replace the job from its last checkpoint, set spec.job.upgradeMode to last-state.");
     }
     if (draft.jobHealthy()) {
-      Setback failures = StopMethods.savepointFailures(draft);
+      RetryState failures = StopMethods.savepointFailures(draft);
       return failures != null && Retries.backingOff(draft, failures)
           ? Report.of(failures)
           : request(draft, StopMethod.SAVEPOINT);

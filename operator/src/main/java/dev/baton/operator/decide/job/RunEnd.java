@@ -1,11 +1,11 @@
 package dev.baton.operator.decide.job;
 
+import dev.baton.api.status.CompletedSnapshot;
 import dev.baton.api.status.End;
-import dev.baton.api.status.Occasion;
 import dev.baton.api.status.Outcome;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Setback;
-import dev.baton.api.status.Taken;
+import dev.baton.api.status.SnapshotTriggerType;
 import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Retries;
@@ -65,7 +65,7 @@ public final class RunEnd {
   private static void finished(Draft draft, String message) {
     draft.ruleOutRollback();
     draft.clearRecoveryFailure();
-    Setback failure = draft.upgradeFailure();
+    RetryState failure = draft.upgradeFailure();
     if (failure != null && Reason.of(failure.reason()) == Reason.STATE_INCOMPATIBLE) {
       // No state is left that the spec's version would have to fit.
       draft.clearUpgradeFailure();
@@ -80,9 +80,9 @@ public final class RunEnd {
     FlinkView.SnapshotStats stats = trigger == null ? null : trigger.stats();
     // Whoever asks for a savepoint on deletion wants it to outlive the resource.
     draft.listSnapshot(
-        draft.deleted() ? Occasion.MANUAL : Occasion.UPGRADE,
+        draft.deleted() ? SnapshotTriggerType.MANUAL : SnapshotTriggerType.UPGRADE,
         true,
-        new Taken(
+        new CompletedSnapshot(
             path,
             run.attempt().jobId(),
             requestedAt,

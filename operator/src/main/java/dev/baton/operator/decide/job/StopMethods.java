@@ -4,8 +4,8 @@ import dev.baton.api.config.Policy;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.JobTraits;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Setback;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
 import dev.baton.operator.decide.model.Action;
@@ -58,9 +58,9 @@ public final class StopMethods {
   }
 
   /** The job's failed savepoints. Those from before the last edit of the spec do not count. */
-  public static @Nullable Setback savepointFailures(Draft draft) {
+  public static @Nullable RetryState savepointFailures(Draft draft) {
     Stop stop = draft.run().stop();
-    Setback failures = stop == null ? null : stop.setback();
+    RetryState failures = stop == null ? null : stop.setback();
     return failures != null && failures.generation() == draft.intent().generation()
         ? failures
         : null;
@@ -68,7 +68,7 @@ public final class StopMethods {
 
   /** A spec that names no mode asks only that the state be kept, which a checkpoint does too. */
   private static boolean savepointsGivenUp(Draft draft) {
-    Setback failures = savepointFailures(draft);
+    RetryState failures = savepointFailures(draft);
     return !draft.policy().modeWritten() && failures != null && failures.count() >= Report.REPEATED;
   }
 

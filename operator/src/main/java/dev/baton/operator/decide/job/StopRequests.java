@@ -1,7 +1,7 @@
 package dev.baton.operator.decide.job;
 
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Setback;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
 import dev.baton.operator.decide.model.Action;
@@ -43,7 +43,7 @@ public final class StopRequests {
   }
 
   public static Report report(Stop stop) {
-    Setback failure = stop.setback();
+    RetryState failure = stop.setback();
     if (stop.method() == StopMethod.SAVEPOINT && failure != null) {
       return Report.of(failure);
     }

@@ -1,7 +1,7 @@
 package dev.baton.operator.decide.model;
 
 import dev.baton.api.snapshot.FlinkStateSnapshotStatus;
-import dev.baton.api.status.Listing;
+import dev.baton.api.status.PendingSnapshotResource;
 import dev.baton.api.status.Storage;
 import dev.baton.operator.observation.Lineage;
 import java.util.List;
@@ -108,7 +108,8 @@ public sealed interface Action {
   record ForceDelete(String pod, String uid) implements Action {}
 
   /** Creates a FlinkStateSnapshot that status has recorded, unless it exists. */
-  record CreateSnapshot(Listing listing, boolean disposeOnDelete) implements ToSnapshot {}
+  record CreateSnapshot(PendingSnapshotResource listing, boolean disposeOnDelete)
+      implements ToSnapshot {}
 
   record ReportSnapshot(String name, String uid, FlinkStateSnapshotStatus status)
       implements ToSnapshot {}

@@ -1,32 +1,32 @@
 package dev.baton.operator.decide.model;
 
 import dev.baton.api.config.Policy;
-import dev.baton.api.status.ActedOn;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
+import dev.baton.api.status.CompletedSnapshot;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.HandledStartRequests;
 import dev.baton.api.status.Launch;
-import dev.baton.api.status.Listing;
-import dev.baton.api.status.Obstacle;
-import dev.baton.api.status.Occasion;
 import dev.baton.api.status.Origin;
 import dev.baton.api.status.Outcome;
+import dev.baton.api.status.PendingSnapshotResource;
 import dev.baton.api.status.Progress;
 import dev.baton.api.status.Rescale;
 import dev.baton.api.status.Retention;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Session;
-import dev.baton.api.status.Setback;
-import dev.baton.api.status.Snapshots;
+import dev.baton.api.status.SessionMembership;
+import dev.baton.api.status.SnapshotOperation;
+import dev.baton.api.status.SnapshotTriggerType;
+import dev.baton.api.status.SnapshotsStatus;
+import dev.baton.api.status.StartProblem;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.Storage;
-import dev.baton.api.status.Take;
-import dev.baton.api.status.Taken;
-import dev.baton.api.status.Tenancy;
 import dev.baton.api.status.Version;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView.KnownJob;
@@ -70,14 +70,14 @@ public final class Draft {
   private @Nullable RestorePoint restorePoint;
   private @Nullable Run run;
   private @Nullable Fallback rollbackTarget;
-  private @Nullable Setback upgradeFailure;
-  private @Nullable Setback recoveryFailure;
+  private @Nullable RetryState upgradeFailure;
+  private @Nullable RetryState recoveryFailure;
   private boolean suspended;
   private @Nullable Session session;
-  private @Nullable Tenancy tenancy;
-  private @Nullable Snapshots snapshots;
+  private @Nullable SessionMembership tenancy;
+  private @Nullable SnapshotsStatus snapshots;
   private @Nullable Retention retention;
-  private ActedOn actedOn;
+  private HandledStartRequests actedOn;
   private boolean awaitsTurn;
   private boolean removable;
 
@@ -99,7 +99,7 @@ public final class Draft {
     retention = stored.retention();
     actedOn = stored.actedOnSoFar();
     // A failure says nothing about a spec that has been edited since.
-    Setback failure = stored.upgradeFailure();
+    RetryState failure = stored.upgradeFailure();
     upgradeFailure =
         failure != null && failure.generation() == intent.generation() ? failure : null;
   }
@@ -307,11 +307,11 @@ public final class Draft {
   }
 
   /** The nonces and initial snapshots that have been used, and so start nothing a second time. */
-  public ActedOn actedOn() {
+  public HandledStartRequests actedOn() {
     return actedOn;
   }
 
-  public void recordActedOn(ActedOn actedOn) {
+  public void recordActedOn(HandledStartRequests actedOn) {
     this.actedOn = actedOn;
   }
 
@@ -347,7 +347,7 @@ public final class Draft {
     candidate = candidate().withBuiltAt(now);
   }
 
-  public void blockCandidate(Obstacle obstacle) {
+  public void blockCandidate(StartProblem obstacle) {
     candidate = candidate().withObstacle(obstacle);
   }
 
@@ -421,11 +421,11 @@ public final class Draft {
   // Failures.
 
   /** Why the spec's version is not in place. */
-  public @Nullable Setback upgradeFailure() {
+  public @Nullable RetryState upgradeFailure() {
     return upgradeFailure;
   }
 
-  public void recordUpgradeFailure(Setback failure) {
+  public void recordUpgradeFailure(RetryState failure) {
     upgradeFailure = failure;
   }
 
@@ -434,11 +434,11 @@ public final class Draft {
   }
 
   /** Why the running version last went down, or did not come back. */
-  public @Nullable Setback recoveryFailure() {
+  public @Nullable RetryState recoveryFailure() {
     return recoveryFailure;
   }
 
-  public void recordRecoveryFailure(Setback failure) {
+  public void recordRecoveryFailure(RetryState failure) {
     recoveryFailure = failure;
   }
 
@@ -518,47 +518,48 @@ public final class Draft {
   }
 
   /** Null unless the resource is a session job. */
-  public @Nullable Tenancy tenancy() {
+  public @Nullable SessionMembership tenancy() {
     return tenancy;
   }
 
-  public void recordTenancy(Tenancy tenancy) {
+  public void recordTenancy(SessionMembership tenancy) {
     this.tenancy = tenancy;
   }
 
   /** Why a session job could not move to its session's new cluster. */
-  public @Nullable Setback moveFailure() {
+  public @Nullable RetryState moveFailure() {
     return tenancy == null ? null : tenancy.moveFailure();
   }
 
-  public void recordMoveFailure(Setback failure) {
+  public void recordMoveFailure(RetryState failure) {
     tenancy = Objects.requireNonNull(tenancy).withMoveFailure(failure);
     warn("MoveFailed", failure.message());
   }
 
   // Snapshots.
 
-  public @Nullable Snapshots snapshots() {
+  public @Nullable SnapshotsStatus snapshots() {
     return snapshots;
   }
 
-  public void recordSnapshots(Snapshots snapshots) {
+  public void recordSnapshots(SnapshotsStatus snapshots) {
     this.snapshots = snapshots;
   }
 
   /** The requested snapshot that Flink may be working on. */
-  public @Nullable Take snapshotInProgress() {
-    Take take = snapshots == null ? null : snapshots.take();
+  public @Nullable SnapshotOperation snapshotInProgress() {
+    SnapshotOperation take = snapshots == null ? null : snapshots.take();
     return take != null && take.underWay() ? take : null;
   }
 
   /** Records that a FlinkStateSnapshot is to be created, for a snapshot that is due or taken. */
-  public void listSnapshot(Occasion occasion, boolean savepoint, @Nullable Taken taken) {
+  public void listSnapshot(
+      SnapshotTriggerType occasion, boolean savepoint, @Nullable CompletedSnapshot taken) {
     if (snapshots != null && observed.snapshotsView() != null) {
-      List<Listing> unlisted = new ArrayList<>(snapshots.unlisted());
-      unlisted.add(new Listing(snapshots.serial() + 1, occasion, savepoint, taken));
+      List<PendingSnapshotResource> unlisted = new ArrayList<>(snapshots.unlisted());
+      unlisted.add(new PendingSnapshotResource(snapshots.serial() + 1, occasion, savepoint, taken));
       snapshots =
-          new Snapshots(
+          new SnapshotsStatus(
               snapshots.requests(),
               snapshots.serial() + 1,
               unlisted.subList(Math.max(0, unlisted.size() - MOST_UNLISTED), unlisted.size()),

@@ -1,7 +1,7 @@
 package dev.baton.operator.decide.model;
 
-import dev.baton.api.status.Obstacle;
-import dev.baton.api.status.Setback;
+import dev.baton.api.status.RetryState;
+import dev.baton.api.status.StartProblem;
 
 /**
  * What the conditions are to say.
@@ -20,7 +20,7 @@ public record Report(Reason reason, String message, boolean stalled) {
   }
 
   /** Reports a recorded failure, and says whether it is tried again. */
-  public static Report of(Setback failure) {
+  public static Report of(RetryState failure) {
     Reason reason = Reason.of(failure.reason());
     boolean repeated =
         reason.kind() == Reason.Kind.STALLS_IF_REPEATED && failure.count() >= REPEATED;
@@ -32,7 +32,7 @@ public record Report(Reason reason, String message, boolean stalled) {
         reason, failure.message() + next, repeated || reason.kind() == Reason.Kind.STALLS);
   }
 
-  public static Report of(Obstacle obstacle) {
+  public static Report of(StartProblem obstacle) {
     return of(Reason.of(obstacle.reason()), obstacle.message());
   }
 

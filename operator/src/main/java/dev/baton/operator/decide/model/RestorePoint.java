@@ -1,6 +1,6 @@
 package dev.baton.operator.decide.model;
 
-import dev.baton.api.status.Snapshot;
+import dev.baton.api.status.StoredSnapshot;
 import dev.baton.operator.observation.SubmitterState;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ public record RestorePoint(
         new Notice(true, "StateDropped", "starts without the state of the one before it: " + why));
   }
 
-  public @Nullable Snapshot snapshot() {
-    return found == null ? null : new Snapshot(found.path(), found.checkpointId());
+  public @Nullable StoredSnapshot snapshot() {
+    return found == null ? null : new StoredSnapshot(found.path(), found.checkpointId());
   }
 }

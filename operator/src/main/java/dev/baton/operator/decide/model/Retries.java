@@ -1,6 +1,6 @@
 package dev.baton.operator.decide.model;
 
-import dev.baton.api.status.Setback;
+import dev.baton.api.status.RetryState;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ public final class Retries {
   private Retries() {}
 
   /** Whether the time for another try after that failure has yet to come. */
-  public static boolean backingOff(Draft draft, Setback failure) {
+  public static boolean backingOff(Draft draft, RetryState failure) {
     return failure.retryAt() != null && !draft.reached(failure.retryAt());
   }
 
@@ -34,7 +34,7 @@ public final class Retries {
   }
 
   /** Counts one more failure of an upgrade or a move, neither of which is urgent. */
-  public static Setback changeFailed(Draft draft, @Nullable Setback last, Verdict.Drop drop) {
+  public static RetryState changeFailed(Draft draft, @Nullable RetryState last, Verdict.Drop drop) {
     int count = next(last);
     Duration delay =
         drop.retry() == Verdict.Retry.AFTER_SPEC_CHANGE
@@ -44,9 +44,9 @@ public final class Retries {
   }
 
   /** A version that cannot even start again keeps failing, so this counts as a second failure. */
-  public static Setback recordFailedRepair(Draft draft, Verdict.Drop drop) {
+  public static RetryState recordFailedRepair(Draft draft, Verdict.Drop drop) {
     int count = Math.max(2, next(draft.recoveryFailure()));
-    Setback failure = failure(draft, count, drop.reason(), drop.message(), repairDelay(count));
+    RetryState failure = failure(draft, count, drop.reason(), drop.message(), repairDelay(count));
     draft.recordRecoveryFailure(failure);
     return failure;
   }
@@ -62,7 +62,7 @@ public final class Retries {
   }
 
   /** A failed stop makes the job fail over, so after a few tries the next ones are far apart. */
-  public static Setback savepointFailed(Draft draft, @Nullable Setback last, String cause) {
+  public static RetryState savepointFailed(Draft draft, @Nullable RetryState last, String cause) {
     int count = next(last);
     Duration delay =
         count < Report.REPEATED
@@ -76,7 +76,7 @@ public final class Retries {
   }
 
   /** A failure that is not tried again until the spec changes. */
-  public static Setback forGood(Draft draft, Reason reason, String message) {
+  public static RetryState forGood(Draft draft, Reason reason, String message) {
     return failure(draft, 1, reason, message, null);
   }
 
@@ -86,13 +86,13 @@ public final class Retries {
         : Timeouts.doubling(Duration.ofSeconds(2), count - 2, LAST_REPAIR_RETRY);
   }
 
-  private static int next(@Nullable Setback last) {
+  private static int next(@Nullable RetryState last) {
     return last == null ? 1 : last.count() + 1;
   }
 
-  private static Setback failure(
+  private static RetryState failure(
       Draft draft, int count, Reason reason, String message, @Nullable Duration delay) {
-    return new Setback(
+    return new RetryState(
         draft.intent().generation(),
         count,
         reason.text(),

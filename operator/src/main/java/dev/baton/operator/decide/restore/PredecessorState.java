@@ -1,9 +1,9 @@
 package dev.baton.operator.decide.restore;
 
 import dev.baton.api.config.Policy;
-import dev.baton.api.status.ActedOn;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.HandledStartRequests;
 import dev.baton.api.status.Launch;
 import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
@@ -153,7 +153,7 @@ final class PredecessorState {
   private static boolean specAsksForItsSnapshot(Draft draft) {
     Candidate candidate = draft.candidate();
     List<String> names = InitialState.names(draft, candidate.origin());
-    ActedOn actedOn = draft.actedOn();
+    HandledStartRequests actedOn = draft.actedOn();
     return !names.isEmpty()
         && (Collections.disjoint(names, actedOn.initialSnapshots())
             || actedOn.isNewRedeploy(candidate.attempt().version().savepointRedeployNonce()));

@@ -7,8 +7,8 @@ import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Snapshot;
 import dev.baton.api.status.Storage;
+import dev.baton.api.status.StoredSnapshot;
 import dev.baton.operator.decide.job.Durability;
 import dev.baton.operator.decide.job.StopMethods;
 import dev.baton.operator.decide.model.Action;
@@ -118,7 +118,7 @@ public final class StateSearch {
           rerunnable ? new Action.Searched(run.attempt().jobId(), storage) : null,
           finalSavepoint(run));
     }
-    Snapshot restoredFrom = run.launch().restoredFrom();
+    StoredSnapshot restoredFrom = run.launch().restoredFrom();
     boolean nowhere =
         storage.checkpointDirectory() == null
             && storage.stopDirectory() == null

@@ -3,8 +3,8 @@ package dev.baton.operator.decide.session;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.NextCluster;
 import dev.baton.api.status.OpenCluster;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Session;
-import dev.baton.api.status.Setback;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.cluster.LostNodes;
 import dev.baton.operator.decide.model.Decision;
@@ -94,7 +94,7 @@ public final class SessionDecider {
     Optional<Version> requested =
         Optional.ofNullable(draft.intent().spec())
             .map(spec -> served == null ? spec : Versions.inheritingNonces(spec, served));
-    Setback failure = draft.upgradeFailure();
+    RetryState failure = draft.upgradeFailure();
     if (requested.isPresent() && failure == null) {
       return requested;
     }

@@ -4,8 +4,8 @@ import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.NextCluster;
-import dev.baton.api.status.Obstacle;
-import dev.baton.api.status.Setback;
+import dev.baton.api.status.RetryState;
+import dev.baton.api.status.StartProblem;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.cluster.LostNodes;
 import dev.baton.operator.decide.cluster.Obstacles;
@@ -36,7 +36,7 @@ record SessionStartUp(Draft draft, SessionClusters session, Version version) {
   }
 
   private Verdict record() {
-    Setback failure = repairs() ? draft.recoveryFailure() : draft.upgradeFailure();
+    RetryState failure = repairs() ? draft.recoveryFailure() : draft.upgradeFailure();
     if (failure != null && Retries.backingOff(draft, failure)) {
       return Verdict.waitingIn(Phase.WAITING, Report.of(failure));
     }
@@ -109,7 +109,7 @@ record SessionStartUp(Draft draft, SessionClusters session, Version version) {
       return nodes;
     }
     if (view.problem() != null) {
-      Obstacle observed = Obstacles.of(draft, view.problem());
+      StartProblem observed = Obstacles.of(draft, view.problem());
       return blocked(next, Obstacles.firstWording(next.obstacle(), observed));
     }
     NextCluster free =
@@ -151,7 +151,7 @@ record SessionStartUp(Draft draft, SessionClusters session, Version version) {
   /**
    * A blocked cluster may wait for ever, unless the last version could serve jobs that are down.
    */
-  private Verdict blocked(NextCluster next, Obstacle obstacle) {
+  private Verdict blocked(NextCluster next, StartProblem obstacle) {
     session.recordNext(next.withObstacle(obstacle));
     boolean lasted = draft.elapsed(obstacle.since(), Obstacles.tolerance(draft, obstacle));
     boolean otherCouldServe = session.open().isEmpty() && session.served() != null && !repairs();
@@ -173,7 +173,7 @@ record SessionStartUp(Draft draft, SessionClusters session, Version version) {
     if (repairs()) {
       return Verdict.waitingIn(Phase.WAITING, Report.of(Retries.recordFailedRepair(draft, drop)));
     }
-    Setback failure = Retries.changeFailed(draft, draft.upgradeFailure(), drop);
+    RetryState failure = Retries.changeFailed(draft, draft.upgradeFailure(), drop);
     draft.recordUpgradeFailure(failure);
     return Verdict.waitingIn(Phase.WAITING, Report.of(failure));
   }

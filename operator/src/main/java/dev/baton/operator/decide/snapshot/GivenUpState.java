@@ -1,11 +1,11 @@
 package dev.baton.operator.decide.snapshot;
 
 import dev.baton.api.config.SnapshotPolicy;
-import dev.baton.api.status.GivenUp;
+import dev.baton.api.status.DroppedState;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Retention;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Snapshot;
+import dev.baton.api.status.StoredSnapshot;
 import dev.baton.operator.decide.job.Reruns;
 import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.RestorePoint;
@@ -27,7 +27,7 @@ public final class GivenUpState {
 
   /** Records what of the run's state its successor, which is about to be released, does without. */
   public static void note(Draft draft, Run run, RestorePoint next) {
-    Snapshot source = run.launch().restoredFrom();
+    StoredSnapshot source = run.launch().restoredFrom();
     SubmitterState.Found found = next.found();
     boolean carriedOn =
         next.own()
@@ -44,24 +44,25 @@ public final class GivenUpState {
         Stream.concat(
                 Stream.ofNullable(run.storage().checkpointDirectory()),
                 Stream.ofNullable(source)
-                    .map(Snapshot::path)
+                    .map(StoredSnapshot::path)
                     .filter(path -> path.contains("/chk-") && !ProtectedState.hasCheckpoint(run)))
             .toList();
     if (!paths.isEmpty()) {
       Retention retention = Objects.requireNonNullElse(draft.retention(), Retention.NEW);
-      List<GivenUp> all = new ArrayList<>(of(retention));
-      all.add(new GivenUp(run.attempt().number(), paths, draft.now(), false));
+      List<DroppedState> all = new ArrayList<>(of(retention));
+      all.add(new DroppedState(run.attempt().number(), paths, draft.now(), false));
       if (all.size() > MOST_LISTED) {
         all.remove(0);
-        all.set(0, new GivenUp(all.get(0).attempt(), all.get(0).paths(), all.get(0).at(), true));
+        all.set(
+            0, new DroppedState(all.get(0).attempt(), all.get(0).paths(), all.get(0).at(), true));
       }
       draft.recordRetention(retention.withGivenUp(all));
     }
   }
 
   /** The entries that are still within the count and the age that the spec's retention allows. */
-  static List<GivenUp> kept(Draft draft, Retention retention) {
-    List<GivenUp> all = of(retention);
+  static List<DroppedState> kept(Draft draft, Retention retention) {
+    List<DroppedState> all = of(retention);
     SnapshotPolicy.History history = draft.policy().snapshots().history();
     if (!history.cleanUp()) {
       return all;
@@ -75,19 +76,20 @@ public final class GivenUpState {
   /** The attempt up to which nothing is deleted; 0 if there is none. */
   static int sparedUpTo(Retention retention) {
     return retention.givenUp().stream()
-        .filter(GivenUp::andEarlier)
-        .mapToInt(GivenUp::attempt)
+        .filter(DroppedState::andEarlier)
+        .mapToInt(DroppedState::attempt)
         .max()
         .orElse(0);
   }
 
   /** Baton 0.1.0 recorded one directory, in fields of its own. */
-  private static List<GivenUp> of(Retention retention) {
+  private static List<DroppedState> of(Retention retention) {
     return retention.abandoned() == null || retention.abandonedAt() == null
         ? retention.givenUp()
         : Stream.concat(
                 Stream.of(
-                    new GivenUp(0, List.of(retention.abandoned()), retention.abandonedAt(), false)),
+                    new DroppedState(
+                        0, List.of(retention.abandoned()), retention.abandonedAt(), false)),
                 retention.givenUp().stream())
             .toList();
   }

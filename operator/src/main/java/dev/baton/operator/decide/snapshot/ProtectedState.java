@@ -1,7 +1,7 @@
 package dev.baton.operator.decide.snapshot;
 
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Snapshot;
+import dev.baton.api.status.StoredSnapshot;
 import dev.baton.operator.decide.goal.InitialState;
 import dev.baton.operator.decide.job.Reruns;
 import dev.baton.operator.decide.model.Draft;
@@ -38,7 +38,7 @@ final class ProtectedState {
   /** A run needs what it started from until it is known to have a snapshot of its own. */
   private void add(Run run) {
     String stoppedWith = run.end() == null ? null : run.end().savepoint();
-    Snapshot source = run.launch().restoredFrom();
+    StoredSnapshot source = run.launch().restoredFrom();
     add(run.storage().checkpointDirectory());
     add(stoppedWith);
     if (source != null && stoppedWith == null && !hasCheckpoint(run)) {

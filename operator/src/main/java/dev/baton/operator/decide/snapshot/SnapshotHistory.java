@@ -1,7 +1,7 @@
 package dev.baton.operator.decide.snapshot;
 
 import dev.baton.api.config.SnapshotPolicy;
-import dev.baton.api.status.Occasion;
+import dev.baton.api.status.SnapshotTriggerType;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.observation.SnapshotView;
@@ -24,7 +24,7 @@ public final class SnapshotHistory {
         draft.snapshotsView().snapshots().stream()
             .filter(
                 each ->
-                    each.occasion() != Occasion.MANUAL
+                    each.occasion() != SnapshotTriggerType.MANUAL
                         && !each.deleted()
                         && each.status().isFinal())
             .filter(each -> each.spec().existingPath() == null || each.status().jobId() != null)
@@ -41,7 +41,7 @@ public final class SnapshotHistory {
       boolean expired;
       if (snapshot.path() == null) {
         expired = ++failures > 1;
-      } else if (snapshot.occasion() == Occasion.PERIODIC && !snapshot.savepoint()) {
+      } else if (snapshot.occasion() == SnapshotTriggerType.PERIODIC && !snapshot.savepoint()) {
         // Flink has deleted the data of the earlier checkpoints.
         expired = ++checkpoints > 1;
       } else {

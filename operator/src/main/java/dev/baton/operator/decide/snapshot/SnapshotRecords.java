@@ -3,14 +3,14 @@ package dev.baton.operator.decide.snapshot;
 import dev.baton.api.config.Schedule;
 import dev.baton.api.config.SnapshotPolicy;
 import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.CompletedSnapshot;
 import dev.baton.api.status.End;
-import dev.baton.api.status.Listing;
-import dev.baton.api.status.Occasion;
+import dev.baton.api.status.HandledSnapshotRequests;
 import dev.baton.api.status.Outcome;
-import dev.baton.api.status.Requests;
+import dev.baton.api.status.PendingSnapshotResource;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Snapshots;
-import dev.baton.api.status.Taken;
+import dev.baton.api.status.SnapshotTriggerType;
+import dev.baton.api.status.SnapshotsStatus;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.SnapshotPaths;
@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns nonces, the annotation, schedules and stops into FlinkStateSnapshots. Each is first
- * recorded in status as a {@link Listing} with a number, and is then created under a name that
- * follows from it, so a crash neither loses nor repeats one.
+ * recorded in status as a {@link PendingSnapshotResource} with a number, and is then created under
+ * a name that follows from it, so a crash neither loses nor repeats one.
  */
 public final class SnapshotRecords {
   private SnapshotRecords() {}
@@ -39,8 +39,8 @@ public final class SnapshotRecords {
     String annotation = draft.intent().savepointAnnotation();
     if (draft.snapshots() == null) {
       draft.recordSnapshots(
-          new Snapshots(
-              new Requests(
+          new SnapshotsStatus(
+              new HandledSnapshotRequests(
                   policy.savepoints().nonce(),
                   policy.checkpoints().nonce(),
                   annotation,
@@ -50,9 +50,9 @@ public final class SnapshotRecords {
               List.of(),
               null));
     }
-    Requests last = Objects.requireNonNull(draft.snapshots()).requests();
-    Requests next =
-        new Requests(
+    HandledSnapshotRequests last = Objects.requireNonNull(draft.snapshots()).requests();
+    HandledSnapshotRequests next =
+        new HandledSnapshotRequests(
             onChange(draft, last.savepointNonce(), policy.savepoints().nonce(), true),
             onChange(draft, last.checkpointNonce(), policy.checkpoints().nonce(), false),
             onChange(draft, last.annotation(), annotation, true),
@@ -67,7 +67,7 @@ public final class SnapshotRecords {
     if (given == null || given.equals(last)) {
       return last;
     }
-    draft.listSnapshot(Occasion.MANUAL, savepoint, null);
+    draft.listSnapshot(SnapshotTriggerType.MANUAL, savepoint, null);
     return given;
   }
 
@@ -90,7 +90,7 @@ public final class SnapshotRecords {
     if (schedule.after(since).filter(draft::reached).isEmpty() || outstanding(draft, savepoint)) {
       return since;
     }
-    draft.listSnapshot(Occasion.PERIODIC, savepoint, null);
+    draft.listSnapshot(SnapshotTriggerType.PERIODIC, savepoint, null);
     return draft.now();
   }
 
@@ -98,11 +98,12 @@ public final class SnapshotRecords {
     return Objects.requireNonNull(draft.snapshots()).unlisted().stream()
             .anyMatch(
                 listing ->
-                    listing.occasion() == Occasion.PERIODIC && listing.savepoint() == savepoint)
+                    listing.occasion() == SnapshotTriggerType.PERIODIC
+                        && listing.savepoint() == savepoint)
         || draft.snapshotsView().snapshots().stream()
             .anyMatch(
                 each ->
-                    each.occasion() == Occasion.PERIODIC
+                    each.occasion() == SnapshotTriggerType.PERIODIC
                         && each.savepoint() == savepoint
                         && each.pending());
   }
@@ -113,7 +114,7 @@ public final class SnapshotRecords {
    */
   public static void handedOver(Draft draft, Run previous, SubmitterState.Found found) {
     End end = Objects.requireNonNull(previous.end());
-    Snapshots snapshots = draft.snapshots();
+    SnapshotsStatus snapshots = draft.snapshots();
     if (snapshots != null && end.savepoint() != null) {
       draft.recordSnapshots(
           snapshots.withUnlisted(
@@ -131,9 +132,9 @@ public final class SnapshotRecords {
             ? SnapshotPaths.isOfStop(previous, found.path())
             : end.outcome() == Outcome.STOPPED)) {
       draft.listSnapshot(
-          Occasion.UPGRADE,
+          SnapshotTriggerType.UPGRADE,
           found.savepoint(),
-          new Taken(
+          new CompletedSnapshot(
               found.path(),
               previous.attempt().jobId(),
               previous.stop().requestedAt(),
@@ -145,14 +146,14 @@ public final class SnapshotRecords {
 
   /** Creates the FlinkStateSnapshots that status records, and forgets those that exist. */
   public static void publish(Draft draft) {
-    Snapshots snapshots = draft.snapshots();
+    SnapshotsStatus snapshots = draft.snapshots();
     if (snapshots == null
         || snapshots.unlisted().isEmpty()
         || draft.observed().snapshotsView() == null
         || (draft.inDowntime() && !draft.deleted())) {
       return;
     }
-    List<Listing> unlisted =
+    List<PendingSnapshotResource> unlisted =
         snapshots.unlisted().stream().filter(listing -> !listed(draft, listing)).toList();
     draft.recordSnapshots(snapshots.withUnlisted(unlisted));
     boolean dispose =
@@ -160,7 +161,7 @@ public final class SnapshotRecords {
     unlisted.forEach(listing -> draft.write(new Action.CreateSnapshot(listing, dispose)));
   }
 
-  private static boolean listed(Draft draft, Listing listing) {
+  private static boolean listed(Draft draft, PendingSnapshotResource listing) {
     return draft.snapshotsView().snapshots().stream()
         .anyMatch(
             each ->

@@ -7,10 +7,10 @@ import dev.baton.api.snapshot.SavepointFormat;
 import dev.baton.api.snapshot.SavepointSpec;
 import dev.baton.api.snapshot.SnapshotState;
 import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.CompletedSnapshot;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Take;
-import dev.baton.api.status.Taken;
+import dev.baton.api.status.SnapshotOperation;
 import dev.baton.operator.decide.goal.Goals;
 import dev.baton.operator.decide.job.Reruns;
 import dev.baton.operator.decide.job.StopMethods;
@@ -33,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Serves the FlinkStateSnapshots that ask for a snapshot, one at a time. Each try is stored in the
- * job's status as a {@link Take} before it is sent, and stays there until the resource is seen to
- * show its result.
+ * job's status as a {@link SnapshotOperation} before it is sent, and stays there until the resource
+ * is seen to show its result.
  */
 public final class SnapshotRequests {
   private static final Duration FIRST_RETRY = Duration.ofSeconds(10);
@@ -70,7 +70,7 @@ public final class SnapshotRequests {
 
   /** Learns how the snapshot in progress has ended. */
   public static void track(Draft draft) {
-    Take take = draft.snapshotInProgress();
+    SnapshotOperation take = draft.snapshotInProgress();
     if (take == null || !draft.hasRun()) {
       return;
     }
@@ -91,7 +91,7 @@ public final class SnapshotRequests {
       set(
           draft,
           take.withTaken(
-              new Taken(
+              new CompletedSnapshot(
                   path,
                   take.jobId(),
                   take.requestedAt(),
@@ -136,12 +136,12 @@ public final class SnapshotRequests {
     List<SnapshotView> requests =
         draft.snapshotsView().snapshots().stream().filter(SnapshotView::pending).toList();
     for (SnapshotView request : requests) {
-      Take take = take(draft);
+      SnapshotOperation take = take(draft);
       if (take == null || !take.uid().equals(request.uid())) {
         serve(draft, request);
       }
     }
-    Take take = draft.snapshotInProgress();
+    SnapshotOperation take = draft.snapshotInProgress();
     if (take != null && draft.jobActive() && !draft.run().stopping()) {
       send(draft, draft.run(), take);
     }
@@ -149,7 +149,7 @@ public final class SnapshotRequests {
 
   /** Shows the try in its resource, and forgets it once that is seen to be done. */
   public static void publish(Draft draft) {
-    Take take = take(draft);
+    SnapshotOperation take = take(draft);
     if (take == null) {
       return;
     }
@@ -163,7 +163,7 @@ public final class SnapshotRequests {
     }
   }
 
-  private static FlinkStateSnapshotStatus status(Take take, SnapshotView request) {
+  private static FlinkStateSnapshotStatus status(SnapshotOperation take, SnapshotView request) {
     if (take.taken() != null) {
       return FlinkStateSnapshotStatus.completed(take.taken(), take.triggerId(), take.failures());
     }
@@ -237,7 +237,7 @@ public final class SnapshotRequests {
         && savepoint.path() == null
         && savepoint.formatType() == null) {
       return FlinkStateSnapshotStatus.completed(
-          new Taken(
+          new CompletedSnapshot(
               end.savepoint(),
               run.attempt().jobId(),
               run.stop() == null ? end.at() : run.stop().requestedAt(),
@@ -292,8 +292,8 @@ public final class SnapshotRequests {
     SavepointFormat format =
         request.spec().savepoint() == null ? null : request.spec().savepoint().formatType();
     int failures = request.status().failures();
-    Take take =
-        new Take(
+    SnapshotOperation take =
+        new SnapshotOperation(
             request.name(),
             request.uid(),
             failures,
@@ -317,7 +317,7 @@ public final class SnapshotRequests {
     report(draft, request, status(take, request));
   }
 
-  private static void send(Draft draft, Run run, Take take) {
+  private static void send(Draft draft, Run run, SnapshotOperation take) {
     Trigger trigger = trigger(draft.flinkJob(run), take);
     if (trigger == null || trigger.state() == Trigger.State.UNKNOWN) {
       int cluster = run.attempt().cluster();
@@ -345,23 +345,24 @@ public final class SnapshotRequests {
     }
   }
 
-  private static void fail(Draft draft, Take take, String cause) {
+  private static void fail(Draft draft, SnapshotOperation take, String cause) {
     set(draft, take.failed(Report.sentence(cause), draft.now()));
     draft.warn(
         "SnapshotFailed",
         "FlinkStateSnapshot " + take.name() + " failed: " + Report.sentence(cause));
   }
 
-  private static @Nullable Trigger trigger(FlinkView.@Nullable KnownJob job, Take take) {
+  private static @Nullable Trigger trigger(
+      FlinkView.@Nullable KnownJob job, SnapshotOperation take) {
     Trigger trigger = job == null ? null : job.details().requested();
     return trigger != null && trigger.id().equals(take.triggerId()) ? trigger : null;
   }
 
-  private static @Nullable Take take(Draft draft) {
+  private static @Nullable SnapshotOperation take(Draft draft) {
     return draft.snapshots() == null ? null : draft.snapshots().take();
   }
 
-  private static void set(Draft draft, @Nullable Take take) {
+  private static void set(Draft draft, @Nullable SnapshotOperation take) {
     draft.recordSnapshots(Objects.requireNonNull(draft.snapshots()).withTake(take));
   }
 }

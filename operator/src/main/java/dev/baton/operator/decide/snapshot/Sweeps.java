@@ -1,16 +1,16 @@
 package dev.baton.operator.decide.snapshot;
 
 import dev.baton.api.status.Candidate;
+import dev.baton.api.status.CompletedSnapshot;
 import dev.baton.api.status.End;
-import dev.baton.api.status.Listing;
 import dev.baton.api.status.Outcome;
+import dev.baton.api.status.PendingSnapshotResource;
 import dev.baton.api.status.Retention;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Setback;
+import dev.baton.api.status.SnapshotOperation;
 import dev.baton.api.status.Storage;
 import dev.baton.api.status.Sweep;
-import dev.baton.api.status.Take;
-import dev.baton.api.status.Taken;
 import dev.baton.operator.decide.cluster.Obstacles;
 import dev.baton.operator.decide.job.Reruns;
 import dev.baton.operator.decide.model.Action;
@@ -165,7 +165,7 @@ public final class Sweeps {
       return Optional.empty();
     }
     String neededBy = protectedState.neededBy(snapshot);
-    Setback failure = retention.failure();
+    RetryState failure = retention.failure();
     String waitsFor =
         neededBy != null
             ? "Its data stays for as long as " + neededBy + " needs it."
@@ -214,7 +214,7 @@ public final class Sweeps {
   }
 
   private void beginIfDue(List<String> dispose) {
-    Setback failure = retention.failure();
+    RetryState failure = retention.failure();
     if (failure != null && failure.retryAt() != null && !draft.reached(failure.retryAt())) {
       return;
     }
@@ -279,10 +279,10 @@ public final class Sweeps {
             draft.snapshots() == null
                 ? Stream.empty()
                 : draft.snapshots().unlisted().stream()
-                    .map(Listing::taken)
+                    .map(PendingSnapshotResource::taken)
                     .filter(Objects::nonNull)
-                    .map(Taken::path));
-    Take take = draft.snapshots() == null ? null : draft.snapshots().take();
+                    .map(CompletedSnapshot::path));
+    SnapshotOperation take = draft.snapshots() == null ? null : draft.snapshots().take();
     Stream<String> checkpoints =
         Stream.of(
                 listed,
@@ -357,7 +357,7 @@ public final class Sweeps {
   }
 
   private void fail(Sweep sweep, String cause) {
-    Setback last = retention.failure();
+    RetryState last = retention.failure();
     int count = last == null ? 1 : last.count() + 1;
     String message =
         "Old state could not be deleted, and Baton tries again with back-off: "
@@ -366,7 +366,7 @@ public final class Sweeps {
         retention
             .withSweep(sweep.ended(List.of()))
             .withFailure(
-                new Setback(
+                new RetryState(
                     draft.intent().generation(),
                     count,
                     "RetentionFailed",

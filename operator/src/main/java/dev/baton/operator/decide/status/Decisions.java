@@ -1,7 +1,7 @@
 package dev.baton.operator.decide.status;
 
-import dev.baton.api.status.ActedOn;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.HandledStartRequests;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.decide.model.Decision.Children;
@@ -83,7 +83,7 @@ public final class Decisions {
         draft.snapshots(),
         draft.retention(),
         Objects.requireNonNullElse(draft.stored().uid(), intent.uid()),
-        draft.actedOn().equals(ActedOn.NOTHING) ? null : draft.actedOn(),
+        draft.actedOn().equals(HandledStartRequests.NOTHING) ? null : draft.actedOn(),
         intent.spec() == null ? draft.stored().acceptedSettings() : intent.settings().values());
   }
 

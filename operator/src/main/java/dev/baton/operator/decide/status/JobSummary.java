@@ -4,8 +4,8 @@ import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.JobTraits;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Progress;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Setback;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.cluster.JobManagers;
 import dev.baton.operator.decide.hosting.Fencing;
@@ -71,7 +71,7 @@ public final class JobSummary {
 
   private static Report running(Draft draft, KnownJob job) {
     Report running = Report.of(Reason.RUNNING, "Job " + job.jobId() + " is running.");
-    Setback move = draft.moveFailure();
+    RetryState move = draft.moveFailure();
     if (move != null) {
       running = running.and("It stays on its session's old cluster: " + move.message());
     }

@@ -1,7 +1,7 @@
 package dev.baton.operator.decide.step;
 
 import dev.baton.api.status.Purpose;
-import dev.baton.api.status.Setback;
+import dev.baton.api.status.RetryState;
 import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Report;
@@ -13,7 +13,7 @@ import dev.baton.operator.decide.status.JobSummary;
 public final class AwaitRetry implements Step<Start> {
   @Override
   public Verdict take(Draft draft, Start goal) {
-    Setback failure = goal.repairs() ? draft.recoveryFailure() : draft.upgradeFailure();
+    RetryState failure = goal.repairs() ? draft.recoveryFailure() : draft.upgradeFailure();
     // A move has a back-off of its own, during which it is not chosen as the goal.
     if (goal.purpose() == Purpose.MOVE || failure == null || !Retries.backingOff(draft, failure)) {
       return Verdict.done();

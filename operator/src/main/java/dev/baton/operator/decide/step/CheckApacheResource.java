@@ -1,7 +1,7 @@
 package dev.baton.operator.decide.step;
 
 import dev.baton.api.migration.ApacheJob;
-import dev.baton.api.status.Setback;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
@@ -82,7 +82,7 @@ public final class CheckApacheResource implements Step<Start> {
 
   /** This is stored, so that the job does not start empty when a GitOps tool prunes the other. */
   private static Verdict blockedForGood(Draft draft, String message) {
-    Setback failure = Retries.forGood(draft, Reason.MIGRATION_BLOCKED, message);
+    RetryState failure = Retries.forGood(draft, Reason.MIGRATION_BLOCKED, message);
     draft.discardCandidate();
     draft.recordUpgradeFailure(failure);
     return Verdict.waiting(Report.of(failure));

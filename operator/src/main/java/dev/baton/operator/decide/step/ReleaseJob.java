@@ -9,7 +9,7 @@ import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Progress;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Steps;
+import dev.baton.api.status.StepTimes;
 import dev.baton.api.status.Storage;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.candidate.Submission;
@@ -128,20 +128,20 @@ public final class ReleaseJob implements Step<Start> {
   }
 
   /** The times from which the metrics work out how long the start and its downtime took. */
-  private static Steps timings(Draft draft) {
+  private static StepTimes timings(Draft draft) {
     Candidate candidate = draft.candidate();
     if (!draft.hasRun() || draft.suspended() || draft.jobEndedAs(Outcome.FINISHED)) {
-      return new Steps(candidate.waitingSince(), candidate.builtAt(), null, null);
+      return new StepTimes(candidate.waitingSince(), candidate.builtAt(), null, null);
     }
     Run previous = draft.run();
     Instant endedAt = draft.end().at();
-    Steps earlier = previous.launch().steps();
+    StepTimes earlier = previous.launch().steps();
     // A job whose tasks never ran did not end the downtime that began before it.
     Instant downAt =
         previous.progress().runningAt() == null && earlier != null && earlier.downAt() != null
             ? earlier.downAt()
             : previous.stopping() ? StopRequests.last(draft).requestedAt() : endedAt;
-    return new Steps(candidate.waitingSince(), candidate.builtAt(), downAt, endedAt);
+    return new StepTimes(candidate.waitingSince(), candidate.builtAt(), downAt, endedAt);
   }
 
   /** The last proven revision before the candidate's. A rolled-back one does not count. */

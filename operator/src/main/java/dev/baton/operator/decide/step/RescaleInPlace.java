@@ -2,9 +2,9 @@ package dev.baton.operator.decide.step;
 
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.JobTraits;
-import dev.baton.api.status.Obstacle;
 import dev.baton.api.status.Rescale;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.StartProblem;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.cluster.JobManagers;
 import dev.baton.operator.decide.cluster.Obstacles;
@@ -93,7 +93,7 @@ public final class RescaleInPlace implements Step<Goal> {
     String wanted = "a parallelism of " + parallelism;
     PodProblem problem = draft.clusterView(draft.run().attempt()).problem();
     if (problem != null) {
-      Obstacle obstacle = Obstacles.of(draft, problem);
+      StartProblem obstacle = Obstacles.of(draft, problem);
       return Verdict.waiting(
           Reason.of(obstacle.reason()),
           "The job lacks the TaskManagers for " + wanted + ". " + obstacle.message());

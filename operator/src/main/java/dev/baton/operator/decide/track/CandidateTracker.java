@@ -3,7 +3,7 @@ package dev.baton.operator.decide.track;
 import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
-import dev.baton.api.status.Obstacle;
+import dev.baton.api.status.StartProblem;
 import dev.baton.operator.decide.candidate.CandidateFailures;
 import dev.baton.operator.decide.candidate.Readiness;
 import dev.baton.operator.decide.cluster.Obstacles;
@@ -57,7 +57,7 @@ public final class CandidateTracker {
     if (draft.candidate().builtAt() == null && state != null && state.graph() != null) {
       draft.markBuilt();
     }
-    Optional<Obstacle> obstacle = obstacle(draft, submitter);
+    Optional<StartProblem> obstacle = obstacle(draft, submitter);
     if (obstacle.isPresent()) {
       return blocked(draft, Obstacles.firstWording(draft.candidate().obstacle(), obstacle.get()));
     }
@@ -87,7 +87,7 @@ public final class CandidateTracker {
         "The job's main() did not build a job: " + cause + " Check spec.job and the image.");
   }
 
-  private static Optional<Obstacle> obstacle(Draft draft, SubmitterView submitter) {
+  private static Optional<StartProblem> obstacle(Draft draft, SubmitterView submitter) {
     PodProblem problem = draft.clusterView(draft.candidate().attempt()).problem();
     if (problem != null) {
       return Optional.of(Obstacles.of(draft, problem));
@@ -106,7 +106,7 @@ public final class CandidateTracker {
   }
 
   /** A blocked candidate may wait for ever, unless it keeps another version from running. */
-  private static Verdict blocked(Draft draft, Obstacle obstacle) {
+  private static Verdict blocked(Draft draft, StartProblem obstacle) {
     draft.blockCandidate(obstacle);
     Candidate candidate = draft.candidate();
     boolean otherCouldRun =

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The requests for snapshots that have been acted on. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
-public record Requests(
+public record HandledSnapshotRequests(
     @JsonPropertyDescription("The last job.savepointTriggerNonce.") @Min(-9e18) @Max(9e18)
         @Nullable Long savepointNonce,
     @JsonPropertyDescription("The last job.checkpointTriggerNonce.") @Min(-9e18) @Max(9e18)

@@ -9,6 +9,6 @@ import io.fabric8.generator.annotation.Min;
 /** A complete checkpoint or savepoint. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
-public record Snapshot(
+public record StoredSnapshot(
     @JsonPropertyDescription("Its location.") String path,
     @JsonPropertyDescription("Flink's number for it.") @Min(0) @Max(9e15) long checkpointId) {}

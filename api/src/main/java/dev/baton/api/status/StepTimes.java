@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** When an attempt passed the steps before its release. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
-public record Steps(
+public record StepTimes(
     @JsonPropertyDescription("Since when its pods were free to start.")
         @SchemaFrom(type = String.class)
         Instant beganAt,

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
-public record ActedOn(
+public record HandledStartRequests(
     @JsonPropertyDescription("The latest values of restartNonce.") List<String> restartNonces,
     @JsonPropertyDescription("The latest values of job.savepointRedeployNonce.")
         List<String> redeployNonces,
@@ -27,11 +27,12 @@ public record ActedOn(
     @JsonPropertyDescription(
             "The latest initial snapshots, each by the name of its directory or its FlinkStateSnapshot.")
         List<String> initialSnapshots) {
-  public static final ActedOn NOTHING = new ActedOn(List.of(), List.of(), null, List.of());
+  public static final HandledStartRequests NOTHING =
+      new HandledStartRequests(List.of(), List.of(), null, List.of());
 
   private static final int MOST_KEPT = 50;
 
-  public ActedOn {
+  public HandledStartRequests {
     restartNonces = restartNonces == null ? List.of() : List.copyOf(restartNonces);
     redeployNonces = redeployNonces == null ? List.of() : List.copyOf(redeployNonces);
     initialSnapshots = initialSnapshots == null ? List.of() : List.copyOf(initialSnapshots);
@@ -40,8 +41,9 @@ public record ActedOn(
   /**
    * For a job of which only the running version is known. Its earlier nonces are taken to be lower.
    */
-  public static ActedOn upTo(Version running) {
-    return new ActedOn(List.of(), List.of(), running.savepointRedeployNonce(), List.of())
+  public static HandledStartRequests upTo(Version running) {
+    return new HandledStartRequests(
+            List.of(), List.of(), running.savepointRedeployNonce(), List.of())
         .and(running, List.of());
   }
 
@@ -56,7 +58,7 @@ public record ActedOn(
   }
 
   /** After the release of that version, while the spec named those initial snapshots. */
-  public ActedOn and(Version version, List<String> snapshots) {
+  public HandledStartRequests and(Version version, List<String> snapshots) {
     List<String> redeploys =
         latest(redeployNonces, Stream.ofNullable(version.savepointRedeployNonce()));
     Long upTo =
@@ -67,7 +69,7 @@ public record ActedOn(
                     .map(Long::valueOf))
             .max(Long::compare)
             .orElse(null);
-    return new ActedOn(
+    return new HandledStartRequests(
         latest(restartNonces, Stream.ofNullable(version.restartNonce())),
         redeploys,
         upTo,

@@ -9,7 +9,7 @@ import io.fabric8.generator.annotation.Min;
 /** One cluster of a session, as its jobs refer to it. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
-public record Host(
+public record SessionClusterRef(
     @JsonPropertyDescription("The UID of the session's FlinkDeployment.") String uid,
     @JsonPropertyDescription("The cluster's number in the session.") @Min(0) @Max(Integer.MAX_VALUE)
         int cluster,

@@ -9,7 +9,7 @@ import java.time.Instant;
 /** What keeps pods from starting. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
-public record Obstacle(
+public record StartProblem(
     @JsonPropertyDescription("The reason, as in the conditions.") String reason,
     @JsonPropertyDescription("The cause as Kubernetes gives it.") String message,
     @JsonPropertyDescription("When it was first seen.") @SchemaFrom(type = String.class)

@@ -10,21 +10,21 @@ import org.jspecify.annotations.Nullable;
 /** How a session job stands with its session. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
-public record Tenancy(
+public record SessionMembership(
     @JsonPropertyDescription(
             "The session's cluster on which the job belongs; absent while there is none.")
-        @Nullable Host host,
+        @Nullable SessionClusterRef host,
     @JsonPropertyDescription("Why the job could not move there, and when it is tried again.")
-        @Nullable Setback moveFailure,
+        @Nullable RetryState moveFailure,
     @JsonPropertyDescription(
             "Since when a job that Flink never knew has had no submitter that could still send it.")
         @SchemaFrom(type = String.class)
         @Nullable Instant unsentSince) {
-  public Tenancy withMoveFailure(@Nullable Setback moveFailure) {
-    return new Tenancy(host, moveFailure, unsentSince);
+  public SessionMembership withMoveFailure(@Nullable RetryState moveFailure) {
+    return new SessionMembership(host, moveFailure, unsentSince);
   }
 
-  public Tenancy withUnsentSince(@Nullable Instant unsentSince) {
-    return new Tenancy(host, moveFailure, unsentSince);
+  public SessionMembership withUnsentSince(@Nullable Instant unsentSince) {
+    return new SessionMembership(host, moveFailure, unsentSince);
   }
 }

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects findings, and keeps each to one short line that holds no credential. */
-final class Report {
+final class FindingCollector {
   static final int MAX_FINDINGS = 100;
 
   private static final int MAX_VALUE_LENGTH = 120;
@@ -43,11 +43,11 @@ final class Report {
 
   /** The findings about a spec that is new. */
   Findings findings() {
-    return findingsSince(new Report());
+    return findingsSince(new FindingCollector());
   }
 
   /** The findings about a spec that follows, or is, the stored one of that report. */
-  Findings findingsSince(Report stored) {
+  Findings findingsSince(FindingCollector stored) {
     return new Findings(
         Stream.concat(
                 errors.stream(),

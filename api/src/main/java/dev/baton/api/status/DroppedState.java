@@ -14,7 +14,7 @@ import java.util.List;
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
-public record GivenUp(
+public record DroppedState(
     @JsonPropertyDescription("The attempt whose state it was.") @Min(0) @Max(Integer.MAX_VALUE)
         int attempt,
     @JsonPropertyDescription("The checkpoints, or the directories that hold them.")
@@ -23,7 +23,7 @@ public record GivenUp(
     @JsonPropertyDescription(
             "Whether all that earlier attempts have left stays too, because their entries no longer fit in this list.")
         boolean andEarlier) {
-  public GivenUp {
+  public DroppedState {
     paths = paths == null ? List.of() : List.copyOf(paths);
   }
 }

@@ -11,30 +11,31 @@ import org.jspecify.annotations.Nullable;
 /** The snapshots that a job is asked for. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
-public record Snapshots(
+public record SnapshotsStatus(
     @JsonPropertyDescription(
             "The nonces, annotation and schedules, as far as they have been acted on.")
-        Requests requests,
+        HandledSnapshotRequests requests,
     @JsonPropertyDescription("The last number given to a FlinkStateSnapshot that Baton makes.")
         @Min(0)
         @Max(Integer.MAX_VALUE)
         int serial,
     @JsonPropertyDescription("The FlinkStateSnapshots that Baton is making.")
-        List<Listing> unlisted,
-    @JsonPropertyDescription("The one snapshot that is being taken.") @Nullable Take take) {
-  public Snapshots {
+        List<PendingSnapshotResource> unlisted,
+    @JsonPropertyDescription("The one snapshot that is being taken.")
+        @Nullable SnapshotOperation take) {
+  public SnapshotsStatus {
     unlisted = unlisted == null ? List.of() : List.copyOf(unlisted);
   }
 
-  public Snapshots withRequests(Requests requests) {
-    return new Snapshots(requests, serial, unlisted, take);
+  public SnapshotsStatus withRequests(HandledSnapshotRequests requests) {
+    return new SnapshotsStatus(requests, serial, unlisted, take);
   }
 
-  public Snapshots withUnlisted(List<Listing> unlisted) {
-    return new Snapshots(requests, serial, unlisted, take);
+  public SnapshotsStatus withUnlisted(List<PendingSnapshotResource> unlisted) {
+    return new SnapshotsStatus(requests, serial, unlisted, take);
   }
 
-  public Snapshots withTake(@Nullable Take take) {
-    return new Snapshots(requests, serial, unlisted, take);
+  public SnapshotsStatus withTake(@Nullable SnapshotOperation take) {
+    return new SnapshotsStatus(requests, serial, unlisted, take);
   }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A snapshot that Flink has completed. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
-public record Taken(
+public record CompletedSnapshot(
     @JsonPropertyDescription("Its location.") String path,
     @JsonPropertyDescription("The job that it is of.") String jobId,
     @JsonPropertyDescription("When it was asked for.") @SchemaFrom(type = String.class)
@@ -23,7 +23,7 @@ public record Taken(
         @Nullable Long sizeBytes,
     @JsonPropertyDescription("How long Flink took for it.") @Min(0) @Max(9e15)
         @Nullable Long durationMillis) {
-  public Taken withSizeBytes(@Nullable Long sizeBytes) {
-    return new Taken(path, jobId, requestedAt, at, sizeBytes, durationMillis);
+  public CompletedSnapshot withSizeBytes(@Nullable Long sizeBytes) {
+    return new CompletedSnapshot(path, jobId, requestedAt, at, sizeBytes, durationMillis);
   }
 }

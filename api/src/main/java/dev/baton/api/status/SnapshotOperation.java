@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** One try at a snapshot on request, recorded before it is sent. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
-public record Take(
+public record SnapshotOperation(
     @JsonPropertyDescription("The FlinkStateSnapshot that asks for it.") String name,
     @JsonPropertyDescription("The UID of that resource.") String uid,
     @JsonPropertyDescription("The tries that failed before it.") @Min(0) @Max(Integer.MAX_VALUE)
@@ -26,7 +26,7 @@ public record Take(
     @JsonPropertyDescription("Whether the savepoint is in the native format.") boolean nativeFormat,
     @JsonPropertyDescription("When it was recorded.") @SchemaFrom(type = String.class)
         Instant requestedAt,
-    @JsonPropertyDescription("Its result, if it succeeded.") @Nullable Taken taken,
+    @JsonPropertyDescription("Its result, if it succeeded.") @Nullable CompletedSnapshot taken,
     @JsonPropertyDescription("Its result, if it failed.") @Nullable String error,
     @JsonPropertyDescription("When it failed.") @SchemaFrom(type = String.class)
         @Nullable Instant failedAt) {
@@ -34,8 +34,8 @@ public record Take(
     return taken == null && error == null;
   }
 
-  public Take failed(String error, Instant failedAt) {
-    return new Take(
+  public SnapshotOperation failed(String error, Instant failedAt) {
+    return new SnapshotOperation(
         name,
         uid,
         failures,
@@ -49,8 +49,8 @@ public record Take(
         failedAt);
   }
 
-  public Take withTaken(@Nullable Taken taken) {
-    return new Take(
+  public SnapshotOperation withTaken(@Nullable CompletedSnapshot taken) {
+    return new SnapshotOperation(
         name,
         uid,
         failures,

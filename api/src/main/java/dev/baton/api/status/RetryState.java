@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A failure that is retried with back-off, or waits for another spec. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
-public record Setback(
+public record RetryState(
     @JsonPropertyDescription("The generation of the spec at the time.") @Min(0) @Max(9e15)
         long generation,
     @JsonPropertyDescription("The failures in a row.") @Min(0) @Max(Integer.MAX_VALUE) int count,

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The spec under validation, with its options resolved and traced back to where they were written.
  */
-final class Subject {
+final class ResolvedSpec {
   /** Prefixes the paths of what came from the operator's installation rather than from the spec. */
   static final String DEFAULTS = "(operator defaults)";
 
@@ -43,7 +43,7 @@ final class Subject {
 
   private final Map<String, Written> inEffect = new HashMap<>();
 
-  Subject(FlinkDeploymentSpec spec, Defaults defaults) {
+  ResolvedSpec(FlinkDeploymentSpec spec, Defaults defaults) {
     this.spec = spec;
     this.defaults = defaults;
     options = FlinkOptions.of(defaults.flinkConfiguration(), spec.flinkConfiguration());

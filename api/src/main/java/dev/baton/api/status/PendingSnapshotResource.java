@@ -10,12 +10,13 @@ import org.jspecify.annotations.Nullable;
 /** A FlinkStateSnapshot that Baton has yet to see made. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
-public record Listing(
+public record PendingSnapshotResource(
     @JsonPropertyDescription("The number in its name.") @Min(0) @Max(Integer.MAX_VALUE) int serial,
-    @JsonPropertyDescription("MANUAL, PERIODIC or UPGRADE.") Occasion occasion,
+    @JsonPropertyDescription("MANUAL, PERIODIC or UPGRADE.") SnapshotTriggerType occasion,
     @JsonPropertyDescription("Whether it is a savepoint, not a checkpoint.") boolean savepoint,
-    @JsonPropertyDescription("The snapshot, if it exists already.") @Nullable Taken taken) {
-  public Listing withTaken(@Nullable Taken taken) {
-    return new Listing(serial, occasion, savepoint, taken);
+    @JsonPropertyDescription("The snapshot, if it exists already.")
+        @Nullable CompletedSnapshot taken) {
+  public PendingSnapshotResource withTaken(@Nullable CompletedSnapshot taken) {
+    return new PendingSnapshotResource(serial, occasion, savepoint, taken);
   }
 }
