@@ -17,6 +17,16 @@ public record Run(
     @JsonPropertyDescription("How it ended.") @Nullable End end,
     @JsonPropertyDescription("The change of its parallelism that is under way.")
         @Nullable Rescale rescale) {
+  /** Whether Flink has shown the job. */
+  public boolean seen() {
+    return progress.seenAt() != null;
+  }
+
+  /** Whether the job has completed a checkpoint or, if it takes none by itself, has run. */
+  public boolean proven() {
+    return progress.provenAt() != null;
+  }
+
   /** Whether it has been asked to stop, and that request has neither failed nor been withdrawn. */
   public boolean stopping() {
     return stop != null && stop.underWay();

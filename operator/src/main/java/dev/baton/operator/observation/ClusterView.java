@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pods its JobManager, TaskManagers and submitters
  * @param flink what its JobManager says; null until it has been asked
- * @param gone whether a live read showed no pod, and nothing is left that could make one
+ * @param gone whether a live read showed no pod, and nothing is left that could create one
  * @param problem what keeps one of its pods from starting or, if it is retired, from ending
- * @param host for a session job, the session's cluster that it is placed on
+ * @param host for a session job, the session's cluster that it is assigned to
  */
 public record ClusterView(
     List<PodView> pods,
@@ -20,22 +20,16 @@ public record ClusterView(
     @Nullable PodProblem problem,
     @Nullable HostView host) {
 
-  public static final ClusterView UNSEEN = new ClusterView(List.of(), null, false, null);
+  public static final ClusterView UNSEEN = new ClusterView(List.of(), null, false, null, null);
 
   private static final String HIGHLY_AVAILABLE = "ha:";
 
   /**
    * A session's cluster, as one of its jobs sees it.
    *
-   * @param gone whether live reads showed no pod of it, and nothing that could make one
+   * @param gone whether live reads showed no pod of it, and nothing that could create one
    */
   public record HostView(List<PodView> pods, boolean gone) {}
-
-  /** A cluster with pods of its own. */
-  public ClusterView(
-      List<PodView> pods, @Nullable FlinkView flink, boolean gone, @Nullable PodProblem problem) {
-    this(pods, flink, gone, problem, null);
-  }
 
   public Optional<PodView> jobManager() {
     return jobManagers().stream().findFirst();
@@ -66,13 +60,16 @@ public record ClusterView(
         .orElse(null);
   }
 
-  /** Whether the jobs given to that {@link #jobManagerProcess} are still here, or can come back. */
+  /**
+   * Whether the jobs that were submitted to that {@link #jobManagerProcess} are still known here,
+   * or will be after a failover.
+   */
   public boolean remembers(String jobManagerProcess) {
     String present = jobManagerProcess();
     return present == null ? failsOver(jobManagerProcess) : present.equals(jobManagerProcess);
   }
 
-  /** Whether that {@link #jobManagerProcess} outlives any one process. */
+  /** Whether that {@link #jobManagerProcess} is highly available. */
   public static boolean failsOver(String jobManagerProcess) {
     return jobManagerProcess.startsWith(HIGHLY_AVAILABLE);
   }

@@ -12,16 +12,12 @@ public sealed interface FlinkView {
   record Silent(Instant since, String error) implements FlinkView {}
 
   /**
-   * The JobManager answers, and was not asked about any job. The addresses of its TaskManagers are
-   * read only when a node is lost.
+   * The JobManager answers, and was asked about its slots rather than about one job.
+   *
+   * @param taskManagers the addresses of those that are registered; read only when a node is lost
    */
-  record Idle(int slots, int freeSlots, int runningJobs, @Nullable Set<String> taskManagers)
-      implements FlinkView {
-
-    public Idle(int slots) {
-      this(slots, slots, 0, null);
-    }
-  }
+  record Overview(int slots, int freeSlots, int runningJobs, @Nullable Set<String> taskManagers)
+      implements FlinkView {}
 
   /**
    * The JobManager does not know the job. That says nothing about whether the job ran.
@@ -83,8 +79,8 @@ public sealed interface FlinkView {
           details);
     }
 
-    /** Whether its state is final, so that no task of it is left. */
-    public boolean over() {
+    /** Whether it is in one of Flink's globally terminal states. */
+    public boolean hasEnded() {
       return state.equals("FINISHED") || state.equals("CANCELED") || state.equals("FAILED");
     }
   }
@@ -96,7 +92,7 @@ public sealed interface FlinkView {
    * @param checkpointAt when its last checkpoint was begun
    * @param healthCheckFailure why it fails the health check that its spec asks for
    * @param vertices by id; read only during a rescale
-   * @param requested the result of the snapshot that is being taken on request
+   * @param requested the result of the snapshot that a FlinkStateSnapshot has asked for
    */
   record JobDetails(
       boolean rerunnable,
@@ -123,8 +119,8 @@ public sealed interface FlinkView {
     }
   }
 
-  /** The parallelism of one vertex: as it runs, as the scheduler was asked, and at the most. */
-  record VertexParallelism(int running, int asked, int most) {}
+  /** The parallelism that one vertex runs with, that Flink was asked for, and its maximum. */
+  record VertexParallelism(int running, int requested, int maximum) {}
 
   /**
    * A completed savepoint.
@@ -138,7 +134,7 @@ public sealed interface FlinkView {
    *
    * @param detail the savepoint's path, the checkpoint's number, or the cause of the failure
    * @param stats null if it was not read, or Flink has forgotten it
-   * @param since since when this process has seen that state; only for a snapshot on request
+   * @param since when the operator first saw that state; set only for a FlinkStateSnapshot's
    */
   record Trigger(
       String id,
@@ -154,7 +150,7 @@ public sealed interface FlinkView {
       return new Trigger(id, state, detail, stats, since);
     }
 
-    /** The same, with the time at which the polls first showed this state. */
+    /** Sets {@code since}, which stays that of the last poll for as long as the state does. */
     public Trigger following(@Nullable Trigger last, Instant now) {
       return new Trigger(
           id,

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param spec the version that the spec names, with its nonces as written; null if it is invalid
  * @param invalid what is wrong with the spec, if anything
- * @param settings those of the last valid spec
+ * @param settings the settings of the last valid spec
  * @param policy what follows from the settings
  * @param savepointAnnotation each new value of it asks for one savepoint
  */
@@ -28,7 +28,7 @@ public record Intent(
     @Nullable String savepointAnnotation) {
 
   /**
-   * The same generation, once its spec has been found invalid. Nothing that it says counts.
+   * This intent with its spec marked as invalid, so that the last valid settings stay in force.
    *
    * @param running the settings of the revision that runs, for a status that records none
    */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param clusters by number, for the clusters in status
  * @param submitters by attempt number
- * @param revisions by id: those that can be rendered
+ * @param revisions by id, for the revisions whose record exists and can be rendered
  * @param leftovers what an earlier resource of the same name left behind
  * @param highestCluster the highest number on one of this resource's StatefulSets, or a session
  *     job's revision records
@@ -82,7 +82,7 @@ public record Observation(
   /**
    * The objects that a deleted resource of the same name has left in Kubernetes.
    *
-   * @param workloads the names of its StatefulSets and Jobs, which could still make pods
+   * @param workloads the names of its StatefulSets and Jobs, which could still create pods
    */
   public record Leftovers(List<String> workloads, List<PodView> pods) {
     public static final Leftovers NONE = new Leftovers(List.of(), List.of());

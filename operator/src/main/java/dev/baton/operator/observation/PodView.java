@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One pod.
  *
- * @param process names the process in its main container; null while none runs
+ * @param process identifies the process in its main container; null while none runs
  * @param deletionDue when its grace period ends, if it is being deleted
  * @param nodeLost whether Kubernetes has stopped hearing from its node
  * @param haCluster the id under which it keeps its jobs, if it is a highly available JobManager
@@ -23,18 +23,6 @@ public record PodView(
     boolean nodeLost,
     @Nullable String haCluster,
     @Nullable Instant startedAt) {
-
-  public PodView(
-      String name,
-      String uid,
-      Role role,
-      @Nullable String node,
-      @Nullable String address,
-      @Nullable String process,
-      @Nullable Instant deletionDue,
-      boolean nodeLost) {
-    this(name, uid, role, node, address, process, deletionDue, nodeLost, null, null);
-  }
 
   /** What a pod is for. */
   public enum Role {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param savepointDirectory its savepoint directory, or else its checkpoint directory
  * @param changedFields the fields in which it differs from the revision that runs
  * @param onDemand whether its job, or its session's jobs, decide how many TaskManagers it has
- * @param program changes with what the job computes, and not with where or how it runs
+ * @param program a hash that changes with what the job computes, and not with where or how it runs
  */
 public record RevisionView(
     int slots,
@@ -30,7 +30,12 @@ public record RevisionView(
   /** The TaskManagers that it has when its job needs that many slots. */
   public int taskManagersFor(int neededSlots) {
     return onDemand
-        ? Math.max(taskManagers, (neededSlots - 1) / slotsPerTaskManager() + 1)
+        ? Math.max(taskManagers, (int) fewestTaskManagersWith(neededSlots))
         : taskManagers;
+  }
+
+  /** The fewest TaskManagers that offer that many slots. It is at least one. */
+  public long fewestTaskManagersWith(long neededSlots) {
+    return Math.max(1, (neededSlots - 1) / slotsPerTaskManager() + 1);
   }
 }

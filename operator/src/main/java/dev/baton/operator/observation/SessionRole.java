@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether a resource is a session cluster, a job on one, or neither, and what it knows of the other
- * side.
+ * Whether a resource is a session cluster, a job on one, or neither. A session cluster sees its
+ * jobs here, and a job sees its session's clusters.
  */
 public sealed interface SessionRole {
 
@@ -30,7 +30,7 @@ public sealed interface SessionRole {
   /**
    * A session job, and the clusters of its session.
    *
-   * @param serving where the job belongs; null while there is no such place
+   * @param serving the cluster on which all jobs of the session belong; null while there is none
    * @param open the clusters on which it may run
    * @param absence why no cluster serves, as a sentence
    */
@@ -41,9 +41,9 @@ public sealed interface SessionRole {
   /**
    * One job of a session, as its status shows it.
    *
-   * @param belongsOn the last serving cluster that it has taken note of
+   * @param belongsOn the session's serving cluster, as the job's own status records it
    * @param assignments its entries in status.clusters that lie on this session's clusters
-   * @param stuck what keeps it from moving, if that takes a person
+   * @param stuck what keeps it from moving, if a person has to deal with that
    * @param waitsForLostNodes whether its lostNodePolicy is Wait
    */
   record HostedJob(

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param occasion MANUAL unless the job's resource created it for an upgrade or on a schedule
  * @param serial the number that the job's resource gave it, or 0
- * @param held whether Baton's finalizer keeps it
+ * @param hasFinalizer whether it has Baton's finalizer
  */
 public record SnapshotView(
     String name,
@@ -24,7 +24,7 @@ public record SnapshotView(
     SnapshotTriggerType occasion,
     int serial,
     boolean deleted,
-    boolean held) {
+    boolean hasFinalizer) {
 
   public boolean savepoint() {
     return spec.savepoint() != null;
@@ -35,7 +35,7 @@ public record SnapshotView(
     return !status.isFinal() && spec.existingPath() == null;
   }
 
-  /** Where it is; null until it is complete. */
+  /** The snapshot's path in storage, which is null until it is complete. */
   public @Nullable String path() {
     return status.state() == SnapshotState.COMPLETED ? status.path() : spec.existingPath();
   }

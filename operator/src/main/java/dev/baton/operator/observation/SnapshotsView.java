@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param snapshots those that name the job, the oldest first
  * @param initial the one that the spec names to start from, if it exists
- * @param claims what other resources of the namespace name: paths, and names of FlinkStateSnapshots
- * @param canSweep whether a sweeper's pod can be made now
+ * @param namedElsewhere the paths and FlinkStateSnapshots that the namespace's other resources name
+ * @param canSweep whether the sweeper, which deletes old state, can be started now
  */
 public record SnapshotsView(
     List<SnapshotView> snapshots,
     @Nullable SnapshotView initial,
-    Set<String> claims,
+    Set<String> namedElsewhere,
     boolean canSweep,
     SweeperView sweeper) {
   public static final SnapshotsView EMPTY =

@@ -9,6 +9,10 @@ import org.jspecify.annotations.Nullable;
  * What a submitter reports. It runs the job's main(), holds the job that main() builds until the
  * operator releases it, and searches storage on request. The fields are those of its protocol
  * (docs/submitter.md).
+ *
+ * @param pod the UID of its pod
+ * @param mainBusy whether main() has neither returned nor begun to wait for its job
+ * @param leftOut says which further job of main() was refused, if any
  */
 public record SubmitterState(
     String pod,
@@ -48,14 +52,11 @@ public record SubmitterState(
   }
 
   /**
-   * Why the submitter gave up.
+   * Why the submitter has failed.
    *
-   * @param log the end of its output; null from the submitter of an older release
+   * @param log the end of its output
    */
-  public record Failure(Kind kind, String message, @Nullable String log) {
-    public Failure(Kind kind, String message) {
-      this(kind, message, null);
-    }
+  public record Failure(Kind kind, String message, String log) {
 
     /** The part that has failed. */
     public enum Kind {
@@ -67,7 +68,17 @@ public record SubmitterState(
     }
   }
 
-  /** The job that main() built. */
+  /**
+   * The job that main() built.
+   *
+   * @param slots the fewest slots on which it can start
+   * @param stopDirectory where the savepoint that stops it goes
+   * @param fullSlots the slots that it needs for its full parallelism
+   * @param keepsMain whether main() runs on after the job is submitted
+   * @param scalable the vertices that follow the default parallelism, if that can change in place
+   * @param needsWarmUp whether Baton was not tested with this version of Flink, so that the warm-up
+   *     job has to run as a test
+   */
   public record Graph(
       boolean streaming,
       boolean periodicCheckpoints,
@@ -84,11 +95,12 @@ public record SubmitterState(
       List<String> sources,
       @Nullable JobTraits traits) {
 
-    /** main() may ask for any timeout, but one that status refused would block the release. */
+    /** The CRD bounds this value in status, and a refused status would block the release. */
     private static final long LONGEST_TIMEOUT_MILLIS = 365L * 24 * 60 * 60 * 1000;
 
     public Graph {
       checkpointTimeoutMillis = Math.min(checkpointTimeoutMillis, LONGEST_TIMEOUT_MILLIS);
+      // A submitter of release 0.1.0 reports neither sources nor traits, and outlives an upgrade.
       sources = sources == null ? List.of() : List.copyOf(sources);
     }
   }
@@ -96,7 +108,7 @@ public record SubmitterState(
   /**
    * The result of a search, and of comparing what was found with the graph.
    *
-   * @param unmatched state that no operator claims, which allowNonRestoredState lets go
+   * @param unmatched state that matches no operator, which allowNonRestoredState lets the job drop
    * @param conflicts what makes a restore impossible
    * @param candidates snapshots of which any may be a new resource's newest state
    * @param strangers state that another namespace's or another operator's job has left, which may
@@ -114,25 +126,6 @@ public record SubmitterState(
       List<String> strangers,
       List<String> others,
       @Nullable Predecessor predecessor) {
-    public Answer(
-        String id,
-        @Nullable String error,
-        @Nullable Found snapshot,
-        @Nullable String archivedState,
-        List<String> unmatched,
-        List<String> conflicts) {
-      this(
-          id,
-          error,
-          snapshot,
-          archivedState,
-          unmatched,
-          conflicts,
-          List.of(),
-          List.of(),
-          List.of(),
-          null);
-    }
 
     public Answer {
       // An answer that is an error has none of these three.
@@ -161,11 +154,11 @@ public record SubmitterState(
   /**
    * The last resource of this name, as its records in storage show it.
    *
-   * @param jobId that of its last run
+   * @param jobId the job id of its last run
    * @param local whether it was in this Kubernetes cluster
    * @param ended whether Flink's archive shows that run as cancelled, stopped or finished, and no
    *     run is prepared elsewhere to follow it
-   * @param mayHaveFinished whether it has left no checkpoint, and has no archive to say why
+   * @param mayHaveFinished whether it has left no checkpoint, and no archive shows how it ended
    * @param beganWith the snapshot that its first run started from
    * @param lineage null in a record that release 0.1.0 wrote
    */

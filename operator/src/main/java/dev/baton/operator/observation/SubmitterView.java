@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pod the UID of its pod: the one that the attempt is bound to, if it is bound
  * @param ended how its process or its Job ended, if so
- * @param state its last answer; null if it has given none or has fallen silent
+ * @param state its last answer; null if it has given none or no longer answers
  * @param silence since when its running pod has not answered
  */
 public record SubmitterView(

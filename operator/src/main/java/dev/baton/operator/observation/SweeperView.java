@@ -7,11 +7,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * The sweeper that status records: a Kubernetes Job that deletes old state from storage.
  *
- * @param spared once it has succeeded, the names of the directories that a checkpoint refers to
+ * @param stillReferenced the names of the directories that it has kept because a checkpoint refers
+ *     to them; null until it has succeeded
  * @param failure how it has failed, if so
- * @param gone whether live reads showed neither its Job nor a pod; read only once it is over
+ * @param gone whether live reads showed neither its Job nor a pod; read only once the sweep has
+ *     ended
  */
 public record SweeperView(
-    List<PodView> pods, @Nullable Set<String> spared, @Nullable String failure, boolean gone) {
+    List<PodView> pods,
+    @Nullable Set<String> stillReferenced,
+    @Nullable String failure,
+    boolean gone) {
   public static final SweeperView UNSEEN = new SweeperView(List.of(), null, null, false);
 }

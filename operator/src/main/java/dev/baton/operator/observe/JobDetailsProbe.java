@@ -45,7 +45,7 @@ final class JobDetailsProbe {
       return CompletableFuture.completedFuture(answer);
     }
     boolean stopped =
-        job.over()
+        job.hasEnded()
             || (job.trigger() != null
                 && job.trigger().state() == FlinkView.Trigger.State.SUCCEEDED
                 && job.trigger().detail().contains("/"));

@@ -148,12 +148,12 @@ final class JobManagerProbe {
   }
 
   private CompletableFuture<Answer> askAboutCluster(Endpoint endpoint, boolean taskManagers) {
-    CompletableFuture<FlinkView.Idle> cluster = flink.overview(endpoint);
+    CompletableFuture<FlinkView.Overview> cluster = flink.overview(endpoint);
     return (taskManagers
             ? cluster.thenCombine(
                 flink.taskManagers(endpoint),
                 (idle, heartbeats) ->
-                    new FlinkView.Idle(
+                    new FlinkView.Overview(
                         idle.slots(),
                         idle.freeSlots(),
                         idle.runningJobs(),

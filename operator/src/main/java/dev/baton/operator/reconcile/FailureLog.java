@@ -30,10 +30,8 @@ final class FailureLog {
             (attempt, submitter) -> {
               SubmitterState.Failure failure =
                   submitter.state() == null ? null : submitter.state().failure();
-              if (attempt > kept
-                  && failure != null
-                  && failure.log() != null
-                  && !resource.isMarkedForDeletion()) {
+              if (attempt > kept && failure != null && !resource.isMarkedForDeletion()) {
+
                 kept = attempt;
                 // Without Baton's labels it is in no cache and no plan, and goes with its owner.
                 ConfigMap log =

@@ -49,12 +49,12 @@ public final class FlinkQueries {
     public static final Snapshots NONE = new Snapshots(null, false, null, null, null);
   }
 
-  public CompletableFuture<FlinkView.Idle> overview(Endpoint flink) {
+  public CompletableFuture<FlinkView.Overview> overview(Endpoint flink) {
     return get(flink, "/overview")
         .thenApply(reply -> FlinkJson.read(reply.ok(), ClusterOverviewWithVersion.class))
         .thenApply(
             cluster ->
-                new FlinkView.Idle(
+                new FlinkView.Overview(
                     cluster.getNumSlotsTotal(),
                     cluster.getNumSlotsAvailable(),
                     cluster.getNumJobsRunningOrPending(),
@@ -91,7 +91,7 @@ public final class FlinkQueries {
                         vertex.path("maxParallelism").asInt()));
               }
               // While the job waits for slots, Flink knows no maximum.
-              widths.values().removeIf(width -> width.most() < 1);
+              widths.values().removeIf(width -> width.maximum() < 1);
               return Map.copyOf(widths);
             });
   }

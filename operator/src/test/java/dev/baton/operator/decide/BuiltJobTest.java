@@ -26,7 +26,7 @@ class BuiltJobTest {
     assertThat(scene.status.clusters()).extracting(Cluster::taskManagers).containsExactly(null, 3);
     assertThat(scene.status.current().stop()).isNull();
 
-    scene.sees(2, Scene.cluster(2, new FlinkView.Idle(6)));
+    scene.sees(2, Scene.cluster(2, new FlinkView.Overview(6, 6, 0, null)));
 
     assertThat(scene.status.current().stop()).isNotNull();
   }

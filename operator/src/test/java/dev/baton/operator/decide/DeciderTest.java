@@ -217,7 +217,7 @@ class DeciderTest {
   @Test
   void aPodOnALostNodeIsForcedOnlyAfterFlinksTimeoutsAndNeverUnderWait() {
     PodView pod = Scene.onLostNode(Role.JOB_MANAGER, scene.now);
-    scene.running().sees(1, new ClusterView(List.of(pod), null, false, null));
+    scene.running().sees(1, new ClusterView(List.of(pod), null, false, null, null));
     assertThat(scene.after(ofSeconds(230)).decision.actions()).isEmpty();
     assertThat(scene.after(ofSeconds(15)).action(Action.ForceDelete.class).pod()).isEqualTo("lost");
     scene.lostNodePolicy = LostNodePolicy.WAIT;

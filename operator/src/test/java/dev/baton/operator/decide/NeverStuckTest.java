@@ -47,7 +47,7 @@ class NeverStuckTest {
   void aFenceThatAPolicyForbidsSaysSo() {
     scene.running().jobManagerIsDeleted().delete();
     PodProblem refusal = new PodProblem(PodProblem.Kind.REFUSED, "denied by a policy", false);
-    scene.sees(1, new ClusterView(List.of(), null, false, refusal));
+    scene.sees(1, new ClusterView(List.of(), null, false, refusal, null));
     assertThat(scene.status.condition("Stalled").orElseThrow().message())
         .contains("cluster 1", "denied by a policy");
   }
@@ -118,7 +118,7 @@ class NeverStuckTest {
         .after(ofMinutes(9));
     ClusterView old = Scene.cluster(1, scene.job("RESTARTING", 1L));
     PodProblem quota = new PodProblem(PodProblem.Kind.REFUSED, "exceeded quota", false);
-    scene.sees(1, new ClusterView(old.pods(), old.flink(), false, quota));
+    scene.sees(1, new ClusterView(old.pods(), old.flink(), false, quota, null));
     assertThat(scene.status.clusters().get(1).state()).isEqualTo(ClusterState.RETIRED);
   }
 

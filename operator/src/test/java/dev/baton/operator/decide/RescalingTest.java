@@ -83,7 +83,11 @@ class RescalingTest {
                 Scene.found("/chk-1", 1, true),
                 null,
                 List.of(),
-                List.of("above its maximum"))));
+                List.of("above its maximum"),
+                List.of(),
+                List.of(),
+                List.of(),
+                null)));
     scene.gone(2).after(Duration.ofHours(1));
 
     assertThat(scene.status.reason()).isEqualTo("StateIncompatible");

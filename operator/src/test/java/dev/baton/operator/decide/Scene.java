@@ -182,7 +182,7 @@ final class Scene {
   }
 
   Scene gone(int cluster) {
-    return sees(cluster, new ClusterView(List.of(), null, true, null));
+    return sees(cluster, new ClusterView(List.of(), null, true, null, null));
   }
 
   Scene jobManagerIsDeleted() {
@@ -191,14 +191,15 @@ final class Scene {
 
   Scene candidateIsReady() {
     int cluster = status.candidate().attempt().cluster();
-    clusters.put(cluster, cluster(cluster, new FlinkView.Idle(2)));
+    clusters.put(cluster, cluster(cluster, new FlinkView.Overview(2, 2, 0, null)));
     return gateHolds(List.of());
   }
 
   Scene candidateIsKeptOut(PodProblem.Kind kind, boolean byOldPods) {
     PodProblem problem = new PodProblem(kind, "it does not start", byOldPods);
     return sees(
-        status.candidate().attempt().cluster(), new ClusterView(List.of(), null, false, problem));
+        status.candidate().attempt().cluster(),
+        new ClusterView(List.of(), null, false, problem, null));
   }
 
   Scene gateHolds(List<SubmitterState.Answer> answers) {
@@ -300,7 +301,18 @@ final class Scene {
   Scene answers(
       String error, SubmitterState.Found found, String archivedState, List<String> unmatched) {
     String id = action(Action.Search.class).id();
-    return hears(new SubmitterState.Answer(id, error, found, archivedState, unmatched, List.of()));
+    return hears(
+        new SubmitterState.Answer(
+            id,
+            error,
+            found,
+            archivedState,
+            unmatched,
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            null));
   }
 
   Scene flinkSays(String state, Long checkpointId) {
@@ -337,12 +349,13 @@ final class Scene {
   static ClusterView cluster(int number, FlinkView flink, PodView... others) {
     String name = "jm-" + number;
     List<PodView> pods = new ArrayList<>(List.of(others));
-    pods.add(new PodView(name, name, Role.JOB_MANAGER, "a", name, name + "/0", null, false));
-    return new ClusterView(pods, flink, false, null);
+    pods.add(
+        new PodView(name, name, Role.JOB_MANAGER, "a", name, name + "/0", null, false, null, null));
+    return new ClusterView(pods, flink, false, null, null);
   }
 
   static PodView onLostNode(Role role, Instant deletionDue) {
-    return new PodView("lost", "lost", role, "b", "lost", "lost/0", deletionDue, true);
+    return new PodView("lost", "lost", role, "b", "lost", "lost/0", deletionDue, true, null, null);
   }
 
   /** The one action that the decision asks for. */
@@ -401,7 +414,8 @@ final class Scene {
                     .toList(),
                 view.flink(),
                 view.gone(),
-                view.problem()));
+                view.problem(),
+                null));
     return views;
   }
 
@@ -411,7 +425,7 @@ final class Scene {
       if (cluster.state() == ClusterState.RETIRED && !status.clusters().contains(cluster)) {
         clusters.computeIfPresent(
             cluster.number(),
-            (number, view) -> new ClusterView(view.pods(), view.flink(), view.gone(), null));
+            (number, view) -> new ClusterView(view.pods(), view.flink(), view.gone(), null, null));
       }
     }
   }

@@ -34,7 +34,7 @@ class SidecarTest {
   private void crashesBeside(FlinkView job) {
     PodProblem crash =
         new PodProblem(PodProblem.Kind.SIDECAR, "Container log-shipper exited", false);
-    scene.sees(1, new ClusterView(Scene.cluster(1, job).pods(), job, false, crash));
+    scene.sees(1, new ClusterView(Scene.cluster(1, job).pods(), job, false, crash, null));
   }
 
   private String message() {

@@ -116,7 +116,7 @@ final class Berths {
   }
 
   /** Whether the candidate has the slots that it needs, once the old job has given up its own. */
-  static boolean hasRoom(Pass pass, Candidate candidate, FlinkView.Idle host, int needed) {
+  static boolean hasRoom(Pass pass, Candidate candidate, FlinkView.Overview host, int needed) {
     Run live = pass.live();
     if (live == null) {
       return candidate.checkedAt() != null || host.freeSlots() >= needed;
@@ -127,7 +127,7 @@ final class Berths {
   }
 
   /** Only a cluster that is new to the job is cold. */
-  static int slotsToWarm(Pass pass, Candidate candidate, FlinkView.Idle host) {
+  static int slotsToWarm(Pass pass, Candidate candidate, FlinkView.Overview host) {
     Run live = pass.live();
     return live == null || sameHost(pass, live, candidate)
         ? 0

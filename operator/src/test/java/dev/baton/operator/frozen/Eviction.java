@@ -36,14 +36,14 @@ final class Eviction {
       return false;
     }
     End end = Objects.requireNonNull(run.end());
-    if (job != null && !job.over() && !job.details().rerunnable()) {
+    if (job != null && !job.hasEnded() && !job.details().rerunnable()) {
       pass.act(new Action.Cancel(run.attempt().cluster(), job.jobId()));
     }
     if (!Berths.hosted(pass)) {
       return false;
     }
     if (job != null) {
-      if (job.over()) {
+      if (job.hasEnded()) {
         SilentTaskManagers.delete(pass, run, end);
       }
       return true;

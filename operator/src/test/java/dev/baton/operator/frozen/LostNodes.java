@@ -195,7 +195,7 @@ final class LostNodes {
     Set<String> heard =
         view.flink() instanceof FlinkView.KnownJob job
             ? job.taskManagers()
-            : view.flink() instanceof FlinkView.Idle idle ? idle.taskManagers() : null;
+            : view.flink() instanceof FlinkView.Overview idle ? idle.taskManagers() : null;
     List<PodView> dropped =
         view.pods().stream()
             .filter(
@@ -205,7 +205,7 @@ final class LostNodes {
                         && heard != null
                         && (pod.address() == null || !heard.contains(pod.address())))
             .toList();
-    if (!mayRunJob && view.flink() instanceof FlinkView.Idle idle && idle.runningJobs() == 0) {
+    if (!mayRunJob && view.flink() instanceof FlinkView.Overview idle && idle.runningJobs() == 0) {
       dropped.forEach(pod -> forceIfIdle(pass, pod));
     }
     if (dropped.size() > cluster.spares()) {

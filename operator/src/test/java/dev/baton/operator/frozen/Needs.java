@@ -80,7 +80,7 @@ final class Needs {
       return "the job";
     }
     boolean claimed =
-        pass.snapshotsView().claims().stream()
+        pass.snapshotsView().namedElsewhere().stream()
             .anyMatch(
                 claim -> claim.equals(snapshot.name()) || (path != null && same(claim, path)));
     return claimed ? "another resource in this namespace" : null;

@@ -82,7 +82,7 @@ final class Preparation {
     if (gate.warmUp() == SubmitterState.WarmUp.NONE) {
       int slots =
           Berths.hosted(pass)
-                  && pass.cluster(candidate.attempt()).flink() instanceof FlinkView.Idle host
+                  && pass.cluster(candidate.attempt()).flink() instanceof FlinkView.Overview host
               ? Berths.slotsToWarm(pass, candidate, host)
               : Sizing.slots(pass, candidate);
       pass.act(new Action.WarmUp(candidate.attempt().number(), slots));
@@ -94,7 +94,7 @@ final class Preparation {
   static @Nullable String readyJobManager(Pass pass, Candidate candidate) {
     ClusterView cluster = pass.cluster(candidate.attempt());
     boolean registered =
-        cluster.flink() instanceof FlinkView.Idle idle
+        cluster.flink() instanceof FlinkView.Overview idle
             && (Berths.hosted(pass)
                 ? Berths.hasRoom(pass, candidate, idle, leastSlots(pass, candidate))
                 : idle.slots() >= Sizing.slots(pass, candidate));
@@ -106,7 +106,7 @@ final class Preparation {
 
   static Report waitingForCluster(Pass pass, Candidate candidate) {
     FlinkView flink = pass.cluster(candidate.attempt()).flink();
-    if (Berths.hosted(pass) && flink instanceof FlinkView.Idle) {
+    if (Berths.hosted(pass) && flink instanceof FlinkView.Overview) {
       return waiting(
           pass,
           candidate,

@@ -45,7 +45,7 @@ final class Recording {
     if (!goal.repairs()
         && running != null
         && pass.healthy(running)
-        && !pass.seen.constraints().turn()) {
+        && !pass.seen.constraints().hasTurn()) {
       return awaitTurn(pass);
     }
 

@@ -90,7 +90,7 @@ final class Rescaling {
                 .map(job.details().vertices()::get)
                 .filter(Objects::nonNull)
                 .toList();
-    if (widths.stream().anyMatch(width -> width.most() < parallelism)) {
+    if (widths.stream().anyMatch(width -> width.maximum() < parallelism)) {
       // The handover's check says what is wrong.
       pass.current = run.withRescale(new Rescale(rescale.revision(), rescale.since(), true));
       return null;
@@ -107,7 +107,7 @@ final class Rescaling {
     JobTraits traits = run.launch().traits();
     int taskManagers = Sizing.taskManagers(revision, traits == null ? 0 : traits.fixedSlots());
     Clusters.change(pass, cluster, each -> each.withTaskManagers(taskManagers));
-    if (widths.stream().anyMatch(width -> width.asked() != parallelism)) {
+    if (widths.stream().anyMatch(width -> width.requested() != parallelism)) {
       pass.act(new Action.Rescale(cluster, job.jobId(), vertices, parallelism));
     } else if (job.healthy() && widths.stream().allMatch(width -> width.running() == parallelism)) {
       pass.current = run.rescaledTo(target);

@@ -137,7 +137,7 @@ final class RunWatch {
   static boolean overForGood(Pass pass, Run run) {
     KnownJob job = pass.job(run);
     return job != null
-        && (job.over() || stopSavepoint(pass, run) != null)
+        && (job.hasEnded() || stopSavepoint(pass, run) != null)
         && !job.details().rerunnable()
         && SilentTaskManagers.of(pass, run).isEmpty();
   }

@@ -120,7 +120,7 @@ final class SessionClusters {
   }
 
   private int runningJobs(OpenCluster cluster) {
-    return pass.seen.cluster(cluster.number()).flink() instanceof FlinkView.Idle idle
+    return pass.seen.cluster(cluster.number()).flink() instanceof FlinkView.Overview idle
         ? idle.runningJobs()
         : 0;
   }
@@ -182,7 +182,7 @@ final class SessionClusters {
     int needed = (int) Math.min(Scale.MAX_PARALLELISM, Math.max(1, (slots + each - 1) / each));
     boolean empty =
         slots == 0
-            && pass.seen.cluster(cluster.number()).flink() instanceof FlinkView.Idle idle
+            && pass.seen.cluster(cluster.number()).flink() instanceof FlinkView.Overview idle
             && idle.runningJobs() == 0;
     return cluster.withTaskManagers(
         empty ? needed : Math.max(needed, Objects.requireNonNullElse(cluster.taskManagers(), 1)));

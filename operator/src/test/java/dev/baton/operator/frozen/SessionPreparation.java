@@ -59,7 +59,7 @@ final class SessionPreparation {
       session.settle();
       return Clusters.waitingForPods(pass, Phase.PREPARING, Reason.PREPARING);
     }
-    if (!session.open.isEmpty() && !pass.seen.constraints().turn()) {
+    if (!session.open.isEmpty() && !pass.seen.constraints().hasTurn()) {
       return Recording.awaitTurn(pass);
     }
     int number = ++pass.sequence;
@@ -158,7 +158,7 @@ final class SessionPreparation {
     if (revision == null
         || cluster == null
         || cluster.state() != ClusterState.UP
-        || !(view.flink() instanceof FlinkView.Idle idle)) {
+        || !(view.flink() instanceof FlinkView.Overview idle)) {
       return false;
     }
     long all =

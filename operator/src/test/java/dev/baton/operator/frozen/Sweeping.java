@@ -143,7 +143,7 @@ final class Sweeping {
   /** The deleted resources that wait for their data to go. */
   private Stream<SnapshotView> deleted() {
     return pass.snapshotsView().snapshots().stream()
-        .filter(each -> each.deleted() && each.held() && each.disposable());
+        .filter(each -> each.deleted() && each.hasFinalizer() && each.disposable());
   }
 
   private boolean disposed(SnapshotView snapshot) {
@@ -275,7 +275,7 @@ final class Sweeping {
     Stream<String> checkpoints =
         Stream.of(
                 listed,
-                pass.snapshotsView().claims().stream(),
+                pass.snapshotsView().namedElsewhere().stream(),
                 Stream.ofNullable(
                     take == null || take.taken() == null ? null : take.taken().path()))
             .flatMap(each -> each)
@@ -302,7 +302,7 @@ final class Sweeping {
 
   private void follow(Sweep sweep) {
     SweeperView sweeper = pass.snapshotsView().sweeper();
-    Set<String> spared = sweeper.spared();
+    Set<String> spared = sweeper.stillReferenced();
     if (spared != null) {
       Map<Boolean, List<String>> byShared =
           sweep.dispose().stream()

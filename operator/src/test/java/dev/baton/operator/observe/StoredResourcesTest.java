@@ -105,12 +105,32 @@ class StoredResourcesTest {
               : run.launch().jobManagerProcess();
       List<PodView> pods =
           List.of(
-              new PodView("jm", "jm", PodView.Role.JOB_MANAGER, "a", "jm", process, null, false),
-              new PodView("tm", "tm", PodView.Role.TASK_MANAGER, "a", "tm", "tm/0", null, false));
-      FlinkView flink = run == null ? new FlinkView.Idle(2) : running(run);
+              new PodView(
+                  "jm",
+                  "jm",
+                  PodView.Role.JOB_MANAGER,
+                  "a",
+                  "jm",
+                  process,
+                  null,
+                  false,
+                  null,
+                  null),
+              new PodView(
+                  "tm",
+                  "tm",
+                  PodView.Role.TASK_MANAGER,
+                  "a",
+                  "tm",
+                  "tm/0",
+                  null,
+                  false,
+                  null,
+                  null));
+      FlinkView flink = run == null ? new FlinkView.Overview(2, 2, 0, null) : running(run);
       SessionClusterRef host = cluster.host();
       if (host == null) {
-        clusters.put(cluster.number(), new ClusterView(pods, flink, false, null));
+        clusters.put(cluster.number(), new ClusterView(pods, flink, false, null, null));
       } else {
         sessionRole = new SessionRole.SessionJob(host, List.of(host), "");
         clusters.put(

@@ -58,7 +58,7 @@ final class JobManager {
     if (jobId == null) {
       int slots = taskManager == null ? 0 : Program.SLOTS;
       int running = (int) jobs.values().stream().filter(job -> !job.ended()).count();
-      return new FlinkView.Idle(slots, running == 0 ? slots : 0, running, registered);
+      return new FlinkView.Overview(slots, running == 0 ? slots : 0, running, registered);
     }
     FlinkJob job = jobs.get(jobId);
     if (job == null) {

@@ -77,7 +77,7 @@ final class Listings {
                 SnapshotTriggerType.MANUAL,
                 0,
                 false,
-                each.held()));
+                each.hasFinalizer()));
     world.observer.childrenChanged();
   }
 
@@ -195,7 +195,7 @@ final class Listings {
             spec.disposesOnDelete());
     if (deleted
         && !next.disposable()
-        && !(next.held() && status.state() == SnapshotState.IN_PROGRESS)) {
+        && !(next.hasFinalizer() && status.state() == SnapshotState.IN_PROGRESS)) {
       remove(next);
     } else {
       byName.put(next.name(), next);

@@ -90,7 +90,16 @@ enum PlantedBug {
     @Override
     SubmitterState.Answer heard(SubmitterState.Answer answer, FlinkDeploymentStatus status) {
       return new SubmitterState.Answer(
-          answer.id(), answer.error(), answer.snapshot(), null, answer.unmatched(), List.of());
+          answer.id(),
+          answer.error(),
+          answer.snapshot(),
+          null,
+          answer.unmatched(),
+          List.of(),
+          List.of(),
+          List.of(),
+          List.of(),
+          null);
     }
   },
 
@@ -123,7 +132,16 @@ enum PlantedBug {
     SubmitterState.Answer heard(SubmitterState.Answer answer, FlinkDeploymentStatus status) {
       return answer.id().startsWith("check")
           ? new SubmitterState.Answer(
-              answer.id(), answer.error(), answer.snapshot(), null, List.of(), List.of())
+              answer.id(),
+              answer.error(),
+              answer.snapshot(),
+              null,
+              List.of(),
+              List.of(),
+              List.of(),
+              List.of(),
+              List.of(),
+              null)
           : answer;
     }
   },
@@ -233,12 +251,12 @@ enum PlantedBug {
                           SnapshotTriggerType.UPGRADE,
                           each.serial(),
                           each.deleted(),
-                          each.held()))
+                          each.hasFinalizer()))
               .toList();
       return new SnapshotsView(
           snapshots,
           snapshotsView.initial(),
-          snapshotsView.claims(),
+          snapshotsView.namedElsewhere(),
           snapshotsView.canSweep(),
           snapshotsView.sweeper());
     }
@@ -352,7 +370,8 @@ enum PlantedBug {
   }
 
   private static SubmitterState.Answer nothing(SubmitterState.Answer answer) {
-    return new SubmitterState.Answer(answer.id(), null, null, null, List.of(), List.of());
+    return new SubmitterState.Answer(
+        answer.id(), null, null, null, List.of(), List.of(), List.of(), List.of(), List.of(), null);
   }
 
   private static FlinkDeploymentStatus withRun(

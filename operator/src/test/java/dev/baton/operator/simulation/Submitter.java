@@ -239,12 +239,26 @@ final class Submitter {
                 found.path(), found.id(), found.savepoint(), own != null, found.writtenAt(), 1),
         archivedState,
         fits ? List.of() : List.of("An operator is gone"),
-        List.of());
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        null);
   }
 
   private SubmitterState.Answer error(Action.Search search, String error) {
     world.promises.storageFailed(attempt);
-    return new SubmitterState.Answer(search.id(), error, null, null, List.of(), List.of());
+    return new SubmitterState.Answer(
+        search.id(),
+        error,
+        null,
+        null,
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        null);
   }
 
   private static Saved newer(Saved one, Saved other) {
@@ -253,7 +267,7 @@ final class Submitter {
 
   private void fail(Failure.Kind kind, String message) {
     phase = Phase.FAILED;
-    failure = new Failure(kind, message);
+    failure = new Failure(kind, message, "");
   }
 
   private void plan(long delay, Runnable step) {

@@ -37,8 +37,8 @@ public final class Readiness {
   /** Whether the JobManager runs, and enough TaskManagers have registered with it. */
   public static boolean clusterIsReady(Draft draft) {
     ClusterView cluster = draft.clusterView(draft.candidate().attempt());
-    return cluster.flink() instanceof FlinkView.Idle idle
-        && Hosting.of(draft).hasSlots(idle)
+    return cluster.flink() instanceof FlinkView.Overview overview
+        && Hosting.of(draft).hasSlots(overview)
         && !ClusterStates.candidateIsReserved(draft)
         && cluster.jobManagerProcess() != null;
   }

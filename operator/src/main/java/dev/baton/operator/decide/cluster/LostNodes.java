@@ -189,7 +189,7 @@ public final class LostNodes {
     Set<String> registered =
         view.flink() instanceof KnownJob job
             ? job.taskManagers()
-            : view.flink() instanceof FlinkView.Idle idle ? idle.taskManagers() : null;
+            : view.flink() instanceof FlinkView.Overview overview ? overview.taskManagers() : null;
     List<PodView> dropped =
         view.pods().stream()
             .filter(
@@ -199,7 +199,9 @@ public final class LostNodes {
                         && registered != null
                         && (pod.address() == null || !registered.contains(pod.address())))
             .toList();
-    if (!mayRunJob && view.flink() instanceof FlinkView.Idle idle && idle.runningJobs() == 0) {
+    if (!mayRunJob
+        && view.flink() instanceof FlinkView.Overview overview
+        && overview.runningJobs() == 0) {
       dropped.forEach(pod -> forceIdlePod(draft, pod));
     }
     if (dropped.size() > cluster.spares()) {

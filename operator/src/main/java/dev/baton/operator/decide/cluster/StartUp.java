@@ -24,7 +24,7 @@ public final class StartUp {
 
   /** Waits until the operator's limit on concurrent upgrades lets this one begin. */
   public static Verdict awaitTurn(Draft draft) {
-    if (draft.observed().constraints().turn()) {
+    if (draft.observed().constraints().hasTurn()) {
       return Verdict.done();
     }
     draft.markAwaitingTurn();

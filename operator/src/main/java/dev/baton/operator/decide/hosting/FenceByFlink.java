@@ -24,7 +24,7 @@ final class FenceByFlink {
       } else {
         draft.markFenced();
       }
-    } else if (!job.over() && !job.details().rerunnable()) {
+    } else if (!job.hasEnded() && !job.details().rerunnable()) {
       draft.send(new Action.Cancel(run.attempt().cluster(), job.jobId()));
     }
   }

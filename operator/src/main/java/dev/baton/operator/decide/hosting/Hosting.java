@@ -47,7 +47,7 @@ public sealed interface Hosting permits OwnCluster, SessionSlots {
   Verdict provideSlots(SubmitterState.Graph graph);
 
   /** Whether the candidate will have enough slots once the old job has stopped. */
-  boolean hasSlots(FlinkView.Idle cluster);
+  boolean hasSlots(FlinkView.Overview cluster);
 
   /** The slots on which the candidate's submitter is to run its warm-up job. */
   int slotsToWarm();

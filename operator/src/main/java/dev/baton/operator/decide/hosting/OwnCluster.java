@@ -82,7 +82,7 @@ record OwnCluster(Draft draft) implements Hosting {
   }
 
   @Override
-  public boolean hasSlots(FlinkView.Idle cluster) {
+  public boolean hasSlots(FlinkView.Overview cluster) {
     return cluster.slots() >= expectedSlots();
   }
 

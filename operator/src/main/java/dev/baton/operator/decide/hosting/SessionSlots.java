@@ -138,7 +138,7 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
   }
 
   @Override
-  public boolean hasSlots(FlinkView.Idle cluster) {
+  public boolean hasSlots(FlinkView.Overview cluster) {
     int needed = BuiltJob.of(draft).graph().slots();
     if (!draft.jobActive()) {
       return draft.candidateState() == CandidateState.CHECKED || cluster.freeSlots() >= needed;
@@ -156,7 +156,7 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
     Attempt attempt = draft.candidate().attempt();
     return draft.jobActive()
             && !staysOnItsCluster()
-            && draft.clusterView(attempt).flink() instanceof FlinkView.Idle cluster
+            && draft.clusterView(attempt).flink() instanceof FlinkView.Overview cluster
         ? Math.min(cluster.freeSlots(), slots(attempt))
         : 0;
   }
@@ -164,7 +164,7 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
   @Override
   public String missingPart() {
     ClusterView cluster = draft.clusterView(draft.candidate().attempt());
-    return cluster.flink() instanceof FlinkView.Idle
+    return cluster.flink() instanceof FlinkView.Overview
         ? "the session to have " + BuiltJob.of(draft).graph().slots() + " free slots for the job"
         : StartUp.jobManagerAndTaskManagers(draft, cluster);
   }
@@ -193,7 +193,7 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
     }
     KnownJob job = draft.flinkJob(run);
     if (job != null) {
-      if (job.over()) {
+      if (job.hasEnded()) {
         SilentTaskManagers.delete(draft);
       }
       return true;

@@ -57,7 +57,7 @@ public final class RunEnd {
   public static boolean confirmedByFlink(Draft draft) {
     KnownJob job = draft.flinkJob(draft.run());
     return job != null
-        && (job.over() || StopRequests.completedSavepoint(draft).isPresent())
+        && (job.hasEnded() || StopRequests.completedSavepoint(draft).isPresent())
         && !job.details().rerunnable()
         && SilentTaskManagers.of(draft).isEmpty();
   }

@@ -210,8 +210,8 @@ final class SessionClusters {
   }
 
   private int runningJobs(OpenCluster cluster) {
-    return draft.observed().cluster(cluster.number()).flink() instanceof FlinkView.Idle idle
-        ? idle.runningJobs()
+    return draft.observed().cluster(cluster.number()).flink() instanceof FlinkView.Overview overview
+        ? overview.runningJobs()
         : 0;
   }
 
@@ -258,8 +258,9 @@ final class SessionClusters {
     int needed = (int) Math.min(Scale.MAX_PARALLELISM, Math.max(1, (slots + each - 1) / each));
     boolean empty =
         slots == 0
-            && draft.observed().cluster(cluster.number()).flink() instanceof FlinkView.Idle idle
-            && idle.runningJobs() == 0;
+            && draft.observed().cluster(cluster.number()).flink()
+                instanceof FlinkView.Overview overview
+            && overview.runningJobs() == 0;
     return cluster.withTaskManagers(
         empty ? needed : Math.max(needed, Objects.requireNonNullElse(cluster.taskManagers(), 1)));
   }

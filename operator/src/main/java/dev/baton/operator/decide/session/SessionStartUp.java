@@ -130,13 +130,13 @@ record SessionStartUp(Draft draft, SessionClusters session, Version version) {
     if (revision == null
         || cluster == null
         || cluster.state() != ClusterState.UP
-        || !(view.flink() instanceof FlinkView.Idle idle)) {
+        || !(view.flink() instanceof FlinkView.Overview overview)) {
       return false;
     }
     long all =
         (long) Objects.requireNonNullElse(cluster.taskManagers(), 1)
             * revision.slotsPerTaskManager();
-    return idle.slots() >= (session.open().isEmpty() ? 1 : all);
+    return overview.slots() >= (session.open().isEmpty() ? 1 : all);
   }
 
   private void open(NextCluster next, String process) {

@@ -86,7 +86,7 @@ final class ProtectedState {
       return "the job";
     }
     boolean claimed =
-        draft.snapshotsView().claims().stream()
+        draft.snapshotsView().namedElsewhere().stream()
             .anyMatch(
                 claim ->
                     claim.equals(snapshot.name())

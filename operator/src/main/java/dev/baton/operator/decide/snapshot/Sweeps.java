@@ -146,7 +146,7 @@ public final class Sweeps {
   /** The deleted resources that wait for their data to go. */
   private Stream<SnapshotView> deleted() {
     return draft.snapshotsView().snapshots().stream()
-        .filter(each -> each.deleted() && each.held() && each.disposable());
+        .filter(each -> each.deleted() && each.hasFinalizer() && each.disposable());
   }
 
   private boolean disposed(SnapshotView snapshot) {
@@ -286,7 +286,7 @@ public final class Sweeps {
     Stream<String> checkpoints =
         Stream.of(
                 listed,
-                draft.snapshotsView().claims().stream(),
+                draft.snapshotsView().namedElsewhere().stream(),
                 Stream.ofNullable(
                     take == null || take.taken() == null ? null : take.taken().path()))
             .flatMap(each -> each)
@@ -313,7 +313,7 @@ public final class Sweeps {
 
   private void follow(Sweep sweep) {
     SweeperView sweeper = draft.snapshotsView().sweeper();
-    Set<String> spared = sweeper.spared();
+    Set<String> spared = sweeper.stillReferenced();
     if (spared != null) {
       Map<Boolean, List<String>> byShared =
           sweep.dispose().stream()

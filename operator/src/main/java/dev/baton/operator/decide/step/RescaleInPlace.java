@@ -53,7 +53,7 @@ public final class RescaleInPlace implements Step<Goal> {
                 .map(job.details().vertices()::get)
                 .filter(Objects::nonNull)
                 .toList();
-    if (observed.stream().anyMatch(vertex -> vertex.most() < parallelism)) {
+    if (observed.stream().anyMatch(vertex -> vertex.maximum() < parallelism)) {
       // The maximum parallelism is too low. The check of a new candidate explains that to the user.
       draft.recordRescale(new Rescale(rescale.revision(), rescale.since(), true));
       return Verdict.done();
@@ -69,7 +69,7 @@ public final class RescaleInPlace implements Step<Goal> {
     JobTraits traits = run.launch().traits();
     int taskManagers = revision.taskManagersFor(traits == null ? 0 : traits.fixedSlots());
     draft.changeCluster(cluster, each -> each.withTaskManagers(taskManagers));
-    if (observed.stream().anyMatch(vertex -> vertex.asked() != parallelism)) {
+    if (observed.stream().anyMatch(vertex -> vertex.requested() != parallelism)) {
       draft.send(new Action.Rescale(cluster, job.jobId(), vertices, parallelism));
     } else if (job.healthy()
         && observed.stream().allMatch(vertex -> vertex.running() == parallelism)) {
