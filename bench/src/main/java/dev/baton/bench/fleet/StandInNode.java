@@ -1,7 +1,7 @@
 package dev.baton.bench.fleet;
 
 import dev.baton.operator.decide.model.Ids;
-import dev.baton.operator.observe.OwnObjects;
+import dev.baton.operator.observe.workload.OwnObjects;
 import dev.baton.operator.render.Labels;
 import io.fabric8.kubernetes.api.model.ContainerStateBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;

@@ -15,7 +15,7 @@ import dev.baton.api.status.StatusCondition;
 import dev.baton.api.status.Version;
 import dev.baton.cli.Refusal;
 import dev.baton.cli.Terminal;
-import dev.baton.operator.observe.OwnObjects;
+import dev.baton.operator.observe.workload.OwnObjects;
 import dev.baton.operator.render.Labels;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.ControllerRevision;

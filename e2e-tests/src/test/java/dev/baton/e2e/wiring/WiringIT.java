@@ -32,6 +32,7 @@ import io.fabric8.kubernetes.client.http.Interceptor;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.javaoperatorsdk.operator.junit.LocallyRunOperatorExtension;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -278,6 +279,7 @@ class WiringIT {
     Wiring wiring =
         Wiring.of(
             extension.getKubernetesClient(),
+            InstantSource.system(),
             new Installation(
                 new Tokens(new byte[32]),
                 "installation",

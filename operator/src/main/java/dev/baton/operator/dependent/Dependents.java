@@ -5,7 +5,7 @@ import dev.baton.api.FlinkResource;
 import dev.baton.api.FlinkSessionJob;
 import dev.baton.api.status.ClusterState;
 import dev.baton.operator.decide.model.Decision;
-import dev.baton.operator.observe.OwnObjects;
+import dev.baton.operator.observe.workload.OwnObjects;
 import dev.baton.operator.render.Labels;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;

@@ -2,7 +2,7 @@ package dev.baton.operator.dependent;
 
 import dev.baton.api.config.HighAvailability;
 import dev.baton.api.status.Cluster;
-import dev.baton.operator.observe.Revisions;
+import dev.baton.operator.observe.spec.Revisions;
 import dev.baton.operator.render.Owner;
 import dev.baton.operator.revision.Revision;
 import io.fabric8.kubernetes.client.KubernetesClient;

@@ -15,6 +15,7 @@ import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -35,11 +36,13 @@ public final class JobMetrics implements MultiCollector {
           .toArray(Duration[]::new);
 
   private final MeterRegistry registry;
+  private final InstantSource clock;
   private final Map<JobMeter, Labels> meters = new ConcurrentHashMap<>();
   private final Timer downtime;
 
-  public JobMetrics(MeterRegistry registry) {
+  public JobMetrics(MeterRegistry registry, InstantSource clock) {
     this.registry = registry;
+    this.clock = clock;
     downtime =
         Timer.builder("baton.upgrade.downtime")
             .description("The downtime of upgrades that succeeded")
@@ -95,7 +98,7 @@ public final class JobMetrics implements MultiCollector {
     var restarts = counter("restarts", "Recoveries by Baton, and the failovers seen in Flink");
     var upgrades = counter("upgrades", "Upgrades, by how they ended");
     var rollbacks = counter("rollbacks", "Returns to the last good version");
-    Instant now = Instant.now();
+    Instant now = clock.instant();
     Map<Labels, JobMeter.Reading> readings = new HashMap<>();
     meters.forEach((meter, job) -> readings.put(job, meter.read(now)));
     readings.forEach(

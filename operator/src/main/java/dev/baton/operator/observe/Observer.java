@@ -21,6 +21,18 @@ import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.SessionRole;
 import dev.baton.operator.observation.SubmitterState;
 import dev.baton.operator.observation.SubmitterView;
+import dev.baton.operator.observe.capacity.CapacityCheck;
+import dev.baton.operator.observe.poll.PollContext;
+import dev.baton.operator.observe.poll.Pollers;
+import dev.baton.operator.observe.session.HostedJobs;
+import dev.baton.operator.observe.session.SessionBoard;
+import dev.baton.operator.observe.session.SessionReader;
+import dev.baton.operator.observe.session.SessionView;
+import dev.baton.operator.observe.spec.Revisions;
+import dev.baton.operator.observe.spec.SpecReading;
+import dev.baton.operator.observe.workload.OwnObjects;
+import dev.baton.operator.observe.workload.PodProblems;
+import dev.baton.operator.observe.workload.Pods;
 import dev.baton.operator.render.ClusterManifests;
 import dev.baton.operator.render.Labels;
 import dev.baton.operator.render.Owner;
@@ -61,17 +73,22 @@ public final class Observer {
   private record Judged(PodProblem before, PodProblem after, Instant at) {}
 
   public Observer(
-      KubernetesClient client, Peers peers, Defaults defaults, Owner owner, Runnable onNews) {
+      KubernetesClient client,
+      PollContext polling,
+      SessionBoard board,
+      Defaults defaults,
+      Owner owner,
+      Runnable onChange) {
     this.client = client;
     this.defaults = defaults;
     this.owner = owner;
-    this.pollers = new Pollers(peers, owner.uid(), onNews);
+    this.pollers = new Pollers(polling, owner.uid(), onChange);
     this.problems = new PodProblems(this::warningsAbout);
     this.snapshots = new SnapshotReader(client, owner);
-    this.board = peers.sessions();
+    this.board = board;
     this.session = owner.session() == null ? null : new SessionReader(client, board, owner);
     if (session != null) {
-      board.subscribe(owner, onNews);
+      board.subscribe(owner, onChange);
     }
   }
 
@@ -116,15 +133,7 @@ public final class Observer {
   /** Points the pollers at what this status is waiting for, and tells a session's jobs of it. */
   public void follow(Intent intent, FlinkDeploymentStatus status, OwnObjects objects, Instant now) {
     pollers.aim(
-        status,
-        objects,
-        PollPlan.of(
-            status,
-            intent.policy(),
-            revisions,
-            cluster -> flinkPods(objects, cluster),
-            pollers::tokenOf),
-        now);
+        status, objects, intent.policy(), revisions, cluster -> flinkPods(objects, cluster), now);
     if (status.session() != null) {
       board.post(
           new SessionView(
@@ -204,7 +213,7 @@ public final class Observer {
    */
   public Observation observe(
       FlinkResource resource,
-      Surroundings around,
+      RelatedResources related,
       Intent intent,
       FlinkDeploymentStatus status,
       OwnObjects objects,
@@ -252,7 +261,7 @@ public final class Observer {
             || awaitsSnapshot
             || orphaned
             || objects.pods().stream().anyMatch(pod -> Pods.deletionDue(pod) != null);
-    SessionRole sessionRole = sessionRole(resource, status, around.hostedJobs());
+    SessionRole sessionRole = sessionRole(resource, status, related.hostedJobs());
     return new Observation(
         clusters,
         submitters,
@@ -261,8 +270,8 @@ public final class Observer {
         highestCluster(objects),
         noPods,
         sessionRole,
-        around.hasSnapshots() && !(sessionRole instanceof SessionRole.SessionCluster)
-            ? snapshots.read(around, status, objects, revisions, now)
+        related.hasSnapshots() && !(sessionRole instanceof SessionRole.SessionCluster)
+            ? snapshots.read(related, status, objects, revisions, now)
             : null);
   }
 
@@ -369,7 +378,11 @@ public final class Observer {
             !objects.owns(object)
                 || (!hasRun && status.cluster(OwnObjects.number(object, Labels.CLUSTER)).isEmpty());
     List<String> workloads =
-        objects.podMakers().filter(left).map(object -> object.getMetadata().getName()).toList();
+        objects
+            .activeWorkloads()
+            .filter(left)
+            .map(object -> object.getMetadata().getName())
+            .toList();
     List<PodView> pods = views(objects.pods().stream().filter(left), now);
     boolean aboutToStart =
         !hasRun
@@ -393,12 +406,12 @@ public final class Observer {
   private boolean noPods(OwnObjects objects, Instant now) {
     boolean cached =
         views(objects.pods().stream().filter(objects::owns), now).isEmpty()
-            && objects.podMakers().noneMatch(objects::owns);
+            && objects.activeWorkloads().noneMatch(objects::owns);
     return cached && livePods(Map.of(Labels.OWNER_UID, owner.uid()), now).isEmpty();
   }
 
   private static boolean makesNoPods(OwnObjects objects, int cluster) {
-    return objects.ofCluster(objects.podMakers().toList(), cluster).isEmpty();
+    return objects.ofCluster(objects.activeWorkloads().toList(), cluster).isEmpty();
   }
 
   private List<Event> warningsAbout(HasMetadata object) {
@@ -427,6 +440,8 @@ public final class Observer {
   }
 
   private static List<PodView> views(Stream<Pod> pods, Instant now) {
-    return pods.filter(pod -> !Pods.husk(pod, now)).map(pod -> Pods.view(pod, now)).toList();
+    return pods.filter(pod -> !Pods.keptOnlyByFinalizer(pod, now))
+        .map(pod -> Pods.view(pod, now))
+        .toList();
   }
 }

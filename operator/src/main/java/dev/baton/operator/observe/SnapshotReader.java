@@ -9,6 +9,11 @@ import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.SnapshotView;
 import dev.baton.operator.observation.SnapshotsView;
 import dev.baton.operator.observation.SweeperView;
+import dev.baton.operator.observe.spec.Revisions;
+import dev.baton.operator.observe.workload.OwnObjects;
+import dev.baton.operator.observe.workload.PodProblems;
+import dev.baton.operator.observe.workload.Pods;
+import dev.baton.operator.observe.workload.Redaction;
 import dev.baton.operator.render.Labels;
 import dev.baton.operator.render.Owner;
 import dev.baton.operator.render.SnapshotManifests;
@@ -42,13 +47,13 @@ final class SnapshotReader {
   }
 
   SnapshotsView read(
-      Surroundings around,
+      RelatedResources related,
       FlinkDeploymentStatus status,
       OwnObjects objects,
       Revisions revisions,
       Instant now) {
     List<SnapshotView> snapshots =
-        around.snapshots().stream()
+        related.snapshots().stream()
             .flatMap(snapshot -> view(snapshot).stream())
             .sorted(
                 Comparator.comparing(SnapshotView::createdAt)
@@ -58,8 +63,8 @@ final class SnapshotReader {
     Sweep sweep = status.retention() == null ? null : status.retention().sweep();
     return new SnapshotsView(
         snapshots,
-        around.initial() == null ? null : view(around.initial()).orElse(null),
-        around.claims(),
+        related.initial() == null ? null : view(related.initial()).orElse(null),
+        related.claims(),
         status.current() != null
             && revisions
                 .sweeperPlacement(owner, status.current().attempt().version().revision())
@@ -103,7 +108,7 @@ final class SnapshotReader {
                 pod ->
                     objects.owns(pod)
                         && OwnObjects.number(pod, Labels.SWEEP) == sweep.number()
-                        && !Pods.husk(pod, now))
+                        && !Pods.keptOnlyByFinalizer(pod, now))
             .toList();
     List<PodView> views = pods.stream().map(pod -> Pods.view(pod, now)).toList();
     if (sweep.over()) {
@@ -169,6 +174,6 @@ final class SnapshotReader {
             .list()
             .getItems()
             .stream()
-            .allMatch(pod -> Pods.husk(pod, now));
+            .allMatch(pod -> Pods.keptOnlyByFinalizer(pod, now));
   }
 }

@@ -25,6 +25,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -42,9 +43,10 @@ public final class OperatorMain {
 
   private static final int WORKERS = 16;
 
+  private final InstantSource clock = InstantSource.system();
   private final AtomicBoolean leads = new AtomicBoolean();
   private volatile @Nullable Operator operator;
-  private volatile Instant lastHealthy = Instant.now();
+  private volatile Instant lastHealthy = clock.instant();
 
   private OperatorMain() {}
 
@@ -77,6 +79,7 @@ public final class OperatorMain {
     Wiring wiring =
         Wiring.of(
             client,
+            clock,
             TokenKey.load(client, settings),
             settings.defaults(),
             new UpgradeLimiter(settings.maxConcurrentUpgrades()),
@@ -183,8 +186,8 @@ public final class OperatorMain {
 
   private boolean alive() {
     if (watching()) {
-      lastHealthy = Instant.now();
+      lastHealthy = clock.instant();
     }
-    return Instant.now().isBefore(lastHealthy.plus(BLIND_LIMIT));
+    return clock.instant().isBefore(lastHealthy.plus(BLIND_LIMIT));
   }
 }

@@ -1,7 +1,7 @@
 package dev.baton.operator.reconcile;
 
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.observe.Pollers;
+import dev.baton.operator.observe.poll.Pollers;
 import dev.baton.operator.remote.Http;
 import dev.baton.operator.render.Owner;
 import dev.baton.operator.snapshot.SnapshotWriter;
@@ -85,7 +85,7 @@ final class ActionExecutor {
       reply =
           pollers
               .submitter(call.attempt())
-              .map(submitter -> wiring.peers().submitters().send(submitter, call));
+              .map(submitter -> wiring.polling().submitters().send(submitter, call));
     } else if (action instanceof Action.ToSnapshot write) {
       // One thread, so that a resource's writes arrive in order.
       reply =

@@ -27,7 +27,7 @@ import java.util.Set;
     name = "baton",
     finalizerName = ResourceReconcilers.FINALIZER,
     generationAwareEventProcessing = false,
-    informer = @Informer(onUpdateFilter = WorthAPass.class))
+    informer = @Informer(onUpdateFilter = RelevantUpdates.class))
 @GradualRetry(maxAttempts = -1, initialInterval = 500, intervalMultiplier = 2, maxInterval = 10_000)
 public final class FlinkDeploymentReconciler
     implements Reconciler<FlinkDeployment>, Cleaner<FlinkDeployment> {

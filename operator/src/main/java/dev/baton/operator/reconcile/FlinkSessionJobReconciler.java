@@ -21,7 +21,7 @@ import java.util.List;
     name = "baton-session-jobs",
     finalizerName = ResourceReconcilers.FINALIZER,
     generationAwareEventProcessing = false,
-    informer = @Informer(onUpdateFilter = WorthAPass.class))
+    informer = @Informer(onUpdateFilter = RelevantUpdates.class))
 @GradualRetry(maxAttempts = -1, initialInterval = 500, intervalMultiplier = 2, maxInterval = 10_000)
 public final class FlinkSessionJobReconciler
     implements Reconciler<FlinkSessionJob>, Cleaner<FlinkSessionJob> {

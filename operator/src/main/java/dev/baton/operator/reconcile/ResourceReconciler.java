@@ -19,9 +19,9 @@ import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observe.ApacheReader;
 import dev.baton.operator.observe.Observer;
-import dev.baton.operator.observe.OwnObjects;
+import dev.baton.operator.observe.RelatedResources;
+import dev.baton.operator.observe.workload.OwnObjects;
 import dev.baton.operator.render.Owner;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import java.net.HttpURLConnection;
@@ -30,6 +30,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,7 +39,7 @@ import org.slf4j.LoggerFactory;
  * Runs the passes of one resource, one at a time. All that it remembers can be lost at any instant:
  * what matters is in status.
  */
-final class ResourceReconciler<P extends FlinkResource> {
+public final class ResourceReconciler<P extends FlinkResource> {
   private static final Logger LOG = LoggerFactory.getLogger(ResourceReconciler.class);
   private static final Duration SOON = Duration.ofMillis(20);
   private static final Duration LOOK_AGAIN = Duration.ofSeconds(4);
@@ -49,10 +50,10 @@ final class ResourceReconciler<P extends FlinkResource> {
    */
   private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
 
-  private final KubernetesClient client;
+  private final Wiring wiring;
   private final Owner owner;
   private final Dependents<P> dependents;
-  private final Neighbours<P> neighbours;
+  private final BiFunction<FlinkResource, Context<P>, RelatedResources> related;
   private final StatusStore store;
   private final Observer observer;
   private final DesiredObjects desiredObjects;
@@ -67,7 +68,7 @@ final class ResourceReconciler<P extends FlinkResource> {
   private boolean toldOfRefusal;
   private int outdatedInARow;
   private @Nullable Instant sessionUnheardOfSince;
-  private volatile Instant lastPass = Instant.now();
+  private volatile Instant lastPass;
 
   /**
    * How a pass ended.
@@ -75,33 +76,37 @@ final class ResourceReconciler<P extends FlinkResource> {
    * @param again when to run the next pass if nothing happens before
    * @param over whether a deleted resource may go
    */
-  record Result(Duration again, boolean over) {}
+  public record Result(Duration again, boolean over) {}
 
-  ResourceReconciler(
+  public ResourceReconciler(
       Wiring wiring,
       Dependents<P> dependents,
-      Neighbours<P> neighbours,
-      LastProbe lastProbe,
+      BiFunction<FlinkResource, Context<P>, RelatedResources> related,
+      LastCrdProbe lastProbe,
       P resource,
       Runnable wake) {
-    this.client = wiring.client();
+    this.wiring = wiring;
     this.owner = Owner.of(resource);
     this.dependents = dependents;
-    this.neighbours = neighbours;
-    store = new StatusStore(wiring.client(), resource, lastProbe);
-    observer = new Observer(wiring.client(), wiring.peers(), wiring.defaults(), owner, wake);
-    desiredObjects = new DesiredObjects(client, owner, observer.revisions(), wiring.installation());
+    this.related = related;
+    store = new StatusStore(wiring.client(), wiring.clock(), resource, lastProbe);
+    observer =
+        new Observer(
+            wiring.client(), wiring.polling(), wiring.sessions(), wiring.defaults(), owner, wake);
+    desiredObjects =
+        new DesiredObjects(wiring.client(), owner, observer.revisions(), wiring.installation());
     actionExecutor = new ActionExecutor(wiring, owner, observer.pollers());
     eventRecorder = new EventRecorder(wiring);
-    apache = new ApacheReader(client, owner);
+    apache = new ApacheReader(wiring.client(), owner);
     turns = wiring.turns();
     failureLog = new FailureLog(wiring, owner);
     meter = wiring.jobMetrics().open(resource, observer.pollers()::newestCheckpoint);
     this.wake = wake;
+    lastPass = wiring.clock().instant();
   }
 
-  Result pass(P cached, Context<P> context) {
-    Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+  public Result pass(P cached, Context<P> context) {
+    Instant now = wiring.clock().instant().truncatedTo(ChronoUnit.MILLIS);
     lastPass = now;
     FlinkResource resource = store.begin(cached);
     if (resource.statusOrNew().equals(LenientReading.UNREADABLE_STATUS)
@@ -124,7 +129,7 @@ final class ResourceReconciler<P extends FlinkResource> {
         eventRecorder.tell(resource, refusedNotice(e), now);
       }
       throw e;
-    } catch (Outdated e) {
+    } catch (StaleResource e) {
       return new Result(SOON.multipliedBy(1L << Math.min(outdatedInARow++, 6)), false);
     }
   }
@@ -150,7 +155,7 @@ final class ResourceReconciler<P extends FlinkResource> {
                   status,
                   observer.observe(
                       resource,
-                      neighbours.of(resource, context),
+                      related.apply(resource, context),
                       intent,
                       status,
                       objects,
@@ -199,17 +204,18 @@ final class ResourceReconciler<P extends FlinkResource> {
             true,
             namesake,
             namesake instanceof ApacheJob.Suspended
-                && new ApacheJobManager(client, owner).remains());
+                && new ApacheJobManager(wiring.client(), owner).remains());
     // A session job's upgrade starts no cluster.
     if (owner.session() != null) {
-      return Decider.decide(intent, status, seen.with(constraints), now);
+      return wiring.decider().decide(intent, status, seen.with(constraints), now);
     }
     turns.restore(() -> context.getPrimaryCache().list(), now);
     Decision decision =
-        Decider.decide(
-            intent, status, seen.with(constraints.withTurn(turns.held(owner.uid()))), now);
+        wiring
+            .decider()
+            .decide(intent, status, seen.with(constraints.withTurn(turns.held(owner.uid()))), now);
     return decision.awaitsTurn() && turns.ask(owner.uid(), wake)
-        ? Decider.decide(intent, status, seen.with(constraints), now)
+        ? wiring.decider().decide(intent, status, seen.with(constraints), now)
         : decision;
   }
 
@@ -230,7 +236,8 @@ final class ResourceReconciler<P extends FlinkResource> {
             cluster ->
                 decision.children() == Children.REMOVE
                     || decision.status().cluster(cluster.number()).isEmpty())
-        .forEach(cluster -> LeaderRecords.delete(client, owner, cluster, observer.revisions()));
+        .forEach(
+            cluster -> LeaderRecords.delete(wiring.client(), owner, cluster, observer.revisions()));
   }
 
   private static Notice refusedNotice(KubernetesClientException e) {
@@ -320,7 +327,7 @@ final class ResourceReconciler<P extends FlinkResource> {
     }
     if (!failures.isEmpty()) {
       if (failures.stream().allMatch(e -> e.getCode() == HttpURLConnection.HTTP_CONFLICT)) {
-        throw new Outdated();
+        throw new StaleResource();
       }
       throw failures.get(0);
     }
@@ -344,7 +351,7 @@ final class ResourceReconciler<P extends FlinkResource> {
     return status.current() == null ? null : status.current().stop();
   }
 
-  boolean serves(P resource) {
+  public boolean serves(P resource) {
     return owner.equals(Owner.of(resource));
   }
 
@@ -352,7 +359,7 @@ final class ResourceReconciler<P extends FlinkResource> {
     return lastPass.isBefore(time);
   }
 
-  void close() {
+  public void close() {
     observer.close();
     meter.close();
     turns.leave(owner.uid());

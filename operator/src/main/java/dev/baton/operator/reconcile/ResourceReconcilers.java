@@ -39,15 +39,15 @@ final class ResourceReconcilers<P extends FlinkResource> {
   private final Counter errors;
   private final Timer duration;
   private final Dependents<P> dependents;
-  private final Neighbours<P> neighbours;
-  private final LastProbe lastProbe = new LastProbe();
+  private final RelatedResourceCaches<P> related;
+  private final LastCrdProbe lastProbe = new LastCrdProbe();
   private final SimpleInboundEventSource<P> news = new SimpleInboundEventSource<>("lookouts");
   private final Map<ResourceID, ResourceReconciler<P>> reconcilers = new ConcurrentHashMap<>();
 
   ResourceReconcilers(Wiring wiring, Dependents<P> dependents, MeterRegistry meters) {
     this.dependents = dependents;
     this.wiring = wiring;
-    neighbours = new Neighbours<>(wiring.jobCaches());
+    related = new RelatedResourceCaches<>(wiring.jobCaches());
     passes =
         Counter.builder("baton.reconciles")
             .description("Passes of the reconciler")
@@ -64,10 +64,10 @@ final class ResourceReconcilers<P extends FlinkResource> {
 
   @SuppressWarnings("FutureReturnValueIgnored") // It runs for as long as the process does.
   List<EventSource<?, P>> prepareEventSources(EventSourceContext<P> context) {
-    wiring.peers().timer().scheduleWithFixedDelay(this::dismissAbandoned, 1, 1, TimeUnit.MINUTES);
+    wiring.polling().timer().scheduleWithFixedDelay(this::dismissAbandoned, 1, 1, TimeUnit.MINUTES);
     List<EventSource<?, P>> sources = new ArrayList<>(dependents.eventSources(context));
     sources.add(news);
-    neighbours.eventSource(context).ifPresent(sources::add);
+    related.eventSource(context).ifPresent(sources::add);
     return sources;
   }
 
@@ -112,7 +112,7 @@ final class ResourceReconcilers<P extends FlinkResource> {
                 new ResourceReconciler<>(
                     wiring,
                     dependents,
-                    neighbours,
+                    related::of,
                     lastProbe,
                     resource,
                     () -> news.propagateEvent(id)));
@@ -125,7 +125,7 @@ final class ResourceReconcilers<P extends FlinkResource> {
   }
 
   private void dismissAbandoned() {
-    Instant longAgo = Instant.now().minus(ABANDONED);
+    Instant longAgo = wiring.clock().instant().minus(ABANDONED);
     reconcilers.forEach(
         (id, reconciler) -> {
           if (reconciler.idleSince(longAgo)) {

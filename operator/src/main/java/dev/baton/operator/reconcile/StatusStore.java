@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.net.HttpURLConnection;
 import java.nio.charset.StandardCharsets;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class StatusStore {
   private final KubernetesClient client;
   private final KubernetesSerialization json;
-  private final LastProbe lastProbe;
+  private final InstantSource clock;
+  private final LastCrdProbe lastProbe;
   private FlinkResource resource;
 
   /** The last status that no outdated CRD can have pruned; null until the CRD has been probed. */
@@ -30,7 +32,12 @@ final class StatusStore {
   private boolean crdOutdated;
   private boolean confirmed;
 
-  StatusStore(KubernetesClient client, FlinkResource resource, LastProbe lastProbe) {
+  StatusStore(
+      KubernetesClient client,
+      InstantSource clock,
+      FlinkResource resource,
+      LastCrdProbe lastProbe) {
+    this.clock = clock;
     this.lastProbe = lastProbe;
     this.client = client;
     this.json = client.getKubernetesSerialization();
@@ -55,12 +62,12 @@ final class StatusStore {
     if (intact == null) {
       // The cached copy may have been read through a CRD that hid some of it.
       long cached = version(resource);
-      if (crdOutdated || !lastProbe.isRecent()) {
+      if (crdOutdated || !lastProbe.isRecent(clock.instant())) {
         probe();
       }
       refresh();
       if (version(resource) != cached) {
-        throw new Outdated();
+        throw new StaleResource();
       }
     } else if (crdOutdated) {
       probe();
@@ -92,7 +99,7 @@ final class StatusStore {
   /** Makes sure that the steps to come can be recorded too, before the first of them is taken. */
   void probe() {
     put(FullStatus.sample(), "?dryRun=All&fieldValidation=Strict");
-    lastProbe.passed();
+    lastProbe.passed(clock.instant());
   }
 
   /**
@@ -118,7 +125,7 @@ final class StatusStore {
     refresh();
     if (!resource.getMetadata().getGeneration().equals(read.getMetadata().getGeneration())
         || !stored().equals(read.statusOrNew())) {
-      throw new Outdated();
+      throw new StaleResource();
     }
     confirmed = true;
   }
@@ -186,7 +193,7 @@ final class StatusStore {
         throw e;
       }
       refresh();
-      throw new Outdated();
+      throw new StaleResource();
     }
   }
 
@@ -198,7 +205,7 @@ final class StatusStore {
             .withName(resource.getMetadata().getName())
             .get();
     if (live == null || !live.getMetadata().getUid().equals(resource.getMetadata().getUid())) {
-      throw new Outdated();
+      throw new StaleResource();
     }
     resource = live;
   }

@@ -2,20 +2,23 @@ package dev.baton.operator.reconcile;
 
 import dev.baton.api.FlinkResource;
 import dev.baton.api.config.Defaults;
+import dev.baton.operator.decide.Decider;
 import dev.baton.operator.dependent.Installation;
 import dev.baton.operator.metrics.JobMetrics;
-import dev.baton.operator.observe.Peers;
-import dev.baton.operator.observe.SessionBoard;
+import dev.baton.operator.observe.poll.PollContext;
+import dev.baton.operator.observe.session.SessionBoard;
 import dev.baton.operator.remote.FlinkCommands;
-import dev.baton.operator.remote.FlinkQueries;
 import dev.baton.operator.remote.FlinkTls;
 import dev.baton.operator.remote.Http;
-import dev.baton.operator.remote.SubmitterClient;
+import dev.baton.operator.remote.HttpFlinkCommands;
+import dev.baton.operator.remote.HttpFlinkQueries;
+import dev.baton.operator.remote.HttpSubmitterClient;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.reconciler.IndexedResourceCache;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -24,14 +27,17 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 
 /**
- * What all resources share.
+ * What the reconcilers of all resources share. They reach Kubernetes, Flink, the submitters and the
+ * clock only through this, so that the simulator can run them over fakes.
  *
  * @param background runs the calls to Kubernetes that no pass waits for
  */
 public record Wiring(
     KubernetesClient client,
-    Peers peers,
+    PollContext polling,
     FlinkCommands flink,
+    SessionBoard sessions,
+    DecisionFunction decider,
     Executor background,
     Defaults defaults,
     Installation installation,
@@ -44,6 +50,7 @@ public record Wiring(
 
   public static Wiring of(
       KubernetesClient client,
+      InstantSource clock,
       Installation installation,
       Defaults defaults,
       UpgradeLimiter turns,
@@ -51,23 +58,29 @@ public record Wiring(
     var timer = new ScheduledThreadPoolExecutor(2, daemons("baton-remote"));
     timer.setRemoveOnCancelPolicy(true);
     Http http = new Http(timer, Duration.ofSeconds(8), new FlinkTls(FLINK_TLS), meters);
-    Peers peers =
-        new Peers(
+    PollContext polling =
+        new PollContext(
+            clock,
             timer,
-            new FlinkQueries(http),
-            new SubmitterClient(http),
-            installation.tokens(),
-            new SessionBoard());
+            new HttpFlinkQueries(http, clock),
+            new HttpSubmitterClient(http),
+            installation.tokens());
     return new Wiring(
         client,
-        peers,
-        new FlinkCommands(http),
+        polling,
+        new HttpFlinkCommands(http),
+        new SessionBoard(),
+        Decider::decide,
         Executors.newSingleThreadExecutor(daemons("baton-events")),
         defaults,
         installation,
         ConcurrentHashMap.newKeySet(),
         turns,
-        new JobMetrics(meters));
+        new JobMetrics(meters, clock));
+  }
+
+  InstantSource clock() {
+    return polling.clock();
   }
 
   private static ThreadFactory daemons(String name) {

@@ -2,79 +2,9 @@ package dev.baton.operator.remote;
 
 import dev.baton.operator.decide.model.Action;
 import java.util.concurrent.CompletableFuture;
-import org.apache.flink.core.execution.CheckpointType;
-import org.apache.flink.core.execution.SavepointFormatType;
-import org.apache.flink.runtime.rest.messages.TriggerId;
-import org.apache.flink.runtime.rest.messages.checkpoints.CheckpointTriggerRequestBody;
-import org.apache.flink.runtime.rest.messages.job.savepoints.SavepointTriggerRequestBody;
-import org.apache.flink.runtime.rest.messages.job.savepoints.stop.StopWithSavepointRequestBody;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 
-/** Orders to a JobManager. Their results are read by {@link FlinkQueries}. */
-public final class FlinkCommands {
-  private final Http http;
-
-  public FlinkCommands(Http http) {
-    this.http = http;
-  }
-
-  public CompletableFuture<?> send(Endpoint flink, Action.ToFlink action) {
-    if (action instanceof Action.Checkpoint checkpoint) {
-      return post(
-          flink,
-          FlinkPaths.job(checkpoint.jobId()) + "/checkpoints",
-          new CheckpointTriggerRequestBody(
-              checkpoint.full() ? CheckpointType.FULL : CheckpointType.CONFIGURED,
-              TriggerId.fromHexString(checkpoint.triggerId())));
-    }
-    if (action instanceof Action.Savepoint savepoint) {
-      String job = FlinkPaths.job(savepoint.jobId());
-      SavepointFormatType format =
-          savepoint.nativeFormat() ? SavepointFormatType.NATIVE : SavepointFormatType.CANONICAL;
-      TriggerId trigger = TriggerId.fromHexString(savepoint.triggerId());
-
-      return savepoint.stop()
-          ? post(
-              flink,
-              job + "/stop",
-              new StopWithSavepointRequestBody(
-                  savepoint.directory(), savepoint.drain(), format, trigger))
-          : post(
-              flink,
-              job + "/savepoints",
-              new SavepointTriggerRequestBody(savepoint.directory(), false, format, trigger));
-    }
-    if (action instanceof Action.Rescale rescale) {
-      return rescale(flink, rescale);
-    }
-    return http.send(
-            "PATCH",
-            flink,
-            FlinkPaths.job(((Action.Cancel) action).jobId()) + "?mode=cancel",
-            "{}",
-            null)
-        .thenApply(Http.Reply::ok);
-  }
-
-  /** Flink wants every vertex named, so the others keep what they have. */
-  private CompletableFuture<?> rescale(Endpoint flink, Action.Rescale rescale) {
-    String path = FlinkPaths.requirements(rescale.jobId());
-    return http.send("GET", flink, path, null, null)
-        .thenCompose(
-            reply -> {
-              JsonNode requirements = FlinkJson.tree(reply.ok());
-              for (String vertex : rescale.vertices()) {
-                if (requirements.path(vertex).path("parallelism") instanceof ObjectNode bounds) {
-                  bounds.put("lowerBound", 1).put("upperBound", rescale.parallelism());
-                }
-              }
-              return http.send("PUT", flink, path, requirements.toString(), null);
-            })
-        .thenApply(Http.Reply::ok);
-  }
-
-  private CompletableFuture<?> post(Endpoint flink, String path, Object body) {
-    return http.send("POST", flink, path, FlinkJson.write(body), null).thenApply(Http.Reply::ok);
-  }
+/** Commands to a JobManager. Their results are read by {@link FlinkQueries}. */
+public interface FlinkCommands {
+  /** Completes when the JobManager has accepted the command, which may take effect later. */
+  CompletableFuture<?> send(Endpoint flink, Action.ToFlink action);
 }

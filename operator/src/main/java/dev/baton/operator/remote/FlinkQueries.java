@@ -5,42 +5,26 @@ import dev.baton.operator.observation.FlinkView.Savepoint;
 import dev.baton.operator.observation.FlinkView.Trigger;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BinaryOperator;
-import org.apache.flink.runtime.execution.ExecutionState;
-import org.apache.flink.runtime.messages.webmonitor.JobDetails;
-import org.apache.flink.runtime.messages.webmonitor.MultipleJobsDetails;
-import org.apache.flink.runtime.rest.handler.legacy.messages.ClusterOverviewWithVersion;
-import org.apache.flink.runtime.rest.messages.JobExceptionsInfoWithHistory;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 
 /** Questions to a JobManager. None of them changes anything. */
-public final class FlinkQueries {
-  private final Http http;
-
-  public FlinkQueries(Http http) {
-    this.http = http;
-  }
-
+public interface FlinkQueries {
   /**
    * A job's line in the overview.
    *
-   * @param healthy Flink says RUNNING before any task runs, so this counts the tasks too
+   * @param healthy whether the job and all its tasks run. Flink says RUNNING before any task does.
    */
-  public record JobSummary(String state, boolean healthy, Instant startedAt, Duration age) {
+  record JobSummary(String state, boolean healthy, Instant startedAt, Duration age) {
     public boolean over() {
-      return state.matches("FINISHED|CANCELED|FAILED");
+      return state.equals("FINISHED") || state.equals("CANCELED") || state.equals("FAILED");
     }
   }
 
   /** A job's checkpoint statistics. */
-  public record Snapshots(
+  record Snapshots(
       @Nullable Long checkpointId,
       boolean inProgress,
       @Nullable Savepoint savepoint,
@@ -49,231 +33,40 @@ public final class FlinkQueries {
     public static final Snapshots NONE = new Snapshots(null, false, null, null, null);
   }
 
-  public CompletableFuture<FlinkView.Overview> overview(Endpoint flink) {
-    return get(flink, "/overview")
-        .thenApply(reply -> FlinkJson.read(reply.ok(), ClusterOverviewWithVersion.class))
-        .thenApply(
-            cluster ->
-                new FlinkView.Overview(
-                    cluster.getNumSlotsTotal(),
-                    cluster.getNumSlotsAvailable(),
-                    cluster.getNumJobsRunningOrPending(),
-                    null));
-  }
+  /** The cluster's slots, and the number of its jobs. */
+  CompletableFuture<FlinkView.Overview> overview(Endpoint flink);
 
   /**
-   * Whether the dispatcher has let go of an ended job, which it does only after it has stored the
-   * result for its successors. Until then this call, which goes to the job's own master, finds one.
+   * Whether the dispatcher has removed an ended job from its running ones. It does so only after it
+   * has stored the result, which keeps a standby JobManager from running the job again.
    */
-  public CompletableFuture<Boolean> released(Endpoint flink, String jobId) {
-    return get(flink, FlinkPaths.requirements(jobId))
-        .thenApply(
-            reply ->
-                reply.status() / 100 != 2 && reply.body().contains("FlinkJobNotFoundException"));
-  }
+  CompletableFuture<Boolean> resultStored(Endpoint flink, String jobId);
 
-  /** The parallelism of each vertex of a job under the adaptive scheduler. */
-  public CompletableFuture<Map<String, FlinkView.VertexParallelism>> widths(
-      Endpoint flink, String jobId) {
-    return get(flink, FlinkPaths.job(jobId))
-        .thenCombine(
-            get(flink, FlinkPaths.requirements(jobId)),
-            (details, requirements) -> {
-              JsonNode asked = FlinkJson.tree(requirements.ok());
-              Map<String, FlinkView.VertexParallelism> widths = new HashMap<>();
-              for (JsonNode vertex : FlinkJson.tree(details.ok()).path("vertices")) {
-                String id = vertex.path("id").asText();
-                widths.put(
-                    id,
-                    new FlinkView.VertexParallelism(
-                        vertex.path("parallelism").asInt(),
-                        asked.path(id).at("/parallelism/upperBound").asInt(),
-                        vertex.path("maxParallelism").asInt()));
-              }
-              // While the job waits for slots, Flink knows no maximum.
-              widths.values().removeIf(width -> width.maximum() < 1);
-              return Map.copyOf(widths);
-            });
-  }
+  /** The parallelism of each vertex of a job under the adaptive scheduler, by the vertex's id. */
+  CompletableFuture<Map<String, FlinkView.VertexParallelism>> parallelism(
+      Endpoint flink, String jobId);
 
-  /** Empty until Flink has gathered the job's metrics. */
-  public CompletableFuture<Optional<Long>> restarts(Endpoint flink, String jobId) {
-    return get(flink, FlinkPaths.job(jobId) + "/metrics?get=numRestarts")
-        .thenApply(reply -> FlinkJson.tree(reply.ok()).at("/0/value"))
-        .thenApply(value -> value.isMissingNode() ? Optional.empty() : Optional.of(value.asLong()));
-  }
+  /** How often the job has restarted. It is empty until Flink has gathered the job's metrics. */
+  CompletableFuture<Optional<Long>> restarts(Endpoint flink, String jobId);
 
   /** Empty if this JobManager does not know the job. */
-  public CompletableFuture<Optional<JobSummary>> job(Endpoint flink, String jobId) {
-    String path = FlinkPaths.job(jobId);
-    return get(flink, "/jobs/overview")
-        .thenCompose(
-            reply -> {
-              Optional<JobSummary> listed =
-                  FlinkJson.read(reply.ok(), MultipleJobsDetails.class).getJobs().stream()
-                      .filter(job -> job.getJobId().toHexString().equals(jobId))
-                      .findFirst()
-                      .map(FlinkQueries::summary);
-              // The overview also leaves out a live job that was slow to answer.
-              return listed.isPresent()
-                  ? CompletableFuture.completedFuture(listed)
-                  : get(flink, path).thenApply(FlinkQueries::unlisted);
-            });
-  }
+  CompletableFuture<Optional<JobSummary>> job(Endpoint flink, String jobId);
 
-  public CompletableFuture<Snapshots> snapshots(Endpoint flink, String jobId) {
-    return get(flink, FlinkPaths.job(jobId) + "/checkpoints")
-        .thenApply(
-            reply -> reply.notFound() ? Snapshots.NONE : snapshots(FlinkJson.tree(reply.ok())));
-  }
+  CompletableFuture<Snapshots> snapshots(Endpoint flink, String jobId);
 
   /** The stack trace of the job's last failure. */
-  public CompletableFuture<Optional<String>> lastException(Endpoint flink, String jobId) {
-    return get(flink, FlinkPaths.job(jobId) + "/exceptions?maxExceptions=1")
-        .thenApply(
-            reply ->
-                FlinkJson.read(reply.ok(), JobExceptionsInfoWithHistory.class)
-                    .getExceptionHistory()
-                    .getEntries()
-                    .stream()
-                    .findFirst()
-                    .map(entry -> entry.getStacktrace()));
-  }
+  CompletableFuture<Optional<String>> lastException(Endpoint flink, String jobId);
 
-  /** The detail of a failure is its stack trace. */
-  public CompletableFuture<Trigger> trigger(
-      Endpoint flink, String jobId, String triggerId, boolean savepoint) {
-    return get(
-            flink,
-            FlinkPaths.job(jobId)
-                + (savepoint ? "/savepoints/" : "/checkpoints/")
-                + FlinkPaths.id(triggerId))
-        .thenApply(
-            reply ->
-                reply.notFound()
-                    ? new Trigger(triggerId, Trigger.State.UNKNOWN, "")
-                    : trigger(triggerId, savepoint, FlinkJson.tree(reply.ok())));
-  }
+  /** How a requested savepoint or checkpoint stands. The detail of a failure is its stack trace. */
+  CompletableFuture<Trigger> trigger(
+      Endpoint flink, String jobId, String triggerId, boolean savepoint);
 
   /** Adds size and duration to a snapshot that has succeeded, if Flink still has them. */
-  public CompletableFuture<Trigger> measured(Endpoint flink, String jobId, Trigger trigger) {
-    if (trigger.state() != Trigger.State.SUCCEEDED) {
-      return CompletableFuture.completedFuture(trigger);
-    }
-    return get(flink, FlinkPaths.job(jobId) + "/checkpoints")
-        .thenApply(reply -> trigger.withStats(stats(FlinkJson.tree(reply.ok()), trigger.detail())))
-        .exceptionally(failure -> trigger);
-  }
-
-  private static FlinkView.@Nullable SnapshotStats stats(JsonNode statistics, String pathOrId) {
-    for (String list : List.of("latest", "history")) {
-      for (JsonNode snapshot : statistics.path(list)) {
-        if (snapshot.has("state_size")
-            && (pathOrId.equals(snapshot.path("external_path").asText())
-                || pathOrId.equals(snapshot.path("id").asText()))) {
-          return new FlinkView.SnapshotStats(
-              Math.max(0, snapshot.path("state_size").asLong()),
-              Math.max(0, snapshot.path("end_to_end_duration").asLong()));
-        }
-      }
-    }
-    return null;
-  }
+  CompletableFuture<Trigger> measured(Endpoint flink, String jobId, Trigger trigger);
 
   /**
    * The addresses of the registered TaskManagers, each with its last heartbeat by the JobManager's
    * clock.
    */
-  public CompletableFuture<Map<String, Instant>> taskManagers(Endpoint flink) {
-    return get(flink, "/taskmanagers")
-        .thenApply(
-            reply -> {
-              Map<String, Instant> heartbeats = new HashMap<>();
-              for (JsonNode taskManager : FlinkJson.tree(reply.ok()).path("taskmanagers")) {
-                // pekko.tcp://flink@10.0.0.7:6122/user/rpc/taskmanager_0
-                String address =
-                    taskManager
-                        .path("path")
-                        .asText()
-                        .replaceFirst("^[^@]*+@\\[?([^/\\]]*)]?:\\d++/.*+", "$1");
-                // Despite its name, this field holds a time of day. It is 0 until the first
-                // heartbeat.
-                heartbeats.merge(
-                    address,
-                    Instant.ofEpochMilli(taskManager.path("timeSinceLastHeartbeat").asLong()),
-                    BinaryOperator.maxBy(Comparator.naturalOrder()));
-              }
-              return Map.copyOf(heartbeats);
-            });
-  }
-
-  private CompletableFuture<Http.Reply> get(Endpoint flink, String path) {
-    return http.send("GET", flink, path, null, null);
-  }
-
-  private static JobSummary summary(JobDetails job) {
-    int[] tasks = job.getTasksPerState();
-    int working = count(tasks, ExecutionState.RUNNING) + count(tasks, ExecutionState.FINISHED);
-    String state = job.getStatus().name();
-    return new JobSummary(
-        state,
-        state.equals("RUNNING") && working > 0 && working == job.getNumTasks(),
-        Instant.ofEpochMilli(job.getStartTime()),
-        Duration.ofMillis(job.getDuration()));
-  }
-
-  @SuppressWarnings("EnumOrdinal") // That is how Flink indexes the counts.
-  private static int count(int[] tasks, ExecutionState state) {
-    return tasks[state.ordinal()];
-  }
-
-  private static Optional<JobSummary> unlisted(Http.Reply reply) {
-    return reply.notFound()
-        ? Optional.empty()
-        : Optional.of(
-            new JobSummary(
-                FlinkJson.tree(reply.ok()).path("state").asText(),
-                false,
-                Instant.now(),
-                Duration.ZERO));
-  }
-
-  /** Read as a tree: Flink's class keeps to itself whether a savepoint stopped the job. */
-  private static Snapshots snapshots(JsonNode statistics) {
-    JsonNode latest = statistics.path("latest");
-    JsonNode checkpoint = latest.path("completed").path("id");
-    JsonNode savepoint = latest.path("savepoint");
-    return new Snapshots(
-        checkpoint.isNumber() ? checkpoint.asLong() : null,
-        statistics.path("counts").path("in_progress").asInt() > 0,
-        savepoint.hasNonNull("external_path")
-            ? new Savepoint(
-                savepoint.path("external_path").asText(),
-                savepoint.path("checkpoint_type").asText().equals("SYNC_SAVEPOINT")
-                    && savepoint.path("id").asLong() > checkpoint.asLong())
-            : null,
-        latest.path("failed").path("failure_message").textValue(),
-        checkpoint.isNumber()
-            ? Instant.ofEpochMilli(latest.at("/completed/trigger_timestamp").asLong())
-            : null);
-  }
-
-  /** Read as a tree: Flink's classes would Java-deserialize the failure. */
-  private static Trigger trigger(String id, boolean savepoint, JsonNode result) {
-    if (!result.path("status").path("id").asText().equals("COMPLETED")) {
-      return new Trigger(id, Trigger.State.IN_PROGRESS, "");
-    }
-    JsonNode operation = result.path("operation");
-    JsonNode failure =
-        operation.hasNonNull("failure-cause")
-            ? operation.path("failure-cause")
-            : operation.path("failureCause");
-    if (failure.isObject()) {
-      return new Trigger(id, Trigger.State.FAILED, failure.path("stack-trace").asText());
-    }
-    String location = operation.path(savepoint ? "location" : "checkpointId").asText("");
-    return savepoint && location.isEmpty()
-        ? new Trigger(id, Trigger.State.FAILED, "Flink named no savepoint")
-        : new Trigger(id, Trigger.State.SUCCEEDED, location);
-  }
+  CompletableFuture<Map<String, Instant>> taskManagers(Endpoint flink);
 }

@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -21,7 +22,7 @@ class JobMetricsTest {
   private final JobMeter meter;
 
   JobMetricsTest() {
-    JobMetrics metrics = new JobMetrics(registry);
+    JobMetrics metrics = new JobMetrics(registry, InstantSource.system());
     registry.getPrometheusRegistry().register(metrics);
     FlinkDeployment resource = new FlinkDeployment();
     resource.setMetadata(new ObjectMetaBuilder().withNamespace("shop").withName("orders").build());

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
+import java.time.InstantSource;
 import java.util.Base64;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
@@ -45,10 +46,7 @@ class FlinkQueriesTest {
             .formatted(field, Base64.getEncoder().encodeToString(bytes.toByteArray()));
 
     try (Peer peer = Peer.answering(200, answer)) {
-      Trigger trigger =
-          new FlinkQueries(peer.http())
-              .trigger(peer.endpoint(), ID, ID, field.contains("-"))
-              .join();
+      Trigger trigger = queries(peer).trigger(peer.endpoint(), ID, ID, field.contains("-")).join();
 
       assertThat(trigger).isEqualTo(new Trigger(ID, Trigger.State.FAILED, "disk full"));
       assertThat(Tripwire.TRIPPED).isFalse();
@@ -67,8 +65,7 @@ class FlinkQueriesTest {
       })
   void aMalformedOverviewIsAFailureThatQuotesNothing(String answer) throws IOException {
     try (Peer peer = Peer.answering(200, answer)) {
-      assertThat(Peer.failureOf(new FlinkQueries(peer.http()).job(peer.endpoint(), ID)))
-          .doesNotContain("hunter22");
+      assertThat(Peer.failureOf(queries(peer).job(peer.endpoint(), ID))).doesNotContain("hunter22");
     }
   }
 
@@ -76,8 +73,7 @@ class FlinkQueriesTest {
   void aSavepointWithoutALocationHasNotSucceeded() throws IOException {
     try (Peer peer =
         Peer.answering(200, "{\"status\": {\"id\": \"COMPLETED\"}, \"operation\": {}}")) {
-      assertThat(
-              new FlinkQueries(peer.http()).trigger(peer.endpoint(), ID, ID, true).join().state())
+      assertThat(queries(peer).trigger(peer.endpoint(), ID, ID, true).join().state())
           .isEqualTo(Trigger.State.FAILED);
     }
   }
@@ -93,7 +89,7 @@ class FlinkQueriesTest {
             .formatted("@".repeat(1_000_000));
 
     try (Peer peer = Peer.answering(200, answer)) {
-      assertThat(new FlinkQueries(peer.http()).taskManagers(peer.endpoint()).join())
+      assertThat(queries(peer).taskManagers(peer.endpoint()).join())
           .containsKeys("192.0.2.7", "2001:db8::7");
     }
   }
@@ -101,10 +97,12 @@ class FlinkQueriesTest {
   @Test
   void anEmptyJobIdIsNeverAskedAbout() throws IOException {
     try (Peer peer = Peer.answering(200, "{}")) {
-      assertThat(
-              catchThrowable(
-                  () -> new FlinkQueries(peer.http()).snapshots(peer.endpoint(), "").join()))
+      assertThat(catchThrowable(() -> queries(peer).snapshots(peer.endpoint(), "").join()))
           .hasMessageStartingWith("Not a Flink id");
     }
+  }
+
+  private static FlinkQueries queries(Peer peer) {
+    return new HttpFlinkQueries(peer.http(), InstantSource.system());
   }
 }

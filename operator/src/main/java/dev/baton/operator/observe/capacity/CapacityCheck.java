@@ -1,0 +1,184 @@
+package dev.baton.operator.observe.capacity;
+
+import dev.baton.operator.observation.PodProblem;
+import dev.baton.operator.observe.workload.Pods;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceQuota;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says whether a new cluster would fit if the old one were gone. A wrong yes stops a job for
+ * nothing, so in doubt the answer is no.
+ */
+public final class CapacityCheck {
+  private static final Pattern CROWDED =
+      Pattern.compile(
+          "Insufficient |Too many pods|anti-affinity|free ports|ReadWriteOncePod|Multi-Attach");
+
+  /** A quota on other objects, such as Services, is not relieved when pods end. */
+  private static final Pattern POD_OVER_QUOTA =
+      Pattern.compile("pods \"[^\"]*\" is forbidden: exceeded quota");
+
+  private CapacityCheck() {}
+
+  /** A number of like pods. */
+  public record Group(int count, PodSpec pod) {
+    public static Group of(StatefulSet set) {
+      return new Group(set.getSpec().getReplicas(), set.getSpec().getTemplate().getSpec());
+    }
+  }
+
+  /** What a cluster asks of Kubernetes. */
+  public record Footprint(Group jobManager, Group taskManagers) {}
+
+  /**
+   * @param ownPods the pods of both clusters, which the quotas count as used until they end
+   */
+  public static boolean freedByOldPods(
+      PodProblem problem,
+      Footprint old,
+      Footprint next,
+      List<Pod> ownPods,
+      Supplier<List<ResourceQuota>> quotas) {
+    if (!placement(old.jobManager()).equals(placement(next.jobManager()))
+        || !placement(old.taskManagers()).equals(placement(next.taskManagers()))) {
+      return false;
+    }
+    if (problem.kind() == PodProblem.Kind.REFUSED
+        && POD_OVER_QUOTA.matcher(problem.message()).find()) {
+      List<Pod> counted = ownPods.stream().filter(pod -> !Pods.ended(pod)).toList();
+      try {
+        return quotas.get().stream().allMatch(quota -> fits(quota, next, counted));
+      } catch (KubernetesClientException unreadable) {
+        return false;
+      }
+    }
+    // Without reading nodes, only pods that are no larger are sure to fit where the old ones were.
+    return problem.kind() == PodProblem.Kind.UNSCHEDULABLE
+        && CROWDED.matcher(problem.message()).find()
+        && noLarger(next.jobManager(), old.jobManager())
+        && noLarger(next.taskManagers(), old.taskManagers());
+  }
+
+  private static List<@Nullable Object> placement(Group group) {
+    PodSpec pod = group.pod();
+    List<String> claims =
+        pod.getVolumes().stream()
+            .filter(volume -> volume.getPersistentVolumeClaim() != null)
+            .map(volume -> volume.getPersistentVolumeClaim().getClaimName())
+            .sorted()
+            .toList();
+    return Arrays.asList(
+        pod.getNodeSelector(),
+        pod.getNodeName(),
+        pod.getAffinity(),
+        pod.getTolerations(),
+        pod.getTopologySpreadConstraints(),
+        pod.getSchedulerName(),
+        pod.getRuntimeClassName(),
+        claims);
+  }
+
+  private static boolean noLarger(Group next, Group old) {
+    Map<String, BigDecimal> had = usage(old.pod());
+    return next.count() <= old.count()
+        && usage(next.pod()).entrySet().stream()
+            .filter(need -> need.getKey().startsWith("requests."))
+            .allMatch(
+                need ->
+                    need.getValue().compareTo(had.getOrDefault(need.getKey(), BigDecimal.ZERO))
+                        <= 0);
+  }
+
+  private static boolean fits(ResourceQuota quota, Footprint next, List<Pod> ownPods) {
+    if (quota.getStatus() == null) {
+      return false;
+    }
+    return quota.getStatus().getHard().entrySet().stream()
+        .allMatch(
+            hard -> {
+              String name =
+                  hard.getKey()
+                      .replaceFirst("^(cpu|memory|ephemeral-storage)$", "requests.$1")
+                      .replace("count/pods", "pods");
+              // The submitter is the JobManager's size, and runs until the job does.
+              BigDecimal needed =
+                  amount(next.jobManager().pod(), name, next.jobManager().count() + 1)
+                      .add(amount(next.taskManagers().pod(), name, next.taskManagers().count()));
+              BigDecimal freed =
+                  ownPods.stream()
+                      .map(pod -> amount(pod.getSpec(), name, 1))
+                      .reduce(BigDecimal.ZERO, BigDecimal::add);
+              BigDecimal used =
+                  quota
+                      .getStatus()
+                      .getUsed()
+                      .getOrDefault(hard.getKey(), new Quantity("0"))
+                      .getNumericalAmount();
+              return needed.signum() == 0
+                  || used.subtract(freed)
+                          .max(BigDecimal.ZERO)
+                          .add(needed)
+                          .compareTo(hard.getValue().getNumericalAmount())
+                      <= 0;
+            });
+  }
+
+  private static BigDecimal amount(PodSpec pod, String name, int count) {
+    return usage(pod).getOrDefault(name, BigDecimal.ZERO).multiply(BigDecimal.valueOf(count));
+  }
+
+  /** A pod's demands under the names that quotas use. */
+  private static Map<String, BigDecimal> usage(PodSpec pod) {
+    Map<String, BigDecimal> total = new HashMap<>(Map.of("pods", BigDecimal.ONE));
+    Map<Boolean, List<Container>> init =
+        pod.getInitContainers().stream()
+            .collect(
+                Collectors.partitioningBy(
+                    container -> "Always".equals(container.getRestartPolicy())));
+    Stream.concat(pod.getContainers().stream(), init.getOrDefault(true, List.of()).stream())
+        .forEach(
+            container ->
+                usage(container)
+                    .forEach((name, amount) -> total.merge(name, amount, BigDecimal::add)));
+    init.getOrDefault(false, List.of())
+        .forEach(
+            container ->
+                usage(container)
+                    .forEach((name, amount) -> total.merge(name, amount, BigDecimal::max)));
+    return total;
+  }
+
+  private static Map<String, BigDecimal> usage(Container container) {
+    Map<String, BigDecimal> usage = new HashMap<>();
+    if (container.getResources() != null) {
+      container
+          .getResources()
+          .getLimits()
+          .forEach(
+              (name, limit) -> {
+                usage.put("limits." + name, limit.getNumericalAmount());
+                usage.put("requests." + name, limit.getNumericalAmount());
+              });
+      container
+          .getResources()
+          .getRequests()
+          .forEach((name, request) -> usage.put("requests." + name, request.getNumericalAmount()));
+    }
+    return usage;
+  }
+}

@@ -1,0 +1,95 @@
+package dev.baton.operator.observe.poll;
+
+import dev.baton.api.status.SnapshotOperation;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.remote.Endpoint;
+import dev.baton.operator.remote.FlinkQueries;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds to a poll of a job what only some jobs need: for high availability, a rescale or a health
+ * check.
+ */
+final class JobDetailsProbe {
+
+  private final FlinkQueries flink;
+  private final InstantSource clock;
+
+  JobDetailsProbe(FlinkQueries flink, InstantSource clock) {
+    this.flink = flink;
+    this.clock = clock;
+  }
+
+  /**
+   * @param failsOver whether another JobManager would take over the job
+   * @param take the snapshot that is being taken on request
+   * @param measuresStop whether there is time to ask for the size of a stop's savepoint
+   */
+  record Wanted(
+      boolean failsOver,
+      boolean parallelism,
+      @Nullable HealthCheck health,
+      @Nullable SnapshotOperation take,
+      boolean measuresStop) {
+    static final Wanted NOTHING = new Wanted(false, false, null, null, false);
+  }
+
+  CompletableFuture<JobManagerProbe.Answer> complete(
+      Endpoint endpoint,
+      Wanted wanted,
+      JobManagerProbe.Answer answer,
+      JobManagerProbe.@Nullable Answer previous) {
+    if (!(answer.view() instanceof FlinkView.KnownJob job) || wanted.equals(Wanted.NOTHING)) {
+      return CompletableFuture.completedFuture(answer);
+    }
+    boolean stopped =
+        job.hasEnded()
+            || (job.trigger() != null
+                && job.trigger().state() == FlinkView.Trigger.State.SUCCEEDED
+                && job.trigger().detail().contains("/"));
+    if (stopped) {
+      return wanted.failsOver()
+          ? flink
+              .resultStored(endpoint, job.jobId())
+              .thenApply(
+                  stored ->
+                      new JobManagerProbe.Answer(
+                          job.withDetails(job.details().withRerunnable(!stored)), answer.readAt()))
+          : CompletableFuture.completedFuture(answer);
+    }
+    HealthCheck health = wanted.health();
+    CompletableFuture<Map<String, FlinkView.VertexParallelism>> parallelism =
+        wanted.parallelism()
+            ? flink.parallelism(endpoint, job.jobId()).exceptionally(failure -> Map.of())
+            : CompletableFuture.completedFuture(Map.of());
+    CompletableFuture<Optional<Long>> restarts =
+        health == null
+            ? CompletableFuture.completedFuture(Optional.empty())
+            : flink.restarts(endpoint, job.jobId()).exceptionally(failure -> Optional.empty());
+    return parallelism.thenCombine(
+        restarts,
+        (vertices, count) -> {
+          Instant now = clock.instant();
+          Instant checkpointAt = job.details().checkpointAt();
+          HealthCheck.Pulse pulse =
+              health == null
+                  ? null
+                  : health.next(
+                      previous == null ? null : previous.pulse(), count.orElse(null), now);
+          String healthCheckFailure =
+              health == null || pulse == null
+                  ? null
+                  : health.healthCheckFailure(pulse, count.orElse(null), checkpointAt, now);
+          return new JobManagerProbe.Answer(
+              job.withDetails(
+                  new FlinkView.JobDetails(false, checkpointAt, healthCheckFailure, vertices)),
+              answer.readAt(),
+              pulse);
+        });
+  }
+}

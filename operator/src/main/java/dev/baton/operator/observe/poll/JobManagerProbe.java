@@ -1,0 +1,333 @@
+package dev.baton.operator.observe.poll;
+
+import dev.baton.api.status.SnapshotOperation;
+import dev.baton.api.status.Stop;
+import dev.baton.api.status.StopMethod;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.FlinkView.KnownJob;
+import dev.baton.operator.observation.FlinkView.Trigger;
+import dev.baton.operator.observe.workload.Redaction;
+import dev.baton.operator.remote.Endpoint;
+import dev.baton.operator.remote.FlinkQueries;
+import dev.baton.operator.remote.FlinkQueries.JobSummary;
+import dev.baton.operator.remote.FlinkQueries.Snapshots;
+import dev.baton.operator.remote.Http;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One poll of a JobManager, with no more calls than the moment needs. */
+final class JobManagerProbe {
+  /** While a stop is polled every few milliseconds, the rest of the job is read only this often. */
+  private static final Duration FULL_READ = Duration.ofSeconds(1);
+
+  /** A job's checkpoint statistics are the largest reply, and at rest only a metric needs them. */
+  private static final Duration FULL_READ_AT_REST = Duration.ofSeconds(15);
+
+  private final FlinkQueries flink;
+  private final InstantSource clock;
+  private final JobDetailsProbe details;
+
+  JobManagerProbe(FlinkQueries flink, InstantSource clock) {
+    this.flink = flink;
+    this.clock = clock;
+    this.details = new JobDetailsProbe(flink, clock);
+  }
+
+  /**
+   * @param endpoint null while no JobManager runs
+   * @param jobId null for a cluster that holds no job yet
+   * @param stop the stop request that is under way
+   * @param atRest whether nothing depends on the job's checkpoints for as long as it is healthy
+   */
+  record Question(
+      @Nullable Endpoint endpoint,
+      @Nullable String jobId,
+      @Nullable Stop stop,
+      boolean atRest,
+      boolean taskManagers,
+      Duration heartbeatInterval,
+      Redaction redaction,
+      JobDetailsProbe.Wanted wanted) {}
+
+  record Answer(FlinkView view, Instant readAt, HealthCheck.@Nullable Pulse pulse) {
+    Answer(FlinkView view, Instant readAt) {
+      this(view, readAt, null);
+    }
+  }
+
+  /** A running job's checkpoints come and go without changing any decision. */
+  static boolean same(Answer a, Answer b) {
+    return essence(a.view()).equals(essence(b.view()));
+  }
+
+  private static FlinkView essence(FlinkView view) {
+    return view instanceof KnownJob job && job.checkpointId() != null
+        ? new KnownJob(
+            job.jobId(),
+            job.state(),
+            job.healthy(),
+            0L,
+            false,
+            job.savepoint(),
+            job.failure(),
+            job.trigger(),
+            job.taskManagers(),
+            new FlinkView.JobDetails(
+                job.details().rerunnable(),
+                null,
+                job.details().healthCheckFailure(),
+                job.details().vertices(),
+                job.details().requested()))
+        : view;
+  }
+
+  CompletableFuture<Answer> ask(Question question, @Nullable Answer previous) {
+    Endpoint endpoint = question.endpoint();
+    if (endpoint == null) {
+      return CompletableFuture.completedFuture(silent(previous, "no JobManager is running"));
+    }
+    String jobId = question.jobId();
+    CompletableFuture<Answer> answer =
+        jobId == null
+            ? askAboutCluster(endpoint, question.taskManagers())
+            : askAboutJob(endpoint, question, jobId, previous)
+                .thenCompose(read -> details.complete(endpoint, question.wanted(), read, previous))
+                .thenCompose(read -> addSnapshots(endpoint, question, read, previous));
+    return answer.exceptionally(failure -> silent(previous, Http.describe(failure)));
+  }
+
+  private CompletableFuture<Answer> addSnapshots(
+      Endpoint endpoint, Question question, Answer answer, @Nullable Answer previous) {
+    if (!(answer.view() instanceof KnownJob job)) {
+      return CompletableFuture.completedFuture(answer);
+    }
+    SnapshotOperation take = question.wanted().take();
+    Trigger stop = job.trigger();
+    CompletableFuture<KnownJob> known =
+        question.wanted().measuresStop() && stop != null
+            ? flink.measured(endpoint, job.jobId(), stop).thenApply(job::withTrigger)
+            : CompletableFuture.completedFuture(job);
+    if (take != null) {
+      Trigger last =
+          previous != null && previous.view() instanceof KnownJob before
+              ? before.details().requested()
+              : null;
+      known =
+          known.thenCombine(
+              flink
+                  .trigger(endpoint, job.jobId(), take.triggerId(), take.directory() != null)
+                  .thenCompose(
+                      trigger ->
+                          flink.measured(endpoint, job.jobId(), redacted(question, trigger))),
+              (each, requested) ->
+                  each.withDetails(
+                      each.details().withRequested(requested.following(last, clock.instant()))));
+    }
+    return known.thenApply(view -> new Answer(view, answer.readAt(), answer.pulse()));
+  }
+
+  private static Trigger redacted(Question question, Trigger trigger) {
+    return trigger.state() == Trigger.State.FAILED
+        ? new Trigger(
+            trigger.id(), trigger.state(), question.redaction().rootCause(trigger.detail()))
+        : trigger;
+  }
+
+  private Answer silent(@Nullable Answer previous, String error) {
+    Instant now = clock.instant();
+    return new Answer(
+        new FlinkView.Silent(
+            previous != null && previous.view() instanceof FlinkView.Silent last
+                ? last.since()
+                : now,
+            error),
+        now);
+  }
+
+  private CompletableFuture<Answer> askAboutCluster(Endpoint endpoint, boolean taskManagers) {
+    CompletableFuture<FlinkView.Overview> cluster = flink.overview(endpoint);
+    return (taskManagers
+            ? cluster.thenCombine(
+                flink.taskManagers(endpoint),
+                (idle, heartbeats) ->
+                    new FlinkView.Overview(
+                        idle.slots(),
+                        idle.freeSlots(),
+                        idle.runningJobs(),
+                        Set.copyOf(heartbeats.keySet())))
+            : cluster)
+        .thenApply(idle -> new Answer(idle, clock.instant()));
+  }
+
+  private CompletableFuture<Answer> askAboutJob(
+      Endpoint endpoint, Question question, String jobId, @Nullable Answer previous) {
+    KnownJob known =
+        previous != null && previous.view() instanceof KnownJob job && job.jobId().equals(jobId)
+            ? job
+            : null;
+    if (previous != null
+        && known != null
+        && uneventful(known)
+        && question.atRest()
+        && !question.taskManagers()
+        && clock.instant().isBefore(previous.readAt().plus(FULL_READ_AT_REST))) {
+      return flink
+          .job(endpoint, jobId)
+          .thenCompose(
+              job ->
+                  job.filter(JobSummary::healthy).isPresent()
+                      ? CompletableFuture.completedFuture(previous)
+                      : read(endpoint, question, jobId, known, null));
+    }
+    Stop stop = question.stop();
+    if (stop == null || stop.method() == StopMethod.CANCEL) {
+      return read(endpoint, question, jobId, known, null);
+    }
+    return flink
+        .trigger(endpoint, jobId, stop.triggerId(), stop.method() == StopMethod.SAVEPOINT)
+        .thenCompose(
+            trigger -> {
+              if (trigger.state() == Trigger.State.FAILED) {
+                return read(endpoint, question, jobId, known, redacted(question, trigger));
+              }
+              boolean recent =
+                  previous != null && clock.instant().isBefore(previous.readAt().plus(FULL_READ));
+              return previous != null
+                      && known != null
+                      && known.taskManagers() != null
+                      && (recent || trigger.state() == Trigger.State.SUCCEEDED)
+                  ? CompletableFuture.completedFuture(
+                      new Answer(known.withTrigger(trigger), previous.readAt()))
+                  : read(endpoint, question, jobId, known, trigger);
+            });
+  }
+
+  /** Whether it holds nothing that an earlier question asked for, and that has to go. */
+  private static boolean uneventful(KnownJob job) {
+    return job.healthy()
+        && job.trigger() == null
+        && job.taskManagers() == null
+        && job.details().requested() == null
+        && job.details().healthCheckFailure() == null
+        && job.details().vertices().isEmpty();
+  }
+
+  /** The state comes first: statistics read after a final state are final too. */
+  private CompletableFuture<Answer> read(
+      Endpoint endpoint,
+      Question question,
+      String jobId,
+      @Nullable KnownJob known,
+      @Nullable Trigger trigger) {
+    return flink
+        .job(endpoint, jobId)
+        .thenCompose(
+            job ->
+                job.isEmpty()
+                    ? noSuchJob(endpoint, question, jobId)
+                    : details(endpoint, question, jobId, job.get(), known, trigger))
+        .thenApply(view -> new Answer(view, clock.instant()));
+  }
+
+  private CompletableFuture<FlinkView> noSuchJob(
+      Endpoint endpoint, Question question, String jobId) {
+    return question.taskManagers()
+        ? flink
+            .taskManagers(endpoint)
+            .thenApply(
+                heartbeats -> new FlinkView.NoSuchJob(jobId, Set.copyOf(heartbeats.keySet())))
+        : CompletableFuture.completedFuture(new FlinkView.NoSuchJob(jobId, null));
+  }
+
+  private CompletableFuture<FlinkView> details(
+      Endpoint endpoint,
+      Question question,
+      String jobId,
+      JobSummary job,
+      @Nullable KnownJob known,
+      @Nullable Trigger trigger) {
+    boolean cancelling = job.state().startsWith("CANCEL");
+    boolean troubled =
+        job.state().matches("RESTARTING|FAILING|FAILED")
+            || (!job.healthy()
+                && job.state().matches("RUNNING|CREATED")
+                && job.age().toSeconds() >= 5);
+    CompletableFuture<Snapshots> snapshots =
+        (cancelling && known != null) || job.state().equals("INITIALIZING")
+            ? CompletableFuture.completedFuture(
+                known == null
+                    ? Snapshots.NONE
+                    : new Snapshots(
+                        known.checkpointId(),
+                        false,
+                        known.savepoint(),
+                        null,
+                        known.details().checkpointAt()))
+            : flink.snapshots(endpoint, jobId);
+    CompletableFuture<Optional<String>> exception =
+        troubled
+            ? flink.lastException(endpoint, jobId).exceptionally(failure -> Optional.empty())
+            : CompletableFuture.completedFuture(Optional.empty());
+    CompletableFuture<Optional<Set<String>>> taskManagers =
+        job.over() || (question.taskManagers() && !cancelling)
+            ? flink
+                .taskManagers(endpoint)
+                .thenApply(
+                    heartbeats -> Optional.of(heard(heartbeats, job, question.heartbeatInterval())))
+            : cancelling && known != null
+                ? CompletableFuture.completedFuture(Optional.ofNullable(known.taskManagers()))
+                : CompletableFuture.completedFuture(Optional.empty());
+    return CompletableFuture.allOf(snapshots, exception, taskManagers)
+        .thenApply(
+            all -> {
+              Snapshots taken = snapshots.join();
+              String failure = failure(question.redaction(), exception.join(), known, taken);
+              return new KnownJob(
+                  jobId,
+                  job.state(),
+                  job.healthy(),
+                  taken.checkpointId(),
+                  taken.inProgress(),
+                  taken.savepoint(),
+                  failure,
+                  trigger,
+                  taskManagers.join().orElse(null),
+                  new FlinkView.JobDetails(false, taken.checkpointAt(), null, Map.of()));
+            });
+  }
+
+  /**
+   * A job drops a TaskManager after two missed heartbeats at the soonest, and may do so before the
+   * cluster does. So to be registered is not enough.
+   */
+  static Set<String> heard(Map<String, Instant> heartbeats, JobSummary job, Duration interval) {
+    Instant since = job.startedAt().plus(job.age()).minus(interval).minus(interval.dividedBy(2));
+    return heartbeats.entrySet().stream()
+        .filter(each -> job.startedAt().isAfter(since) || each.getValue().isAfter(since))
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toUnmodifiableSet());
+  }
+
+  private static @Nullable String failure(
+      Redaction redaction,
+      Optional<String> exception,
+      @Nullable KnownJob known,
+      Snapshots snapshots) {
+    if (exception.isPresent()) {
+      return redaction.rootCause(exception.get());
+    }
+    if (known != null && known.failure() != null) {
+      return known.failure();
+    }
+    return snapshots.checkpointId() == null && snapshots.failure() != null
+        ? redaction.rootCause(snapshots.failure())
+        : null;
+  }
+}

@@ -1,0 +1,191 @@
+package dev.baton.operator.observe.poll;
+
+import dev.baton.api.config.Policy;
+import dev.baton.api.status.Attempt;
+import dev.baton.api.status.Candidate;
+import dev.baton.api.status.Cluster;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Run;
+import dev.baton.operator.decide.model.Action;
+import dev.baton.operator.decide.model.Decision;
+import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.SubmitterView;
+import dev.baton.operator.observe.spec.Revisions;
+import dev.baton.operator.observe.workload.OwnObjects;
+import dev.baton.operator.observe.workload.Pods;
+import dev.baton.operator.remote.Endpoint;
+import dev.baton.operator.remote.Http;
+import dev.baton.operator.remote.SubmitterClient;
+import dev.baton.operator.render.SubmitterManifests;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Polls one resource's JobManagers and submitters between passes. */
+public final class Pollers {
+  private final PollContext polling;
+  private final JobManagerProbe probe;
+  private final String uid;
+  private final Runnable onChange;
+  private final Map<Integer, Poller<JobManagerProbe.Question, JobManagerProbe.Answer>> jobManagers =
+      new ConcurrentHashMap<>();
+  private final Map<Integer, Poller<SubmitterClient.Target, SubmitterView>> submitters =
+      new ConcurrentHashMap<>();
+
+  public Pollers(PollContext polling, String uid, Runnable onChange) {
+    this.polling = polling;
+    this.probe = new JobManagerProbe(polling.flink(), polling.clock());
+    this.uid = uid;
+    this.onChange = onChange;
+  }
+
+  public Optional<Endpoint> jobManager(int cluster) {
+    return Optional.ofNullable(jobManagers.get(cluster))
+        .map(poller -> poller.question().endpoint());
+  }
+
+  /** When the last checkpoint of a cluster's job was begun, as of the last poll. */
+  public Optional<Instant> newestCheckpoint(int cluster) {
+    return flink(cluster) instanceof FlinkView.KnownJob job
+        ? Optional.ofNullable(job.details().checkpointAt())
+        : Optional.empty();
+  }
+
+  public Optional<SubmitterClient.Target> submitter(int attempt) {
+    return Optional.ofNullable(submitters.get(attempt)).map(Poller::question);
+  }
+
+  /** Looks at once for the effect of an action. */
+  public void lookAfter(Action action) {
+    // Nothing waits for the effect of a release, and a look would take CPU from the job's start.
+    Poller<?, ?> poller =
+        action instanceof Action.ToFlink call
+            ? jobManagers.get(call.cluster())
+            : action instanceof Action.ToSubmitter call && !(call instanceof Action.Release)
+                ? submitters.get(call.attempt())
+                : null;
+    if (poller != null) {
+      poller.poke();
+    }
+  }
+
+  public void close() {
+    keepOnly(jobManagers, Set.of());
+    keepOnly(submitters, Set.of());
+  }
+
+  public @Nullable FlinkView flink(int cluster) {
+    var poller = jobManagers.get(cluster);
+    JobManagerProbe.Answer answer = poller == null ? null : poller.answer();
+    return answer == null ? null : answer.view();
+  }
+
+  /** Only the gate and the silence are filled in. */
+  public SubmitterView heardFrom(int attempt) {
+    var poller = submitters.get(attempt);
+    SubmitterView answer = poller == null ? null : poller.answer();
+    return answer == null ? SubmitterView.UNSEEN : answer;
+  }
+
+  private String tokenOf(Cluster cluster) {
+    return polling.tokens().clusterToken(uid, cluster);
+  }
+
+  /**
+   * Starts, changes and ends polls, so that exactly what this status waits for is polled.
+   *
+   * @param podsOf a cluster's pods or, for a session job, those of its session's cluster
+   */
+  public void aim(
+      FlinkDeploymentStatus status,
+      OwnObjects objects,
+      Policy policy,
+      Revisions revisions,
+      Function<Cluster, List<Pod>> podsOf,
+      Instant now) {
+    Map<Integer, PollPlan.Watch> watches =
+        PollPlan.of(status, policy, revisions, podsOf, this::tokenOf, now);
+    watches.forEach(
+        (cluster, watch) ->
+            jobManagers
+                .computeIfAbsent(
+                    cluster,
+                    number ->
+                        new Poller<>(
+                            polling,
+                            watch.question(),
+                            watch.pace(),
+                            probe::ask,
+                            JobManagerProbe::same,
+                            onChange))
+                .aim(watch.question(), watch.pace()));
+    keepOnly(jobManagers, watches.keySet());
+
+    Run run = status.current();
+    Candidate candidate = status.candidate();
+    Set<Integer> attempts = new HashSet<>();
+    for (Attempt attempt : Decision.submitters(status, now)) {
+      Pod pod = objects.submitterPod(status, attempt).orElse(null);
+      String address = pod == null || Pods.process(pod) == null ? null : Pods.address(pod);
+      if (address != null) {
+        attempts.add(attempt.number());
+        var target =
+            new SubmitterClient.Target(
+                new Endpoint(address, SubmitterManifests.PORT),
+                polling.tokens().token(uid, attempt.number()),
+                status.cluster(attempt.cluster()).map(this::tokenOf).orElse("none"));
+        Instant since =
+            candidate != null && candidate.attempt().equals(attempt)
+                ? candidate.waitingSince()
+                : run != null && run.end() != null
+                    ? run.end().at()
+                    : Objects.requireNonNull(run).launch().releasedAt();
+        Pace pace = Pace.attentive(since);
+        submitters
+            .computeIfAbsent(
+                attempt.number(),
+                number ->
+                    new Poller<>(
+                        polling, target, pace, this::askSubmitter, Object::equals, onChange))
+            .aim(target, pace);
+      }
+    }
+    keepOnly(submitters, attempts);
+  }
+
+  private CompletableFuture<SubmitterView> askSubmitter(
+      SubmitterClient.Target target, @Nullable SubmitterView previous) {
+    return polling
+        .submitters()
+        .state(target)
+        .thenApply(gate -> new SubmitterView(null, null, gate, null))
+        .exceptionally(
+            failure ->
+                previous != null && previous.silence() != null
+                    ? previous
+                    : new SubmitterView(
+                        null,
+                        null,
+                        null,
+                        new SubmitterView.Silence(
+                            polling.clock().instant(), Http.describe(failure))));
+  }
+
+  private static void keepOnly(Map<Integer, ? extends Poller<?, ?>> pollers, Set<Integer> wanted) {
+    for (Integer key : Set.copyOf(pollers.keySet())) {
+      Poller<?, ?> unwanted = wanted.contains(key) ? null : pollers.remove(key);
+      if (unwanted != null) {
+        unwanted.close();
+      }
+    }
+  }
+}

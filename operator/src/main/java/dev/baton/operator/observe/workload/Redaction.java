@@ -1,0 +1,79 @@
+package dev.baton.operator.observe.workload;
+
+import dev.baton.api.config.Credentials;
+import dev.baton.api.config.FlinkOptions;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * Makes text from users' processes fit for conditions, events and logs.
+ *
+ * @param blind whether the revision takes anything from Secrets. The operator cannot know their
+ *     values, so it then passes on no message that the pod has not masked.
+ * @param values the values of plain options that look like credentials
+ */
+public record Redaction(boolean blind, List<String> values) {
+  public static final Redaction STRICT = new Redaction(true, List.of());
+
+  private static final int LIMIT = 600;
+  private static final String WITHHELD =
+      "(the message is withheld, as it could hold a value from a Secret)";
+
+  public static Redaction of(FlinkOptions options, boolean secrets) {
+    return new Redaction(secrets, Credentials.in(options));
+  }
+
+  /** For the answers of a JobManager that masks Secrets' values itself. */
+  public Redaction ofMaskedText() {
+    return new Redaction(false, values);
+  }
+
+  /** The root cause in a stack trace. */
+  public String rootCause(String stackTrace) {
+    List<String> lines = masked(stackTrace).lines().toList();
+    String cause =
+        lines.stream()
+            .filter(line -> line.startsWith("Caused by: "))
+            .reduce((outer, inner) -> inner)
+            .map(line -> line.substring("Caused by: ".length()))
+            .orElse(lines.isEmpty() ? "" : lines.get(0));
+    // Flink wraps what it has sent between processes.
+    cause = cause.replaceFirst("^(org\\.apache\\.flink\\.util\\.SerializedThrowable: )+", "");
+    if (!blind) {
+      return cut(cause);
+    }
+    String type = cause.split(":", 2)[0];
+    return (type.matches("([a-z]\\w*\\.)+[A-Z][\\w$]*(Exception|Error)") ? type + " " : "")
+        + WITHHELD;
+  }
+
+  /** What a container said last. */
+  String lastWords(String log) {
+    if (log.contains("Caused by: ") || blind) {
+      return rootCause(log);
+    }
+    String text =
+        masked(log)
+            .lines()
+            .filter(line -> !line.isBlank() && !line.startsWith("\tat "))
+            .collect(Collectors.joining(" "));
+    return text.length() <= LIMIT ? text : "…" + text.substring(text.length() - LIMIT);
+  }
+
+  private String masked(String text) {
+    String masked = text;
+    for (String value : values) {
+      masked = masked.replace(value, "******");
+    }
+    return masked;
+  }
+
+  private static String cut(String text) {
+    return text.length() <= LIMIT ? text : text.substring(0, LIMIT) + "…";
+  }
+
+  @Override
+  public String toString() {
+    return "Redaction";
+  }
+}

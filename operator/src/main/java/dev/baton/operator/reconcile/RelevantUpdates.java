@@ -1,0 +1,29 @@
+package dev.baton.operator.reconcile;
+
+import dev.baton.operator.render.SnapshotManifests;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.javaoperatorsdk.operator.processing.event.source.filter.OnUpdateFilter;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Passes over a resource's own status writes, and the metadata that GitOps tools keep rewriting.
+ */
+public final class RelevantUpdates implements OnUpdateFilter<HasMetadata> {
+  @Override
+  public boolean accept(HasMetadata resource, HasMetadata old) {
+    return !essence(resource).equals(essence(old));
+  }
+
+  private static List<@Nullable Object> essence(HasMetadata resource) {
+    ObjectMeta metadata = resource.getMetadata();
+    return Arrays.asList(
+        metadata.getUid(),
+        metadata.getGeneration(),
+        metadata.getDeletionTimestamp(),
+        resource.hasFinalizer(ResourceReconcilers.FINALIZER),
+        metadata.getAnnotations().get(SnapshotManifests.SAVEPOINT_ANNOTATION));
+  }
+}
