@@ -34,6 +34,7 @@
     <micrometer.version>1.16.3</micrometer.version>
     <slf4j.version>2.0.17</slf4j.version>
     <logback.version>1.5.38</logback.version>
+    <record-builder.version>52</record-builder.version>
     <junit.version>5.14.2</junit.version>
     <!-- The last Error Prone that runs on Java 17. -->
     <errorprone.version>2.42.0</errorprone.version>
@@ -89,6 +90,11 @@
         <artifactId>awaitility</artifactId>
         <version>4.3.0</version>
       </dependency>
+      <dependency>
+        <groupId>com.tngtech.archunit</groupId>
+        <artifactId>archunit</artifactId>
+        <version>1.4.1</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -97,6 +103,13 @@
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- @RecordBuilder generates a record's builder and its withX methods. Neither needs it at run time. -->
+    <dependency>
+      <groupId>io.soabase.record-builder</groupId>
+      <artifactId>record-builder-core</artifactId>
+      <version>${record-builder.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -118,6 +131,15 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.0</version>
+          <configuration>
+            <annotationProcessorPaths>
+              <path>
+                <groupId>io.soabase.record-builder</groupId>
+                <artifactId>record-builder-processor</artifactId>
+                <version>${record-builder.version}</version>
+              </path>
+            </annotationProcessorPaths>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>

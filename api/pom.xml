@@ -42,7 +42,7 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <annotationProcessorPaths>
+          <annotationProcessorPaths combine.children="append">
             <path>
               <groupId>io.fabric8</groupId>
               <artifactId>crd-generator-apt</artifactId>
@@ -77,7 +77,9 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <proc>none</proc>
+                  <annotationProcessors>
+                    <annotationProcessor>io.soabase.recordbuilder.processor.RecordBuilderProcessor</annotationProcessor>
+                  </annotationProcessors>
                 </configuration>
               </execution>
             </executions>

@@ -14,24 +14,18 @@ public final class SessionJobSpecs {
    * @param job from {@link FlinkSessionJobSpec#own()}
    */
   public static FlinkDeploymentSpec combine(FlinkDeploymentSpec session, FlinkDeploymentSpec job) {
-    return new FlinkDeploymentSpec(
-        session.image(),
-        session.imagePullPolicy(),
-        session.flinkVersion(),
-        session.serviceAccount(),
-        SessionOptions.laidOver(session.flinkConfiguration(), job.flinkConfiguration()),
-        session.flinkConfigurationFrom(),
-        session.podTemplate(),
-        session.jobManager(),
-        job.restartNonce(),
-        job.job(),
-        session.taskManager() == null ? null : session.taskManager().withoutReplicas(),
-        session.upgrade(),
-        session.mode(),
-        session.logConfiguration(),
-        null,
-        null,
-        job.submitter() == null ? session.submitter() : job.submitter(),
-        null);
+    return session
+        .with()
+        .flinkConfiguration(
+            SessionOptions.laidOver(session.flinkConfiguration(), job.flinkConfiguration()))
+        .restartNonce(job.restartNonce())
+        .job(job.job())
+        .taskManager(
+            session.taskManager() == null ? null : session.taskManager().withReplicas(null))
+        .submitter(job.submitter() == null ? session.submitter() : job.submitter())
+        .ingress(null)
+        .podDisruptionBudget(null)
+        .openToClients(null)
+        .build();
   }
 }

@@ -7,12 +7,14 @@ import dev.baton.api.status.CompletedSnapshot;
 import io.fabric8.crd.generator.annotation.PrinterColumn;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** What became of a request for a snapshot. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record FlinkStateSnapshotStatus(
     @JsonPropertyDescription(
             "TRIGGER_PENDING, IN_PROGRESS, COMPLETED, FAILED or ABANDONED (the job does not run, and is not going to).")
@@ -43,9 +45,10 @@ public record FlinkStateSnapshotStatus(
         @Nullable String error,
     @JsonPropertyDescription("What the request, or the deletion of its data, waits for.")
         @PrinterColumn(name = "WAITING", priority = 1)
-        @Nullable String message) {
+        @Nullable String message)
+    implements FlinkStateSnapshotStatusBuilder.With {
   public static final FlinkStateSnapshotStatus NEW =
-      new FlinkStateSnapshotStatus(null, null, null, null, null, null, null, null, 0, null, null);
+      FlinkStateSnapshotStatusBuilder.builder().build();
 
   public boolean isFinal() {
     return state != null && state.isFinal();
@@ -53,34 +56,16 @@ public record FlinkStateSnapshotStatus(
 
   /** A request that has yet to be served. */
   public FlinkStateSnapshotStatus waiting(String message) {
-    return new FlinkStateSnapshotStatus(
-        SnapshotState.TRIGGER_PENDING,
-        null,
-        jobId,
-        triggerId,
-        triggerTimestamp,
-        resultTimestamp,
-        null,
-        null,
-        failures,
-        error,
-        message);
+    return withoutResult().state(SnapshotState.TRIGGER_PENDING).message(message).build();
   }
 
   /** A request that is never going to be served. */
   public FlinkStateSnapshotStatus givenUp(SnapshotState state, String error) {
-    return new FlinkStateSnapshotStatus(
-        state,
-        null,
-        jobId,
-        triggerId,
-        triggerTimestamp,
-        resultTimestamp,
-        null,
-        null,
-        failures,
-        error,
-        null);
+    return withoutResult().state(state).error(error).message(null).build();
+  }
+
+  private FlinkStateSnapshotStatusBuilder withoutResult() {
+    return with().path(null).sizeBytes(null).durationMillis(null);
   }
 
   /** Whether writing it over the other would undo something. */
@@ -88,64 +73,18 @@ public record FlinkStateSnapshotStatus(
     return failures < other.failures || (other.isFinal() && state != other.state);
   }
 
-  public FlinkStateSnapshotStatus withMessage(@Nullable String message) {
-    return new FlinkStateSnapshotStatus(
-        state,
-        path,
-        jobId,
-        triggerId,
-        triggerTimestamp,
-        resultTimestamp,
-        sizeBytes,
-        durationMillis,
-        failures,
-        error,
-        message);
-  }
-
-  public FlinkStateSnapshotStatus withState(@Nullable SnapshotState state) {
-    return new FlinkStateSnapshotStatus(
-        state,
-        path,
-        jobId,
-        triggerId,
-        triggerTimestamp,
-        resultTimestamp,
-        sizeBytes,
-        durationMillis,
-        failures,
-        error,
-        message);
-  }
-
-  public FlinkStateSnapshotStatus withPath(@Nullable String path) {
-    return new FlinkStateSnapshotStatus(
-        state,
-        path,
-        jobId,
-        triggerId,
-        triggerTimestamp,
-        resultTimestamp,
-        sizeBytes,
-        durationMillis,
-        failures,
-        error,
-        message);
-  }
-
   public static FlinkStateSnapshotStatus completed(
       CompletedSnapshot taken, @Nullable String triggerId, int failures) {
-    return new FlinkStateSnapshotStatus(
-        SnapshotState.COMPLETED,
-        taken.path(),
-        taken.jobId(),
-        triggerId,
-        taken.requestedAt(),
-        taken.at(),
-        taken.sizeBytes(),
-        taken.durationMillis(),
-        failures,
-        null,
-        null);
+    return FlinkStateSnapshotStatusBuilder.builder()
+        .state(SnapshotState.COMPLETED)
+        .path(taken.path())
+        .jobId(taken.jobId())
+        .triggerId(triggerId)
+        .triggerTimestamp(taken.requestedAt())
+        .resultTimestamp(taken.at())
+        .sizeBytes(taken.sizeBytes())
+        .durationMillis(taken.durationMillis())
+        .failures(failures)
+        .build();
   }
 }

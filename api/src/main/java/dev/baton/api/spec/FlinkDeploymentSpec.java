@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.ValidationRule;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
         "spec.job cannot be removed or added, because a job and a session cluster cannot turn into"
             + " each other; to stop a job, set spec.job.state to suspended; to run one on a session"
             + " cluster, create a FlinkSessionJob")
+@RecordBuilder
 public record FlinkDeploymentSpec(
     @JsonPropertyDescription(
             "Required. The container image of the JobManager, the TaskManagers and the "
@@ -91,4 +93,5 @@ public record FlinkDeploymentSpec(
         @Nullable SubmitterSpec submitter,
     @JsonPropertyDescription(
             "For a session cluster: lets everyone who reaches its REST port submit, stop and cancel jobs, which run with its Secrets. Defaults to false, so that the port is read-only from the network.")
-        @Nullable Boolean openToClients) {}
+        @Nullable Boolean openToClients)
+    implements FlinkDeploymentSpecBuilder.With {}

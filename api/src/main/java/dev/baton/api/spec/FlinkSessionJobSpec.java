@@ -42,24 +42,11 @@ public record FlinkSessionJobSpec(
 
   /** The job's own parts, without a cluster: what its revisions record. */
   public FlinkDeploymentSpec own() {
-    return new FlinkDeploymentSpec(
-        null,
-        null,
-        null,
-        null,
-        flinkConfiguration,
-        null,
-        null,
-        null,
-        restartNonce,
-        job,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        submitter,
-        null);
+    return FlinkDeploymentSpecBuilder.builder()
+        .flinkConfiguration(flinkConfiguration)
+        .restartNonce(restartNonce)
+        .job(job)
+        .submitter(submitter)
+        .build();
   }
 }

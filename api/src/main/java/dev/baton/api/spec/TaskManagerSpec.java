@@ -7,11 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.kubernetes.model.annotation.SpecReplicas;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** The TaskManagers' size, number and pod. */
 @JsonIgnoreProperties(ignoreUnknown = true)
 @JsonInclude(JsonInclude.Include.NON_NULL)
+@RecordBuilder
 public record TaskManagerSpec(
     @JsonPropertyDescription("The CPU and memory of each TaskManager.")
         @Nullable ResourceSpec resource,
@@ -35,9 +37,4 @@ public record TaskManagerSpec(
                 + "TaskManager gets one of each, which the pod template mounts by that name. They"
                 + " live as long as their cluster.")
         @Nullable JsonNode volumeClaimTemplates)
-    implements ProcessSpec {
-
-  public TaskManagerSpec withoutReplicas() {
-    return new TaskManagerSpec(resource, null, podTemplate, resources, volumeClaimTemplates);
-  }
-}
+    implements ProcessSpec, TaskManagerSpecBuilder.With {}

@@ -5,10 +5,12 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.soabase.recordbuilder.core.RecordBuilder;
 
 /** One try at running the job on a cluster. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record Attempt(
     @JsonPropertyDescription("The attempt's number, in the name of its submitter.")
         @Min(0)
@@ -22,4 +24,5 @@ public record Attempt(
     @JsonPropertyDescription(
             "Why it was made: Start, Upgrade, Redeploy, Resume, Recovery, Rollback or Move.")
         Purpose purpose,
-    @JsonPropertyDescription("What it runs.") Version version) {}
+    @JsonPropertyDescription("What it runs.") Version version)
+    implements AttemptBuilder.With {}

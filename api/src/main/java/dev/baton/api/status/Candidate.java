@@ -4,12 +4,14 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** An attempt that has not been released, so dropping it costs nothing. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record Candidate(
     @JsonPropertyDescription("The attempt.") Attempt attempt,
     @JsonPropertyDescription("Where it is to take its state from.") Origin origin,
@@ -26,41 +28,5 @@ public record Candidate(
             "When it passed the check against the state, so that the old job may be stopped.")
         @SchemaFrom(type = String.class)
         @Nullable Instant checkedAt,
-    @JsonPropertyDescription("What keeps its pods from starting.")
-        @Nullable StartProblem obstacle) {
-
-  public Candidate withOrigin(Origin origin) {
-    return new Candidate(
-        attempt, origin, recreate, waitingSince, submitterPod, builtAt, checkedAt, obstacle);
-  }
-
-  public Candidate withRecreate(boolean recreate) {
-    return new Candidate(
-        attempt, origin, recreate, waitingSince, submitterPod, builtAt, checkedAt, obstacle);
-  }
-
-  public Candidate withWaitingSince(Instant waitingSince) {
-    return new Candidate(
-        attempt, origin, recreate, waitingSince, submitterPod, builtAt, checkedAt, obstacle);
-  }
-
-  public Candidate withSubmitterPod(@Nullable String submitterPod) {
-    return new Candidate(
-        attempt, origin, recreate, waitingSince, submitterPod, builtAt, checkedAt, obstacle);
-  }
-
-  public Candidate withBuiltAt(@Nullable Instant builtAt) {
-    return new Candidate(
-        attempt, origin, recreate, waitingSince, submitterPod, builtAt, checkedAt, obstacle);
-  }
-
-  public Candidate withCheckedAt(@Nullable Instant checkedAt) {
-    return new Candidate(
-        attempt, origin, recreate, waitingSince, submitterPod, builtAt, checkedAt, obstacle);
-  }
-
-  public Candidate withObstacle(@Nullable StartProblem obstacle) {
-    return new Candidate(
-        attempt, origin, recreate, waitingSince, submitterPod, builtAt, checkedAt, obstacle);
-  }
-}
+    @JsonPropertyDescription("What keeps its pods from starting.") @Nullable StartProblem obstacle)
+    implements CandidateBuilder.With {}

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record Cluster(
     @JsonPropertyDescription("The number in the names and labels of its objects.")
         @Min(0)
@@ -40,30 +42,26 @@ public record Cluster(
     @JsonPropertyDescription("Further TaskManagers, which stand in for those on lost nodes.")
         @Min(0)
         @Max(Integer.MAX_VALUE)
-        int spares) {
+        int spares)
+    implements ClusterBuilder.With {
   /** A cluster with pods of its own, as many as its revision says. */
   public static Cluster of(int number, String revision, ClusterState state) {
-    return new Cluster(number, revision, state, null, null, null, true, 0);
+    return ClusterBuilder.builder()
+        .number(number)
+        .revision(revision)
+        .state(state)
+        .guarded(true)
+        .build();
   }
 
   /** A session job's place on one of its session's clusters. */
   public static Cluster on(SessionClusterRef host, int number, String revision, int slots) {
-    return new Cluster(number, revision, ClusterState.UP, null, host, slots, false, 0);
-  }
-
-  public Cluster withState(ClusterState state) {
-    return new Cluster(number, revision, state, taskManagers, host, slots, guarded, spares);
-  }
-
-  public Cluster withTaskManagers(@Nullable Integer taskManagers) {
-    return new Cluster(number, revision, state, taskManagers, host, slots, guarded, spares);
-  }
-
-  public Cluster withSpares(int spares) {
-    return new Cluster(number, revision, state, taskManagers, host, slots, guarded, spares);
-  }
-
-  public Cluster withSlots(@Nullable Integer slots) {
-    return new Cluster(number, revision, state, taskManagers, host, slots, guarded, spares);
+    return ClusterBuilder.builder()
+        .number(number)
+        .revision(revision)
+        .state(ClusterState.UP)
+        .host(host)
+        .slots(slots)
+        .build();
   }
 }

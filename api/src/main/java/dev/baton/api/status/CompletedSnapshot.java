@@ -6,12 +6,14 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A snapshot that Flink has completed. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record CompletedSnapshot(
     @JsonPropertyDescription("Its location.") String path,
     @JsonPropertyDescription("The job that it is of.") String jobId,
@@ -22,8 +24,5 @@ public record CompletedSnapshot(
     @JsonPropertyDescription("The size of the state in it.") @Min(0) @Max(9e15)
         @Nullable Long sizeBytes,
     @JsonPropertyDescription("How long Flink took for it.") @Min(0) @Max(9e15)
-        @Nullable Long durationMillis) {
-  public CompletedSnapshot withSizeBytes(@Nullable Long sizeBytes) {
-    return new CompletedSnapshot(path, jobId, requestedAt, at, sizeBytes, durationMillis);
-  }
-}
+        @Nullable Long durationMillis)
+    implements CompletedSnapshotBuilder.With {}

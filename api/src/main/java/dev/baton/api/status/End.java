@@ -6,12 +6,14 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** How an attempt ended. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record End(
     @JsonPropertyDescription(
             "Stopped (as Baton asked), Cancelled (by someone else), Finished, Failed or Lost.")
@@ -23,9 +25,5 @@ public record End(
         long generation,
     @JsonPropertyDescription("The savepoint that it stopped with.") @Nullable String savepoint,
     @JsonPropertyDescription("Whether it is certain that the attempt cannot run any more.")
-        boolean fenced) {
-
-  public End withFenced(boolean fenced) {
-    return new End(outcome, message, at, generation, savepoint, fenced);
-  }
-}
+        boolean fenced)
+    implements EndBuilder.With {}

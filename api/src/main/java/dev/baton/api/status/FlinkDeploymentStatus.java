@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.PrinterColumn;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Everything that Baton knows about a deployment, written before it acts. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record FlinkDeploymentStatus(
     @JsonPropertyDescription(
             "The generation of the spec that the conditions describe; -1 until Baton has seen"
@@ -88,7 +90,8 @@ public record FlinkDeploymentStatus(
         @Nullable HandledStartRequests actedOn,
     @JsonPropertyDescription(
             "What the last valid spec said about how to treat the job. It holds while the spec is invalid.")
-        @Nullable Map<String, String> acceptedSettings) {
+        @Nullable Map<String, String> acceptedSettings)
+    implements FlinkDeploymentStatusBuilder.With {
 
   /** The status of a resource that Baton has not seen yet. */
   public static final FlinkDeploymentStatus NEW = blank(-1);
@@ -106,33 +109,11 @@ public record FlinkDeploymentStatus(
   /** A status that records only which numbers are used up, and whether it is a session's. */
   public static FlinkDeploymentStatus blank(
       long observedGeneration, int sequence, @Nullable Session session) {
-    return new FlinkDeploymentStatus(
-        observedGeneration,
-        List.of(),
-        null,
-        false,
-        null,
-        null,
-        sequence,
-        List.of(),
-        null,
-        null,
-        null,
-        null,
-        null,
-        false,
-        session,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null,
-        null);
+    return FlinkDeploymentStatusBuilder.builder()
+        .observedGeneration(observedGeneration)
+        .sequence(sequence)
+        .session(session)
+        .build();
   }
 
   /** Whether a job has run, and the record of where its state lies has since been removed. */

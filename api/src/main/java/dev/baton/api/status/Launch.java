@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** How an attempt was released. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record Launch(
     @JsonPropertyDescription("When the release was recorded.") @SchemaFrom(type = String.class)
         Instant releasedAt,
@@ -44,7 +46,8 @@ public record Launch(
     @JsonPropertyDescription("A hash of the program. A finished job runs again for another one.")
         @Nullable String program,
     @JsonPropertyDescription("What the built job is like. Release 0.1.0 did not record it.")
-        @Nullable JobTraits traits) {
+        @Nullable JobTraits traits)
+    implements LaunchBuilder.With {
 
   public Duration checkpointTimeout() {
     return Duration.ofMillis(checkpointTimeoutMillis);

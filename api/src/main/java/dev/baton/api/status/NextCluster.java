@@ -6,12 +6,14 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A session's cluster that is coming up. It holds no job, so dropping it costs nothing. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record NextCluster(
     @JsonPropertyDescription("The cluster's number.") @Min(0) @Max(Integer.MAX_VALUE) int number,
     @JsonPropertyDescription("What it runs.") Version version,
@@ -20,14 +22,10 @@ public record NextCluster(
     @JsonPropertyDescription("Since when its pods have been free to start.")
         @SchemaFrom(type = String.class)
         Instant waitingSince,
-    @JsonPropertyDescription("What keeps its pods from starting.")
-        @Nullable StartProblem obstacle) {
+    @JsonPropertyDescription("What keeps its pods from starting.") @Nullable StartProblem obstacle)
+    implements NextClusterBuilder.With {
   /** Free to start, or to go on starting, from then on. */
   public NextCluster restartedAt(Instant waitingSince, boolean recreate) {
-    return new NextCluster(number, version, recreate, waitingSince, null);
-  }
-
-  public NextCluster withObstacle(@Nullable StartProblem obstacle) {
-    return new NextCluster(number, version, recreate, waitingSince, obstacle);
+    return with().waitingSince(waitingSince).recreate(recreate).obstacle(null).build();
   }
 }

@@ -5,18 +5,17 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** A FlinkStateSnapshot that Baton has yet to see made. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record PendingSnapshotResource(
     @JsonPropertyDescription("The number in its name.") @Min(0) @Max(Integer.MAX_VALUE) int serial,
     @JsonPropertyDescription("MANUAL, PERIODIC or UPGRADE.") SnapshotTriggerType occasion,
     @JsonPropertyDescription("Whether it is a savepoint, not a checkpoint.") boolean savepoint,
     @JsonPropertyDescription("The snapshot, if it exists already.")
-        @Nullable CompletedSnapshot taken) {
-  public PendingSnapshotResource withTaken(@Nullable CompletedSnapshot taken) {
-    return new PendingSnapshotResource(serial, occasion, savepoint, taken);
-  }
-}
+        @Nullable CompletedSnapshot taken)
+    implements PendingSnapshotResourceBuilder.With {}

@@ -6,12 +6,14 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** How far an attempt was seen to come. It stops changing once the attempt is proven. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record Progress(
     @JsonPropertyDescription("When Flink first knew the job.") @SchemaFrom(type = String.class)
         @Nullable Instant seenAt,
@@ -33,48 +35,8 @@ public record Progress(
     @JsonPropertyDescription("Whether main() may be about to execute another job.")
         boolean mainBusy,
     @JsonPropertyDescription("Says which further job of main() was refused.")
-        @Nullable String leftOut) {
+        @Nullable String leftOut)
+    implements ProgressBuilder.With {
 
-  public static final Progress NONE =
-      new Progress(null, null, null, null, false, null, false, null);
-
-  public Progress withSeenAt(@Nullable Instant seenAt) {
-    return new Progress(
-        seenAt, provenAt, checkpointId, warning, mainEnded, runningAt, mainBusy, leftOut);
-  }
-
-  public Progress withProvenAt(@Nullable Instant provenAt) {
-    return new Progress(
-        seenAt, provenAt, checkpointId, warning, mainEnded, runningAt, mainBusy, leftOut);
-  }
-
-  public Progress withCheckpointId(@Nullable Long checkpointId) {
-    return new Progress(
-        seenAt, provenAt, checkpointId, warning, mainEnded, runningAt, mainBusy, leftOut);
-  }
-
-  public Progress withWarning(@Nullable String warning) {
-    return new Progress(
-        seenAt, provenAt, checkpointId, warning, mainEnded, runningAt, mainBusy, leftOut);
-  }
-
-  public Progress withMainEnded() {
-    return new Progress(
-        seenAt, provenAt, checkpointId, warning, true, runningAt, mainBusy, leftOut);
-  }
-
-  public Progress withRunningAt(@Nullable Instant runningAt) {
-    return new Progress(
-        seenAt, provenAt, checkpointId, warning, mainEnded, runningAt, mainBusy, leftOut);
-  }
-
-  public Progress withMainBusy(boolean mainBusy) {
-    return new Progress(
-        seenAt, provenAt, checkpointId, warning, mainEnded, runningAt, mainBusy, leftOut);
-  }
-
-  public Progress withLeftOut(@Nullable String leftOut) {
-    return new Progress(
-        seenAt, provenAt, checkpointId, warning, mainEnded, runningAt, mainBusy, leftOut);
-  }
+  public static final Progress NONE = ProgressBuilder.builder().build();
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** How far the deletion of old state has come. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record Retention(
     @JsonPropertyDescription(
             "The directories under which this resource's attempts have kept state.")
@@ -40,9 +42,9 @@ public record Retention(
     @JsonPropertyDescription("Why the last sweep failed, and when it is tried again.")
         @Nullable RetryState failure,
     @JsonPropertyDescription("The state that specs have dropped, the oldest first.")
-        List<DroppedState> givenUp) {
-  public static final Retention NEW =
-      new Retention(List.of(), 0, null, null, 0, null, null, List.of(), null, null, List.of());
+        List<DroppedState> givenUp)
+    implements RetentionBuilder.With {
+  public static final Retention NEW = RetentionBuilder.builder().build();
 
   public Retention {
     directories = directories == null ? List.of() : List.copyOf(directories);
@@ -50,93 +52,18 @@ public record Retention(
     givenUp = givenUp == null ? List.of() : List.copyOf(givenUp);
   }
 
-  public Retention withGivenUp(List<DroppedState> givenUp) {
-    return new Retention(
-        directories,
-        littered,
-        null,
-        null,
-        sweeps,
-        sweep,
-        swept,
-        shared,
-        sharedAt,
-        failure,
-        givenUp);
+  /** Replaces the dropped state, which includes what {@link #abandoned} recorded. */
+  public Retention recordGivenUp(List<DroppedState> givenUp) {
+    return with().givenUp(givenUp).abandoned(null).abandonedAt(null).build();
   }
 
-  public Retention withSweep(@Nullable Sweep sweep) {
-    return new Retention(
-        directories,
-        littered,
-        abandoned,
-        abandonedAt,
-        sweep == null ? sweeps : sweep.number(),
-        sweep,
-        swept,
-        shared,
-        sharedAt,
-        failure,
-        givenUp);
+  /** Records a sweep, and that its number is used. */
+  public Retention recordSweep(Sweep sweep) {
+    return with().sweep(sweep).sweeps(sweep.number()).build();
   }
 
-  public Retention withResult(String swept, List<String> shared, @Nullable Instant sharedAt) {
-    return new Retention(
-        directories,
-        littered,
-        abandoned,
-        abandonedAt,
-        sweeps,
-        sweep,
-        swept,
-        shared,
-        sharedAt,
-        null,
-        givenUp);
-  }
-
-  public Retention withDirectories(List<String> directories) {
-    return new Retention(
-        directories,
-        littered,
-        abandoned,
-        abandonedAt,
-        sweeps,
-        sweep,
-        swept,
-        shared,
-        sharedAt,
-        failure,
-        givenUp);
-  }
-
-  public Retention withFailure(@Nullable RetryState failure) {
-    return new Retention(
-        directories,
-        littered,
-        abandoned,
-        abandonedAt,
-        sweeps,
-        sweep,
-        swept,
-        shared,
-        sharedAt,
-        failure,
-        givenUp);
-  }
-
-  public Retention withLittered(int littered) {
-    return new Retention(
-        directories,
-        littered,
-        abandoned,
-        abandonedAt,
-        sweeps,
-        sweep,
-        swept,
-        shared,
-        sharedAt,
-        failure,
-        givenUp);
+  /** Records what a sweep that succeeded has left, and forgets earlier failures. */
+  public Retention recordResult(String swept, List<String> shared, @Nullable Instant sharedAt) {
+    return with().swept(swept).shared(shared).sharedAt(sharedAt).failure(null).build();
   }
 }

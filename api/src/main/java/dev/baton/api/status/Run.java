@@ -3,11 +3,13 @@ package dev.baton.api.status;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** An attempt that may have run. It must be fenced and searched before another follows. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record Run(
     @JsonPropertyDescription("The attempt.") Attempt attempt,
     @JsonPropertyDescription("How it was released.") Launch launch,
@@ -16,7 +18,8 @@ public record Run(
     @JsonPropertyDescription("The last request to stop it.") @Nullable Stop stop,
     @JsonPropertyDescription("How it ended.") @Nullable End end,
     @JsonPropertyDescription("The change of its parallelism that is under way.")
-        @Nullable Rescale rescale) {
+        @Nullable Rescale rescale)
+    implements RunBuilder.With {
   /** Whether Flink has shown the job. */
   public boolean seen() {
     return progress.seenAt() != null;
@@ -32,31 +35,8 @@ public record Run(
     return stop != null && stop.underWay();
   }
 
-  public Run withStorage(Storage storage) {
-    return new Run(attempt, launch, storage, progress, stop, end, rescale);
-  }
-
-  public Run withProgress(Progress progress) {
-    return new Run(attempt, launch, storage, progress, stop, end, rescale);
-  }
-
-  public Run withStop(@Nullable Stop stop) {
-    return new Run(attempt, launch, storage, progress, stop, end, rescale);
-  }
-
-  public Run withEnd(@Nullable End end) {
-    return new Run(attempt, launch, storage, progress, stop, end, rescale);
-  }
-
-  public Run withRescale(@Nullable Rescale rescale) {
-    return new Run(attempt, launch, storage, progress, stop, end, rescale);
-  }
-
   /** The same run, once it has the parallelism of another version. */
   public Run rescaledTo(Version version) {
-    Attempt rescaled =
-        new Attempt(
-            attempt.number(), attempt.cluster(), attempt.jobId(), attempt.purpose(), version);
-    return new Run(rescaled, launch, storage, progress, stop, end, null);
+    return with().attempt(attempt.withVersion(version)).rescale(null).build();
   }
 }

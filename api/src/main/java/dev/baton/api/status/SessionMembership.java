@@ -4,12 +4,14 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** How a session job stands with its session. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record SessionMembership(
     @JsonPropertyDescription(
             "The session's cluster on which the job belongs; absent while there is none.")
@@ -19,12 +21,5 @@ public record SessionMembership(
     @JsonPropertyDescription(
             "Since when a job that Flink never knew has had no submitter that could still send it.")
         @SchemaFrom(type = String.class)
-        @Nullable Instant unsentSince) {
-  public SessionMembership withMoveFailure(@Nullable RetryState moveFailure) {
-    return new SessionMembership(host, moveFailure, unsentSince);
-  }
-
-  public SessionMembership withUnsentSince(@Nullable Instant unsentSince) {
-    return new SessionMembership(host, moveFailure, unsentSince);
-  }
-}
+        @Nullable Instant unsentSince)
+    implements SessionMembershipBuilder.With {}

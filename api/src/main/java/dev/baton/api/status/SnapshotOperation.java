@@ -6,12 +6,14 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** One try at a snapshot on request, recorded before it is sent. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record SnapshotOperation(
     @JsonPropertyDescription("The FlinkStateSnapshot that asks for it.") String name,
     @JsonPropertyDescription("The UID of that resource.") String uid,
@@ -29,38 +31,13 @@ public record SnapshotOperation(
     @JsonPropertyDescription("Its result, if it succeeded.") @Nullable CompletedSnapshot taken,
     @JsonPropertyDescription("Its result, if it failed.") @Nullable String error,
     @JsonPropertyDescription("When it failed.") @SchemaFrom(type = String.class)
-        @Nullable Instant failedAt) {
+        @Nullable Instant failedAt)
+    implements SnapshotOperationBuilder.With {
   public boolean underWay() {
     return taken == null && error == null;
   }
 
   public SnapshotOperation failed(String error, Instant failedAt) {
-    return new SnapshotOperation(
-        name,
-        uid,
-        failures,
-        jobId,
-        triggerId,
-        directory,
-        nativeFormat,
-        requestedAt,
-        null,
-        error,
-        failedAt);
-  }
-
-  public SnapshotOperation withTaken(@Nullable CompletedSnapshot taken) {
-    return new SnapshotOperation(
-        name,
-        uid,
-        failures,
-        jobId,
-        triggerId,
-        directory,
-        nativeFormat,
-        requestedAt,
-        taken,
-        error,
-        failedAt);
+    return with().taken(null).error(error).failedAt(failedAt).build();
   }
 }

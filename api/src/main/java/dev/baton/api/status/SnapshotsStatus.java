@@ -5,12 +5,14 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The snapshots that a job is asked for. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record SnapshotsStatus(
     @JsonPropertyDescription(
             "The nonces, annotation and schedules, as far as they have been acted on.")
@@ -22,20 +24,9 @@ public record SnapshotsStatus(
     @JsonPropertyDescription("The FlinkStateSnapshots that Baton is making.")
         List<PendingSnapshotResource> unlisted,
     @JsonPropertyDescription("The one snapshot that is being taken.")
-        @Nullable SnapshotOperation take) {
+        @Nullable SnapshotOperation take)
+    implements SnapshotsStatusBuilder.With {
   public SnapshotsStatus {
     unlisted = unlisted == null ? List.of() : List.copyOf(unlisted);
-  }
-
-  public SnapshotsStatus withRequests(HandledSnapshotRequests requests) {
-    return new SnapshotsStatus(requests, serial, unlisted, take);
-  }
-
-  public SnapshotsStatus withUnlisted(List<PendingSnapshotResource> unlisted) {
-    return new SnapshotsStatus(requests, serial, unlisted, take);
-  }
-
-  public SnapshotsStatus withTake(@Nullable SnapshotOperation take) {
-    return new SnapshotsStatus(requests, serial, unlisted, take);
   }
 }

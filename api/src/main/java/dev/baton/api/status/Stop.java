@@ -6,12 +6,14 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A request to stop a job, recorded before it is sent. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record Stop(
     @JsonPropertyDescription("Savepoint, Checkpoint (a cancel follows) or Cancel.")
         StopMethod method,
@@ -31,19 +33,10 @@ public record Stop(
         @Nullable RetryState setback,
     @JsonPropertyDescription("When it failed or was withdrawn; absent while it is under way.")
         @SchemaFrom(type = String.class)
-        @Nullable Instant closedAt) {
+        @Nullable Instant closedAt)
+    implements StopBuilder.With {
 
   public boolean underWay() {
     return closedAt == null;
-  }
-
-  public Stop withSetback(@Nullable RetryState setback) {
-    return new Stop(
-        method, serial, triggerId, directory, requestedAt, wasHealthy, setback, closedAt);
-  }
-
-  public Stop withClosedAt(@Nullable Instant closedAt) {
-    return new Stop(
-        method, serial, triggerId, directory, requestedAt, wasHealthy, setback, closedAt);
   }
 }

@@ -3,12 +3,14 @@ package dev.baton.api.status;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The directories that hold everything one attempt writes. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record Storage(
     @JsonPropertyDescription("The directory of its checkpoints.")
         @Nullable String checkpointDirectory,
@@ -20,7 +22,8 @@ public record Storage(
         boolean recorded,
     @JsonPropertyDescription(
             "The directories in which it was asked for a savepoint while it ran on.")
-        List<String> savepointDirectories) {
+        List<String> savepointDirectories)
+    implements StorageBuilder.With {
   public Storage {
     savepointDirectories =
         savepointDirectories == null ? List.of() : List.copyOf(savepointDirectories);
@@ -33,10 +36,5 @@ public record Storage(
       @Nullable String archiveDirectory,
       boolean recorded) {
     return new Storage(checkpointDirectory, stopDirectory, archiveDirectory, recorded, List.of());
-  }
-
-  public Storage withSavepointDirectories(List<String> savepointDirectories) {
-    return new Storage(
-        checkpointDirectory, stopDirectory, archiveDirectory, recorded, savepointDirectories);
   }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** One run of the sweeper, recorded before its Job is made. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@RecordBuilder
 public record Sweep(
     @JsonPropertyDescription("The number in the name of its Job.") @Min(0) @Max(Integer.MAX_VALUE)
         int number,
@@ -38,7 +40,8 @@ public record Sweep(
     @JsonPropertyDescription("The savepoints that it deletes; once it is over, those that it did.")
         List<String> dispose,
     @JsonPropertyDescription("Whether it has ended or been called off, so that its pod is to go.")
-        boolean over) {
+        boolean over)
+    implements SweepBuilder.With {
   public Sweep {
     directories = directories == null ? List.of() : List.copyOf(directories);
     keep = keep == null ? List.of() : List.copyOf(keep);
@@ -46,7 +49,6 @@ public record Sweep(
   }
 
   public Sweep ended(List<String> disposed) {
-    return new Sweep(
-        number, revision, since, above, below, directories, keep, witness, disposed, true);
+    return with().dispose(disposed).over(true).build();
   }
 }

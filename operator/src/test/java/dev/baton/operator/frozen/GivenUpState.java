@@ -54,7 +54,7 @@ final class GivenUpState {
         all.set(
             0, new DroppedState(all.get(0).attempt(), all.get(0).paths(), all.get(0).at(), true));
       }
-      pass.retention = retention.withGivenUp(all);
+      pass.retention = retention.recordGivenUp(all);
     }
   }
 

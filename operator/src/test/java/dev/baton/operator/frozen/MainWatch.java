@@ -71,7 +71,7 @@ final class MainWatch {
     } else {
       return;
     }
-    Progress progress = run.progress().withMainEnded().withMainBusy(false);
+    Progress progress = run.progress().withMainEnded(true).withMainBusy(false);
     if (!warning.isEmpty()) {
       progress = progress.withWarning(Report.sentence(warning));
       pass.warn("MainWarning", Report.sentence(warning));

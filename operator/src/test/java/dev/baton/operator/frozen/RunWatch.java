@@ -319,7 +319,7 @@ final class RunWatch {
       pass.warn("MainWarning", warning);
     }
     if (gate != null && gate.mainEnded() && !run.launch().keepsMain()) {
-      progress = progress.withMainEnded();
+      progress = progress.withMainEnded(true);
     }
     if (progress.provenAt() != null) {
       return run.withProgress(progress);

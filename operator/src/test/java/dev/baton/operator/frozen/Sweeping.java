@@ -65,7 +65,7 @@ final class Sweeping {
   static void callOff(Pass pass) {
     Retention retention = pass.retention;
     if (retention != null && retention.sweep() != null && !retention.sweep().over()) {
-      pass.retention = retention.withSweep(retention.sweep().ended(List.of()));
+      pass.retention = retention.recordSweep(retention.sweep().ended(List.of()));
     }
   }
 
@@ -102,7 +102,7 @@ final class Sweeping {
 
   private void step() {
     noteDirectories();
-    retention = retention.withGivenUp(GivenUpState.kept(pass, retention));
+    retention = retention.recordGivenUp(GivenUpState.kept(pass, retention));
     Sweep sweep = retention.sweep();
     if (sweep != null && !sweep.over()) {
       follow(sweep);
@@ -244,7 +244,7 @@ final class Sweeping {
     if (leftovers
         || !retention.shared().containsAll(dispose)
         || (retention.sharedAt() != null && pass.elapsed(retention.sharedAt(), SHARED))) {
-      retention = retention.withSweep(sweep);
+      retention = retention.recordSweep(sweep);
     } else {
       retention = retention.withFailure(null);
     }
@@ -309,13 +309,13 @@ final class Sweeping {
               .collect(Collectors.partitioningBy(path -> spared.contains(Needs.ending(path))));
       retention =
           retention
-              .withSweep(sweep.ended(byShared.getOrDefault(false, List.of())))
-              .withResult(
+              .recordSweep(sweep.ended(byShared.getOrDefault(false, List.of())))
+              .recordResult(
                   digest(sweep),
                   byShared.getOrDefault(true, List.of()),
                   spared.isEmpty() ? null : pass.now);
     } else if (inTheWay(sweep)) {
-      retention = retention.withSweep(sweep.ended(List.of()));
+      retention = retention.recordSweep(sweep.ended(List.of()));
     } else if (sweeper.failure() != null) {
       fail(sweep, sweeper.failure());
     } else if (pass.elapsed(sweep.since(), LIMIT)) {
@@ -352,7 +352,7 @@ final class Sweeping {
             + Report.sentence(cause);
     retention =
         retention
-            .withSweep(sweep.ended(List.of()))
+            .recordSweep(sweep.ended(List.of()))
             .withFailure(
                 new RetryState(
                     pass.intent.generation(),

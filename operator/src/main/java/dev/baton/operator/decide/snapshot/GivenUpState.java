@@ -56,7 +56,7 @@ public final class GivenUpState {
         all.set(
             0, new DroppedState(all.get(0).attempt(), all.get(0).paths(), all.get(0).at(), true));
       }
-      draft.recordRetention(retention.withGivenUp(all));
+      draft.recordRetention(retention.recordGivenUp(all));
     }
   }
 

@@ -72,7 +72,7 @@ public final class Sweeps {
   public static void cancel(Draft draft) {
     Retention retention = draft.retention();
     if (retention != null && retention.sweep() != null && !retention.sweep().over()) {
-      draft.recordRetention(retention.withSweep(retention.sweep().ended(List.of())));
+      draft.recordRetention(retention.recordSweep(retention.sweep().ended(List.of())));
     }
   }
 
@@ -105,7 +105,7 @@ public final class Sweeps {
 
   private void update() {
     noteDirectories();
-    retention = retention.withGivenUp(GivenUpState.kept(draft, retention));
+    retention = retention.recordGivenUp(GivenUpState.kept(draft, retention));
     Sweep sweep = retention.sweep();
     if (sweep != null && !sweep.over()) {
       follow(sweep);
@@ -252,7 +252,7 @@ public final class Sweeps {
     if (leftovers
         || !retention.shared().containsAll(dispose)
         || (retention.sharedAt() != null && draft.elapsed(retention.sharedAt(), SHARED))) {
-      retention = retention.withSweep(sweep);
+      retention = retention.recordSweep(sweep);
     } else {
       retention = retention.withFailure(null);
     }
@@ -321,13 +321,13 @@ public final class Sweeps {
                   Collectors.partitioningBy(path -> spared.contains(SnapshotPaths.name(path))));
       retention =
           retention
-              .withSweep(sweep.ended(byShared.getOrDefault(false, List.of())))
-              .withResult(
+              .recordSweep(sweep.ended(byShared.getOrDefault(false, List.of())))
+              .recordResult(
                   digest(sweep),
                   byShared.getOrDefault(true, List.of()),
                   spared.isEmpty() ? null : draft.now());
     } else if (mustBeCancelled(sweep)) {
-      retention = retention.withSweep(sweep.ended(List.of()));
+      retention = retention.recordSweep(sweep.ended(List.of()));
     } else if (sweeper.failure() != null) {
       fail(sweep, sweeper.failure());
     } else if (draft.elapsed(sweep.since(), LIMIT)) {
@@ -364,7 +364,7 @@ public final class Sweeps {
             + Report.sentence(cause);
     retention =
         retention
-            .withSweep(sweep.ended(List.of()))
+            .recordSweep(sweep.ended(List.of()))
             .withFailure(
                 new RetryState(
                     draft.intent().generation(),

@@ -37,7 +37,7 @@ public final class MainTracker {
       warn(draft, String.join(" ", state.warnings()));
     }
     if (state.mainEnded() && !run.launch().keepsMain()) {
-      draft.recordProgress(draft.run().progress().withMainEnded());
+      draft.recordProgress(draft.run().progress().withMainEnded(true));
     }
   }
 
@@ -86,7 +86,7 @@ public final class MainTracker {
   }
 
   private static void ended(Draft draft, String warning) {
-    draft.recordProgress(draft.run().progress().withMainEnded().withMainBusy(false));
+    draft.recordProgress(draft.run().progress().withMainEnded(true).withMainBusy(false));
     if (!warning.isEmpty()) {
       warn(draft, warning);
     }
