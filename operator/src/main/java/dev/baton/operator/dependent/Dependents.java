@@ -7,15 +7,8 @@ import dev.baton.api.status.ClusterState;
 import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.observe.workload.OwnObjects;
 import dev.baton.operator.render.Labels;
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.Service;
-import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
-import io.fabric8.kubernetes.api.model.apps.StatefulSet;
-import io.fabric8.kubernetes.api.model.batch.v1.Job;
-import io.fabric8.kubernetes.api.model.networking.v1.Ingress;
-import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
@@ -25,139 +18,136 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** The dependent resources, invoked after the status is stored and never before. */
+/**
+ * The dependent resources of one kind of custom resource, in the order in which they are
+ * reconciled: what pods need comes before what creates pods. They are no managed workflow, because
+ * they must run after the status is stored.
+ */
 public final class Dependents<P extends FlinkResource> {
-  /** What pods need comes before what makes pods. */
-  private final List<OwnedObjects<?, P>> kinds;
+  private final List<OwnedDependent<?, P>> inOrder;
 
-  private Dependents(List<OwnedObjects<?, P>> kinds) {
-    this.kinds = kinds;
+  private Dependents(List<OwnedDependent<?, P>> inOrder) {
+    this.inOrder = inOrder;
   }
 
   public static Dependents<FlinkDeployment> ofDeployments() {
     return new Dependents<>(
         List.of(
-            new OwnedObjects<>(ControllerRevision.class, UpdatePolicy.createOnly()),
-            new OwnedObjects<>(ConfigMap.class, UpdatePolicy.configMaps()),
-            new OwnedObjects<>(Service.class, UpdatePolicy.services()),
-            new OwnedObjects<>(StatefulSet.class, UpdatePolicy.statefulSets()),
-            new OwnedObjects<>(Job.class, UpdatePolicy.createOnly()),
-            new OwnedObjects<>(Ingress.class, UpdatePolicy.ingresses()),
-            new OwnedObjects<>(PodDisruptionBudget.class, UpdatePolicy.disruptionBudgets())));
+            new RevisionRecordDependent<>(),
+            new ConfigMapDependent<>(),
+            new ServiceDependent(),
+            new StatefulSetDependent(),
+            new JobDependent<>(),
+            new IngressDependent(),
+            new DisruptionBudgetDependent()));
   }
 
   public static Dependents<FlinkSessionJob> ofSessionJobs() {
     return new Dependents<>(
-        List.of(
-            new OwnedObjects<>(ControllerRevision.class, UpdatePolicy.createOnly()),
-            new OwnedObjects<>(ConfigMap.class, UpdatePolicy.configMaps()),
-            new OwnedObjects<>(Job.class, UpdatePolicy.createOnly())));
+        List.of(new RevisionRecordDependent<>(), new ConfigMapDependent<>(), new JobDependent<>()));
   }
 
   /**
    * What the API server refused or failed to do.
    *
-   * @param incidental about objects that no job needs in order to run
+   * @param incidental failures about objects that no job needs in order to run
    */
   public record Failures(
       List<KubernetesClientException> essential, List<KubernetesClientException> incidental) {}
 
+  public List<OwnedDependent<?, P>> inOrder() {
+    return inOrder;
+  }
+
   public List<EventSource<?, P>> eventSources(EventSourceContext<P> context) {
     List<EventSource<?, P>> sources = new ArrayList<>();
-    kinds.forEach(kind -> sources.add(kind.initEventSource(context)));
-    sources.add(OwnedObjects.informer(Pod.class, context));
+    inOrder.forEach(dependent -> sources.add(dependent.initEventSource(context)));
+    sources.add(Informers.forPods(context));
     return sources;
   }
 
   public static OwnObjects cached(FlinkResource resource, Context<?> context) {
-    return new OwnObjects(
-        resource.getMetadata().getUid(),
-        all(Pod.class, context),
-        all(StatefulSet.class, context),
-        all(Job.class, context),
-        all(ControllerRevision.class, context));
+    return Informers.ownObjects(resource, context);
+  }
+
+  /** Every object that should exist. A cached object that is not among them is to be deleted. */
+  public List<HasMetadata> desired(Inputs inputs) {
+    Decision.Children mode = inputs.decision().children();
+    if (mode == Decision.Children.REMOVE) {
+      return List.of();
+    }
+    inputs.state().forgetClustersOutside(inputs.status());
+    return inOrder.stream()
+        .<HasMetadata>flatMap(dependent -> dependent.desiredObjects(inputs).stream())
+        .filter(object -> mode != Decision.Children.WIND_DOWN || inputs.stored(object).isPresent())
+        .toList();
   }
 
   /**
-   * Makes the objects what the decision says. One kind's failure does not hold up the others.
+   * Makes the objects what the decision says. A failure with one kind does not hold up the others.
    *
-   * @param confirm throws if the status that the decision rests on is outdated
+   * @param confirm throws if the status that the decision was made from is outdated
    */
   public Failures reconcile(
       P resource,
       Context<P> context,
       Decision decision,
-      DesiredObjects desiredObjects,
+      DependentState state,
       Runnable confirm,
       Instant now) {
+    Failures failures = new Failures(new ArrayList<>(), new ArrayList<>());
     if (decision.children() == Decision.Children.LEAVE) {
-      return new Failures(List.of(), List.of());
+      return failures;
     }
     List<HasMetadata> cached = new ArrayList<>();
-    kinds.forEach(kind -> cached.addAll(all(kind.resourceType(), context)));
-    Failures failures = new Failures(new ArrayList<>(), new ArrayList<>());
-    if (!desiredObjects.settled(decision, cached, now)) {
-      AtomicBoolean wrote = new AtomicBoolean();
-      Runnable beforeWrite =
-          () -> {
-            wrote.set(true);
-            confirm.run();
-          };
-      new Plan(
-              desiredObjects.objects(decision, cached, now),
-              cached,
-              beforeWrite,
-              desiredObjects.takesOver())
-          .putIn(context);
-      carryOut(
-          resource,
-          context,
-          failures,
-          () -> {
-            if (decision.children() == Decision.Children.MAINTAIN) {
-              desiredObjects
-                  .access()
-                  .ensure(decision.status(), cached(resource, context), confirm, now);
-            }
-          });
-      // It writes to objects that the plan may just have changed, so it waits for a quiet pass.
-      if (!wrote.get() && decision.children() == Decision.Children.MAINTAIN) {
-        attempt(
-            () ->
-                ForegroundDeletion.prepare(
-                    resource, decision.status(), cached, context.getClient(), beforeWrite),
-            failures.incidental());
-      }
-      if (!wrote.get()) {
-        desiredObjects.foundInOrder(decision, cached, now);
-      }
+    inOrder.forEach(
+        dependent -> cached.addAll(Informers.cached(dependent.resourceType(), context)));
+    Inputs inputs = new Inputs(state, decision, cached, now);
+    if (!inputs.areSettled()) {
+      write(resource, context, inputs, confirm, failures);
     }
     deleteOrphanedPods(resource, context, decision, confirm);
     return failures;
   }
 
-  private void carryOut(P resource, Context<P> context, Failures failures, Runnable beforePods) {
-    for (OwnedObjects<?, P> kind : kinds) {
-      if (kind.resourceType() == StatefulSet.class) {
-        attempt(beforePods, failures.essential());
+  private void write(
+      P resource, Context<P> context, Inputs inputs, Runnable confirm, Failures failures) {
+    AtomicBoolean wrote = new AtomicBoolean();
+    Runnable beforeWrite =
+        () -> {
+          wrote.set(true);
+          confirm.run();
+        };
+    boolean maintain = inputs.decision().children() == Decision.Children.MAINTAIN;
+    new Plan(desired(inputs), inputs.cached(), beforeWrite, inputs.state().migrating())
+        .putIn(context);
+    for (OwnedDependent<?, P> dependent : inOrder) {
+      var failed = dependent.isEssential() ? failures.essential() : failures.incidental();
+      if (maintain) {
+        collectFailure(() -> dependent.createPrerequisites(inputs, context, confirm), failed);
       }
-      boolean incidental =
-          kind.resourceType() == Ingress.class || kind.resourceType() == PodDisruptionBudget.class;
-      attempt(
-          () -> kind.reconcile(resource, context),
-          incidental ? failures.incidental() : failures.essential());
+      collectFailure(() -> dependent.reconcile(resource, context), failed);
+    }
+    // This edits objects that may just have been written, so it waits for a pass without writes.
+    if (maintain && !wrote.get()) {
+      collectFailure(
+          () -> ForegroundDeletion.prepare(resource, inputs, context.getClient(), beforeWrite),
+          failures.incidental());
+    }
+    if (!wrote.get()) {
+      inputs.markSettled();
     }
   }
 
-  private static void attempt(Runnable step, List<KubernetesClientException> failures) {
+  private static void collectFailure(Runnable calls, List<KubernetesClientException> failures) {
     try {
-      step.run();
+      calls.run();
     } catch (KubernetesClientException e) {
       failures.add(e);
     }
   }
 
-  /** A pod that no StatefulSet or Job will end would otherwise run for ever. */
+  /** A pod that no StatefulSet or Job will delete would otherwise run for ever. */
   private static void deleteOrphanedPods(
       FlinkResource resource, Context<?> context, Decision decision, Runnable confirm) {
     OwnObjects objects = cached(resource, context);
@@ -173,9 +163,5 @@ public final class Dependents<P extends FlinkResource> {
         context.getClient().resource(pod).delete();
       }
     }
-  }
-
-  private static <R> List<R> all(Class<R> type, Context<?> context) {
-    return context.getSecondaryResourcesAsStream(type).toList();
   }
 }

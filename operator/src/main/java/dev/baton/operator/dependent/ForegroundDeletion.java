@@ -15,22 +15,20 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * A deletion in the foreground, as Argo CD's, removes a resource's objects without waiting for its
- * finalizer. Kubernetes spares an object that has another owner. So where the pods are needed
- * during a deletion, each cluster's ConfigMap has no owner, and is a second one to the rest.
+ * Keeps a cluster's pods alive during a foreground deletion, such as Argo CD's, which removes a
+ * resource's objects without waiting for its finalizer. Kubernetes spares an object that has
+ * another owner. So if the pods are needed during a deletion, the cluster's ConfigMap gets no
+ * owner, and becomes a second owner of the cluster's Service and StatefulSets.
  */
 final class ForegroundDeletion {
   private ForegroundDeletion() {}
 
   static void prepare(
-      FlinkResource resource,
-      FlinkDeploymentStatus status,
-      List<HasMetadata> cached,
-      KubernetesClient client,
-      Runnable confirm) {
-    Owner owner = Owner.of(resource);
-    boolean needsPods =
-        status.session() != null || DesiredObjects.policy(status).savepointOnDeletion();
+      FlinkResource resource, Inputs inputs, KubernetesClient client, Runnable confirm) {
+    FlinkDeploymentStatus status = inputs.status();
+    List<HasMetadata> cached = inputs.cached();
+    Owner owner = inputs.owner();
+    boolean needsPods = status.session() != null || inputs.policy().savepointOnDeletion();
     for (Cluster cluster : status.clusters()) {
       int number = cluster.number();
       HasMetadata configMap =
@@ -79,7 +77,7 @@ final class ForegroundDeletion {
                 names.contains(object.getMetadata().getName()) && !object.isMarkedForDeletion());
   }
 
-  /** The cache holds only a part of a StatefulSet. */
+  /** The object is read again, because the cache holds only a part of a StatefulSet. */
   private static void change(
       HasMetadata cached, KubernetesClient client, Runnable confirm, Consumer<HasMetadata> change) {
     confirm.run();

@@ -2,9 +2,8 @@ package dev.baton.operator.dependent;
 
 import dev.baton.operator.decide.model.Ids;
 import dev.baton.operator.remote.Tokens;
+import dev.baton.operator.render.NamespaceView;
 import dev.baton.operator.render.Owner;
-import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -13,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What this installation of Baton gives the jobs' pods.
  *
- * @param id the UID of the operator's key Secret, which no copy of it in another cluster has
+ * @param id the UID of the operator's key Secret, which a copy in another Kubernetes cluster does
+ *     not share
  * @param jobAccount the chart's account for jobs, if the operator is to give it rights
  */
 public record Installation(
@@ -24,15 +24,12 @@ public record Installation(
     @Nullable JobAccount jobAccount) {
 
   /**
-   * Marks that only a resource of this kind, in this Kubernetes cluster, can have. One outlasts the
-   * namespace, and the other outlasts Baton's installation.
+   * Ids by which a later resource of this kind can tell that stored state was written from the same
+   * Kubernetes cluster. The first outlasts the namespace, and the second outlasts this
+   * installation.
    */
-  List<String> marks(KubernetesClient client, Owner owner) {
-    ConfigMap ofNamespace =
-        client.configMaps().inNamespace(owner.namespace()).withName("kube-root-ca.crt").get();
-    return Stream.concat(
-            Stream.of(id),
-            Stream.ofNullable(ofNamespace).map(found -> found.getMetadata().getUid()))
+  List<String> kubernetesClusterIds(NamespaceView namespace, Owner owner) {
+    return Stream.concat(Stream.of(id), namespace.rootCaUid().stream())
         .map(
             uid ->
                 Ids.hex(uid + "/" + (owner.session() == null ? "" : "session/" + owner.session())))

@@ -3,9 +3,10 @@ package dev.baton.operator.dependent;
 import java.util.Set;
 
 /**
- * The chart's account for jobs.
+ * The service account that the chart creates for jobs.
  *
- * @param namespaces those in which the chart's admission policy limits it. A namespace that has
- *     left the list still has the account and its Role, and no limit.
+ * @param namespaces those in which the chart's admission policy limits what the account may write.
+ *     Only there is it given rights: a namespace that was taken off the list still has the account
+ *     and its Role, but no such limit.
  */
 public record JobAccount(String name, Set<String> namespaces) {}

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Asks the API server, for one rendering. */
+/** Reads a namespace from the API server. An instance serves one rendering. */
 final class LiveNamespace implements NamespaceView {
   private final KubernetesClient client;
   private final String name;
@@ -42,9 +42,16 @@ final class LiveNamespace implements NamespaceView {
             .orElse(List.of());
   }
 
+  @Override
+  public Optional<String> rootCaUid() {
+    return Optional.ofNullable(
+            client.configMaps().inNamespace(name).withName("kube-root-ca.crt").get())
+        .map(found -> found.getMetadata().getUid());
+  }
+
   /**
-   * Roles that an administrator wrote for an earlier release lack these rights, and jobs must still
-   * recover. Any other failure ends the pass, because a pod's template is written only once.
+   * Jobs must still recover if an administrator has not granted these rights. Any other failure
+   * ends the pass, because a pod's template is written only once.
    */
   private static <T> Optional<T> read(Resource<T> resource) {
     try {

@@ -5,15 +5,16 @@ import io.javaoperatorsdk.operator.api.reconciler.Context;
 import java.util.List;
 
 /**
- * The objects that should exist after one pass.
+ * The objects that should exist after one pass. It reaches the dependent resources through the
+ * pass's {@link Context}.
  *
- * @param actual the cached objects that the plan was made from. Against a later view, one that it
- *     only meant to keep could be created anew.
- * @param confirm is run before every write, and throws if the status behind the plan is outdated
- * @param takesOver whether the Service and the Ingress of the Apache operator's job become ours
+ * @param cached the objects that the plan was made from. If it were compared with a later state of
+ *     the cache, an object that it only meant to keep could be created again.
+ * @param beforeWrite throws if the status that the plan was made from is outdated
+ * @param migrating whether the spec asks to take over a job from the Apache operator
  */
 record Plan(
-    List<HasMetadata> desired, List<HasMetadata> actual, Runnable confirm, boolean takesOver) {
+    List<HasMetadata> desired, List<HasMetadata> cached, Runnable beforeWrite, boolean migrating) {
   private static final String KEY = Plan.class.getName();
 
   static Plan in(Context<?> context) {

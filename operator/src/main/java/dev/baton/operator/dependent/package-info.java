@@ -1,4 +1,7 @@
-/** The dependent resources: they make a deployment's Kubernetes objects what its status records. */
+/**
+ * The dependent resources, which make a resource's Kubernetes objects what its status records.
+ * {@link dev.baton.operator.dependent.Dependents} lists them in order.
+ */
 @NullMarked
 package dev.baton.operator.dependent;
 

@@ -10,9 +10,9 @@ import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.decide.model.Decision.Children;
 import dev.baton.operator.decide.model.Notice;
 import dev.baton.operator.decide.model.Reason;
+import dev.baton.operator.dependent.DependentState;
 import dev.baton.operator.dependent.Dependents;
-import dev.baton.operator.dependent.DesiredObjects;
-import dev.baton.operator.dependent.LeaderRecords;
+import dev.baton.operator.dependent.HighAvailabilityConfigMaps;
 import dev.baton.operator.metrics.JobMeter;
 import dev.baton.operator.observation.Constraints;
 import dev.baton.operator.observation.Intent;
@@ -56,7 +56,7 @@ public final class ResourceReconciler<P extends FlinkResource> {
   private final BiFunction<FlinkResource, Context<P>, RelatedResources> related;
   private final StatusStore store;
   private final Observer observer;
-  private final DesiredObjects desiredObjects;
+  private final DependentState dependentState;
   private final ActionExecutor actionExecutor;
   private final EventRecorder eventRecorder;
   private final ApacheReader apache;
@@ -93,8 +93,8 @@ public final class ResourceReconciler<P extends FlinkResource> {
     observer =
         new Observer(
             wiring.client(), wiring.polling(), wiring.sessions(), wiring.defaults(), owner, wake);
-    desiredObjects =
-        new DesiredObjects(wiring.client(), owner, observer.revisions(), wiring.installation());
+    dependentState =
+        new DependentState(wiring.client(), owner, observer.revisions(), wiring.installation());
     actionExecutor = new ActionExecutor(wiring, owner, observer.pollers());
     eventRecorder = new EventRecorder(wiring);
     apache = new ApacheReader(wiring.client(), owner);
@@ -182,7 +182,7 @@ public final class ResourceReconciler<P extends FlinkResource> {
     eventRecorder.tell(resource, decision, now);
     Dependents.Failures failures =
         dependents.reconcile(
-            context.getPrimaryResource(), context, decision, desiredObjects, store::confirm, now);
+            context.getPrimaryResource(), context, decision, dependentState, store::confirm, now);
     // They are tried again with the next pass, within a minute.
     failures.incidental().stream()
         .filter(ResourceReconciler::refused)
@@ -237,7 +237,9 @@ public final class ResourceReconciler<P extends FlinkResource> {
                 decision.children() == Children.REMOVE
                     || decision.status().cluster(cluster.number()).isEmpty())
         .forEach(
-            cluster -> LeaderRecords.delete(wiring.client(), owner, cluster, observer.revisions()));
+            cluster ->
+                HighAvailabilityConfigMaps.delete(
+                    wiring.client(), owner, cluster, observer.revisions()));
   }
 
   private static Notice refusedNotice(KubernetesClientException e) {

@@ -95,7 +95,7 @@ final class FlinkPod {
     }
     PodIdentity identity = PodIdentity.in(namespace.metadata());
     if (RestrictedProfile.apply(pod, main, identity)) {
-      UserName.mountIn(this, identity);
+      PasswdEntry.mountIn(this, identity);
     }
     Disks.makeWritable(
         pod, !role.volumeClaimTemplates().isEmpty(), namespace, identity.volumeGroup());

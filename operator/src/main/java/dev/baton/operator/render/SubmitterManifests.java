@@ -50,7 +50,7 @@ public final class SubmitterManifests {
    * @param kubernetes marks by which a later resource knows that it is in the same Kubernetes
    *     cluster
    */
-  public record Circumstances(
+  public record AttemptSettings(
       String tokenSha256,
       int oldestCluster,
       Policy policy,
@@ -59,7 +59,7 @@ public final class SubmitterManifests {
       List<String> kubernetes) {}
 
   /** The submitter's program and its instructions. */
-  public ConfigMap configMap(Circumstances given, byte[] jar) {
+  public ConfigMap configMap(AttemptSettings given, byte[] jar) {
     ObjectNode instructions =
         instructions(given.oldestCluster())
             .put("tokenSha256", given.tokenSha256())

@@ -8,7 +8,6 @@ import dev.baton.operator.decide.model.Ids;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
-import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -18,12 +17,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** The objects of one sweep. Its pod is a submitter's, since that is known to reach the storage. */
+/**
+ * The objects of the sweeper, which deletes old state. Its pod is rendered like a submitter's,
+ * which is known to reach the storage.
+ */
 public final class SweeperManifests {
-  private static final int ORDERS_FORMAT = 1;
+  /** Two ConfigMaps and the Job. */
+  public static final int OBJECTS = 3;
 
-  /** The orders share a ConfigMap with the program. */
-  private static final int MOST_PAST_JOBS = 5000;
+  private static final int INSTRUCTIONS_FORMAT = 1;
+
+  /** The instructions share a ConfigMap with the jar, and a ConfigMap's size is limited. */
+  private static final int MAX_PAST_JOBS = 5000;
 
   private final Placement placement;
   private final Owner owner;
@@ -35,27 +40,26 @@ public final class SweeperManifests {
     this.sweep = sweep;
   }
 
-  /** Flink's configuration, the orders with the program, and the Job. */
-  public List<HasMetadata> objects(byte[] jar, NamespaceView namespace) {
+  /** One has Flink's configuration, and the other has the instructions and the jar. */
+  public List<ConfigMap> configMaps(byte[] jar) {
     ConfigMap configuration = placement.configMap();
     configuration.getMetadata().setLabels(labels());
     return List.of(
         configuration,
         new ConfigMapBuilder()
             .withMetadata(metadata())
-            .addToData("attempt.json", orders().toString())
+            .addToData("attempt.json", instructions().toString())
             .addToBinaryData("submitter.jar", Base64.getEncoder().encodeToString(jar))
-            .build(),
-        job(namespace));
+            .build());
   }
 
-  private ObjectNode orders() {
+  private ObjectNode instructions() {
     ObjectNode json =
         JsonNodeFactory.instance
             .objectNode()
-            .put("format", ORDERS_FORMAT)
+            .put("format", INSTRUCTIONS_FORMAT)
             .put("witness", sweep.witness());
-    IntStream.range(Math.max(sweep.above() + 1, sweep.below() - MOST_PAST_JOBS), sweep.below())
+    IntStream.range(Math.max(sweep.above() + 1, sweep.below() - MAX_PAST_JOBS), sweep.below())
         .mapToObj(attempt -> Ids.job(owner.uid(), attempt))
         .forEach(json.putArray("pastJobs")::add);
     sweep.directories().forEach(json.putArray("directories")::add);
@@ -64,7 +68,7 @@ public final class SweeperManifests {
     return json;
   }
 
-  private Job job(NamespaceView namespace) {
+  public Job job(NamespaceView namespace) {
     EffectiveSpec spec = placement.whole().effective();
     FlinkPod pod = new FlinkPod(placement, namespace, spec, spec.submitter(), labels());
     pod.spec().setRestartPolicy("Never");

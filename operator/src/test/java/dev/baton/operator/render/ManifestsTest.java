@@ -45,7 +45,7 @@ class ManifestsTest {
                 cluster.jobManager(true),
                 cluster.taskManager(true, null, 0),
                 submitter.configMap(
-                    new SubmitterManifests.Circumstances(
+                    new SubmitterManifests.AttemptSettings(
                         "ab".repeat(32),
                         3,
                         revision.effective().policy(),

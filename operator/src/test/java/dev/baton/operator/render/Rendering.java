@@ -59,7 +59,7 @@ record Rendering(Revision revision, NamespaceView namespace) {
   PodTemplateSpec sweeper() {
     Sweep sweep =
         new Sweep(1, "", Instant.EPOCH, 0, 1, List.of(), List.of(), null, List.of(), false);
-    Job job = (Job) new SweeperManifests(placement(), sweep).objects(new byte[0], namespace).get(2);
+    Job job = new SweeperManifests(placement(), sweep).job(namespace);
     return job.getSpec().getTemplate();
   }
 
@@ -77,7 +77,7 @@ record Rendering(Revision revision, NamespaceView namespace) {
         Map.of(
             "jobmanager", jobManager(),
             "taskmanager", taskManager(),
-            "rest", new Exposure(OWNER, revision).restService(cluster().restService()));
+            "rest", new UnversionedManifests(OWNER, revision).restService(cluster().restService()));
     return yaml(YAML.asJson(objects).replace(revision.id(), "id"));
   }
 

@@ -8,12 +8,12 @@ import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
  * Names the user that Baton has chosen, which an image with a user of its own does not know. Hadoop
  * cannot log in a user without a name, and so neither can the file systems that are built on it.
  */
-final class UserName {
+final class PasswdEntry {
   private static final String FILE = "/etc/passwd";
   private static final String VOLUME = "baton-passwd";
   private static final String ANNOTATION = Labels.PREFIX + "passwd";
 
-  private UserName() {}
+  private PasswdEntry() {}
 
   /** The entry is the official images' own. It is in the pod itself, so it never changes. */
   static void mountIn(FlinkPod pod, PodIdentity identity) {

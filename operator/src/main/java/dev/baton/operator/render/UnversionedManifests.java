@@ -26,24 +26,28 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The objects that follow the present spec rather than a revision, so that changing them restarts
+ * The objects that follow the current spec rather than a revision, so that changing them restarts
  * nothing.
  */
-public final class Exposure {
+public final class UnversionedManifests {
 
   /**
-   * Lists the labels and annotations that came from the spec, so that they can be taken off again.
+   * This annotation lists the labels and annotations that came from the spec, so that they can be
+   * removed when the spec no longer has them.
    */
   public static final String GIVEN_KEYS = Labels.PREFIX + "given-keys";
+
+  /** The prefix of a label's key in that list. */
+  public static final String GIVEN_LABEL = "label:";
 
   private final Owner owner;
   private final FlinkDeploymentSpec spec;
   private final FlinkOptions options;
 
-  public Exposure(Owner owner, Revision present) {
+  public UnversionedManifests(Owner owner, Revision current) {
     this.owner = owner;
-    this.spec = present.spec();
-    this.options = present.options();
+    this.spec = current.spec();
+    this.options = current.options();
   }
 
   /** The Service {@code <name>-rest} of a cluster, with its type, labels and annotations. */
@@ -109,8 +113,8 @@ public final class Exposure {
   }
 
   /**
-   * One for each cluster: pods of a candidate that never gets ready must not use up the job's
-   * budget.
+   * Each cluster has its own, so that the pods of a new cluster that never gets ready cannot use up
+   * the running job's budget.
    */
   public Optional<PodDisruptionBudget> disruptionBudget(int cluster, String revision) {
     return Optional.ofNullable(spec.podDisruptionBudget())
@@ -143,7 +147,7 @@ public final class Exposure {
 
   private ObjectMeta metadata(
       String name,
-      Map<String, String> batons,
+      Map<String, String> batonLabels,
       @Nullable Map<String, String> givenLabels,
       @Nullable Map<String, String> givenAnnotations) {
     Map<String, String> labels = new TreeMap<>(Objects.requireNonNullElse(givenLabels, Map.of()));
@@ -151,12 +155,13 @@ public final class Exposure {
         new TreeMap<>(Objects.requireNonNullElse(givenAnnotations, Map.of()));
     String keys =
         Stream.concat(
-                labels.keySet().stream().map(key -> "label:" + key), annotations.keySet().stream())
+                labels.keySet().stream().map(key -> GIVEN_LABEL + key),
+                annotations.keySet().stream())
             .collect(Collectors.joining(" "));
     if (!keys.isEmpty()) {
       annotations.put(GIVEN_KEYS, keys);
     }
-    labels.putAll(batons);
+    labels.putAll(batonLabels);
     return new ObjectMetaBuilder()
         .withNamespace(owner.namespace())
         .withName(name)

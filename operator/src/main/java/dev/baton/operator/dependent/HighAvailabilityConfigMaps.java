@@ -12,11 +12,11 @@ import java.util.Map;
 
 /**
  * The ConfigMaps in which Flink's Kubernetes high availability keeps a cluster's leader and jobs.
- * They have no owner.
+ * They have no owner, so Baton must delete them.
  */
-public final class LeaderRecords {
+public final class HighAvailabilityConfigMaps {
 
-  private LeaderRecords() {}
+  private HighAvailabilityConfigMaps() {}
 
   /** Call it once the cluster's pods are gone, or a JobManager would write them again. */
   public static void delete(
@@ -39,9 +39,9 @@ public final class LeaderRecords {
               Map.of("app", owner.clusterName(cluster.number()), "type", "flink-native-kubernetes"))
           .list()
           .getItems()
-          .forEach(record -> client.resource(record).delete());
+          .forEach(configMap -> client.resource(configMap).delete());
     } catch (KubernetesClientException e) {
-      // No cluster reads them again, so they are not worth holding up a fence for good.
+      // No cluster reads them again, so a missing permission must not block a fence for ever.
       if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
         throw e;
       }

@@ -2,6 +2,7 @@ package dev.baton.operator.dependent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.api.FlinkDeployment;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
@@ -9,14 +10,15 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class UpdatePolicyTest {
+/** What the dependent resources change in a stored object. */
+class UpdatesTest {
   private static final KubernetesSerialization YAML = new KubernetesSerialization();
 
-  private final UpdatePolicy<StatefulSet> sets = UpdatePolicy.statefulSets();
+  private final StatefulSetDependent sets = new StatefulSetDependent();
 
   @Test
   void aNewerRenderingLeavesAStatefulSetAlone() {
-    assertThat(sets.inOrder().test(created(set(1, "old")), set(1, "new"))).isTrue();
+    assertThat(sets.matches(created(set(1, "old")), set(1, "new"))).isTrue();
   }
 
   @Test
@@ -37,7 +39,7 @@ class UpdatePolicyTest {
 
   @Test
   void aServiceKeepsWhatTheServerAndOthersAddedButNotAnotherSelector() {
-    UpdatePolicy<Service> services = UpdatePolicy.services();
+    ServiceDependent services = new ServiceDependent();
     Service desired =
         YAML.unmarshal(
             "metadata: {labels: {a: b}}\nspec: {selector: {c: d}, ports: [{name: rest, port: 8081}]}",
@@ -49,48 +51,48 @@ class UpdatePolicyTest {
         spec: {clusterIP: 192.0.2.1, selector: {c: d}, ports: [{name: rest, port: 8081, targetPort: 8081, protocol: TCP}]}
         """,
             Service.class);
-    assertThat(services.inOrder().test(actual, desired)).isTrue();
+    assertThat(services.matches(actual, desired)).isTrue();
 
     actual.getSpec().setSelector(Map.of("c", "other"));
-    assertThat(services.inOrder().test(actual, desired)).isFalse();
+    assertThat(services.matches(actual, desired)).isFalse();
 
-    Service repaired = services.repaired().apply(actual, desired);
-    assertThat(services.inOrder().test(repaired, desired)).isTrue();
+    Service repaired = services.updated(actual, desired);
+    assertThat(services.matches(repaired, desired)).isTrue();
     assertThat(repaired.getSpec().getClusterIP()).isEqualTo("192.0.2.1");
   }
 
   @Test
   void anAddedKeyIsRemovedFromAConfigMapOrTheMapIsReplaced() {
-    UpdatePolicy<ConfigMap> maps = UpdatePolicy.configMaps();
+    ConfigMapDependent<FlinkDeployment> maps = new ConfigMapDependent<>();
     ConfigMap desired = YAML.unmarshal("metadata: {name: map}\ndata: {a: b}", ConfigMap.class);
     ConfigMap actual = YAML.unmarshal("metadata: {name: map}\ndata: {a: b, c: d}", ConfigMap.class);
 
-    assertThat(maps.inOrder().test(actual, desired)).isFalse();
-    assertThat(maps.repaired().apply(YAML.clone(actual), desired).getData()).containsOnlyKeys("a");
+    assertThat(maps.matches(actual, desired)).isFalse();
+    assertThat(maps.updated(YAML.clone(actual), desired).getData()).containsOnlyKeys("a");
 
-    assertThat(UpdatePolicy.beyondRepair(actual, desired)).isFalse();
+    assertThat(ConfigMapDependent.mustBeReplaced(actual, desired)).isFalse();
 
     actual.setImmutable(true);
-    assertThat(UpdatePolicy.beyondRepair(actual, desired)).isTrue();
-    assertThat(UpdatePolicy.beyondRepair(actual, actual)).isFalse();
+    assertThat(ConfigMapDependent.mustBeReplaced(actual, desired)).isTrue();
+    assertThat(ConfigMapDependent.mustBeReplaced(actual, actual)).isFalse();
   }
 
   private StatefulSet created(StatefulSet desired) {
-    StatefulSet stored = sets.repaired().apply(null, desired);
-    stored.getMetadata().setGeneration(1L);
-    return stored;
+    sets.prepareForCreation(desired);
+    desired.getMetadata().setGeneration(1L);
+    return desired;
   }
 
   /**
    * Makes the one write that is due. The API server counts a change of the spec as a generation.
    */
   private StatefulSet updated(StatefulSet actual, StatefulSet desired) {
-    assertThat(sets.inOrder().test(actual, desired)).as("in order before the write").isFalse();
-    StatefulSet stored = sets.repaired().apply(YAML.clone(actual), desired);
+    assertThat(sets.matches(actual, desired)).as("matches before the write").isFalse();
+    StatefulSet stored = sets.updated(YAML.clone(actual), desired);
     if (!stored.getSpec().equals(actual.getSpec())) {
       stored.getMetadata().setGeneration(actual.getMetadata().getGeneration() + 1);
     }
-    assertThat(sets.inOrder().test(stored, desired)).as("in order after the write").isTrue();
+    assertThat(sets.matches(stored, desired)).as("matches after the write").isTrue();
     return stored;
   }
 

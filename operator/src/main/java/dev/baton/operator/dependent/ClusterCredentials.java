@@ -24,48 +24,56 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Makes a cluster's TLS Secret and its RoleBinding. The operator may neither watch nor delete
- * those, so they belong to the cluster's ConfigMap and Service, and go with them.
+ * Creates a cluster's TLS Secret and its RoleBinding. The operator has no right to watch or delete
+ * these kinds, so they are owned by the cluster's ConfigMap and Service, and are garbage collected
+ * with them.
  */
-final class ClusterAccess {
-  private static final Duration AGAIN = Duration.ofMinutes(1);
+final class ClusterCredentials {
+  private static final Duration RECHECK_INTERVAL = Duration.ofMinutes(1);
 
-  private final KubernetesClient client;
   private final Owner owner;
   private final Revisions revisions;
   private final Installation installation;
   private final Map<Integer, Instant> ensuredAt = new HashMap<>();
 
-  ClusterAccess(
-      KubernetesClient client, Owner owner, Revisions revisions, Installation installation) {
-    this.client = client;
+  ClusterCredentials(Owner owner, Revisions revisions, Installation installation) {
+
     this.owner = owner;
     this.revisions = revisions;
     this.installation = installation;
   }
 
-  /** Once for each cluster, and again while its pods do not start, in case one was deleted. */
-  void ensure(FlinkDeploymentStatus status, OwnObjects objects, Runnable confirm, Instant now) {
+  /**
+   * Creates them once for each cluster, and again while its pods do not start, in case one was
+   * deleted.
+   */
+  void ensure(
+      KubernetesClient client,
+      FlinkDeploymentStatus status,
+      OwnObjects objects,
+      Runnable confirm,
+      Instant now) {
     ensuredAt.keySet().removeIf(number -> status.cluster(number).isEmpty());
     for (Cluster cluster : status.clusters()) {
       Instant last = ensuredAt.get(cluster.number());
       boolean starting = objects.starting(cluster.number());
       if (cluster.host() == null
           && cluster.state() != ClusterState.RETIRED
-          && (last == null || (starting && now.isAfter(last.plus(AGAIN))))) {
+          && (last == null || (starting && now.isAfter(last.plus(RECHECK_INTERVAL))))) {
         List<HasMetadata> missing =
             revisions
                 .placement(owner, cluster, cluster.revision())
-                .map(placement -> missing(placement, starting))
+                .map(placement -> missing(client, placement, starting))
                 .orElse(List.of());
-        if (missing.isEmpty() || create(missing, cluster.number(), confirm)) {
+        if (missing.isEmpty() || create(client, missing, cluster.number(), confirm)) {
           ensuredAt.put(cluster.number(), now);
         }
       }
     }
   }
 
-  private List<HasMetadata> missing(Placement placement, boolean starting) {
+  private List<HasMetadata> missing(
+      KubernetesClient client, Placement placement, boolean starting) {
     List<HasMetadata> missing = new ArrayList<>();
     if (starting) {
       InternalTls.secret(placement, installation.tokens().tlsSeed(owner.uid(), placement.cluster()))
@@ -79,8 +87,9 @@ final class ClusterAccess {
     return missing;
   }
 
-  /** Returns false while the cluster has nothing that they could belong to. */
-  private boolean create(List<HasMetadata> objects, int cluster, Runnable confirm) {
+  /** Returns false while the cluster has no object that could own them. */
+  private boolean create(
+      KubernetesClient client, List<HasMetadata> objects, int cluster, Runnable confirm) {
     String name = owner.clusterName(cluster);
     List<HasMetadata> owners =
         Stream.<HasMetadata>of(
