@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What the chart tells the process.
+ * The webhook's settings, which the chart passes as environment variables.
  *
  * @param name of both the Service and the ValidatingWebhookConfiguration
  * @param lifetime of the certificates to make; empty when cert-manager fills the Secret

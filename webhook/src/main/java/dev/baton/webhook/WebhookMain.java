@@ -17,13 +17,13 @@ import org.slf4j.LoggerFactory;
 public final class WebhookMain {
   private static final Logger LOG = LoggerFactory.getLogger(WebhookMain.class);
 
-  /** Kubernetes stops routing to a pod at about the time that it signals it, not before. */
+  /** Kubernetes may still route requests to a pod for a moment after it has sent SIGTERM. */
   private static final Duration DRAIN = Duration.ofSeconds(8);
 
   private WebhookMain() {}
 
   public static void main(String[] args) throws IOException, GeneralSecurityException {
-    // A replica that has lost its certificate loop must be replaced, not linger.
+    // A replica whose certificate is no longer renewed must exit, so that Kubernetes restarts it.
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, e) -> {
           LOG.error("Stopping: thread {} failed", thread.getName(), e);

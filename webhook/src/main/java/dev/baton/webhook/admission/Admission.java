@@ -15,18 +15,20 @@ import dev.baton.api.config.Defaults;
 import dev.baton.api.snapshot.FlinkStateSnapshotSpec;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.FlinkSessionJobSpec;
+import dev.baton.api.validation.Finding;
 import dev.baton.api.validation.Findings;
 import dev.baton.api.validation.SnapshotValidator;
 import dev.baton.api.validation.Validator;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns an AdmissionReview for one of Baton's resources into its answer. */
+/** Reads an AdmissionReview for one of Baton's resources, validates its spec, and responds. */
 public final class Admission {
   private static final Logger LOG = LoggerFactory.getLogger(Admission.class);
 
@@ -45,9 +47,11 @@ public final class Admission {
                       .build())
               .build());
 
-  private static final Verdict TOO_LARGE =
-      Verdict.refuse(
-          "spec: is too large or too deeply nested to check (the limits are %d MiB, %d JSON tokens"
+  private static final Findings NO_FINDINGS = new Findings(List.of(), List.of());
+  private static final Findings TOO_LARGE =
+      error(
+          "spec",
+          "is too large or too deeply nested to check (the limits are %d MiB, %d JSON tokens"
                   .formatted(MAX_BYTES >> 20, MAX_TOKENS)
               + " and %d levels); move bulky data to a ConfigMap or the image"
                   .formatted(MAX_DEPTH));
@@ -74,7 +78,7 @@ public final class Admission {
     review(new ByteArrayInputStream(SAMPLE.getBytes(UTF_8)));
   }
 
-  /** The answering AdmissionReview, or nothing if the body is not one. */
+  /** Returns the AdmissionReview with the response, or nothing if the body is not a review. */
   public Optional<byte[]> review(InputStream body) throws IOException {
     byte[] bytes = body.readNBytes(MAX_BYTES + 1);
     try {
@@ -82,7 +86,7 @@ public final class Admission {
       if (uid.isEmpty()) {
         return Optional.empty();
       }
-      return Optional.of(JSON.writeValueAsBytes(judge(bytes).toReview(uid.get())));
+      return Optional.of(JSON.writeValueAsBytes(AdmissionResponses.of(uid.get(), check(bytes))));
     } catch (JsonProcessingException notJson) {
       return Optional.empty();
     }
@@ -102,7 +106,7 @@ public final class Admission {
     }
   }
 
-  private Verdict judge(byte[] review) throws IOException {
+  private Findings check(byte[] review) throws IOException {
     if (review.length > MAX_BYTES) {
       return TOO_LARGE;
     }
@@ -112,16 +116,16 @@ public final class Admission {
     } catch (StreamConstraintsException e) {
       return TOO_LARGE;
     }
-    Verdict verdict = needsValidation(request) ? validate(request) : Verdict.ADMIT;
-    // Counts only: findings quote the spec.
+    Findings findings = needsValidation(request) ? validate(request) : NO_FINDINGS;
+    // Only the counts are logged, because findings quote the spec.
     LOG.debug(
         "{} {}/{}: {} errors, {} warnings",
         request.path("operation").asText(),
         request.path("namespace").asText(),
         request.path("name").asText(),
-        verdict.errors().size(),
-        verdict.warnings().size());
-    return verdict;
+        findings.errors().size(),
+        findings.warnings().size());
+    return findings;
   }
 
   private static boolean needsValidation(JsonNode request) {
@@ -133,33 +137,37 @@ public final class Admission {
     if (!old.isObject()) {
       return true;
     }
-    // A client that removes a finalizer may write the spec back in its own spelling.
+    // A client that removes a finalizer may write the spec back in another form, and must not be
+    // refused for that.
     boolean finalizing =
         old.path("metadata").hasNonNull("deletionTimestamp")
             && !object.at("/metadata/finalizers").equals(old.at("/metadata/finalizers"));
     return !finalizing && !object.path("spec").equals(old.path("spec"));
   }
 
-  private Verdict validate(JsonNode request) {
+  private Findings validate(JsonNode request) {
     JsonNode object = request.path("object");
     JsonNode before = request.path("oldObject");
     String name = object.at("/metadata/name").asText();
     String kind = object.path("kind").asText("FlinkDeployment");
     try {
-      return Verdict.of(
-          switch (kind) {
-            case "FlinkSessionJob" -> sessionJob(name, before, object);
-            case "FlinkStateSnapshot" -> snapshot(before, object);
-            default -> deployment(name, before, object);
-          });
+      return switch (kind) {
+        case "FlinkSessionJob" -> sessionJob(name, before, object);
+        case "FlinkStateSnapshot" -> snapshot(before, object);
+        default -> deployment(name, before, object);
+      };
     } catch (JsonProcessingException e) {
       // Jackson's own message speaks of Java types, and quotes a value that may be a secret.
       String path = path(e);
-      return Verdict.refuse(
-          "%s: has the wrong type or is out of range; see `kubectl explain %s.flink.baton.dev.%s`"
-              .formatted(
-                  path, kind.toLowerCase(Locale.ROOT) + "s", path.replaceAll("\\[\\d+]", "")));
+      return error(
+          path,
+          "has the wrong type or is out of range; see `kubectl explain %s.flink.baton.dev.%s`"
+              .formatted(kind.toLowerCase(Locale.ROOT) + "s", path.replaceAll("\\[\\d+]", "")));
     }
+  }
+
+  private static Findings error(String path, String advice) {
+    return new Findings(List.of(new Finding(path, null, advice)), List.of());
   }
 
   private Findings deployment(String name, JsonNode before, JsonNode object)

@@ -27,8 +27,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the Secret, the published CA bundle and the served certificate in step. Every replica runs
- * one and none leads: each write is locked on a resource version, and a loser reads again.
+ * Keeps the Secret, the published CA bundle and the served certificate consistent. Every replica
+ * runs one, without leader election: each write is conditional on a resource version, and a replica
+ * that meets a conflict reads again.
  */
 public final class CertificateKeeper {
   private static final Logger LOG = LoggerFactory.getLogger(CertificateKeeper.class);
@@ -77,7 +78,7 @@ public final class CertificateKeeper {
       while (true) {
         Duration pause = RETRY;
         try {
-          pass();
+          reconcile();
           watchConfiguration();
           lastProblem = "";
           pause = served.isTrusted(Instant.now()) ? period : RETRY;
@@ -99,8 +100,9 @@ public final class CertificateKeeper {
     }
   }
 
-  private void pass() throws GeneralSecurityException {
-    // In this order, a bundle made from an outdated Secret always loses its write.
+  private void reconcile() throws GeneralSecurityException {
+    // The configuration is read before the Secret, so that writing a bundle made from an outdated
+    // Secret always ends in a conflict.
     ValidatingWebhookConfiguration published =
         existing(configuration, "ValidatingWebhookConfiguration " + name);
     Secret stored = existing(secret, "Secret " + secretName);
@@ -110,14 +112,13 @@ public final class CertificateKeeper {
     List<Identity> available;
     if (lifetime.isPresent()) {
       Keyring keyring = Keyring.fromFiles(files).rotated(host, lifetime.get(), Instant.now());
-      share(keyring, files, stored);
+      storeInSecret(keyring, files, stored);
       publish(keyring, published);
       available = keyring.identities();
     } else {
       available =
           List.of(
-              Identity.fromPem(
-                  files.getOrDefault("tls.crt", "") + files.getOrDefault("tls.key", "")));
+              Pem.identity(files.getOrDefault("tls.crt", "") + files.getOrDefault("tls.key", "")));
     }
     served.choose(
         available,
@@ -126,7 +127,7 @@ public final class CertificateKeeper {
         Instant.now());
   }
 
-  private void share(Keyring keyring, Map<String, String> files, Secret stored)
+  private void storeInSecret(Keyring keyring, Map<String, String> files, Secret stored)
       throws GeneralSecurityException {
     Map<String, String> wanted = keyring.toFiles();
     if (!wanted.equals(files)) {

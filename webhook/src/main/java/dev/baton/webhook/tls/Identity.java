@@ -11,14 +11,6 @@ import java.util.List;
 /** A private key and its certificate, followed by any intermediates. */
 record Identity(PrivateKey key, List<X509Certificate> chain) {
 
-  static Identity fromPem(String text) throws GeneralSecurityException {
-    List<X509Certificate> chain = Pem.certificates(text);
-    if (chain.isEmpty()) {
-      throw new CertificateException("there is no certificate");
-    }
-    return new Identity(Pem.key(text, chain.get(0).getPublicKey().getAlgorithm()), chain);
-  }
-
   String toPem() throws CertificateException {
     return Pem.of(chain) + Pem.of(key);
   }
@@ -35,7 +27,7 @@ record Identity(PrivateKey key, List<X509Certificate> chain) {
     return certificate().getNotAfter().toInstant();
   }
 
-  boolean names(String host) throws CertificateException {
+  boolean isForHost(String host) throws CertificateException {
     Collection<List<?>> names = certificate().getSubjectAlternativeNames();
     return names != null && names.stream().anyMatch(name -> host.equals(name.get(1)));
   }
@@ -56,7 +48,7 @@ record Identity(PrivateKey key, List<X509Certificate> chain) {
     }
   }
 
-  /** Without the key. */
+  /** Leaves out the private key, since this text is logged. */
   @Override
   public String toString() {
     return "certificate " + serial() + ", valid until " + expiry();

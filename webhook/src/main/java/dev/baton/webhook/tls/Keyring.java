@@ -15,27 +15,33 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The certificates that the replicas share, oldest first. A successor is added halfway through a
- * certificate's life, and both stay until they expire, so that trust always overlaps use.
+ * The certificates that the replicas share, oldest first. A new one is added halfway through a
+ * certificate's lifetime, and both stay until they expire, so that a certificate is trusted before
+ * and after it is served.
  */
 record Keyring(List<Identity> identities) {
   private static final Logger LOG = LoggerFactory.getLogger(Keyring.class);
 
-  /** After the lifetime has been shortened, this retires a certificate before it expires. */
-  private static final int GENERATIONS = 3;
+  /**
+   * The most certificates that are kept. After the lifetime has been shortened, this limit removes
+   * a long-lived certificate before it expires.
+   */
+  private static final int MOST_KEPT = 3;
 
-  /** Leaves out what cannot be read, so that a damaged Secret heals. */
+  /**
+   * Leaves out the entries that cannot be read, so that the next write repairs a damaged Secret.
+   */
   static Keyring fromFiles(Map<String, String> files) {
     List<Identity> identities = new ArrayList<>();
     files.forEach(
         (name, text) -> {
           try {
-            identities.add(Identity.fromPem(text));
+            identities.add(Pem.identity(text));
           } catch (GeneralSecurityException e) {
             LOG.warn("Dropping {} from the certificates' Secret: {}", name, e.getMessage());
           }
         });
-    identities.sort(comparing(SelfSigned::issuedAt).thenComparing(Identity::serial));
+    identities.sort(comparing(CertificateIssuer::issuedAt).thenComparing(Identity::serial));
     return new Keyring(identities);
   }
 
@@ -54,24 +60,25 @@ record Keyring(List<Identity> identities) {
   Keyring rotated(String host, Duration lifetime, Instant now) throws GeneralSecurityException {
     List<Identity> kept = new ArrayList<>();
     for (Identity identity : identities) {
-      if (identity.names(host)) {
+      if (identity.isForHost(host)) {
         kept.add(identity);
       }
     }
-    if (kept.isEmpty() || isHalfSpent(kept.get(kept.size() - 1), lifetime, now)) {
-      kept.add(SelfSigned.issue(host, now, lifetime));
+    if (kept.isEmpty() || isPastHalfItsLifetime(kept.get(kept.size() - 1), lifetime, now)) {
+      kept.add(CertificateIssuer.issue(host, now, lifetime));
     }
-    // Expired ones count as generations until they are the oldest, or a long-lived one would stay.
+    // An expired certificate counts towards the limit until it is the oldest. Otherwise a
+    // long-lived certificate would never be removed.
     return new Keyring(
         kept.stream()
-            .skip(Math.max(0, kept.size() - GENERATIONS))
+            .skip(Math.max(0, kept.size() - MOST_KEPT))
             .dropWhile(identity -> !identity.expiry().isAfter(now))
             .toList());
   }
 
-  /** By the shorter of its own lifetime and the configured one. */
-  private static boolean isHalfSpent(Identity identity, Duration lifetime, Instant now) {
-    Instant issued = SelfSigned.issuedAt(identity);
+  /** Measures by the certificate's own lifetime or the configured one, whichever is shorter. */
+  private static boolean isPastHalfItsLifetime(Identity identity, Duration lifetime, Instant now) {
+    Instant issued = CertificateIssuer.issuedAt(identity);
     Instant doubleAge = now.plus(Duration.between(issued, now));
     return !doubleAge.isBefore(identity.expiry()) || !doubleAge.isBefore(issued.plus(lifetime));
   }

@@ -2,24 +2,25 @@ package dev.baton.webhook.tls;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.fabric8.kubernetes.client.internal.CertUtils;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.security.GeneralSecurityException;
-import java.security.KeyFactory;
+import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.spec.InvalidKeySpecException;
-import java.security.spec.PKCS8EncodedKeySpec;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** Keys and certificates as the text that Secrets and CA bundles hold. */
 final class Pem {
   private static final String CERTIFICATE = "CERTIFICATE";
   private static final String KEY = "PRIVATE KEY";
+  private static final char[] NO_PASSWORD = {};
 
   private Pem() {}
 
@@ -35,41 +36,51 @@ final class Pem {
     return block(KEY, key.getEncoded());
   }
 
+  /** Text without a certificate, such as a CA bundle that is not filled yet, gives none. */
   static List<X509Certificate> certificates(String text) throws CertificateException {
-    List<X509Certificate> certificates = new ArrayList<>();
-    for (byte[] der : blocks(CERTIFICATE, text)) {
-      certificates.add(certificate(der));
+    if (!text.contains(CERTIFICATE)) {
+      return List.of();
     }
-    return certificates;
+    return CertificateFactory.getInstance("X.509").generateCertificates(stream(text)).stream()
+        .map(X509Certificate.class::cast)
+        .toList();
   }
 
-  static X509Certificate certificate(byte[] der) throws CertificateException {
-    return (X509Certificate)
-        CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(der));
-  }
-
-  static PrivateKey key(String text, String algorithm) throws GeneralSecurityException {
-    List<byte[]> keys = blocks(KEY, text);
-    if (keys.isEmpty()) {
+  /** Reads a certificate chain that is followed by its private key. */
+  static Identity identity(String text) throws GeneralSecurityException {
+    int keyStart = text.indexOf("-----BEGIN " + KEY);
+    String certificates = keyStart < 0 ? text : text.substring(0, keyStart);
+    List<X509Certificate> chain = certificates(certificates);
+    if (chain.isEmpty()) {
+      throw new CertificateException("there is no certificate");
+    }
+    if (keyStart < 0) {
       throw new InvalidKeySpecException("there is no private key in PKCS#8 form");
     }
-    return KeyFactory.getInstance(algorithm).generatePrivate(new PKCS8EncodedKeySpec(keys.get(0)));
+    try {
+      String algorithm = chain.get(0).getPublicKey().getAlgorithm();
+      KeyStore store =
+          CertUtils.createKeyStore(
+              stream(certificates),
+              stream(text.substring(keyStart)),
+              algorithm,
+              NO_PASSWORD,
+              null,
+              null);
+      return new Identity(
+          (PrivateKey) store.getKey(store.getCertificateAlias(chain.get(0)), NO_PASSWORD), chain);
+    } catch (IOException | RuntimeException e) {
+      // The library's parser throws unchecked exceptions for some damaged keys.
+      throw new InvalidKeySpecException("the private key cannot be read", e);
+    }
+  }
+
+  private static InputStream stream(String text) {
+    return new ByteArrayInputStream(text.getBytes(US_ASCII));
   }
 
   private static String block(String label, byte[] der) {
     String body = Base64.getMimeEncoder(64, "\n".getBytes(US_ASCII)).encodeToString(der);
     return "-----BEGIN " + label + "-----\n" + body + "\n-----END " + label + "-----\n";
-  }
-
-  private static List<byte[]> blocks(String label, String text) throws CertificateException {
-    try {
-      return Pattern.compile("-----BEGIN " + label + "-----([^-]*)-----END")
-          .matcher(text)
-          .results()
-          .map(block -> Base64.getMimeDecoder().decode(block.group(1)))
-          .toList();
-    } catch (IllegalArgumentException e) {
-      throw new CertificateException("a " + label + " block is not Base64", e);
-    }
   }
 }

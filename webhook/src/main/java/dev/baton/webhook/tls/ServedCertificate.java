@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The certificate that this replica presents: the newest that every API server has heard of. */
+/** The certificate that this replica presents: the newest that every API server trusts by now. */
 public final class ServedCertificate {
   private static final Logger LOG = LoggerFactory.getLogger(ServedCertificate.class);
 
@@ -32,23 +32,27 @@ public final class ServedCertificate {
    *
    * @param available oldest first
    * @param published the CA bundle that is stored now
-   * @param settling how long an API server may take to learn of a new bundle
+   * @param propagationDelay how long an API server may take to learn of a new bundle
    */
   synchronized void choose(
-      List<Identity> available, List<X509Certificate> published, Duration settling, Instant now) {
+      List<Identity> available,
+      List<X509Certificate> published,
+      Duration propagationDelay,
+      Instant now) {
     List<Identity> usable =
         available.stream()
             .filter(identity -> identity.expiry().isAfter(now) && identity.isTrustedBy(published))
             .toList();
     Map<String, Instant> since = new HashMap<>();
-    // Until one has settled, the oldest is the likeliest to be known everywhere.
+    // Until one has been published for long enough, the oldest is the likeliest to be trusted by
+    // every API server.
     Identity chosen = usable.isEmpty() ? null : usable.get(0);
     for (Identity identity : usable) {
       Instant trusted = trustedSince.getOrDefault(identity.serial(), now);
       since.put(identity.serial(), trusted);
-      // One about to expire cannot wait for its successor to settle.
-      if (!trusted.plus(settling).isAfter(now)
-          || (chosen != null && chosen.expiry().isBefore(now.plus(settling)))) {
+      // A certificate that is about to expire is replaced without that wait.
+      if (!trusted.plus(propagationDelay).isAfter(now)
+          || (chosen != null && chosen.expiry().isBefore(now.plus(propagationDelay)))) {
         chosen = identity;
       }
     }
@@ -57,7 +61,8 @@ public final class ServedCertificate {
       previous = current;
       current = chosen;
     }
-    // With nothing usable, the last certificate still answers the probes, which say so.
+    // If none is usable, the last certificate stays in use, so that the readiness probe can still
+    // connect and report the problem.
     trustedSince = since;
   }
 
@@ -72,14 +77,14 @@ public final class ServedCertificate {
     return Optional.ofNullable(current);
   }
 
-  /** A handshake may span a change, so the one before is still known. */
+  /** The certificate may change during a handshake, so the previous one can still be looked up. */
   private synchronized Optional<Identity> withSerial(String serial) {
     return current()
         .filter(identity -> identity.serial().equals(serial))
         .or(() -> Optional.ofNullable(previous));
   }
 
-  /** A context whose handshakes follow each later choice. */
+  /** Returns a context that always presents the certificate that was chosen last. */
   public SSLContext sslContext() throws GeneralSecurityException {
     SSLContext context = SSLContext.getInstance("TLS");
     context.init(new KeyManager[] {new Keys()}, null, null);

@@ -90,10 +90,28 @@ class AdmissionTest {
   void warningsAreSingleLinesAndDoNotRefuse() {
     Findings findings = new Findings(List.of(), List.of(new Finding("spec.a\nb", null, "mind")));
 
-    JsonNode response = Verdict.of(findings).toReview("u").path("response");
+    JsonNode response =
+        new ObjectMapper().valueToTree(AdmissionResponses.of("u", findings)).path("response");
 
     assertAdmitted(response);
     assertThat(response.at("/warnings/0").asText()).isEqualTo("spec.a b: mind");
+  }
+
+  @Test
+  void aRefusalHasTheFormThatTheApiServerReads() throws IOException {
+    Findings findings = new Findings(List.of(new Finding("spec.a", null, "is wrong")), List.of());
+    ObjectMapper json = new ObjectMapper();
+
+    JsonNode review = json.valueToTree(AdmissionResponses.of("u", findings));
+
+    assertThat(review)
+        .isEqualTo(
+            json.readTree(
+                """
+                {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview",
+                 "response": {"uid": "u", "allowed": false, "status":
+                   {"apiVersion": "v1", "kind": "Status", "code": 400, "message": "spec.a: is wrong"}}}
+                """));
   }
 
   private static void assertAdmitted(JsonNode response) {

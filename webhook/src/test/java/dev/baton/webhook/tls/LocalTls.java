@@ -12,7 +12,7 @@ import javax.net.ssl.TrustManagerFactory;
 /** Both ends of TLS to localhost, with a certificate of the webhook's own making. */
 public record LocalTls(SSLContext server, SSLContext client) {
   public static LocalTls create() throws GeneralSecurityException, IOException {
-    Identity identity = SelfSigned.issue("localhost", Instant.now(), Duration.ofHours(1));
+    Identity identity = CertificateIssuer.issue("localhost", Instant.now(), Duration.ofHours(1));
     ServedCertificate served = new ServedCertificate();
     served.choose(List.of(identity), identity.chain(), Duration.ZERO, Instant.now());
 

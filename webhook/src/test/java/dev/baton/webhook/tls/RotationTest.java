@@ -99,11 +99,14 @@ class RotationTest {
     files.put("empty", "");
     files.put("cut", "-----BEGIN CERTIFICATE-----\nA\n-----END CERTIFICATE-----\n");
     files.put("keyless", Pem.of(fresh(HOST, LIFETIME).bundle()));
+    files.put(
+        "cut key",
+        files.get("keyless") + "-----BEGIN PRIVATE KEY-----\nMIGH\n-----END PRIVATE KEY-----\n");
 
     Keyring healed = Keyring.fromFiles(files).rotated(HOST, LIFETIME, START);
 
     assertThat(healed.identities()).hasSize(1);
-    assertThat(healed.identities().get(0).names(HOST)).isTrue();
+    assertThat(healed.identities().get(0).isForHost(HOST)).isTrue();
     assertThat(healed.toFiles().keySet()).doesNotContainAnyElementsOf(files.keySet());
   }
 

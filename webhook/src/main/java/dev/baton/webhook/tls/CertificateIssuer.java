@@ -8,13 +8,13 @@ import java.time.Instant;
 import java.util.List;
 
 /** Makes the webhook's own certificates. */
-final class SelfSigned {
+final class CertificateIssuer {
   /** Allows for an API server whose clock is behind. */
   private static final Duration BACKDATING = Duration.ofHours(1);
 
   private static final SecureRandom RANDOM = new SecureRandom();
 
-  private SelfSigned() {}
+  private CertificateIssuer() {}
 
   static Identity issue(String host, Instant now, Duration lifetime)
       throws GeneralSecurityException {
