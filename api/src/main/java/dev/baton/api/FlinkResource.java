@@ -5,11 +5,14 @@ import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 
-/** A resource that Baton drives. All kinds keep the same status, since they share one decision. */
+/**
+ * A FlinkDeployment or a FlinkSessionJob. Both have the same status, since they have the same life
+ * cycle.
+ */
 // HasMetadata's own deserializer would otherwise outrank CustomResource's, and give a generic
 // object.
 @JsonDeserialize(using = JsonDeserializer.None.class)
 public interface FlinkResource extends HasMetadata {
-  /** The status, also of a resource that has not been through the API server. */
+  /** The status, or an empty one if the resource has none yet. */
   FlinkDeploymentStatus statusOrNew();
 }

@@ -11,8 +11,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a process's {@code resources} ask for, or else its {@code resource}. Whatever does not parse
- * is empty; validation reports it.
+ * The CPU, memory and other resources that a process's {@code resources} ask for, or else its
+ * {@code resource}. Whatever does not parse is empty; validation reports it.
  *
  * @param cpuLimit present only beside a request; otherwise a limit factor decides
  * @param others requests, limits and claims beyond CPU and memory, as a container has them

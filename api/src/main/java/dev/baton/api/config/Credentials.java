@@ -17,7 +17,10 @@ public final class Credentials {
   private static final Pattern URL_PASSWORD =
       Pattern.compile("://[^/:@\\s]{0,256}:([^/@\\s]{1,256})@");
 
-  /** Too often harmless for a warning, but masking them costs nothing. */
+  /**
+   * Options with these names are too often harmless for a warning, but masking their values costs
+   * nothing.
+   */
   private static final Pattern SUSPECT_NAME =
       Pattern.compile("token|credential|access.key|jaas|http.header");
 
@@ -32,7 +35,7 @@ public final class Credentials {
   }
 
   /**
-   * The values to mask in what a job's processes say, the longest first, since one may lie within
+   * The values to mask in what a job's processes report, the longest first, since one may contain
    * another.
    */
   public static List<String> in(FlinkOptions options) {

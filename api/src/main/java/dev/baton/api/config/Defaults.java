@@ -23,17 +23,19 @@ public record Defaults(
   public static Defaults read(Path file) {
     try {
       JsonNode root = PlainJson.SHARED.unmarshal(Files.readString(file), JsonNode.class);
-      if (root == null) {
-        return NONE;
-      }
-      String account = root.path("serviceAccount").asText("");
-      return new Defaults(
-          unlessEmpty(root.path("flinkConfiguration")),
-          unlessEmpty(root.path("podTemplate")),
-          account.isEmpty() ? null : account);
+      return root == null ? NONE : of(root);
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read the deployment defaults in " + file, e);
     }
+  }
+
+  /** Reads the chart's {@code defaults} block, in which an empty value means unset. */
+  public static Defaults of(JsonNode block) {
+    String account = block.path("serviceAccount").asText("");
+    return new Defaults(
+        unlessEmpty(block.path("flinkConfiguration")),
+        unlessEmpty(block.path("podTemplate")),
+        account.isEmpty() ? null : account);
   }
 
   private static @Nullable JsonNode unlessEmpty(JsonNode node) {

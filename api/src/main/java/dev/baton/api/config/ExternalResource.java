@@ -38,7 +38,9 @@ public record ExternalResource(String name) {
     return options.longInteger(amountOption()).filter(amount -> amount > 0);
   }
 
-  /** Its name in a container's resources. Empty for one that Kubernetes would refuse. */
+  /**
+   * The name under which a container requests it. Empty for a name that Kubernetes would refuse.
+   */
   public Optional<String> kubernetesName(FlinkOptions options) {
     return options
         .get(kubernetesNameOption())

@@ -30,7 +30,8 @@ public final class FlinkOptions {
   }
 
   /**
-   * Options that are flat and under their newest names already, and report each value that is read.
+   * Wraps options that are flat and under their newest names already, and tells the callback of
+   * each value that is read.
    */
   static FlinkOptions observed(Map<String, String> values, BiConsumer<String, String> onRead) {
     return new FlinkOptions(new TreeMap<>(values), onRead);
@@ -129,7 +130,7 @@ public final class FlinkOptions {
     return values.hashCode();
   }
 
-  /** Names only: a value may be a password. */
+  /** Lists only the names, since a value may be a password. */
   @Override
   public String toString() {
     return "FlinkOptions" + values.keySet();

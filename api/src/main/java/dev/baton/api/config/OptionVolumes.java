@@ -12,7 +12,10 @@ import java.util.Map;
 final class OptionVolumes {
   private OptionVolumes() {}
 
-  /** The template with those mounts naming Baton's volumes. Its own volumes come first. */
+  /**
+   * Returns the template with such mounts renamed to Baton's volumes. A volume of the template's
+   * own with that name takes precedence.
+   */
   static JsonNode resolved(JsonNode template) {
     Map<String, String> ours = new HashMap<>();
     for (JsonNode volume : template.at("/spec/volumes")) {

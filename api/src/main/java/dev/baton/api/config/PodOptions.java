@@ -11,7 +11,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The options of Flink's Kubernetes integration that say what a pod template could say too. */
+/**
+ * Turns the options of Flink's Kubernetes integration, such as labels and Secrets, into a pod
+ * template.
+ */
 public final class PodOptions {
 
   public static final String PULL_SECRETS = "kubernetes.container.image.pull-secrets";
@@ -123,7 +126,8 @@ public final class PodOptions {
       volumes.put(
           volume.at("/persistentVolumeClaim/claimName").asText(), volume.path("name").asText());
     }
-    // The template's own mount at a path stays, and so does the first of the option's.
+    // Of several mounts at one path, the template's own wins, and then the first that the option
+    // names.
     Set<ContainerPath> mounted = new HashSet<>();
     for (JsonNode container : base.at("/spec/containers")) {
       if (container.path("name").asText().equals(PodTemplates.MAIN_CONTAINER)) {
@@ -152,7 +156,7 @@ public final class PodOptions {
             });
   }
 
-  /** Whether an entry of {@link #CLAIMS} can be carried out. A stored spec may have others. */
+  /** Whether an entry of {@link #CLAIMS} is valid. A stored spec may have invalid ones. */
   public static boolean isClaimMount(String claim, String path) {
     return claim.matches("[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?")
         && path.startsWith("/")

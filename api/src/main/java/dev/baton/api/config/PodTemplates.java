@@ -39,7 +39,10 @@ public final class PodTemplates {
     AS_SETS
   }
 
-  /** What identifies an item, first match first: one volume may be mounted at several paths. */
+  /**
+   * The keys that identify an item of a list, in order of preference. The path comes first, because
+   * one volume may be mounted at several paths.
+   */
   private static final List<String> IDENTITIES = List.of("mountPath", "name");
 
   private PodTemplates() {}

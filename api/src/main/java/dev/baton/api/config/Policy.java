@@ -46,12 +46,15 @@ public record Policy(
     Restoring restoring,
     SnapshotPolicy snapshots) {
 
-  /** Whether a new resource goes on from what an earlier one of its name has left in storage. */
+  /**
+   * Whether a new resource resumes from the state that an earlier one of its name has left in
+   * storage.
+   */
   public enum Resume {
     NEVER,
     /** Only if the earlier one is known to run no more. */
     IF_ENDED,
-    /** The spec gives its word that the earlier one runs no more. */
+    /** Always, because the user has declared that the earlier one no longer runs. */
     ALWAYS
   }
 
@@ -92,7 +95,8 @@ public record Policy(
 
     static Cleanup of(FlinkOptions options) {
       Optional<Duration> ttl = duration(options, OptionKeys.SHUTDOWN_TTL);
-      // The time to live is the JobManager's, so whoever sets it wants that kept.
+      // The time to live applies to the JobManager, so setting it means that the JobManager is to
+      // be kept until then.
       CleanupAction otherwise =
           ttl.isPresent() ? CleanupAction.DELETE_TASK_MANAGER : CleanupAction.DELETE_CLUSTER;
       return new Cleanup(
@@ -220,7 +224,7 @@ public record Policy(
         SnapshotPolicy.of(options));
   }
 
-  /** Only a written {@code stateless} drops state. */
+  /** Only an explicit {@code upgradeMode: stateless} drops state. */
   public boolean keepsState() {
     return upgradeMode != UpgradeMode.STATELESS;
   }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /**
  * The fields and options from which a {@link Policy} follows, as flat text. Status keeps those of
- * the last valid spec, so that an invalid one changes nothing.
+ * the last valid spec, so that an invalid spec does not change how the job is treated.
  */
 public record PolicySettings(Map<String, String> values) {
   public static final String UPGRADE_MODE = "spec.job.upgradeMode";

@@ -21,7 +21,7 @@ public sealed interface Program {
       Optional<String> entryClass,
       List<String> args)
       implements Program {
-    /** Nothing else: an address or an argument may hold a password. */
+    /** Shows only the class, since an address or an argument may hold a password. */
     @Override
     public String toString() {
       return "Java" + entryClass.stream().toList();

@@ -56,7 +56,7 @@ public enum Role {
     return process(spec).map(ProcessSpec::podTemplate);
   }
 
-  /** A missing node if there are none. */
+  /** Returns a missing node if the role has none. */
   public JsonNode volumeClaimTemplates(FlinkDeploymentSpec spec) {
     Optional<JsonNode> claims =
         switch (this) {

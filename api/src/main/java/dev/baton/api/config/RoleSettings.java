@@ -52,7 +52,7 @@ public final class RoleSettings {
     volumeClaimTemplates = role.volumeClaimTemplates(spec);
   }
 
-  /** The submitter's: what it does not say is the JobManager's. */
+  /** The submitter's settings. Whatever its block leaves out is taken from the JobManager's. */
   RoleSettings(
       RoleSettings jobManager, FlinkDeploymentSpec spec, Defaults defaults, FlinkOptions options) {
     Amounts amounts = Amounts.of(spec.submitter());

@@ -5,7 +5,7 @@ import dev.baton.api.spec.JobSpec;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** How wide the job runs, and on how many TaskManagers. */
+/** The job's parallelism, and the TaskManagers and slots that it runs on. */
 public record Scale(int parallelism, int slotsPerTaskManager, int taskManagers) {
   /** Flink's upper bound on any parallelism. */
   public static final int MAX_PARALLELISM = 32768;

@@ -28,7 +28,10 @@ public final class Schedule {
     this.next = next;
   }
 
-  /** Empty if the text is neither. A blank text and an interval of zero are never due. */
+  /**
+   * Empty if the text is neither an interval nor a cron expression. A blank text and an interval of
+   * zero are never due.
+   */
   public static Optional<Schedule> parse(String text) {
     Duration interval = text.isBlank() ? Duration.ZERO : Durations.parse(text).orElse(null);
     if (interval == null) {

@@ -41,7 +41,10 @@ public final class SessionOptions {
         && CLUSTER_PREFIXES.stream().anyMatch(name::startsWith);
   }
 
-  /** One flat tree. The job cannot change what configures the cluster. */
+  /**
+   * Lays the job's options over the session's, as one flat tree. The job cannot change those that
+   * configure the cluster.
+   */
   public static JsonNode laidOver(@Nullable JsonNode session, @Nullable JsonNode job) {
     ObjectNode tree = JsonNodeFactory.instance.objectNode();
     FlinkOptions.of(session).asMap().forEach(tree::put);

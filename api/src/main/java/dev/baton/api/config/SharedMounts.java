@@ -6,14 +6,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/**
- * Tells which {@code file:} directories all of a job's pods share, and find again once they are
- * replaced.
- */
+/** Tells which {@code file:} directories are shared by all of a job's pods, and outlive them. */
 public record SharedMounts(List<List<Mount>> byRole) {
   private static final List<String> POD_LOCAL_VOLUMES = List.of("emptyDir", "ephemeral");
 
-  /** For pods of which nothing is known, so that no directory is suspected. */
+  /** For pods of which nothing is known. No directory counts as local to them. */
   public static final SharedMounts UNKNOWN = new SharedMounts(List.of());
 
   /** One mount of a main container. */

@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which snapshots are taken beside those that stop a job, and how long they are kept.
+ * Which snapshots are taken, apart from those that stop a job, and how long they are kept.
  *
  * @param fullCheckpoints whether a checkpoint on request shares no file with earlier ones
  * @param ignorePending whether a job is stopped without waiting for a snapshot in flight
@@ -19,18 +19,18 @@ public record SnapshotPolicy(
   public static final SnapshotPolicy DEFAULT = of(FlinkOptions.of());
 
   /**
-   * The requests for one kind of snapshot.
+   * When savepoints, or checkpoints, are asked for.
    *
    * @param grace how long Flink may take to accept one
    */
   public record Series(@Nullable Long nonce, Optional<Schedule> schedule, Duration grace) {}
 
   /**
-   * What retention keeps of the snapshots that nobody asked for.
+   * How many of the snapshots that Baton took by itself are kept, and for how long.
    *
    * @param cleanUp whether it deletes anything
-   * @param disposeOnDelete empty unless the spec says whether a deleted listing takes its data
-   *     along
+   * @param disposeOnDelete empty unless the spec says whether deleting a FlinkStateSnapshot deletes
+   *     its data
    */
   public record History(
       boolean cleanUp,
@@ -38,8 +38,8 @@ public record SnapshotPolicy(
       Optional<Duration> maxAge,
       Optional<Boolean> disposeOnDelete) {
     /**
-     * Whether the spec sets a retention. Until it does, no savepoint and no state that was given up
-     * is deleted.
+     * Whether the spec sets a retention. Until it does, Baton deletes no savepoint, and no state
+     * that a spec has dropped.
      */
     public boolean limited() {
       return maxCount.isPresent() || maxAge.isPresent();

@@ -6,14 +6,14 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.baton.api.spec.DepthLimitedJson;
 import org.jspecify.annotations.Nullable;
 
-/** How the job of an Apache FlinkDeployment or FlinkSessionJob stands. */
+/** The state of the job of an Apache FlinkDeployment or FlinkSessionJob. */
 public sealed interface ApacheJob {
   String API_VERSION = "flink.apache.org/v1beta1";
 
   /** There is no such resource, or it is a session cluster. */
   record Absent() implements ApacheJob {}
 
-  /** The resource may not be read. */
+  /** Baton lacks the permission to read the resource. */
   record Forbidden() implements ApacheJob {}
 
   /**
@@ -47,11 +47,12 @@ public sealed interface ApacheJob {
             && status.at("/reconciliationStatus/state").asText().matches("DEPLOYED|ROLLED_BACK")
             && status.at("/jobStatus/state").asText().matches("FINISHED|CANCELED|FAILED|SUSPENDED");
     if (!asked || !ended) {
-      // An id becomes part of a path.
+      // The id is checked because it becomes part of a path.
       String jobId = status.at("/jobStatus/jobId").asText();
       return new Running(jobId.matches("[0-9a-f]{32}") ? jobId : null, asked);
     }
-    // The mode on record is the one that was used. After any other, the path is an older one.
+    // The recorded upgradeMode is the one with which the job was suspended. Unless it is savepoint,
+    // the path in status is that of an older savepoint.
     String mode = reconciled.path("upgradeMode").asText("stateless");
     String path = status.at("/jobStatus/upgradeSavepointPath").asText("");
     if (path.isEmpty()) {

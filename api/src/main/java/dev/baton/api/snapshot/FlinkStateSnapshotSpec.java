@@ -29,7 +29,9 @@ public record FlinkStateSnapshotSpec(
         @Min(-1)
         @Max(Integer.MAX_VALUE)
         @Nullable Integer backoffLimit) {
-  /** The snapshot that it only lists; null if it asks for a new one. */
+  /**
+   * The path of the existing snapshot that this resource stands for; null if it asks for a new one.
+   */
   public @Nullable String existingPath() {
     if (savepoint != null) {
       return Boolean.TRUE.equals(savepoint.alreadyExists()) ? savepoint.path() : null;

@@ -54,12 +54,12 @@ public record FlinkStateSnapshotStatus(
     return state != null && state.isFinal();
   }
 
-  /** A request that has yet to be served. */
+  /** The status of a request that waits for its next try. */
   public FlinkStateSnapshotStatus waiting(String message) {
     return withoutResult().state(SnapshotState.TRIGGER_PENDING).message(message).build();
   }
 
-  /** A request that is never going to be served. */
+  /** The status of a request that will not be tried again. */
   public FlinkStateSnapshotStatus givenUp(SnapshotState state, String error) {
     return withoutResult().state(state).error(error).message(null).build();
   }
@@ -68,7 +68,10 @@ public record FlinkStateSnapshotStatus(
     return with().path(null).sizeBytes(null).durationMillis(null);
   }
 
-  /** Whether writing it over the other would undo something. */
+  /**
+   * Whether this is older than the other status, so that writing it would undo a failure or a
+   * result.
+   */
   public boolean isBehind(FlinkStateSnapshotStatus other) {
     return failures < other.failures || (other.isFinal() && state != other.state);
   }

@@ -18,8 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** A Flink cluster and its job. Without a job, it is a session cluster. */
 @JsonIgnoreProperties(ignoreUnknown = true)
 @JsonInclude(JsonInclude.Include.NON_NULL)
-// A schema error pre-empts the webhook's list of all problems, so the schema holds only rules whose
-// message stands alone. A rule that reads oldSelf must hold for a spec that does not change.
+// The API server reports a schema error before the webhook can list all problems, so the schema
+// holds only rules whose message is enough by itself. A rule that reads oldSelf must hold for a
+// spec that does not change.
 @ValidationRule(
     value = "has(self.job) == has(oldSelf.job)",
     message =
@@ -69,7 +70,8 @@ public record FlinkDeploymentSpec(
     @JsonPropertyDescription(
             "The job to run. Without one, this is a session cluster for FlinkSessionJobs.")
         @Nullable JobSpec job,
-    // After job: of two fields with @SpecReplicas, the CRD generator takes the later.
+    // This must come after job: of two fields with @SpecReplicas, the CRD generator takes the
+    // later.
     @JsonPropertyDescription("The TaskManagers.") @Nullable TaskManagerSpec taskManager,
     @JsonPropertyDescription("How a new version takes over from the running one.")
         @Nullable UpgradeSpec upgrade,

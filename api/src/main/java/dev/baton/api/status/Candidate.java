@@ -8,7 +8,10 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** An attempt that has not been released, so dropping it costs nothing. */
+/**
+ * An attempt that is being prepared. Its job has not been submitted, so it can be discarded without
+ * any effect on state or output.
+ */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
 @RecordBuilder

@@ -9,8 +9,8 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One incarnation of a revision: a JobManager and its TaskManagers or, for a session job, a berth
- * on those of its session.
+ * One Flink cluster of a revision: a JobManager and its TaskManagers. For a session job it is the
+ * job's assignment to a cluster of its session.
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
@@ -54,7 +54,7 @@ public record Cluster(
         .build();
   }
 
-  /** A session job's place on one of its session's clusters. */
+  /** A session job's assignment to one of its session's clusters. */
   public static Cluster on(SessionClusterRef host, int number, String revision, int slots) {
     return ClusterBuilder.builder()
         .number(number)

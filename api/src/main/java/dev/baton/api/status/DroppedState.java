@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * Checkpoints that hold state which a spec has dropped. They stay until a retention says otherwise.
+ * Checkpoints with state that a spec has dropped. They are kept unless the spec sets a retention.
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)

@@ -10,6 +10,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that Baton knows about a deployment, written before it acts. */
@@ -125,11 +126,27 @@ public record FlinkDeploymentStatus(
     return clusters.stream().filter(cluster -> cluster.number() == number).findFirst();
   }
 
+  /**
+   * The number of the cluster that serves: for a session, the one on which its jobs belong, and for
+   * a job, that of its current run. Null if there is none.
+   *
+   * @param counts a further condition on a job's current run, such as that it has not ended
+   */
+  public @Nullable Integer servingCluster(Predicate<Run> counts) {
+    if (session != null) {
+      return session.serving();
+    }
+    return current != null && counts.test(current) ? current.attempt().cluster() : null;
+  }
+
   public Optional<StatusCondition> condition(String type) {
     return conditions.stream().filter(condition -> condition.type().equals(type)).findFirst();
   }
 
-  /** Of a status that does not record it, only the version that runs is known. */
+  /**
+   * The nonces that have been acted on. If a stored status lacks them, only those of the running
+   * version are known.
+   */
   public HandledStartRequests actedOnSoFar() {
     return actedOn != null
         ? actedOn

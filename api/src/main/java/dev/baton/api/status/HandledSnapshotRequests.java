@@ -9,7 +9,7 @@ import io.fabric8.generator.annotation.Min;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** The requests for snapshots that have been acted on. */
+/** The nonces, annotation and schedules that have already led to a snapshot. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record HandledSnapshotRequests(

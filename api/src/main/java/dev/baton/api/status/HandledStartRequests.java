@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one-off requests that a job's runs have been started under. Going back to one of them asks
- * for nothing.
+ * The nonces and initial snapshots with which the job has been started already. A spec that returns
+ * to one of them restarts nothing.
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
@@ -39,7 +39,8 @@ public record HandledStartRequests(
   }
 
   /**
-   * For a job of which only the running version is known. Its earlier nonces are taken to be lower.
+   * For a job of which only the running version is known. Its earlier nonces are assumed to be
+   * lower.
    */
   public static HandledStartRequests upTo(Version running) {
     return new HandledStartRequests(
@@ -57,7 +58,10 @@ public record HandledStartRequests(
         && (redeployedUpTo == null || nonce > redeployedUpTo);
   }
 
-  /** After the release of that version, while the spec named those initial snapshots. */
+  /**
+   * Adds the nonces of a version that has been released, and the initial snapshots that its spec
+   * named.
+   */
   public HandledStartRequests and(Version version, List<String> snapshots) {
     List<String> redeploys =
         latest(redeployNonces, Stream.ofNullable(version.savepointRedeployNonce()));

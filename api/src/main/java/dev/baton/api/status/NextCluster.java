@@ -10,7 +10,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A session's cluster that is coming up. It holds no job, so dropping it costs nothing. */
+/** A session's cluster that is starting. It holds no job yet, so it can be discarded. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
 @RecordBuilder
@@ -24,7 +24,7 @@ public record NextCluster(
         Instant waitingSince,
     @JsonPropertyDescription("What keeps its pods from starting.") @Nullable StartProblem obstacle)
     implements NextClusterBuilder.With {
-  /** Free to start, or to go on starting, from then on. */
+  /** The same cluster, with its wait begun anew and its last problem forgotten. */
   public NextCluster restartedAt(Instant waitingSince, boolean recreate) {
     return with().waitingSince(waitingSince).recreate(recreate).obstacle(null).build();
   }

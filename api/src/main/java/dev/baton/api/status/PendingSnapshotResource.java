@@ -8,7 +8,7 @@ import io.fabric8.generator.annotation.Min;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** A FlinkStateSnapshot that Baton has yet to see made. */
+/** A FlinkStateSnapshot that Baton is to create, and has not yet seen in the cluster. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
 @RecordBuilder

@@ -10,7 +10,10 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** How far an attempt was seen to come. It stops changing once the attempt is proven. */
+/**
+ * How far an attempt was seen to come. It stops changing once the attempt is proven, which is when
+ * it has completed a checkpoint or, without checkpoints, is running.
+ */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
 @RecordBuilder

@@ -6,7 +6,10 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** An attempt that may have run. It must be fenced and searched before another follows. */
+/**
+ * An attempt whose job may have run. Before another follows, it must be certain that this job
+ * cannot run any more, and its newest state must have been found.
+ */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
 @RecordBuilder

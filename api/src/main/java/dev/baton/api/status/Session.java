@@ -8,7 +8,7 @@ import io.fabric8.generator.annotation.Min;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a session's clusters are for. */
+/** The clusters of a session: which are up, which serves, and which is starting. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record Session(

@@ -8,7 +8,9 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** How a session job stands with its session. */
+/**
+ * On which of its session's clusters a session job belongs, and what keeps it from running there.
+ */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
 @RecordBuilder

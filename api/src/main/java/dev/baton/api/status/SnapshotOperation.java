@@ -10,7 +10,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** One try at a snapshot on request, recorded before it is sent. */
+/** One try at taking a requested snapshot. It is recorded before Flink is asked. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
 @RecordBuilder

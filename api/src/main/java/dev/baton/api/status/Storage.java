@@ -29,7 +29,7 @@ public record Storage(
         savepointDirectories == null ? List.of() : List.copyOf(savepointDirectories);
   }
 
-  /** Of a run that has been asked for no savepoint. */
+  /** The storage of a run that has not been asked for a savepoint yet. */
   public static Storage of(
       @Nullable String checkpointDirectory,
       @Nullable String stopDirectory,

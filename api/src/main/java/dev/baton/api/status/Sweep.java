@@ -11,7 +11,10 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One run of the sweeper, recorded before its Job is made. */
+/**
+ * One run of the sweeper, the Job that deletes old state. It is recorded before that Job is
+ * created.
+ */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
 @RecordBuilder

@@ -27,7 +27,8 @@ public record Timeline(Map<String, Duration> steps, Optional<Duration> downtime)
     }
     Instant releasedAt = run.launch().releasedAt();
     Instant runningAt = run.progress().runningAt();
-    // A recovery's job was down before anything was prepared.
+    // In a recovery the old job was down before the new one was built, so there is no check and no
+    // stop.
     boolean handover =
         before.builtAt() != null
             && before.downAt() != null

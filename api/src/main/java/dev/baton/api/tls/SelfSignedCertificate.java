@@ -34,7 +34,10 @@ public record SelfSignedCertificate(PrivateKey key, X509Certificate certificate)
   private static final int EXTENSIONS = 0xa3;
   private static final int DNS_NAME = 0x82;
 
-  /** Both ends of a connection may show it. The same random numbers give the same certificate. */
+  /**
+   * Issues a certificate that is valid for servers and for clients. The same random numbers give
+   * the same certificate.
+   */
   public static SelfSignedCertificate issue(
       String host, Instant from, Instant until, SecureRandom random)
       throws GeneralSecurityException {
@@ -74,7 +77,7 @@ public record SelfSignedCertificate(PrivateKey key, X509Certificate certificate)
     return sequence(oid(id), octets(sequence(items)));
   }
 
-  /** Without the key. */
+  /** Leaves out the private key, so that it cannot reach a log. */
   @Override
   public String toString() {
     return certificate.getSubjectX500Principal().getName();

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** The cluster as a whole: its mode, its log files, high availability and TLS. */
+/** Checks the cluster as a whole: its mode, its log files, high availability and TLS. */
 final class ClusterRules {
 
   private static final List<String> LOG_FILES =
@@ -21,21 +21,21 @@ final class ClusterRules {
 
   private ClusterRules() {}
 
-  static void check(ResolvedSpec subject, FindingCollector report) {
-    FlinkDeploymentSpec spec = subject.spec;
+  static void check(ResolvedSpec resolved, FindingCollector findings) {
+    FlinkDeploymentSpec spec = resolved.spec;
     if (spec.mode() == DeploymentMode.NATIVE) {
-      report.warn(
+      findings.warn(
           "spec.mode",
           "native",
           "has no effect, because Baton starts the TaskManagers itself, as many as the job needs; remove it");
     }
-    if (subject
+    if (resolved
         .options
         .get(OptionKeys.SCHEDULER_MODE)
         .filter("reactive"::equalsIgnoreCase)
         .isPresent()) {
-      report.warn(
-          subject.pathOf(OptionKeys.SCHEDULER_MODE),
+      findings.warn(
+          resolved.pathOf(OptionKeys.SCHEDULER_MODE),
           "reactive",
           "is run as the adaptive scheduler, and Baton rescales the job in place when spec.taskManager.replicas changes; set jobmanager.scheduler to adaptive instead");
     }
@@ -43,7 +43,7 @@ final class ClusterRules {
         .forEach(
             (name, contents) -> {
               if (!LOG_FILES.contains(name) || contents == null) {
-                report.error(
+                findings.error(
                     "spec.logConfiguration[" + name + "]",
                     null,
                     "give the contents of "
@@ -52,24 +52,24 @@ final class ClusterRules {
               }
             });
     if (Boolean.TRUE.equals(spec.openToClients()) && spec.job() != null) {
-      report.error(
+      findings.error(
           "spec.openToClients",
           "true",
           "is only for a session cluster; remove it, and use kubectl port-forward to change a job through Flink's REST API");
     }
-    highAvailability(subject, report);
-    tls(subject, report);
-    checkConfigurationFile(subject, report);
+    highAvailability(resolved, findings);
+    tls(resolved, findings);
+    checkConfigurationFile(resolved, findings);
   }
 
-  private static void highAvailability(ResolvedSpec subject, FindingCollector report) {
-    boolean on = HighAvailability.of(subject.options) != HighAvailability.NONE;
-    int jobManagers = Role.JOB_MANAGER.replicas(subject.spec).orElse(1);
+  private static void highAvailability(ResolvedSpec resolved, FindingCollector findings) {
+    boolean on = HighAvailability.of(resolved.options) != HighAvailability.NONE;
+    int jobManagers = Role.JOB_MANAGER.replicas(resolved.spec).orElse(1);
     if (jobManagers < 1 || jobManagers > Scale.MAX_PARALLELISM) {
-      report.error(
+      findings.error(
           "spec.jobManager.replicas", jobManagers, "use 1, or a few with high availability");
     } else if (jobManagers > 1 && !on) {
-      report.error(
+      findings.error(
           "spec.jobManager.replicas",
           jobManagers,
           "standby JobManagers need high availability; set "
@@ -77,35 +77,35 @@ final class ClusterRules {
               + " to kubernetes, or use 1");
     }
     if (on) {
-      subject
+      resolved
           .options
           .get(OptionKeys.HA_DIRECTORY)
           .ifPresentOrElse(
               directory ->
                   StateRules.directory(
-                      subject,
-                      subject.pathOf(OptionKeys.HA_DIRECTORY),
+                      resolved,
+                      resolved.pathOf(OptionKeys.HA_DIRECTORY),
                       directory.startsWith("/") ? "file://" + directory : directory,
-                      report),
+                      findings),
               () ->
-                  report.error(
-                      subject.pathOf(OptionKeys.HA_DIRECTORY),
+                  findings.error(
+                      resolved.pathOf(OptionKeys.HA_DIRECTORY),
                       null,
                       "is required for high availability; set it to a directory such as s3://bucket/ha"));
     }
   }
 
-  private static void tls(ResolvedSpec subject, FindingCollector report) {
-    FlinkOptions options = subject.options;
+  private static void tls(ResolvedSpec resolved, FindingCollector findings) {
+    FlinkOptions options = resolved.options;
     if (!options.flag(OptionKeys.REST_TLS).or(() -> options.flag(OptionKeys.TLS)).orElse(false)) {
       return;
     }
     // The submitter is a client of that port, so it needs the trust store too.
     for (String store : List.of("keystore", "truststore")) {
       String key = "security.ssl.rest." + store;
-      if (Stream.of(key, "security.ssl." + store).noneMatch(subject::sets)) {
-        report.error(
-            subject.pathOf(key),
+      if (Stream.of(key, "security.ssl." + store).noneMatch(resolved::sets)) {
+        findings.error(
+            resolved.pathOf(key),
             null,
             "is required for REST over TLS; name a file that the pod template mounts from a Secret");
       }
@@ -113,11 +113,11 @@ final class ClusterRules {
   }
 
   /** Before 1.19, Flink's configuration file has no way to write some characters. */
-  static void checkConfigurationFile(ResolvedSpec subject, FindingCollector report) {
-    if (subject.flinkVersion().filter(FlinkVersion::lacksYaml).isEmpty()) {
+  static void checkConfigurationFile(ResolvedSpec resolved, FindingCollector findings) {
+    if (resolved.flinkVersion().filter(FlinkVersion::lacksYaml).isEmpty()) {
       return;
     }
-    subject
+    resolved
         .options
         .asMap()
         .forEach(
@@ -126,8 +126,8 @@ final class ClusterRules {
                   && (key + value.strip())
                       .chars()
                       .anyMatch(c -> c == '#' || c == '\n' || c == '\r')) {
-                report.error(
-                    subject.pathOf(key),
+                findings.error(
+                    resolved.pathOf(key),
                     null,
                     "has a '#' or a line break, at which Flink before 1.19 would cut it off; remove that, or use a later Flink");
               }

@@ -8,22 +8,22 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** The Ingress and the disruption budget. */
+/** Checks the Ingress and the PodDisruptionBudget. */
 final class ExposureRules {
 
   private ExposureRules() {}
 
-  static void check(String name, ResolvedSpec subject, FindingCollector report) {
-    if (subject.spec.ingress() != null) {
-      ingress(name, subject.spec.ingress(), report);
+  static void check(String name, ResolvedSpec resolved, FindingCollector findings) {
+    if (resolved.spec.ingress() != null) {
+      ingress(name, resolved.spec.ingress(), findings);
     }
-    DisruptionBudgetSpec budget = subject.spec.podDisruptionBudget();
+    DisruptionBudgetSpec budget = resolved.spec.podDisruptionBudget();
     if (budget != null && budget.maxUnavailable() != null) {
       Object most = budget.maxUnavailable().getValue();
       if (!(most instanceof Integer count
           ? count > 0
           : String.valueOf(most).matches("([1-9][0-9]?|100)%"))) {
-        report.error(
+        findings.error(
             "spec.podDisruptionBudget.maxUnavailable",
             most,
             "use a number from 1, or a percentage such as 25%; with 0, no node could be drained");
@@ -31,31 +31,31 @@ final class ExposureRules {
     }
   }
 
-  private static void ingress(String name, IngressSpec ingress, FindingCollector report) {
+  private static void ingress(String name, IngressSpec ingress, FindingCollector findings) {
     String template = Objects.requireNonNullElse(ingress.template(), "");
     IngressAddress address =
-        IngressAddress.of(template, "namespace", Names.isDnsLabel(name) ? name : "name");
+        IngressAddress.of(template, "namespace", KubernetesNames.isDnsLabel(name) ? name : "name");
     boolean hostFits =
         address.host().isEmpty()
             ? !address.path().isEmpty()
-            : Names.isDnsSubdomain(address.host().replaceFirst("^\\*\\.", ""));
+            : KubernetesNames.isDnsSubdomain(address.host().replaceFirst("^\\*\\.", ""));
     if (!hostFits
         || address.path().contains("{{")
         || address.path().chars().anyMatch(c -> c <= ' ')) {
-      report.error(
+      findings.error(
           "spec.ingress.template",
           ingress.template(),
           "write host, host/path or /path, such as {{name}}.{{namespace}}.example.com, with the host in lower case");
     }
     String className = ingress.className();
-    if (className != null && !className.isEmpty() && !Names.isDnsSubdomain(className)) {
-      report.error(
+    if (className != null && !className.isEmpty() && !KubernetesNames.isDnsSubdomain(className)) {
+      findings.error(
           "spec.ingress.className",
           className,
           "is not the name of an IngressClass; use one such as nginx");
     }
-    MetadataRules.labels("spec.ingress.labels", ingress.labels(), report);
-    MetadataRules.annotations("spec.ingress.annotations", ingress.annotations(), report);
+    MetadataRules.labels("spec.ingress.labels", ingress.labels(), findings);
+    MetadataRules.annotations("spec.ingress.annotations", ingress.annotations(), findings);
     List<IngressTls> certificates = Objects.requireNonNullElse(ingress.tls(), List.of());
     for (int i = 0; i < certificates.size(); i++) {
       IngressTls tls = certificates.get(i);
@@ -64,8 +64,9 @@ final class ExposureRules {
               .flatMap(List::stream)
               .anyMatch(
                   host ->
-                      host == null || !Names.isDnsSubdomain(host.replaceFirst("^\\*\\.", "")))) {
-        report.error(
+                      host == null
+                          || !KubernetesNames.isDnsSubdomain(host.replaceFirst("^\\*\\.", "")))) {
+        findings.error(
             "spec.ingress.tls[" + i + "].hosts",
             null,
             "must be host names in lower case; {{name}} and {{namespace}} are not replaced here");

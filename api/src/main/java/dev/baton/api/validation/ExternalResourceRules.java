@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The options that give the TaskManagers GPUs and other devices. */
+/** Checks the options that give the TaskManagers GPUs and other devices. */
 final class ExternalResourceRules {
   private static final Pattern OPTION =
       Pattern.compile(
@@ -26,13 +26,14 @@ final class ExternalResourceRules {
         || (option.matches() && option.group(2).matches("amount|kubernetes.*"));
   }
 
-  static void check(ResolvedSpec subject, FindingCollector report) {
-    List<ExternalResource> listed = ExternalResource.listedIn(subject.options);
-    listed.forEach(resource -> check(subject, resource, report));
-    for (ResolvedSpec.Written option : subject.ownOptions) {
+  static void check(ResolvedSpec resolved, FindingCollector findings) {
+    List<ExternalResource> listed = ExternalResource.listedIn(resolved.options);
+    listed.forEach(resource -> check(resolved, resource, findings));
+    for (ResolvedSpec.WrittenOption option : resolved.ownOptions) {
       if (option.key().startsWith("external-resource")
           && !option.key().equals(ExternalResource.LIST)) {
-        unused(option.key(), listed).ifPresent(advice -> report.warn(option.path(), null, advice));
+        unused(option.key(), listed)
+            .ifPresent(advice -> findings.warn(option.path(), null, advice));
       }
     }
   }
@@ -52,36 +53,36 @@ final class ExternalResourceRules {
   }
 
   private static void check(
-      ResolvedSpec subject, ExternalResource resource, FindingCollector report) {
-    FlinkOptions options = subject.options;
+      ResolvedSpec resolved, ExternalResource resource, FindingCollector findings) {
+    FlinkOptions options = resolved.options;
     String amount = resource.amountOption();
     String name = resource.kubernetesNameOption();
     Optional<String> givenName = options.get(name).filter(text -> !text.isBlank());
     if (options.get(amount).isPresent() && options.longInteger(amount).isEmpty()) {
-      report.refuseIfNew(
-          subject.pathOf(amount), options.get(amount).orElseThrow(), "use a whole number");
+      findings.refuseIfNew(
+          resolved.pathOf(amount), options.get(amount).orElseThrow(), "use a whole number");
     } else if (resource.amount(options).isEmpty()) {
-      report.warn(
-          subject.pathOf(amount),
+      findings.warn(
+          resolved.pathOf(amount),
           null,
           "is not set above 0, so the TaskManagers get none; say how many each needs");
     } else if (givenName.isPresent() && resource.kubernetesName(options).isEmpty()) {
-      report.refuseIfNew(
-          subject.pathOf(name),
+      findings.refuseIfNew(
+          resolved.pathOf(name),
           givenName.get(),
           "is not the name of a node's resource; write it like nvidia.com/gpu");
-    } else if (givenName.isEmpty() && !asksForADevice(subject)) {
-      report.warn(
-          subject.pathOf(name),
+    } else if (givenName.isEmpty() && !asksForADevice(resolved)) {
+      findings.warn(
+          resolved.pathOf(name),
           null,
           "is not set, so the TaskManagers do not ask Kubernetes for this resource; name it like nvidia.com/gpu");
     }
   }
 
-  private static boolean asksForADevice(ResolvedSpec subject) {
-    JsonNode own = Role.TASK_MANAGER.amounts(subject.spec).others();
+  private static boolean asksForADevice(ResolvedSpec resolved) {
+    JsonNode own = Role.TASK_MANAGER.amounts(resolved.spec).others();
     JsonNode template =
-        PodTemplates.merged(Role.TASK_MANAGER, subject.spec, subject.defaults, subject.options);
+        PodTemplates.merged(Role.TASK_MANAGER, resolved.spec, resolved.defaults, resolved.options);
     return Stream.concat(Stream.of(own), template.findValues("resources").stream())
         .anyMatch(
             resources ->

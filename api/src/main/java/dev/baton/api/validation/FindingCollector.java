@@ -22,8 +22,8 @@ final class FindingCollector {
   private final Set<Finding> refusedIfNew = new LinkedHashSet<>();
 
   /**
-   * For a rule that stored specs may break. It keeps a mistake from being made, and turns no spec
-   * invalid that has made it.
+   * Reports an error, or only a warning if the stored spec has the same finding. A rule that stored
+   * specs may break must not make the spec of a running job invalid.
    */
   void refuseIfNew(String path, @Nullable Object value, String advice) {
     add(refusedIfNew, path, value, advice);
@@ -42,12 +42,12 @@ final class FindingCollector {
   }
 
   /** The findings about a spec that is new. */
-  Findings findings() {
-    return findingsSince(new FindingCollector());
+  Findings result() {
+    return resultGivenStored(new FindingCollector());
   }
 
-  /** The findings about a spec that follows, or is, the stored one of that report. */
-  Findings findingsSince(FindingCollector stored) {
+  /** The findings about a spec, given those about the stored spec that it replaces or equals. */
+  Findings resultGivenStored(FindingCollector stored) {
     return new Findings(
         Stream.concat(
                 errors.stream(),

@@ -5,7 +5,7 @@ import dev.baton.api.spec.FlinkDeploymentSpec;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The resource's name, and what its pods run as. */
+/** Checks the resource's name, and the image, Flink version and service account of its pods. */
 final class ImageRules {
   /** Leaves room for the suffixes of the objects that are named after the resource. */
   private static final int MAX_NAME_LENGTH = 45;
@@ -16,11 +16,11 @@ final class ImageRules {
 
   private ImageRules() {}
 
-  static void name(String name, FindingCollector report) {
+  static void name(String name, FindingCollector findings) {
     if (name.length() > MAX_NAME_LENGTH
-        || !Names.isDnsLabel(name)
+        || !KubernetesNames.isDnsLabel(name)
         || !Character.isLetter(name.charAt(0))) {
-      report.error(
+      findings.error(
           "metadata.name",
           name,
           "use at most "
@@ -29,16 +29,16 @@ final class ImageRules {
     }
   }
 
-  static void check(ResolvedSpec subject, FindingCollector report) {
-    FlinkDeploymentSpec spec = subject.spec;
+  static void check(ResolvedSpec resolved, FindingCollector findings) {
+    FlinkDeploymentSpec spec = resolved.spec;
     String image = spec.image();
     if (image == null || image.isEmpty()) {
-      report.error(
+      findings.error(
           "spec.image",
           null,
           "is required; name an official Flink image or one built on it, such as flink:2.2");
     } else if (!IMAGE.matcher(image).matches()) {
-      report.error(
+      findings.error(
           "spec.image",
           image,
           "is not an image name; write [registry/]name[:tag][@digest] with the name in lower case, without spaces or https://");
@@ -46,43 +46,43 @@ final class ImageRules {
     String pullPolicy = spec.imagePullPolicy();
     if (pullPolicy != null
         && !List.of("", "Always", "IfNotPresent", "Never").contains(pullPolicy)) {
-      report.error("spec.imagePullPolicy", pullPolicy, "use Always, IfNotPresent or Never");
+      findings.error("spec.imagePullPolicy", pullPolicy, "use Always, IfNotPresent or Never");
     }
     String account = spec.serviceAccount();
-    if (account != null && !account.isEmpty() && !Names.isDnsSubdomain(account)) {
-      report.error(
+    if (account != null && !account.isEmpty() && !KubernetesNames.isDnsSubdomain(account)) {
+      findings.error(
           "spec.serviceAccount",
           account,
           "is not the name of a service account; use lower-case letters, digits, '-' and '.'");
     }
-    flinkVersion(subject, report);
+    flinkVersion(resolved, findings);
   }
 
-  private static void flinkVersion(ResolvedSpec subject, FindingCollector report) {
+  private static void flinkVersion(ResolvedSpec resolved, FindingCollector findings) {
     String path = "spec.flinkVersion";
-    String given = subject.spec.flinkVersion();
-    FlinkVersion version = subject.flinkVersion().orElse(null);
+    String given = resolved.spec.flinkVersion();
+    FlinkVersion version = resolved.flinkVersion().orElse(null);
     if (version == null) {
-      report.error(
+      findings.error(
           path,
           given,
           (given == null ? "is required" : "is not a Flink version")
               + "; name the one in the image: v1_18, v1_19, v1_20, v2_0, v2_1, v2_2 or v2_3");
     } else if (version.isBefore(FlinkVersion.OLDEST_ADMITTED)
         || (version.major() == 1 && version.minor() > 20)) {
-      report.error(
+      findings.error(
           path,
           given,
           "is not supported; use an image with Flink 1.18 to 1.20 or 2.x, and name its version, such as v1_20 or v2_2");
     } else if (version.isBefore(FlinkVersion.OLDEST_TESTED)) {
-      report.warn(
+      findings.warn(
           path,
           given,
           "is older than "
               + FlinkVersion.OLDEST_TESTED
               + ", the oldest that Baton is tested with; it is started in the same way, so try it outside production first");
     } else if (FlinkVersion.NEWEST_TESTED.isBefore(version)) {
-      report.warn(
+      findings.warn(
           path,
           given,
           "is newer than "

@@ -7,37 +7,38 @@ import dev.baton.api.spec.UpgradeSpec;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** The program, and how it is upgraded. */
+/** Checks the program, and how it is upgraded. */
 final class JobRules {
   private static final Pattern CLASS_NAME =
       Pattern.compile("\\p{javaJavaIdentifierStart}[\\p{javaJavaIdentifierPart}.]*(?<!\\.)");
 
   private JobRules() {}
 
-  static void check(ResolvedSpec subject, FindingCollector report) {
-    UpgradeSpec upgrade = subject.spec.upgrade();
+  static void check(ResolvedSpec resolved, FindingCollector findings) {
+    UpgradeSpec upgrade = resolved.spec.upgrade();
     if (upgrade != null
         && upgrade.waitForRoom() != null
         && Durations.parse(upgrade.waitForRoom()).isEmpty()) {
-      report.error("spec.upgrade.waitForRoom", upgrade.waitForRoom(), OptionTypes.DURATION_ADVICE);
+      findings.error(
+          "spec.upgrade.waitForRoom", upgrade.waitForRoom(), OptionTypes.DURATION_ADVICE);
     }
-    JobSpec job = subject.spec.job();
+    JobSpec job = resolved.spec.job();
     if (job == null) {
       return;
     }
-    ScriptRules.check(job, report);
-    SnapshotRules.checkFields(job, report);
-    ineffective(
-        "autoscalerResetNonce",
-        job.autoscalerResetNonce(),
-        "has no effect, because Baton has no autoscaler; remove it",
-        report);
+    ScriptRules.check(job, findings);
+    SnapshotRules.checkFields(job, findings);
+    if (job.autoscalerResetNonce() != null) {
+      findings.warn(
+          "spec.job.autoscalerResetNonce",
+          job.autoscalerResetNonce(),
+          "has no effect, because Baton has no autoscaler; remove it");
+    }
     String jar = Objects.requireNonNullElse(job.jarURI(), "");
     String entryClass = Objects.requireNonNullElse(job.entryClass(), "");
     if (jar.isEmpty() && entryClass.isEmpty() && job.python() == null && job.sql() == null) {
-      report.error(
+      findings.error(
           "spec.job.jarURI",
           null,
           "is required unless spec.job.entryClass names a class on Flink's class path; name the jar in the image, such as local:///opt/flink/usrlib/job.jar");
@@ -46,15 +47,16 @@ final class JobRules {
         && JarPaths.parse(jar)
             .filter(path -> !path.endsWith("/") && path.chars().noneMatch(Character::isISOControl))
             .isEmpty()) {
-      report.error(
+      findings.error(
           "spec.job.jarURI",
           jar,
           "must be a file inside the pods, such as local:///opt/flink/usrlib/job.jar (three slashes); or an address to fetch it from, such as https://host/job.jar or s3://bucket/job.jar");
     } else if (!jar.isEmpty()) {
-      Locations.ofFile(jar).ifPresent(advice -> report.refuseIfNew("spec.job.jarURI", jar, advice));
+      Locations.ofFile(jar)
+          .ifPresent(advice -> findings.refuseIfNew("spec.job.jarURI", jar, advice));
     }
     if (!entryClass.isEmpty() && !CLASS_NAME.matcher(entryClass).matches()) {
-      report.error(
+      findings.error(
           "spec.job.entryClass",
           entryClass,
           "is not a Java class name; write it like com.example.MyJob");
@@ -62,18 +64,11 @@ final class JobRules {
     List<String> args = Objects.requireNonNullElse(job.args(), List.of());
     for (int i = 0; i < args.size(); i++) {
       if (args.get(i) == null) {
-        report.error(
+        findings.error(
             "spec.job.args[" + i + "]",
             null,
             "is null; remove it, or write \"\" for an empty argument");
       }
-    }
-  }
-
-  private static void ineffective(
-      String field, @Nullable Long nonce, String advice, FindingCollector report) {
-    if (nonce != null) {
-      report.warn("spec.job." + field, nonce, advice);
     }
   }
 }

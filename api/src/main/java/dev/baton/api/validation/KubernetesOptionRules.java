@@ -15,7 +15,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The {@code kubernetes.*} options that Baton turns into parts of pods and Services. */
+/** Checks the {@code kubernetes.*} options that Baton turns into parts of pods and Services. */
 final class KubernetesOptionRules {
 
   private static final Set<String> TOLERATION_FIELDS =
@@ -77,19 +77,20 @@ final class KubernetesOptionRules {
     };
   }
 
-  static void check(ResolvedSpec subject, FindingCollector report) {
-    FlinkOptions options = subject.options;
+  static void check(ResolvedSpec resolved, FindingCollector findings) {
+    FlinkOptions options = resolved.options;
     BiConsumer<String, String> refuse =
-        (key, advice) -> report.error(subject.pathOf(key), null, advice);
+        (key, advice) -> findings.error(resolved.pathOf(key), null, advice);
     for (String key : MAPS) {
       if (options.get(key).filter(text -> OptionMaps.parse(text).isEmpty()).isPresent()) {
         refuse.accept(key, "is not a map; write it like name:value,other:value");
       }
     }
     LABEL_MAPS.forEach(
-        key -> MetadataRules.labels(subject.pathOf(key), OptionMaps.of(options, key), report));
+        key -> MetadataRules.labels(resolved.pathOf(key), OptionMaps.of(options, key), findings));
     ANNOTATION_MAPS.forEach(
-        key -> MetadataRules.annotations(subject.pathOf(key), OptionMaps.of(options, key), report));
+        key ->
+            MetadataRules.annotations(resolved.pathOf(key), OptionMaps.of(options, key), findings));
     for (String key : TOLERATIONS) {
       if (!everyItem(options, key, KubernetesOptionRules::isToleration)) {
         refuse.accept(
@@ -108,7 +109,7 @@ final class KubernetesOptionRules {
     OptionMaps.of(options, PodOptions.SECRETS)
         .forEach(
             (secret, path) -> {
-              if (!Names.isDnsSubdomain(secret) || !PodRules.mayMountAt(path)) {
+              if (!KubernetesNames.isDnsSubdomain(secret) || !PodRules.mayMountAt(path)) {
                 refuse.accept(
                     PodOptions.SECRETS,
                     "write each Secret like my-secret:/path, at a path outside /opt/baton");
@@ -119,7 +120,7 @@ final class KubernetesOptionRules {
         .filter(
             key ->
                 !OptionMaps.list(options.get(key).orElse("")).stream()
-                    .allMatch(Names::isDnsSubdomain))
+                    .allMatch(KubernetesNames::isDnsSubdomain))
         .forEach(
             key ->
                 refuse.accept(key, "is not a name; use lower-case letters, digits, '-' and '.'"));
@@ -129,37 +130,37 @@ final class KubernetesOptionRules {
         .isPresent()) {
       refuse.accept(PodOptions.PULL_POLICY, "use Always, IfNotPresent or Never");
     }
-    claims(subject, report);
+    claims(resolved, findings);
     if (HighAvailability.of(options) != HighAvailability.KUBERNETES) {
       OF_FLINKS_CLIENT.stream()
-          .filter(subject::setsItself)
+          .filter(resolved::setsItself)
           .forEach(
               key ->
-                  report.warn(
-                      subject.pathOf(key),
+                  findings.warn(
+                      resolved.pathOf(key),
                       null,
                       "has no effect, because Flink calls Kubernetes only when high-availability.type is kubernetes; remove it"));
     }
   }
 
-  private static void claims(ResolvedSpec subject, FindingCollector report) {
-    FlinkOptions options = subject.options;
+  private static void claims(ResolvedSpec resolved, FindingCollector findings) {
+    FlinkOptions options = resolved.options;
     Map<String, String> claims = OptionMaps.of(options, PodOptions.CLAIMS);
     if (options.get(PodOptions.CLAIMS).filter(text -> OptionMaps.parse(text).isEmpty()).isPresent()
         || Set.copyOf(claims.values()).size() < claims.size()
         || !claims.entrySet().stream()
             .allMatch(claim -> PodOptions.isClaimMount(claim.getKey(), claim.getValue()))) {
-      report.refuseIfNew(
-          subject.pathOf(PodOptions.CLAIMS),
+      findings.refuseIfNew(
+          resolved.pathOf(PodOptions.CLAIMS),
           null,
           "write each claim like my-claim:/path, at a path of its own outside /opt/baton");
     }
     String readOnly = PodOptions.CLAIMS_READ_ONLY;
     if (options.get(readOnly).isPresent() && options.flag(readOnly).isEmpty()) {
-      report.refuseIfNew(subject.pathOf(readOnly), null, "use true or false");
-    } else if (subject.setsItself(readOnly) && claims.isEmpty()) {
-      report.warn(
-          subject.pathOf(readOnly),
+      findings.refuseIfNew(resolved.pathOf(readOnly), null, "use true or false");
+    } else if (resolved.setsItself(readOnly) && claims.isEmpty()) {
+      findings.warn(
+          resolved.pathOf(readOnly),
           null,
           "has no effect without " + PodOptions.CLAIMS + "; set readOnly in the pod template");
     }

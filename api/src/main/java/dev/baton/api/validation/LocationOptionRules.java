@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The options that name jars, and the directories that {@link StateRules} does not look at. */
+/**
+ * Checks the options that name jars, and the directories that {@link StateRules} does not check.
+ */
 final class LocationOptionRules {
   private static final List<String> DIRECTORIES =
       List.of(
@@ -17,33 +19,33 @@ final class LocationOptionRules {
 
   private LocationOptionRules() {}
 
-  static void check(ResolvedSpec subject, FindingCollector report) {
+  static void check(ResolvedSpec resolved, FindingCollector findings) {
     for (String key : DIRECTORIES) {
-      Optional<String> directory = subject.options.get(key).filter(text -> !text.isEmpty());
-      check(subject, key, directory.stream().toList(), Locations::ofStorage, report);
+      Optional<String> directory = resolved.options.get(key).filter(text -> !text.isEmpty());
+      check(resolved, key, directory.stream().toList(), Locations::ofStorage, findings);
     }
-    checkList(subject, OptionKeys.ARTIFACT_LIST, Locations::ofFile, report);
+    checkList(resolved, OptionKeys.ARTIFACT_LIST, Locations::ofFile, findings);
     // An entry of a class path may be a directory.
-    checkList(subject, "pipeline.classpaths", Locations::ofAny, report);
+    checkList(resolved, "pipeline.classpaths", Locations::ofAny, findings);
   }
 
   private static void checkList(
-      ResolvedSpec subject,
+      ResolvedSpec resolved,
       String key,
       Function<String, Optional<String>> rule,
-      FindingCollector report) {
-    check(subject, key, OptionMaps.list(subject.options.get(key).orElse("")), rule, report);
+      FindingCollector findings) {
+    check(resolved, key, OptionMaps.list(resolved.options.get(key).orElse("")), rule, findings);
   }
 
   private static void check(
-      ResolvedSpec subject,
+      ResolvedSpec resolved,
       String key,
       List<String> locations,
       Function<String, Optional<String>> rule,
-      FindingCollector report) {
+      FindingCollector findings) {
     for (String location : locations) {
       rule.apply(location)
-          .ifPresent(advice -> report.refuseIfNew(subject.pathOf(key), location, advice));
+          .ifPresent(advice -> findings.refuseIfNew(resolved.pathOf(key), location, advice));
     }
   }
 }

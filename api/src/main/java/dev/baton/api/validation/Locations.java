@@ -10,7 +10,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What is wrong with a path or a URI. Any scheme may be right, since a plugin can add one. */
+/**
+ * Finds what is wrong with a path or a URI. Any scheme may be right, since a plugin can add one.
+ */
 final class Locations {
   private static final Pattern FORM =
       Pattern.compile("([a-zA-Z][a-zA-Z0-9+.-]+):(?://([^/]*))?(/.*)?");
@@ -84,8 +86,8 @@ final class Locations {
     if (host.chars().anyMatch(Character::isWhitespace)) {
       return Optional.of("has a space in the name of its host or bucket; remove it");
     }
-    return NearMiss.among(IN_THE_POD, scheme)
-        .or(() -> NearMiss.among(WEB, scheme))
+    return Misspellings.among(IN_THE_POD, scheme)
+        .or(() -> Misspellings.among(WEB, scheme))
         .map(meant -> "has an unknown scheme; did you mean " + meant + "?");
   }
 

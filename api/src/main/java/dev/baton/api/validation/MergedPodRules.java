@@ -6,7 +6,10 @@ import dev.baton.api.config.PodTemplates;
 import java.util.HashSet;
 import java.util.Set;
 
-/** What Kubernetes demands of a whole pod, and so shows only once a role's templates are merged. */
+/**
+ * Checks what Kubernetes demands of a whole pod, which shows only once a role's templates are
+ * merged.
+ */
 final class MergedPodRules {
   private static final String MERGE_HINT =
       " (lists in two templates merge by position unless " + OptionKeys.MERGE_BY_NAME + " is true)";
@@ -14,25 +17,25 @@ final class MergedPodRules {
   /** Keeps the search for a misspelt volume from growing with the square of the template. */
   private static final int MAX_SUGGESTED = 100;
 
-  private final FindingCollector report;
+  private final FindingCollector findings;
 
-  private MergedPodRules(FindingCollector report) {
-    this.report = report;
+  private MergedPodRules(FindingCollector findings) {
+    this.findings = findings;
   }
 
-  static void check(String path, JsonNode template, JsonNode claims, FindingCollector report) {
-    MergedPodRules rules = new MergedPodRules(report);
+  static void check(String path, JsonNode template, JsonNode claims, FindingCollector findings) {
+    MergedPodRules rules = new MergedPodRules(findings);
     Set<String> volumes = new HashSet<>();
     for (JsonNode volume : template.at("/spec/volumes")) {
       String at = rules.named(path + ".spec.volumes", volume, volumes);
       if (volume.size() - (volume.has("name") ? 1 : 0) > 1) {
-        report.error(at, null, "has more than one source; keep one" + MERGE_HINT);
+        findings.error(at, null, "has more than one source; keep one" + MERGE_HINT);
       }
     }
     for (JsonNode claim : claims) {
       String name = claim.at("/metadata/name").asText();
       if (!volumes.add(name)) {
-        report.error(
+        findings.error(
             path + ".spec.volumes[" + name + "]",
             null,
             "has the name of a volume claim template; rename one, or only mount it");
@@ -58,13 +61,13 @@ final class MergedPodRules {
   private String named(String list, JsonNode item, Set<String> taken) {
     String name = item.path("name").asText();
     String path = list + "[" + name.substring(0, Math.min(name.length(), 63)) + "]";
-    if (!Names.isDnsLabel(name)) {
-      report.error(
+    if (!KubernetesNames.isDnsLabel(name)) {
+      findings.error(
           path + ".name",
           name.isEmpty() ? null : name,
           "needs a name of at most 63 lower-case letters, digits and '-'");
     } else if (!taken.add(name)) {
-      report.error(path + ".name", name, "is used twice; rename one" + MERGE_HINT);
+      findings.error(path + ".name", name, "is used twice; rename one" + MERGE_HINT);
     }
     return path;
   }
@@ -72,13 +75,13 @@ final class MergedPodRules {
   private void image(String path, JsonNode container, boolean mayBeMain) {
     if (container.path("name").asText().equals(PodTemplates.MAIN_CONTAINER)) {
       if (!mayBeMain) {
-        report.error(
+        findings.error(
             path + ".name",
             PodTemplates.MAIN_CONTAINER,
             "is the name of Flink's own container; choose another");
       }
     } else if (container.path("image").asText().isBlank()) {
-      report.error(
+      findings.error(
           path + ".image",
           null,
           mayBeMain
@@ -95,19 +98,19 @@ final class MergedPodRules {
       String name = mount.path("name").asText();
       String path = container + ".volumeMounts[" + name + "]";
       if (!volumes.contains(name)) {
-        report.error(
+        findings.error(
             path + ".name",
             name,
             "names no volume; "
-                + NearMiss.among(volumes.stream().limit(MAX_SUGGESTED).toList(), name)
+                + Misspellings.among(volumes.stream().limit(MAX_SUGGESTED).toList(), name)
                     .map(meant -> "did you mean " + meant + "?")
                     .orElse("add it to the template's spec.volumes" + MERGE_HINT));
       }
       String directory = mount.path("mountPath").asText();
       if (directory.isEmpty()) {
-        report.error(path + ".mountPath", null, "is required; say where the volume goes");
+        findings.error(path + ".mountPath", null, "is required; say where the volume goes");
       } else if (!directories.add(directory)) {
-        report.error(path + ".mountPath", directory, "is mounted twice; keep one" + MERGE_HINT);
+        findings.error(path + ".mountPath", directory, "is mounted twice; keep one" + MERGE_HINT);
       }
     }
   }
@@ -116,12 +119,12 @@ final class MergedPodRules {
     for (JsonNode variable : spec.path("env")) {
       String name = variable.path("name").asText();
       if (name.isEmpty() || name.contains("=")) {
-        report.error(
+        findings.error(
             container + ".env",
             null,
             "every variable needs a name without '='; write name and value as two fields");
       } else if (variable.has("valueFrom") && !variable.path("value").asText().isEmpty()) {
-        report.error(
+        findings.error(
             container + ".env[" + name + "]",
             null,
             "has both value and valueFrom; keep one" + MERGE_HINT);
@@ -133,17 +136,17 @@ final class MergedPodRules {
     for (JsonNode port : spec.path("ports")) {
       String name = port.path("name").asText();
       if (!port.has("containerPort")) {
-        report.error(
+        findings.error(
             container + ".ports[" + name + "].containerPort",
             null,
             "is required; give the port's number");
       }
       if (!name.isEmpty()
           && (name.length() > 15
-              || !Names.isDnsLabel(name)
+              || !KubernetesNames.isDnsLabel(name)
               || name.contains("--")
               || name.chars().noneMatch(Character::isLetter))) {
-        report.error(
+        findings.error(
             container + ".ports[" + name + "].name",
             name,
             "use at most 15 lower-case letters, digits and single '-', with at least one letter");

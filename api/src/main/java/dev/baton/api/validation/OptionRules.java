@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The options in {@code flinkConfiguration}, one by one. */
+/** Checks the options in {@code flinkConfiguration}, one by one. */
 final class OptionRules {
   private static final Pattern KEY = Pattern.compile("[^\\s\\p{C}\\p{Z}]+");
 
@@ -23,33 +23,33 @@ final class OptionRules {
   private OptionRules() {}
 
   static boolean isKey(String key) {
-    return key.length() <= Limits.MAX_KEY_LENGTH && KEY.matcher(key).matches();
+    return key.length() <= SizeLimits.MAX_KEY_LENGTH && KEY.matcher(key).matches();
   }
 
-  static void check(ResolvedSpec subject, FindingCollector report) {
-    JsonNode tree = subject.spec.flinkConfiguration();
+  static void check(ResolvedSpec resolved, FindingCollector findings) {
+    JsonNode tree = resolved.spec.flinkConfiguration();
     if (tree != null && !tree.isNull() && !tree.isObject()) {
-      report.error(
+      findings.error(
           "spec.flinkConfiguration",
           null,
           "must be a map of options, not a text block or a list; write one \"name: value\" on each line");
     }
-    Map<String, ResolvedSpec.Written> seen = new HashMap<>();
-    for (ResolvedSpec.Written option : subject.ownOptions) {
-      if (wellFormed(option, report)) {
-        ResolvedSpec.Written earlier = seen.putIfAbsent(option.key(), option);
+    Map<String, ResolvedSpec.WrittenOption> seen = new HashMap<>();
+    for (ResolvedSpec.WrittenOption option : resolved.ownOptions) {
+      if (wellFormed(option, findings)) {
+        ResolvedSpec.WrittenOption earlier = seen.putIfAbsent(option.key(), option);
         if (earlier != null && !agree(earlier, option)) {
-          report.error(
+          findings.error(
               option.path(),
               null,
               "disagrees with "
                   + earlier.leaf().key()
                   + ", which is the same option in another spelling or nesting; keep only one");
         }
-        advise(option, report);
+        advise(option, findings);
       }
     }
-    subject
+    resolved
         .options
         .asMap()
         .forEach(
@@ -58,16 +58,16 @@ final class OptionRules {
                   OwnedOptions.find(key).filter(option -> !option.allows(value));
               owned
                   .filter(OwnedOptions.Owned::overruled)
-                  .ifPresent(option -> report.warn(subject.pathOf(key), value, option.advice()));
+                  .ifPresent(option -> findings.warn(resolved.pathOf(key), value, option.advice()));
               Optional<String> refusal =
                   owned
                       .filter(option -> !option.overruled())
                       .map(OwnedOptions.Owned::advice)
-                      .or(() -> OptionTypes.problem(subject, key));
+                      .or(() -> OptionTypes.problem(resolved, key));
               refusal.ifPresent(
                   advice ->
-                      report.error(
-                          subject.pathOf(key),
+                      findings.error(
+                          resolved.pathOf(key),
                           Credentials.isSecretName(key) || key.startsWith("$internal.")
                               ? null
                               : value,
@@ -75,12 +75,12 @@ final class OptionRules {
             });
   }
 
-  private static boolean wellFormed(ResolvedSpec.Written option, FindingCollector report) {
+  private static boolean wellFormed(ResolvedSpec.WrittenOption option, FindingCollector findings) {
     OptionTree.Leaf leaf = option.leaf();
     if (!isKey(leaf.key())) {
       // What follows a space or "=" is usually a value that slipped into the key, and may be a
       // password.
-      report.error(
+      findings.error(
           "spec.flinkConfiguration",
           null,
           "the name that begins "
@@ -89,19 +89,20 @@ final class OptionRules {
     } else if (leaf.value()
         .valueStream()
         .anyMatch(item -> item.isContainerNode() || item.isNull())) {
-      report.error(
+      findings.error(
           option.path(),
           null,
           "a list may hold only text, numbers and booleans; write a more complex value as one quoted string");
     } else if (leaf.value().isNull()) {
-      report.warn(option.path(), null, "has no value and is ignored; give it one or remove it");
+      findings.warn(option.path(), null, "has no value and is ignored; give it one or remove it");
     } else {
       return leaf.text().isPresent();
     }
     return false;
   }
 
-  private static boolean agree(ResolvedSpec.Written first, ResolvedSpec.Written second) {
+  private static boolean agree(
+      ResolvedSpec.WrittenOption first, ResolvedSpec.WrittenOption second) {
     String a = first.leaf().text().orElseThrow();
     String b = second.leaf().text().orElseThrow();
     return a.equals(b)
@@ -113,14 +114,14 @@ final class OptionRules {
         };
   }
 
-  private static void advise(ResolvedSpec.Written option, FindingCollector report) {
+  private static void advise(ResolvedSpec.WrittenOption option, FindingCollector findings) {
     String key = option.key();
     String value = option.leaf().text().orElseThrow();
     Optional<String> type = OptionCatalog.find(key).map(OptionCatalog.Entry::type);
     if (type.orElse("text").equals("text")
         && !value.isEmpty()
         && (Credentials.isSecretName(key) || Credentials.holdsUrlPassword(value))) {
-      report.warn(
+      findings.warn(
           option.path(),
           null,
           "looks like a password, which anyone who can read this resource or its ConfigMaps will see; move it to a Secret with spec.flinkConfigurationFrom");
@@ -130,7 +131,7 @@ final class OptionRules {
         && !key.equals(OptionKeys.ENTRYPOINT)
         && !KubernetesOptionRules.obeys(key)
         && OwnedOptions.find(key).isEmpty()) {
-      unknown(key).ifPresent(advice -> report.warn(option.path(), null, advice));
+      unknown(key).ifPresent(advice -> findings.warn(option.path(), null, advice));
     }
   }
 
@@ -143,8 +144,8 @@ final class OptionRules {
     Optional<String> meant =
         OptionCatalog.find(key.replaceFirst("[0-9]$", "")).isPresent()
             ? Optional.empty()
-            : NearMiss.among(OptionCatalog.names(), key)
-                .or(() -> NearMiss.among(OptionTypes.OBEYED.keySet(), key));
+            : Misspellings.among(OptionCatalog.names(), key)
+                .or(() -> Misspellings.among(OptionTypes.OBEYED.keySet(), key));
     if (meant.isPresent()) {
       return Optional.of("is not a known option; did you mean " + meant.get() + "?");
     }

@@ -59,8 +59,8 @@ final class OptionTypes {
   private OptionTypes() {}
 
   /** What is wrong with the value of an option in effect, and the fix. */
-  static Optional<String> problem(ResolvedSpec subject, String key) {
-    FlinkOptions options = subject.options;
+  static Optional<String> problem(ResolvedSpec resolved, String key) {
+    FlinkOptions options = resolved.options;
     String value = options.get(key).orElseThrow();
     String type =
         OptionCatalog.find(key)
@@ -80,7 +80,7 @@ final class OptionTypes {
               "is not a memory size; use a whole number and a unit (kb, mb or gb), such as 512mb");
       case "duration" ->
           unless(
-              (readsIso(subject, key) ? Durations.parse(value) : Durations.parseWithUnit(value))
+              (readsIso(resolved, key) ? Durations.parse(value) : Durations.parseWithUnit(value))
                   .isPresent(),
               DURATION_ADVICE);
       case "schedule" ->
@@ -94,9 +94,9 @@ final class OptionTypes {
     };
   }
 
-  private static boolean readsIso(ResolvedSpec subject, String key) {
+  private static boolean readsIso(ResolvedSpec resolved, String key) {
     return OBEYED.containsKey(key)
-        || subject.flinkVersion().map(version -> version.major() > 1).orElse(true);
+        || resolved.flinkVersion().map(version -> version.major() > 1).orElse(true);
   }
 
   private static Optional<String> unless(boolean valid, String advice) {

@@ -17,8 +17,8 @@ final class OwnedOptions {
    * Why an option is refused.
    *
    * @param harmless the values that say what Baton does anyway, in lower case
-   * @param overruled whether the job is none the worse for getting Baton's value, so that a warning
-   *     will do
+   * @param overruled whether Baton's value can replace the user's without harm, so that a warning
+   *     is enough
    */
   record Owned(String advice, Set<String> harmless, boolean overruled) {
     boolean allows(String value) {

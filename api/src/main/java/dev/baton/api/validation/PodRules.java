@@ -14,60 +14,65 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What each pod template says by itself: its shape, and whether it clashes with what Baton adds to
- * the pods.
+ * Checks each pod template by itself: its shape, and whether it clashes with what Baton adds to the
+ * pods.
  */
 final class PodRules {
   static final List<String> CONTAINER_LISTS = List.of("initContainers", "containers");
 
   private static final String RESERVED_PREFIX = "baton-";
 
-  private final FindingCollector report;
+  private final FindingCollector findings;
 
-  private PodRules(FindingCollector report) {
-    this.report = report;
+  private PodRules(FindingCollector findings) {
+    this.findings = findings;
   }
 
-  static void check(ResolvedSpec subject, FindingCollector report) {
-    PodRules rules = new PodRules(report);
+  static void check(ResolvedSpec resolved, FindingCollector findings) {
+    PodRules rules = new PodRules(findings);
     boolean shared =
-        rules.template(ResolvedSpec.DEFAULTS + ".podTemplate", subject.defaults.podTemplate());
-    shared &= rules.template("spec.podTemplate", subject.spec.podTemplate());
+        rules.template(ResolvedSpec.DEFAULTS + ".podTemplate", resolved.defaults.podTemplate());
+    shared &= rules.template("spec.podTemplate", resolved.spec.podTemplate());
     boolean inherited = false;
     for (Role role : Role.values()) {
       String path = "spec." + role.field() + ".podTemplate";
-      JsonNode own = role.podTemplate(subject.spec).orElse(null);
+      JsonNode own = role.podTemplate(resolved.spec).orElse(null);
       if (own != null && own.at("/spec/serviceAccountName").isTextual()) {
-        report.warn(
+        findings.warn(
             path + ".spec.serviceAccountName",
             own.at("/spec/serviceAccountName"),
             "is ignored; set spec.serviceAccount, or the option "
                 + role.kubernetesOption("service-account"));
       }
-      JsonNode claims = role.volumeClaimTemplates(subject.spec);
-      boolean sound =
-          ClaimRules.check("spec." + role.field() + ".volumeClaimTemplates", claims, report);
-      if (rules.template(path, own) && shared && sound) {
+      JsonNode claims = role.volumeClaimTemplates(resolved.spec);
+      boolean wellFormed =
+          VolumeClaimRules.check(
+              "spec." + role.field() + ".volumeClaimTemplates", claims, findings);
+      if (rules.template(path, own) && shared && wellFormed) {
         MergedPodRules.check(
-            own == null ? "spec.podTemplate" : path, subject.mergedTemplate(role), claims, report);
+            own == null ? "spec.podTemplate" : path,
+            resolved.mergedTemplate(role),
+            claims,
+            findings);
         inherited |= role == Role.JOB_MANAGER;
       }
     }
-    checkSubmitter(subject, inherited && !report.hasErrors(), report);
+    checkSubmitter(resolved, inherited && !findings.hasErrors(), findings);
   }
 
   /**
    * @param merged whether what the submitter inherits is known, and is in order
    */
-  static void checkSubmitter(ResolvedSpec subject, boolean merged, FindingCollector report) {
+  static void checkSubmitter(ResolvedSpec resolved, boolean merged, FindingCollector findings) {
     String path = "spec.submitter.podTemplate";
-    JsonNode own = subject.spec.submitter() == null ? null : subject.spec.submitter().podTemplate();
-    if (own != null && new PodRules(report).template(path, own) && merged) {
+    JsonNode own =
+        resolved.spec.submitter() == null ? null : resolved.spec.submitter().podTemplate();
+    if (own != null && new PodRules(findings).template(path, own) && merged) {
       MergedPodRules.check(
           path,
-          PodTemplates.ofSubmitter(subject.spec, subject.defaults, subject.options),
+          PodTemplates.ofSubmitter(resolved.spec, resolved.defaults, resolved.options),
           MissingNode.getInstance(),
-          report);
+          findings);
     }
   }
 
@@ -76,7 +81,7 @@ final class PodRules {
     if (template == null) {
       return true;
     }
-    boolean sound = TemplateShape.check(path, template, report);
+    boolean wellFormed = TemplateShape.check(path, template, findings);
     template
         .at("/metadata/labels")
         .forEachEntry((key, value) -> label(path + ".metadata.labels[" + key + "]", key, value));
@@ -84,17 +89,18 @@ final class PodRules {
         .at("/metadata/annotations")
         .forEachEntry(
             (key, value) ->
-                MetadataRules.annotation(path + ".metadata.annotations[" + key + "]", key, report));
+                MetadataRules.annotation(
+                    path + ".metadata.annotations[" + key + "]", key, findings));
     JsonNode pod = template.path("spec");
     if (pod.hasNonNull("restartPolicy") && !pod.path("restartPolicy").asText().equals("Always")) {
-      report.warn(
+      findings.warn(
           path + ".spec.restartPolicy",
           pod.get("restartPolicy"),
           "is ignored, because Baton sets it for each kind of pod; use spec.job.restartPolicy");
     }
     for (String field : List.of("activeDeadlineSeconds", "ephemeralContainers")) {
       if (pod.hasNonNull(field) && !(pod.path(field).isArray() && pod.path(field).isEmpty())) {
-        report.error(
+        findings.error(
             path + ".spec." + field,
             pod.get(field),
             "Kubernetes does not allow this in the pods of a StatefulSet; remove it");
@@ -104,13 +110,13 @@ final class PodRules {
     for (String list : CONTAINER_LISTS) {
       each(path + ".spec", pod, list, this::container);
     }
-    return sound;
+    return wellFormed;
   }
 
   private void label(String path, String key, JsonNode value) {
-    MetadataRules.label(path, key, value.asText(), report);
+    MetadataRules.label(path, key, value.asText(), findings);
     if (key.equals("app") || key.equals("component")) {
-      MetadataRules.replaced(path, value.asText(), report);
+      MetadataRules.replaced(path, value.asText(), findings);
     }
   }
 
@@ -128,7 +134,7 @@ final class PodRules {
         (at, port) -> {
           JsonNode number = port.path("containerPort");
           if (number.isInt() && (number.intValue() < 1 || number.intValue() > 65535)) {
-            report.error(at + ".containerPort", number, "use a port from 1 to 65535");
+            findings.error(at + ".containerPort", number, "use a port from 1 to 65535");
           }
         });
     if (container.path("name").asText().equals(PodTemplates.MAIN_CONTAINER)) {
@@ -138,26 +144,26 @@ final class PodRules {
 
   private void mainContainer(String path, JsonNode container) {
     if (!container.path("args").isEmpty()) {
-      report.warn(
+      findings.warn(
           path + ".args",
           null,
           "is ignored, because Baton passes the arguments that start Flink; use spec.job.args");
     }
     if (!container.path("command").isEmpty()) {
-      report.warn(
+      findings.warn(
           path + ".command",
           null,
           "is ignored, because Baton starts Flink through the image's entrypoint; to use another program, which must end by running its arguments, set the option "
               + OptionKeys.ENTRYPOINT);
     }
     if (container.hasNonNull("image")) {
-      report.warn(path + ".image", container.get("image"), "is ignored; set spec.image");
+      findings.warn(path + ".image", container.get("image"), "is ignored; set spec.image");
     }
     for (String bound : List.of("requests", "limits")) {
       for (String resource : List.of("cpu", "memory")) {
         JsonNode amount = container.path("resources").path(bound).path(resource);
         if (amount.isValueNode()) {
-          report.warn(
+          findings.warn(
               path + ".resources." + bound + "." + resource,
               amount,
               "is ignored; set resource."
@@ -173,7 +179,7 @@ final class PodRules {
         (at, mount) -> {
           String directory = mount.path("mountPath").asText();
           if (!directory.isEmpty() && !mayMountAt(directory)) {
-            report.error(
+            findings.error(
                 at + ".mountPath",
                 directory,
                 "clashes with Baton's own files in " + RESERVED_DIRECTORY + "; mount it elsewhere");
@@ -186,12 +192,12 @@ final class PodRules {
         (at, variable) -> {
           String name = variable.path("name").asText();
           if (name.startsWith("BATON_")) {
-            report.error(
+            findings.error(
                 at + ".name",
                 name,
                 "variables that start with BATON_ are Baton's; choose another name");
           } else if (name.equals("FLINK_PROPERTIES")) {
-            report.warn(
+            findings.warn(
                 at + ".name",
                 name,
                 "has no effect, because Baton writes Flink's configuration; move its options to spec.flinkConfiguration");
@@ -201,7 +207,7 @@ final class PodRules {
 
   private void unreservedName(String path, JsonNode item) {
     if (item.path("name").asText().startsWith(RESERVED_PREFIX)) {
-      report.error(
+      findings.error(
           path + ".name",
           item.get("name"),
           "names that start with " + RESERVED_PREFIX + " are Baton's; choose another");

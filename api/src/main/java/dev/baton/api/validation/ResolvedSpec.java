@@ -26,7 +26,7 @@ final class ResolvedSpec {
   static final String DEFAULTS = "(operator defaults)";
 
   /** One option as written, and the path that names it. */
-  record Written(String path, OptionTree.Leaf leaf) {
+  record WrittenOption(String path, OptionTree.Leaf leaf) {
     /** The option's newest name. */
     String key() {
       return Spellings.newest(leaf.key());
@@ -39,9 +39,9 @@ final class ResolvedSpec {
   final Policy policy;
 
   /** The options in the spec itself, in order, repeats included. */
-  final List<Written> ownOptions;
+  final List<WrittenOption> ownOptions;
 
-  private final Map<String, Written> inEffect = new HashMap<>();
+  private final Map<String, WrittenOption> inEffect = new HashMap<>();
 
   ResolvedSpec(FlinkDeploymentSpec spec, Defaults defaults) {
     this.spec = spec;
@@ -54,9 +54,12 @@ final class ResolvedSpec {
         .forEach(option -> inEffect.put(option.key(), option));
   }
 
-  /** Where the option in effect was written, in the spelling used there; else where it would go. */
+  /**
+   * The path at which the option in effect was written, in the spelling used there. For an unset
+   * option, the path at which it would be written.
+   */
   String pathOf(String key) {
-    Written option = inEffect.get(key);
+    WrittenOption option = inEffect.get(key);
     return option == null ? path("spec", key) : option.path();
   }
 
@@ -72,7 +75,10 @@ final class ResolvedSpec {
             .anyMatch(secret -> secret != null && key.equals(secret.option()));
   }
 
-  /** Whether the job keeps its state, as far as the spec shows where. */
+  /**
+   * Whether the job keeps its state, and the spec names either an upgradeMode or a directory for
+   * that state.
+   */
   boolean isStateful() {
     return policy.keepsState()
         && (policy.modeWritten()
@@ -88,9 +94,9 @@ final class ResolvedSpec {
     return PodTemplates.withOptions(role, spec, defaults, options);
   }
 
-  private static List<Written> written(String root, @Nullable JsonNode tree) {
+  private static List<WrittenOption> written(String root, @Nullable JsonNode tree) {
     return OptionTree.leaves(tree).stream()
-        .map(leaf -> new Written(path(root, leaf.key()), leaf))
+        .map(leaf -> new WrittenOption(path(root, leaf.key()), leaf))
         .toList();
   }
 

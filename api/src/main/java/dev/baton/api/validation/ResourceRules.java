@@ -14,41 +14,41 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** CPU and memory, from the {@code resource} fields and from Flink's options. */
+/** Checks CPU and memory, from the {@code resource} fields and from Flink's options. */
 final class ResourceRules {
-  /** A JVM with Flink's classes and the smallest of programs. */
+  /** What a JVM needs for Flink's classes and the smallest of programs. */
   private static final long LEAST_SUBMITTER_MEMORY = 256 * Sizes.MEBIBYTE;
 
   private static final int MAX_LIMIT_FACTOR = 1000;
 
   private ResourceRules() {}
 
-  static void check(ResolvedSpec subject, FindingCollector report) {
+  static void check(ResolvedSpec resolved, FindingCollector findings) {
     for (Role role : Role.values()) {
       String block = "spec." + role.field();
-      ProcessSpec process = role.process(subject.spec).orElse(null);
-      cpuOption(subject, role.kubernetesOption("cpu.amount"), report);
-      limitFactor(subject, role.kubernetesOption("cpu.limit-factor"), report);
-      limitFactor(subject, role.kubernetesOption("memory.limit-factor"), report);
-      if (process == null || readable(block, process, report)) {
+      ProcessSpec process = role.process(resolved.spec).orElse(null);
+      cpuOption(resolved, role.kubernetesOption("cpu.amount"), findings);
+      limitFactor(resolved, role.kubernetesOption("cpu.limit-factor"), findings);
+      limitFactor(resolved, role.kubernetesOption("memory.limit-factor"), findings);
+      if (process == null || readable(block, process, findings)) {
         String memory = process == null ? null : memoryAsWritten(process);
         String path = memoryPath(block, process);
-        role.amounts(subject.spec)
+        role.amounts(resolved.spec)
             .memory()
-            .ifPresent(bytes -> overriddenOption(subject, role, path, bytes, report));
-        memoryFits(subject, role, path, memory, report);
+            .ifPresent(bytes -> overriddenOption(resolved, role, path, bytes, findings));
+        memoryFits(resolved, role, path, memory, findings);
       }
     }
-    cpuOption(subject, "taskmanager.cpu.cores", report);
-    checkSubmitter(subject, report);
+    cpuOption(resolved, "taskmanager.cpu.cores", findings);
+    checkSubmitter(resolved, findings);
   }
 
-  static void checkSubmitter(ResolvedSpec subject, FindingCollector report) {
-    SubmitterSpec submitter = subject.spec.submitter();
+  static void checkSubmitter(ResolvedSpec resolved, FindingCollector findings) {
+    SubmitterSpec submitter = resolved.spec.submitter();
     if (submitter != null
-        && readable("spec.submitter", submitter, report)
+        && readable("spec.submitter", submitter, findings)
         && Amounts.of(submitter).memory().orElse(Long.MAX_VALUE) < LEAST_SUBMITTER_MEMORY) {
-      report.error(
+      findings.error(
           memoryPath("spec.submitter", submitter),
           memoryAsWritten(submitter),
           "is too little for a JVM with Flink; use at least "
@@ -57,16 +57,16 @@ final class ResourceRules {
   }
 
   /** Returns whether the memory can be read. */
-  private static boolean readable(String block, ProcessSpec process, FindingCollector report) {
-    boolean sound = RequirementRules.check(block, process, report);
+  private static boolean readable(String block, ProcessSpec process, FindingCollector findings) {
+    boolean wellFormed = RequirementRules.check(block, process, findings);
     ResourceSpec resource = process.resource();
     if (resource == null) {
-      return sound;
+      return wellFormed;
     }
-    RequirementRules.cpu(block + ".resource.cpu", resource.cpu(), report);
+    RequirementRules.cpu(block + ".resource.cpu", resource.cpu(), findings);
     return (resource.memory() == null
-            || RequirementRules.memory(block + ".resource.memory", resource.memory(), report))
-        && sound;
+            || RequirementRules.memory(block + ".resource.memory", resource.memory(), findings))
+        && wellFormed;
   }
 
   private static String memoryPath(String block, @Nullable ProcessSpec process) {
@@ -82,29 +82,31 @@ final class ResourceRules {
         : process.resource() == null ? null : process.resource().memory();
   }
 
-  private static void cpuOption(ResolvedSpec subject, String key, FindingCollector report) {
+  private static void cpuOption(ResolvedSpec resolved, String key, FindingCollector findings) {
     // -1 is Flink's way to say "as many as there are slots".
-    subject
+    resolved
         .options
         .decimal(key)
         .filter(cores -> cores != -1)
-        .flatMap(cores -> subject.options.get(key))
+        .flatMap(cores -> resolved.options.get(key))
         .filter(text -> Cpus.parse(text).isEmpty())
         .ifPresent(
             text ->
-                report.error(
-                    subject.pathOf(key), text, "use a positive number of cores, such as 0.5 or 2"));
+                findings.error(
+                    resolved.pathOf(key),
+                    text,
+                    "use a positive number of cores, such as 0.5 or 2"));
   }
 
-  private static void limitFactor(ResolvedSpec subject, String key, FindingCollector report) {
-    subject
+  private static void limitFactor(ResolvedSpec resolved, String key, FindingCollector findings) {
+    resolved
         .options
         .decimal(key)
         .filter(factor -> factor < 1 || factor > MAX_LIMIT_FACTOR)
         .ifPresent(
             factor ->
-                report.error(
-                    subject.pathOf(key),
+                findings.error(
+                    resolved.pathOf(key),
                     factor,
                     "use a factor from 1 to "
                         + MAX_LIMIT_FACTOR
@@ -112,41 +114,42 @@ final class ResourceRules {
   }
 
   private static void overriddenOption(
-      ResolvedSpec subject, Role role, String path, long bytes, FindingCollector report) {
+      ResolvedSpec resolved, Role role, String path, long bytes, FindingCollector findings) {
     String option = role.memoryOption("process.size");
-    if (subject.setsItself(option) && subject.options.size(option).orElse(bytes) != bytes) {
-      report.warn(
-          subject.pathOf(option),
-          subject.options.get(option).orElse(null),
+    if (resolved.setsItself(option) && resolved.options.size(option).orElse(bytes) != bytes) {
+      findings.warn(
+          resolved.pathOf(option),
+          resolved.options.get(option).orElse(null),
           "is ignored, because " + path + " is set; remove one of the two");
     }
   }
 
   private static void memoryFits(
-      ResolvedSpec subject,
+      ResolvedSpec resolved,
       Role role,
       String path,
       @Nullable String field,
-      FindingCollector report) {
+      FindingCollector findings) {
     List<String> given =
-        subject.options.asMap().keySet().stream()
+        resolved.options.asMap().keySet().stream()
             .filter(
                 key -> key.startsWith(role.memoryOption("")) && OptionCatalog.find(key).isPresent())
             .toList();
-    if (given.stream().anyMatch(key -> OptionTypes.problem(subject, key).isPresent())) {
-      return; // Reported as such; a calculation without that option would only mislead.
+    if (given.stream().anyMatch(key -> OptionTypes.problem(resolved, key).isPresent())) {
+      // That option is reported already, and a calculation without it would only mislead.
+      return;
     }
-    ProcessMemory memory = new ProcessMemory(role, subject.options);
-    ProcessMemory.Outcome outcome = memory.of(subject.spec);
+    ProcessMemory memory = new ProcessMemory(role, resolved.options);
+    ProcessMemory.Outcome outcome = memory.of(resolved.spec);
     Optional<String> option =
         Stream.of("process.size", "flink.size")
             .map(role::memoryOption)
             .filter(key -> field == null && given.contains(key))
             .findFirst();
-    String culprit = option.map(subject::pathOf).orElse(path);
-    String value = option.flatMap(subject.options::get).orElse(field);
+    String blamedPath = option.map(resolved::pathOf).orElse(path);
+    String value = option.flatMap(resolved.options::get).orElse(field);
     if (outcome instanceof ProcessMemory.Missing) {
-      report.error(
+      findings.error(
           path,
           null,
           "is required; set it to a size such as 2048m, or set the option "
@@ -157,8 +160,8 @@ final class ResourceRules {
               .smallestThatFits()
               .map(bytes -> "use a process size of at least " + Sizes.format(bytes) + ", or ")
               .orElse("");
-      report.error(
-          culprit,
+      findings.error(
+          blamedPath,
           value,
           "Flink cannot start with this memory: "
               + impossible.reason()
@@ -169,8 +172,8 @@ final class ResourceRules {
               + " options");
     } else if (outcome instanceof ProcessMemory.Fits fits
         && fits.bytes() >= ProcessMemory.MAX_BYTES) {
-      report.error(
-          culprit,
+      findings.error(
+          blamedPath,
           value,
           "the memory options add up to more than any machine has; check their units");
     }

@@ -6,52 +6,53 @@ import dev.baton.api.config.Scale;
 import java.util.List;
 import java.util.Optional;
 
-/** Parallelism, slots and replicas. */
+/** Checks parallelism, slots and replicas. */
 final class ScaleRules {
   private ScaleRules() {}
 
-  static void check(ResolvedSpec subject, FindingCollector report) {
+  static void check(ResolvedSpec resolved, FindingCollector findings) {
     boolean counted = true;
     for (String key :
         List.of(OptionKeys.SLOTS, OptionKeys.PARALLELISM, OptionKeys.MAX_PARALLELISM)) {
-      int count = subject.options.integer(key).orElse(1);
+      int count = resolved.options.integer(key).orElse(1);
       if (!inRange(count) && !(count == -1 && key.equals(OptionKeys.MAX_PARALLELISM))) {
-        report.error(subject.pathOf(key), count, "use a number from 1 to " + Scale.MAX_PARALLELISM);
+        findings.error(
+            resolved.pathOf(key), count, "use a number from 1 to " + Scale.MAX_PARALLELISM);
         counted = false;
       }
     }
-    Integer replicas = Role.TASK_MANAGER.replicas(subject.spec).orElse(null);
-    Integer asked = subject.spec.job() == null ? null : subject.spec.job().parallelism();
+    Integer replicas = Role.TASK_MANAGER.replicas(resolved.spec).orElse(null);
+    Integer asked = resolved.spec.job() == null ? null : resolved.spec.job().parallelism();
     if (replicas != null && !inRange(replicas)) {
-      report.error(
+      findings.error(
           "spec.taskManager.replicas",
           replicas,
           "use a number from 1 to "
               + Scale.MAX_PARALLELISM
               + "; to stop the job, set spec.job.state to suspended");
     } else if (asked != null && !inRange(asked) && !(asked == 0 && replicas != null)) {
-      report.error(
+      findings.error(
           "spec.job.parallelism", asked, "use a number from 1 to " + Scale.MAX_PARALLELISM);
     } else if (counted
-        && (subject.options.get(OptionKeys.SLOTS).isEmpty()
-            || subject.options.integer(OptionKeys.SLOTS).isPresent())) {
-      Scale scale = Scale.of(subject.spec, subject.options);
+        && (resolved.options.get(OptionKeys.SLOTS).isEmpty()
+            || resolved.options.integer(OptionKeys.SLOTS).isPresent())) {
+      Scale scale = Scale.of(resolved.spec, resolved.options);
       if (replicas != null) {
-        fixedSlots(subject, scale, asked == null ? 0 : asked, report);
+        fixedSlots(resolved, scale, asked == null ? 0 : asked, findings);
       }
       maximum(
-          subject,
+          resolved,
           scale,
           replicas != null
               ? "spec.taskManager.replicas"
-              : asked != null ? "spec.job.parallelism" : subject.pathOf(OptionKeys.PARALLELISM),
+              : asked != null ? "spec.job.parallelism" : resolved.pathOf(OptionKeys.PARALLELISM),
           replicas != null ? replicas : scale.parallelism(),
-          report);
+          findings);
     }
   }
 
   private static void fixedSlots(
-      ResolvedSpec subject, Scale scale, int asked, FindingCollector report) {
+      ResolvedSpec resolved, Scale scale, int asked, FindingCollector findings) {
     String slots =
         "spec.taskManager.replicas (%d) x %s (%d) = %d"
             .formatted(
@@ -64,7 +65,7 @@ final class ScaleRules {
             + slots
             + "; raise either, or remove replicas and Baton starts as many TaskManagers as needed";
     if (asked > 0 && asked != scale.parallelism()) {
-      report.warn(
+      findings.warn(
           "spec.job.parallelism",
           asked,
           (asked > scale.parallelism() ? "too few slots, so it " : "")
@@ -72,18 +73,18 @@ final class ScaleRules {
               + slots
               + "; remove one of the two fields");
     }
-    if (Scale.widestOverride(subject.options) > scale.parallelism()) {
-      report.error(
-          subject.pathOf(OptionKeys.PARALLELISM_OVERRIDES),
-          Scale.widestOverride(subject.options),
+    if (Scale.widestOverride(resolved.options) > scale.parallelism()) {
+      findings.error(
+          resolved.pathOf(OptionKeys.PARALLELISM_OVERRIDES),
+          Scale.widestOverride(resolved.options),
           tooFew);
     }
   }
 
   private static void maximum(
-      ResolvedSpec subject, Scale scale, String path, int value, FindingCollector report) {
+      ResolvedSpec resolved, Scale scale, String path, int value, FindingCollector findings) {
     Optional<Integer> configured =
-        subject.options.integer(OptionKeys.MAX_PARALLELISM).filter(max -> max > 0);
+        resolved.options.integer(OptionKeys.MAX_PARALLELISM).filter(max -> max > 0);
     int max = configured.orElse(Scale.MAX_PARALLELISM);
     String advice =
         configured.isPresent()
@@ -91,12 +92,12 @@ final class ScaleRules {
                 .formatted(OptionKeys.MAX_PARALLELISM, max)
             : "above Flink's maximum of " + max + "; lower it";
     if (scale.parallelism() > max) {
-      report.error(path, value, "gives a parallelism of " + scale.parallelism() + ", " + advice);
+      findings.error(path, value, "gives a parallelism of " + scale.parallelism() + ", " + advice);
     }
-    if (Scale.widestOverride(subject.options) > max) {
-      report.error(
-          subject.pathOf(OptionKeys.PARALLELISM_OVERRIDES),
-          Scale.widestOverride(subject.options),
+    if (Scale.widestOverride(resolved.options) > max) {
+      findings.error(
+          resolved.pathOf(OptionKeys.PARALLELISM_OVERRIDES),
+          Scale.widestOverride(resolved.options),
           "is " + advice);
     }
   }

@@ -12,7 +12,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The options whose values come from Secrets, and which the operator therefore never sees. */
+/**
+ * Checks the options whose values come from Secrets, and which the operator therefore never sees.
+ */
 final class SecretOptionRules {
   private static final Pattern SECRET_KEY = Pattern.compile("[-._a-zA-Z0-9]{1,253}");
 
@@ -49,30 +51,30 @@ final class SecretOptionRules {
 
   private SecretOptionRules() {}
 
-  static void check(ResolvedSpec subject, FindingCollector report) {
+  static void check(ResolvedSpec resolved, FindingCollector findings) {
     List<SecretOption> entries =
-        Objects.requireNonNullElse(subject.spec.flinkConfigurationFrom(), List.of());
+        Objects.requireNonNullElse(resolved.spec.flinkConfigurationFrom(), List.of());
     Set<String> seen = new HashSet<>();
     for (int i = 0; i < entries.size(); i++) {
       String path = "spec.flinkConfigurationFrom[" + i + "]";
       SecretOption entry = Objects.requireNonNullElse(entries.get(i), new SecretOption(null, null));
       String option = entry.option();
       if (option == null || !OptionRules.isKey(option)) {
-        report.error(
+        findings.error(
             path + ".option",
             null,
             "must name a Flink option, without spaces, such as s3.secret-key");
       } else {
         String key = Spellings.newest(option);
-        refusal(subject, key, seen)
+        refusal(resolved, key, seen)
             .ifPresentOrElse(
-                advice -> report.error(path + ".option", option, advice),
+                advice -> findings.error(path + ".option", option, advice),
                 () -> {
                   if (ExternalResourceRules.shapesPods(key)) {
-                    report.refuseIfNew(path + ".option", option, MUST_BE_KNOWN);
+                    findings.refuseIfNew(path + ".option", option, MUST_BE_KNOWN);
                   } else if (OptionCatalog.find(key).isEmpty()) {
                     OptionRules.unknown(key)
-                        .ifPresent(advice -> report.warn(path + ".option", option, advice));
+                        .ifPresent(advice -> findings.warn(path + ".option", option, advice));
                   }
                 });
       }
@@ -81,7 +83,7 @@ final class SecretOptionRules {
           "Secret",
           entry.secretKeyRef() == null ? null : entry.secretKeyRef().name(),
           entry.secretKeyRef() == null ? null : entry.secretKeyRef().key(),
-          report);
+          findings);
     }
   }
 
@@ -91,9 +93,9 @@ final class SecretOptionRules {
       String kind,
       @Nullable String name,
       @Nullable String key,
-      FindingCollector report) {
-    if (name == null || !Names.isDnsSubdomain(name)) {
-      report.error(
+      FindingCollector findings) {
+    if (name == null || !KubernetesNames.isDnsSubdomain(name)) {
+      findings.error(
           path + ".name",
           null,
           "must name a " + kind + " in this namespace: lower-case letters, digits, '-' and '.'");
@@ -102,14 +104,14 @@ final class SecretOptionRules {
         || !SECRET_KEY.matcher(key).matches()
         || key.equals(".")
         || key.startsWith("..")) {
-      report.error(
+      findings.error(
           path + ".key",
           null,
           "must name a key of that " + kind + ": letters, digits, '-', '_' and '.'");
     }
   }
 
-  private static Optional<String> refusal(ResolvedSpec subject, String key, Set<String> seen) {
+  private static Optional<String> refusal(ResolvedSpec resolved, String key, Set<String> seen) {
     if (OwnedOptions.find(key).isPresent()) {
       return OwnedOptions.find(key).map(OwnedOptions.Owned::advice);
     }
@@ -125,8 +127,8 @@ final class SecretOptionRules {
     if (!seen.add(key)) {
       return Optional.of("is listed twice; keep only one");
     }
-    return subject.setsItself(key)
-        ? Optional.of("is also set as " + subject.pathOf(key) + "; keep only one")
+    return resolved.setsItself(key)
+        ? Optional.of("is also set as " + resolved.pathOf(key) + "; keep only one")
         : Optional.empty();
   }
 }

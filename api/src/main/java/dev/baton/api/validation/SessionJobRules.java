@@ -2,7 +2,10 @@ package dev.baton.api.validation;
 
 import dev.baton.api.config.SessionOptions;
 
-/** What a session job says that only its cluster can decide. */
+/**
+ * Warns of the settings of a session job that have no effect, because only its cluster can have
+ * them.
+ */
 final class SessionJobRules {
 
   private SessionJobRules() {}
@@ -10,17 +13,17 @@ final class SessionJobRules {
   /**
    * @param own the job's own parts, without its session's
    */
-  static void check(ResolvedSpec own, FindingCollector report) {
-    for (ResolvedSpec.Written option : own.ownOptions) {
+  static void check(ResolvedSpec own, FindingCollector findings) {
+    for (ResolvedSpec.WrittenOption option : own.ownOptions) {
       if (SessionOptions.configuresCluster(option.key())) {
-        report.warn(
+        findings.warn(
             option.path(),
             null,
             "has no effect, because the job shares its cluster; set it in the session's FlinkDeployment");
       }
     }
     if (own.spec.job() != null && own.spec.job().cleanupPolicy() != null) {
-      report.warn(
+      findings.warn(
           "spec.job.cleanupPolicy",
           null,
           "has no effect, because the session cluster outlives its jobs; remove it");

@@ -13,21 +13,21 @@ public final class SnapshotValidator {
   private SnapshotValidator() {}
 
   public static Findings validate(FlinkStateSnapshotSpec spec) {
-    FindingCollector report = new FindingCollector();
-    check(spec, report);
-    return report.findings();
+    FindingCollector findings = new FindingCollector();
+    check(spec, findings);
+    return findings.result();
   }
 
-  /** A request is served once, so only what is read afterwards can change. */
+  /** A snapshot is taken only once, so only the fields that are read after that can change. */
   public static Findings validateChange(FlinkStateSnapshotSpec old, FlinkStateSnapshotSpec spec) {
-    FindingCollector report = new FindingCollector();
+    FindingCollector findings = new FindingCollector();
     if (!request(old).equals(request(spec))) {
-      report.error(
+      findings.error(
           "spec",
           null,
           "only savepoint.disposeOnDelete and backoffLimit can change; for another snapshot, create another FlinkStateSnapshot");
     }
-    return report.findings();
+    return findings.result();
   }
 
   private static FlinkStateSnapshotSpec request(FlinkStateSnapshotSpec spec) {
@@ -42,36 +42,36 @@ public final class SnapshotValidator {
         null);
   }
 
-  private static void check(FlinkStateSnapshotSpec spec, FindingCollector report) {
+  private static void check(FlinkStateSnapshotSpec spec, FindingCollector findings) {
     SavepointSpec savepoint = spec.savepoint();
     if ((savepoint == null) == (spec.checkpoint() == null)) {
-      report.error(
+      findings.error(
           "spec",
           null,
           "set exactly one of spec.savepoint and spec.checkpoint; write savepoint: {} for a savepoint");
     }
     if (savepoint != null) {
-      path("spec.savepoint.path", savepoint.path(), report);
+      path("spec.savepoint.path", savepoint.path(), findings);
       if (Boolean.TRUE.equals(savepoint.alreadyExists()) && savepoint.path() == null) {
-        report.error(
+        findings.error(
             "spec.savepoint.path",
             null,
             "is required with alreadyExists; name the savepoint to list");
       } else if (Boolean.TRUE.equals(savepoint.alreadyExists())
           && Boolean.TRUE.equals(savepoint.disposeOnDelete())) {
-        report.warn(
+        findings.warn(
             "spec.savepoint.disposeOnDelete",
             "true",
             "has no effect on a savepoint that Baton did not take, which it never deletes; remove it");
       }
     }
     if (spec.checkpoint() != null) {
-      path("spec.checkpoint.path", spec.checkpoint().path(), report);
+      path("spec.checkpoint.path", spec.checkpoint().path(), findings);
     }
     JobReference job = spec.jobReference();
     if (job == null) {
       if (spec.existingPath() == null) {
-        report.error(
+        findings.error(
             "spec.jobReference",
             null,
             "is required; name the job, as in {kind: FlinkDeployment, name: my-job}");
@@ -79,24 +79,25 @@ public final class SnapshotValidator {
       return;
     }
     if (!List.of(JobReference.DEPLOYMENT, JobReference.SESSION_JOB).contains(job.kindOrDefault())) {
-      report.error("spec.jobReference.kind", job.kind(), "use FlinkDeployment or FlinkSessionJob");
+      findings.error(
+          "spec.jobReference.kind", job.kind(), "use FlinkDeployment or FlinkSessionJob");
     }
     if (job.name() == null
-        || !Names.isLabelValue(job.name())
-        || !Names.isDnsSubdomain(job.name())) {
-      report.error("spec.jobReference.name", job.name(), "must name a job in this namespace");
+        || !KubernetesNames.isLabelValue(job.name())
+        || !KubernetesNames.isDnsSubdomain(job.name())) {
+      findings.error("spec.jobReference.name", job.name(), "must name a job in this namespace");
     }
   }
 
-  private static void path(String field, @Nullable String path, FindingCollector report) {
+  private static void path(String field, @Nullable String path, FindingCollector findings) {
     if (path == null) {
       return;
     }
-    if (path.length() > Limits.MAX_TEXT_LENGTH) {
-      report.error(
-          field, null, "is longer than " + Limits.MAX_TEXT_LENGTH + " characters; shorten it");
+    if (path.length() > SizeLimits.MAX_TEXT_LENGTH) {
+      findings.error(
+          field, null, "is longer than " + SizeLimits.MAX_TEXT_LENGTH + " characters; shorten it");
     } else {
-      Locations.ofStorage(path).ifPresent(advice -> report.error(field, path, advice));
+      Locations.ofStorage(path).ifPresent(advice -> findings.error(field, path, advice));
     }
   }
 }

@@ -14,8 +14,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a pod template against Kubernetes' model of a Pod, which would drop a misspelt key without
- * a word.
+ * Checks a pod template against the Java model of a Pod, which would silently drop a misspelt key.
  */
 final class TemplateShape {
   private static final ObjectMapper INTROSPECTOR = new ObjectMapper();
@@ -24,23 +23,23 @@ final class TemplateShape {
       Pattern.compile(
           "\\+?([0-9]{1,30}(\\.[0-9]{0,30})?|\\.[0-9]{1,30})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?");
 
-  private final FindingCollector report;
-  private boolean sound = true;
+  private final FindingCollector findings;
+  private boolean wellFormed = true;
 
-  private TemplateShape(FindingCollector report) {
-    this.report = report;
+  private TemplateShape(FindingCollector findings) {
+    this.findings = findings;
   }
 
   /** Returns whether the template has no error. */
-  static boolean check(String path, JsonNode template, FindingCollector report) {
-    return check(path, template, Pod.class, report);
+  static boolean check(String path, JsonNode template, FindingCollector findings) {
+    return check(path, template, Pod.class, findings);
   }
 
   /** The same for any of Kubernetes' types. */
-  static boolean check(String path, JsonNode node, Class<?> model, FindingCollector report) {
-    TemplateShape shape = new TemplateShape(report);
+  static boolean check(String path, JsonNode node, Class<?> model, FindingCollector findings) {
+    TemplateShape shape = new TemplateShape(findings);
     shape.visit(path, node, INTROSPECTOR.constructType(model));
-    return shape.sound;
+    return shape.wellFormed;
   }
 
   static boolean isQuantity(String text) {
@@ -106,15 +105,15 @@ final class TemplateShape {
 
   private boolean expect(boolean holds, String path, @Nullable JsonNode value, String advice) {
     if (!holds) {
-      report.error(path, value, advice);
-      sound = false;
+      findings.error(path, value, advice);
+      wellFormed = false;
     }
     return holds;
   }
 
-  /** The usual slips are a misspelling, and a field indented one level too little. */
+  /** The usual mistakes are a misspelling, and a field indented one level too little. */
   private static String suggestion(String key, Map<String, JavaType> fields) {
-    return NearMiss.among(fields.keySet(), key)
+    return Misspellings.among(fields.keySet(), key)
         .or(
             () ->
                 fields.entrySet().stream()

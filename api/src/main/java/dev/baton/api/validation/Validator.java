@@ -14,16 +14,16 @@ public final class Validator {
 
   /** Checks a new spec by itself. One without errors can be read by {@code EffectiveSpec.of}. */
   public static Findings validate(String name, FlinkDeploymentSpec spec, Defaults defaults) {
-    FindingCollector report = new FindingCollector();
-    check(name, spec, defaults, report);
-    return report.findings();
+    FindingCollector findings = new FindingCollector();
+    check(name, spec, defaults, findings);
+    return findings.result();
   }
 
   /** Checks a spec that Kubernetes has stored, perhaps before a rule was made. */
   public static Findings validateStored(String name, FlinkDeploymentSpec spec, Defaults defaults) {
-    FindingCollector report = new FindingCollector();
-    check(name, spec, defaults, report);
-    return report.findingsSince(report);
+    FindingCollector findings = new FindingCollector();
+    check(name, spec, defaults, findings);
+    return findings.resultGivenStored(findings);
   }
 
   /**
@@ -32,14 +32,15 @@ public final class Validator {
    */
   public static Findings validateChange(
       String name, FlinkDeploymentSpec old, FlinkDeploymentSpec spec, Defaults defaults) {
-    FindingCollector report = new FindingCollector();
+    FindingCollector findings = new FindingCollector();
     FindingCollector stored = new FindingCollector();
     if (!old.equals(spec)) {
       Optional<ResolvedSpec> before = check(name, old, defaults, stored);
-      check(name, spec, defaults, report)
-          .ifPresent(subject -> before.ifPresent(last -> ChangeRules.check(last, subject, report)));
+      check(name, spec, defaults, findings)
+          .ifPresent(
+              resolved -> before.ifPresent(last -> ChangeRules.check(last, resolved, findings)));
     }
-    return report.findingsSince(stored);
+    return findings.resultGivenStored(stored);
   }
 
   /**
@@ -53,9 +54,9 @@ public final class Validator {
       FlinkSessionJobSpec spec,
       @Nullable FlinkDeploymentSpec session,
       Defaults defaults) {
-    FindingCollector report = new FindingCollector();
-    checkSessionJob(name, spec, session, defaults, report);
-    return report.findings();
+    FindingCollector findings = new FindingCollector();
+    checkSessionJob(name, spec, session, defaults, findings);
+    return findings.result();
   }
 
   /** The same for a session job that Kubernetes has stored, perhaps before a rule was made. */
@@ -64,9 +65,9 @@ public final class Validator {
       FlinkSessionJobSpec spec,
       @Nullable FlinkDeploymentSpec session,
       Defaults defaults) {
-    FindingCollector report = new FindingCollector();
-    checkSessionJob(name, spec, session, defaults, report);
-    return report.findingsSince(report);
+    FindingCollector findings = new FindingCollector();
+    checkSessionJob(name, spec, session, defaults, findings);
+    return findings.resultGivenStored(findings);
   }
 
   /** Checks a session job and the change to it. A spec that stays as it was has no findings. */
@@ -76,26 +77,26 @@ public final class Validator {
       FlinkSessionJobSpec spec,
       @Nullable FlinkDeploymentSpec session,
       Defaults defaults) {
-    FindingCollector report = new FindingCollector();
+    FindingCollector findings = new FindingCollector();
     FindingCollector stored = new FindingCollector();
     if (!old.equals(spec)) {
       checkSessionJob(name, old, session, defaults, stored);
       if (old.deploymentName() != null && !old.deploymentName().equals(spec.deploymentName())) {
-        report.error(
+        findings.error(
             "spec.deploymentName",
             spec.deploymentName(),
             "cannot be changed; create another FlinkSessionJob for the other session cluster");
       }
-      checkSessionJob(name, spec, session, defaults, report)
-          .filter(subject -> withinLimits(old.own(), new FindingCollector()))
+      checkSessionJob(name, spec, session, defaults, findings)
+          .filter(resolved -> withinLimits(old.own(), new FindingCollector()))
           .ifPresent(
-              subject ->
+              resolved ->
                   ChangeRules.check(
                       new ResolvedSpec(old.own(), defaults),
                       new ResolvedSpec(spec.own(), defaults),
-                      report));
+                      findings));
     }
-    return report.findingsSince(stored);
+    return findings.resultGivenStored(stored);
   }
 
   private static Optional<ResolvedSpec> checkSessionJob(
@@ -103,64 +104,64 @@ public final class Validator {
       FlinkSessionJobSpec spec,
       @Nullable FlinkDeploymentSpec session,
       Defaults defaults,
-      FindingCollector report) {
-    if (!withinLimits(spec.own(), report)) {
+      FindingCollector findings) {
+    if (!withinLimits(spec.own(), findings)) {
       return Optional.empty();
     }
-    if (!Names.isDnsSubdomain(name) || !Names.isLabelValue(name)) {
-      report.error(
+    if (!KubernetesNames.isDnsSubdomain(name) || !KubernetesNames.isLabelValue(name)) {
+      findings.error(
           "metadata.name",
           name,
           "use at most 63 lower-case letters, digits, '-' and '.', because it is the value of a label");
     }
-    if (spec.deploymentName() == null || !Names.isDnsLabel(spec.deploymentName())) {
-      report.error(
+    if (spec.deploymentName() == null || !KubernetesNames.isDnsLabel(spec.deploymentName())) {
+      findings.error(
           "spec.deploymentName",
           spec.deploymentName(),
           "must name a FlinkDeployment without a job in this namespace");
     }
     if (spec.job() == null) {
-      report.error("spec.job", null, "is required; add a job with a jarURI, python or sql");
+      findings.error("spec.job", null, "is required; add a job with a jarURI, python or sql");
     }
-    ResolvedSpec subject =
+    ResolvedSpec resolved =
         new ResolvedSpec(
             session == null ? spec.own() : SessionJobSpecs.combine(session, spec.own()), defaults);
-    JobRules.check(subject, report);
-    ScaleRules.check(subject, report);
-    OptionRules.check(new ResolvedSpec(spec.own(), Defaults.NONE), report);
-    LocationOptionRules.check(new ResolvedSpec(spec.own(), Defaults.NONE), report);
-    SessionJobRules.check(new ResolvedSpec(spec.own(), Defaults.NONE), report);
-    ResourceRules.checkSubmitter(subject, report);
-    PodRules.checkSubmitter(subject, session != null && !report.hasErrors(), report);
+    JobRules.check(resolved, findings);
+    ScaleRules.check(resolved, findings);
+    OptionRules.check(new ResolvedSpec(spec.own(), Defaults.NONE), findings);
+    LocationOptionRules.check(new ResolvedSpec(spec.own(), Defaults.NONE), findings);
+    SessionJobRules.check(new ResolvedSpec(spec.own(), Defaults.NONE), findings);
+    ResourceRules.checkSubmitter(resolved, findings);
+    PodRules.checkSubmitter(resolved, session != null && !findings.hasErrors(), findings);
     if (session != null) {
-      StateRules.check(subject, report);
-      ClusterRules.checkConfigurationFile(subject, report);
+      StateRules.check(resolved, findings);
+      ClusterRules.checkConfigurationFile(resolved, findings);
     }
-    return Optional.of(subject);
+    return Optional.of(resolved);
   }
 
   private static Optional<ResolvedSpec> check(
-      String name, FlinkDeploymentSpec spec, Defaults defaults, FindingCollector report) {
-    if (!withinLimits(spec, report)) {
+      String name, FlinkDeploymentSpec spec, Defaults defaults, FindingCollector findings) {
+    if (!withinLimits(spec, findings)) {
       return Optional.empty();
     }
-    ResolvedSpec subject = new ResolvedSpec(spec, defaults);
-    ImageRules.name(name, report);
-    ImageRules.check(subject, report);
-    JobRules.check(subject, report);
-    StateRules.check(subject, report);
-    ScaleRules.check(subject, report);
-    ResourceRules.check(subject, report);
-    OptionRules.check(subject, report);
-    PortRules.check(subject, report);
-    SecretOptionRules.check(subject, report);
-    KubernetesOptionRules.check(subject, report);
-    ExternalResourceRules.check(subject, report);
-    LocationOptionRules.check(subject, report);
-    ClusterRules.check(subject, report);
-    ExposureRules.check(name, subject, report);
-    PodRules.check(subject, report);
-    return Optional.of(subject);
+    ResolvedSpec resolved = new ResolvedSpec(spec, defaults);
+    ImageRules.name(name, findings);
+    ImageRules.check(resolved, findings);
+    JobRules.check(resolved, findings);
+    StateRules.check(resolved, findings);
+    ScaleRules.check(resolved, findings);
+    ResourceRules.check(resolved, findings);
+    OptionRules.check(resolved, findings);
+    PortRules.check(resolved, findings);
+    SecretOptionRules.check(resolved, findings);
+    KubernetesOptionRules.check(resolved, findings);
+    ExternalResourceRules.check(resolved, findings);
+    LocationOptionRules.check(resolved, findings);
+    ClusterRules.check(resolved, findings);
+    ExposureRules.check(name, resolved, findings);
+    PodRules.check(resolved, findings);
+    return Optional.of(resolved);
   }
 
   /** Whether Baton sets this option itself, and so refuses or replaces this value. */
@@ -170,8 +171,8 @@ public final class Validator {
         .isPresent();
   }
 
-  private static boolean withinLimits(FlinkDeploymentSpec spec, FindingCollector report) {
-    Limits.check(spec, report);
-    return !report.hasErrors();
+  private static boolean withinLimits(FlinkDeploymentSpec spec, FindingCollector findings) {
+    SizeLimits.check(spec, findings);
+    return !findings.hasErrors();
   }
 }

@@ -4,6 +4,7 @@ import static dev.baton.api.Specs.spec;
 import static dev.baton.api.Specs.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.api.spec.CleanupAction;
 import dev.baton.api.spec.LostNodePolicy;
 import dev.baton.api.spec.RestartPolicy;
 import dev.baton.api.spec.UpgradeMode;
@@ -25,6 +26,25 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class EffectiveSpecTest {
   private static final long GIBIBYTE = 1L << 30;
+  private static final Policy.Cleanup DEFAULT_CLEANUP =
+      new Policy.Cleanup(
+          CleanupAction.DELETE_CLUSTER, CleanupAction.DELETE_CLUSTER, Optional.empty());
+  private static final Policy.Health DEFAULT_HEALTH =
+      new Policy.Health(false, 64, Duration.ofMinutes(2), true, Optional.empty(), true);
+  private static final Policy.Upgrading DEFAULT_UPGRADING =
+      new Policy.Upgrading(true, Optional.empty(), true);
+  private static final Policy.Deletion DEFAULT_DELETION = new Policy.Deletion(false, false, true);
+  private static final Policy.Restoring DEFAULT_RESTORING =
+      new Policy.Restoring(null, Policy.Resume.IF_ENDED, Optional.empty(), false);
+  private static final SnapshotPolicy.Series NO_SERIES =
+      new SnapshotPolicy.Series(null, Optional.empty(), Duration.ofMinutes(1));
+  private static final SnapshotPolicy DEFAULT_SNAPSHOTS =
+      new SnapshotPolicy(
+          NO_SERIES,
+          NO_SERIES,
+          true,
+          false,
+          new SnapshotPolicy.History(true, Optional.empty(), Optional.empty(), Optional.empty()));
 
   private static EffectiveSpec effective(String... patches) {
     return EffectiveSpec.of(spec(patches), Defaults.NONE);
@@ -51,12 +71,12 @@ class EffectiveSpecTest {
                 false,
                 Duration.ofMinutes(10),
                 Duration.ofSeconds(230),
-                Policy.Cleanup.DEFAULT,
-                Policy.Health.DEFAULT,
-                Policy.Upgrading.DEFAULT,
-                Policy.Deletion.DEFAULT,
-                Policy.Restoring.DEFAULT,
-                SnapshotPolicy.DEFAULT));
+                DEFAULT_CLEANUP,
+                DEFAULT_HEALTH,
+                DEFAULT_UPGRADING,
+                DEFAULT_DELETION,
+                DEFAULT_RESTORING,
+                DEFAULT_SNAPSHOTS));
     assertThat(
             List.of(
                 spec.parallelism(),
@@ -101,12 +121,12 @@ class EffectiveSpecTest {
                 true,
                 Duration.ofSeconds(30),
                 Duration.ofSeconds(15),
-                Policy.Cleanup.DEFAULT,
-                Policy.Health.DEFAULT,
-                Policy.Upgrading.DEFAULT,
-                Policy.Deletion.DEFAULT,
-                Policy.Restoring.DEFAULT,
-                SnapshotPolicy.DEFAULT));
+                DEFAULT_CLEANUP,
+                DEFAULT_HEALTH,
+                DEFAULT_UPGRADING,
+                DEFAULT_DELETION,
+                DEFAULT_RESTORING,
+                DEFAULT_SNAPSHOTS));
     assertThat(
             effective(
                     "flinkConfiguration: {kubernetes.operator.job.restart.failed: false}",

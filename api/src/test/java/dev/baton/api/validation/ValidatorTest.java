@@ -124,7 +124,7 @@ class ValidatorTest {
   @Test
   void whatIsBeyondTheLimitsGetsOnlyThatError() {
     ObjectNode many = Specs.tree("image: null");
-    IntStream.rangeClosed(0, Limits.MAX_VALUES)
+    IntStream.rangeClosed(0, SizeLimits.MAX_VALUES)
         .forEach(i -> many.withObjectProperty("flinkConfiguration").put("k" + i, i));
     assertOnly(
         "spec.flinkConfiguration: has more than 5000 values",
@@ -138,7 +138,7 @@ class ValidatorTest {
 
     ObjectNode large = Specs.tree();
     ArrayNode args =
-        large.withObjectProperty("job").putArray("args").add("x".repeat(Limits.MAX_BYTES));
+        large.withObjectProperty("job").putArray("args").add("x".repeat(SizeLimits.MAX_BYTES));
     assertThat(Validator.validate("orders", Specs.read(large), Defaults.NONE)).isEqualTo(NOTHING);
     args.add("x");
     assertOnly(

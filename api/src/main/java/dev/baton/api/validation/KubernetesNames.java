@@ -4,11 +4,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Kubernetes' rules for names. */
-final class Names {
+final class KubernetesNames {
   private static final Pattern LABEL = Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?");
   private static final Pattern WORD = Pattern.compile("[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?");
 
-  private Names() {}
+  private KubernetesNames() {}
 
   /** The name of a container or a volume. */
   static boolean isDnsLabel(String name) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Bounds the size and nesting of a spec, in time that does not depend on how far it exceeds them.
  */
-final class Limits {
+final class SizeLimits {
   static final int MAX_DEPTH = 32;
   static final int MAX_VALUES = 5000;
   static final int MAX_KEY_LENGTH = 1024;
@@ -32,30 +32,30 @@ final class Limits {
   private int values;
   private long bytes;
 
-  private Limits() {}
+  private SizeLimits() {}
 
-  static void check(FlinkDeploymentSpec spec, FindingCollector report) {
-    tree("spec.flinkConfiguration", spec.flinkConfiguration(), report);
-    tree("spec.podTemplate", spec.podTemplate(), report);
-    text("spec.image", spec.image(), report);
-    text("spec.serviceAccount", spec.serviceAccount(), report);
+  static void check(FlinkDeploymentSpec spec, FindingCollector findings) {
+    tree("spec.flinkConfiguration", spec.flinkConfiguration(), findings);
+    tree("spec.podTemplate", spec.podTemplate(), findings);
+    text("spec.image", spec.image(), findings);
+    text("spec.serviceAccount", spec.serviceAccount(), findings);
     for (Role role : Role.values()) {
       String path = "spec." + role.field();
-      role.process(spec).ifPresent(process -> process(path, process, report));
-      tree(path + ".volumeClaimTemplates", role.volumeClaimTemplates(spec), report);
+      role.process(spec).ifPresent(process -> process(path, process, findings));
+      tree(path + ".volumeClaimTemplates", role.volumeClaimTemplates(spec), findings);
     }
     if (spec.submitter() != null) {
-      process("spec.submitter", spec.submitter(), report);
+      process("spec.submitter", spec.submitter(), findings);
     }
-    model("spec.logConfiguration", spec.logConfiguration(), report);
-    model("spec.ingress", spec.ingress(), report);
+    model("spec.logConfiguration", spec.logConfiguration(), findings);
+    model("spec.ingress", spec.ingress(), findings);
     text(
         "spec.upgrade.waitForRoom",
         spec.upgrade() == null ? null : spec.upgrade().waitForRoom(),
-        report);
+        findings);
     if (spec.flinkConfigurationFrom() != null
         && spec.flinkConfigurationFrom().size() > MAX_SECRET_OPTIONS) {
-      report.error(
+      findings.error(
           "spec.flinkConfigurationFrom",
           null,
           "has more than "
@@ -64,47 +64,47 @@ final class Limits {
     }
     JobSpec job = spec.job();
     if (job != null) {
-      text("spec.job.jarURI", job.jarURI(), report);
-      text("spec.job.entryClass", job.entryClass(), report);
-      text("spec.job.initialSavepointPath", job.initialSavepointPath(), report);
-      text("spec.job.initialSnapshotName", job.initialSnapshotName(), report);
-      text("spec.job.maxStateAge", job.maxStateAge(), report);
-      model("spec.job.python", job.python(), report);
-      model("spec.job.sql", job.sql(), report);
+      text("spec.job.jarURI", job.jarURI(), findings);
+      text("spec.job.entryClass", job.entryClass(), findings);
+      text("spec.job.initialSavepointPath", job.initialSavepointPath(), findings);
+      text("spec.job.initialSnapshotName", job.initialSnapshotName(), findings);
+      text("spec.job.maxStateAge", job.maxStateAge(), findings);
+      model("spec.job.python", job.python(), findings);
+      model("spec.job.sql", job.sql(), findings);
       if (job.args() != null) {
         ArrayNode args = JsonNodeFactory.instance.arrayNode();
         job.args().stream().limit(MAX_VALUES + 1).forEach(args::add);
-        tree("spec.job.args", args, report);
+        tree("spec.job.args", args, findings);
       }
     }
   }
 
-  private static void process(String path, ProcessSpec process, FindingCollector report) {
-    tree(path + ".podTemplate", process.podTemplate(), report);
-    tree(path + ".resources", process.resources(), report);
+  private static void process(String path, ProcessSpec process, FindingCollector findings) {
+    tree(path + ".podTemplate", process.podTemplate(), findings);
+    tree(path + ".resources", process.resources(), findings);
     ResourceSpec resource = process.resource();
     if (resource != null) {
-      tree(path + ".resource.cpu", resource.cpu(), report);
-      text(path + ".resource.memory", resource.memory(), report);
+      tree(path + ".resource.cpu", resource.cpu(), findings);
+      text(path + ".resource.memory", resource.memory(), findings);
     }
   }
 
-  /** For the parts whose nesting the schema bounds. */
-  private static void model(String path, @Nullable Object model, FindingCollector report) {
+  /** Checks a typed part of the spec. The schema bounds its nesting, so it is safe to convert. */
+  private static void model(String path, @Nullable Object model, FindingCollector findings) {
     if (model != null) {
-      tree(path, TREES.valueToTree(model), report);
+      tree(path, TREES.valueToTree(model), findings);
     }
   }
 
-  private static void text(String path, @Nullable String text, FindingCollector report) {
+  private static void text(String path, @Nullable String text, FindingCollector findings) {
     if (text != null && text.length() > MAX_TEXT_LENGTH) {
-      report.error(path, null, "is longer than " + MAX_TEXT_LENGTH + " characters; shorten it");
+      findings.error(path, null, "is longer than " + MAX_TEXT_LENGTH + " characters; shorten it");
     }
   }
 
-  private static void tree(String path, @Nullable JsonNode tree, FindingCollector report) {
+  private static void tree(String path, @Nullable JsonNode tree, FindingCollector findings) {
     if (tree != null) {
-      new Limits().excess(tree, 0, 0).ifPresent(excess -> report.error(path, null, excess));
+      new SizeLimits().excess(tree, 0, 0).ifPresent(excess -> findings.error(path, null, excess));
     }
   }
 
