@@ -1,4 +1,4 @@
-/** The kubectl plugin: its entry point, and what its commands share. */
+/** The entry point of the kubectl plugin. */
 @NullMarked
 package dev.baton.cli;
 

@@ -65,7 +65,7 @@ class MigrateTest {
 
   @Test
   void whatTheJobRunsWithBeyondItsSpecIsCarried() throws IOException {
-    apaches("FlinkDeployment", "orders", SPEC, RUNNING);
+    apacheDefaults("FlinkDeployment", "orders", SPEC, RUNNING);
     server.forbid(APACHES + "flinkbluegreendeployments/orders");
     server.serve(CORE + "configmaps/flink-config-orders", CONFIG_MAP);
     server.serve(
@@ -95,7 +95,7 @@ class MigrateTest {
 
   @Test
   void aSecretOptionMustBePutInASecretFirst() throws IOException {
-    apaches("FlinkDeployment", "orders", SPEC, RUNNING);
+    apacheDefaults("FlinkDeployment", "orders", SPEC, RUNNING);
     server.serve(
         CORE + "configmaps/flink-config-orders", CONFIG_MAP + "    s3.secret-key: hunter2\n");
 
@@ -116,7 +116,7 @@ class MigrateTest {
 
   @Test
   void aConfigurationThatCannotBeReadStopsNoJobUnlessTheUserSaysSo() throws IOException {
-    apaches("FlinkDeployment", "orders", SPEC, RUNNING);
+    apacheDefaults("FlinkDeployment", "orders", SPEC, RUNNING);
     server.forbid(CORE + "configmaps/flink-config-orders");
 
     assertThat(dryRun("orders").err()).contains("error:", "could not be read", "--spec-only");
@@ -144,7 +144,7 @@ class MigrateTest {
 
   @Test
   void whatASessionJobHadFromItsOldSessionIsNamed() throws IOException {
-    apaches(
+    apacheDefaults(
         "FlinkSessionJob",
         "refunds",
         "{deploymentName: orders, job: {jarURI: 'https://example.com/a.jar'}}",
@@ -181,14 +181,14 @@ class MigrateTest {
     assertThat(dryRun("orders").err()).contains("error:", "changing between blue and green");
 
     blueGreen("ACTIVE_GREEN");
-    apaches("FlinkDeployment", "orders-blue", SPEC, RUNNING);
+    apacheDefaults("FlinkDeployment", "orders-blue", SPEC, RUNNING);
     assertThat(dryRun("orders").err()).contains("error:", "changing between blue and green");
   }
 
   @Test
   void blueGreenIsRefusedWhileAColourIsLeftBehind() throws IOException {
     blueGreen("ACTIVE_GREEN");
-    apaches(
+    apacheDefaults(
         "FlinkDeployment",
         "orders-blue",
         "{job: {state: suspended}}",
@@ -198,7 +198,7 @@ class MigrateTest {
   }
 
   private void blueGreen(String state) {
-    apaches(
+    apacheDefaults(
         "FlinkBlueGreenDeployment",
         "orders",
         "{template: {spec: " + SPEC + "}}",
@@ -212,7 +212,7 @@ class MigrateTest {
         CONFIG_MAP.replace("name: orders", "name: orders-green"));
   }
 
-  private void apaches(String kind, String name, String spec, String status) {
+  private void apacheDefaults(String kind, String name, String spec, String status) {
     server.serve(
         APACHES + kind.toLowerCase(Locale.ROOT) + "s/" + name,
         "{apiVersion: flink.apache.org/v1beta1, kind: %s, metadata: {name: %s}, spec: %s, status: %s}"

@@ -2,8 +2,7 @@ package dev.baton.cli.command;
 
 import dev.baton.api.FlinkDeployment;
 import dev.baton.api.FlinkSessionJob;
-import dev.baton.cli.Plugin;
-import dev.baton.cli.Refusal;
+import dev.baton.cli.terminal.CommandFailure;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,10 +23,10 @@ public final class Complete implements Runnable {
   private static final String FILES = ":0";
   private static final String NO_FILES = ":4";
 
-  @ParentCommand Plugin plugin;
+  @ParentCommand RootCommand parent;
   @CommandLine.Spec CommandSpec self;
 
-  /** The last is the one being typed. */
+  /** The words of the command line. The last is the one being typed. */
   @Parameters List<String> words = new ArrayList<>();
 
   @Override
@@ -63,14 +62,14 @@ public final class Complete implements Runnable {
     candidates
         .filter(candidate -> candidate.startsWith(typed))
         .distinct()
-        .forEach(plugin.terminal().out()::println);
-    plugin
+        .forEach(parent.terminal().out()::println);
+    parent
         .terminal()
         .out()
         .println(option != null && value && option.paramLabel().equals("FILE") ? FILES : NO_FILES);
   }
 
-  /** In the cluster and the namespace that the words so far name. */
+  /** Lists the jobs in the cluster and the namespace that the options typed so far select. */
   private Stream<String> jobs(CommandSpec root, List<String> before) {
     List<String> parts = before.stream().flatMap(word -> Stream.of(word.split("=", 2))).toList();
     for (int i = 0; i + 1 < parts.size(); i++) {
@@ -81,11 +80,11 @@ public final class Complete implements Runnable {
     }
     try {
       return Stream.of(FlinkDeployment.class, FlinkSessionJob.class)
-          .flatMap(kind -> plugin.client().resources(kind).list().getItems().stream())
+          .flatMap(kind -> parent.client().resources(kind).list().getItems().stream())
           .map(job -> job.getMetadata().getName())
           .toList()
           .stream();
-    } catch (KubernetesClientException | Refusal unreachable) {
+    } catch (KubernetesClientException | CommandFailure unreachable) {
       return Stream.empty();
     }
   }

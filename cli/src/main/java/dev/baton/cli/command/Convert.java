@@ -2,17 +2,16 @@ package dev.baton.cli.command;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.Defaults;
-import dev.baton.cli.Plugin;
-import dev.baton.cli.Refusal;
-import dev.baton.cli.Terminal;
 import dev.baton.cli.convert.ApacheConfigMap;
 import dev.baton.cli.convert.Conversion;
 import dev.baton.cli.convert.OldDefaults;
-import dev.baton.cli.convert.Peer;
+import dev.baton.cli.convert.OldKind;
 import dev.baton.cli.convert.Selectors;
-import dev.baton.cli.manifest.Check;
 import dev.baton.cli.manifest.Document;
+import dev.baton.cli.manifest.ManifestValidator;
 import dev.baton.cli.manifest.YamlText;
+import dev.baton.cli.terminal.CommandFailure;
+import dev.baton.cli.terminal.Terminal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,10 +29,10 @@ import picocli.CommandLine.ParentCommand;
         "Prints the Apache, Spotify or Lyft operator's resources as Baton's, and lists what it could not carry. Other objects pass through.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class Convert implements Callable<Integer> {
-  @ParentCommand Plugin plugin;
-  @Mixin Input input;
-  @Mixin Output output;
-  @Mixin ApacheConfig apacheConfig;
+  @ParentCommand RootCommand parent;
+  @Mixin InputOptions input;
+  @Mixin OutputOption output;
+  @Mixin ApacheConfigOption apacheConfig;
 
   @Option(
       names = "--flink-version",
@@ -43,34 +42,35 @@ public final class Convert implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Terminal terminal = plugin.terminal();
+    Terminal terminal = parent.terminal();
     List<Document> documents = input.documents();
     if (documents.stream().noneMatch(Convert::isConverted)) {
-      throw new Refusal(
+      throw new CommandFailure(
           "no Apache FlinkDeployment, FlinkSessionJob, FlinkBlueGreenDeployment or FlinkStateSnapshot, Spotify FlinkCluster or Lyft FlinkApplication is in "
               + String.join(", ", input.files));
     }
-    Optional<ApacheConfigMap> apaches =
+    Optional<ApacheConfigMap> apacheDefaults =
         apacheConfig.read().or(() -> ApacheConfigMap.among(documents));
     Defaults defaults = input.defaults().orElse(Defaults.NONE);
     List<Selectors> jobs =
         documents.stream()
-            .flatMap(old -> Peer.of(old).map(peer -> new Selectors(peer, old)).stream())
+            .flatMap(old -> OldKind.of(old).map(oldKind -> new Selectors(oldKind, old)).stream())
             .toList();
     List<ObjectNode> results = new ArrayList<>();
     List<String> texts = new ArrayList<>();
     boolean valid = true;
     for (Document document : documents) {
       Document result = document;
-      // What must be done stays with the file.
+      // The remaining tasks are written as comments too, so that they stay with the file.
       StringBuilder comments = new StringBuilder();
       if (isConverted(document)) {
-        Conversion conversion = convert(document, apaches);
+        Conversion conversion = convert(document, apacheDefaults);
         result = conversion.result();
-        Verdict verdict = Verdict.of(result, Check.of(result, null, defaults));
+        ValidationResult validation =
+            ValidationResult.of(result, ManifestValidator.of(result, null, defaults));
         conversion.report(terminal.err());
-        verdict.print(terminal, terminal.err());
-        valid &= verdict.valid();
+        validation.print(terminal, terminal.err());
+        valid &= validation.valid();
         conversion.toDo().forEach(action -> comments.append("# TO DO: " + action + "\n"));
       } else {
         passThrough(document, jobs);
@@ -78,7 +78,7 @@ public final class Convert implements Callable<Integer> {
       results.add(result.json());
       texts.add(comments + YamlText.write(result.json()));
     }
-    if (output.format == Output.Format.JSON) {
+    if (output.format == OutputOption.Format.JSON) {
       output.print(
           terminal,
           results.size() == 1
@@ -92,24 +92,24 @@ public final class Convert implements Callable<Integer> {
   }
 
   private static boolean isConverted(Document document) {
-    return Peer.of(document).isPresent() || Conversion.isSnapshot(document);
+    return OldKind.of(document).isPresent() || Conversion.isSnapshot(document);
   }
 
-  private Conversion convert(Document old, Optional<ApacheConfigMap> apaches) {
-    Peer peer = Peer.of(old).orElse(null);
-    if (peer == null) {
+  private Conversion convert(Document old, Optional<ApacheConfigMap> apacheDefaults) {
+    OldKind oldKind = OldKind.of(old).orElse(null);
+    if (oldKind == null) {
       return Conversion.ofSnapshot(old);
     }
     OldDefaults defaults =
-        switch (peer) {
+        switch (oldKind) {
           case SPOTIFY -> OldDefaults.unknown(List.of());
           case LYFT ->
               OldDefaults.unknown(
                   List.of(
                       "The options in the image's own configuration file are not carried, and Baton does not read it. Add those that the job needs, such as a state backend, to spec.flinkConfiguration."));
           case APACHE, APACHE_SESSION_JOB, APACHE_BLUE_GREEN ->
-              apaches
-                  .map(map -> map.defaultsFor(peer, old, plugin.namespaceWithoutCluster(old)))
+              apacheDefaults
+                  .map(map -> map.defaultsFor(oldKind, old, parent.namespaceWithoutCluster(old)))
                   .orElse(
                       OldDefaults.unknown(
                           List.of(
@@ -117,19 +117,22 @@ public final class Convert implements Callable<Integer> {
                                   + ApacheConfigMap.ADVICE
                                   + ".")));
         };
-    return Conversion.of(peer, old, flinkVersion, defaults);
+    return Conversion.of(oldKind, old, flinkVersion, defaults);
   }
 
-  /** Mends what in it points at a converted job, and says what is left to do. */
+  /**
+   * Updates an unconverted object's references to the converted jobs, and prints what the user must
+   * still change.
+   */
   private void passThrough(Document other, List<Selectors> jobs) {
     List<String> notes = new ArrayList<>();
-    jobs.forEach(job -> notes.addAll(job.mend(other)));
+    jobs.forEach(job -> notes.addAll(job.update(other)));
     other.warnings().forEach(warning -> notes.add("warning: " + warning));
     if (other.apiVersion().startsWith("flink.apache.org/")) {
       notes.add("It is left as it is: Baton has no such kind.");
     }
     if (!notes.isEmpty()) {
-      plugin
+      parent
           .terminal()
           .err()
           .println(Terminal.printable(other.title() + "\n  " + String.join("\n  ", notes)));

@@ -1,9 +1,8 @@
 package dev.baton.cli.command;
 
 import dev.baton.api.status.Run;
-import dev.baton.cli.Plugin;
-import dev.baton.cli.Terminal;
 import dev.baton.cli.job.LiveJob;
+import dev.baton.cli.terminal.Terminal;
 import dev.baton.operator.render.RevisionRecords;
 import dev.baton.operator.revision.Revision;
 import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
@@ -25,9 +24,9 @@ import picocli.CommandLine.ParentCommand;
     description = "Lists the versions of a job's spec that it can be returned to.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class History implements Runnable {
-  @ParentCommand Plugin plugin;
-  @Mixin Target target;
-  @Mixin Output output;
+  @ParentCommand RootCommand parent;
+  @Mixin JobArgument target;
+  @Mixin OutputOption output;
 
   /**
    * @param changes the fields in which it differs from the one listed before it
@@ -42,7 +41,7 @@ public final class History implements Runnable {
 
   @Override
   public void run() {
-    LiveJob job = target.find(plugin);
+    LiveJob job = target.find(parent);
     Run run = job.status().current();
     List<Entry> entries = new ArrayList<>();
     Revision before = null;
@@ -61,10 +60,10 @@ public final class History implements Runnable {
       }
     }
     output.print(
-        plugin.terminal(),
+        parent.terminal(),
         Map.of("items", entries),
         () ->
-            plugin
+            parent
                 .terminal()
                 .table(
                     Stream.concat(

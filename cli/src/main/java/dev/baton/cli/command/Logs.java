@@ -3,9 +3,8 @@ package dev.baton.cli.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.api.config.PodTemplates;
-import dev.baton.cli.Plugin;
-import dev.baton.cli.Refusal;
 import dev.baton.cli.job.LiveJob;
+import dev.baton.cli.terminal.CommandFailure;
 import dev.baton.operator.render.Owner;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -30,8 +29,8 @@ import picocli.CommandLine.ParentCommand;
     description = "Prints the logs of a job's pods, or of its last submitter that failed.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class Logs implements Runnable {
-  @ParentCommand Plugin plugin;
-  @Mixin Target target;
+  @ParentCommand RootCommand parent;
+  @Mixin JobArgument target;
 
   enum Component {
     JOBMANAGER,
@@ -61,7 +60,7 @@ public final class Logs implements Runnable {
 
   @Override
   public void run() {
-    LiveJob job = target.find(plugin);
+    LiveJob job = target.find(parent);
     boolean programFailed = "ProgramFailed".equals(job.status().reason());
     Component chosen =
         component != null ? component : programFailed ? Component.SUBMITTER : Component.JOBMANAGER;
@@ -70,14 +69,14 @@ public final class Logs implements Runnable {
         job.pods(label, false).stream()
             .filter(pod -> !"Pending".equals(pod.getStatus().getPhase()))
             .toList();
-    // The pod of a retry has not come as far as the failure yet.
+    // The pod of a retry has not failed yet, so the stored log of the last failure says more.
     if (chosen == Component.SUBMITTER
         && (pods.isEmpty() || (programFailed && !follow))
-        && printKept(job)) {
+        && printStoredLog(job)) {
       return;
     }
     if (pods.isEmpty()) {
-      throw new Refusal(
+      throw new CommandFailure(
           job.title() + " has no " + label + " that has started; see kubectl baton status");
     }
     ExecutorService readers =
@@ -94,9 +93,9 @@ public final class Logs implements Runnable {
     }
   }
 
-  private boolean printKept(LiveJob job) {
+  private boolean printStoredLog(LiveJob job) {
     ConfigMap kept =
-        plugin
+        parent
             .client()
             .configMaps()
             .inNamespace(job.namespace())
@@ -105,7 +104,7 @@ public final class Logs implements Runnable {
     if (kept == null) {
       return false;
     }
-    plugin
+    parent
         .terminal()
         .err()
         .println(
@@ -115,12 +114,12 @@ public final class Logs implements Runnable {
     List<String> lines = kept.getData().getOrDefault("log", "").lines().toList();
     lines.stream()
         .skip(tail < 0 ? 0 : Math.max(0, lines.size() - tail))
-        .forEach(plugin.terminal().out()::println);
+        .forEach(parent.terminal().out()::println);
     return true;
   }
 
   private void print(Pod pod, boolean prefixed) {
-    var container = plugin.client().pods().resource(pod).inContainer(PodTemplates.MAIN_CONTAINER);
+    var container = parent.client().pods().resource(pod).inContainer(PodTemplates.MAIN_CONTAINER);
     var run = previous ? container.terminated() : container;
     var log = tail < 0 ? run : run.tailingLines(tail);
     String prefix = prefixed ? "[" + pod.getMetadata().getName() + "] " : "";
@@ -128,9 +127,9 @@ public final class Logs implements Runnable {
         new BufferedReader(
             new InputStreamReader(
                 follow ? log.watchLog().getOutput() : log.getLogInputStream(), UTF_8))) {
-      lines.lines().forEach(line -> plugin.terminal().out().println(prefix + line));
+      lines.lines().forEach(line -> parent.terminal().out().println(prefix + line));
     } catch (IOException | UncheckedIOException e) {
-      throw new Refusal(
+      throw new CommandFailure(
           "the log of " + pod.getMetadata().getName() + " broke off: " + e.getMessage());
     }
   }

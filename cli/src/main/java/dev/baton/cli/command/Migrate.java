@@ -1,8 +1,8 @@
 package dev.baton.cli.command;
 
-import dev.baton.cli.Plugin;
-import dev.baton.cli.convert.Peer;
-import dev.baton.cli.migrate.Move;
+import dev.baton.cli.convert.OldKind;
+import dev.baton.cli.migrate.Migration;
+import dev.baton.cli.migrate.MigrationRequest;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,9 +16,9 @@ import picocli.CommandLine.ParentCommand;
         "Moves a live job from the Apache, Spotify or Lyft operator, with its state. It can be interrupted and run again.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class Migrate implements Runnable {
-  @ParentCommand Plugin plugin;
-  @Mixin Timeout timeout;
-  @Mixin ApacheConfig apacheConfig;
+  @ParentCommand RootCommand parent;
+  @Mixin TimeoutOption timeout;
+  @Mixin ApacheConfigOption apacheConfig;
 
   @Parameters(
       index = "0",
@@ -31,7 +31,7 @@ public final class Migrate implements Runnable {
       paramLabel = "KIND",
       description =
           "apache, apache_session_job, apache_blue_green, spotify or lyft, if several have that name.")
-  @Nullable Peer from;
+  @Nullable OldKind from;
 
   @Option(
       names = "--dry-run",
@@ -63,10 +63,10 @@ public final class Migrate implements Runnable {
 
   @Override
   public void run() {
-    Move.run(
-        plugin.client(),
-        plugin.terminal(),
-        new Move.Request(
+    Migration.run(
+        parent.client(),
+        parent.terminal(),
+        new MigrationRequest(
             name,
             from,
             dryRun,

@@ -14,13 +14,12 @@ import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Origin;
 import dev.baton.api.status.Run;
-import dev.baton.cli.Plugin;
-import dev.baton.cli.Terminal;
 import dev.baton.cli.convert.Conversion;
 import dev.baton.cli.job.LiveJob;
-import dev.baton.cli.manifest.Check;
 import dev.baton.cli.manifest.Difference;
 import dev.baton.cli.manifest.Document;
+import dev.baton.cli.manifest.ManifestValidator;
+import dev.baton.cli.terminal.Terminal;
 import dev.baton.operator.decide.Forecast;
 import dev.baton.operator.observe.Preview;
 import dev.baton.operator.render.RevisionRecords;
@@ -47,9 +46,9 @@ import picocli.CommandLine.ParentCommand;
         "Shows what applying manifests would change, whether the job would restart, and from which state. Writes nothing.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class Plan implements Callable<Integer> {
-  @ParentCommand Plugin plugin;
-  @Mixin Input input;
-  @Mixin Output output;
+  @ParentCommand RootCommand parent;
+  @Mixin InputOptions input;
+  @Mixin OutputOption output;
 
   /**
    * @param effect null for a spec that would be refused
@@ -57,7 +56,7 @@ public final class Plan implements Callable<Integer> {
    */
   @JsonInclude(JsonInclude.Include.NON_NULL)
   record Item(
-      @JsonUnwrapped Verdict verdict,
+      @JsonUnwrapped ValidationResult validation,
       List<Difference> changes,
       @Nullable String effect,
       boolean restarts,
@@ -67,21 +66,21 @@ public final class Plan implements Callable<Integer> {
   @Override
   public Integer call() {
     List<Item> items =
-        input.batons().stream()
+        input.batonResources().stream()
             .filter(document -> !document.kind().equals("FlinkStateSnapshot"))
             .map(this::plan)
             .toList();
-    output.print(plugin.terminal(), Map.of("items", items), () -> items.forEach(this::print));
-    return items.stream().allMatch(item -> item.verdict().valid()) ? 0 : 1;
+    output.print(parent.terminal(), Map.of("items", items), () -> items.forEach(this::print));
+    return items.stream().allMatch(item -> item.validation().valid()) ? 0 : 1;
   }
 
   private Item plan(Document file) {
-    KubernetesSerialization json = plugin.client().getKubernetesSerialization();
+    KubernetesSerialization json = parent.client().getKubernetesSerialization();
     LiveJob live =
-        LiveJob.find(plugin.client(), file.kind(), plugin.namespaceOf(file.json()), file.name())
+        LiveJob.find(parent.client(), file.kind(), parent.namespaceOf(file.json()), file.name())
             .orElse(null);
     List<ControllerRevision> records = live == null ? List.of() : live.records();
-    // The operator's defaults are on record with each revision.
+    // Each revision record holds the operator's defaults, so the newest can supply them.
     Defaults defaults =
         input
             .defaults()
@@ -106,12 +105,13 @@ public final class Plan implements Callable<Integer> {
               before,
               proposed.path("spec")));
     }
-    Verdict verdict =
-        Verdict.of(file, Check.of(new Document(file.source(), proposed), before, defaults));
+    ValidationResult validation =
+        ValidationResult.of(
+            file, ManifestValidator.of(new Document(file.source(), proposed), before, defaults));
     List<Difference> changes =
         before == null ? List.of() : Difference.between(before, proposed.path("spec"));
-    if (!verdict.valid()) {
-      return new Item(verdict, changes, null, false, List.of(), null);
+    if (!validation.valid()) {
+      return new Item(validation, changes, null, false, List.of(), null);
     }
 
     proposed.putPOJO("status", live == null ? null : live.status());
@@ -122,11 +122,11 @@ public final class Plan implements Callable<Integer> {
     FlinkResource resource = json.unmarshal(json.asJson(proposed), LiveJob.type(file.kind()));
     Forecast forecast = Preview.of(resource, records, defaults, Instant.now());
     Origin origin = forecast.origin();
-    FlinkDeploymentSpec spec = new LiveJob(plugin.client(), resource).ownSpec();
+    FlinkDeploymentSpec spec = new LiveJob(parent.client(), resource).ownSpec();
     Policy policy =
         Policy.of(spec, FlinkOptions.of(defaults.flinkConfiguration(), spec.flinkConfiguration()));
     return new Item(
-        verdict,
+        validation,
         changes,
         forecast.effect().name().toLowerCase(Locale.ROOT),
         forecast.effect() == Forecast.Effect.UPGRADE,
@@ -169,9 +169,9 @@ public final class Plan implements Callable<Integer> {
   }
 
   private void print(Item item) {
-    Terminal terminal = plugin.terminal();
+    Terminal terminal = parent.terminal();
     PrintWriter out = terminal.out();
-    out.println(item.verdict().resource());
+    out.println(item.validation().resource());
     for (Difference change : item.changes()) {
       out.println(
           "  "
@@ -186,7 +186,7 @@ public final class Plan implements Callable<Integer> {
                   .filter(Objects::nonNull)
                   .collect(Collectors.joining(" -> ")));
     }
-    item.verdict().print(terminal, out);
+    item.validation().print(terminal, out);
     String because =
         item.because().isEmpty() ? "." : ", because of " + String.join(", ", item.because()) + ".";
     out.println(

@@ -2,9 +2,8 @@ package dev.baton.cli.command;
 
 import dev.baton.api.spec.JobSpec;
 import dev.baton.api.spec.JobState;
-import dev.baton.cli.Plugin;
-import dev.baton.cli.Refusal;
 import dev.baton.cli.job.LiveJob;
+import dev.baton.cli.terminal.CommandFailure;
 import java.time.Instant;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -13,19 +12,19 @@ import picocli.CommandLine.ParentCommand;
 @Command(name = "restart", description = "Restarts a job by its upgradeMode, with a handover.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class Restart implements Runnable {
-  @ParentCommand Plugin plugin;
-  @Mixin Edit edit;
+  @ParentCommand RootCommand parent;
+  @Mixin EditOptions edit;
 
   @Override
   public void run() {
-    LiveJob job = edit.target.find(plugin);
+    LiveJob job = edit.target.find(parent);
     JobSpec asked = job.ownSpec().job();
     if (asked != null && asked.state() == JobState.SUSPENDED) {
-      throw new Refusal(job.title() + " is suspended; use kubectl baton resume");
+      throw new CommandFailure(job.title() + " is suspended; use kubectl baton resume");
     }
     // A nonce that was removed from the spec is still remembered, so counting up might repeat it.
     edit.apply(
-        plugin.terminal(),
+        parent.terminal(),
         job,
         "restarting",
         spec -> spec.put("restartNonce", Instant.now().toEpochMilli()));

@@ -6,9 +6,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.OptionTree;
-import dev.baton.cli.Plugin;
-import dev.baton.cli.Refusal;
 import dev.baton.cli.job.LiveJob;
+import dev.baton.cli.terminal.CommandFailure;
 import dev.baton.operator.render.RevisionRecords;
 import dev.baton.operator.revision.Revision;
 import java.util.List;
@@ -27,8 +26,8 @@ import picocli.CommandLine.ParentCommand;
         "Puts an earlier revision's program and cluster back into the spec. The job goes on from its newest state.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class Rollback implements Runnable {
-  @ParentCommand Plugin plugin;
-  @Mixin Edit edit;
+  @ParentCommand RootCommand parent;
+  @Mixin EditOptions edit;
 
   @Option(
       names = "--to-revision",
@@ -39,7 +38,7 @@ public final class Rollback implements Runnable {
 
   @Override
   public void run() {
-    LiveJob job = edit.target.find(plugin);
+    LiveJob job = edit.target.find(parent);
     List<Revision> revisions =
         job.records().stream().flatMap(record -> RevisionRecords.read(record).stream()).toList();
     String id =
@@ -48,7 +47,7 @@ public final class Rollback implements Runnable {
             : earlier(job)
                 .orElseThrow(
                     () ->
-                        new Refusal(
+                        new CommandFailure(
                             "no earlier revision of "
                                 + job.title()
                                 + " is known to have run; choose one from kubectl baton history with --to-revision"));
@@ -58,11 +57,11 @@ public final class Rollback implements Runnable {
             .findFirst()
             .orElseThrow(
                 () ->
-                    new Refusal(
+                    new CommandFailure(
                         job.title() + " has no revision " + id + "; see kubectl baton history"));
     JsonNode old =
-        plugin.client().getKubernetesSerialization().convertValue(chosen.spec(), JsonNode.class);
-    edit.apply(plugin.terminal(), job, "returning to revision " + id, spec -> restore(old, spec));
+        parent.client().getKubernetesSerialization().convertValue(chosen.spec(), JsonNode.class);
+    edit.apply(parent.terminal(), job, "returning to revision " + id, spec -> restore(old, spec));
   }
 
   private static Optional<String> earlier(LiveJob job) {
@@ -75,7 +74,10 @@ public final class Rollback implements Runnable {
                     .map(run -> run.launch().previousRevision()));
   }
 
-  /** Only what makes a revision. An old upgradeMode or nonce could drop the job's state. */
+  /**
+   * Copies the fields and options that make up a revision. The others stay, since an old
+   * upgradeMode or nonce could drop the job's state.
+   */
   static void restore(JsonNode old, ObjectNode spec) {
     copy(
         old,

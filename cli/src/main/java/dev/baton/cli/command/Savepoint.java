@@ -6,11 +6,10 @@ import dev.baton.api.snapshot.FlinkStateSnapshotStatus;
 import dev.baton.api.snapshot.JobReference;
 import dev.baton.api.snapshot.SavepointSpec;
 import dev.baton.api.snapshot.SnapshotState;
-import dev.baton.cli.Plugin;
-import dev.baton.cli.Refusal;
-import dev.baton.cli.Terminal;
-import dev.baton.cli.job.Changes;
 import dev.baton.cli.job.LiveJob;
+import dev.baton.cli.job.ResourceWatch;
+import dev.baton.cli.terminal.CommandFailure;
+import dev.baton.cli.terminal.Terminal;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.util.HashSet;
 import java.util.Optional;
@@ -27,10 +26,10 @@ import picocli.CommandLine.ParentCommand;
         "Takes a savepoint, waits for it, and prints its path. Retention never deletes it.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class Savepoint implements Runnable {
-  @ParentCommand Plugin plugin;
-  @Mixin Target target;
-  @Mixin Timeout timeout;
-  @Mixin Output output;
+  @ParentCommand RootCommand parent;
+  @Mixin JobArgument target;
+  @Mixin TimeoutOption timeout;
+  @Mixin OutputOption output;
 
   @Option(
       names = "--directory",
@@ -40,7 +39,7 @@ public final class Savepoint implements Runnable {
 
   @Override
   public void run() {
-    LiveJob job = target.find(plugin).withJob();
+    LiveJob job = target.find(parent).requireJob();
     FlinkStateSnapshot request = new FlinkStateSnapshot();
     request.setMetadata(
         new ObjectMetaBuilder()
@@ -53,13 +52,13 @@ public final class Savepoint implements Runnable {
             new SavepointSpec(directory, null, false, null),
             null,
             0));
-    FlinkStateSnapshot created = plugin.client().resource(request).create();
-    Terminal terminal = plugin.terminal();
+    FlinkStateSnapshot created = parent.client().resource(request).create();
+    Terminal terminal = parent.terminal();
     terminal.err().println("flinkstatesnapshot/" + created.getMetadata().getName() + " created");
     Set<String> told = new HashSet<>();
     FlinkStateSnapshotStatus result =
-        Changes.until(
-                plugin.client(),
+        ResourceWatch.until(
+                parent.client(),
                 created,
                 timeout.limit,
                 snapshot -> {
@@ -71,7 +70,7 @@ public final class Savepoint implements Runnable {
                 })
             .statusOrNew();
     if (result.state() != SnapshotState.COMPLETED) {
-      throw new Refusal("no savepoint was taken: " + result.error());
+      throw new CommandFailure("no savepoint was taken: " + result.error());
     }
     output.print(terminal, result, () -> terminal.out().println(result.path()));
   }

@@ -1,10 +1,9 @@
 package dev.baton.cli.command;
 
-import dev.baton.cli.Plugin;
-import dev.baton.cli.Terminal;
-import dev.baton.cli.job.Changes;
 import dev.baton.cli.job.LiveJob;
-import dev.baton.cli.job.Summary;
+import dev.baton.cli.job.ResourceWatch;
+import dev.baton.cli.job.StatusSummary;
+import dev.baton.cli.terminal.Terminal;
 import java.time.Instant;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,10 +15,10 @@ import picocli.CommandLine.ParentCommand;
     description = "Shows how a job stands and, if anything is wrong, the cause and what to do.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class Status implements Runnable {
-  @ParentCommand Plugin plugin;
-  @Mixin Target target;
-  @Mixin Output output;
-  @Mixin Timeout timeout;
+  @ParentCommand RootCommand parent;
+  @Mixin JobArgument target;
+  @Mixin OutputOption output;
+  @Mixin TimeoutOption timeout;
 
   @Option(
       names = {"-w", "--watch"},
@@ -29,12 +28,12 @@ public final class Status implements Runnable {
 
   @Override
   public void run() {
-    Terminal terminal = plugin.terminal();
-    LiveJob job = target.find(plugin);
-    boolean follows = watch && !(job.current() && job.status().ready());
-    Summary summary =
-        Summary.of(
-            follows ? Changes.toReady(job, output.progress(terminal), timeout.limit) : job,
+    Terminal terminal = parent.terminal();
+    LiveJob job = target.find(parent);
+    boolean follows = watch && !(job.statusIsCurrent() && job.status().ready());
+    StatusSummary summary =
+        StatusSummary.of(
+            follows ? ResourceWatch.toReady(job, output.progress(terminal), timeout.limit) : job,
             Instant.now());
     output.print(terminal, summary, follows ? () -> {} : () -> summary.print(terminal));
   }

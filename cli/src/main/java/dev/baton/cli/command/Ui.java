@@ -1,8 +1,7 @@
 package dev.baton.cli.command;
 
-import dev.baton.cli.Plugin;
-import dev.baton.cli.Refusal;
 import dev.baton.cli.job.JobManagerPod;
+import dev.baton.cli.terminal.CommandFailure;
 import io.fabric8.kubernetes.client.LocalPortForward;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -17,8 +16,8 @@ import picocli.CommandLine.ParentCommand;
         "Forwards a local port to Flink's web UI until it is interrupted, and follows the job through upgrades.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class Ui implements Runnable {
-  @ParentCommand Plugin plugin;
-  @Mixin Target target;
+  @ParentCommand RootCommand parent;
+  @Mixin JobArgument target;
 
   @Option(
       names = "--port",
@@ -29,22 +28,22 @@ public final class Ui implements Runnable {
   @Override
   public void run() {
     JobManagerPod flink =
-        JobManagerPod.of(target.find(plugin))
+        JobManagerPod.of(target.find(parent))
             .orElseThrow(
                 () ->
-                    new Refusal(
+                    new CommandFailure(
                         target.reference
                             + " has no JobManager that is ready; see kubectl baton status"));
     while (true) {
       String pod = flink.pod().getMetadata().getUid();
       try (LocalPortForward forward =
-          plugin
+          parent
               .client()
               .pods()
               .resource(flink.pod())
               .portForward(flink.port(), InetAddress.getLoopbackAddress(), port)) {
         port = forward.getLocalPort();
-        plugin
+        parent
             .terminal()
             .out()
             .println(
@@ -55,10 +54,10 @@ public final class Ui implements Runnable {
                     + flink.pod().getMetadata().getName());
         while (flink.pod().getMetadata().getUid().equals(pod)) {
           Thread.sleep(2000);
-          flink = JobManagerPod.of(target.find(plugin)).orElse(flink);
+          flink = JobManagerPod.of(target.find(parent)).orElse(flink);
         }
       } catch (IOException | IllegalStateException | IllegalArgumentException e) {
-        throw new Refusal("cannot listen on port " + port + "; choose another with --port");
+        throw new CommandFailure("cannot listen on port " + port + "; choose another with --port");
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         return;

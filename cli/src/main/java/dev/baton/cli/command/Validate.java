@@ -1,9 +1,8 @@
 package dev.baton.cli.command;
 
 import dev.baton.api.config.Defaults;
-import dev.baton.cli.Plugin;
-import dev.baton.cli.Terminal;
-import dev.baton.cli.manifest.Check;
+import dev.baton.cli.manifest.ManifestValidator;
+import dev.baton.cli.terminal.Terminal;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -17,38 +16,41 @@ import picocli.CommandLine.ParentCommand;
     description = "Checks manifests by the webhook's rules, without a cluster.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class Validate implements Callable<Integer> {
-  @ParentCommand Plugin plugin;
-  @Mixin Input input;
-  @Mixin Output output;
+  @ParentCommand RootCommand parent;
+  @Mixin InputOptions input;
+  @Mixin OutputOption output;
 
   @Option(names = "--strict", description = "Fail on warnings too.")
   boolean strict;
 
   @Override
   public Integer call() {
-    Terminal terminal = plugin.terminal();
+    Terminal terminal = parent.terminal();
     Defaults defaults = input.defaults().orElse(Defaults.NONE);
-    List<Verdict> verdicts =
-        input.batons().stream()
-            .map(document -> Verdict.of(document, Check.of(document, null, defaults)))
+    List<ValidationResult> validations =
+        input.batonResources().stream()
+            .map(
+                document ->
+                    ValidationResult.of(document, ManifestValidator.of(document, null, defaults)))
             .toList();
     output.print(
         terminal,
-        Map.of("items", verdicts),
+        Map.of("items", validations),
         () ->
-            verdicts.forEach(
-                verdict -> {
+            validations.forEach(
+                validation -> {
                   terminal
                       .out()
                       .println(
-                          verdict.resource()
-                              + (verdict.valid()
+                          validation.resource()
+                              + (validation.valid()
                                   ? " is valid"
-                                  : " in " + verdict.source() + " is invalid"));
-                  verdict.print(terminal, terminal.out());
+                                  : " in " + validation.source() + " is invalid"));
+                  validation.print(terminal, terminal.out());
                 }));
-    return verdicts.stream()
-            .allMatch(verdict -> verdict.valid() && (!strict || verdict.warnings().isEmpty()))
+    return validations.stream()
+            .allMatch(
+                validation -> validation.valid() && (!strict || validation.warnings().isEmpty()))
         ? 0
         : 1;
   }

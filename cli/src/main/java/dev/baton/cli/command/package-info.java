@@ -1,4 +1,4 @@
-/** One class for each command. */
+/** One class for each command, and the options that commands share. */
 @NullMarked
 package dev.baton.cli.command;
 

@@ -3,7 +3,7 @@ package dev.baton.cli.connect;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** What proves a user to the API server. As text it shows nothing secret. */
+/** What authenticates a user to the API server. Its toString shows nothing secret. */
 record Credential(@Nullable String token, @Nullable Certificate certificate, Instant expiry) {
   /** A client certificate and its key, in PEM. */
   record Certificate(String chain, String key) {

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.baton.cli.Refusal;
+import dev.baton.cli.terminal.CommandFailure;
 import io.fabric8.kubernetes.api.model.ExecConfig;
 import io.fabric8.kubernetes.api.model.ExecEnvVar;
 import java.io.IOException;
@@ -19,8 +19,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the {@code exec} program of a kubeconfig's user. The library would give its arguments to a
- * shell, read its standard error as part of its answer, and say nothing when it fails.
+ * Runs the {@code exec} program of a kubeconfig's user. The fabric8 client would pass its arguments
+ * through a shell, read its standard error as part of its answer, and say nothing when it fails.
  *
  * @param kubeconfig the file that names it
  * @param cluster what it is told of the cluster, if it asks
@@ -35,27 +35,27 @@ record CredentialPlugin(ExecConfig exec, Path kubeconfig, ObjectNode cluster) {
     boolean interactive =
         Boolean.getBoolean(INPUT_IS_TERMINAL) && !"Never".equals(exec.getInteractiveMode());
     if (!interactive && "Always".equals(exec.getInteractiveMode())) {
-      throw refusal("needs a terminal, because its interactiveMode is Always");
+      throw failure("needs a terminal, because its interactiveMode is Always");
     }
     try {
       Process process = start(interactive);
       process.getOutputStream().close();
       byte[] answer = process.getInputStream().readAllBytes();
       if (process.waitFor() != 0) {
-        throw refusal("failed with the exit code " + process.exitValue() + "; log in again");
+        throw failure("failed with the exit code " + process.exitValue() + "; log in again");
       }
       return credential(JSON.readTree(answer));
     } catch (JsonProcessingException | DateTimeParseException e) {
       // The exception quotes the answer, which may hold a token.
-      throw refusal("printed something other than an ExecCredential");
+      throw failure("printed something other than an ExecCredential");
     } catch (IOException e) {
-      throw refusal(
+      throw failure(
           "cannot be run: "
               + e.getMessage()
               + (exec.getInstallHint() == null ? "" : "\n" + exec.getInstallHint()));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new Refusal("interrupted");
+      throw new CommandFailure("interrupted");
     }
   }
 
@@ -84,7 +84,7 @@ record CredentialPlugin(ExecConfig exec, Path kubeconfig, ObjectNode cluster) {
 
   private Credential credential(JsonNode answer) {
     if (!answer.path("apiVersion").asText().equals(exec.getApiVersion())) {
-      throw refusal("did not answer in the kubeconfig's apiVersion, " + exec.getApiVersion());
+      throw failure("did not answer in the kubeconfig's apiVersion, " + exec.getApiVersion());
     }
     String expiry = text(answer, "expirationTimestamp");
     String certificate = text(answer, "clientCertificateData");
@@ -97,7 +97,7 @@ record CredentialPlugin(ExecConfig exec, Path kubeconfig, ObjectNode cluster) {
                 : new Credential.Certificate(certificate, key),
             expiry == null ? Instant.MAX : Instant.parse(expiry));
     if (credential.token() == null && credential.certificate() == null) {
-      throw refusal("gave neither a token nor a certificate with its key");
+      throw failure("gave neither a token nor a certificate with its key");
     }
     return credential;
   }
@@ -107,7 +107,8 @@ record CredentialPlugin(ExecConfig exec, Path kubeconfig, ObjectNode cluster) {
     return text.isEmpty() ? null : text;
   }
 
-  private Refusal refusal(String what) {
-    return new Refusal("the kubeconfig's credential plugin " + exec.getCommand() + " " + what);
+  private CommandFailure failure(String what) {
+    return new CommandFailure(
+        "the kubeconfig's credential plugin " + exec.getCommand() + " " + what);
   }
 }

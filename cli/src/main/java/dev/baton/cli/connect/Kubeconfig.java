@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.spec.DepthLimitedJson;
-import dev.baton.cli.Refusal;
+import dev.baton.cli.terminal.CommandFailure;
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.api.model.Cluster;
 import io.fabric8.kubernetes.api.model.NamedAuthInfo;
@@ -30,7 +30,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a client from the kubeconfig, with the parts of it that the library gets wrong or skips.
+ * Makes a client from the kubeconfig, and handles the parts of it that the fabric8 client skips or
+ * reads differently from kubectl.
  */
 public final class Kubeconfig {
   private static final String CLUSTER_EXTENSION = "client.authentication.k8s.io/exec";
@@ -46,14 +47,14 @@ public final class Kubeconfig {
             .filter(file -> file.isFile() && file.length() > 0)
             .map(Kubeconfig::parse)
             .toList();
-    // With a provider of tokens, the library runs no credential plugin.
+    // Setting a token provider keeps the fabric8 client from running a credential plugin itself.
     merged.setOauthTokenProvider(() -> "");
     KubeConfigUtils.merge(
         merged, context, files.toArray(io.fabric8.kubernetes.api.model.Config[]::new));
     NamedContext current = merged.getCurrentContext();
-    // The library would fall back to the current context, which may be another cluster.
+    // The fabric8 client would fall back to the current context, which may be another cluster.
     if (context != null && (current == null || !context.equals(current.getName()))) {
-      throw new Refusal(
+      throw new CommandFailure(
           "the kubeconfig has no context " + context + "; see kubectl config get-contexts");
     }
     user =
@@ -81,7 +82,7 @@ public final class Kubeconfig {
       @Nullable Path file, @Nullable String context, @Nullable String namespace) {
     if (file != null) {
       if (!Files.isReadable(file)) {
-        throw new Refusal("cannot read the kubeconfig " + file);
+        throw new CommandFailure("cannot read the kubeconfig " + file);
       }
       System.setProperty(Config.KUBERNETES_KUBECONFIG_FILE, file.toString());
     }
@@ -109,7 +110,7 @@ public final class Kubeconfig {
       config.setImpersonateExtras(Objects.requireNonNullElse(user.getAsUserExtra(), Map.of()));
     }
     if (given(cluster.getProxyUrl())) {
-      // The library would use an http:// proxy only for an http:// server.
+      // The fabric8 client would use an http:// proxy only for an http:// server.
       config.setHttpProxy(cluster.getProxyUrl());
       config.setHttpsProxy(cluster.getProxyUrl());
     }
@@ -120,7 +121,7 @@ public final class Kubeconfig {
     return builder.withConfig(config).build();
   }
 
-  /** Empty where the library does as kubectl does. */
+  /** Empty if the fabric8 client authenticates this user just as kubectl does. */
   private Optional<Supplier<Credential>> credentials() {
     if (!given(user.getTokenFile()) && user.getExec() == null) {
       return Optional.empty();
@@ -164,8 +165,8 @@ public final class Kubeconfig {
     try {
       return KubeConfigUtils.parseConfig(file);
     } catch (RuntimeException e) {
-      // It quotes the line, which may hold a token.
-      throw new Refusal(file + " is not a kubeconfig; check it with kubectl config view");
+      // The exception quotes the line, which may hold a token.
+      throw new CommandFailure(file + " is not a kubeconfig; check it with kubectl config view");
     }
   }
 
@@ -173,7 +174,7 @@ public final class Kubeconfig {
     try {
       return Files.readString(file);
     } catch (IOException e) {
-      throw new Refusal("cannot read " + file + ", which the kubeconfig names");
+      throw new CommandFailure("cannot read " + file + ", which the kubeconfig names");
     }
   }
 

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.FlinkVersion;
 import dev.baton.api.config.OptionKeys;
-import dev.baton.cli.Refusal;
 import dev.baton.cli.manifest.Document;
 import dev.baton.cli.manifest.Sources;
+import dev.baton.cli.terminal.CommandFailure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 public record ApacheConfigMap(Document configMap) {
   public static final String NAME = "flink-operator-config";
 
-  /** How a user hands it over. */
+  /** Tells the user how to pass this ConfigMap to the plugin. */
   public static final String ADVICE =
       "save that operator's ConfigMap " + NAME + " to a file, and pass it with --apache-config";
 
@@ -29,7 +29,10 @@ public record ApacheConfigMap(Document configMap) {
   private static final String BY_NAMESPACE = SCOPED + "namespace.";
   private static final String BY_VERSION = SCOPED + "flink-version.";
 
-  /** The rest under this prefix are settings of that operator's own process. */
+  /**
+   * The options that apply to a job. The others under this prefix configure the Apache operator's
+   * own process.
+   */
   private static final Pattern FOR_A_JOB =
       Pattern.compile(
           "kubernetes\\.operator\\.((deployment|job|jm-deployment[a-z-]*|savepoint|checkpoint|periodic|cluster|session|pod-template)\\..*|user\\.artifacts\\.http\\.header.*)");
@@ -41,7 +44,7 @@ public record ApacheConfigMap(Document configMap) {
         .map(ApacheConfigMap::new);
   }
 
-  /** In a file that is given for the purpose, it may have any name. */
+  /** Reads the file of --apache-config, in which the ConfigMap may have any name. */
   public static ApacheConfigMap read(String file) {
     List<Document> documents = Sources.read(List.of(file), false);
     return among(documents)
@@ -53,7 +56,7 @@ public record ApacheConfigMap(Document configMap) {
                     .map(ApacheConfigMap::new))
         .orElseThrow(
             () ->
-                new Refusal(
+                new CommandFailure(
                     "--apache-config: "
                         + file
                         + " has no ConfigMap with a config.yaml or a flink-conf.yaml; give it the output of kubectl get configmap "
@@ -68,11 +71,11 @@ public record ApacheConfigMap(Document configMap) {
   }
 
   /**
-   * What one resource gets from it.
+   * Returns the defaults that the Apache operator applies to one resource.
    *
    * @param namespace empty if it is not known
    */
-  public OldDefaults defaultsFor(Peer peer, Document resource, String namespace) {
+  public OldDefaults defaultsFor(OldKind oldKind, Document resource, String namespace) {
     List<String> notes = new ArrayList<>();
     Map<String, String> all = FlinkConfigFile.read(configMap.json(), fileInUse(notes)).asMap();
     if (namespace.isEmpty()
@@ -80,14 +83,14 @@ public record ApacheConfigMap(Document configMap) {
       notes.add(
           "The Apache operator's defaults for single namespaces are not carried: the manifest names no namespace. Pass -n.");
     }
-    JsonNode spec = peer.spec(resource.json());
+    JsonNode spec = oldKind.spec(resource.json());
     JsonNode[] layers =
         Stream.concat(
                 Stream.of("", BY_NAMESPACE + namespace + "."),
                 versionPrefixes(all.keySet(), spec.path("flinkVersion").asText()))
-            .map(prefix -> OldDefaults.tree(under(prefix, all, peer)))
+            .map(prefix -> OldDefaults.tree(under(prefix, all, oldKind)))
             .toArray(JsonNode[]::new);
-    if (peer != Peer.APACHE_SESSION_JOB
+    if (oldKind != OldKind.APACHE_SESSION_JOB
         && !spec.has("logConfiguration")
         && configMap.json().path("data").has("log4j-console.properties")) {
       notes.add(
@@ -121,7 +124,10 @@ public record ApacheConfigMap(Document configMap) {
         .collect(Collectors.toSet());
   }
 
-  /** Those for a version and all later ones, the oldest first; then that for this version alone. */
+  /**
+   * Returns the prefixes of the defaults for this version of Flink: those for a range such as
+   * v1_18+, the oldest first, and then that for this version alone.
+   */
   private static Stream<String> versionPrefixes(Set<String> keys, String version) {
     Optional<FlinkVersion> own = FlinkVersion.parse(version);
     return Stream.concat(
@@ -136,7 +142,8 @@ public record ApacheConfigMap(Document configMap) {
         Stream.of(BY_VERSION + version + "."));
   }
 
-  private static Map<String, String> under(String prefix, Map<String, String> all, Peer peer) {
+  private static Map<String, String> under(
+      String prefix, Map<String, String> all, OldKind oldKind) {
     Map<String, String> options = new TreeMap<>();
     all.forEach(
         (key, value) -> {
@@ -144,12 +151,14 @@ public record ApacheConfigMap(Document configMap) {
             options.put(key.substring(prefix.length()), value);
           }
         });
-    // A session job has Flink's own options from its session.
+    // A session job takes Flink's own options from its session cluster, so it gets only the
+    // operator's.
     options
         .keySet()
         .removeIf(
             key ->
-                (key.startsWith(OptionKeys.OPERATOR_PREFIX) || peer == Peer.APACHE_SESSION_JOB)
+                (key.startsWith(OptionKeys.OPERATOR_PREFIX)
+                        || oldKind == OldKind.APACHE_SESSION_JOB)
                     && !FOR_A_JOB.matcher(key).matches());
     return options;
   }

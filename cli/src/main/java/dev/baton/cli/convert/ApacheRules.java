@@ -10,18 +10,20 @@ import dev.baton.api.config.PodOptions;
 import dev.baton.api.config.PodTemplates;
 import java.util.List;
 
-/** Baton's spec is a superset of the Apache operator's, so only the defaults need care. */
+/**
+ * Converts the Apache operator's spec. Baton's is a superset of it, so mainly the defaults differ.
+ */
 final class ApacheRules {
   private ApacheRules() {}
 
-  static void apply(Draft draft, String kind) {
+  static void apply(ConversionDraft draft, String kind) {
     draft.carryOptions(
         "/flinkConfiguration",
         option -> option.matches("(kubernetes\\.operator\\.)?job\\.autoscaler\\..*"));
     if (!draft.take("/job/autoscalerResetNonce").isMissingNode()) {
       draft.note("spec.job.autoscalerResetNonce is not carried: Baton has no autoscaler.");
     }
-    // It is the default, and naming it draws a warning.
+    // Native is the default mode, and naming it draws a warning.
     if (draft.peek("/mode").asText().equals("native")) {
       draft.take("/mode");
     }
@@ -56,8 +58,11 @@ final class ApacheRules {
     }
   }
 
-  /** Written into a session job, it would override the interval of its session. */
-  private static void keepCheckpointInterval(Draft draft, String kind) {
+  /**
+   * A session job gets only a note, since an interval written into it would override that of its
+   * session.
+   */
+  private static void keepCheckpointInterval(ConversionDraft draft, String kind) {
     if (kind.equals("FlinkDeployment")) {
       draft.keepDefault(OptionKeys.CHECKPOINT_INTERVAL, "5 min");
     } else if (draft.option(OptionKeys.CHECKPOINT_INTERVAL).isEmpty()) {
@@ -68,7 +73,7 @@ final class ApacheRules {
     }
   }
 
-  private static Variables jobManagersVariables(Draft draft) {
+  private static Variables jobManagersVariables(ConversionDraft draft) {
     ArrayNode env = JsonNodeFactory.instance.arrayNode();
     ArrayNode envFrom = env.arrayNode();
     for (String template : List.of("/podTemplate", "/jobManager/podTemplate")) {

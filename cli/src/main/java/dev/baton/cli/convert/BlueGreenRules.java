@@ -3,11 +3,14 @@ package dev.baton.cli.convert;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 
-/** What a FlinkBlueGreenDeployment has around the spec of an ordinary deployment. */
+/**
+ * Converts the fields that a FlinkBlueGreenDeployment has around the spec of an ordinary
+ * deployment.
+ */
 final class BlueGreenRules {
   private BlueGreenRules() {}
 
-  static void apply(Draft draft, JsonNode wrapper, String name) {
+  static void apply(ConversionDraft draft, JsonNode wrapper, String name) {
     draft.note(
         "It becomes one FlinkDeployment. An upgrade starts the new cluster beside the old one, but the two jobs never run at once.");
     draft.note(

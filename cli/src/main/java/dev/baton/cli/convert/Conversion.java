@@ -3,9 +3,9 @@ package dev.baton.cli.convert;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.FlinkVersion;
-import dev.baton.cli.Refusal;
-import dev.baton.cli.Terminal;
 import dev.baton.cli.manifest.Document;
+import dev.baton.cli.terminal.CommandFailure;
+import dev.baton.cli.terminal.Terminal;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Another operator's resource as Baton's.
+ * The result of converting another operator's resource into Baton's.
  *
  * @param notes what could not be carried, and what was written out to keep its meaning
  * @param required what the user must see to before it can run
@@ -23,7 +23,10 @@ public record Conversion(
     Document result, List<String> notes, List<String> required, @Nullable NewSecret secret) {
   public static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
-  /** For the secret options among the old operator's defaults, whose values are never written. */
+  /**
+   * A Secret that the user must create for the secret options among the old operator's defaults,
+   * since their values are never written into a manifest.
+   */
   public record NewSecret(String name, List<String> keys) {
     public String action() {
       return "Create the Secret "
@@ -36,51 +39,52 @@ public record Conversion(
 
   /** Converts a resource. A version of Flink, if given, takes the place of its own. */
   public static Conversion of(
-      Peer peer, Document old, @Nullable String flinkVersion, OldDefaults defaults) {
-    boolean blueGreen = peer == Peer.APACHE_BLUE_GREEN;
-    if (blueGreen && !peer.spec(old.json()).isObject()) {
-      throw new Refusal(old.title() + ": spec.template.spec is required");
+      OldKind oldKind, Document old, @Nullable String flinkVersion, OldDefaults defaults) {
+    boolean blueGreen = oldKind == OldKind.APACHE_BLUE_GREEN;
+    if (blueGreen && !oldKind.spec(old.json()).isObject()) {
+      throw new CommandFailure(old.title() + ": spec.template.spec is required");
     }
-    Draft draft = new Draft(peer.spec(old.json()), blueGreen ? "spec.template.spec" : "spec");
+    ConversionDraft draft =
+        new ConversionDraft(oldKind.spec(old.json()), blueGreen ? "spec.template.spec" : "spec");
     ObjectNode metadata = metadata(old);
     if (blueGreen) {
       BlueGreenRules.apply(draft, old.json().path("spec"), old.name());
     }
-    defaults.fillIn(draft, peer.options(), old.name(), peer != Peer.APACHE_SESSION_JOB);
+    defaults.fillIn(draft, oldKind.options(), old.name(), oldKind != OldKind.APACHE_SESSION_JOB);
     String version = draft.take("/flinkVersion").asText("");
-    switch (peer) {
+    switch (oldKind) {
       case APACHE, APACHE_SESSION_JOB, APACHE_BLUE_GREEN ->
-          ApacheRules.apply(draft, peer.batonsKind());
+          ApacheRules.apply(draft, oldKind.batonKind());
       case SPOTIFY -> SpotifyRules.apply(draft, old.name());
       case LYFT -> LyftRules.apply(draft, metadata);
     }
-    if (peer != Peer.APACHE_SESSION_JOB) {
+    if (oldKind != OldKind.APACHE_SESSION_JOB) {
       version(draft, flinkVersion == null ? version : flinkVersion);
     }
-    new Selectors(peer, old)
-        .mend(assemble(old, peer.batonsKind(), metadata, draft))
+    new Selectors(oldKind, old)
+        .update(assemble(old, oldKind.batonKind(), metadata, draft))
         .forEach(draft::note);
-    return finish(old, peer.batonsKind(), metadata, draft);
+    return finish(old, oldKind.batonKind(), metadata, draft);
   }
 
   public static boolean isSnapshot(Document document) {
-    return document.apiVersion().startsWith(Peer.APACHE.type().getGroup() + "/")
+    return document.apiVersion().startsWith(OldKind.APACHE.type().getGroup() + "/")
         && document.kind().equals("FlinkStateSnapshot");
   }
 
   public static Conversion ofSnapshot(Document old) {
-    Draft draft = new Draft(old.json().path("spec"), "spec");
+    ConversionDraft draft = new ConversionDraft(old.json().path("spec"), "spec");
     ObjectNode metadata = metadata(old);
     SnapshotRules.apply(draft, old.json().path("status"), metadata);
     return finish(old, old.kind(), metadata, draft);
   }
 
-  public Conversion withNotes(List<String> more) {
+  public Conversion plusNotes(List<String> more) {
     return new Conversion(
         result, Stream.concat(notes.stream(), more.stream()).toList(), required, secret);
   }
 
-  /** All that the user must do, each on one line. */
+  /** Returns the tasks that are left to the user, each on one line. */
   public List<String> toDo() {
     return Stream.concat(required.stream(), Stream.ofNullable(secret).map(NewSecret::action))
         .map(action -> Terminal.printable(action).replaceAll("\\R", " "))
@@ -108,12 +112,14 @@ public record Conversion(
     return metadata.removeIf(value -> value.isNull() || (value.isObject() && value.isEmpty()));
   }
 
-  private static Conversion finish(Document old, String kind, ObjectNode metadata, Draft draft) {
+  private static Conversion finish(
+      Document old, String kind, ObjectNode metadata, ConversionDraft draft) {
     return new Conversion(
         assemble(old, kind, metadata, draft), draft.notes(), draft.required(), draft.newSecret());
   }
 
-  private static Document assemble(Document old, String kind, ObjectNode metadata, Draft draft) {
+  private static Document assemble(
+      Document old, String kind, ObjectNode metadata, ConversionDraft draft) {
     ObjectNode result =
         JsonNodeFactory.instance.objectNode().put("apiVersion", Document.BATON).put("kind", kind);
     result.set("metadata", withoutEmptyFields(metadata));
@@ -125,7 +131,7 @@ public record Conversion(
     return new Document(old.source(), result, old.warnings());
   }
 
-  private static void version(Draft draft, String given) {
+  private static void version(ConversionDraft draft, String given) {
     // Only the tag of Flink's own image is a version of Flink.
     Optional<FlinkVersion> version =
         parse(

@@ -11,24 +11,25 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The Lyft operator hands the options over in a variable, in which the kubelet and then the image's
- * entry point replace other variables. Baton replaces none.
+ * Replaces the variables in Flink's options. The Lyft operator passes the options in an environment
+ * variable, in which the kubelet and then the image's entry point replace other variables. Baton
+ * replaces none.
  */
 final class LyftOptions {
   private static final Pattern REFERENCE =
       Pattern.compile("\\$(?:\\{(\\w+)}|\\((APP_NAME)\\)|([A-Za-z_]\\w*))");
 
-  private final Draft draft;
+  private final ConversionDraft draft;
   private final List<Variables> roles;
 
-  private LyftOptions(Draft draft, List<Variables> roles) {
+  private LyftOptions(ConversionDraft draft, List<Variables> roles) {
     this.draft = draft;
     this.roles = roles;
   }
 
-  static void expand(Draft draft, List<Variables> roles) {
+  static void expand(ConversionDraft draft, List<Variables> roles) {
     LyftOptions options = new LyftOptions(draft, roles);
-    // In the JVM's options Baton does replace them.
+    // The JVM's options are skipped, because Baton does replace variables in those.
     draft
         .options()
         .deepCopy()
@@ -70,7 +71,7 @@ final class LyftOptions {
     return inEveryRole(role -> role.value(name));
   }
 
-  /** Baton's JobManager and TaskManagers have the same options. */
+  /** Empty unless all roles give the same answer, because under Baton they share their options. */
   private <T> Optional<T> inEveryRole(Function<Variables, Optional<T>> question) {
     List<Optional<T>> answers = roles.stream().map(question).distinct().toList();
     return answers.size() == 1 ? answers.get(0) : Optional.empty();

@@ -15,14 +15,14 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A FlinkApplication of the Lyft operator. */
+/** Converts a FlinkApplication of the Lyft operator. */
 final class LyftRules {
-  /** What that operator overwrote, and what only Flink before 1.10 read. */
+  /** The options that the Lyft operator overwrote, and those that only Flink before 1.10 read. */
   private static final Pattern WITHOUT_EFFECT =
       Pattern.compile(
           "taskmanager\\.numberOfTaskSlots|(jobmanager|taskmanager)\\.(heap\\.(size|mb)|memory\\.process\\.size)|(jobmanager\\.rpc|jobmanager\\.web|rest|blob\\.server|query\\.server|metrics\\.internal\\.query-service)\\.port|web\\.upload\\.dir");
 
-  /** As Flink's REST API splits a line of arguments. */
+  /** Matches one argument, as Flink's REST API splits a line of them. */
   private static final Pattern ARGUMENT = Pattern.compile("[^\"'\\s]\\S*|\".+?\"|'.+?'");
 
   private static final Map<Role, String> DEFAULT_RESOURCES =
@@ -36,7 +36,7 @@ final class LyftRules {
 
   private LyftRules() {}
 
-  static void apply(Draft draft, JsonNode metadata) {
+  static void apply(ConversionDraft draft, JsonNode metadata) {
     String name = metadata.path("name").asText();
     draft.carry("/image", "/image");
     draft.set("/imagePullPolicy", draft.take("/imagePullPolicy").asText("IfNotPresent"));
@@ -87,7 +87,7 @@ final class LyftRules {
       process(draft, role, name);
     }
     draft.set("/podTemplate/metadata/labels/flink-app", name);
-    // It would otherwise have the JobManager's.
+    // The submitter would otherwise inherit the JobManager's label.
     draft.set("/submitter/podTemplate/metadata/labels/" + ROLE_LABEL, "submitter");
     draft.note(
         "The pods keep the labels flink-app and "
@@ -96,7 +96,7 @@ final class LyftRules {
     draft.noteEntryPoint();
   }
 
-  private static void program(Draft draft) {
+  private static void program(ConversionDraft draft) {
     JsonNode uploads = draft.peek("/flinkConfig/web.upload.dir");
     String jar = draft.take("/jarName").asText("");
     if (!jar.isEmpty()) {
@@ -124,7 +124,7 @@ final class LyftRules {
     }
   }
 
-  private static void state(Draft draft) {
+  private static void state(ConversionDraft draft) {
     draft.carry("/allowNonRestoredState", "/job/allowNonRestoredState");
     draft.carry("/savepointInfo/savepointLocation", "/job/initialSavepointPath");
     draft.carry("/savepointPath", "/job/initialSavepointPath");
@@ -150,7 +150,7 @@ final class LyftRules {
     }
   }
 
-  private static void process(Draft draft, Role role, String name) {
+  private static void process(ConversionDraft draft, Role role, String name) {
     String from = "/" + role.field() + "Config";
     String template = "/" + role.field() + "/podTemplate";
     ObjectNode resources =
@@ -178,8 +178,8 @@ final class LyftRules {
     }
   }
 
-  /** Those that the old operator set, and then the role's own. */
-  private static ArrayNode variables(Draft draft, Role role, String name) {
+  /** Returns the environment variables that the Lyft operator set, and then the role's own. */
+  private static ArrayNode variables(ConversionDraft draft, Role role, String name) {
     ArrayNode variables = JsonNodeFactory.instance.arrayNode();
     variables.addObject().put("name", "AWS_METADATA_SERVICE_TIMEOUT").put("value", "5");
     variables.addObject().put("name", "AWS_METADATA_SERVICE_NUM_ATTEMPTS").put("value", "20");

@@ -30,11 +30,13 @@ public record OldDefaults(FlinkOptions options, String origin, List<String> note
   private static final Pattern SECRET_VALUE =
       Pattern.compile("(?i)(passw|secret|token|key|sig)\\w*\\s*=|https?://[^/\\s]+@");
 
-  /** Baton must know these, or needs them to start a JVM, so they cannot come from a Secret. */
+  /**
+   * Baton must know these options, or needs them to start a JVM, so they cannot come from a Secret.
+   */
   private static final Pattern NEVER_FROM_SECRET =
       Pattern.compile("(env|kubernetes|containerized)\\..*");
 
-  /** With these values they say what Baton does anyway. */
+  /** With these values, the options say what Baton does anyway. */
   private static final Map<String, String> SAME =
       Map.of(
           OptionKeys.SLOTS,
@@ -54,7 +56,7 @@ public record OldDefaults(FlinkOptions options, String origin, List<String> note
     return new OldDefaults(FlinkOptions.of(), "", notes);
   }
 
-  /** These, and the other's where these say nothing. */
+  /** Combines two sets of defaults. Where both set an option, this one wins. */
   public OldDefaults over(OldDefaults other) {
     if (origin.isEmpty()) {
       return new OldDefaults(other.options, other.origin, bothNotes(other));
@@ -75,25 +77,28 @@ public record OldDefaults(FlinkOptions options, String origin, List<String> note
     return tree;
   }
 
-  /** The names of those that matter, and that are not among the given options. */
+  /**
+   * Returns the names of the defaults that make a difference under Baton, and that the given
+   * options lack.
+   */
   public List<String> missingFrom(FlinkOptions own) {
     return options.asMap().entrySet().stream()
         .filter(option -> own.get(option.getKey()).isEmpty())
         .filter(option -> !option.getValue().equalsIgnoreCase(SAME.get(option.getKey())))
         .map(Map.Entry::getKey)
-        // No option that Baton owns may be empty, so this finds them all.
+        // Baton allows none of its own options to be empty, so the empty value finds them all.
         .filter(option -> !Validator.overrules(option, ""))
         .toList();
   }
 
-  /** Adds them to the source's own options, so that every rule sees them. */
-  void fillIn(Draft draft, String pointer, String name, boolean hasCluster) {
+  /** Adds the defaults to the source's own options, so that every rule sees them. */
+  void fillIn(ConversionDraft draft, String pointer, String name, boolean hasCluster) {
     notes.forEach(draft::note);
     FlinkOptions own = FlinkOptions.of(draft.peek(pointer));
     List<String> written = new ArrayList<>();
     for (String option : missingFrom(own)) {
       String value = options.get(option).orElseThrow();
-      if (yieldsToField(draft, option)) {
+      if (isOverriddenByField(draft, option)) {
         continue;
       }
       if (!isSecret(option, value)) {
@@ -114,8 +119,8 @@ public record OldDefaults(FlinkOptions options, String origin, List<String> note
     }
   }
 
-  /** The old operator lays these fields of the spec over the options. */
-  private static boolean yieldsToField(Draft draft, String option) {
+  /** Whether a field of the spec overrides this option under the old operator. */
+  private static boolean isOverriddenByField(ConversionDraft draft, String option) {
     for (Role role : Role.values()) {
       JsonNode block = draft.peek("/" + role.field());
       if (option.equals(role.memoryOption("process.size"))) {

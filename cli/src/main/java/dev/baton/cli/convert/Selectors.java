@@ -13,8 +13,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Finds what points at a converted job in the other objects of the input: selectors of its pods,
- * and the names of its Service and its kind. It mends those that can mean only this job.
+ * Finds references to a converted job in the other objects of the input: selectors of its pods, and
+ * the names of its Service and its kind. It updates those that can mean only this job.
  */
 public final class Selectors {
   /** In other kinds, {@code selector} is for the object's own pods, or for Services. */
@@ -24,18 +24,18 @@ public final class Selectors {
   private static final Set<String> POD_SELECTORS =
       Set.of("podSelector", "labelSelector", "endpointSelector");
 
-  private final Peer peer;
+  private final OldKind oldKind;
   private final Document old;
   private final String name;
 
-  public Selectors(Peer peer, Document old) {
-    this.peer = peer;
+  public Selectors(OldKind oldKind, Document old) {
+    this.oldKind = oldKind;
     this.old = old;
     this.name = old.name();
   }
 
   /** Changes the object where it can, and returns the notes. */
-  public List<String> mend(Document other) {
+  public List<String> update(Document other) {
     List<String> notes = new ArrayList<>();
     if (other.namespace().isEmpty()
         || old.namespace().isEmpty()
@@ -79,10 +79,10 @@ public final class Selectors {
   private Optional<String> target(String path, ObjectNode reference) {
     if (!reference.path("name").asText().equals(name)
         || !reference.path("kind").asText().equals(old.kind())
-        || !reference.path("apiVersion").asText().startsWith(peer.type().getGroup() + "/")) {
+        || !reference.path("apiVersion").asText().startsWith(oldKind.type().getGroup() + "/")) {
       return Optional.empty();
     }
-    reference.put("apiVersion", Document.BATON).put("kind", peer.batonsKind());
+    reference.put("apiVersion", Document.BATON).put("kind", oldKind.batonKind());
     return Optional.of(path + " now names Baton's resource.");
   }
 
@@ -106,7 +106,7 @@ public final class Selectors {
 
   /** Any other selector may be for other pods too, which it must keep. */
   private boolean meansOnlyThisJob(JsonNode labels) {
-    return labels.path(peer == Peer.SPOTIFY ? "cluster" : "flink-app").asText().equals(name)
+    return labels.path(oldKind == OldKind.SPOTIFY ? "cluster" : "flink-app").asText().equals(name)
         || List.of(name + "-blue", name + "-green").contains(labels.path("app").asText());
   }
 
@@ -124,13 +124,16 @@ public final class Selectors {
     return labels;
   }
 
-  /** The labels of each role. The Apache operator's own deployments keep theirs. */
+  /**
+   * Returns the old pods' labels, for each role. It is empty for the Apache operator's plain
+   * deployments, whose pods keep their labels.
+   */
   private List<Map<String, String>> oldPods() {
     List<Map<String, String>> pods = new ArrayList<>();
-    JsonNode spec = peer.spec(old.json());
+    JsonNode spec = oldKind.spec(old.json());
     for (String role : List.of("jobManager", "taskManager")) {
       String component = role.equals("jobManager") ? "jobmanager" : "taskmanager";
-      switch (peer) {
+      switch (oldKind) {
         case SPOTIFY ->
             pods.add(
                 with(
@@ -161,7 +164,7 @@ public final class Selectors {
   }
 
   private List<String> oldServices() {
-    return switch (peer) {
+    return switch (oldKind) {
       case SPOTIFY -> List.of(name + "-jobmanager");
       case LYFT -> List.of(name);
       case APACHE_BLUE_GREEN -> List.of(name + "-blue-rest", name + "-green-rest");

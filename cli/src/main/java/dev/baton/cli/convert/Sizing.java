@@ -6,7 +6,7 @@ import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.ProcessMemory;
 import dev.baton.api.config.Role;
 import dev.baton.api.config.Sizes;
-import dev.baton.cli.Refusal;
+import dev.baton.cli.terminal.CommandFailure;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.math.BigDecimal;
@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The Spotify and Lyft operators give Flink a share of the container's memory; Baton gives it the
- * request.
+ * Converts CPU and memory. The Spotify and Lyft operators give Flink a share of the container's
+ * memory, whereas Baton gives it the whole request.
  */
 final class Sizing {
   private static final Map<Role, Long> FLINKS_OWN_MEBIBYTES =
@@ -23,7 +23,7 @@ final class Sizing {
 
   private Sizing() {}
 
-  /** In the unit of the quantity: bytes or cores. */
+  /** Returns a request or a limit, in bytes or cores. */
   static Optional<BigDecimal> amount(JsonNode resources, String bound, String name) {
     JsonNode quantity = resources.path(bound).path(name);
     try {
@@ -31,13 +31,13 @@ final class Sizing {
           ? Optional.of(Quantity.parse(quantity.asText()).getNumericalAmount())
           : Optional.empty();
     } catch (IllegalArgumentException | ArithmeticException e) {
-      throw new Refusal(
+      throw new CommandFailure(
           "resources." + bound + "." + name + " is not a quantity; write it like 500m or 2Gi");
     }
   }
 
   /** Writes a role's resources with the process size as the request, and the limit as it was. */
-  static void carry(Draft draft, Role role, ObjectNode resources, long processBytes) {
+  static void carry(ConversionDraft draft, Role role, ObjectNode resources, long processBytes) {
     long process = processBytes / Sizes.MEBIBYTE;
     FlinkOptions options = FlinkOptions.of(draft.spec().get("flinkConfiguration"));
     long least = new ProcessMemory(role, options).smallestThatFits().orElse(0L) / Sizes.MEBIBYTE;

@@ -3,11 +3,11 @@ package dev.baton.cli.convert;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 
-/** A FlinkStateSnapshot of the Apache operator. */
+/** Converts a FlinkStateSnapshot of the Apache operator. */
 final class SnapshotRules {
   private SnapshotRules() {}
 
-  static void apply(Draft draft, JsonNode status, ObjectNode metadata) {
+  static void apply(ConversionDraft draft, JsonNode status, ObjectNode metadata) {
     draft.carryTheRest("FlinkStateSnapshot");
     String job = draft.spec().at("/jobReference/name").asText();
     if (job.matches(".+-(blue|green)")) {
@@ -16,7 +16,7 @@ final class SnapshotRules {
               + job
               + " belongs to a FlinkBlueGreenDeployment, set spec.jobReference.name to that one's name.");
     }
-    // Each operator sets these itself, and Baton's retention goes by them.
+    // Each operator sets these labels itself, and Baton's retention decides by them what to delete.
     if (metadata.path("labels") instanceof ObjectNode labels) {
       labels
           .properties()

@@ -14,9 +14,11 @@ import java.util.stream.Stream;
 final class SpotifyPods {
   private SpotifyPods() {}
 
-  /** The environment of the container that ran the program. It takes nothing from the source. */
-  static Variables programsVariables(Draft draft) {
-    Draft copy = new Draft(draft.peek(""), "spec");
+  /**
+   * Returns the environment of the container that ran the program, and leaves the source unchanged.
+   */
+  static Variables programsVariables(ConversionDraft draft) {
+    ConversionDraft copy = new ConversionDraft(draft.peek(""), "spec");
     ObjectNode container = JsonNodeFactory.instance.objectNode();
     container
         .withArrayProperty("env")
@@ -29,7 +31,7 @@ final class SpotifyPods {
     return new Variables(container.path("env"), copy.take("/envFrom"));
   }
 
-  static void apply(Draft draft, String name) {
+  static void apply(ConversionDraft draft, String name) {
     ObjectNode shared = JsonNodeFactory.instance.objectNode();
     append(shared, "env", draft.take("/envVars"));
     append(shared, "envFrom", draft.take("/envFrom"));
@@ -48,7 +50,7 @@ final class SpotifyPods {
     pod(draft, "/job", "/submitter/podTemplate", shared);
   }
 
-  private static void pod(Draft draft, String from, String to, ObjectNode shared) {
+  private static void pod(ConversionDraft draft, String from, String to, ObjectNode shared) {
     draft.carry(from + "/podLabels", to + "/metadata/labels");
     draft.carry(from + "/podAnnotations", to + "/metadata/annotations");
     for (String field :
@@ -99,7 +101,7 @@ final class SpotifyPods {
     }
   }
 
-  private static void hadoop(Draft draft, ObjectNode shared) {
+  private static void hadoop(ConversionDraft draft, ObjectNode shared) {
     JsonNode configMap = draft.take("/hadoopConfig/configMapName");
     if (configMap.isTextual()) {
       String path = draft.take("/hadoopConfig/mountPath").asText("/etc/hadoop/conf");
@@ -109,7 +111,7 @@ final class SpotifyPods {
     }
   }
 
-  private static void gcp(Draft draft, ObjectNode shared) {
+  private static void gcp(ConversionDraft draft, ObjectNode shared) {
     JsonNode secret = draft.take("/gcpConfig/serviceAccount/secretName");
     if (secret.isTextual()) {
       String path = draft.take("/gcpConfig/serviceAccount/mountPath").asText("");
@@ -136,7 +138,7 @@ final class SpotifyPods {
     return shared.withArrayProperty("volumes").addObject().put("name", name);
   }
 
-  /** What the container has itself comes first. */
+  /** Adds the items that the container lacks, after those that it has. */
   private static void addMissing(ObjectNode container, String list, String key, JsonNode items) {
     for (JsonNode item : items) {
       if (container

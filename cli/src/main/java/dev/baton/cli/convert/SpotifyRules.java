@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A FlinkCluster of the Spotify operator. */
+/** Converts a FlinkCluster of the Spotify operator. */
 public final class SpotifyRules {
   public static final String CONTROL = "flinkclusters.flinkoperator.k8s.io/user-control";
 
@@ -27,7 +27,7 @@ public final class SpotifyRules {
 
   private SpotifyRules() {}
 
-  static void apply(Draft draft, String name) {
+  static void apply(ConversionDraft draft, String name) {
     draft.carry("/image/name", "/image");
     draft.set("/imagePullPolicy", draft.take("/image/pullPolicy").asText("Always"));
     draft.set("/serviceAccount", draft.take("/serviceAccountName").asText("default"));
@@ -62,7 +62,7 @@ public final class SpotifyRules {
               + ".");
     }
     if (draft.peek("/job").isObject()) {
-      // These were arguments of a container.
+      // These fields were arguments of a container, in which the kubelet replaced variables.
       Variables variables = SpotifyPods.programsVariables(draft);
       Stream.of(
               "jarFile",
@@ -81,7 +81,7 @@ public final class SpotifyRules {
     draft.noteEntryPoint();
   }
 
-  private static void ports(Draft draft) {
+  private static void ports(ConversionDraft draft) {
     new TreeMap<>(
             Map.of(
                 "/jobManager/ports/rpc",
@@ -93,7 +93,7 @@ public final class SpotifyRules {
                 "/jobManager/ports/ui",
                 "rest.port"))
         .forEach(draft::carryOption);
-    // For these two an option came before the field.
+    // For these two ports, an option took precedence over the field.
     for (String port : List.of("data", "rpc")) {
       if (draft.option("taskmanager." + port + ".port").isEmpty()) {
         draft.carryOption("/taskManager/ports/" + port, "taskmanager." + port + ".port");
@@ -101,7 +101,7 @@ public final class SpotifyRules {
     }
   }
 
-  private static void exposure(Draft draft, String name) {
+  private static void exposure(ConversionDraft draft, String name) {
     draft.note(
         "The Service "
             + name
@@ -126,7 +126,7 @@ public final class SpotifyRules {
       draft.options().put(RestService.TYPE, type);
     }
     if (scope.endsWith("VPC")) {
-      // Without it the balancer would be public.
+      // Without this annotation the load balancer would be public.
       draft
           .options()
           .put(RestService.ANNOTATIONS + ".networking.gke.io/load-balancer-type", "Internal")
@@ -161,8 +161,11 @@ public final class SpotifyRules {
     }
   }
 
-  /** Unless they are named, a TaskManager has a slot for every two cores. */
-  private static int slots(Draft draft) {
+  /**
+   * Unless an option sets the slots, the Spotify operator gives a TaskManager one for every two
+   * cores.
+   */
+  private static int slots(ConversionDraft draft) {
     JsonNode resources = Sizing.resources(draft.peek("/taskManager/resources"), DEFAULT_RESOURCES);
     int cores =
         Sizing.amount(resources, "limits", "cpu")
@@ -176,7 +179,7 @@ public final class SpotifyRules {
     return slots;
   }
 
-  private static void process(Draft draft, Role role) {
+  private static void process(ConversionDraft draft, Role role) {
     String block = "/" + role.field();
     ObjectNode resources = Sizing.resources(draft.take(block + "/resources"), DEFAULT_RESOURCES);
     long container =
@@ -192,7 +195,7 @@ public final class SpotifyRules {
     draft.carry(block + "/volumeClaimTemplates", block + "/volumeClaimTemplates");
   }
 
-  private static void program(Draft draft) {
+  private static void program(ConversionDraft draft) {
     String jar = draft.take("/job/jarFile").asText("");
     if (draft.peek("/job/pyFile").isTextual() || draft.peek("/job/pyModule").isTextual()) {
       draft.carry("/job/pyFile", "/job/python/file");
@@ -227,7 +230,7 @@ public final class SpotifyRules {
     draft.carry("/job/resources", "/submitter/resources");
   }
 
-  private static void state(Draft draft) {
+  private static void state(ConversionDraft draft) {
     draft.carry("/job/allowNonRestoredState", "/job/allowNonRestoredState");
     draft.carry("/job/fromSavepoint", "/job/initialSavepointPath");
     draft.carryOption("/job/savepointsDir", OptionKeys.SAVEPOINT_DIRECTORY);

@@ -2,18 +2,21 @@ package dev.baton.cli.convert;
 
 import dev.baton.api.config.OptionKeys;
 
-/** What the Spotify and Lyft operators leave unsaid about state, and Baton needs to be told. */
+/**
+ * Sets or notes what happens to a job's state, where the old operator's defaults differ from
+ * Baton's.
+ */
 final class StateModes {
   private StateModes() {}
 
-  static void dropDefaultOfNoRestart(Draft draft) {
+  static void dropDefaultOfNoRestart(ConversionDraft draft) {
     draft.dropDefault(
         "a failed job stays down",
         "recovers one that takes checkpoints",
         "spec.job.restartPolicy to Never");
   }
 
-  static void dropDefaultOfNoRollback(Draft draft) {
+  static void dropDefaultOfNoRollback(ConversionDraft draft) {
     if (draft.option(OptionKeys.ROLLBACK).isEmpty()) {
       draft.dropDefault(
           "a version that fails stays in place",
@@ -22,7 +25,7 @@ final class StateModes {
     }
   }
 
-  static void keepState(Draft draft, String upgradeMode) {
+  static void keepState(ConversionDraft draft, String upgradeMode) {
     draft.set("/job/upgradeMode", upgradeMode);
     if (draft.option(OptionKeys.CHECKPOINT_DIRECTORY).isEmpty()) {
       draft
@@ -39,7 +42,7 @@ final class StateModes {
                         + " is set to a directory among the savepoints, since Baton needs one.");
               });
     }
-    // Neither operator ever deletes a savepoint.
+    // Neither the Spotify nor the Lyft operator ever deletes a savepoint.
     draft.keepDefault(OptionKeys.DISPOSE_ON_DELETE, "false");
   }
 }

@@ -36,18 +36,18 @@ final class Variables {
     }
   }
 
-  /** Empty unless the manifest itself gives it. */
+  /** Returns a variable's value. It is empty unless the manifest itself gives that value. */
   Optional<String> value(String name) {
     return Optional.ofNullable(values.get(name));
   }
 
-  /** Its entry in {@code env}, or a missing node. */
+  /** Returns a variable's entry in {@code env}, or a missing node. */
   JsonNode declaration(String name) {
     return declared.getOrDefault(name, MissingNode.getInstance());
   }
 
   /** Writes the values into a field of the source, which is text or a list of texts. */
-  void expand(Draft draft, String pointer) {
+  void expand(ConversionDraft draft, String pointer) {
     JsonNode value = draft.peek(pointer);
     if (value instanceof ArrayNode list) {
       for (int i = 0; i < list.size(); i++) {
@@ -60,7 +60,7 @@ final class Variables {
     }
   }
 
-  private String expand(Draft draft, String field, String text) {
+  private String expand(ConversionDraft draft, String field, String text) {
     Optional<String> expanded = expanded(text);
     if (expanded.isEmpty()) {
       draft.require(

@@ -30,8 +30,8 @@ public record JobManagerPod(LiveJob job, Pod pod) {
   }
 
   /**
-   * When the job's newest complete checkpoint was begun. Status does not say, since nothing is
-   * written at rest.
+   * When the job's newest complete checkpoint was triggered. Flink is asked, because the operator
+   * does not update status while a job just runs.
    */
   public Optional<Instant> newestCheckpoint(String jobId) {
     String statistics =

@@ -13,8 +13,8 @@ import dev.baton.api.status.Session;
 import dev.baton.api.status.SessionClusterRef;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.api.status.Version;
-import dev.baton.cli.Refusal;
-import dev.baton.cli.Terminal;
+import dev.baton.cli.terminal.CommandFailure;
+import dev.baton.cli.terminal.Terminal;
 import dev.baton.operator.observe.workload.OwnObjects;
 import dev.baton.operator.render.Labels;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -31,7 +31,7 @@ import java.util.function.Consumer;
 
 /** A FlinkDeployment or FlinkSessionJob, as it was when it was read. */
 public record LiveJob(KubernetesClient client, FlinkResource resource) {
-  /** Finds NAME or KIND/NAME. A bare name is a FlinkDeployment's if there is one */
+  /** Finds NAME or KIND/NAME. A bare name means the FlinkDeployment, if there is one. */
   public static LiveJob named(KubernetesClient client, String reference) {
     int slash = reference.indexOf('/');
     String name = reference.substring(slash + 1);
@@ -49,7 +49,7 @@ public record LiveJob(KubernetesClient client, FlinkResource resource) {
                     ? List.of("FlinkSessionJob")
                     : List.of();
     if (kinds.isEmpty()) {
-      throw new Refusal(
+      throw new CommandFailure(
           "write " + reference + " as NAME, flinkdeployment/NAME or flinksessionjob/NAME");
     }
     return kinds.stream()
@@ -57,7 +57,7 @@ public record LiveJob(KubernetesClient client, FlinkResource resource) {
         .findFirst()
         .orElseThrow(
             () ->
-                new Refusal(
+                new CommandFailure(
                     "Baton has no "
                         + String.join(" or ", kinds)
                         + " "
@@ -89,7 +89,7 @@ public record LiveJob(KubernetesClient client, FlinkResource resource) {
     return resource.getMetadata().getNamespace();
   }
 
-  /** As kubectl names it. */
+  /** The kind and the name, as kubectl prints them. */
   public String title() {
     return resource.getKind().toLowerCase(Locale.ROOT) + "/" + name();
   }
@@ -98,7 +98,7 @@ public record LiveJob(KubernetesClient client, FlinkResource resource) {
     return resource.statusOrNew();
   }
 
-  /** As it is stored, with any field that this release does not know. */
+  /** Reads the spec as it is stored, with any field that this release does not know. */
   public ObjectNode spec() {
     String path =
         "/apis/"
@@ -111,7 +111,7 @@ public record LiveJob(KubernetesClient client, FlinkResource resource) {
             + name();
     String stored = client.raw(path);
     if (stored == null) {
-      throw new Refusal(title() + " has been deleted");
+      throw new CommandFailure(title() + " has been deleted");
     }
     return client
         .getKubernetesSerialization()
@@ -119,23 +119,23 @@ public record LiveJob(KubernetesClient client, FlinkResource resource) {
         .withObject("/spec");
   }
 
-  /** For a session job, its own parts. */
+  /** The spec. For a session job, it holds only the job's own parts, without its cluster. */
   public FlinkDeploymentSpec ownSpec() {
     return resource instanceof FlinkSessionJob job
         ? job.getSpec().own()
         : ((FlinkDeployment) resource).getSpec();
   }
 
-  /** Refuses a session cluster. */
-  public LiveJob withJob() {
+  /** Returns this, or fails if it is a session cluster. */
+  public LiveJob requireJob() {
     if (ownSpec().job() == null) {
-      throw new Refusal(title() + " is a session cluster; name one of its jobs");
+      throw new CommandFailure(title() + " is a session cluster; name one of its jobs");
     }
     return this;
   }
 
-  /** Whether its status speaks of its newest spec. */
-  public boolean current() {
+  /** Whether the status describes the newest generation of the spec. */
+  public boolean statusIsCurrent() {
     return status().observedGeneration() >= resource.getMetadata().getGeneration();
   }
 
@@ -191,18 +191,19 @@ public record LiveJob(KubernetesClient client, FlinkResource resource) {
         .toList();
   }
 
-  /** The newest cluster's first. A session job's JobManagers and TaskManagers are its session's. */
+  /**
+   * Lists a component's pods, those of the newest cluster first. A session job's JobManagers and
+   * TaskManagers are those of its session.
+   */
   public List<Pod> pods(String component, boolean servingOnly) {
     FlinkDeploymentStatus status = status();
-    Integer serving =
-        status.session() != null
-            ? status.session().serving()
-            : status.current() == null
-                ? null
-                : Integer.valueOf(status.current().attempt().cluster());
-    boolean flinks = component.equals(Labels.JOB_MANAGER) || component.equals(Labels.TASK_MANAGER);
+    Integer serving = status.servingCluster(run -> true);
+    boolean isFlinkProcess =
+        component.equals(Labels.JOB_MANAGER) || component.equals(Labels.TASK_MANAGER);
     SessionClusterRef host =
-        flinks && serving != null ? status.cluster(serving).map(Cluster::host).orElse(null) : null;
+        isFlinkProcess && serving != null
+            ? status.cluster(serving).map(Cluster::host).orElse(null)
+            : null;
     Integer cluster = host == null ? serving : Integer.valueOf(host.cluster());
     return client
         .pods()

@@ -23,7 +23,8 @@ public record Difference(String field, @Nullable String from, @Nullable String t
   }
 
   /**
-   * The spec after {@code kubectl apply}, which keeps what someone else has set and it never did.
+   * Returns the spec after {@code kubectl apply}, which keeps the live fields that no earlier apply
+   * has set.
    */
   public static JsonNode applied(JsonNode lastApplied, JsonNode live, JsonNode file) {
     if (!file.isObject() || !(live instanceof ObjectNode present)) {
@@ -80,7 +81,7 @@ public record Difference(String field, @Nullable String from, @Nullable String t
       return null;
     }
     String text = value.toString();
-    // A plan ends up in the logs of CI.
+    // Possible secrets are hidden, because a plan often ends up in the logs of CI.
     if (value.isContainerNode() || SENSITIVE.matcher(path + " " + text).find()) {
       return "(hidden)";
     }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.FlinkDeployment;
 import dev.baton.api.validation.Finding;
-import dev.baton.cli.Refusal;
+import dev.baton.cli.terminal.CommandFailure;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ public record Document(String source, ObjectNode json, List<Finding> warnings) {
     this(source, json, List.of());
   }
 
-  /** The objects of a stream. A list stands for its items. */
+  /** Reads the objects of a stream. A Kubernetes List is replaced by its items. */
   static List<Document> read(String source, InputStream in) {
     List<Document> documents = new ArrayList<>();
     YamlText.parse(source, in)
@@ -43,17 +43,17 @@ public record Document(String source, ObjectNode json, List<Finding> warnings) {
     return json.at("/metadata/name").asText("");
   }
 
-  /** Empty if it names none. */
+  /** Empty if the object names no namespace. */
   public String namespace() {
     return json.at("/metadata/namespace").asText("");
   }
 
-  /** As kubectl names it. */
+  /** The kind and the name, as kubectl prints them. */
   public String title() {
     return kind().toLowerCase(Locale.ROOT) + "/" + name();
   }
 
-  public boolean isBatons() {
+  public boolean isBatonResource() {
     return apiVersion().startsWith(HasMetadata.getGroup(FlinkDeployment.class) + "/");
   }
 
@@ -62,7 +62,7 @@ public record Document(String source, ObjectNode json, List<Finding> warnings) {
     if (!(json instanceof ObjectNode object)
         || !json.path("kind").isTextual()
         || !json.path("apiVersion").isTextual()) {
-      throw new Refusal(
+      throw new CommandFailure(
           source + ": a document is not a Kubernetes object; each needs apiVersion and kind");
     }
     JsonNode items = json.path("items");

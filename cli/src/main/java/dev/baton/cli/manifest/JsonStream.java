@@ -12,7 +12,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** JSON objects, one after another. YAML has neither such streams nor all of JSON's escapes. */
+/**
+ * Reads JSON objects that follow one another. A YAML parser reads neither such streams nor all of
+ * JSON's escapes.
+ */
 final class JsonStream {
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -26,15 +29,15 @@ final class JsonStream {
   }
 
   /** Empty if the text is not JSON. */
-  static Optional<List<Parsed>> read(String text, int linesBefore) {
+  static Optional<List<ParsedDocument>> read(String text, int linesBefore) {
     if (!text.stripLeading().startsWith("{")) {
       return Optional.empty();
     }
-    List<Parsed> documents = new ArrayList<>();
+    List<ParsedDocument> documents = new ArrayList<>();
     try (JsonParser parser = JSON.createParser(text)) {
       while (parser.nextToken() != null) {
         JsonStream document = new JsonStream(parser, linesBefore);
-        documents.add(new Parsed(document.value(""), document.warnings));
+        documents.add(new ParsedDocument(document.value(""), document.warnings));
       }
     } catch (IOException | NumberFormatException notJson) {
       return Optional.empty();
@@ -53,10 +56,11 @@ final class JsonStream {
     if (parser.isExpectedStartObjectToken()) {
       ObjectNode map = JSON.createObjectNode();
       for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-        String field = Parsed.child(path, key);
+        String field = ParsedDocument.child(path, key);
         if (map.has(key)) {
           warnings.add(
-              Parsed.repeatedKey(field, linesBefore + parser.currentTokenLocation().getLineNr()));
+              ParsedDocument.repeatedKey(
+                  field, linesBefore + parser.currentTokenLocation().getLineNr()));
         }
         parser.nextToken();
         map.set(key, value(field));

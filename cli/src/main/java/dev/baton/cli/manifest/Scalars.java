@@ -65,7 +65,7 @@ final class Scalars {
         : BigIntegerNode.valueOf(whole);
   }
 
-  /** What fits neither 64 bits nor a double stays text. */
+  /** A number that fits neither 64 bits nor a double stays text. */
   private static JsonNode numberOrText(String text) {
     String digits = text.replace("_", "").toLowerCase(Locale.ROOT);
     Matcher other = OTHER_BASE.matcher(digits);

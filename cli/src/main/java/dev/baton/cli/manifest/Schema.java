@@ -46,23 +46,27 @@ public final class Schema {
   }
 
   /** The values of the wrong type, or outside their choices or range. */
-  List<Finding> misfits(JsonNode value) {
-    List<Finding> misfits = new ArrayList<>();
-    walk("spec", spec, value, new ArrayList<>(), misfits);
-    return misfits;
+  List<Finding> violations(JsonNode value) {
+    List<Finding> violations = new ArrayList<>();
+    walk("spec", spec, value, new ArrayList<>(), violations);
+    return violations;
   }
 
   private static void walk(
-      String path, JsonNode schema, JsonNode value, List<String> unknown, List<Finding> misfits) {
+      String path,
+      JsonNode schema,
+      JsonNode value,
+      List<String> unknown,
+      List<Finding> violations) {
     if (value.isNull() || value.isMissingNode()) {
       return;
     }
     Optional<String> expected = expectation(schema, value);
     if (expected.isPresent()) {
-      misfits.add(new Finding(path, null, "must be " + expected.get()));
+      violations.add(new Finding(path, null, "must be " + expected.get()));
     } else if (value.isArray() && schema.has("items")) {
       for (int i = 0; i < value.size(); i++) {
-        walk(path + "[" + i + "]", schema.path("items"), value.get(i), unknown, misfits);
+        walk(path + "[" + i + "]", schema.path("items"), value.get(i), unknown, violations);
       }
     } else if (value instanceof ObjectNode object
         && !schema.path("x-kubernetes-preserve-unknown-fields").asBoolean()) {
@@ -75,7 +79,7 @@ public final class Schema {
           unknown.add(path + "." + field);
           object.remove(field);
         } else {
-          walk(path + "." + field, known, object.path(field), unknown, misfits);
+          walk(path + "." + field, known, object.path(field), unknown, violations);
         }
       }
     }

@@ -1,6 +1,6 @@
 package dev.baton.cli.manifest;
 
-import dev.baton.cli.Refusal;
+import dev.baton.cli.terminal.CommandFailure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -41,7 +41,7 @@ public final class Sources {
         }
       }
     } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
-      throw new Refusal(
+      throw new CommandFailure(
           name + (e instanceof NoSuchFileException ? " does not exist" : " cannot be read: " + e));
     }
     return documents;
@@ -53,7 +53,7 @@ public final class Sources {
     try (InputStream in = URI.create(url).toURL().openStream()) {
       return Document.read(shown, in);
     } catch (IOException | IllegalArgumentException e) {
-      throw new Refusal(shown + " cannot be fetched: " + e.getClass().getSimpleName());
+      throw new CommandFailure(shown + " cannot be fetched: " + e.getClass().getSimpleName());
     }
   }
 
@@ -79,7 +79,7 @@ public final class Sources {
     if (!Files.isDirectory(path)) {
       return List.of(path);
     }
-    // The dot leads into a directory that is named by a link.
+    // Files.walk does not follow a symbolic link, but does enter "link/.".
     try (Stream<Path> listing =
         Files.walk(
             Files.isSymbolicLink(path) ? path.resolve(".") : path,

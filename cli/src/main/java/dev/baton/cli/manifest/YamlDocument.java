@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.baton.api.validation.Finding;
-import dev.baton.cli.Refusal;
+import dev.baton.cli.terminal.CommandFailure;
 import java.util.Base64;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -36,7 +36,10 @@ import org.yaml.snakeyaml.scanner.ScannerException;
 final class YamlDocument {
   static final int DEEPEST = 500;
 
-  /** Beyond the size of the text. A few lines of aliases can stand for billions of values. */
+  /**
+   * How many more values than characters a document may have. Without a limit, a few lines of
+   * aliases could stand for billions of values.
+   */
   private static final int MOST_VALUES_FROM_ALIASES = 500_000;
 
   private static final Tag PLAIN = new Tag("!plain");
@@ -57,16 +60,16 @@ final class YamlDocument {
     this.plain = plain;
   }
 
-  Parsed read(String text) {
+  ParsedDocument read(String text) {
     valuesLeft = (long) text.length() + MOST_VALUES_FROM_ALIASES;
     try {
       JsonNode json = compose(text);
-      return new Parsed(json, List.copyOf(warnings));
+      return new ParsedDocument(json, List.copyOf(warnings));
     } catch (MarkedYAMLException e) {
       // The library's own message quotes the line, which may hold a password.
-      throw refusal(e.getProblemMark(), e.getProblem());
+      throw failure(e.getProblemMark(), e.getProblem());
     } catch (YAMLException | IllegalArgumentException e) {
-      throw new Refusal(source + ": is not YAML that Kubernetes reads: " + e.getMessage());
+      throw new CommandFailure(source + ": is not YAML that Kubernetes reads: " + e.getMessage());
     }
   }
 
@@ -83,7 +86,7 @@ final class YamlDocument {
           return NullNode.getInstance();
         }
         Node root = composer.getNode();
-        if (goesOn(composer)) {
+        if (hasMoreContent(composer)) {
           warnings.add(
               new Finding(
                   "line " + line(root.getEndMark()),
@@ -92,12 +95,12 @@ final class YamlDocument {
         }
         return value(root, "", 0);
       } catch (ScannerException e) {
-        text = YamlSyntax.respelled(text, e).orElseThrow(() -> e);
+        text = YamlSyntax.rewritten(text, e).orElseThrow(() -> e);
       }
     }
   }
 
-  private static boolean goesOn(Composer composer) {
+  private static boolean hasMoreContent(Composer composer) {
     try {
       return composer.checkNode();
     } catch (MarkedYAMLException notEvenYaml) {
@@ -107,7 +110,7 @@ final class YamlDocument {
 
   private JsonNode value(Node node, String path, int depth) {
     if (depth > DEEPEST || --valuesLeft < 0) {
-      throw refusal(node.getStartMark(), "an alias contains itself, or aliases repeat too much");
+      throw failure(node.getStartMark(), "an alias contains itself, or aliases repeat too much");
     }
     if (node instanceof MappingNode map) {
       return map(map, path, depth);
@@ -125,12 +128,15 @@ final class YamlDocument {
     }
     JsonNode value = TYPED.contains(node.getTag()) ? plain.apply(text) : TextNode.valueOf(text);
     if (value.isDouble()) {
-      throw refusal(node.getStartMark(), "JSON has no such number; put it in quotes");
+      throw failure(node.getStartMark(), "JSON has no such number; put it in quotes");
     }
     return value;
   }
 
-  /** Each entry replaces what came before it. Unlike in YAML's own rule, so does a merge key. */
+  /**
+   * Each entry replaces an earlier one with its key. In kubectl a merge key does so too, unlike in
+   * the YAML standard.
+   */
   private ObjectNode map(MappingNode node, String path, int depth) {
     ObjectNode map = JsonNodeFactory.instance.objectNode();
     Set<String> written = new HashSet<>();
@@ -148,18 +154,18 @@ final class YamlDocument {
         if (!written.add(key)) {
           repeated(path, key, keyNode);
         }
-        map.set(key, value(entry.getValueNode(), Parsed.child(path, key), depth + 1));
+        map.set(key, value(entry.getValueNode(), ParsedDocument.child(path, key), depth + 1));
       }
     }
     return map;
   }
 
-  /** Of a list of maps, the first counts most. */
+  /** If several of the merged maps have a key, the first of them wins. */
   private ObjectNode merged(Node maps, String path, int depth) {
     ObjectNode merged = JsonNodeFactory.instance.objectNode();
     for (Node map : maps instanceof SequenceNode list ? list.getValue() : List.of(maps)) {
       if (!(value(map, path, depth + 1) instanceof ObjectNode entries)) {
-        throw refusal(map.getStartMark(), "<< takes a map, or a list of maps");
+        throw failure(map.getStartMark(), "<< takes a map, or a list of maps");
       }
       entries.forEachEntry(merged::putIfAbsent);
     }
@@ -169,24 +175,28 @@ final class YamlDocument {
   private String key(Node node, String path, int depth) {
     JsonNode key = value(node, path, depth + 1);
     if (key.isNull() || key.isContainerNode()) {
-      throw refusal(node.getStartMark(), "a key must be text; put it in quotes");
+      throw failure(node.getStartMark(), "a key must be text; put it in quotes");
     }
     return key.isBigDecimal() ? key.decimalValue().stripTrailingZeros().toString() : key.asText();
   }
 
   private void repeated(String path, String key, Node again) {
-    warnings.add(Parsed.repeatedKey(Parsed.child(path, key), line(again.getStartMark())));
+    warnings.add(
+        ParsedDocument.repeatedKey(ParsedDocument.child(path, key), line(again.getStartMark())));
   }
 
   private int line(Mark mark) {
     return linesBefore + mark.getLine() + 1;
   }
 
-  private Refusal refusal(Mark mark, String problem) {
-    return new Refusal(source + ", line " + line(mark) + ": " + problem);
+  private CommandFailure failure(Mark mark, String problem) {
+    return new CommandFailure(source + ", line " + line(mark) + ": " + problem);
   }
 
-  /** Marks the values without quotes, and leaves their meaning open. */
+  /**
+   * Tags the values without quotes, so that kubectl's rules give them their types and SnakeYAML's
+   * do not.
+   */
   private static final class Untyped extends Resolver {
     @Override
     public Tag resolve(NodeId kind, String value, boolean implicit) {

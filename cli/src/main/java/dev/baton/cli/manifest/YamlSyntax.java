@@ -7,7 +7,7 @@ import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.scanner.ScannerException;
 import org.yaml.snakeyaml.scanner.ScannerImpl;
 
-/** The two spellings that kubectl's parser takes and SnakeYAML does not. */
+/** Rewrites the two pieces of syntax that kubectl's parser accepts and SnakeYAML does not. */
 final class YamlSyntax {
   private YamlSyntax() {}
 
@@ -22,10 +22,10 @@ final class YamlSyntax {
   }
 
   /**
-   * The text with the place of the failure respelled, if that is a tab between two tokens or an
-   * escaped apostrophe. Only the parser knows whether such a character is part of a value.
+   * Returns the text rewritten where the parser failed, if that is at a tab between two tokens or
+   * at an escaped apostrophe. Only the parser knows whether such a character is part of a value.
    */
-  static Optional<String> respelled(String text, ScannerException failure) {
+  static Optional<String> rewritten(String text, ScannerException failure) {
     Mark mark = failure.getProblemMark();
     int at = text.offsetByCodePoints(0, mark.getIndex());
     String before = text.substring(0, at);

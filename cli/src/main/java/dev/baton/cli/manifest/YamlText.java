@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.baton.api.validation.Finding;
-import dev.baton.cli.Refusal;
+import dev.baton.cli.terminal.CommandFailure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -30,26 +30,26 @@ public final class YamlText {
 
   /** The documents of a stream, without the empty ones. */
   public static List<JsonNode> read(String source, InputStream in) {
-    return parse(source, in).stream().map(Parsed::json).toList();
+    return parse(source, in).stream().map(ParsedDocument::json).toList();
   }
 
-  /** One of Flink's files, where kubectl's types do not apply: {@code off} is a word there. */
+  /** Reads one of Flink's files, where kubectl's types do not apply: {@code off} is text there. */
   public static JsonNode readAsText(String source, String text) {
     return new YamlDocument(source, 0, TextNode::valueOf).read(text).json();
   }
 
   /** As kubectl does, it cuts the stream at each line that begins with three dashes. */
-  static List<Parsed> parse(String source, InputStream in) {
+  static List<ParsedDocument> parse(String source, InputStream in) {
     List<String> lines =
         List.of(decode(source, in).replaceFirst("\r?\n\\z", "").split("\r?\n", -1));
-    List<Parsed> documents = new ArrayList<>();
+    List<ParsedDocument> documents = new ArrayList<>();
     int start = 0;
     for (int end = 0; end <= lines.size(); end++) {
       if (end < lines.size() && !lines.get(end).startsWith("---")) {
         continue;
       }
       if (end < lines.size() && !lines.get(end).matches("(?s)---\\s*(#.*)?")) {
-        throw new Refusal(
+        throw new CommandFailure(
             source + ", line " + (end + 1) + ": only a comment may follow --- on its line");
       }
       documents.addAll(part(source, lines.subList(start, end), start));
@@ -65,12 +65,12 @@ public final class YamlText {
       boolean wide = bytes.length > 0 && Byte.toUnsignedInt(bytes[0]) >= 0xFE;
       return new String(bytes, wide ? UTF_16 : UTF_8).replaceFirst("\\A\uFEFF", "");
     } catch (IOException e) {
-      throw new Refusal(source + " cannot be read: " + e);
+      throw new CommandFailure(source + " cannot be read: " + e);
     }
   }
 
-  private static List<Parsed> part(String source, List<String> lines, int linesBefore) {
-    // kubectl ends the last line too, which a block of text then ends with.
+  private static List<ParsedDocument> part(String source, List<String> lines, int linesBefore) {
+    // kubectl adds a line break to the last line too, and a block scalar at the end keeps it.
     String text = String.join("\n", lines) + "\n";
     return JsonStream.read(text, linesBefore)
         .orElseGet(() -> List.of(new YamlDocument(source, linesBefore, Scalars::plain).read(text)))
@@ -80,7 +80,8 @@ public final class YamlText {
         .toList();
   }
 
-  private static Parsed withEncodingChecked(Parsed document, List<String> lines, int linesBefore) {
+  private static ParsedDocument withEncodingChecked(
+      ParsedDocument document, List<String> lines, int linesBefore) {
     for (int i = 0; i < lines.size(); i++) {
       if (lines.get(i).contains("\uFFFD")) {
         Finding warning =
@@ -88,7 +89,7 @@ public final class YamlText {
                 "line " + (linesBefore + i + 1),
                 null,
                 "is not UTF-8, so kubectl replaces some of its characters; save the file in that encoding");
-        return new Parsed(
+        return new ParsedDocument(
             document.json(),
             Stream.concat(document.warnings().stream(), Stream.of(warning)).toList());
       }
@@ -111,7 +112,7 @@ public final class YamlText {
         .dump(JSON.convertValue(document, Object.class));
   }
 
-  /** Has text put in quotes if either YAML 1.1 or kubectl would take it for something else. */
+  /** Makes SnakeYAML quote any text that YAML 1.1 or kubectl would read as another type. */
   private static final class Quoting extends Resolver {
     @Override
     public Tag resolve(NodeId kind, String value, boolean implicit) {

@@ -7,10 +7,10 @@ import dev.baton.api.migration.ApacheJob;
 import java.time.Instant;
 import java.util.Optional;
 
-/** It is suspended, and can be resumed. */
+/** A job of the Apache operator. It is stopped by suspending it, and can be resumed. */
 record ApacheOldJob() implements OldJob {
   @Override
-  public Standing standing(JsonNode resource) {
+  public StopState stopState(JsonNode resource) {
     ApacheJob job = ApacheJob.of(resource);
     if (job instanceof ApacheJob.Suspended suspended) {
       return new Stopped(suspended.savepoint());
@@ -21,18 +21,19 @@ record ApacheOldJob() implements OldJob {
   }
 
   @Override
-  public Optional<String> obstacle(JsonNode resource, boolean stateful) {
+  public Optional<String> whyUnsafeToStop(JsonNode resource, boolean stateful) {
     if (!stateful) {
       return Optional.empty();
     }
-    // The Apache operator would suspend any other from its HA records, which nothing else can read.
+    // The Apache operator would suspend a job that is not running with only its high-availability
+    // records as state, which nothing else can read.
     return resource.at("/status/jobStatus/state").asText().equals("RUNNING")
         ? Optional.empty()
         : Optional.of("its job is not running, so it can take no savepoint");
   }
 
   @Override
-  public ObjectNode stop(JsonNode resource, boolean stateful) {
+  public ObjectNode stopPatch(JsonNode resource, boolean stateful) {
     ObjectNode patch = JsonNodeFactory.instance.objectNode();
     patch
         .withObject("/spec/job")
@@ -42,7 +43,7 @@ record ApacheOldJob() implements OldJob {
   }
 
   @Override
-  public Optional<String> restart() {
+  public Optional<String> restartPatch() {
     return Optional.of(
         "{\"spec\":{\"job\":{\"state\":\"running\",\"initialSavepointPath\":\"SAVEPOINT\",\"savepointRedeployNonce\":"
             + Instant.now().getEpochSecond()

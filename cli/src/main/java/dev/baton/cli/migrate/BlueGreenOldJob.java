@@ -3,31 +3,34 @@ package dev.baton.cli.migrate;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.baton.cli.convert.Peer;
+import dev.baton.cli.convert.OldKind;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
-/** It is suspended through its template. The job is that of its one active FlinkDeployment. */
+/**
+ * The job of a FlinkBlueGreenDeployment, which runs in its one active FlinkDeployment. It is
+ * stopped by suspending the template.
+ */
 record BlueGreenOldJob(KubernetesClient client) implements OldJob {
   private static final ApacheOldJob CHILD = new ApacheOldJob();
   private static final int MINUTES_FOR_PODS_TO_GO = 5;
 
   @Override
-  public Standing standing(JsonNode resource) {
+  public StopState stopState(JsonNode resource) {
     if (!resource.at("/spec/template/spec/job/state").asText().equals("suspended")) {
       return new Running();
     }
     return onlyChild(resource)
-        .map(CHILD::standing)
+        .map(CHILD::stopState)
         .filter(Stopped.class::isInstance)
         .orElseGet(Stopping::new);
   }
 
   @Override
-  public Optional<String> obstacle(JsonNode resource, boolean stateful) {
+  public Optional<String> whyUnsafeToStop(JsonNode resource, boolean stateful) {
     Optional<JsonNode> child = onlyChild(resource);
     if (child.isEmpty()) {
       return Optional.of("it is changing between blue and green; try again once one is active");
@@ -39,15 +42,15 @@ record BlueGreenOldJob(KubernetesClient client) implements OldJob {
               + otherColour(resource)
               + " behind; delete that first");
     }
-    // A missing right must show now, and not once the job is down.
+    // This dry run finds a missing permission now, and not once the job is down.
     client.apps().deployments().withName(cluster(resource)).dryRun().delete();
-    return CHILD.obstacle(child.get(), stateful);
+    return CHILD.whyUnsafeToStop(child.get(), stateful);
   }
 
   @Override
-  public ObjectNode stop(JsonNode resource, boolean stateful) {
+  public ObjectNode stopPatch(JsonNode resource, boolean stateful) {
     ObjectNode patch = JsonNodeFactory.instance.objectNode();
-    patch.withObject("/spec").set("template", CHILD.stop(resource, stateful));
+    patch.withObject("/spec").set("template", CHILD.stopPatch(resource, stateful));
     return patch;
   }
 
@@ -55,7 +58,7 @@ record BlueGreenOldJob(KubernetesClient client) implements OldJob {
    * The Apache operator keeps the JobManager for a day, and its restart would run the job again.
    */
   @Override
-  public void makeWay(JsonNode resource) {
+  public void removeLeftovers(JsonNode resource) {
     client
         .apps()
         .deployments()
@@ -66,8 +69,8 @@ record BlueGreenOldJob(KubernetesClient client) implements OldJob {
   }
 
   @Override
-  public Optional<String> restart() {
-    return CHILD.restart().map(patch -> "{\"spec\":{\"template\":" + patch + "}}");
+  public Optional<String> restartPatch() {
+    return CHILD.restartPatch().map(patch -> "{\"spec\":{\"template\":" + patch + "}}");
   }
 
   @Override
@@ -91,8 +94,8 @@ record BlueGreenOldJob(KubernetesClient client) implements OldJob {
     // A transition that was given up leaves its FlinkDeployment behind, suspended.
     boolean alone =
         child(otherColour(resource))
-            .map(CHILD::standing)
-            .filter(standing -> !(standing instanceof Stopped))
+            .map(CHILD::stopState)
+            .filter(stopState -> !(stopState instanceof Stopped))
             .isEmpty();
     return resource.at("/status/blueGreenState").asText().startsWith("ACTIVE_") && alone
         ? child(cluster(resource))
@@ -102,7 +105,7 @@ record BlueGreenOldJob(KubernetesClient client) implements OldJob {
   private Optional<JsonNode> child(String name) {
     return Optional.ofNullable(
             client
-                .genericKubernetesResources(Peer.APACHE.type())
+                .genericKubernetesResources(OldKind.APACHE.type())
                 .inNamespace(client.getNamespace())
                 .withName(name)
                 .get())

@@ -8,15 +8,15 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * It stops only when its resource is deleted. A finalizer keeps that readable until the job runs
- * under Baton.
+ * A job of the Lyft operator, which stops only when its resource is deleted. A finalizer keeps that
+ * resource readable until the job runs under Baton.
  */
 record LyftOldJob() implements OldJob {
   static final String FINALIZER = "flink.baton.dev/migration";
   private static final String LYFTS_FINALIZER = "job.finalizers.flink.k8s.io";
 
   @Override
-  public Standing standing(JsonNode resource) {
+  public StopState stopState(JsonNode resource) {
     if (!resource.at("/metadata/deletionTimestamp").isTextual()) {
       return new Running();
     }
@@ -29,12 +29,12 @@ record LyftOldJob() implements OldJob {
   }
 
   @Override
-  public Optional<String> obstacle(JsonNode resource, boolean stateful) {
+  public Optional<String> whyUnsafeToStop(JsonNode resource, boolean stateful) {
     if (resource.at("/spec/deploymentMode").asText().equals("BlueGreen")) {
       return Optional.of(
           "under BlueGreen it takes its last savepoint without stopping, and may run two jobs");
     }
-    // A path that is left from an update would pass for the final one.
+    // A savepoint path that is left from an update would be mistaken for the final savepoint.
     boolean settled =
         resource.at("/status/phase").asText().equals("Running")
             && resource.at("/status/savepointPath").asText("").isEmpty()
@@ -43,19 +43,19 @@ record LyftOldJob() implements OldJob {
   }
 
   @Override
-  public ObjectNode stop(JsonNode resource, boolean stateful) {
-    ObjectNode patch = finalizing(resource, true);
+  public ObjectNode stopPatch(JsonNode resource, boolean stateful) {
+    ObjectNode patch = finalizerPatch(resource, true);
     patch.withObject("/spec").put("deleteMode", stateful ? "Savepoint" : "ForceCancel");
     return patch;
   }
 
   @Override
-  public Optional<String> restart() {
+  public Optional<String> restartPatch() {
     return Optional.empty();
   }
 
   /** The merge patch that adds or removes our finalizer. */
-  static ObjectNode finalizing(JsonNode resource, boolean held) {
+  static ObjectNode finalizerPatch(JsonNode resource, boolean held) {
     ObjectNode patch = JsonNodeFactory.instance.objectNode();
     ArrayNode list = patch.withArray("/metadata/finalizers");
     finalizers(resource).filter(name -> !name.equals(FINALIZER)).forEach(list::add);

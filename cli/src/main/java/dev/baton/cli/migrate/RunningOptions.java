@@ -9,7 +9,7 @@ import dev.baton.api.config.OptionMaps;
 import dev.baton.api.spec.DepthLimitedJson;
 import dev.baton.cli.convert.FlinkConfigFile;
 import dev.baton.cli.convert.OldDefaults;
-import dev.baton.cli.convert.Peer;
+import dev.baton.cli.convert.OldKind;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
@@ -49,7 +49,7 @@ final class RunningOptions {
   private static final String ANNOTATIONS = "kubernetes.jobmanager.annotations";
 
   private final KubernetesClient client;
-  private final Peer peer;
+  private final OldKind oldKind;
   private final String cluster;
   private final JsonNode spec;
 
@@ -57,18 +57,18 @@ final class RunningOptions {
    * @param cluster the name of the resource that has the JobManager
    * @param spec the old job's
    */
-  RunningOptions(KubernetesClient client, Peer peer, String cluster, JsonNode spec) {
+  RunningOptions(KubernetesClient client, OldKind oldKind, String cluster, JsonNode spec) {
     this.client = client;
-    this.peer = peer;
+    this.oldKind = oldKind;
     this.cluster = cluster;
     this.spec = spec;
   }
 
   OldDefaults read() {
     Optional<FlinkOptions> running =
-        peer.isApaches() ? fromConfigMap().or(this::fromJobManager) : fromJobManager();
+        oldKind.isApache() ? fromConfigMap().or(this::fromJobManager) : fromJobManager();
     return running
-        .map(this::lasting)
+        .map(this::withoutClusterSpecifics)
         .map(
             options ->
                 new OldDefaults(options, "the running job's configuration", changed(options)))
@@ -77,13 +77,15 @@ final class RunningOptions {
 
   private String unreadable() {
     return "The running job's configuration could not be read from "
-        + (peer.isApaches() ? "the ConfigMap flink-config-" + cluster + " or " : "")
+        + (oldKind.isApache() ? "the ConfigMap flink-config-" + cluster + " or " : "")
         + "the proxy of the Service "
         + service()
         + ". What the job has from the old operator's defaults or from its image, such as a state backend, is NOT carried. Get the right to read it, or set those options in the old resource first.";
   }
 
-  /** It is what the pods were started with, and no NetworkPolicy stands before it. */
+  /**
+   * The ConfigMap holds what the pods were started with, and no NetworkPolicy can block reading it.
+   */
   private Optional<FlinkOptions> fromConfigMap() {
     return get("configmaps/flink-config-" + cluster).flatMap(FlinkConfigFile::in);
   }
@@ -104,7 +106,7 @@ final class RunningOptions {
   }
 
   private String service() {
-    return switch (peer) {
+    return switch (oldKind) {
       case APACHE, APACHE_SESSION_JOB, APACHE_BLUE_GREEN -> cluster + "-rest:rest";
       case SPOTIFY -> cluster + "-jobmanager:ui";
       case LYFT -> cluster + ":ui";
@@ -122,10 +124,10 @@ final class RunningOptions {
     }
   }
 
-  private FlinkOptions lasting(FlinkOptions running) {
+  private FlinkOptions withoutClusterSpecifics(FlinkOptions running) {
     Map<String, String> options = new TreeMap<>(running.asMap());
     options.keySet().removeIf(OF_ONE_CLUSTER.asMatchPredicate());
-    if (!peer.isApaches()) {
+    if (!oldKind.isApache()) {
       options.keySet().removeIf(COMPUTED.asMatchPredicate());
     }
     // Baton names a job after its resource too.
@@ -142,7 +144,10 @@ final class RunningOptions {
     return FlinkOptions.of(OldDefaults.tree(options));
   }
 
-  /** Only names, since a value may be secret. A session job may well differ from its session. */
+  /**
+   * Notes the options whose running values differ from the spec. It gives only their names, since a
+   * value may be secret. A session job gets no note, because it may well differ from its session.
+   */
   private List<String> changed(FlinkOptions running) {
     FlinkOptions own = own();
     List<String> names =
@@ -153,7 +158,7 @@ final class RunningOptions {
                     !own.get(option.getKey()).orElse(option.getValue()).equals(option.getValue()))
             .map(Map.Entry::getKey)
             .toList();
-    return names.isEmpty() || peer == Peer.APACHE_SESSION_JOB
+    return names.isEmpty() || oldKind == OldKind.APACHE_SESSION_JOB
         ? List.of()
         : List.of(
             "The job runs with other values than its spec has, and the spec's are carried: "
@@ -162,6 +167,6 @@ final class RunningOptions {
   }
 
   private FlinkOptions own() {
-    return FlinkOptions.of(spec.at(peer.options()));
+    return FlinkOptions.of(spec.at(oldKind.options()));
   }
 }

@@ -6,12 +6,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.cli.convert.SpotifyRules;
 import java.util.Optional;
 
-/** It is cancelled through an annotation, which takes a savepoint if the spec names a directory. */
+/**
+ * A job of the Spotify operator. It is cancelled through an annotation, which takes a savepoint if
+ * the spec names a directory.
+ */
 record SpotifyOldJob() implements OldJob {
   private static final String CANCEL = "job-cancel";
 
   @Override
-  public Standing standing(JsonNode resource) {
+  public StopState stopState(JsonNode resource) {
     JsonNode job = resource.at("/status/components/job");
     boolean asked =
         resource.at("/metadata/annotations").path(SpotifyRules.CONTROL).asText().equals(CANCEL);
@@ -28,7 +31,7 @@ record SpotifyOldJob() implements OldJob {
   }
 
   @Override
-  public Optional<String> obstacle(JsonNode resource, boolean stateful) {
+  public Optional<String> whyUnsafeToStop(JsonNode resource, boolean stateful) {
     if (!resource.at("/status/components/job/state").asText().equals("Running")) {
       return Optional.of("its job is not running");
     }
@@ -42,14 +45,14 @@ record SpotifyOldJob() implements OldJob {
   }
 
   @Override
-  public ObjectNode stop(JsonNode resource, boolean stateful) {
+  public ObjectNode stopPatch(JsonNode resource, boolean stateful) {
     ObjectNode patch = JsonNodeFactory.instance.objectNode();
     patch.withObject("/metadata/annotations").put(SpotifyRules.CONTROL, CANCEL);
     return patch;
   }
 
   @Override
-  public Optional<String> restart() {
+  public Optional<String> restartPatch() {
     return Optional.of("{\"spec\":{\"job\":{\"fromSavepoint\":\"SAVEPOINT\"}}}");
   }
 }

@@ -4,8 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.baton.api.config.Defaults;
+import dev.baton.api.spec.FlinkDeploymentSpec;
+import dev.baton.api.spec.JobSpec;
+import dev.baton.api.spec.PlainJson;
 import dev.baton.cli.Invocation;
 import dev.baton.cli.manifest.Difference;
+import dev.baton.operator.revision.Revision;
+import java.lang.reflect.RecordComponent;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SpecEditsTest {
@@ -25,6 +33,61 @@ class SpecEditsTest {
         .isEqualTo(
             yaml(
                 "{image: a, restartNonce: 2, job: {args: [x], upgradeMode: savepoint, savepointRedeployNonce: 2}, flinkConfiguration: {a.b: 1, kubernetes.operator.x: new}}"));
+  }
+
+  /** The plugin and the operator each know which fields make a revision, and must agree. */
+  @Test
+  void aRollbackRestoresEveryFieldThatMakesARevision() {
+    JsonNode full =
+        yaml(
+            """
+            image: a
+            imagePullPolicy: Never
+            flinkVersion: v2_2
+            serviceAccount: a
+            flinkConfiguration: {a: b}
+            flinkConfigurationFrom: [{option: c, secretKeyRef: {name: a, key: b}}]
+            podTemplate: {metadata: {labels: {a: b}}}
+            jobManager: {replicas: 2}
+            taskManager: {resource: {cpu: 2}}
+            restartNonce: 1
+            upgrade: {strategy: Recreate}
+            mode: standalone
+            logConfiguration: {a: b}
+            ingress: {template: a}
+            podDisruptionBudget: {maxUnavailable: 1}
+            submitter: {keepAlive: true}
+            openToClients: true
+            job:
+              jarURI: /a.jar
+              entryClass: A
+              args: [a]
+              python: {file: /a.py}
+              sql: {script: a}
+              parallelism: 2
+              upgradeMode: stateless
+              initialSavepointPath: /a
+              initialSnapshotName: a
+              allowNonRestoredState: true
+              state: suspended
+              restartPolicy: Never
+              lostNodePolicy: Wait
+              savepointRedeployNonce: 1
+              savepointTriggerNonce: 1
+              checkpointTriggerNonce: 1
+              autoscalerResetNonce: 1
+              cleanupPolicy: {afterJobFails: KeepCluster}
+              resumeFromStorage: true
+              maxStateAge: 1 h
+              takeOverFromApache: true
+            """);
+    assertSetsEveryField(full, FlinkDeploymentSpec.class);
+    assertSetsEveryField(full.get("job"), JobSpec.class);
+    ObjectNode spec = (ObjectNode) yaml("{job: {}}");
+
+    Rollback.restore(full, spec);
+
+    assertThat(revision(spec).changedFields(revision(full))).isEmpty();
   }
 
   @Test
@@ -48,6 +111,17 @@ class SpecEditsTest {
             new Difference("spec.image", "\"a\"", "\"b\""),
             new Difference("spec.flinkConfiguration[s3.secret-key]", "(hidden)", "(hidden)"),
             new Difference("spec.flinkConfiguration.url", null, "(hidden)"));
+  }
+
+  private static void assertSetsEveryField(JsonNode json, Class<? extends Record> type) {
+    assertThat(json.propertyStream().map(Map.Entry::getKey))
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.of(type.getRecordComponents()).map(RecordComponent::getName).toList());
+  }
+
+  private static Revision revision(JsonNode spec) {
+    return Revision.of(
+        PlainJson.SHARED.convertValue(spec, FlinkDeploymentSpec.class), Defaults.NONE);
   }
 
   private static JsonNode yaml(String text) {

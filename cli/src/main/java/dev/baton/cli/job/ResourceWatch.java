@@ -3,8 +3,8 @@ package dev.baton.cli.job;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Timeline;
-import dev.baton.cli.Refusal;
-import dev.baton.cli.Terminal;
+import dev.baton.cli.terminal.CommandFailure;
+import dev.baton.cli.terminal.Terminal;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
@@ -20,11 +20,11 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one resource through a watch, so that no step is missed. */
-public final class Changes {
-  private Changes() {}
+public final class ResourceWatch {
+  private ResourceWatch() {}
 
   /**
-   * Shows each state of the resource to the condition, until that holds or throws.
+   * Tests each version of the resource, until the condition holds or throws.
    *
    * @param timeout null for none
    */
@@ -63,20 +63,22 @@ public final class Changes {
             Optional.ofNullable(next)
                 .orElseThrow(
                     () ->
-                        new Refusal(
+                        new CommandFailure(
                             "timed out waiting for " + title + "; what was asked for goes on"))
-                .orElseThrow(() -> new Refusal(title + " has been deleted"));
+                .orElseThrow(() -> new CommandFailure(title + " has been deleted"));
         if (done.test(state)) {
           return state;
         }
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new Refusal("interrupted");
+      throw new CommandFailure("interrupted");
     }
   }
 
-  /** Prints each step of a job until it has come that far, and fails if it stalls on the way. */
+  /**
+   * Prints each step of a job until the condition holds, and fails if the job stalls before that.
+   */
   public static LiveJob follow(
       LiveJob job, PrintWriter out, @Nullable Duration timeout, Predicate<LiveJob> arrived) {
     long generation = job.resource().getMetadata().getGeneration();
@@ -90,7 +92,7 @@ public final class Changes {
             timeout,
             resource -> {
               LiveJob now = new LiveJob(job.client(), resource);
-              if (!now.current() || resource.getMetadata().getGeneration() < generation) {
+              if (!now.statusIsCurrent() || resource.getMetadata().getGeneration() < generation) {
                 return false;
               }
               String step = String.format("%-10s %s", now.status().reason(), now.message());
@@ -103,7 +105,7 @@ public final class Changes {
                 shown.replace(0, shown.length(), step);
               }
               if (now.stalled()) {
-                throw new Refusal(
+                throw new CommandFailure(
                     job.title()
                         + " has stalled with "
                         + now.status().reason()
@@ -116,7 +118,7 @@ public final class Changes {
             }));
   }
 
-  /** Follows a job until it is Ready, and ends with what that has cost or left. */
+  /** Follows a job until it is Ready, and then prints its final savepoint or its downtime. */
   public static LiveJob toReady(LiveJob job, PrintWriter out, @Nullable Duration timeout) {
     LiveJob ready = follow(job, out, timeout, now -> now.status().ready());
     Run run = ready.status().current();

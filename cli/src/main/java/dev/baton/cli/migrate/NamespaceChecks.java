@@ -2,27 +2,30 @@ package dev.baton.cli.migrate;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.baton.api.config.FlinkOptions;
-import dev.baton.cli.Refusal;
 import dev.baton.cli.convert.Conversion;
 import dev.baton.cli.convert.OldDefaults;
-import dev.baton.cli.convert.Peer;
+import dev.baton.cli.convert.OldKind;
 import dev.baton.cli.job.LiveJob;
+import dev.baton.cli.terminal.CommandFailure;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
 import java.util.List;
 
-/** What a job relies on or leaves behind in its namespace, beside its own resource. */
-record Surroundings(KubernetesClient client) {
-  /** Refuses a job whose session is not Baton's, and names what the old session alone has. */
+/** Checks the other objects in the namespace that a migrated job needs or leaves behind. */
+record NamespaceChecks(KubernetesClient client) {
+  /**
+   * Fails unless Baton has the job's session cluster, and notes the options that only the old
+   * session has.
+   */
   List<String> checkSession(JsonNode spec, OldDefaults oldSession) {
     String name = spec.path("deploymentName").asText();
     LiveJob session =
         LiveJob.find(client, "FlinkDeployment", client.getNamespace(), name)
             .orElseThrow(
                 () ->
-                    new Refusal(
+                    new CommandFailure(
                         "Baton has no session cluster "
                             + name
                             + "; make one, and name it with --session"));
@@ -35,7 +38,7 @@ record Surroundings(KubernetesClient client) {
             .stream()
             .filter(
                 option -> FlinkOptions.spellings(option).stream().noneMatch(fromSecrets::contains))
-            // The session's own fields say these.
+            // These options correspond to fields of the session's spec.
             .filter(option -> !option.matches("kubernetes\\..*|.*\\.memory\\.process\\.size"))
             .toList();
     return missing.isEmpty()
@@ -48,12 +51,12 @@ record Surroundings(KubernetesClient client) {
                 + ". Set them in that session first.");
   }
 
-  /** Refuses to go on while the Secret is known to lack a key. */
+  /** Fails if the Secret is known to be missing, or to lack a key. */
   void checkSecret(Conversion.NewSecret wanted) {
     try {
       Secret secret = client.secrets().withName(wanted.name()).get();
       if (secret == null || !secret.getData().keySet().containsAll(wanted.keys())) {
-        throw new Refusal("the job cannot run under Baton yet. " + wanted.action());
+        throw new CommandFailure("the job cannot run under Baton yet. " + wanted.action());
       }
     } catch (KubernetesClientException e) {
       if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
@@ -64,7 +67,7 @@ record Surroundings(KubernetesClient client) {
 
   /** Names the Apache operator's FlinkStateSnapshots of a job. */
   List<String> snapshotsOf(String job) {
-    String group = Peer.APACHE.type().getGroup();
+    String group = OldKind.APACHE.type().getGroup();
     String advice =
         " To list one under Baton, give kubectl get flinkstatesnapshots."
             + group

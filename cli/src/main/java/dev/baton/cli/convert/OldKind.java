@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A kind of resource that another operator runs jobs from. */
-public enum Peer {
+public enum OldKind {
   APACHE("flink.apache.org", "FlinkDeployment"),
   APACHE_SESSION_JOB("flink.apache.org", "FlinkSessionJob"),
   APACHE_BLUE_GREEN("flink.apache.org", "FlinkBlueGreenDeployment"),
@@ -18,25 +18,25 @@ public enum Peer {
   private final String group;
   private final String kind;
 
-  Peer(String group, String kind) {
+  OldKind(String group, String kind) {
     this.group = group;
     this.kind = kind;
   }
 
-  public static Optional<Peer> of(Document document) {
+  public static Optional<OldKind> of(Document document) {
     return Stream.of(values())
         .filter(
-            peer ->
-                document.apiVersion().startsWith(peer.group + "/")
-                    && document.kind().equals(peer.kind))
+            oldKind ->
+                document.apiVersion().startsWith(oldKind.group + "/")
+                    && document.kind().equals(oldKind.kind))
         .findFirst();
   }
 
-  public boolean isApaches() {
+  public boolean isApache() {
     return group.equals(APACHE.group);
   }
 
-  public String batonsKind() {
+  public String batonKind() {
     return this == APACHE_SESSION_JOB ? "FlinkSessionJob" : "FlinkDeployment";
   }
 
@@ -47,7 +47,7 @@ public enum Peer {
 
   /** The JSON pointer to Flink's options in that part. */
   public String options() {
-    return isApaches()
+    return isApache()
         ? "/flinkConfiguration"
         : this == SPOTIFY ? "/flinkProperties" : "/flinkConfig";
   }
@@ -62,7 +62,7 @@ public enum Peer {
         .build();
   }
 
-  /** As kubectl takes it, beside Baton's kinds of the same name. */
+  /** The name with its group, by which kubectl tells it from Baton's kind of the same name. */
   public String resource() {
     return plural() + "." + group;
   }

@@ -9,7 +9,7 @@ import java.util.List;
  *
  * @param warnings what kubectl accepts in its text, and its author has probably not meant
  */
-record Parsed(JsonNode json, List<Finding> warnings) {
+record ParsedDocument(JsonNode json, List<Finding> warnings) {
   static Finding repeatedKey(String path, int line) {
     return new Finding(
         path, null, "is given again in line " + line + ", and only the last counts; keep one");

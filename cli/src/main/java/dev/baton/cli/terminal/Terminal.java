@@ -1,13 +1,13 @@
-package dev.baton.cli;
+package dev.baton.cli.terminal;
 
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
-/** Where a command's results and remarks go. */
+/** The standard output and standard error of a command, and how text is formatted for them. */
 public record Terminal(PrintWriter out, PrintWriter err, boolean colour) {
-  /** What a word means for the reader. */
+  /** The colours of words that report success, work in progress or failure. */
   public enum Tone {
     GOOD(32),
     BUSY(33),
@@ -24,12 +24,15 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean colour) {
     return colour ? "\033[" + tone.code + "m" + text + "\033[0m" : text;
   }
 
-  /** Status quotes users' programs, which must not be able to steer a terminal. */
+  /**
+   * Replaces control characters. Status quotes what users' programs print, which must not be able
+   * to send escape sequences to a terminal.
+   */
   public static String printable(String text) {
     return text.replaceAll("[\\p{Cc}&&[^\\n\\t]]", "?");
   }
 
-  /** Columns as kubectl aligns them. */
+  /** Prints rows in aligned columns, as kubectl does. */
   public void table(List<List<String>> rows) {
     for (List<String> row : rows) {
       StringBuilder line = new StringBuilder();
@@ -43,7 +46,7 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean colour) {
     }
   }
 
-  /** As kubectl's AGE: the two largest units. */
+  /** Formats an age in its two largest units, like kubectl's column AGE. */
   public static String age(Duration age) {
     long seconds = Math.max(0, age.toSeconds());
     if (seconds < 120) {

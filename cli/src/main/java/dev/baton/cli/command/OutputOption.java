@@ -1,15 +1,15 @@
 package dev.baton.cli.command;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.baton.cli.Terminal;
 import dev.baton.cli.manifest.YamlText;
+import dev.baton.cli.terminal.Terminal;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.PrintWriter;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** kubectl's -o, for a result that is otherwise written for people. */
-final class Output {
+/** The option -o, which prints a result as JSON or YAML in place of text for people. */
+final class OutputOption {
   enum Format {
     JSON,
     YAML
@@ -33,7 +33,7 @@ final class Output {
             format == Format.JSON ? tree.toPrettyString() : YamlText.write(tree).stripTrailing());
   }
 
-  /** Progress goes where it does not spoil the result. */
+  /** With -o, progress goes to the standard error, so that the standard output can be parsed. */
   PrintWriter progress(Terminal terminal) {
     return format == null ? terminal.out() : terminal.err();
   }

@@ -1,10 +1,10 @@
-package dev.baton.cli;
+package dev.baton.cli.terminal;
 
 /** Ends a command with a message that names the cause and the fix, and no stack trace. */
-public final class Refusal extends RuntimeException {
+public final class CommandFailure extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  public Refusal(String message) {
+  public CommandFailure(String message) {
     super(message, null, false, false);
   }
 }

@@ -4,8 +4,8 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How long a command waits. */
-final class Timeout {
+/** The option --timeout, which limits how long a command waits. */
+final class TimeoutOption {
   @Option(
       names = "--timeout",
       paramLabel = "DURATION",

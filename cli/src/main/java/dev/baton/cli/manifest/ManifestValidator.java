@@ -15,13 +15,13 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Judges one of Baton's resources as the API server and the webhook would. */
-public final class Check {
+/** Validates one of Baton's resources as the API server and the webhook would. */
+public final class ManifestValidator {
   private static final KubernetesSerialization JSON = new KubernetesSerialization();
 
-  private Check() {}
+  private ManifestValidator() {}
 
-  /** Judges it as a change to the live spec, if that is known. */
+  /** Validates the document as a change to the live spec, if that is known. */
   public static Findings of(Document document, @Nullable JsonNode live, Defaults defaults) {
     Schema schema = Schema.of(document.kind()).orElse(null);
     if (schema == null) {
@@ -56,9 +56,9 @@ public final class Check {
                 errors.add(
                     new Finding(
                         path, null, "is not a field; check its spelling and its indentation")));
-    List<Finding> misfits = schema.misfits(spec);
-    errors.addAll(misfits);
-    if (!misfits.isEmpty()) {
+    List<Finding> violations = schema.violations(spec);
+    errors.addAll(violations);
+    if (!violations.isEmpty()) {
       return new Findings(errors, List.of());
     }
     Findings rules =

@@ -1,13 +1,12 @@
 package dev.baton.cli.command;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.baton.api.config.Defaults;
-import dev.baton.cli.Refusal;
-import dev.baton.cli.convert.Peer;
+import dev.baton.cli.convert.OldKind;
 import dev.baton.cli.manifest.Document;
 import dev.baton.cli.manifest.Sources;
 import dev.baton.cli.manifest.YamlText;
+import dev.baton.cli.terminal.CommandFailure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -17,9 +16,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** kubectl's -f, and the defaults to judge the manifests by. */
+/**
+ * The options that name manifests, as kubectl's -f does, and the defaults to validate them with.
+ */
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class Input {
+final class InputOptions {
   @Option(
       names = {"-f", "--filename"},
       required = true,
@@ -42,39 +43,39 @@ final class Input {
     return Sources.read(files, recursive);
   }
 
-  /** A run that has checked nothing must not pass for a good one. */
-  List<Document> batons() {
+  /**
+   * Returns Baton's resources, and fails if there are none, so that a command which has checked
+   * nothing does not report success.
+   */
+  List<Document> batonResources() {
     List<Document> all = documents();
-    List<Document> batons = all.stream().filter(Document::isBatons).toList();
-    if (batons.isEmpty()) {
-      throw new Refusal(
+    List<Document> batonResources = all.stream().filter(Document::isBatonResource).toList();
+    if (batonResources.isEmpty()) {
+      throw new CommandFailure(
           "no resource of "
               + Document.BATON
               + " is in "
               + String.join(", ", files)
-              + (all.stream().anyMatch(document -> Peer.of(document).isPresent())
+              + (all.stream().anyMatch(document -> OldKind.of(document).isPresent())
                   ? "; for another operator's, see kubectl baton convert"
                   : ""));
     }
-    return batons;
+    return batonResources;
   }
 
   Optional<Defaults> defaults() {
-    return Optional.ofNullable(defaults).map(Input::readDefaults);
+    return Optional.ofNullable(defaults).map(InputOptions::readDefaults);
   }
 
-  /** Helm reads its values as kubectl reads a manifest. */
+  /** Uses kubectl's YAML rules, since Helm reads its values by the same. */
   private static Defaults readDefaults(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
-      JsonNode block =
-          YamlText.read(file.toString(), in).stream().findFirst().orElse(MissingNode.getInstance());
-      String account = block.path("serviceAccount").asText("");
-      return new Defaults(
-          block.path("flinkConfiguration").isEmpty() ? null : block.get("flinkConfiguration"),
-          block.path("podTemplate").isEmpty() ? null : block.get("podTemplate"),
-          account.isEmpty() ? null : account);
+      return Defaults.of(
+          YamlText.read(file.toString(), in).stream()
+              .findFirst()
+              .orElse(MissingNode.getInstance()));
     } catch (IOException e) {
-      throw new Refusal("cannot read " + file);
+      throw new CommandFailure("cannot read " + file);
     }
   }
 }

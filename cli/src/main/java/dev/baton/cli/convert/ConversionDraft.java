@@ -12,8 +12,8 @@ import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.OptionTree;
 import dev.baton.api.config.PodTemplates;
 import dev.baton.api.validation.Validator;
-import dev.baton.cli.Refusal;
 import dev.baton.cli.manifest.Schema;
+import dev.baton.cli.terminal.CommandFailure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,10 +23,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One resource on its way to Baton. A field is taken out of the source as it is carried over, so
- * whatever no rule knew of is left, and is reported.
+ * A spec that is being converted. Each field is removed from the source as it is carried over, so
+ * the fields that no rule handles remain there, and are reported.
  */
-final class Draft {
+final class ConversionDraft {
   private final ObjectNode source;
   private final ObjectNode spec = JsonNodeFactory.instance.objectNode();
   private final List<String> notes = new ArrayList<>();
@@ -38,7 +38,7 @@ final class Draft {
   /**
    * @param root the path of the spec in the old resource
    */
-  Draft(JsonNode spec, String root) {
+  ConversionDraft(JsonNode spec, String root) {
     this.root = root;
     source =
         spec instanceof ObjectNode given ? given.deepCopy() : JsonNodeFactory.instance.objectNode();
@@ -52,7 +52,10 @@ final class Draft {
     return spec.withObject("/flinkConfiguration");
   }
 
-  /** By JSON pointer, as are all places here. A null reads as missing. */
+  /**
+   * Reads a field of the source without removing it. Like all methods here, it takes a JSON
+   * pointer. A null reads as missing.
+   */
   JsonNode peek(String from) {
     return source.at(from).isNull() ? MissingNode.getInstance() : source.at(from);
   }
@@ -107,7 +110,7 @@ final class Draft {
         .put("key", key);
   }
 
-  /** From a Secret that the user is asked to make. */
+  /** Takes an option from a Secret that the user is asked to create. */
   void takeFromNewSecret(String option, String secret) {
     String key = option.replaceAll("[^-._a-zA-Z0-9]", "_");
     takeFromSecret(option, secret, key);
@@ -130,11 +133,11 @@ final class Draft {
     }
   }
 
-  /** Takes a whole number, and refuses what would read as another. */
+  /** Takes a whole number out of the source, and fails for any other value. */
   int number(String from, int otherwise) {
     JsonNode value = take(from);
     if (!value.isMissingNode() && !value.asText().matches("[0-9]{1,9}")) {
-      throw new Refusal(path(from) + " must be a whole number");
+      throw new CommandFailure(path(from) + " must be a whole number");
     }
     return value.asInt(otherwise);
   }
@@ -161,7 +164,7 @@ final class Draft {
     }
   }
 
-  /** In place of whichever spelling of it is there. */
+  /** Sets an option, and removes it under its other names. */
   void setOption(String option, JsonNode value) {
     FlinkOptions.spellings(option).forEach(options()::remove);
     options().set(option, value);
@@ -172,12 +175,12 @@ final class Draft {
   }
 
   /** Flattens a tree of options, and leaves out those that Baton sets itself or has no use for. */
-  void carryOptions(String from, Predicate<String> pointless) {
+  void carryOptions(String from, Predicate<String> hasNoEffect) {
     for (OptionTree.Leaf leaf : OptionTree.leaves(peek(from).isObject() ? take(from) : null)) {
       String field = path(from) + "[" + leaf.key() + "]";
       if (Validator.overrules(leaf.key(), leaf.text().orElse(""))) {
         notes.add(field + " is not carried: Baton sets it itself.");
-      } else if (pointless.test(leaf.key())) {
+      } else if (hasNoEffect.test(leaf.key())) {
         notes.add(field + " is not carried: it has no effect here.");
       } else {
         options().set(leaf.key(), leaf.value());
@@ -207,7 +210,9 @@ final class Draft {
     }
   }
 
-  /** For a default of the old operator that only makes a job less safe. */
+  /**
+   * Notes that a default of the old operator is not kept, because it only makes a job less safe.
+   */
   void dropDefault(String was, String now, String toKeepIt) {
     note(
         "The old operator's default is not carried: "
@@ -231,7 +236,10 @@ final class Draft {
     notes.add(note);
   }
 
-  /** Something had to be made up for the result to be valid, and will not work as it is. */
+  /**
+   * Records a task for the user: a value had to be made up for the result to be valid, and will not
+   * work as it is.
+   */
   void require(String action) {
     required.add(action);
   }

@@ -1,24 +1,22 @@
 package dev.baton.cli.command;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.baton.cli.Terminal;
-import dev.baton.cli.job.Changes;
 import dev.baton.cli.job.LiveJob;
-import dev.baton.cli.job.Summary;
+import dev.baton.cli.job.ResourceWatch;
+import dev.baton.cli.job.StatusSummary;
+import dev.baton.cli.terminal.Terminal;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.function.Consumer;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/**
- * What the commands that change a spec share: the job, and the wait for the change to be in place.
- */
+/** The options of the commands that change a spec, and their wait for the change to take effect. */
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class Edit {
-  @Mixin Target target;
-  @Mixin Timeout timeout;
-  @Mixin Output output;
+final class EditOptions {
+  @Mixin JobArgument target;
+  @Mixin TimeoutOption timeout;
+  @Mixin OutputOption output;
 
   @Option(
       names = "--wait",
@@ -33,9 +31,9 @@ final class Edit {
     LiveJob changed = job.edit(change);
     PrintWriter progress = output.progress(terminal);
     progress.println(job.title() + " " + verb);
-    LiveJob result = await ? Changes.toReady(changed, progress, timeout.limit) : changed;
+    LiveJob result = await ? ResourceWatch.toReady(changed, progress, timeout.limit) : changed;
     if (output.format != null) {
-      output.print(terminal, Summary.of(result, Instant.now()), () -> {});
+      output.print(terminal, StatusSummary.of(result, Instant.now()), () -> {});
     }
   }
 }

@@ -7,7 +7,7 @@ import dev.baton.api.config.OptionKeys;
 import dev.baton.api.migration.ApacheJob;
 import dev.baton.cli.convert.Conversion;
 import dev.baton.cli.convert.OldDefaults;
-import dev.baton.cli.convert.Peer;
+import dev.baton.cli.convert.OldKind;
 import dev.baton.cli.manifest.Document;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,25 +15,31 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Baton's resource for a live job of another operator's. As it is created, it cannot run beside
- * that job.
+ * Makes Baton's manifest for a live job of another operator. It is set up so that its job cannot
+ * start while the old one runs.
  */
-final class Successor {
-  /** The old resource's kind. It tells a migration that is taken up again from a clash of names. */
+final class SuccessorManifest {
+  /**
+   * The annotation that holds the old resource's kind. It shows that an existing resource comes
+   * from an interrupted migration, and does not just have the same name.
+   */
   static final String MIGRATED_FROM = "flink.baton.dev/migrated-from";
 
-  /** A tool that took the new resource for its own would prune it. */
+  /**
+   * The labels and annotations by which GitOps tools and Helm recognise their objects. They are
+   * removed, or the tool would prune the new resource.
+   */
   private static final Pattern TRACKING =
       Pattern.compile(
           "(argocd\\.argoproj\\.io|[a-z]+\\.toolkit\\.fluxcd\\.io|meta\\.helm\\.sh|helm\\.sh)/.*|app\\.kubernetes\\.io/(instance|managed-by)|target\\.session");
 
-  private Successor() {}
+  private SuccessorManifest() {}
 
   /**
    * @param deployed the resource whose status says what was last deployed
    */
   static Conversion of(
-      Peer peer,
+      OldKind oldKind,
       ObjectNode live,
       JsonNode deployed,
       @Nullable String flinkVersion,
@@ -46,10 +52,10 @@ final class Successor {
       }
     }
     Conversion conversion =
-        Conversion.of(peer, new Document(peer.resource(), old), flinkVersion, defaults);
+        Conversion.of(oldKind, new Document(oldKind.resource(), old), flinkVersion, defaults);
     ObjectNode result = conversion.result().json();
     List<String> notes = new ArrayList<>();
-    result.withObject("/metadata/annotations").put(MIGRATED_FROM, peer.resource());
+    result.withObject("/metadata/annotations").put(MIGRATED_FROM, oldKind.resource());
     ObjectNode job = result.withObject("/spec/job");
     job.remove(
         List.of(
@@ -58,13 +64,14 @@ final class Successor {
             "savepointTriggerNonce",
             "checkpointTriggerNonce",
             "state"));
-    if (peer == Peer.APACHE || peer == Peer.APACHE_SESSION_JOB) {
+    if (oldKind == OldKind.APACHE || oldKind == OldKind.APACHE_SESSION_JOB) {
       job.put("takeOverFromApache", true);
     } else {
       job.put("state", "suspended");
     }
-    if (peer.isApaches()) {
-      // The autoscaler changes no spec. Its choice is in what was last deployed.
+    if (oldKind.isApache()) {
+      // The autoscaler does not change the spec, so the parallelism that it chose is read from what
+      // was last deployed.
       String chosen = OptionKeys.PARALLELISM_OVERRIDES;
       FlinkOptions.of(ApacheJob.reconciledSpec(deployed).get("flinkConfiguration"))
           .get(chosen)
@@ -78,6 +85,6 @@ final class Successor {
     if (session != null) {
       result.withObject("/spec").put("deploymentName", session);
     }
-    return conversion.withNotes(notes);
+    return conversion.plusNotes(notes);
   }
 }

@@ -5,8 +5,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The option that hands over the Apache operator's own defaults. */
-final class ApacheConfig {
+/** The option --apache-config, which names a file with the Apache operator's own defaults. */
+final class ApacheConfigOption {
   @Option(
       names = "--apache-config",
       paramLabel = "FILE",

@@ -2,17 +2,17 @@ package dev.baton.cli.command;
 
 import dev.baton.api.validation.Finding;
 import dev.baton.api.validation.Findings;
-import dev.baton.cli.Terminal;
 import dev.baton.cli.manifest.Document;
+import dev.baton.cli.terminal.Terminal;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What validation says of one resource in a file. */
-record Verdict(
+/** The result of validating one resource in a file. Its fields are printed by -o. */
+record ValidationResult(
     String source, String resource, boolean valid, List<String> errors, List<String> warnings) {
-  static Verdict of(Document document, Findings findings) {
-    return new Verdict(
+  static ValidationResult of(Document document, Findings findings) {
+    return new ValidationResult(
         document.source(),
         document.title(),
         findings.errors().isEmpty(),

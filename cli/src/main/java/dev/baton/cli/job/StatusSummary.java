@@ -11,7 +11,7 @@ import dev.baton.api.status.StatusCondition;
 import dev.baton.api.status.StoredSnapshot;
 import dev.baton.api.status.Timeline;
 import dev.baton.api.status.Version;
-import dev.baton.cli.Terminal;
+import dev.baton.cli.terminal.Terminal;
 import dev.baton.operator.render.Labels;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
@@ -26,13 +26,13 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One screen about a job. Its fields are those of {@code status -o json}.
+ * What {@code status} shows about a job. Its fields are those of {@code status -o json}.
  *
  * @param state Ready, Reconciling or Stalled
  * @param checkpointUnknown why the checkpoint's age could not be read
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
-public record Summary(
+public record StatusSummary(
     String kind,
     String namespace,
     String name,
@@ -50,7 +50,7 @@ public record Summary(
     @Nullable Long downtimeMillis,
     @Nullable String next) {
 
-  public static Summary of(LiveJob job, Instant now) {
+  public static StatusSummary of(LiveJob job, Instant now) {
     FlinkDeploymentStatus status = job.status();
     Run run = status.current();
     Long age = null;
@@ -72,18 +72,18 @@ public record Summary(
       }
     }
     Optional<Run> ran = Optional.ofNullable(run);
-    boolean ready = job.current() && status.ready();
-    return new Summary(
+    boolean ready = job.statusIsCurrent() && status.ready();
+    return new StatusSummary(
         job.resource().getKind(),
         job.namespace(),
         job.name(),
         ready
             ? StatusCondition.READY
-            : job.current() && job.stalled()
+            : job.statusIsCurrent() && job.stalled()
                 ? StatusCondition.STALLED
                 : StatusCondition.RECONCILING,
-        job.current() ? status.reason() : null,
-        job.current() ? job.message() : "The operator has not yet seen the newest spec.",
+        job.statusIsCurrent() ? status.reason() : null,
+        job.statusIsCurrent() ? job.message() : "The operator has not yet seen the newest spec.",
         ready ? null : status.phase(),
         job.revision().orElse(null),
         Optional.ofNullable(status.candidate())
@@ -142,11 +142,11 @@ public record Summary(
     terminal.table(rows);
   }
 
-  /** The message says what to mend. This is the command that helps with it. */
+  /** Suggests the command that helps with the problem which the message describes. */
   private static @Nullable String next(LiveJob job) {
     FlinkDeploymentStatus status = job.status();
     String target = " -n " + job.namespace() + " " + job.title();
-    if (!job.current()) {
+    if (!job.statusIsCurrent()) {
       return "If this lasts, see whether the operator runs and watches this namespace: kubectl get pods -A -l app.kubernetes.io/name=baton";
     }
     if (status.error() == null) {
