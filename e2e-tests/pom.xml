@@ -11,7 +11,7 @@
 
   <properties>
     <!-- How many test classes run at a time. A start or an upgrade keeps two cores busy. -->
-    <e2e.parallelism>2</e2e.parallelism>
+    <e2e.parallelism>3</e2e.parallelism>
   </properties>
 
   <dependencies>
@@ -99,6 +99,7 @@
               </systemPropertyVariables>
               <properties>
                 <configurationParameters>
+                  junit.jupiter.testclass.order.default = org.junit.jupiter.api.ClassOrderer$OrderAnnotation
                   junit.jupiter.execution.parallel.enabled = true
                   junit.jupiter.execution.parallel.mode.default = same_thread
                   junit.jupiter.execution.parallel.mode.classes.default = concurrent

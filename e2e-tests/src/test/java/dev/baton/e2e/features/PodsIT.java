@@ -13,6 +13,7 @@ import dev.baton.e2e.harness.Outcome;
 import dev.baton.e2e.harness.Pod;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
+import dev.baton.e2e.harness.Volumes;
 import dev.baton.examples.ledger.audit.Run;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -31,8 +32,9 @@ class PodsIT {
   @Order(1)
   void runsAJarThatOnlyTheJobManagersInitContainerDownloads() {
     Example.serveTheJar(sandbox);
-    provideVolume("a");
-    provideVolume("b");
+    Volumes volumes = new Volumes(sandbox);
+    volumes.openDisk("a");
+    volumes.openDisk("b");
     job = sandbox.job("pods");
     Example example = Example.of(sandbox, "pods").apply();
     Run first = job.awaitRunning();
@@ -128,21 +130,5 @@ class PodsIT {
         "-f-",
         "--raw",
         "/api/v1/namespaces/%s/pods/%s/eviction".formatted(sandbox.namespace(), pod.name()));
-  }
-
-  /** The local cluster has no provisioner. */
-  private void provideVolume(String suffix) {
-    String name = sandbox.namespace() + "-" + suffix;
-    sandbox.repairAfterwards(() -> Cluster.kubectl("delete", "pv", name, "--wait=false"));
-    sandbox
-        .applyYaml(
-            """
-            apiVersion: v1
-            kind: PersistentVolume
-            metadata: {name: %s}
-            spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], hostPath: {path: %s}}
-            """
-                .formatted(name, sandbox.hostPath(suffix)))
-        .require();
   }
 }

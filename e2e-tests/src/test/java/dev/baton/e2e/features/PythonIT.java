@@ -4,6 +4,7 @@ import dev.baton.e2e.harness.Cluster;
 import dev.baton.e2e.harness.Example;
 import dev.baton.e2e.harness.Full;
 import dev.baton.e2e.harness.Sandbox;
+import dev.baton.e2e.harness.Slow;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -11,6 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** PyFlink, in both ways of writing it. */
 @Full
+@Slow
 class PythonIT {
   @RegisterExtension final Sandbox sandbox = new Sandbox();
 

@@ -12,6 +12,7 @@ import dev.baton.e2e.harness.Node;
 import dev.baton.e2e.harness.Pod;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
+import dev.baton.e2e.harness.Slow;
 import dev.baton.examples.ledger.audit.Run;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Order;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A session cluster with two jobs, through changes to each and the loss of the cluster. */
 @Full
+@Slow
 @Scenario
 class SessionIT {
   @RegisterExtension final Sandbox sandbox = new Sandbox();

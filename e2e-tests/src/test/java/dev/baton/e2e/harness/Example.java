@@ -5,8 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.util.stream.Stream;
 
-/** A file in examples/, as it is but for its storage, which is the sandbox's. Immutable. */
+/**
+ * A file in examples/, as it is but for its storage, which is the sandbox's, and for JVM options
+ * that make it start sooner. Immutable.
+ */
 public record Example(Sandbox sandbox, String text) {
 
   public static Example of(Sandbox sandbox, String name) {
@@ -42,9 +46,22 @@ public record Example(Sandbox sandbox, String text) {
 
   /** Applies it, which must draw no warning. */
   public Example apply() {
-    Outcome outcome = sandbox.applyYaml(text);
-    outcome.require();
-    assertThat(outcome.err()).as("warnings").isEmpty();
+    assertThat(applyAndListWarnings()).as("warnings").isEmpty();
     return this;
+  }
+
+  public String applyAndListWarnings() {
+    Outcome outcome = sandbox.applyYaml(startingQuickly());
+    outcome.require();
+    return outcome.err();
+  }
+
+  private String startingQuickly() {
+    return Stream.of(Flink.values())
+        .filter(flink -> text.contains("flinkVersion: " + flink.version()))
+        .findFirst()
+        .map(flink -> QuickStart.options(flink, sandbox.directory("test"), "/flink-data"))
+        .map(options -> text.replace("-XX:+UseSerialGC", "-XX:+UseSerialGC " + options))
+        .orElse(text);
   }
 }

@@ -30,9 +30,7 @@ public final class Manifest {
           taskmanager.numberOfTaskSlots: "2"
           kubernetes.jobmanager.cpu.limit-factor: "20"
           kubernetes.taskmanager.cpu.limit-factor: "20"
-          env.java.opts.all: >-
-            -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
-            -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote
+          env.java.opts.all: -XX:TieredStopAtLevel=1 -XX:+UseSerialGC QUICK_START
           kubernetes.entry.path: /usr/bin/env # spares a JVM; the examples use the image's entrypoint
         jobManager:
           resource: {cpu: 0.1, memory: 1024m}
@@ -67,10 +65,16 @@ public final class Manifest {
     return new Manifest((ObjectNode) Cluster.yaml(yaml));
   }
 
-  static Manifest testJob(String namespace, String name, Flink flink) {
-    return parse(TEST_JOB.replace("NAMESPACE", namespace).replace("NAME", name))
+  static Manifest testJob(Sandbox sandbox, String name, Flink flink) {
+    return parse(
+            TEST_JOB
+                .replace("NAMESPACE", sandbox.namespace())
+                .replace("NAME", name)
+                .replace(
+                    "QUICK_START", QuickStart.options(flink, sandbox.directory("test"), "/test")))
         .with("/spec/job/jarURI", "local://" + Flink.JAR)
-        .flink(flink);
+        .image(flink.image())
+        .with("/spec/flinkVersion", flink.version());
   }
 
   public String name() {
@@ -99,10 +103,6 @@ public final class Manifest {
     JsonPointer pointer = JsonPointer.compile(path);
     return edit(
         copy -> copy.withObject(pointer.head()).remove(pointer.last().getMatchingProperty()));
-  }
-
-  public Manifest flink(Flink flink) {
-    return image(flink.image()).with("/spec/flinkVersion", flink.version());
   }
 
   public Manifest image(String image) {

@@ -52,7 +52,7 @@ public final class Sandbox
 
   /** The test job, labelled v1, with savepoint upgrades. */
   public Manifest manifest(String name, Flink flink) {
-    return Manifest.testJob(namespace(), name, flink);
+    return Manifest.testJob(this, name, flink);
   }
 
   /** A session cluster with the test job's image and volumes. */

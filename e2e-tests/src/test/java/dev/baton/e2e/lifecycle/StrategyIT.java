@@ -11,6 +11,7 @@ import dev.baton.e2e.harness.Full;
 import dev.baton.e2e.harness.Manifest;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
+import dev.baton.e2e.harness.Slow;
 import dev.baton.examples.ledger.audit.Run;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Upgrades in a namespace whose quota has room for one cluster and a submitter. */
 @Full
+@Slow
 @Scenario
 class StrategyIT {
   @RegisterExtension final Sandbox sandbox = new Sandbox();

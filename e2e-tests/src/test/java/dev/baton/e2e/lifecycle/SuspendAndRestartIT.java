@@ -17,7 +17,10 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Stopping and starting on request, and a job that Flink gives up on. */
+/**
+ * Stopping and starting on request, and a job that Flink gives up on. Every way keeps the state,
+ * though the spec has no upgradeMode that asks for it.
+ */
 @Full
 @Scenario
 class SuspendAndRestartIT {
@@ -32,7 +35,11 @@ class SuspendAndRestartIT {
   @Test
   @Order(1)
   void suspendingReleasesThePods() {
-    manifest = sandbox.manifest("ledger", Flink.V1_20).option("restart-strategy.type", "none");
+    manifest =
+        sandbox
+            .manifest("ledger", Flink.V1_20)
+            .withoutUpgradeMode()
+            .option("restart-strategy.type", "none");
     job = sandbox.apply(manifest);
     beforeSavepoint = job.awaitRunning();
 
@@ -62,6 +69,16 @@ class SuspendAndRestartIT {
 
   @Test
   @Order(4)
+  void scalingRestartsWithState() {
+    Run old = run;
+    sandbox.kubectl("scale", "batondep/ledger", "--replicas=1");
+    run = job.awaitRunAfter(old);
+
+    assertIntact(job).handsOver(old, run).repeatsNothing();
+  }
+
+  @Test
+  @Order(5)
   void savepointRedeployNonceGoesBackToTheNamedSavepoint() {
     manifest =
         manifest
@@ -73,7 +90,7 @@ class SuspendAndRestartIT {
   }
 
   @Test
-  @Order(5)
+  @Order(6)
   void restartPolicyNeverLeavesAFailedJobAlone() {
     sandbox.apply(manifest.with("/spec/job/restartPolicy", "Never")).awaitReady("Running");
     checkpointed = job.awaitCheckpointed(run);
@@ -89,7 +106,7 @@ class SuspendAndRestartIT {
   }
 
   @Test
-  @Order(6)
+  @Order(7)
   void restartPolicyOnFailureBringsItBackWithItsNewestState() {
     run = sandbox.apply(manifest).awaitRunAfter(run, "JobFailed");
 

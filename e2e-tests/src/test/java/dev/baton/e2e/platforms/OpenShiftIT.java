@@ -15,6 +15,7 @@ import dev.baton.e2e.harness.Outcome;
 import dev.baton.e2e.harness.Release;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
+import dev.baton.e2e.harness.Volumes;
 import dev.baton.examples.ledger.audit.Run;
 import java.util.List;
 import org.junit.jupiter.api.Order;

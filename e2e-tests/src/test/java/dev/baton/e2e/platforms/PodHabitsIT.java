@@ -12,6 +12,7 @@ import dev.baton.e2e.harness.Manifest;
 import dev.baton.e2e.harness.Node;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
+import dev.baton.e2e.harness.Volumes;
 import dev.baton.examples.ledger.audit.Run;
 import java.net.URISyntaxException;
 import org.junit.jupiter.api.Order;

@@ -10,6 +10,7 @@ import dev.baton.e2e.harness.Full;
 import dev.baton.e2e.harness.Image;
 import dev.baton.e2e.harness.Manifest;
 import dev.baton.e2e.harness.Sandbox;
+import dev.baton.e2e.harness.Slow;
 import dev.baton.e2e.harness.Status;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Flink's own streaming examples, as they are released, through an upgrade with their state. */
 @Full
+@Slow
 class FlinkExamplesIT {
   private static final int WORDS = 50;
 

@@ -9,6 +9,7 @@ import dev.baton.e2e.harness.Flink;
 import dev.baton.e2e.harness.Full;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
+import dev.baton.e2e.harness.Slow;
 import dev.baton.examples.ledger.audit.Run;
 import java.time.Duration;
 import org.junit.jupiter.api.Order;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A job that needs more slots than its parallelism, and all of its TaskManagers. */
 @Full
+@Slow
 @Scenario
 class SlotsIT {
   /** Flink's default for how long after its start a standalone cluster waits for slots. */

@@ -7,11 +7,13 @@ import dev.baton.e2e.harness.DeployedJob;
 import dev.baton.e2e.harness.Example;
 import dev.baton.e2e.harness.Flink;
 import dev.baton.e2e.harness.Full;
+import dev.baton.e2e.harness.Slow;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
 /** The S3 plugin that is built on Hadoop. */
 @Full
+@Slow
 class HadoopS3IT extends OnS3 {
   HadoopS3IT() {
     super(Flink.V1_20, S3Plugin.HADOOP);

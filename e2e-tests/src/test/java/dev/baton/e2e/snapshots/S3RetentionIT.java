@@ -11,6 +11,7 @@ import dev.baton.e2e.harness.Listed;
 import dev.baton.e2e.harness.Manifest;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
+import dev.baton.e2e.harness.Slow;
 import dev.baton.examples.ledger.audit.Run;
 import java.util.Collections;
 import java.util.HashMap;
@@ -23,10 +24,11 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Retention really deletes, and deletes nothing else. */
 @Full
+@Slow
 @Scenario
 class S3RetentionIT {
   private static final int KEPT = 3;
-  private static final int UPGRADES = 20;
+  private static final int UPGRADES = 2 * (KEPT + 1);
   private static final String COUNT = "kubernetes.operator.savepoint.history.max.count";
   private static final String SCHEDULE = "kubernetes.operator.periodic.savepoint.interval";
 

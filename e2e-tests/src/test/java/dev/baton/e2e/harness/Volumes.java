@@ -1,14 +1,10 @@
-package dev.baton.e2e.platforms;
-
-import dev.baton.e2e.harness.Cluster;
-import dev.baton.e2e.harness.Node;
-import dev.baton.e2e.harness.Sandbox;
+package dev.baton.e2e.harness;
 
 /** Persistent volumes on a sandbox's directories, since the local cluster has no provisioner. */
-record Volumes(Sandbox sandbox) {
+public record Volumes(Sandbox sandbox) {
 
   /** The storage class of this sandbox's volumes for one purpose. */
-  String storageClass(String purpose) {
+  public String storageClass(String purpose) {
     return sandbox.namespace() + "-" + purpose;
   }
 
@@ -16,24 +12,29 @@ record Volumes(Sandbox sandbox) {
    * Like a disk that was just formatted: it belongs to root, and the kubelet gives it to the pod's
    * {@code fsGroup}, which it does not do for a host path.
    */
-  void freshDisk(String directory, String purpose) {
+  public void freshDisk(String directory, String purpose) {
     Cluster.run("chmod", "755", sandbox.directory(directory).toString()).require();
-    provide(directory, purpose, "ReadWriteOnce", "local");
+    provide(directory, storageClass(purpose), "ReadWriteOnce", "local");
   }
 
   /** A claim on a fresh disk. */
-  void freshClaim(String name) {
+  public void freshClaim(String name) {
     freshDisk(name, name);
     claim(name, "ReadWriteOnce");
   }
 
   /** A claim on a directory that anyone may write to. */
-  void openClaim(String name, String mode) {
-    provide(name, name, mode, "hostPath");
+  public void openClaim(String name, String mode) {
+    provide(name, storageClass(name), mode, "hostPath");
     claim(name, mode);
   }
 
-  private void provide(String directory, String purpose, String mode, String source) {
+  /** A directory that anyone may write to, for a claim that names no storage class. */
+  public void openDisk(String directory) {
+    provide(directory, "", "ReadWriteOnce", "hostPath");
+  }
+
+  private void provide(String directory, String storageClass, String mode, String source) {
     String name = sandbox.namespace() + "-" + directory;
     sandbox.repairAfterwards(() -> Cluster.kubectl("delete", "pv", name, "--wait=false"));
     sandbox
@@ -43,7 +44,7 @@ record Volumes(Sandbox sandbox) {
             kind: PersistentVolume
             metadata: {name: %s}
             spec:
-              storageClassName: %s
+              storageClassName: "%s"
               capacity: {storage: 1Gi}
               accessModes: [%s]
               %s: {path: %s}
@@ -53,12 +54,7 @@ record Volumes(Sandbox sandbox) {
                     - matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [%s]}]
             """
                 .formatted(
-                    name,
-                    storageClass(purpose),
-                    mode,
-                    source,
-                    sandbox.hostPath(directory),
-                    Node.NAME))
+                    name, storageClass, mode, source, sandbox.hostPath(directory), Node.NAME))
         .require();
   }
 
