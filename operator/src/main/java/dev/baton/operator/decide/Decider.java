@@ -2,22 +2,21 @@ package dev.baton.operator.decide;
 
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.operator.decide.cluster.LostNodes;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.Goals;
 import dev.baton.operator.decide.hosting.ClusterStates;
 import dev.baton.operator.decide.hosting.Fencing;
 import dev.baton.operator.decide.hosting.Hosting;
-import dev.baton.operator.decide.job.JobStop;
 import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.decide.model.Decision.Children;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.Phase;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.RunState;
 import dev.baton.operator.decide.model.Summary;
-import dev.baton.operator.decide.model.Verdict;
-import dev.baton.operator.decide.session.SessionDecider;
+import dev.baton.operator.decide.session.SessionClusters;
+import dev.baton.operator.decide.session.SessionGoals;
 import dev.baton.operator.decide.snapshot.SnapshotHistory;
 import dev.baton.operator.decide.snapshot.SnapshotRecords;
 import dev.baton.operator.decide.snapshot.SnapshotRequests;
@@ -38,8 +37,8 @@ import java.util.Map;
  * Says what happens next to one resource. The decision is a pure function: it reads nothing but its
  * arguments, and returns the status to store and the calls to make once that is stored.
  *
- * <p>To learn the life cycle, read this class, {@link Goal}, {@link RunState}, {@link Lifecycle}
- * and {@link Verdict}.
+ * <p>To learn the life cycle, read this class, {@link Goal}, {@link Lifecycle}, {@link When} and
+ * {@link RunState}.
  */
 public final class Decider {
   private Decider() {}
@@ -62,9 +61,7 @@ public final class Decider {
       int cluster = Math.max(observed.highestCluster(), status.sequence());
       return refuse(intent, status, Reason.STATUS_LOST, statusLost(cluster), now);
     }
-    return observed.sessionRole() instanceof SessionRole.SessionCluster
-        ? SessionDecider.decide(draft)
-        : decideJob(draft);
+    return draft.session().exists() ? decideSession(draft) : decideJob(draft);
   }
 
   /** Reports a problem, and leaves the recorded job and the child objects exactly as they are. */
@@ -76,46 +73,55 @@ public final class Decider {
   }
 
   private static Decision decideJob(Draft draft) {
-    // 1. Learn what has become of the job, its clusters and its candidate since the last decision.
-    if (!RunTracker.track(draft)) {
+    // 1. Learn what has happened since the last decision.
+    RunTracker.track(draft); // Flink shows the job as seen, proven, stopped, failed or lost.
+    if (RunTracker.tooLittleIsKnown(draft)) {
       return Decisions.unchanged(draft);
     }
-    MainTracker.track(draft);
-    SnapshotRequests.track(draft);
-    Fencing.track(draft);
-    Hosting.of(draft).track();
-    CandidateTracker.track(draft);
-    Goals.forgetObsoleteFailure(draft);
+    MainTracker.track(draft); // Its main() runs on, or has ended.
+    SnapshotRequests.track(draft); // A requested snapshot has completed or failed.
+    Fencing.track(draft); // No task of a job that has ended can run any more.
+    Hosting.of(draft).track(); // A session job's session serves from another cluster.
+    CandidateTracker.track(draft); // The candidate is built, or blocked, or fails and is dropped.
+    Goals.forgetObsoleteFailure(draft); // The spec whose upgrade failed is in place after all.
 
     // 2. Choose a goal, and take every step towards it that can be taken now.
     Goal goal = Goals.choose(draft);
-    Lifecycle.Position position = Lifecycle.advance(draft, goal);
-    Summary summary = position.summary();
+    Summary summary = Lifecycle.advance(draft, goal);
     if (goal instanceof Goal.Start) {
       // No job can start until a person has dealt with a lost node, so that is reported first.
       summary = Fencing.blockedByLostNode(draft).orElse(summary);
     }
 
-    // 3. Give up what the steps no longer need.
-    if (!position.pursuesStop()) {
-      JobStop.withdraw(draft);
-    }
-    ClusterStates.update(draft);
-    LostNodes.forceOutPods(draft);
+    // 3. Make the pods follow.
+    ClusterStates.update(draft); // A cluster that no job, candidate or rollback needs is retired.
+    LostNodes.forceOutPods(draft); // Pods on lost nodes are deleted where that is safe.
 
     // 4. Take and delete snapshots. They come last so that they never delay the job.
-    if (draft.observed().snapshotsView() != null) {
-      SnapshotRecords.advance(draft);
-      SnapshotRequests.advance(draft);
-      SnapshotHistory.expire(draft);
-      Sweeps.advance(draft);
+    if (draft.snapshots().areAvailable()) {
+      SnapshotRecords.advance(draft); // Nonces, schedules and stops become FlinkStateSnapshots.
+      SnapshotRequests.advance(draft); // Flink is asked for those snapshots, one at a time.
+      SnapshotHistory.expire(draft); // FlinkStateSnapshots that are too many or too old go.
+      Sweeps.advance(draft); // State that nothing needs is deleted from storage.
     }
-    return Decisions.of(draft, StandingFailures.rank(draft, summary), Children.MAINTAIN);
+    return Decisions.of(draft, StandingFailures.applyTo(draft, summary), Children.MAINTAIN);
+  }
+
+  private static Decision decideSession(Draft draft) {
+    SessionClusters.track(draft); // A cluster whose JobManager has lost its jobs is closed.
+    if (SessionClusters.tooLittleIsKnown(draft)) {
+      return Decisions.unchanged(draft);
+    }
+    Summary summary = Lifecycle.advance(draft, SessionGoals.choose(draft));
+    SessionClusters.update(draft); // A cluster that all jobs have left is retired.
+    LostNodes.forceOutPods(draft);
+    return Decisions.of(draft, StandingFailures.applyTo(draft, summary), Children.MAINTAIN);
   }
 
   private static Decision decideDeletion(Draft draft, Instant deletedAt) {
-    Summary summary = Lifecycle.advance(draft, new Goal.Delete(deletedAt)).summary();
-    return Decisions.of(draft, summary, draft.removable() ? Children.REMOVE : Children.WIND_DOWN);
+    Summary summary = Lifecycle.advance(draft, new Goal.Delete(deletedAt));
+    Children children = draft.effects().resourceMayGo() ? Children.REMOVE : Children.WIND_DOWN;
+    return Decisions.of(draft, summary, children);
   }
 
   private static String statusLost(int cluster) {

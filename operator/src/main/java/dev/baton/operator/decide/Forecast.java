@@ -3,9 +3,9 @@ package dev.baton.operator.decide;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Origin;
 import dev.baton.api.status.Version;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.Goals;
 import dev.baton.operator.decide.goal.InPlaceRescale;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Versions;
 import dev.baton.operator.observation.Intent;
@@ -49,33 +49,35 @@ public record Forecast(Effect effect, @Nullable Origin origin, List<String> beca
   }
 
   private static Forecast ofSession(Draft draft, Version spec) {
-    Version served = draft.session() == null ? null : draft.session().served();
+    Version served = draft.session().served();
     if (served == null) {
       return plain(Effect.START);
     }
     Version version = Versions.inheritingNonces(spec, served);
     return version.equals(served)
         ? plain(Effect.NOTHING)
-        : new Forecast(Effect.UPGRADE, null, Versions.changedFields(draft, served, version));
+        : new Forecast(
+            Effect.UPGRADE, null, Versions.changedFields(draft.observed(), served, version));
   }
 
   private static Forecast ofJob(Draft draft) {
     if (draft.policy().suspended()) {
-      return plain(draft.jobActive() ? Effect.SUSPEND : Effect.NOTHING);
+      return plain(draft.job().isActive() ? Effect.SUSPEND : Effect.NOTHING);
     }
     Start goal = Goals.requested(draft).orElse(null);
     if (goal == null) {
       return plain(Effect.NOTHING);
     }
-    if (!draft.hasRun()) {
+    if (!draft.job().exists()) {
       return new Forecast(Effect.START, goal.origin(), List.of());
     }
     List<String> because =
-        Versions.changedFields(draft, draft.run().attempt().version(), goal.version());
-    if (draft.jobActive() && InPlaceRescale.suffices(draft, goal)) {
+        Versions.changedFields(draft.observed(), draft.job().attempt().version(), goal.version());
+    if (draft.job().isActive() && InPlaceRescale.suffices(draft, goal)) {
       return new Forecast(Effect.RESCALE, null, because);
     }
-    return new Forecast(draft.suspended() ? Effect.RESUME : Effect.UPGRADE, goal.origin(), because);
+    return new Forecast(
+        draft.job().isSuspended() ? Effect.RESUME : Effect.UPGRADE, goal.origin(), because);
   }
 
   private static Forecast plain(Effect effect) {

@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 
 /**
  * Recognizes a status that was written for another resource. A backup tool restores a resource with
- * a new UID, and with a status of any age. Nothing in it is believed: the resource starts as a new
- * one, and so looks in storage for its state.
+ * a new UID, and with a status of any age. Nothing in it is used: the resource starts as a new one,
+ * and so looks in storage for its state.
  */
 final class ForeignStatus {
   static final Notice NOTICE =
@@ -25,7 +25,7 @@ final class ForeignStatus {
 
   private ForeignStatus() {}
 
-  /** A status that names no UID still holds ids that follow from one. */
+  /** A status that names no UID still holds job ids and a selector that follow from one. */
   static boolean is(Intent intent, FlinkDeploymentStatus status) {
     String uid = intent.uid();
     Stream<Attempt> attempts =

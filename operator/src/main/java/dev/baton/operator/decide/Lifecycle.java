@@ -2,22 +2,31 @@ package dev.baton.operator.decide;
 
 import static dev.baton.operator.decide.When.CANDIDATE_OBSOLETE;
 import static dev.baton.operator.decide.When.CLUSTERS_LEFT;
+import static dev.baton.operator.decide.When.CLUSTER_NOT_READY;
+import static dev.baton.operator.decide.When.CLUSTER_OPEN;
+import static dev.baton.operator.decide.When.CLUSTER_RESERVED;
+import static dev.baton.operator.decide.When.FLINK_UNTESTED;
 import static dev.baton.operator.decide.When.JOB_ACTIVE;
+import static dev.baton.operator.decide.When.JOB_HEALTHY;
 import static dev.baton.operator.decide.When.KEEPS_STATE;
 import static dev.baton.operator.decide.When.LAST_CHECKPOINT_FAILED;
+import static dev.baton.operator.decide.When.NOT_A_REPAIR;
 import static dev.baton.operator.decide.When.NOT_CHECKED;
 import static dev.baton.operator.decide.When.NOT_FENCED;
 import static dev.baton.operator.decide.When.NOT_STOPPING;
 import static dev.baton.operator.decide.When.NOT_SUSPENDED;
 import static dev.baton.operator.decide.When.NO_CANDIDATE;
 import static dev.baton.operator.decide.When.NO_JOB_YET;
+import static dev.baton.operator.decide.When.OLD_CLUSTER_NOT_GONE;
 import static dev.baton.operator.decide.When.ONLY_PARALLELISM_DIFFERS;
-import static dev.baton.operator.decide.When.SESSION_CLUSTER;
 import static dev.baton.operator.decide.When.STOP_NOT_COMMITTED;
+import static dev.baton.operator.decide.When.STRATEGY_OPEN;
+import static dev.baton.operator.decide.When.TWO_CLUSTERS_OPEN;
 import static dev.baton.operator.decide.model.Phase.CHECKING;
 import static dev.baton.operator.decide.model.Phase.DELETING;
 import static dev.baton.operator.decide.model.Phase.FENCING;
 import static dev.baton.operator.decide.model.Phase.LOCATING;
+import static dev.baton.operator.decide.model.Phase.MOVING;
 import static dev.baton.operator.decide.model.Phase.PREPARING;
 import static dev.baton.operator.decide.model.Phase.RELEASING;
 import static dev.baton.operator.decide.model.Phase.RESCALING;
@@ -27,11 +36,14 @@ import static dev.baton.operator.decide.model.Phase.SUSPENDED;
 import static dev.baton.operator.decide.model.Phase.WAITING;
 
 import dev.baton.operator.decide.candidate.CandidateFailures;
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.job.JobStop;
 import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.Goal.Delete;
 import dev.baton.operator.decide.model.Goal.Keep;
+import dev.baton.operator.decide.model.Goal.Serve;
 import dev.baton.operator.decide.model.Goal.Start;
+import dev.baton.operator.decide.model.Goal.StartCluster;
 import dev.baton.operator.decide.model.Goal.Suspend;
 import dev.baton.operator.decide.model.Goal.Vacate;
 import dev.baton.operator.decide.model.Phase;
@@ -42,28 +54,37 @@ import dev.baton.operator.decide.step.AwaitApacheJob;
 import dev.baton.operator.decide.step.AwaitCluster;
 import dev.baton.operator.decide.step.AwaitOldPods;
 import dev.baton.operator.decide.step.AwaitResume;
+import dev.baton.operator.decide.step.AwaitRetiredCluster;
 import dev.baton.operator.decide.step.AwaitRetry;
 import dev.baton.operator.decide.step.AwaitSession;
 import dev.baton.operator.decide.step.AwaitSessionJobs;
 import dev.baton.operator.decide.step.AwaitTurn;
 import dev.baton.operator.decide.step.BuildJob;
 import dev.baton.operator.decide.step.CheckApacheResource;
+import dev.baton.operator.decide.step.CheckNewPods;
 import dev.baton.operator.decide.step.CheckState;
 import dev.baton.operator.decide.step.ChooseStrategy;
 import dev.baton.operator.decide.step.DiscardCandidate;
 import dev.baton.operator.decide.step.EndBackgroundWork;
+import dev.baton.operator.decide.step.GatherJobs;
+import dev.baton.operator.decide.step.GrowInPlace;
 import dev.baton.operator.decide.step.LocateState;
 import dev.baton.operator.decide.step.MarkSuspended;
+import dev.baton.operator.decide.step.OpenNewCluster;
 import dev.baton.operator.decide.step.RecheckStorage;
 import dev.baton.operator.decide.step.RecordCandidate;
+import dev.baton.operator.decide.step.RecordCluster;
 import dev.baton.operator.decide.step.RejectLookUpJob;
 import dev.baton.operator.decide.step.ReleaseJob;
 import dev.baton.operator.decide.step.RemoveClusters;
 import dev.baton.operator.decide.step.RemoveLeftovers;
 import dev.baton.operator.decide.step.ReportJob;
+import dev.baton.operator.decide.step.ReportSession;
 import dev.baton.operator.decide.step.RequireDurableState;
 import dev.baton.operator.decide.step.RescaleInPlace;
+import dev.baton.operator.decide.step.RunTestJob;
 import dev.baton.operator.decide.step.SaveFinalState;
+import dev.baton.operator.decide.step.ServeFromCluster;
 import dev.baton.operator.decide.step.SizeCluster;
 import dev.baton.operator.decide.step.Step;
 import dev.baton.operator.decide.step.StopJob;
@@ -73,19 +94,21 @@ import dev.baton.operator.decide.step.WarmUpCluster;
 import java.util.List;
 
 /**
- * The life cycle of a job, as one table.
+ * The life cycle, as one table for a job and one for a session cluster.
  *
- * <p>Every decision walks the table from the top, and takes each step whose goal and conditions
- * apply. The first step that is not done ends the walk, and its row gives the phase unless the step
- * names another. A drop leaves the resource waiting. No place in the table is stored, so an edited
- * spec or a restarted operator needs no special handling.
+ * <p>Every decision walks a table from the top, and takes each step whose goal and conditions
+ * apply. A step that is <em>done</em> lets the next follow at once. One that <em>waits</em> ends
+ * the walk, and its row gives the phase unless the step names another. One that <em>drops</em> the
+ * candidate ends it too, and the goal is tried again after a back-off or an edit of the spec. No
+ * place in the table is stored, so an edited spec or a restarted operator needs no special
+ * handling.
  *
  * <p>The <em>candidate</em> is the next job: its cluster and its submitter pod start beside the old
  * job, and the submitter holds the job that main() built until it is <em>released</em>. Dropping a
- * candidate therefore costs nothing. To add a step, write a class and add a row.
+ * candidate therefore leaves a running job alone. A session's candidate is only a cluster.
  */
 final class Lifecycle {
-  static final List<Row<?>> TABLE =
+  static final List<Row<?>> JOB =
       List.of(
           row(Goal.class, new DiscardCandidate(), PREPARING, CANDIDATE_OBSOLETE),
           row(Goal.class, new RescaleInPlace(), RESCALING, ONLY_PARALLELISM_DIFFERS),
@@ -95,12 +118,12 @@ final class Lifecycle {
           row(Start.class, new AwaitRetry(), WAITING, NO_CANDIDATE),
           row(Start.class, new RemoveLeftovers(), WAITING, NO_CANDIDATE),
           row(Start.class, new CheckApacheResource(), WAITING, NO_CANDIDATE, NO_JOB_YET),
-          row(Start.class, new AwaitTurn(), WAITING, NO_CANDIDATE, JOB_ACTIVE),
+          row(Start.class, new AwaitTurn(), WAITING, NO_CANDIDATE, JOB_HEALTHY, NOT_A_REPAIR),
           row(Start.class, new RecordCandidate(), PREPARING, NO_CANDIDATE),
 
           // Start its cluster, and let main() build its job.
           row(Start.class, new UpdateOrigin(), PREPARING),
-          row(Start.class, new ChooseStrategy(), PREPARING, JOB_ACTIVE, NOT_CHECKED),
+          row(Start.class, new ChooseStrategy(), PREPARING, JOB_ACTIVE, STRATEGY_OPEN),
           row(Start.class, new BuildJob(), PREPARING),
           row(Start.class, new RejectLookUpJob(), PREPARING, JOB_ACTIVE, NOT_STOPPING),
           row(Start.class, new SizeCluster(), PREPARING),
@@ -116,37 +139,68 @@ final class Lifecycle {
           row(Start.class, new ApproveCandidate(), CHECKING, JOB_ACTIVE, NOT_CHECKED),
 
           // Hand over. The downtime lasts from the stop to the release.
-          row(Start.class, new RecheckStorage(), CHECKING, KEEPS_STATE, LAST_CHECKPOINT_FAILED),
-          row(Start.class, new StopJob(), STOPPING, JOB_ACTIVE),
+          stopRow(Start.class, new RecheckStorage(), CHECKING, KEEPS_STATE, LAST_CHECKPOINT_FAILED),
+          stopRow(Start.class, new StopJob(), STOPPING, JOB_ACTIVE),
           row(Start.class, new AwaitOldPods(), FENCING, NOT_FENCED),
           row(Start.class, new LocateState(), LOCATING),
-          row(Start.class, new AwaitCluster(), PREPARING),
+          row(Start.class, new AwaitOldPods(), FENCING, CLUSTER_RESERVED),
+          row(Start.class, new AwaitCluster(), PREPARING, CLUSTER_NOT_READY),
+          row(Start.class, new RunTestJob(), PREPARING, FLINK_UNTESTED),
           row(Start.class, new ReleaseJob(), RELEASING),
 
           // Once a job is released, the goal is to keep it. RunState says how it goes on.
           row(Keep.class, new ReportJob(), RUNNING),
 
           // Stop the job with its state, and remove its pods.
-          row(Suspend.class, new StopJob(), STOPPING, JOB_ACTIVE),
+          stopRow(Suspend.class, new StopJob(), STOPPING, JOB_ACTIVE),
           row(Suspend.class, new MarkSuspended(), STOPPING, NOT_SUSPENDED),
           row(Suspend.class, new AwaitOldPods(), FENCING, CLUSTERS_LEFT),
           row(Suspend.class, new RemoveLeftovers(), WAITING),
           row(Suspend.class, new AwaitResume(), SUSPENDED),
 
           // Stop a session job with its state until its session has a cluster again.
-          row(Vacate.class, new StopJob(), STOPPING, JOB_ACTIVE),
+          stopRow(Vacate.class, new StopJob(), STOPPING, JOB_ACTIVE),
           row(Vacate.class, new AwaitSession(), WAITING),
 
           // Save the job's state for a bounded time, and then end all pods.
-          row(Delete.class, new AwaitSessionJobs(), DELETING, SESSION_CLUSTER),
           row(Delete.class, new EndBackgroundWork(), DELETING),
-          row(Delete.class, new SaveFinalState(), DELETING, NOT_SUSPENDED),
+          stopRow(Delete.class, new SaveFinalState(), DELETING, NOT_SUSPENDED),
           row(Delete.class, new RemoveClusters(), DELETING));
+
+  /** A session only says which cluster serves. Each job moves there by a Start of its own. */
+  static final List<Row<?>> SESSION =
+      List.of(
+          row(Goal.class, new DiscardCandidate(), PREPARING, CANDIDATE_OBSOLETE),
+
+          // Give the jobs a bounded time to stop with their state, and then end all pods.
+          row(Delete.class, new AwaitSessionJobs(), DELETING),
+          row(Delete.class, new RemoveClusters(), DELETING),
+
+          // Record a new cluster. A session never has more than two.
+          row(StartCluster.class, new AwaitRetry(), WAITING, NO_CANDIDATE),
+          row(StartCluster.class, new RemoveLeftovers(), WAITING, NO_CANDIDATE),
+          row(StartCluster.class, new GatherJobs(), MOVING, NO_CANDIDATE, TWO_CLUSTERS_OPEN),
+          row(StartCluster.class, new AwaitRetiredCluster(), PREPARING, NO_CANDIDATE),
+          row(StartCluster.class, new AwaitTurn(), WAITING, NO_CANDIDATE, CLUSTER_OPEN),
+          row(StartCluster.class, new RecordCluster(), PREPARING, NO_CANDIDATE),
+
+          // Start it beside the old cluster or after it, as a job's cluster is started.
+          row(StartCluster.class, new ChooseStrategy(), PREPARING, CLUSTER_OPEN),
+          row(StartCluster.class, new ReportSession(), MOVING, OLD_CLUSTER_NOT_GONE),
+          row(StartCluster.class, new CheckNewPods(), PREPARING, CLUSTER_NOT_READY),
+          row(StartCluster.class, new AwaitCluster(), PREPARING, CLUSTER_NOT_READY),
+          row(StartCluster.class, new OpenNewCluster(), MOVING),
+
+          // Let the jobs move to the cluster that serves. The other ends once they have left it.
+          row(Serve.class, new GrowInPlace(), RUNNING),
+          row(Serve.class, new ServeFromCluster(), MOVING),
+          row(Goal.class, new ReportSession(), RUNNING));
 
   private Lifecycle() {}
 
   /** A step, with the goal that it serves, its phase, and the conditions that must all hold. */
-  record Row<G extends Goal>(Class<G> goal, Step<? super G> step, Phase phase, List<When> when) {
+  record Row<G extends Goal>(
+      Class<G> goal, Step<? super G> step, Phase phase, List<When> when, boolean partOfStop) {
     Verdict take(Draft draft, Goal chosen) {
       return goal.isInstance(chosen) && when.stream().allMatch(each -> each.holds(draft, chosen))
           ? step.take(draft, goal.cast(chosen))
@@ -154,21 +208,19 @@ final class Lifecycle {
     }
   }
 
-  /**
-   * Where a walk has ended.
-   *
-   * @param pursuesStop whether the step that waits there still wants the job stopped
-   */
-  record Position(Summary summary, boolean pursuesStop) {}
-
-  static Position advance(Draft draft, Goal goal) {
-    for (Row<?> row : TABLE) {
+  /** Takes every step towards the goal that can be taken now, and says where that has ended. */
+  static Summary advance(Draft draft, Goal goal) {
+    for (Row<?> row : draft.session().exists() ? SESSION : JOB) {
       Verdict verdict = row.take(draft, goal);
       if (verdict instanceof Verdict.Wait wait) {
-        return new Position(wait.summary(row.phase()), row.step().pursuesStop());
+        if (!row.partOfStop()) {
+          JobStop.callOff(draft);
+        }
+        return wait.summary(row.phase());
       }
       if (verdict instanceof Verdict.Drop drop) {
-        return new Position(new Summary(WAITING, CandidateFailures.record(draft, drop)), false);
+        JobStop.callOff(draft);
+        return new Summary(WAITING, CandidateFailures.record(draft, drop));
       }
     }
     throw new IllegalStateException("The last step towards " + goal + " must not be done.");
@@ -176,6 +228,12 @@ final class Lifecycle {
 
   private static <G extends Goal> Row<G> row(
       Class<G> goal, Step<? super G> step, Phase phase, When... when) {
-    return new Row<>(goal, step, phase, List.of(when));
+    return new Row<>(goal, step, phase, List.of(when), false);
+  }
+
+  /** A stop that an earlier decision began goes on only while the walk waits in such a row. */
+  private static <G extends Goal> Row<G> stopRow(
+      Class<G> goal, Step<? super G> step, Phase phase, When... when) {
+    return new Row<>(goal, step, phase, List.of(when), true);
   }
 }

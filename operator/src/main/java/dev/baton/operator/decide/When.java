@@ -1,57 +1,78 @@
 package dev.baton.operator.decide;
 
+import dev.baton.operator.decide.candidate.Readiness;
+import dev.baton.operator.decide.cluster.StartUp;
+import dev.baton.operator.decide.draft.CandidateDraft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.InPlaceRescale;
 import dev.baton.operator.decide.job.JobStop;
-import dev.baton.operator.decide.model.CandidateState;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal;
-import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.RunState;
-import dev.baton.operator.observation.SessionRole;
 
 /** The conditions under which a row of the {@link Lifecycle} applies. */
 enum When {
   NO_JOB_YET,
   /** A job has been released, and has not ended. */
   JOB_ACTIVE,
+  /** Flink shows all tasks of the active job running. */
+  JOB_HEALTHY,
   NOT_STOPPING,
   /** The job has ended, but some of its tasks may still run. */
   NOT_FENCED,
+  NOT_SUSPENDED,
+  NOT_A_REPAIR,
+  ONLY_PARALLELISM_DIFFERS,
   NO_CANDIDATE,
   /** There is a candidate that the goal has no use for. */
   CANDIDATE_OBSOLETE,
   /** The candidate has not yet passed the checks that allow the old job to be stopped. */
   NOT_CHECKED,
+  /** The candidate is unchecked, and has a new cluster that could still recreate the old one. */
+  STRATEGY_OPEN,
   /** The candidate has not passed its checks, or the old job has not been asked to stop. */
   STOP_NOT_COMMITTED,
   /** The candidate goes on from the state that the old job is stopped with. */
   KEEPS_STATE,
   /** The checkpoint that was to precede the old job's cancellation has not completed. */
   LAST_CHECKPOINT_FAILED,
-  ONLY_PARALLELISM_DIFFERS,
-  NOT_SUSPENDED,
+  /** The new cluster recreates the old one, and has not been given pods yet. */
+  CLUSTER_RESERVED,
+  /** The new cluster recreates the old one, which has not gone yet. */
+  OLD_CLUSTER_NOT_GONE,
+  CLUSTER_NOT_READY,
+  /** Baton was not tested with the candidate's version of Flink. */
+  FLINK_UNTESTED,
   CLUSTERS_LEFT,
-  SESSION_CLUSTER;
+  /** The session has a cluster that may hold jobs. */
+  CLUSTER_OPEN,
+  TWO_CLUSTERS_OPEN;
 
   boolean holds(Draft draft, Goal goal) {
-    RunState run = draft.runState();
-    CandidateState candidate = draft.candidateState();
+    RunState job = draft.job().state();
+    CandidateDraft candidate = draft.candidate();
     return switch (this) {
-      case NO_JOB_YET -> run == RunState.NONE;
-      case JOB_ACTIVE -> run.isActive();
-      case NOT_STOPPING -> run != RunState.STOPPING;
-      case NOT_FENCED -> run == RunState.UNFENCED;
-      case NO_CANDIDATE -> candidate == CandidateState.NONE;
-      case CANDIDATE_OBSOLETE ->
-          draft.hasCandidate() && !(goal instanceof Start start && draft.hasCandidateFor(start));
-      case NOT_CHECKED -> candidate == CandidateState.UNCHECKED;
-      case STOP_NOT_COMMITTED -> candidate == CandidateState.UNCHECKED || run != RunState.STOPPING;
-      case KEEPS_STATE -> Start.of(draft.candidate()).keepsState();
-      case LAST_CHECKPOINT_FAILED -> run == RunState.STOPPING && JobStop.checkpointFailed(draft);
+      case NO_JOB_YET -> job == RunState.NONE;
+      case JOB_ACTIVE -> job.isActive();
+      case JOB_HEALTHY -> draft.job().isHealthy();
+      case NOT_STOPPING -> job != RunState.STOPPING;
+      case NOT_FENCED -> job == RunState.UNFENCED;
+      case NOT_SUSPENDED -> !draft.job().isSuspended();
+      case NOT_A_REPAIR -> !(goal instanceof Goal.BringUp start && start.repairs());
       case ONLY_PARALLELISM_DIFFERS -> InPlaceRescale.target(draft, goal).isPresent();
-      case NOT_SUSPENDED -> !draft.suspended();
-      case CLUSTERS_LEFT -> !draft.clusters().isEmpty();
-      case SESSION_CLUSTER -> draft.observed().sessionRole() instanceof SessionRole.SessionCluster;
+      case NO_CANDIDATE -> !draft.newCluster().exists();
+      case CANDIDATE_OBSOLETE -> draft.newCluster().exists() && !draft.newCluster().isFor(goal);
+      case NOT_CHECKED -> !candidate.isChecked();
+      case STRATEGY_OPEN -> Readiness.strategyIsOpen(draft);
+      case STOP_NOT_COMMITTED -> !candidate.isChecked() || job != RunState.STOPPING;
+      case KEEPS_STATE -> candidate.goal().keepsState();
+      case LAST_CHECKPOINT_FAILED -> job == RunState.STOPPING && JobStop.checkpointFailed(draft);
+      case CLUSTER_RESERVED -> StartUp.isReserved(draft);
+      case OLD_CLUSTER_NOT_GONE -> StartUp.awaitsOldCluster(draft);
+      case CLUSTER_NOT_READY -> !Readiness.clusterIsReady(draft);
+      case FLINK_UNTESTED -> candidate.builtJob().graph().needsWarmUp();
+      case CLUSTERS_LEFT -> draft.clusters().count() > 0;
+      case CLUSTER_OPEN -> !draft.session().open().isEmpty();
+      case TWO_CLUSTERS_OPEN -> draft.session().open().size() > 1;
     };
   }
 }

@@ -43,6 +43,18 @@ public record ClusterView(
     return flinkPods(PodView.Role.TASK_MANAGER);
   }
 
+  /** Whether the resource itself has to create the JobManager's pod, and there is none. */
+  public boolean lacksOwnJobManager() {
+    return host == null && jobManagers().isEmpty();
+  }
+
+  /**
+   * What a message calls the cluster. A session job's own number for it would tell users nothing.
+   */
+  public String name(int number) {
+    return host == null ? "cluster " + number : "the session";
+  }
+
   private List<PodView> flinkPods(PodView.Role role) {
     return (host != null ? host.pods() : pods).stream().filter(pod -> pod.role() == role).toList();
   }

@@ -1,5 +1,7 @@
 package dev.baton.operator.observation;
 
+import dev.baton.api.status.Attempt;
+import dev.baton.api.status.Version;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -73,6 +75,18 @@ public record Observation(
 
   public ClusterView cluster(int number) {
     return clusters.getOrDefault(number, ClusterView.UNSEEN);
+  }
+
+  /** The attempt's job, if its JobManager answers and knows it. */
+  public FlinkView.@Nullable KnownJob job(Attempt attempt) {
+    return cluster(attempt.cluster()).flink() instanceof FlinkView.KnownJob job
+            && job.jobId().equals(attempt.jobId())
+        ? job
+        : null;
+  }
+
+  public @Nullable RevisionView revision(Version version) {
+    return revisions.get(version.revision());
   }
 
   public SubmitterView submitter(int attempt) {

@@ -92,6 +92,28 @@ public sealed interface SessionRole {
           .orElse(null);
     }
 
+    /** Whether it has an assignment on that cluster, even a retired one. */
+    public boolean isAssignedTo(int cluster) {
+      return assignmentsOn(cluster).findAny().isPresent();
+    }
+
+    /** The slots that it needs on the cluster that it runs on next. */
+    public int slots() {
+      return mostSlots(assignments.stream());
+    }
+
+    public int slotsOn(int cluster) {
+      return mostSlots(assignmentsOn(cluster));
+    }
+
+    /** A job runs under one assignment at a time, so their slots do not add up. */
+    private static int mostSlots(Stream<Cluster> assignments) {
+      return assignments
+          .mapToInt(each -> Objects.requireNonNullElse(each.slots(), 1))
+          .max()
+          .orElse(0);
+    }
+
     /** Its assignments on that cluster, retired ones too. */
     public Stream<Cluster> assignmentsOn(int cluster) {
       return assignments.stream()

@@ -100,7 +100,7 @@ public record SubmitterState(
 
     public Graph {
       checkpointTimeoutMillis = Math.min(checkpointTimeoutMillis, LONGEST_TIMEOUT_MILLIS);
-      // A submitter of release 0.1.0 reports neither sources nor traits, and outlives an upgrade.
+      // A submitter of Baton 0.1.0 reports neither sources nor traits, and outlives an upgrade.
       sources = sources == null ? List.of() : List.copyOf(sources);
     }
   }
@@ -160,7 +160,7 @@ public record SubmitterState(
    *     run is prepared elsewhere to follow it
    * @param mayHaveFinished whether it has left no checkpoint, and no archive shows how it ended
    * @param beganWith the snapshot that its first run started from
-   * @param lineage null in a record that release 0.1.0 wrote
+   * @param lineage null in a record that Baton 0.1.0 wrote
    */
   public record Predecessor(
       String uid,

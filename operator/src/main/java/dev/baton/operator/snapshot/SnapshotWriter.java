@@ -53,7 +53,7 @@ public final class SnapshotWriter {
     } else if (action instanceof Action.ExpireSnapshot expire) {
       read(owner.namespace(), expire.name(), expire.uid())
           .ifPresent(snapshot -> expire(snapshot, expire.dispose()));
-    } else if (action instanceof Action.ReleaseSnapshot release) {
+    } else if (action instanceof Action.RemoveSnapshotFinalizer release) {
       read(owner.namespace(), release.name(), release.uid())
           .ifPresent(snapshot -> setMetadata(snapshot, Map.of(), false));
     }

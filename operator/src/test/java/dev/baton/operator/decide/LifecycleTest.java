@@ -9,25 +9,29 @@ import dev.baton.operator.decide.step.Step;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Keeps the table in docs/architecture.md, the one in the code, and the steps in agreement. */
+/** Keeps the tables in docs/architecture.md, those in the code, and the steps in agreement. */
 class LifecycleTest {
   /** A row's first four cells: the goal, the conditions, the step and the phase. */
   private static final Pattern ROW = Pattern.compile("(?m)^\\|(?:[^|\\n]*\\|){4}");
 
   @Test
-  void theDocumentedTableIsTheOneThatRuns() throws IOException {
-    String page = Files.readString(Path.of("..", "docs", "architecture.md"));
-    int start = page.indexOf("| Goal | When | Step | Phase |");
-    String table = page.substring(start, page.indexOf("\n\n", start));
+  void theDocumentedTableOfAJobIsTheOneThatRuns() throws IOException {
+    assertThat(rowsUnder("## The life cycle"))
+        .containsExactlyElementsOf(Lifecycle.JOB.stream().map(LifecycleTest::cells).toList());
+  }
 
-    assertThat(ROW.matcher(table).results().skip(2).map(MatchResult::group))
-        .containsExactlyElementsOf(Lifecycle.TABLE.stream().map(LifecycleTest::cells).toList());
+  @Test
+  void theDocumentedTableOfASessionIsTheOneThatRuns() throws IOException {
+    assertThat(rowsUnder("## Sessions"))
+        .containsExactlyElementsOf(Lifecycle.SESSION.stream().map(LifecycleTest::cells).toList());
   }
 
   @Test
@@ -38,7 +42,16 @@ class LifecycleTest {
                     .filter(type -> type.isAssignableTo(Step.class) && !type.isInterface())
                     .map(JavaClass::getName))
         .hasSameElementsAs(
-            Lifecycle.TABLE.stream().map(row -> row.step().getClass().getName()).toList());
+            Stream.concat(Lifecycle.JOB.stream(), Lifecycle.SESSION.stream())
+                .map(row -> row.step().getClass().getName())
+                .toList());
+  }
+
+  private static List<String> rowsUnder(String heading) throws IOException {
+    String page = Files.readString(Path.of("..", "docs", "architecture.md"));
+    int start = page.indexOf("| Goal | When | Step | Phase |", page.indexOf(heading));
+    String table = page.substring(start, page.indexOf("\n\n", start));
+    return ROW.matcher(table).results().skip(2).map(MatchResult::group).toList();
   }
 
   private static String cells(Lifecycle.Row<?> row) {
@@ -46,11 +59,12 @@ class LifecycleTest {
         row.when().stream()
             .map(condition -> condition.name().toLowerCase(Locale.ROOT).replace('_', ' '))
             .collect(Collectors.joining(", "));
-    return "| %s | %s | `%s` | %s |"
+    return "| %s | %s | `%s`%s | %s |"
         .formatted(
             row.goal().equals(Goal.class) ? "any" : row.goal().getSimpleName(),
             when.isEmpty() ? "always" : when,
             row.step().getClass().getSimpleName(),
+            row.partOfStop() ? " (stop)" : "",
             row.phase().text());
   }
 }

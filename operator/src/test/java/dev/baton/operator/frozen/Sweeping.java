@@ -155,7 +155,7 @@ final class Sweeping {
   private Optional<String> settle(SnapshotView snapshot) {
     String path = Objects.requireNonNull(snapshot.path());
     if (disposed(snapshot) || listedAgain(path)) {
-      pass.write(new Action.ReleaseSnapshot(snapshot.name(), snapshot.uid()));
+      pass.write(new Action.RemoveSnapshotFinalizer(snapshot.name(), snapshot.uid()));
       return Optional.empty();
     }
     String needer = needs.needing(snapshot);

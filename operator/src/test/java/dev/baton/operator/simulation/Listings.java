@@ -122,7 +122,7 @@ final class Listings {
                     true);
               });
     } else {
-      find(((Action.ReleaseSnapshot) write).uid()).ifPresent(this::remove);
+      find(((Action.RemoveSnapshotFinalizer) write).uid()).ifPresent(this::remove);
     }
   }
 

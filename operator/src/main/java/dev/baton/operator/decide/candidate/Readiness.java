@@ -1,18 +1,13 @@
 package dev.baton.operator.decide.candidate;
 
-import dev.baton.api.status.Attempt;
-import dev.baton.api.status.Candidate;
 import dev.baton.api.status.StartProblem;
 import dev.baton.operator.decide.cluster.Obstacles;
 import dev.baton.operator.decide.cluster.StartUp;
-import dev.baton.operator.decide.hosting.ClusterStates;
+import dev.baton.operator.decide.draft.CandidateDraft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.hosting.Hosting;
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.decide.model.BuiltJob;
-import dev.baton.operator.decide.model.CandidateState;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Phase;
-import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.observation.ClusterView;
@@ -23,29 +18,27 @@ import dev.baton.operator.observation.SubmitterState;
 public final class Readiness {
   private Readiness() {}
 
-  /** Is done once the candidate is as ready as it can be while another job runs. */
+  /** Waits until the candidate is as ready as it can be while another job runs. */
   public static Verdict besideOldJob(Draft draft) {
-    Candidate candidate = draft.candidate();
+    CandidateDraft candidate = draft.candidate();
     if (candidate.recreate()) {
-      return candidate.obstacle() == null ? Verdict.done() : waitFor(draft, "the submitter");
+      return candidate.isBlocked() ? waitFor(draft, "the submitter") : Verdict.done();
     }
-    return clusterIsReady(draft) && candidate.obstacle() == null
-        ? warmUp(draft)
-        : waitForCluster(draft);
+    return clusterIsReady(draft) && !candidate.isBlocked() ? warmUp(draft) : waitForCluster(draft);
   }
 
   /** Whether the JobManager runs, and enough TaskManagers have registered with it. */
   public static boolean clusterIsReady(Draft draft) {
-    ClusterView cluster = draft.clusterView(draft.candidate().attempt());
+    ClusterView cluster = StartUp.view(draft);
     return cluster.flink() instanceof FlinkView.Overview overview
         && Hosting.of(draft).hasSlots(overview)
-        && !ClusterStates.candidateIsReserved(draft)
+        && !StartUp.isReserved(draft)
         && cluster.jobManagerProcess() != null;
   }
 
   /** Has a throw-away job run on a cluster that is ready, so that the real one starts quickly. */
   public static Verdict warmUp(Draft draft) {
-    SubmitterState.WarmUp progress = BuiltJob.of(draft).submitter().warmUp();
+    SubmitterState.WarmUp progress = draft.candidate().builtJob().submitter().warmUp();
     if (progress == SubmitterState.WarmUp.DONE) {
       return Verdict.done();
     }
@@ -66,31 +59,25 @@ public final class Readiness {
 
   /** Whether the candidate can still change between starting beside the old job and after it. */
   public static boolean strategyIsOpen(Draft draft) {
-    Attempt attempt = draft.candidate().attempt();
-    boolean hasNewCluster = attempt.cluster() == attempt.number();
-    return draft.jobActive()
-        && hasNewCluster
+
+    return draft.job().isActive()
+        && draft.candidate().hasNewCluster()
         && Hosting.of(draft).ownsPods()
-        && draft.candidateState() == CandidateState.UNCHECKED;
+        && !draft.candidate().isChecked();
   }
 
   /** Says what the candidate waits for, and drops one that takes too long for no known cause. */
   private static Verdict waitFor(Draft draft, String what) {
-    Candidate candidate = draft.candidate();
-    if (candidate.obstacle() != null) {
-      return Verdict.waitingIn(Phase.PREPARING, blocked(draft, candidate.obstacle()));
-    }
-    String awaited = Hosting.of(draft).withLocation(what);
-    return StartUp.timedOut(draft, candidate.waitingSince())
-        ? CandidateFailures.notComingUp(
-            draft, Reason.NOT_READY_IN_TIME, StartUp.timeoutMessage(draft, awaited))
-        : StartUp.waitingFor(awaited);
+    StartProblem obstacle = draft.newCluster().obstacle();
+    return obstacle != null
+        ? Verdict.waitingIn(Phase.PREPARING, blocked(draft, obstacle))
+        : StartUp.waitWithinLimit(draft, Hosting.of(draft).withLocation(what));
   }
 
   private static Report blocked(Draft draft, StartProblem obstacle) {
     Report report = Obstacles.report(draft, obstacle);
     boolean oldJobMayHoldTheRoom =
-        Obstacles.lacksRoom(obstacle) && draft.jobActive() && Hosting.of(draft).ownsPods();
+        Obstacles.lacksRoom(obstacle) && draft.job().isActive() && Hosting.of(draft).ownsPods();
     if (!report.stalled() || !oldJobMayHoldTheRoom) {
       return report;
     }

@@ -1,6 +1,6 @@
 package dev.baton.operator.decide.cluster;
 
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.Timeouts;
@@ -13,13 +13,14 @@ public final class JobManagers {
   private JobManagers() {}
 
   /** Whether no JobManager has run for so long that a failover can no longer be expected. */
-  public static boolean goneForGood(Draft draft, ClusterView cluster) {
+  public static boolean isGoneForGood(Draft draft, ClusterView cluster) {
     // Nothing is created for a deleted resource, so a missing pod of it does not come back.
-    boolean hopeless = draft.deleted() && cluster.host() == null && cluster.jobManagers().isEmpty();
+    boolean cannotReturn = draft.deleted() && cluster.lacksOwnJobManager();
     return cluster.jobManagerProcess() == null
         && cluster.flink() instanceof FlinkView.Silent silent
         && draft.elapsed(
-            silent.since(), hopeless ? Timeouts.SHORT_OUTAGE : Timeouts.startUp(draft.policy()));
+            silent.since(),
+            cannotReturn ? Timeouts.SHORT_OUTAGE : Timeouts.startUp(draft.policy()));
   }
 
   public static Report unreachable(Draft draft, int number) {
@@ -41,7 +42,7 @@ public final class JobManagers {
     return Report.of(
         Reason.JOB_MANAGER_UNREACHABLE,
         "The operator cannot reach the JobManager of "
-            + (cluster.host() == null ? "cluster " + number : "the session")
+            + cluster.name(number)
             + ", and leaves the job alone: "
             + Report.sentence(error)
             + " Check its log and the NetworkPolicies.");

@@ -3,9 +3,8 @@ package dev.baton.operator.decide.cluster;
 import dev.baton.api.spec.LostNodePolicy;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.decide.model.Draft;
-import dev.baton.operator.decide.model.Phase;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.RunState;
@@ -16,7 +15,6 @@ import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.KnownJob;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.PodView;
-import dev.baton.operator.observation.SessionRole;
 import dev.baton.operator.observation.SessionRole.HostedJob;
 import java.time.Duration;
 import java.util.List;
@@ -35,7 +33,7 @@ public final class LostNodes {
 
   public static void forceOutPods(Draft draft) {
     draft.snapshotsView().sweeper().pods().forEach(pod -> forceIdlePod(draft, pod));
-    for (Cluster cluster : draft.clusters()) {
+    for (Cluster cluster : draft.clusters().all()) {
       List<PodView> pods = draft.observed().cluster(cluster.number()).pods();
       boolean mayRunJob = mayRunJob(draft, cluster);
       if (cluster.state() == ClusterState.RETIRED) {
@@ -44,7 +42,7 @@ public final class LostNodes {
         } else {
           pods.forEach(pod -> forceIdlePod(draft, pod));
         }
-      } else if (mayRunJob || draft.session() != null) {
+      } else if (mayRunJob || draft.session().exists()) {
         replaceDroppedTaskManagers(draft, cluster, mayRunJob);
         if (!policyIsToWait(draft, cluster)) {
           // A highly available cluster stays in use, so its JobManager's pod has to be replaced.
@@ -52,7 +50,7 @@ public final class LostNodes {
               .filter(pod -> pod.haCluster() != null)
               .forEach(pod -> forceAfterTimeouts(draft, pod));
         }
-        if (draft.hasRun() && draft.run().progress().seenAt() != null) {
+        if (draft.job().exists() && draft.job().run().seen()) {
           // A submitter sends its job only once, so it is harmless once Flink has the job.
           pods.stream()
               .filter(pod -> pod.role() == PodView.Role.SUBMITTER)
@@ -76,8 +74,7 @@ public final class LostNodes {
             "Removing what an earlier resource of this name left behind, such as "
                 + leftovers.names().get(0)
                 + ".");
-    return Verdict.waitingIn(
-        Phase.WAITING, stuckPods(draft, leftovers.pods(), true, waits).orElse(removing));
+    return Verdict.waiting(stuckPods(draft, leftovers.pods(), true, waits).orElse(removing));
   }
 
   /** Names the pods of a retired cluster that outlast their deletion. */
@@ -91,8 +88,7 @@ public final class LostNodes {
 
   private static Optional<Report> stuckPods(
       Draft draft, List<PodView> pods, boolean mayRunJob, boolean waits) {
-    List<PodView> overdue =
-        pods.stream().filter(pod -> overdue(draft, pod, Duration.ZERO)).toList();
+    List<PodView> overdue = overdue(draft, pods, Duration.ZERO);
     if (overdue.isEmpty()) {
       return Optional.empty();
     }
@@ -101,7 +97,7 @@ public final class LostNodes {
             .filter(pod -> mayRunJob && (waits || pod.role() == PodView.Role.TASK_MANAGER))
             .toList();
     if (!neverForced.isEmpty()) {
-      return needAPerson(draft, neverForced);
+      return askToConfirmEnd(draft, neverForced);
     }
     return Optional.of(
         Report.of(
@@ -120,18 +116,16 @@ public final class LostNodes {
 
   /** Names, for a session job, the pods of its session that the session will not force out. */
   public static Optional<Report> stuckPodsOfSession(Draft draft, ClusterView cluster) {
-    List<PodView> taskManagers =
-        cluster.taskManagers().stream().filter(pod -> overdue(draft, pod, Duration.ZERO)).toList();
+    List<PodView> taskManagers = overdue(draft, cluster.taskManagers(), Duration.ZERO);
     if (!taskManagers.isEmpty()) {
-      return needAPerson(draft, taskManagers);
+      return askToConfirmEnd(draft, taskManagers);
     }
     Duration more = draft.policy().fenceTimeout().plus(Timeouts.START_UP);
-    return needAPerson(
-        draft, cluster.jobManagers().stream().filter(pod -> overdue(draft, pod, more)).toList());
+    return askToConfirmEnd(draft, overdue(draft, cluster.jobManagers(), more));
   }
 
   /** Asks a person to confirm that these pods no longer run, if there are any. */
-  public static Optional<Report> needAPerson(Draft draft, List<PodView> pods) {
+  public static Optional<Report> askToConfirmEnd(Draft draft, List<PodView> pods) {
     if (pods.isEmpty()) {
       return Optional.empty();
     }
@@ -152,8 +146,12 @@ public final class LostNodes {
         && draft.elapsed(pod.deletionDue(), Timeouts.OVERDUE_POD.plus(more));
   }
 
+  private static List<PodView> overdue(Draft draft, List<PodView> pods, Duration more) {
+    return pods.stream().filter(pod -> overdue(draft, pod, more)).toList();
+  }
+
   private static boolean mayRunJob(Draft draft, Cluster cluster) {
-    return (draft.isClusterOfRun(cluster) && draft.runState() != RunState.FENCED)
+    return (draft.job().runsOn(cluster) && draft.job().state() != RunState.FENCED)
         || hostedJobs(draft, cluster).findAny().isPresent();
   }
 
@@ -164,10 +162,7 @@ public final class LostNodes {
 
   /** The jobs that may run on a session's cluster. */
   private static Stream<HostedJob> hostedJobs(Draft draft, Cluster cluster) {
-    return draft.observed().sessionRole() instanceof SessionRole.SessionCluster session
-        ? session.jobs().stream()
-            .filter(job -> job.assignmentsOn(cluster.number()).findAny().isPresent())
-        : Stream.empty();
+    return draft.session().jobs().stream().filter(job -> job.isAssignedTo(cluster.number()));
   }
 
   /**
@@ -205,7 +200,7 @@ public final class LostNodes {
       dropped.forEach(pod -> forceIdlePod(draft, pod));
     }
     if (dropped.size() > cluster.spares()) {
-      draft.changeCluster(cluster.number(), each -> each.withSpares(dropped.size()));
+      draft.clusters().change(cluster.number(), each -> each.withSpares(dropped.size()));
       draft.warn(
           "TaskManagerAdded",
           "Adding a TaskManager to cluster "

@@ -1,15 +1,16 @@
 package dev.baton.operator.decide.cluster;
 
 import dev.baton.api.status.StartProblem;
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.draft.NewCluster;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.observation.PodProblem;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
-/** Words what keeps a cluster's pods from starting, and says how long that is put up with. */
+/** Describes what keeps a cluster's pods from starting, and says how long Baton waits for it. */
 public final class Obstacles {
   private Obstacles() {}
 
@@ -42,9 +43,26 @@ public final class Obstacles {
     return new StartProblem(reason.text(), message, draft.now());
   }
 
-  /** Kubernetes rewords its complaint as it backs off. Keeping the first wording saves writes. */
-  public static StartProblem firstWording(@Nullable StartProblem recorded, StartProblem observed) {
-    return recorded != null && recorded.reason().equals(observed.reason()) ? recorded : observed;
+  /** What keeps a pod of the new cluster from starting, if anything. */
+  public static Optional<StartProblem> ofNewPods(Draft draft) {
+    return Optional.ofNullable(StartUp.view(draft).problem()).map(problem -> of(draft, problem));
+  }
+
+  /**
+   * Blocks or unblocks the new cluster, and returns the obstacle that status now has. Kubernetes
+   * rewords its message as it backs off, so keeping the first wording saves writes.
+   */
+  public static Optional<StartProblem> record(Draft draft, Optional<StartProblem> observed) {
+    NewCluster cluster = draft.newCluster();
+    StartProblem recorded = cluster.obstacle();
+    if (observed.isEmpty()) {
+      if (recorded != null) {
+        cluster.unblock();
+      }
+    } else if (recorded == null || !recorded.reason().equals(observed.get().reason())) {
+      cluster.block(observed.get());
+    }
+    return Optional.ofNullable(cluster.obstacle());
   }
 
   /** Whether a node autoscaler or a pod that ends may yet remove the obstacle. */

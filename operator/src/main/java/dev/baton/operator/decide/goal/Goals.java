@@ -1,7 +1,6 @@
 package dev.baton.operator.decide.goal;
 
 import dev.baton.api.config.Policy;
-import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.Origin;
@@ -11,17 +10,17 @@ import dev.baton.api.status.Purpose;
 import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Version;
+import dev.baton.operator.decide.draft.CandidateDraft;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.draft.Retries;
 import dev.baton.operator.decide.hosting.Hosting;
 import dev.baton.operator.decide.job.Durability;
 import dev.baton.operator.decide.job.Reruns;
-import dev.baton.operator.decide.model.CandidateState;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.Goal.Keep;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Goal.Suspend;
 import dev.baton.operator.decide.model.Goal.Vacate;
-import dev.baton.operator.decide.model.Retries;
 import dev.baton.operator.decide.model.RunState;
 import dev.baton.operator.decide.model.Versions;
 import java.util.Objects;
@@ -32,22 +31,22 @@ public final class Goals {
   private Goals() {}
 
   public static Goal choose(Draft draft) {
-    if (draft.intent().spec() == null ? draft.suspended() : draft.policy().suspended()) {
+    if (draft.intent().spec() == null ? draft.job().isSuspended() : draft.policy().suspended()) {
       return new Suspend();
     }
     Optional<Start> change = change(draft);
     Optional<Start> repair = repair(draft);
     Optional<String> unavailable = Hosting.of(draft).whyUnavailable();
     if (unavailable.isPresent()) {
-      boolean over = draft.runState().hasEnded() && change.isEmpty() && repair.isEmpty();
-      return over ? new Keep() : new Vacate(unavailable.get());
+      boolean staysDown = draft.job().hasEnded() && change.isEmpty() && repair.isEmpty();
+      return staysDown ? new Keep() : new Vacate(unavailable.get());
     }
-    if (draft.candidateState() == CandidateState.CHECKED) {
-      if (change.isPresent() && draft.hasCandidateFor(change.get())) {
+    if (draft.candidate().isChecked()) {
+      if (change.isPresent() && draft.candidate().isFor(change.get())) {
         return change.get();
       }
       if (committedToCandidate(draft)) {
-        return Start.of(draft.candidate());
+        return draft.candidate().goal();
       }
     }
     if (repair.isPresent() && (change.isEmpty() || repairComesFirst(draft, repair.get()))) {
@@ -60,14 +59,14 @@ public final class Goals {
    * Forgets a failed upgrade once its spec is in place after all, as a rollback can bring about.
    */
   public static void forgetObsoleteFailure(Draft draft) {
-    if (draft.upgradeFailure() != null && requested(draft).isEmpty()) {
-      draft.clearUpgradeFailure();
+    if (draft.failures().upgrade() != null && requested(draft).isEmpty()) {
+      draft.failures().clearUpgrade();
     }
   }
 
   /** The start that the spec asks for, unless it has failed for good or lacks its snapshot. */
   public static Optional<Start> change(Draft draft) {
-    RetryState failure = draft.upgradeFailure();
+    RetryState failure = draft.failures().upgrade();
     return failure != null && failure.retryAt() == null
         ? Optional.empty()
         : requested(draft).filter(start -> !InitialState.unresolved(start));
@@ -79,51 +78,53 @@ public final class Goals {
     if (spec == null) {
       return Optional.empty();
     }
-    if (!draft.hasRun()) {
-      return Optional.of(new Start(spec, Purpose.START, InitialState.ofFirstRun(draft)));
+    if (!draft.job().exists()) {
+      return Optional.of(new Start(spec, Purpose.START, originOfFirstJob(draft)));
     }
-    Run run = draft.run();
+    Run run = draft.job().run();
     Version running = run.attempt().version();
     Version version = withUsableNonces(draft, spec);
     boolean finished = Reruns.finished(run);
     if (finished
         ? !Reruns.requestedBy(draft, version)
-        : version.equals(running) && !draft.suspended()) {
+        : version.equals(running) && !draft.job().isSuspended()) {
       return Optional.empty();
     }
     if (!Objects.equals(version.savepointRedeployNonce(), running.savepointRedeployNonce())) {
       return Optional.of(new Start(version, Purpose.REDEPLOY, InitialState.named(draft)));
     }
     boolean empty = finished || !draft.policy().keepsState();
-    boolean lenient =
+    boolean allowNonRestoredState =
         draft.policy().allowNonRestoredState()
             || (version.equals(running) && run.launch().allowNonRestoredState());
     return Optional.of(
         new Start(
             version,
-            draft.suspended() ? Purpose.RESUME : Purpose.UPGRADE,
-            new Origin(empty ? OriginKind.EMPTY : OriginKind.NEWEST, null, lenient)));
+            draft.job().isSuspended() ? Purpose.RESUME : Purpose.UPGRADE,
+            new Origin(empty ? OriginKind.EMPTY : OriginKind.NEWEST, null, allowNonRestoredState)));
   }
 
   /** The start that would bring a failing or dead job back, or keep it with its session. */
   public static Optional<Start> repair(Draft draft) {
-    if (!draft.hasRun() || draft.suspended()) {
+    if (!draft.job().exists() || draft.job().isSuspended()) {
       return Optional.empty();
     }
-    Fallback target = draft.rollbackTarget();
+    Fallback target = draft.job().rollbackTarget();
     if (target != null && Rollbacks.isDue(draft, target)) {
-      return again(draft, target.run(), Purpose.ROLLBACK);
+      return repairOf(draft, target.run(), Purpose.ROLLBACK);
     }
-    Run run = draft.run();
-    if (draft.revision(run.attempt().version()) == null) {
+    Run run = draft.job().run();
+    if (!draft.hasRevision(run.attempt().version())) {
       return Optional.empty();
     }
-    if (draft.jobActive()) {
-      return Hosting.of(draft).isDueToMove() ? again(draft, run, Purpose.MOVE) : Optional.empty();
+    if (draft.job().isActive()) {
+      return Hosting.of(draft).isDueToMove()
+          ? repairOf(draft, run, Purpose.MOVE)
+          : Optional.empty();
     }
     return Reruns.staysDown(draft) || Durability.refusal(draft).isPresent()
         ? Optional.empty()
-        : again(draft, run, Purpose.RECOVERY);
+        : repairOf(draft, run, Purpose.RECOVERY);
   }
 
   /**
@@ -131,14 +132,15 @@ public final class Goals {
    * has moved on, since it is the quickest way back to a running job. Only a revert turns back.
    */
   private static boolean committedToCandidate(Draft draft) {
-    Candidate candidate = draft.candidate();
-    if (!draft.hasRun() || candidate.obstacle() != null) {
+    CandidateDraft candidate = draft.candidate();
+    if (!draft.job().exists() || candidate.isBlocked()) {
       return false;
     }
-    boolean stopping = draft.runState() == RunState.STOPPING || draft.jobEndedAs(Outcome.STOPPED);
+    boolean stopping =
+        draft.job().state() == RunState.STOPPING || draft.job().endedAs(Outcome.STOPPED);
     boolean stillWanted =
         candidate.attempt().purpose() == Purpose.ROLLBACK
-            ? draft.rollbackTarget() != null
+            ? draft.job().canRollBack()
             : candidate.attempt().purpose() == Purpose.MOVE
                 || draft.intent().spec() == null
                 || requested(draft).isPresent();
@@ -148,27 +150,35 @@ public final class Goals {
   /**
    * The version that worked comes back before an unchecked change is tried. The change comes first
    * if that version keeps failing, or if the change arrived while the job was down and so may be
-   * the cure.
+   * what mends it.
    */
   private static boolean repairComesFirst(Draft draft, Start repair) {
     if (repair.purpose() == Purpose.MOVE && Durability.refusal(draft).isPresent()) {
       return false;
     }
-    RetryState failure = draft.upgradeFailure();
+    RetryState failure = draft.failures().upgrade();
     if (failure != null) {
       return Retries.backingOff(draft, failure)
           || !Retries.keepsFailing(draft)
-          || draft.hasCandidateFor(repair);
+          || draft.candidate().isFor(repair);
     }
     if (repair.purpose() == Purpose.ROLLBACK) {
-      return draft.run().attempt().version().equals(draft.intent().spec());
+      return draft.job().attempt().version().equals(draft.intent().spec());
     }
-    return draft.runState().hasEnded()
-        && draft.end().generation() == draft.intent().generation()
+    return draft.job().hasEnded()
+        && draft.job().end().generation() == draft.intent().generation()
         && !Retries.keepsFailing(draft);
   }
 
-  private static Optional<Start> again(Draft draft, Run run, Purpose purpose) {
+  /** What an earlier resource of this name has left comes first, unless the spec rules that out. */
+  private static Origin originOfFirstJob(Draft draft) {
+    Origin named = InitialSource.of(draft).origin();
+    return draft.policy().restoring().resume() == Policy.Resume.NEVER
+        ? named
+        : new Origin(OriginKind.STORED, named.path(), named.allowNonRestoredState());
+  }
+
+  private static Optional<Start> repairOf(Draft draft, Run run, Purpose purpose) {
     Policy policy = draft.policy();
     Origin origin =
         new Origin(
@@ -179,11 +189,11 @@ public final class Goals {
   }
 
   /**
-   * A nonce that has been acted on comes back with every revert in Git. It then rewinds nothing,
-   * and restarts the job only if that costs neither state nor repeated output.
+   * A revert in Git brings back nonces that have been used. Such a nonce never returns the job to a
+   * snapshot, and restarts it only if that costs neither state nor repeated output.
    */
   private static Version withUsableNonces(Draft draft, Version spec) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     boolean harmless =
         draft.policy().keepsState()
             && !Reruns.finished(run)
@@ -195,8 +205,8 @@ public final class Goals {
     return Versions.inheritingNonces(
         new Version(
             spec.revision(),
-            harmless || draft.actedOn().isNewRestart(restart) ? restart : null,
-            draft.actedOn().isNewRedeploy(redeploy) ? redeploy : null),
+            harmless || draft.job().handledRequests().isNewRestart(restart) ? restart : null,
+            draft.job().handledRequests().isNewRedeploy(redeploy) ? redeploy : null),
         run.attempt().version());
   }
 }

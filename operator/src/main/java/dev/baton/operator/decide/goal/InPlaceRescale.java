@@ -4,8 +4,8 @@ import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Version;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.hosting.Hosting;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.Goal.Keep;
 import dev.baton.operator.decide.model.Goal.Start;
@@ -24,23 +24,23 @@ public final class InPlaceRescale {
 
   /** The version whose parallelism the active job is to be given, if the goal needs no more. */
   public static Optional<Version> target(Draft draft, Goal goal) {
-    if (!draft.jobActive()) {
+    if (!draft.job().isActive()) {
       return Optional.empty();
     }
-    Run run = draft.run();
+    Run run = draft.job().run();
     if (goal instanceof Start start && suffices(draft, start) && possibleNow(draft, start)) {
       return Optional.of(start.version());
     }
     // A spec that is reverted during a rescale has to undo what Flink may have been told.
     Version running = run.attempt().version();
-    return goal instanceof Keep && run.rescale() != null && draft.revision(running) != null
+    return goal instanceof Keep && run.rescale() != null && draft.hasRevision(running)
         ? Optional.of(running)
         : Optional.empty();
   }
 
   /** A rescale restarts the tasks from a checkpoint, so it needs a job that has one. */
   public static boolean suffices(Draft draft, Start start) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     RevisionView revision = draft.revision(start.version());
     return start.purpose() == Purpose.UPGRADE
         && draft.policy().upgrading().inPlaceScaling()
@@ -53,11 +53,12 @@ public final class InPlaceRescale {
         // Baton 0.1.0 recorded no traits, and ignored forward edges when it chose the vertices.
         && run.launch().traits() != null
         && run.launch().checkpointing() == Checkpointing.PERIODIC
-        && run.progress().provenAt() != null;
+        && run.proven();
   }
 
   private static boolean possibleNow(Draft draft, Start start) {
-    return draft.runState() != RunState.STOPPING
-        && (draft.run().rescale() != null || (draft.jobHealthy() && !draft.hasCandidateFor(start)));
+    return draft.job().state() != RunState.STOPPING
+        && (draft.job().run().rescale() != null
+            || (draft.job().isHealthy() && !draft.candidate().isFor(start)));
   }
 }

@@ -1,11 +1,9 @@
 package dev.baton.operator.decide.goal;
 
-import dev.baton.api.config.Policy;
-import dev.baton.api.migration.ApacheJob;
 import dev.baton.api.status.HandledStartRequests;
 import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
@@ -19,30 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class InitialState {
   private InitialState() {}
 
-  static Origin ofFirstRun(Draft draft) {
-    Policy.Restoring restoring = draft.policy().restoring();
-    Origin named = restoring.fromApache() ? ofApacheJob(draft) : named(draft);
-    return restoring.resume() == Policy.Resume.NEVER
-        ? named
-        : new Origin(OriginKind.STORED, named.path(), named.allowNonRestoredState());
-  }
-
   static Origin named(Draft draft) {
     return new Origin(
         draft.policy().namesInitialState() ? OriginKind.PATH : OriginKind.EMPTY,
         path(draft),
-        draft.policy().allowNonRestoredState());
-  }
-
-  /** The Apache job's final savepoint replaces whatever the spec names, which may be years old. */
-  private static Origin ofApacheJob(Draft draft) {
-    String savepoint =
-        draft.observed().constraints().apache() instanceof ApacheJob.Suspended suspended
-            ? suspended.savepoint()
-            : null;
-    return new Origin(
-        savepoint == null ? OriginKind.EMPTY : OriginKind.PATH,
-        savepoint,
         draft.policy().allowNonRestoredState());
   }
 

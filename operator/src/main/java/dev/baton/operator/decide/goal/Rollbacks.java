@@ -6,31 +6,32 @@ import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.draft.Retries;
 import dev.baton.operator.decide.job.Proof;
 import dev.baton.operator.decide.job.Reruns;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Reason;
-import dev.baton.operator.decide.model.Retries;
 import org.jspecify.annotations.Nullable;
 
-/** Says which run a new version can be rolled back to, and when it is. */
+/** Says which run a new version can be rolled back to, and when that is due. */
 public final class Rollbacks {
   private Rollbacks() {}
 
   static boolean isDue(Draft draft, Fallback target) {
     boolean unproven =
-        draft.jobEndedAs(Outcome.FAILED) || draft.elapsed(target.since(), Proof.timeLimit(draft));
-    return unproven && draft.revision(target.run().attempt().version()) != null && !blocked(draft);
+        draft.job().endedAs(Outcome.FAILED)
+            || draft.elapsed(target.since(), Proof.timeLimit(draft));
+    return unproven && draft.hasRevision(target.run().attempt().version()) && !blocked(draft);
   }
 
   /** What to return to if the candidate, which is about to be released, does not prove itself. */
   public static @Nullable Fallback targetForCandidate(Draft draft) {
-    if (!draft.hasRun()) {
+    if (!draft.job().exists()) {
       return null;
     }
     Attempt attempt = draft.candidate().attempt();
     // If the unproven version has written a snapshot, the one before it cannot be returned to.
-    Fallback earlier = draft.restorePoint().own() ? null : draft.rollbackTarget();
+    Fallback earlier = draft.candidate().restorePoint().own() ? null : draft.job().rollbackTarget();
     if (attempt.purpose() == Purpose.RECOVERY) {
       return earlier;
     }
@@ -40,7 +41,7 @@ public final class Rollbacks {
             && attempt.purpose() != Purpose.MOVE)) {
       return null;
     }
-    Run good = endedRunWasGood(draft) ? draft.run() : earlier == null ? null : earlier.run();
+    Run good = endedRunWasGood(draft) ? draft.job().run() : earlier == null ? null : earlier.run();
     return good != null
             && (attempt.purpose() == Purpose.MOVE
                 || !good.attempt().version().revision().equals(attempt.version().revision()))
@@ -53,20 +54,20 @@ public final class Rollbacks {
    * then better started again than left down.
    */
   private static boolean blocked(Draft draft) {
-    RetryState failure = draft.recoveryFailure();
-    return draft.runState().hasEnded()
-        && !draft.jobEndedAs(Outcome.STOPPED)
+    RetryState failure = draft.failures().recovery();
+    return draft.job().hasEnded()
+        && !draft.job().endedAs(Outcome.STOPPED)
         && !Reruns.staysDown(draft)
         && failure != null
         && Reason.of(failure.reason()) == Reason.STORAGE_UNREACHABLE;
   }
 
   private static boolean endedRunWasGood(Draft draft) {
-    Run run = draft.run();
-    if (run.progress().provenAt() == null || !Reruns.allowedAfterInterruption(draft)) {
+    Run run = draft.job().run();
+    if (!run.proven() || !Reruns.allowedAfterInterruption(draft)) {
       return false;
     }
-    return switch (draft.end().outcome()) {
+    return switch (draft.job().end().outcome()) {
       case STOPPED -> run.stop() != null && run.stop().wasHealthy();
       case LOST, CANCELLED -> !Retries.keepsFailing(draft);
       case FAILED, FINISHED -> false;

@@ -8,9 +8,8 @@ import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.Outcome;
 import dev.baton.operator.decide.cluster.StartUp;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.job.Reruns;
-import dev.baton.operator.decide.model.CandidateState;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.MainMethod;
 import dev.baton.operator.decide.model.RunState;
 import dev.baton.operator.decide.model.Timeouts;
@@ -22,29 +21,21 @@ public final class ClusterStates {
   private ClusterStates() {}
 
   public static void update(Draft draft) {
-    draft.changeClusters(cluster -> cluster.withState(wanted(draft, cluster)));
-    if (draft.runState().hasEnded() && cleanUp(draft) == CleanupAction.DELETE_TASK_MANAGER) {
-      draft.changeCluster(draft.run().attempt().cluster(), cluster -> cluster.withTaskManagers(0));
+    draft.clusters().changeAll(cluster -> cluster.withState(wanted(draft, cluster)));
+    if (draft.job().hasEnded() && cleanUp(draft) == CleanupAction.DELETE_TASK_MANAGER) {
+      draft
+          .clusters()
+          .change(draft.job().attempt().cluster(), cluster -> cluster.withTaskManagers(0));
     }
-    if (draft.hasCandidate()
-        && StartUp.wasReserved(draft, draft.candidate().attempt().cluster())
-        && !candidateIsReserved(draft)) {
-      draft.restartCandidateTimeout();
+    if (StartUp.hasJustBeenGivenPods(draft)) {
+      draft.candidate().restartTimeout();
     }
-  }
-
-  /** Whether the candidate's cluster gets no pods until the old one has gone. */
-  public static boolean candidateIsReserved(Draft draft) {
-    return draft
-        .cluster(draft.candidate().attempt().cluster())
-        .filter(cluster -> cluster.state() == ClusterState.RESERVED)
-        .isPresent();
   }
 
   /** The idle cluster of the last good run, if a rollback can still use it. */
   public static Optional<Cluster> standby(Draft draft) {
-    return Optional.ofNullable(draft.rollbackTarget())
-        .flatMap(target -> draft.cluster(target.run().attempt().cluster()))
+    return Optional.ofNullable(draft.job().rollbackTarget())
+        .flatMap(target -> draft.clusters().find(target.run().attempt().cluster()))
         .filter(
             cluster ->
                 cluster.state() == ClusterState.UP
@@ -53,75 +44,79 @@ public final class ClusterStates {
   }
 
   static ClusterState wanted(Draft draft, Cluster cluster) {
-    if (cluster.state() == ClusterState.RETIRED || draft.session() != null) {
+    if (cluster.state() == ClusterState.RETIRED || draft.session().exists()) {
       return cluster.state();
     }
-    if (draft.hasCandidate() && draft.candidate().attempt().cluster() == cluster.number()) {
-      return draft.candidate().recreate() && draft.clusters().size() > 1
-          ? ClusterState.RESERVED
-          : ClusterState.UP;
+    if (draft.candidate().exists() && draft.candidate().cluster() == cluster.number()) {
+      return StartUp.stateOfNewCluster(draft);
     }
     boolean needed =
-        draft.isClusterOfRun(cluster)
+        draft.job().runsOn(cluster)
             ? currentIsNeeded(draft, cluster)
             : previousIsNeeded(draft, cluster);
     return needed ? ClusterState.UP : ClusterState.RETIRED;
   }
 
   /**
-   * A cleanly stopped job's cluster stays during the handover, from which its end would take CPU.
+   * A cleanly stopped job's cluster stays during the handover, since ending it would take CPU from
+   * the new job.
    */
   private static boolean currentIsNeeded(Draft draft, Cluster cluster) {
-    return draft.jobActive()
+    return draft.job().isActive()
         || aboutToBeFenced(draft)
         || (cleanUp(draft) != CleanupAction.DELETE_CLUSTER
             && Hosting.of(draft).isUsable(cluster.number()))
-        || (draft.runState() == RunState.FENCED
-            && draft.candidateState() == CandidateState.CHECKED
+        || (draft.job().state() == RunState.FENCED
+            && draft.candidate().isChecked()
             && !draft.candidate().recreate()
-            && draft.candidate().obstacle() == null);
+            && !draft.candidate().isBlocked());
   }
 
   /** The previous cluster stays until the new job is proven, since a rollback can use it. */
   private static boolean previousIsNeeded(Draft draft, Cluster cluster) {
-    if (!draft.jobActive()
-        || draft.run().progress().provenAt() != null
-        || draft.hasCandidate()
+    if (!draft.job().isActive()
+        || draft.job().run().proven()
+        || draft.candidate().exists()
         || heldStoredCandidate(draft, cluster)) {
       return false;
     }
-    Fallback target = draft.rollbackTarget();
+    Fallback target = draft.job().rollbackTarget();
     return (target != null && target.run().attempt().cluster() == cluster.number())
-        || !draft.elapsed(draft.run().launch().releasedAt(), Timeouts.REQUEST);
+        || !draft.elapsed(draft.job().launch().releasedAt(), Timeouts.REQUEST);
   }
 
   /** With high availability, Flink stores a job's result a moment after the job has ended. */
   private static boolean aboutToBeFenced(Draft draft) {
-    KnownJob job = draft.flinkJob(draft.run());
-    return draft.runState() == RunState.UNFENCED
+    KnownJob job = draft.job().inFlink();
+    return draft.job().state() == RunState.UNFENCED
         && job != null
         && job.details().rerunnable()
-        && !draft.elapsed(draft.end().at(), Timeouts.SHORT_OUTAGE);
+        && !draft.elapsed(draft.job().end().at(), Timeouts.SHORT_OUTAGE);
   }
 
   /** What stays of the cluster of a job that has ended. */
   private static CleanupAction cleanUp(Draft draft) {
-    if (draft.runState() == RunState.UNFENCED
-        || draft.hasCandidate()
+    if (draft.job().state() == RunState.UNFENCED
+        || draft.candidate().exists()
         || draft.policy().suspended()
         || draft.deleted()) {
       return CleanupAction.DELETE_CLUSTER;
     }
-    if (MainMethod.runsOn(draft.run())) {
+    if (MainMethod.runsOn(draft.job().run())) {
       return CleanupAction.KEEP_CLUSTER;
     }
     Policy.Cleanup policy = draft.policy().cleanup();
     if (!Reruns.staysDown(draft)
         || !Hosting.of(draft).ownsPods()
-        || policy.shutdownTtl().filter(ttl -> draft.elapsed(draft.end().at(), ttl)).isPresent()) {
+        || policy
+            .shutdownTtl()
+            .filter(ttl -> draft.elapsed(draft.job().end().at(), ttl))
+            .isPresent()) {
       return CleanupAction.DELETE_CLUSTER;
     }
-    return draft.jobEndedAs(Outcome.FINISHED) ? policy.afterJobSucceeds() : policy.afterJobFails();
+    return draft.job().endedAs(Outcome.FINISHED)
+        ? policy.afterJobSucceeds()
+        : policy.afterJobFails();
   }
 
   /** Whether the candidate that this decision began with was on the cluster. */

@@ -2,9 +2,9 @@ package dev.baton.operator.decide.hosting;
 
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Run;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.job.RunEnd;
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.KnownJob;
 
@@ -13,7 +13,7 @@ final class FenceByFlink {
   private FenceByFlink() {}
 
   static void advance(Draft draft) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     KnownJob job = draft.flinkJob(run);
     if (job == null) {
       return;
@@ -22,19 +22,19 @@ final class FenceByFlink {
       if (hasFinishedAfterAll(draft, job)) {
         RunEnd.record(draft, Outcome.FINISHED, "Job " + job.jobId() + " has finished.", null, true);
       } else {
-        draft.markFenced();
+        draft.job().markFenced();
       }
     } else if (!job.hasEnded() && !job.details().rerunnable()) {
       draft.send(new Action.Cancel(run.attempt().cluster(), job.jobId()));
     }
   }
 
-  /** What Flink says of the end replaces the guess with which the job was given up. */
+  /** A job that Baton gave up may turn out to have finished, and must then not run again. */
   private static boolean hasFinishedAfterAll(Draft draft, KnownJob job) {
     FlinkView.Savepoint savepoint = job.savepoint();
     return job.state().equals("FINISHED")
-        && !draft.jobEndedAs(Outcome.FINISHED)
-        && draft.end().savepoint() == null
+        && !draft.job().endedAs(Outcome.FINISHED)
+        && draft.job().end().savepoint() == null
         && (savepoint == null || !savepoint.stoppedJob());
   }
 }

@@ -3,7 +3,7 @@ package dev.baton.operator.decide.hosting;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.operator.decide.cluster.LostNodes;
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Phase;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
@@ -24,10 +24,10 @@ public final class Fencing {
   /** Forgets the clusters that have gone, and marks a job whose cluster has gone as fenced. */
   public static void track(Draft draft) {
     boolean mayRunOn = Hosting.of(draft).advanceFence();
-    draft.forgetGoneClusters(cluster -> mayRunOn && draft.isClusterOfRun(cluster));
-    if (draft.runState() == RunState.UNFENCED
-        && draft.cluster(draft.run().attempt().cluster()).isEmpty()) {
-      draft.markFenced();
+    draft.clusters().forgetGone(cluster -> mayRunOn && draft.job().runsOn(cluster));
+    if (draft.job().state() == RunState.UNFENCED
+        && draft.clusters().find(draft.job().attempt().cluster()).isEmpty()) {
+      draft.job().markFenced();
     }
   }
 
@@ -36,7 +36,7 @@ public final class Fencing {
    * something else, as when the lost node has left no room for the candidate's pods.
    */
   public static Optional<Summary> blockedByLostNode(Draft draft) {
-    if (draft.runState() != RunState.UNFENCED) {
+    if (draft.job().state() != RunState.UNFENCED) {
       return Optional.empty();
     }
     Report report = waitingForPods(draft, Reason.FENCING);
@@ -48,7 +48,7 @@ public final class Fencing {
   /** Says what the end of the retired clusters waits for. The reason is used if all goes well. */
   public static Report waitingForPods(Draft draft, Reason reason) {
     List<Cluster> leaving =
-        draft.clusters().stream()
+        draft.clusters().all().stream()
             .filter(cluster -> ClusterStates.wanted(draft, cluster) == ClusterState.RETIRED)
             .toList();
     Optional<Report> fence = Hosting.of(draft).fenceReport(reason);

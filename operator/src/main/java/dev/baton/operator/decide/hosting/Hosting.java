@@ -2,7 +2,7 @@ package dev.baton.operator.decide.hosting;
 
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.Version;
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.Verdict;
@@ -28,7 +28,7 @@ public sealed interface Hosting permits OwnCluster, SessionSlots {
   /** Brings status up to date with where the job belongs. */
   void track();
 
-  /** Says why the job has nowhere to run, if so. */
+  /** Says why the job has nowhere to run, if that is so. */
   Optional<String> whyUnavailable();
 
   /** Whether a job may still run on that entry of status.clusters. */
@@ -55,7 +55,9 @@ public sealed interface Hosting permits OwnCluster, SessionSlots {
   /** Names what a candidate whose cluster is not ready waits for. */
   String missingPart();
 
-  /** Adds to the name of something that the candidate waits for where that is. */
+  /**
+   * Adds the cluster to the name of something that the candidate waits for, if that helps users.
+   */
   String withLocation(String awaited);
 
   /**

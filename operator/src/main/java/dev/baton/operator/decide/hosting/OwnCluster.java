@@ -1,13 +1,13 @@
 package dev.baton.operator.decide.hosting;
 
 import dev.baton.api.status.Attempt;
-import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Cluster;
+import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.cluster.StartUp;
-import dev.baton.operator.decide.model.BuiltJob;
-import dev.baton.operator.decide.model.Draft;
-import dev.baton.operator.decide.model.Goal.Start;
+import dev.baton.operator.decide.draft.CandidateDraft;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.draft.NewCluster;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.RunState;
@@ -15,12 +15,13 @@ import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.RevisionView;
 import dev.baton.operator.observation.SubmitterState;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
- * A job with clusters of its own. A cluster starts with the TaskManagers that the spec's
- * parallelism calls for, and gets more if the built job needs them. It loses none on the way, since
- * Flink would go on offering the slots of a TaskManager that is ending.
+ * A job or a session with clusters of its own. A job's cluster starts with the TaskManagers that
+ * the spec's parallelism calls for, and gets more if the built job needs them. It loses none on the
+ * way, since Flink would go on offering the slots of a TaskManager that is ending.
  */
 record OwnCluster(Draft draft) implements Hosting {
   @Override
@@ -55,7 +56,8 @@ record OwnCluster(Draft draft) implements Hosting {
 
   @Override
   public Cluster newCluster(int number, Version version, boolean recreate) {
-    return StartUp.newCluster(number, version, recreate);
+    return Cluster.of(
+        number, version.revision(), recreate ? ClusterState.RESERVED : ClusterState.UP);
   }
 
   @Override
@@ -67,9 +69,9 @@ record OwnCluster(Draft draft) implements Hosting {
     }
     int taskManagers = revision.taskManagersFor(graph.fullSlots());
     if (taskManagers > revision.taskManagers()) {
-      draft.changeCluster(attempt.cluster(), cluster -> cluster.withTaskManagers(taskManagers));
+      draft.clusters().change(attempt.cluster(), cluster -> cluster.withTaskManagers(taskManagers));
     }
-    int slots = expectedSlots();
+    int slots = slotsOfJob();
     return graph.slots() <= slots
         ? Verdict.done()
         : Verdict.dropForGood(
@@ -83,28 +85,28 @@ record OwnCluster(Draft draft) implements Hosting {
 
   @Override
   public boolean hasSlots(FlinkView.Overview cluster) {
-    return cluster.slots() >= expectedSlots();
+    return cluster.slots() >= (draft.session().exists() ? slotsOfSession() : slotsOfJob());
   }
 
   @Override
   public int slotsToWarm() {
-    return expectedSlots();
+    return slotsOfJob();
   }
 
   @Override
   public String missingPart() {
-    return StartUp.jobManagerAndTaskManagers(draft, draft.clusterView(draft.candidate().attempt()));
+    return StartUp.jobManagerAndTaskManagers(draft);
   }
 
   @Override
   public String withLocation(String awaited) {
-    return awaited + " in cluster " + draft.candidate().attempt().cluster();
+    return awaited + " in cluster " + draft.newCluster().cluster();
   }
 
   /** Flink is asked too, since no kubelet ends the pods on a lost node. */
   @Override
   public boolean advanceFence() {
-    if (draft.runState() == RunState.UNFENCED) {
+    if (draft.job().state() == RunState.UNFENCED) {
       FenceByFlink.advance(draft);
     }
     return false;
@@ -115,16 +117,28 @@ record OwnCluster(Draft draft) implements Hosting {
     return Optional.empty();
   }
 
+  /** A session's jobs that are down take any slot they can get. Running ones wait for all. */
+  private long slotsOfSession() {
+    NewCluster next = draft.session().next();
+    RevisionView revision = draft.revision(next.goal().version());
+    Cluster cluster = draft.clusters().find(next.cluster()).orElse(null);
+    if (revision == null || cluster == null || cluster.state() != ClusterState.UP) {
+      return Long.MAX_VALUE;
+    }
+    long taskManagers = Objects.requireNonNullElse(cluster.taskManagers(), 1);
+    return draft.session().open().isEmpty() ? 1 : taskManagers * revision.slotsPerTaskManager();
+  }
+
   /** The slots that the candidate waits for. A repair waits only for those that it can start on. */
-  private int expectedSlots() {
-    Candidate candidate = draft.candidate();
+  private int slotsOfJob() {
+    CandidateDraft candidate = draft.candidate();
     RevisionView revision = draft.revision(candidate.attempt().version());
     if (revision == null) {
       // Without the revision's record, the cluster can never be known to be complete.
       return Integer.MAX_VALUE;
     }
-    SubmitterState.Graph graph = BuiltJob.of(draft).graph();
-    int wanted = Start.of(candidate).repairs() ? graph.slots() : graph.fullSlots();
+    SubmitterState.Graph graph = draft.candidate().builtJob().graph();
+    int wanted = candidate.goal().repairs() ? graph.slots() : graph.fullSlots();
     return Math.max(
         revision.slots(), revision.taskManagersFor(wanted) * revision.slotsPerTaskManager());
   }

@@ -6,19 +6,16 @@ import dev.baton.api.status.Cluster;
 import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.SessionClusterRef;
-import dev.baton.api.status.SessionMembership;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.cluster.JobManagers;
 import dev.baton.operator.decide.cluster.LostNodes;
 import dev.baton.operator.decide.cluster.StartUp;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.draft.Retries;
 import dev.baton.operator.decide.job.Proof;
 import dev.baton.operator.decide.job.SilentTaskManagers;
-import dev.baton.operator.decide.model.BuiltJob;
-import dev.baton.operator.decide.model.CandidateState;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
-import dev.baton.operator.decide.model.Retries;
 import dev.baton.operator.decide.model.RunState;
 import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.decide.model.Verdict;
@@ -47,19 +44,19 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
   @Override
   public void track() {
     SessionClusterRef serving = session.serving();
-    SessionMembership last =
-        Objects.requireNonNullElse(draft.tenancy(), new SessionMembership(null, null, null));
-    RetryState failure = last.moveFailure();
+    RetryState failure = draft.failures().move();
     boolean stillHolds =
         failure != null
             && failure.generation() == draft.intent().generation()
-            && Objects.equals(last.host(), serving)
-            && (!draft.jobActive()
-                || draft.rollbackTarget() != null
-                || !Objects.equals(host(draft.run().attempt()), serving));
-    draft.recordTenancy(
-        new SessionMembership(serving, stillHolds ? failure : null, last.unsentSince()));
-    if (draft.hasCandidate()) {
+            && Objects.equals(draft.membership().belongsOn(), serving)
+            && (!draft.job().isActive()
+                || draft.job().canRollBack()
+                || !Objects.equals(host(draft.job().attempt()), serving));
+    draft.membership().recordServingCluster(serving);
+    if (!stillHolds) {
+      draft.failures().clearMove();
+    }
+    if (draft.candidate().exists()) {
       trackCandidate(draft.candidate().attempt());
     }
   }
@@ -67,15 +64,17 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
   private void trackCandidate(Attempt attempt) {
     // Only a rollback reuses an older assignment, which need not be on the serving cluster.
     boolean placed =
-        attempt.cluster() == attempt.number()
+        draft.candidate().hasNewCluster()
             ? Objects.equals(host(attempt), session.serving())
             : isUsable(attempt.cluster());
     SubmitterState submitter = draft.submitterView(attempt).state();
     SubmitterState.Graph graph = submitter == null ? null : submitter.graph();
     if (!placed) {
-      draft.discardCandidate();
+      draft.candidate().discard();
     } else if (graph != null) {
-      draft.changeCluster(attempt.cluster(), assignment -> assignment.withSlots(graph.fullSlots()));
+      draft
+          .clusters()
+          .change(attempt.cluster(), assignment -> assignment.withSlots(graph.fullSlots()));
     }
   }
 
@@ -86,20 +85,25 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
 
   @Override
   public boolean isUsable(int cluster) {
-    return draft.cluster(cluster).map(Cluster::host).filter(session.open()::contains).isPresent();
+    return draft
+        .clusters()
+        .find(cluster)
+        .map(Cluster::host)
+        .filter(session.open()::contains)
+        .isPresent();
   }
 
   /** A batch job has no snapshot to move with, so it finishes where it is. */
   @Override
   public boolean isDueToMove() {
-    Run run = draft.run();
+    Run run = draft.job().run();
     SessionClusterRef serving = session.serving();
-    RetryState failure = draft.moveFailure();
+    RetryState failure = draft.failures().move();
     return serving != null
         && !serving.equals(host(run.attempt()))
         && draft.intent().spec() != null
-        && draft.rollbackTarget() == null
-        && run.progress().seenAt() != null
+        && !draft.job().canRollBack()
+        && run.seen()
         && run.launch().checkpointing() != Checkpointing.NEVER
         && (failure == null || (failure.retryAt() != null && draft.reached(failure.retryAt())));
   }
@@ -109,14 +113,17 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
    */
   @Override
   public void noteRollback(Version target) {
-    Attempt failed = draft.run().attempt();
+    Attempt failed = draft.job().attempt();
     SessionClusterRef serving = session.serving();
     if (serving != null && serving.equals(host(failed)) && failed.version().equals(target)) {
-      draft.recordMoveFailure(
-          Retries.forGood(
-              draft,
-              Reason.ROLLED_BACK,
-              "The job was not proven on the session's new cluster. " + Proof.whyMissing(draft)));
+      draft
+          .failures()
+          .recordMove(
+              Retries.forGood(
+                  draft,
+                  Reason.ROLLED_BACK,
+                  "The job was not proven on the session's new cluster. "
+                      + Proof.whyNotProven(draft)));
     }
   }
 
@@ -139,13 +146,13 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
 
   @Override
   public boolean hasSlots(FlinkView.Overview cluster) {
-    int needed = BuiltJob.of(draft).graph().slots();
-    if (!draft.jobActive()) {
-      return draft.candidateState() == CandidateState.CHECKED || cluster.freeSlots() >= needed;
+    int needed = draft.candidate().builtJob().graph().slots();
+    if (!draft.job().isActive()) {
+      return draft.candidate().isChecked() || cluster.freeSlots() >= needed;
     }
     int freed =
-        staysOnItsCluster() && draft.flinkJob(draft.run()) != null
-            ? Math.min(slots(draft.run().attempt()), cluster.slots() - cluster.freeSlots())
+        staysOnItsCluster() && draft.job().inFlink() != null
+            ? Math.min(slots(draft.job().attempt()), cluster.slots() - cluster.freeSlots())
             : 0;
     return cluster.freeSlots() + freed >= needed;
   }
@@ -154,7 +161,7 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
   @Override
   public int slotsToWarm() {
     Attempt attempt = draft.candidate().attempt();
-    return draft.jobActive()
+    return draft.job().isActive()
             && !staysOnItsCluster()
             && draft.clusterView(attempt).flink() instanceof FlinkView.Overview cluster
         ? Math.min(cluster.freeSlots(), slots(attempt))
@@ -163,10 +170,11 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
 
   @Override
   public String missingPart() {
-    ClusterView cluster = draft.clusterView(draft.candidate().attempt());
-    return cluster.flink() instanceof FlinkView.Overview
-        ? "the session to have " + BuiltJob.of(draft).graph().slots() + " free slots for the job"
-        : StartUp.jobManagerAndTaskManagers(draft, cluster);
+    return StartUp.view(draft).flink() instanceof FlinkView.Overview
+        ? "the session to have "
+            + draft.candidate().builtJob().graph().slots()
+            + " free slots for the job"
+        : StartUp.jobManagerAndTaskManagers(draft);
   }
 
   @Override
@@ -177,18 +185,18 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
   /** The session's cluster cannot be scaled to zero for one job, so only Flink can fence it. */
   @Override
   public boolean advanceFence() {
-    Instant unsentSince = draft.tenancy() == null ? null : draft.tenancy().unsentSince();
-    recordUnsentSince(null);
-    if (draft.runState() != RunState.UNFENCED) {
+    Instant unsentSince = draft.membership().unsentSince();
+    draft.membership().recordUnsentSince(null);
+    if (draft.job().state() != RunState.UNFENCED) {
       return false;
     }
-    Run run = draft.run();
+    Run run = draft.job().run();
     ClusterView assignment = draft.clusterView(run.attempt());
     if (assignment.host() != null && assignment.host().gone()) {
       return false;
     }
     FenceByFlink.advance(draft);
-    if (draft.runState() == RunState.FENCED) {
+    if (draft.job().state() == RunState.FENCED) {
       return false;
     }
     KnownJob job = draft.flinkJob(run);
@@ -216,19 +224,19 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
     if (draft.elapsed(since, Timeouts.REQUEST)) {
       return false;
     }
-    recordUnsentSince(since);
+    draft.membership().recordUnsentSince(since);
     return true;
   }
 
   @Override
   public Optional<Report> fenceReport(Reason reason) {
-    return draft.runState() == RunState.UNFENCED
+    return draft.job().state() == RunState.UNFENCED
         ? SilentTaskManagers.onLostNodes(draft).or(() -> Optional.of(waitingForSession(reason)))
         : Optional.empty();
   }
 
   private Report waitingForSession(Reason reason) {
-    Attempt attempt = draft.run().attempt();
+    Attempt attempt = draft.job().attempt();
     String job = "job " + attempt.jobId();
     if (!isUsable(attempt.cluster())) {
       return LostNodes.stuckPodsOfSession(draft, draft.clusterView(attempt))
@@ -245,21 +253,15 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
             reason, "Waiting for the session cluster to show that " + job + " no longer runs.");
   }
 
-  private void recordUnsentSince(@Nullable Instant since) {
-    if (draft.tenancy() != null) {
-      draft.recordTenancy(draft.tenancy().withUnsentSince(since));
-    }
-  }
-
   private boolean staysOnItsCluster() {
-    return Objects.equals(host(draft.run().attempt()), host(draft.candidate().attempt()));
+    return Objects.equals(host(draft.job().attempt()), host(draft.candidate().attempt()));
   }
 
   private int slots(Attempt attempt) {
-    return draft.cluster(attempt.cluster()).map(Cluster::slots).orElse(0);
+    return draft.clusters().find(attempt.cluster()).map(Cluster::slots).orElse(0);
   }
 
   private @Nullable SessionClusterRef host(Attempt attempt) {
-    return draft.cluster(attempt.cluster()).map(Cluster::host).orElse(null);
+    return draft.clusters().find(attempt.cluster()).map(Cluster::host).orElse(null);
   }
 }

@@ -5,10 +5,10 @@ import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Launch;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Storage;
-import dev.baton.api.status.Version;
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
+import dev.baton.operator.decide.model.RunState;
 import dev.baton.operator.observation.RevisionView;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,24 +18,24 @@ import org.jspecify.annotations.Nullable;
 public final class Durability {
   private Durability() {}
 
-  /** Says why the job's state cannot be carried on, if it has state and that is so. */
+  /** Refuses to replace a job that has state which its successor could not restore. */
   public static Optional<Report> refusal(Draft draft) {
-    Run run = draft.run();
-    if (!hasState(run) || !draft.policy().keepsState() || ofCheckpoints(draft)) {
+    Run run = draft.job().run();
+    if (!hasState(run) || !draft.policy().keepsState() || checkpointsAreDurable(draft)) {
       return Optional.empty();
     }
     // A savepoint will do, if the job can take one or may have taken one.
     boolean saved =
-        draft.jobActive()
-            ? durable(draft, stopDirectory(draft)) && (draft.jobHealthy() || run.stopping())
+        draft.job().isActive()
+            ? durable(draft, stopDirectory(draft)) && (draft.job().isHealthy() || run.stopping())
             : durable(draft, run.storage().stopDirectory());
     return saved
         ? Optional.empty()
-        : Optional.of(Report.of(Reason.STATE_NOT_DURABLE, message(run)));
+        : Optional.of(Report.of(Reason.STATE_NOT_DURABLE, whyNotDurable(run)));
   }
 
   /** Whether a run for which storage shows no snapshot is known to have had state all the same. */
-  public static boolean lostWith(Run run) {
+  public static boolean hadStateWithoutDirectory(Run run) {
     Storage storage = run.storage();
     return storage.checkpointDirectory() == null
         && (hasState(run)
@@ -44,7 +44,7 @@ public final class Durability {
                 && run.launch().checkpointing() != Checkpointing.NEVER));
   }
 
-  public static String message(Run run) {
+  public static String whyNotDurable(Run run) {
     String directory = run.storage().checkpointDirectory();
     String cause =
         "Job "
@@ -54,7 +54,7 @@ public final class Durability {
                 ? "in no directory"
                 : "in " + directory + ", which is local to its pods");
     return cause
-        + (run.end() == null
+        + (RunState.of(run).isActive()
             ? ", so it is not stopped. To keep the state, set "
                 + OptionKeys.CHECKPOINT_DIRECTORY
                 + " to storage that its pods already share. To drop it, set spec.job.upgradeMode to stateless."
@@ -67,31 +67,31 @@ public final class Durability {
    * of its successor insists on seeing a savepoint there.
    */
   public static void useDurableDirectories(Draft draft) {
-    Storage storage = draft.run().storage();
+    Storage storage = draft.job().storage();
     String directory = stopDirectory(draft);
     boolean own = Objects.equals(directory, storage.stopDirectory());
-    if (!own || (storage.checkpointDirectory() != null && !ofCheckpoints(draft))) {
-      draft.recordStorage(
-          new Storage(
-              null,
-              directory,
-              storage.archiveDirectory(),
-              own && storage.recorded(),
-              storage.savepointDirectories()));
+    if (!own || (storage.checkpointDirectory() != null && !checkpointsAreDurable(draft))) {
+      draft
+          .job()
+          .recordStorage(
+              new Storage(
+                  null,
+                  directory,
+                  storage.archiveDirectory(),
+                  own && storage.recorded(),
+                  storage.savepointDirectories()));
     }
   }
 
   /** Whether the job's checkpoints outlive its pods. */
-  static boolean ofCheckpoints(Draft draft) {
-    return durable(draft, draft.run().storage().checkpointDirectory());
+  static boolean checkpointsAreDurable(Draft draft) {
+    return durable(draft, draft.job().storage().checkpointDirectory());
   }
 
   /** Where a savepoint that stops the job would go. */
   private static @Nullable String stopDirectory(Draft draft) {
-    Run run = draft.run();
-    Version spec = draft.intent().spec();
-    RevisionView revision = spec == null ? null : draft.revision(spec);
-    String directory = revision == null ? null : revision.savepointDirectory();
+    Run run = draft.job().run();
+    String directory = draft.revisionOfSpec().map(RevisionView::savepointDirectory).orElse(null);
     return (run.storage().recorded() && durable(draft, run.storage().stopDirectory()))
             || directory == null
             || (run.stop() != null && run.stop().directory() != null)
@@ -105,12 +105,12 @@ public final class Durability {
     return (launch.checkpointing() == Checkpointing.PERIODIC
             || (launch.checkpointing() == Checkpointing.ON_REQUEST
                 && launch.restoredFrom() != null))
-        && run.progress().provenAt() != null
+        && run.proven()
         && !Reruns.finished(run);
   }
 
   private static boolean durable(Draft draft, @Nullable String directory) {
-    RevisionView revision = draft.revision(draft.run().attempt().version());
+    RevisionView revision = draft.revision(draft.job().attempt().version());
     return directory != null && (revision == null || !revision.mounts().isLocalToPods(directory));
   }
 }

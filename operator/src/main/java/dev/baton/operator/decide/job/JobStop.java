@@ -9,12 +9,12 @@ import dev.baton.api.status.SnapshotOperation;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
 import dev.baton.operator.decide.cluster.JobManagers;
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.draft.Retries;
 import dev.baton.operator.decide.model.Ids;
 import dev.baton.operator.decide.model.Phase;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
-import dev.baton.operator.decide.model.Retries;
 import dev.baton.operator.decide.model.RunState;
 import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.decide.model.Verdict;
@@ -36,8 +36,8 @@ public final class JobStop {
       Durability.useDurableDirectories(draft);
     }
     StopMethod method = StopMethods.choose(draft, keepState);
-    if (draft.runState() == RunState.STOPPING) {
-      return Verdict.waiting(pursue(draft, method));
+    if (draft.job().state() == RunState.STOPPING) {
+      return Verdict.waiting(continueStop(draft, method));
     }
     if (!draft.deleted()) {
       // The job is left running if a stop would lose its state, or if no job could follow it.
@@ -46,12 +46,12 @@ public final class JobStop {
         return Verdict.waitingIn(Phase.WAITING, refusal.get());
       }
       Optional<Report> lostNode =
-          draft.jobHealthy() ? SilentTaskManagers.onLostNodes(draft) : Optional.empty();
+          draft.job().isHealthy() ? SilentTaskManagers.onLostNodes(draft) : Optional.empty();
       if (lostNode.isPresent()) {
         return Verdict.waiting(lostNode.get());
       }
     }
-    SnapshotOperation snapshot = draft.snapshotInProgress();
+    SnapshotOperation snapshot = draft.snapshots().inProgress();
     if (snapshot != null && waitsFor(draft, snapshot, method)) {
       return Verdict.waiting(
           Reason.STOPPING,
@@ -66,26 +66,27 @@ public final class JobStop {
           Reason.STOPPING,
           "Waiting for the job to start, so that it can be stopped with its state.");
     }
-    if (draft.runState() == RunState.RELEASED) {
+    if (draft.job().state() == RunState.RELEASED) {
       // The submission may still be on its way to Flink, so a cancellation would prove nothing.
       RunEnd.giveUp(
-          draft,
-          Outcome.STOPPED,
-          "Job " + draft.run().attempt().jobId() + " is given up before it was seen.");
+          draft, Outcome.STOPPED, "Job " + draft.job().id() + " is given up before it was seen.");
       return Verdict.waitingIn(
           Phase.FENCING, Report.of(Reason.FENCING, "Making sure that the job cannot start."));
     }
     return Verdict.waiting(
         method == StopMethod.SAVEPOINT
             ? requestSavepointIfPossible(draft)
-            : request(draft, draft.jobHealthy() ? method : StopMethod.CANCEL));
+            : request(draft, draft.job().isHealthy() ? method : StopMethod.CANCEL));
   }
 
-  /** Takes back a request for a last checkpoint. No other request can be taken back. */
-  public static void withdraw(Draft draft) {
-    if (draft.runState() == RunState.STOPPING
+  /**
+   * Lets the job run on if its stop has come no further than the last checkpoint. A savepoint or a
+   * cancellation that Flink has been asked for cannot be called off.
+   */
+  public static void callOff(Draft draft) {
+    if (draft.job().state() == RunState.STOPPING
         && StopRequests.last(draft).method() == StopMethod.CHECKPOINT) {
-      draft.closeStop(StopRequests.last(draft));
+      draft.job().closeStop(StopRequests.last(draft));
     }
   }
 
@@ -98,7 +99,7 @@ public final class JobStop {
   }
 
   /** Goes on with the request that is under way, or replaces it with the one that is due now. */
-  private static Report pursue(Draft draft, StopMethod method) {
+  private static Report continueStop(Draft draft, StopMethod method) {
     Stop stop = StopRequests.last(draft);
     if (stop.method() == StopMethod.CANCEL) {
       return StopRequests.report(stop);
@@ -118,35 +119,35 @@ public final class JobStop {
    * stop has to work even when snapshots hang, so it waits for a limited time.
    */
   private static boolean waitsFor(Draft draft, SnapshotOperation snapshot, StopMethod method) {
-    return draft.jobHealthy()
+    return draft.job().isHealthy()
         && !draft.policy().snapshots().ignorePending()
         && (method == StopMethod.SAVEPOINT
             || !draft.elapsed(snapshot.requestedAt(), Timeouts.OPTIONAL_CHECKPOINT));
   }
 
   private static boolean isStarting(Draft draft) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     KnownJob job = draft.flinkJob(run);
-    return run.progress().provenAt() == null
-        && !draft.jobHealthy()
+    return !run.proven()
+        && !draft.job().isHealthy()
         && (job == null || job.failure() == null)
         && !draft.elapsed(run.launch().releasedAt(), Timeouts.REQUEST);
   }
 
   private static Report requestSavepointIfPossible(Draft draft) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     if (draft.flinkJob(run) == null) {
       return JobManagers.unreachable(draft, run.attempt().cluster())
           .and(
               "To replace the job from its last checkpoint, set spec.job.upgradeMode to last-state.");
     }
-    if (draft.jobHealthy()) {
+    if (draft.job().isHealthy()) {
       RetryState failures = StopMethods.savepointFailures(draft);
       return failures != null && Retries.backingOff(draft, failures)
           ? Report.of(failures)
           : request(draft, StopMethod.SAVEPOINT);
     }
-    // Our own failed request makes the job restart, so it gets time to come back.
+    // A failed savepoint makes the job restart, so it gets time to come back.
     Stop last = run.stop();
     if (last != null
         && last.closedAt() != null
@@ -154,7 +155,8 @@ public final class JobStop {
         && !draft.elapsed(last.closedAt(), Timeouts.FAILOVER)) {
       return StopRequests.report(last);
     }
-    // Any other job that is not running can take no savepoint, so its newest state has to do.
+    // Any other job that is not running can take no savepoint, so it is cancelled and its newest
+    // state is used.
     return draft.policy().upgrading().lastStateFallback()
             || draft.policy().upgradeMode() != UpgradeMode.SAVEPOINT
             || draft.deleted()
@@ -166,7 +168,7 @@ public final class JobStop {
   }
 
   private static Report request(Draft draft, StopMethod method) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     Stop last = run.stop();
     int serial = last == null ? 1 : last.serial() + 1;
     // A deletion goes on when status cannot be written, so two methods can have one serial.
@@ -178,10 +180,10 @@ public final class JobStop {
             triggerId,
             method == StopMethod.SAVEPOINT ? run.storage().stopDirectory() + "/" + triggerId : null,
             draft.now(),
-            draft.jobHealthy() || (last != null && last.underWay() && last.wasHealthy()),
+            draft.job().isHealthy() || (last != null && last.underWay() && last.wasHealthy()),
             StopMethods.savepointFailures(draft),
             null);
-    draft.requestStop(stop);
+    draft.job().requestStop(stop);
     StopRequests.call(draft, stop).ifPresent(draft::send);
     Report report = StopRequests.report(stop);
     if (!report.isProblem()) {
@@ -193,7 +195,7 @@ public final class JobStop {
   private static boolean checkpointTried(Draft draft, Stop stop) {
     Duration limit =
         Timeouts.shorter(
-            draft.run().launch().checkpointTimeout(),
+            draft.job().launch().checkpointTimeout(),
             draft.deleted() ? Timeouts.CHECKPOINT_ON_DELETION : Timeouts.OPTIONAL_CHECKPOINT);
     return triggerIs(draft, Trigger.State.SUCCEEDED)
         || triggerIs(draft, Trigger.State.FAILED)

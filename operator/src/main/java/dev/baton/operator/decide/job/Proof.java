@@ -2,8 +2,8 @@ package dev.baton.operator.decide.job;
 
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Run;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Ids;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.Timeouts;
@@ -19,12 +19,13 @@ public final class Proof {
   /** The time that the current job has to complete its first checkpoint. */
   public static Duration timeLimit(Draft draft) {
     return Timeouts.longer(
-        draft.policy().readinessTimeout(), draft.run().launch().checkpointTimeout());
+        draft.policy().readinessTimeout(), draft.job().launch().checkpointTimeout());
   }
 
   /**
    * The request for a checkpoint that has been wanted since that time, if the job can take one now.
-   * Flink takes one checkpoint for each trigger id, so changing the id ever more slowly backs off.
+   * Flink takes one checkpoint for each trigger id. The id changes at intervals that double, which
+   * makes the requests back off.
    */
   public static Optional<Action> checkpointRequest(Draft draft, KnownJob job, Instant since) {
     if (!job.healthy() || job.checkpointInProgress()) {
@@ -33,17 +34,18 @@ public final class Proof {
     long seconds = Math.max(0, Duration.between(since, draft.now()).toSeconds());
     int round = Long.SIZE - Long.numberOfLeadingZeros(seconds / 2);
     String triggerId = Ids.trigger(job.jobId(), "checkpoint since " + since, round);
+    // This schedules a decision for the time at which the id changes next.
     draft.elapsed(since, Duration.ofSeconds(2L << round));
     return Optional.of(
-        new Action.Checkpoint(draft.run().attempt().cluster(), job.jobId(), triggerId, false));
+        new Action.Checkpoint(draft.job().attempt().cluster(), job.jobId(), triggerId, false));
   }
 
   /** Says why the current job, which is being rolled back, did not prove itself. */
-  public static String whyMissing(Draft draft) {
-    Run failed = draft.run();
+  public static String whyNotProven(Draft draft) {
+    Run failed = draft.job().run();
     String cause =
-        draft.jobEndedAs(Outcome.FAILED)
-            ? draft.end().message()
+        draft.job().endedAs(Outcome.FAILED)
+            ? draft.job().end().message()
             : "It completed no checkpoint in "
                 + timeLimit(draft).toSeconds()
                 + " s."

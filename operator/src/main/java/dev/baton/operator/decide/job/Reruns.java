@@ -7,12 +7,12 @@ import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.Version;
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.observation.RevisionView;
 import org.jspecify.annotations.Nullable;
 
-/** Says when a job may run again. From its beginning, it would write all its output twice. */
+/** Says when a job may run again, since one that starts over writes all its output twice. */
 public final class Reruns {
   private Reruns() {}
 
@@ -28,22 +28,22 @@ public final class Reruns {
       return false;
     }
     return end.outcome() == Outcome.LOST
-        || run.progress().seenAt() == null
+        || !run.seen()
         || (end.outcome() == Outcome.STOPPED
             && (stop == null || !end.at().isBefore(stop.requestedAt().plus(Timeouts.REQUEST))));
   }
 
   /** Whether the job has ended, and is not started again unless the spec changes. */
   public static boolean staysDown(Draft draft) {
-    return draft.jobEndedAs(Outcome.FINISHED)
-        || (draft.jobEndedAs(Outcome.LOST) && !draft.policy().health().recoverJobManager())
-        || (draft.jobEndedAs(Outcome.FAILED) && !allowedAfterFailure(draft));
+    return draft.job().endedAs(Outcome.FINISHED)
+        || (draft.job().endedAs(Outcome.LOST) && !draft.policy().health().recoverJobManager())
+        || (draft.job().endedAs(Outcome.FAILED) && !allowedAfterFailure(draft));
   }
 
   /** Whether the version would run a finished job again: by a new nonce, or as another program. */
   public static boolean requestedBy(Draft draft, Version version) {
-    return draft.actedOn().isNewRestart(version.restartNonce())
-        || draft.actedOn().isNewRedeploy(version.savepointRedeployNonce())
+    return draft.job().handledRequests().isNewRestart(version.restartNonce())
+        || draft.job().handledRequests().isNewRedeploy(version.savepointRedeployNonce())
         || differs(programOfRun(draft), program(draft, version));
   }
 
@@ -54,7 +54,7 @@ public final class Reruns {
 
   /** Baton 0.1.0 did not record a run's program, so its revision may have to supply it. */
   public static @Nullable String programOfRun(Draft draft) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     return run.launch().program() != null
         ? run.launch().program()
         : program(draft, run.attempt().version());
@@ -67,7 +67,7 @@ public final class Reruns {
 
   /** Whether Baton may bring the job back by itself after it was cut short. */
   public static boolean allowedAfterInterruption(Draft draft) {
-    return draft.run().launch().checkpointing() != Checkpointing.NEVER
+    return draft.job().launch().checkpointing() != Checkpointing.NEVER
         || allowedAfterFailure(draft);
   }
 
@@ -77,6 +77,6 @@ public final class Reruns {
         .policy()
         .restartPolicy()
         .map(policy -> policy == RestartPolicy.ON_FAILURE)
-        .orElse(draft.run().launch().checkpointing() == Checkpointing.PERIODIC);
+        .orElse(draft.job().launch().checkpointing() == Checkpointing.PERIODIC);
   }
 }

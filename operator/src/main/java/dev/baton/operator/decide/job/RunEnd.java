@@ -6,9 +6,9 @@ import dev.baton.api.status.Outcome;
 import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.SnapshotTriggerType;
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.draft.Retries;
 import dev.baton.operator.decide.model.Reason;
-import dev.baton.operator.decide.model.Retries;
 import dev.baton.operator.decide.model.SnapshotPaths;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.KnownJob;
@@ -28,17 +28,19 @@ public final class RunEnd {
 
   public static void record(
       Draft draft, Outcome outcome, String message, @Nullable String savepoint, boolean fenced) {
-    Run before = draft.run();
+    Run before = draft.job().run();
     KnownJob job = draft.flinkJob(before);
     if (job != null && job.checkpointId() != null) {
-      draft.markProven(job.checkpointId());
+      draft.job().markProven(job.checkpointId());
     }
-    draft.endRun(
-        new End(outcome, message, draft.now(), draft.intent().generation(), savepoint, fenced));
+    draft
+        .job()
+        .recordEnd(
+            new End(outcome, message, draft.now(), draft.intent().generation(), savepoint, fenced));
     if (savepoint != null
         && SnapshotPaths.isOfStop(before, savepoint)
         && (before.end() == null || before.end().savepoint() == null)) {
-      listSavepoint(draft, savepoint);
+      recordSavepoint(draft, savepoint);
     }
     Instant provenAt = before.progress().provenAt();
     switch (outcome) {
@@ -55,7 +57,7 @@ public final class RunEnd {
    * JobManager that could run it again. That fences the job without ending its pods.
    */
   public static boolean confirmedByFlink(Draft draft) {
-    KnownJob job = draft.flinkJob(draft.run());
+    KnownJob job = draft.job().inFlink();
     return job != null
         && (job.hasEnded() || StopRequests.completedSavepoint(draft).isPresent())
         && !job.details().rerunnable()
@@ -63,33 +65,35 @@ public final class RunEnd {
   }
 
   private static void finished(Draft draft, String message) {
-    draft.ruleOutRollback();
-    draft.clearRecoveryFailure();
-    RetryState failure = draft.upgradeFailure();
+    draft.job().ruleOutRollback();
+    draft.failures().clearRecovery();
+    RetryState failure = draft.failures().upgrade();
     if (failure != null && Reason.of(failure.reason()) == Reason.STATE_INCOMPATIBLE) {
       // No state is left that the spec's version would have to fit.
-      draft.clearUpgradeFailure();
+      draft.failures().clearUpgrade();
     }
     draft.inform("Finished", message);
   }
 
-  private static void listSavepoint(Draft draft, String path) {
-    Run run = draft.run();
+  private static void recordSavepoint(Draft draft, String path) {
+    Run run = draft.job().run();
     Instant requestedAt = run.stop() == null ? draft.now() : run.stop().requestedAt();
     Trigger trigger = StopRequests.trigger(draft);
     FlinkView.SnapshotStats stats = trigger == null ? null : trigger.stats();
     // Whoever asks for a savepoint on deletion wants it to outlive the resource.
-    draft.listSnapshot(
-        draft.deleted() ? SnapshotTriggerType.MANUAL : SnapshotTriggerType.UPGRADE,
-        true,
-        new CompletedSnapshot(
-            path,
-            run.attempt().jobId(),
-            requestedAt,
-            draft.now(),
-            stats == null ? null : stats.sizeBytes(),
-            stats != null
-                ? stats.durationMillis()
-                : Duration.between(requestedAt, draft.now()).abs().toMillis()));
+    draft
+        .snapshots()
+        .addPendingResource(
+            draft.deleted() ? SnapshotTriggerType.MANUAL : SnapshotTriggerType.UPGRADE,
+            true,
+            new CompletedSnapshot(
+                path,
+                run.attempt().jobId(),
+                requestedAt,
+                draft.now(),
+                stats == null ? null : stats.sizeBytes(),
+                stats != null
+                    ? stats.durationMillis()
+                    : Duration.between(requestedAt, draft.now()).abs().toMillis()));
   }
 }

@@ -3,8 +3,8 @@ package dev.baton.operator.decide.job;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Run;
 import dev.baton.operator.decide.cluster.LostNodes;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.Timeouts;
@@ -22,7 +22,7 @@ import java.util.Set;
  * So a job that Flink shows as ended is fenced only if there is none.
  */
 public final class SilentTaskManagers {
-  /** A TaskManager this young has not registered yet, rather than been dropped. */
+  /** A TaskManager this young may not have registered yet, so it does not count as silent. */
   private static final Duration STARTING = Duration.ofSeconds(15);
 
   private SilentTaskManagers() {}
@@ -30,7 +30,7 @@ public final class SilentTaskManagers {
   /** The pods whose processes may hold tasks of the job that its JobManager knows nothing of. */
   public static List<PodView> of(Draft draft) {
     Set<String> registered = registered(draft).orElse(Set.of());
-    return draft.clusterView(draft.run().attempt()).taskManagers().stream()
+    return draft.clusterView(draft.job().attempt()).taskManagers().stream()
         .filter(
             pod ->
                 pod.process() != null
@@ -39,9 +39,9 @@ public final class SilentTaskManagers {
         .toList();
   }
 
-  /** Names those on lost nodes, of which only a person can say that they have ended. */
+  /** Reports the silent TaskManagers on lost nodes. Only a person can confirm that they ended. */
   public static Optional<Report> onLostNodes(Draft draft) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     if ((draft.flinkJob(run) == null && !jobIsUnknown(draft))
         || draft.clusterView(run.attempt()).taskManagers().stream().noneMatch(PodView::nodeLost)) {
       return Optional.empty();
@@ -50,12 +50,12 @@ public final class SilentTaskManagers {
       return Optional.of(
           Report.of(Reason.FENCING, "Asking Flink which TaskManagers it still hears from."));
     }
-    return LostNodes.needAPerson(draft, of(draft).stream().filter(PodView::nodeLost).toList());
+    return LostNodes.askToConfirmEnd(draft, of(draft).stream().filter(PodView::nodeLost).toList());
   }
 
-  /** Deletes those that stay silent after the job's end, where the cluster itself has to stay. */
+  /** Deletes the TaskManagers that stay silent after the job's end, on a cluster that stays. */
   public static void delete(Draft draft) {
-    if (registered(draft).isPresent() && draft.elapsed(draft.end().at(), Timeouts.REQUEST)) {
+    if (registered(draft).isPresent() && draft.elapsed(draft.job().end().at(), Timeouts.REQUEST)) {
       for (PodView pod : of(draft)) {
         if (pod.deletionDue() == null) {
           draft.send(new Action.DeletePod(pod.name(), pod.uid()));
@@ -64,7 +64,7 @@ public final class SilentTaskManagers {
               "Deleting pod "
                   + pod.name()
                   + ": Flink does not hear from it, and it may hold tasks of job "
-                  + draft.run().attempt().jobId()
+                  + draft.job().id()
                   + ".");
         }
       }
@@ -76,19 +76,19 @@ public final class SilentTaskManagers {
    * failover and after an hour, and the job's tasks may outlast that.
    */
   public static boolean jobIsUnknown(Draft draft) {
-    Attempt attempt = draft.run().attempt();
+    Attempt attempt = draft.job().attempt();
     return draft.clusterView(attempt).flink() instanceof FlinkView.NoSuchJob missing
         && missing.jobId().equals(attempt.jobId());
   }
 
   /** The addresses of the TaskManagers that Flink hears from, once it has been asked. */
   private static Optional<Set<String>> registered(Draft draft) {
-    KnownJob job = draft.flinkJob(draft.run());
+    KnownJob job = draft.job().inFlink();
     if (job != null) {
       return Optional.ofNullable(job.taskManagers());
     }
     return jobIsUnknown(draft)
-            && draft.clusterView(draft.run().attempt()).flink()
+            && draft.clusterView(draft.job().attempt()).flink()
                 instanceof FlinkView.NoSuchJob missing
         ? Optional.ofNullable(missing.taskManagers())
         : Optional.empty();

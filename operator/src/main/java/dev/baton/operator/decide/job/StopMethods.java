@@ -8,8 +8,8 @@ import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.observation.FlinkView.KnownJob;
@@ -24,7 +24,7 @@ public final class StopMethods {
   private StopMethods() {}
 
   static StopMethod choose(Draft draft, boolean keepState) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     if (!keepState || run.launch().checkpointing() == Checkpointing.NEVER) {
       return StopMethod.CANCEL;
     }
@@ -33,7 +33,7 @@ public final class StopMethods {
             ? draft.policy().savepointOnDeletion()
             : (draft.policy().upgradeMode() == UpgradeMode.SAVEPOINT && !savepointsGivenUp(draft))
                 || checkpointTooOld(draft);
-    if (!savepoint && Durability.ofCheckpoints(draft)) {
+    if (!savepoint && Durability.checkpointsAreDurable(draft)) {
       return StopMethod.CHECKPOINT;
     }
     return run.storage().stopDirectory() != null ? StopMethod.SAVEPOINT : StopMethod.CANCEL;
@@ -41,7 +41,7 @@ public final class StopMethods {
 
   /** What a stop that keeps the job's state would take, if it were asked for now. */
   public static Action.NextSnapshot nextSnapshot(Draft draft) {
-    return switch (draft.jobHealthy() ? choose(draft, true) : StopMethod.CANCEL) {
+    return switch (draft.job().isHealthy() ? choose(draft, true) : StopMethod.CANCEL) {
       case CANCEL -> Action.NextSnapshot.NONE;
       case CHECKPOINT -> Action.NextSnapshot.CHECKPOINT;
       case SAVEPOINT ->
@@ -51,30 +51,35 @@ public final class StopMethods {
     };
   }
 
-  /** The running job's state backend decides, and it may be another than the spec's. */
+  /** The running job's state backend may support no other format, whatever the spec asks for. */
   public static boolean nativeFormat(Draft draft) {
-    JobTraits traits = draft.run().launch().traits();
+    JobTraits traits = draft.job().launch().traits();
     return draft.policy().nativeSavepoints() || (traits != null && traits.nativeSavepointsOnly());
   }
 
   /** The job's failed savepoints. Those from before the last edit of the spec do not count. */
   public static @Nullable RetryState savepointFailures(Draft draft) {
-    Stop stop = draft.run().stop();
+    Stop stop = draft.job().run().stop();
     RetryState failures = stop == null ? null : stop.setback();
     return failures != null && failures.generation() == draft.intent().generation()
         ? failures
         : null;
   }
 
-  /** A spec that names no mode asks only that the state be kept, which a checkpoint does too. */
+  /**
+   * A spec without an upgradeMode asks only that the state be kept, which a checkpoint does too.
+   */
   private static boolean savepointsGivenUp(Draft draft) {
     RetryState failures = savepointFailures(draft);
     return !draft.policy().modeWritten() && failures != null && failures.count() >= Report.REPEATED;
   }
 
-  /** Once a savepoint is under way for this reason, a newer checkpoint changes nothing. */
+  /**
+   * Whether the spec wants a savepoint in place of a checkpoint this old. Once that savepoint is
+   * under way, a newer checkpoint does not call it off.
+   */
   private static boolean checkpointTooOld(Draft draft) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     Policy policy = draft.policy();
     Duration limit =
         Stream.of(policy.upgrading().maxCheckpointAge(), policy.restoring().maxStateAge())

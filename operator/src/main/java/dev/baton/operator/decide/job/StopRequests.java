@@ -4,8 +4,8 @@ import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.observation.FlinkView.KnownJob;
@@ -14,7 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Words the current job's stop request for Flink and for the user, and reads Flink's answer. */
+/** Turns the job's stop request into a call and a report, and reads Flink's answer to it. */
 public final class StopRequests {
   private StopRequests() {}
 
@@ -24,8 +24,8 @@ public final class StopRequests {
     if (trigger != null && trigger.state() != Trigger.State.UNKNOWN) {
       return Optional.empty();
     }
-    int cluster = draft.run().attempt().cluster();
-    String jobId = draft.run().attempt().jobId();
+    int cluster = draft.job().attempt().cluster();
+    String jobId = draft.job().id();
     return Optional.of(
         switch (stop.method()) {
           case SAVEPOINT ->
@@ -58,12 +58,12 @@ public final class StopRequests {
 
   /** The last request, for a job that is known to have one. */
   public static Stop last(Draft draft) {
-    return Objects.requireNonNull(draft.run().stop(), "The job was never asked to stop.");
+    return Objects.requireNonNull(draft.job().run().stop(), "The job was never asked to stop.");
   }
 
   /** The result of the last request, if Flink has been asked about that very one. */
   public static @Nullable Trigger trigger(Draft draft) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     KnownJob job = draft.flinkJob(run);
     Trigger trigger = job == null ? null : job.trigger();
     return trigger != null && run.stop() != null && trigger.id().equals(run.stop().triggerId())
@@ -73,7 +73,7 @@ public final class StopRequests {
 
   /** Flink reports the savepoint of a stop only once every task has finished. */
   public static Optional<String> completedSavepoint(Draft draft) {
-    Stop stop = draft.run().stop();
+    Stop stop = draft.job().run().stop();
     Trigger trigger = trigger(draft);
     return stop != null
             && stop.method() == StopMethod.SAVEPOINT

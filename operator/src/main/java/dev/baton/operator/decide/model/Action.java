@@ -26,7 +26,7 @@ public sealed interface Action {
   /** A write to a FlinkStateSnapshot. */
   sealed interface ToSnapshot extends Action {}
 
-  /** A full checkpoint shares no file with earlier ones. */
+  /** Takes a checkpoint. A full one shares no file with earlier ones. */
   record Checkpoint(int cluster, String jobId, String triggerId, boolean full) implements ToFlink {}
 
   /**
@@ -52,7 +52,7 @@ public sealed interface Action {
   /** Sends the jars ahead and, unless {@code slots} is 0, runs a throw-away job. */
   record WarmUp(int attempt, int slots) implements ToSubmitter {}
 
-  /** Asks for the newest snapshot of a run or, if it has none, for {@code otherwise}. */
+  /** Asks for the newest snapshot of a run or, if it has none, for the path {@code otherwise}. */
   record Search(
       int attempt, String id, Scope scope, @Nullable Searched run, @Nullable String otherwise)
       implements ToSubmitter {}
@@ -68,7 +68,8 @@ public sealed interface Action {
   /**
    * The run that a search looks at.
    *
-   * @param neverAskedToStop whether its stop directory is known to hold nothing of a stop
+   * @param neverAskedToStop whether it never got a stop request, so that none can have left a
+   *     savepoint
    */
   record Searched(String jobId, Storage storage, boolean neverAskedToStop, NextSnapshot next) {
     /** A run that has ended, in a way that is not known. */
@@ -120,5 +121,5 @@ public sealed interface Action {
   record ExpireSnapshot(String name, String uid, boolean dispose) implements ToSnapshot {}
 
   /** Removes the finalizer from a deleted FlinkStateSnapshot. */
-  record ReleaseSnapshot(String name, String uid) implements ToSnapshot {}
+  record RemoveSnapshotFinalizer(String name, String uid) implements ToSnapshot {}
 }

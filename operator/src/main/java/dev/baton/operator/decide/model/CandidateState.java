@@ -11,7 +11,7 @@ public enum CandidateState {
   /** It has passed every check, so the old job may be stopped for it. */
   CHECKED;
 
-  static CandidateState of(@Nullable Candidate candidate) {
+  public static CandidateState of(@Nullable Candidate candidate) {
     if (candidate == null) {
       return NONE;
     }

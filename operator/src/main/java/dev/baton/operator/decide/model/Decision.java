@@ -37,7 +37,7 @@ public record Decision(
   public enum Children {
     /** Make them what the status records. */
     MAINTAIN,
-    /** The status cannot be trusted: touch nothing. */
+    /** Touch nothing, because the status cannot be trusted. */
     LEAVE,
     /** The resource is being deleted: scale down and delete, but create nothing. */
     WIND_DOWN,

@@ -1,31 +1,32 @@
 package dev.baton.operator.decide.model;
 
-import dev.baton.api.status.ClusterState;
-import dev.baton.api.status.End;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Progress;
 import dev.baton.api.status.Run;
 import java.time.Duration;
 
-/** Says how long a submitter is needed after it has sent its job, since main() may run on. */
+/**
+ * Says how long a submitter is needed after it has sent its job, since main() may run on. The field
+ * mainBusy in status means one thing before the job's end and another after it, so it is read here.
+ */
 public final class MainMethod {
   private MainMethod() {}
 
-  /** After a job that has finished, main() may work with the result. Any other end ends it too. */
-  public static boolean runsOn(Run run) {
-    End end = run.end();
-    return (run.launch().keepsMain() || run.progress().mainBusy())
-        && !run.progress().mainEnded()
-        && (end == null || end.outcome() == Outcome.FINISHED);
+  /** Before the job's end: main() has neither returned nor begun to wait for its job. */
+  public static boolean mayExecuteAnotherJob(Run run) {
+    return run.end() == null && run.progress().mainBusy();
   }
 
-  /** Whether main() has yet to end, and still has a cluster to talk to. */
-  public static boolean isAwaited(Draft draft) {
-    return runsOn(draft.run())
-        && draft
-            .cluster(draft.run().attempt().cluster())
-            .filter(cluster -> cluster.state() == ClusterState.UP)
-            .isPresent();
+  /** After the job has finished: main() was still there, and goes on with the job's result. */
+  public static boolean continuesAfterFinish(Run run) {
+    return finished(run) && run.progress().mainBusy();
+  }
+
+  /** Whether main() is still needed. Any end of the job other than a finish ends it too. */
+  public static boolean runsOn(Run run) {
+    boolean kept = run.launch().keepsMain() && (run.end() == null || finished(run));
+    return !run.progress().mainEnded()
+        && (kept || mayExecuteAnotherJob(run) || continuesAfterFinish(run));
   }
 
   /**
@@ -37,5 +38,9 @@ public final class MainMethod {
       return Timeouts.SUBMITTER_KEPT;
     }
     return progress.mainEnded() ? Duration.ZERO : Timeouts.SHORT_OUTAGE;
+  }
+
+  private static boolean finished(Run run) {
+    return run.end() != null && run.end().outcome() == Outcome.FINISHED;
   }
 }

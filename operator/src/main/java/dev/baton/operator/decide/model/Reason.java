@@ -22,16 +22,16 @@ public enum Reason {
   WAITING_FOR_TURN("WaitingForTurn", Kind.STEP),
   WAITING_FOR_APACHE("WaitingForApache", Kind.STEP),
 
-  WAITING_FOR_ROOM("WaitingForRoom", Kind.MAY_PASS),
-  WAITING_FOR_LEFTOVERS("WaitingForLeftovers", Kind.MAY_PASS),
-  NODE_LOST("NodeLost", Kind.MAY_PASS),
-  JOB_RESTARTING("JobRestarting", Kind.MAY_PASS),
-  JOB_MANAGER_UNREACHABLE("JobManagerUnreachable", Kind.MAY_PASS),
-  JOB_LOST("JobLost", Kind.MAY_PASS),
-  CLUSTER_LOST("ClusterLost", Kind.MAY_PASS),
-  SESSION_UNAVAILABLE("SessionUnavailable", Kind.MAY_PASS),
-  JOB_CANCELLED("JobCancelled", Kind.MAY_PASS),
-  SNAPSHOT_UNAVAILABLE("SnapshotUnavailable", Kind.MAY_PASS),
+  WAITING_FOR_ROOM("WaitingForRoom", Kind.TRANSIENT),
+  WAITING_FOR_LEFTOVERS("WaitingForLeftovers", Kind.TRANSIENT),
+  NODE_LOST("NodeLost", Kind.TRANSIENT),
+  JOB_RESTARTING("JobRestarting", Kind.TRANSIENT),
+  JOB_MANAGER_UNREACHABLE("JobManagerUnreachable", Kind.TRANSIENT),
+  JOB_LOST("JobLost", Kind.TRANSIENT),
+  CLUSTER_LOST("ClusterLost", Kind.TRANSIENT),
+  SESSION_UNAVAILABLE("SessionUnavailable", Kind.TRANSIENT),
+  JOB_CANCELLED("JobCancelled", Kind.TRANSIENT),
+  SNAPSHOT_UNAVAILABLE("SnapshotUnavailable", Kind.TRANSIENT),
 
   JOB_FAILED("JobFailed", Kind.STALLS_IF_REPEATED),
   SUBMITTER_LOST("SubmitterLost", Kind.STALLS_IF_REPEATED),
@@ -64,7 +64,7 @@ public enum Reason {
   enum Kind {
     READY,
     STEP,
-    MAY_PASS,
+    TRANSIENT,
     STALLS_IF_REPEATED,
     STALLS
   }

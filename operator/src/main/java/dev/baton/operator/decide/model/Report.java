@@ -6,10 +6,10 @@ import dev.baton.api.status.StartProblem;
 /**
  * What the conditions are to say.
  *
- * @param stalled whether it takes a person to go on
+ * @param stalled whether a person has to act before Baton can go on
  */
 public record Report(Reason reason, String message, boolean stalled) {
-  /** This many failures in a row are unlikely to pass by themselves. */
+  /** This many failures in a row are unlikely to stop by themselves. */
   public static final int REPEATED = 3;
 
   /** Text from users' processes goes into status, whose size etcd limits. */
@@ -36,7 +36,7 @@ public record Report(Reason reason, String message, boolean stalled) {
     return of(Reason.of(obstacle.reason()), obstacle.message());
   }
 
-  /** Ends someone else's text with a full stop, so that ours can follow it. */
+  /** Ends someone else's text with a full stop, so that more can follow it. */
   public static String sentence(String text) {
     String trimmed = text.strip();
     if (trimmed.length() > LONGEST_QUOTE) {

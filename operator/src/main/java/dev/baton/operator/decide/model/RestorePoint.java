@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param found null if it starts with no state
  * @param own whether the last run wrote it
  * @param partial whether some of it is dropped, as allowNonRestoredState lets it be
- * @param warning says, of the new job, that state which may exist is left behind
+ * @param warning an event that says which state the job starts without; its message follows the
+ *     job's name
  */
 public record RestorePoint(
     SubmitterState.@Nullable Found found, boolean own, boolean partial, @Nullable Notice warning) {

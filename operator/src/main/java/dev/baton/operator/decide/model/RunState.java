@@ -26,7 +26,7 @@ public enum RunState {
   /** No task of the job can run again, so its state is final and another job may start. */
   FENCED;
 
-  static RunState of(@Nullable Run run) {
+  public static RunState of(@Nullable Run run) {
     if (run == null) {
       return NONE;
     }
@@ -36,10 +36,10 @@ public enum RunState {
     if (run.stopping()) {
       return STOPPING;
     }
-    if (run.progress().seenAt() == null) {
+    if (!run.seen()) {
       return RELEASED;
     }
-    return run.progress().provenAt() == null ? PROVING : RUNNING;
+    return run.proven() ? RUNNING : PROVING;
   }
 
   public boolean isActive() {

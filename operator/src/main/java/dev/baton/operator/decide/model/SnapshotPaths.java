@@ -6,7 +6,9 @@ import dev.baton.api.status.Run;
 public final class SnapshotPaths {
   private SnapshotPaths() {}
 
-  /** People write one location in many ways, so only the names that Flink generated count. */
+  /**
+   * One location can be written in many ways, so only the names that Flink generated are compared.
+   */
   public static boolean same(String a, String b) {
     return name(a).equals(name(b));
   }

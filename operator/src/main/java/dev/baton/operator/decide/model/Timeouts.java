@@ -26,7 +26,7 @@ public final class Timeouts {
   /** The most time that a deletion gives the job's last checkpoint. */
   public static final Duration CHECKPOINT_ON_DELETION = Duration.ofSeconds(15);
 
-  /** A last checkpoint that takes longer is followed by one more. */
+  /** A checkpoint before a cancellation that takes longer than this is followed by a second one. */
   public static final Duration QUICK_CHECKPOINT = Duration.ofSeconds(2);
 
   /** A failed savepoint makes the job fail over; this is how long it gets to come back. */

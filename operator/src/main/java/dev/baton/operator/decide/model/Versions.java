@@ -1,6 +1,7 @@
 package dev.baton.operator.decide.model;
 
 import dev.baton.api.status.Version;
+import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.RevisionView;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,8 +21,8 @@ public final class Versions {
             : running.savepointRedeployNonce());
   }
 
-  public static List<String> changedFields(Draft draft, Version running, Version version) {
-    RevisionView revision = draft.revision(version);
+  public static List<String> changedFields(Observation observed, Version running, Version version) {
+    RevisionView revision = observed.revision(version);
     List<String> fields = new ArrayList<>(revision == null ? List.of() : revision.changedFields());
     if (!Objects.equals(version.restartNonce(), running.restartNonce())) {
       fields.add("spec.restartNonce");

@@ -1,4 +1,4 @@
-/** The values that every part of the decision shares: its states, its draft, and its results. */
+/** The values that every part of the decision shares: goals, states and results. */
 @NullMarked
 package dev.baton.operator.decide.model;
 

@@ -1,7 +1,6 @@
 package dev.baton.operator.decide.restore;
 
 import dev.baton.api.config.Policy;
-import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.HandledStartRequests;
 import dev.baton.api.status.Launch;
@@ -9,12 +8,13 @@ import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Version;
+import dev.baton.operator.decide.draft.CandidateDraft;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.goal.InitialSource;
 import dev.baton.operator.decide.goal.InitialState;
 import dev.baton.operator.decide.job.Reruns;
 import dev.baton.operator.decide.job.RunEnd;
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.decide.model.BuiltJob;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Ids;
 import dev.baton.operator.decide.model.Notice;
 import dev.baton.operator.decide.model.Reason;
@@ -36,17 +36,17 @@ import java.util.stream.Stream;
  * the same name, has left in storage, or else what the spec names.
  */
 final class PredecessorState {
-  private static final String AFRESH =
+  private static final String HOW_TO_START_EMPTY =
       " To start without it, set spec.job.resumeFromStorage to false.";
 
   private PredecessorState() {}
 
   static SearchResult search(Draft draft, String id) {
-    Candidate candidate = draft.candidate();
+    CandidateDraft candidate = draft.candidate();
     if (candidate.origin().kind() != OriginKind.STORED) {
       return SearchResult.empty();
     }
-    if (BuiltJob.of(draft).graph().stopDirectory() == null) {
+    if (draft.candidate().builtJob().graph().stopDirectory() == null) {
       return namedInSpec(draft, id);
     }
     Action.Search question =
@@ -64,7 +64,7 @@ final class PredecessorState {
       return StorageQueries.judge(draft, candidate.origin(), answer, answer.error(), false);
     }
     if (answer.predecessor() != null) {
-      return after(draft, answer.predecessor(), answer, id);
+      return fromPredecessor(draft, answer.predecessor(), answer, id);
     }
     if (!answer.candidates().isEmpty()) {
       return ambiguous(answer.candidates());
@@ -74,28 +74,28 @@ final class PredecessorState {
           Reason.SUBMITTER_LOST,
           "The submitter is of an earlier release, and cannot tell whose state it has found.");
     }
-    if (specInsists(draft) && !answer.strangers().isEmpty()) {
+    if (specRequiresResume(draft) && !answer.strangers().isEmpty()) {
       return ambiguous(answer.strangers());
     }
     SearchResult named = namedInSpec(draft, id);
     return named.isEmpty() ? emptyBeside(answer) : named;
   }
 
-  private static SearchResult after(
+  private static SearchResult fromPredecessor(
       Draft draft, SubmitterState.Predecessor predecessor, Answer answer, String id) {
     String earlier = "An earlier resource of this name (UID " + predecessor.uid() + ")";
-    if (!predecessor.local() && !predecessor.ended() && !specInsists(draft)) {
+    if (!predecessor.local() && !predecessor.ended() && !specRequiresResume(draft)) {
       return drop(
           Reason.PREDECESSOR_MAY_RUN,
           earlier
               + " has state in the job's directories. Nothing shows that it was in this Kubernetes cluster, or that its job "
               + predecessor.jobId()
               + " has ended. Once you know that it runs no more, set spec.job.resumeFromStorage to true."
-              + AFRESH);
+              + HOW_TO_START_EMPTY);
     }
     Lineage lineage = predecessor.lineage();
     if (lineage == null
-        && !specInsists(draft)
+        && !specRequiresResume(draft)
         && (predecessor.finished() || specNamesOtherSnapshot(draft, predecessor))) {
       return drop(
           Reason.STATE_AMBIGUOUS,
@@ -103,10 +103,10 @@ final class PredecessorState {
               + (predecessor.finished()
                   ? " ran its job to the end, and its records do not show with which program. To run the job, set spec.job.resumeFromStorage to false."
                   : " has state, and its records do not show whether the spec's initial snapshot is older. To go on from that state, set spec.job.resumeFromStorage to true."
-                      + AFRESH));
+                      + HOW_TO_START_EMPTY));
     }
     if (lineage != null) {
-      draft.recordActedOn(lineage.actedOn());
+      draft.job().recordHandledRequests(lineage.actedOn());
       if (specAsksForItsSnapshot(draft)) {
         return namedInSpec(draft, id);
       }
@@ -116,7 +116,7 @@ final class PredecessorState {
       }
     }
     if (predecessor.mayHaveFinished()
-        && !specInsists(draft)
+        && !specRequiresResume(draft)
         && (lineage == null || !specAsksToRunAgain(draft, lineage))) {
       return drop(
           Reason.STATE_AMBIGUOUS,
@@ -136,8 +136,8 @@ final class PredecessorState {
     return result instanceof Located ? StateAge.unlessTooOld(draft, found, result) : result;
   }
 
-  /** Whether the spec vouches that there is a predecessor, and that it no longer runs. */
-  private static boolean specInsists(Draft draft) {
+  /** Whether the spec states that there is a predecessor, and that it no longer runs. */
+  private static boolean specRequiresResume(Draft draft) {
     return draft.policy().restoring().resume() == Policy.Resume.ALWAYS;
   }
 
@@ -149,11 +149,14 @@ final class PredecessorState {
             || !names.contains(SnapshotPaths.name(predecessor.beganWith())));
   }
 
-  /** A snapshot that the predecessor's spec named too was merely left in the manifest. */
+  /**
+   * The spec's snapshot is not used if the predecessor's spec named it too, since it was then
+   * merely left in the manifest.
+   */
   private static boolean specAsksForItsSnapshot(Draft draft) {
-    Candidate candidate = draft.candidate();
+    CandidateDraft candidate = draft.candidate();
     List<String> names = InitialState.names(draft, candidate.origin());
-    HandledStartRequests actedOn = draft.actedOn();
+    HandledStartRequests actedOn = draft.job().handledRequests();
     return !names.isEmpty()
         && (Collections.disjoint(names, actedOn.initialSnapshots())
             || actedOn.isNewRedeploy(candidate.attempt().version().savepointRedeployNonce()));
@@ -161,7 +164,7 @@ final class PredecessorState {
 
   private static boolean specAsksToRunAgain(Draft draft, Lineage lineage) {
     Version version = draft.candidate().attempt().version();
-    return draft.actedOn().isNewRestart(version.restartNonce())
+    return draft.job().handledRequests().isNewRestart(version.restartNonce())
         || Reruns.differs(lineage.program(), Reruns.program(draft, version));
   }
 
@@ -170,7 +173,7 @@ final class PredecessorState {
     Launch launch =
         new Launch(
             draft.now(),
-            BuiltJob.of(draft).submitter().pod(),
+            draft.candidate().builtJob().submitter().pod(),
             "none",
             null,
             false,
@@ -183,7 +186,7 @@ final class PredecessorState {
             null,
             Reruns.program(draft, draft.candidate().attempt().version()),
             null);
-    draft.clearUpgradeFailure();
+    draft.failures().clearUpgrade();
     draft.recordWithoutRelease(launch);
     RunEnd.record(draft, Outcome.FINISHED, message, null, true);
     return new Unresolved(Verdict.waiting(Reason.LOCATING, message));
@@ -196,7 +199,7 @@ final class PredecessorState {
       return StorageQueries.named(
           draft, new Origin(OriginKind.PATH, origin.path(), origin.allowNonRestoredState()), id);
     }
-    return draft.policy().namesInitialState() && !draft.policy().restoring().fromApache()
+    return InitialSource.of(draft).requiresSnapshot()
         ? new Unresolved(Verdict.waiting(InitialState.unavailable(draft)))
         : SearchResult.empty();
   }

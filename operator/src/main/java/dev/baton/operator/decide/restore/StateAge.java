@@ -4,8 +4,7 @@ import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
-import dev.baton.operator.decide.model.CandidateState;
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.RestorePoint;
 import dev.baton.operator.decide.model.Verdict;
@@ -36,9 +35,9 @@ final class StateAge {
             && run.stop().wasHealthy();
     return ofCandidate == Purpose.RESUME
         || ofCandidate == Purpose.ROLLBACK
-        || (stoppedHealthy && draft.candidateState() == CandidateState.CHECKED)
+        || (stoppedHealthy && draft.candidate().isChecked())
         || (chosen && !own)
-        || draft.jobHealthy();
+        || draft.job().isHealthy();
   }
 
   /** Returns the given result if the snapshot is young enough. */

@@ -1,6 +1,5 @@
 package dev.baton.operator.decide.restore;
 
-import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.Origin;
@@ -9,13 +8,14 @@ import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Storage;
 import dev.baton.api.status.StoredSnapshot;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.job.Durability;
 import dev.baton.operator.decide.job.StopMethods;
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.RestorePoint;
+import dev.baton.operator.decide.model.RunState;
 import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.decide.restore.SearchResult.Located;
 import dev.baton.operator.decide.restore.SearchResult.Unresolved;
@@ -32,25 +32,25 @@ public final class StateSearch {
 
   /** Searches under a name of its own, so that the answer to an earlier search is not reused. */
   public static SearchResult run(Draft draft, String name) {
-    Candidate candidate = draft.candidate();
-    Origin origin = candidate.origin();
+    Start goal = draft.candidate().goal();
+    Origin origin = goal.origin();
     // An answer from before the run's first checkpoint would look like lost state after it.
-    Long remembered = draft.hasRun() ? draft.run().progress().checkpointId() : null;
+    Long remembered = draft.job().exists() ? draft.job().run().progress().checkpointId() : null;
     String id =
         name + "-" + draft.intent().generation() + "-" + Objects.requireNonNullElse(remembered, 0L);
     if (origin.kind() == OriginKind.PATH) {
       return StorageQueries.named(draft, origin, id);
     }
-    if (!draft.hasRun()) {
+    if (!draft.job().exists()) {
       return PredecessorState.search(draft, id);
     }
     if (origin.kind() == OriginKind.EMPTY) {
       Verdict verdict = UnseenEnd.beforeEmptyStart(draft, id + "-end");
       return verdict.isDone() ? SearchResult.empty() : new Unresolved(verdict);
     }
-    SearchResult newest = newestOf(draft, id, draft.run());
-    Fallback target = draft.rollbackTarget();
-    if (candidate.attempt().purpose() == Purpose.ROLLBACK && target != null && newest.isEmpty()) {
+    SearchResult newest = newestOf(draft, id, draft.job().run());
+    Fallback target = draft.job().rollbackTarget();
+    if (goal.purpose() == Purpose.ROLLBACK && target != null && newest.isEmpty()) {
       // The failed version started empty, so the state to return to lies with the run before it.
       return newestOf(draft, id + "-fallback", target.run());
     }
@@ -69,7 +69,7 @@ public final class StateSearch {
     }
     SubmitterState.Found found = answer.snapshot();
     boolean own = found != null && (found.own() || finalSavepoint(run) != null);
-    if (run.equals(draft.run())) {
+    if (run.equals(draft.job().run())) {
       Verdict verdict = UnseenEnd.beforeRestore(draft, id, answer, own);
       if (!verdict.isDone()) {
         return new Unresolved(verdict);
@@ -88,15 +88,15 @@ public final class StateSearch {
   }
 
   private static SearchResult withoutOwnSnapshot(Draft draft, Run run, RestorePoint source) {
-    if (run.end() != null
+    if (RunState.of(run).hasEnded()
         && draft.candidate().origin().kind() == OriginKind.NEWEST
-        && Durability.lostWith(run)) {
+        && Durability.hadStateWithoutDirectory(run)) {
       return new Unresolved(
-          Verdict.dropAndRetry(Reason.STATE_NOT_DURABLE, Durability.message(run)));
+          Verdict.dropAndRetry(Reason.STATE_NOT_DURABLE, Durability.whyNotDurable(run)));
     }
     boolean mayHaveHadState =
         run.launch().checkpointing() != Checkpointing.NEVER
-            && run.progress().provenAt() != null
+            && run.proven()
             && run.storage().checkpointDirectory() == null;
     return new Located(
         mayHaveHadState
@@ -124,7 +124,9 @@ public final class StateSearch {
             && storage.stopDirectory() == null
             && storage.archiveDirectory() == null;
     Action.NextSnapshot next =
-        run.end() == null && !draft.checkedEarlier() && Start.of(draft.candidate()).keepsState()
+        RunState.of(run).isActive()
+                && !draft.candidate().checkedEarlier()
+                && draft.candidate().goal().keepsState()
             ? StopMethods.nextSnapshot(draft)
             : Action.NextSnapshot.NONE;
     return new Action.Search(
@@ -138,7 +140,8 @@ public final class StateSearch {
   }
 
   /**
-   * If storage shows less than status remembers, that is an error and never an absence of state.
+   * Says what is missing if storage shows less than status remembers. That is an error, and is
+   * never taken for a job without state.
    */
   private static @Nullable String missing(Run run, SubmitterState.@Nullable Found found) {
     Long remembered = run.progress().checkpointId();

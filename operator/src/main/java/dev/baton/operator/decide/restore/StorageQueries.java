@@ -1,12 +1,11 @@
 package dev.baton.operator.decide.restore;
 
-import dev.baton.api.config.Policy;
 import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Storage;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.goal.InitialSource;
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.decide.model.BuiltJob;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Ids;
 import dev.baton.operator.decide.model.Phase;
 import dev.baton.operator.decide.model.Reason;
@@ -68,12 +67,12 @@ public final class StorageQueries {
   }
 
   static Optional<Answer> answer(Draft draft, String id) {
-    return BuiltJob.of(draft).submitter().answer(id);
+    return draft.candidate().builtJob().submitter().answer(id);
   }
 
   static Verdict ask(Draft draft, Action.Search question) {
     draft.send(question);
-    return draft.jobActive()
+    return draft.job().isActive()
         ? Verdict.waiting(Reason.CHECKING, "Checking the new version against the newest snapshot.")
         : Verdict.waiting(
             Summary.of(
@@ -99,7 +98,10 @@ public final class StorageQueries {
                   Reason.STORAGE_UNREACHABLE,
                   "The new pods cannot read the job's state: "
                       + cause
-                      + howToReach(draft, origin)));
+                      + " "
+                      + InitialSource.of(draft)
+                          .adviceIfUnreadable(origin)
+                          .orElse(howToReach(origin))));
     }
     SubmitterState.Found found = answer.snapshot();
     if (found == null) {
@@ -124,26 +126,18 @@ public final class StorageQueries {
             + cause
             + howToFit(origin, answer);
     // Once the job runs again it can take a savepoint, which allows more changes than a checkpoint.
-    boolean mayPass = draft.jobActive() && !draft.jobHealthy() && !answer.conflicts().isEmpty();
+    boolean mayBeTransient =
+        draft.job().isActive() && !draft.job().isHealthy() && !answer.conflicts().isEmpty();
     return new Unresolved(
-        mayPass
+        mayBeTransient
             ? Verdict.dropAndRetry(Reason.STATE_INCOMPATIBLE, message)
             : Verdict.dropForGood(Reason.STATE_INCOMPATIBLE, message));
   }
 
-  private static String howToReach(Draft draft, Origin origin) {
-    Policy.Restoring restoring = draft.policy().restoring();
-    if (!draft.hasRun() && restoring.fromApache()) {
-      return " Give them the volumes and credentials of the Apache operator's job.";
-    }
-    if (origin.kind() == OriginKind.PATH) {
-      return restoring.snapshotName() == null
-          ? " Check spec.job.initialSavepointPath."
-          : " Check spec.job.initialSnapshotName.";
-    }
+  private static String howToReach(Origin origin) {
     return origin.kind() == OriginKind.STORED
-        ? " Check the directories, volumes and credentials. To start without what an earlier resource may have left there, set spec.job.resumeFromStorage to false."
-        : " Check the volumes and credentials. If the state is gone for good, name other state with spec.job.savepointRedeployNonce.";
+        ? "Check the directories, volumes and credentials. To start without what an earlier resource may have left there, set spec.job.resumeFromStorage to false."
+        : "Check the volumes and credentials. If the state is gone for good, name other state with spec.job.savepointRedeployNonce.";
   }
 
   private static String howToFit(Origin origin, Answer answer) {

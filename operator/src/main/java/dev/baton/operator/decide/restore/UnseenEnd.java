@@ -1,14 +1,14 @@
 package dev.baton.operator.decide.restore;
 
-import dev.baton.api.status.Candidate;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Storage;
+import dev.baton.operator.decide.draft.CandidateDraft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.job.Reruns;
 import dev.baton.operator.decide.job.RunEnd;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Phase;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
@@ -29,13 +29,13 @@ final class UnseenEnd {
 
   /** For a candidate that needs no state, and would otherwise not look at storage. */
   static Verdict beforeEmptyStart(Draft draft, String id) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     boolean finishMatters =
         Reruns.mayHaveFinished(run)
             && !Reruns.requestedBy(draft, draft.candidate().attempt().version());
-    if (draft.jobActive()
+    if (draft.job().isActive()
         || !run.storage().recorded()
-        || (!finishMatters && draft.rollbackTarget() == null)) {
+        || (!finishMatters && !draft.job().canRollBack())) {
       return Verdict.done();
     }
     Answer answer = StorageQueries.answer(draft, id).orElse(null);
@@ -47,14 +47,14 @@ final class UnseenEnd {
         && (answer.error() != null
             || answer.snapshot() != null
             || "FINISHED".equals(answer.archivedState()))) {
-      draft.ruleOutRollback();
+      draft.job().ruleOutRollback();
     }
     return verdict;
   }
 
   /** For a candidate that has the answer to its search for the current job's newest state. */
   static Verdict beforeRestore(Draft draft, String id, Answer answer, boolean own) {
-    Candidate candidate = draft.candidate();
+    CandidateDraft candidate = draft.candidate();
     boolean rollback = candidate.attempt().purpose() == Purpose.ROLLBACK;
     if (answer.error() == null) {
       if (showsFinish(answer, own)) {
@@ -74,18 +74,18 @@ final class UnseenEnd {
     }
     if (!rollback) {
       // What cannot be read may be a checkpoint of the unproven version.
-      draft.ruleOutRollback();
+      draft.job().ruleOutRollback();
       return Verdict.done();
     }
     // A lost job may have finished, and its own recovery can read storage that a rollback cannot.
-    return draft.jobEndedAs(Outcome.LOST) && !Reruns.staysDown(draft)
+    return draft.job().endedAs(Outcome.LOST) && !Reruns.staysDown(draft)
         ? unreadable(draft, answer.error())
         : Verdict.done();
   }
 
   private static Verdict inArchive(Draft draft, String id) {
-    String archive = draft.run().storage().archiveDirectory();
-    if (archive == null || !Reruns.mayHaveFinished(draft.run())) {
+    String archive = draft.job().storage().archiveDirectory();
+    if (archive == null || !Reruns.mayHaveFinished(draft.job().run())) {
       return Verdict.done();
     }
     Optional<Answer> answer = StorageQueries.answer(draft, id);
@@ -95,8 +95,7 @@ final class UnseenEnd {
   }
 
   private static Verdict ask(Draft draft, String id, Storage storage) {
-    return StorageQueries.ask(
-        draft, StorageQueries.ofJob(draft, id, draft.run().attempt().jobId(), storage));
+    return StorageQueries.ask(draft, StorageQueries.ofJob(draft, id, draft.job().id(), storage));
   }
 
   private static Verdict requireUnfinished(Draft draft, Answer answer) {
@@ -110,7 +109,7 @@ final class UnseenEnd {
     return Verdict.dropAndRetry(
         Reason.STORAGE_UNREACHABLE,
         "The new pods cannot see whether job "
-            + draft.run().attempt().jobId()
+            + draft.job().id()
             + " has finished: "
             + Report.sentence(error)
             + " Check the volumes and credentials. To run the job whether or not it has, change spec.restartNonce.");
@@ -123,24 +122,24 @@ final class UnseenEnd {
   }
 
   private static Verdict finished(Draft draft) {
-    draft.discardCandidate();
+    draft.candidate().discard();
     RunEnd.record(
         draft,
         Outcome.FINISHED,
-        "Job " + draft.run().attempt().jobId() + " has finished, as Flink's archive shows.",
+        "Job " + draft.job().id() + " has finished, as Flink's archive shows.",
         null,
-        draft.runState() == RunState.FENCED);
+        draft.job().state() == RunState.FENCED);
     return Verdict.waiting(
         Summary.of(Phase.LOCATING, Reason.LOCATING, "The job turns out to have finished."));
   }
 
   /** The job may have committed output with that snapshot, so it is not rolled back. */
   private static Verdict provenAfterAll(Draft draft, SubmitterState.Found found) {
-    draft.discardCandidate();
-    draft.markProven(found.checkpointId());
+    draft.candidate().discard();
+    draft.job().markProven(found.checkpointId());
     String message =
         "Job "
-            + draft.run().attempt().jobId()
+            + draft.job().id()
             + " completed "
             + found.path()
             + " after all, so it is not rolled back.";

@@ -1,13 +1,15 @@
 package dev.baton.operator.decide.session;
 
 import dev.baton.api.config.OptionKeys;
-import dev.baton.api.status.NextCluster;
 import dev.baton.api.status.OpenCluster;
-import dev.baton.api.status.Version;
 import dev.baton.operator.decide.cluster.JobManagers;
 import dev.baton.operator.decide.cluster.Obstacles;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.draft.NewCluster;
+import dev.baton.operator.decide.draft.SessionDraft;
 import dev.baton.operator.decide.hosting.Fencing;
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.model.Goal;
+import dev.baton.operator.decide.model.Goal.StartCluster;
 import dev.baton.operator.decide.model.Phase;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
@@ -18,35 +20,38 @@ import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.SessionRole.HostedJob;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Describes a session's open clusters, and the jobs that are moving between them. */
-final class SessionSummary {
+public final class SessionSummary {
   private static final int NAMES_SHOWN = 5;
 
   private SessionSummary() {}
 
-  static Summary of(Draft draft, SessionClusters session, Optional<Version> wanted) {
-    List<HostedJob> toMove = session.jobsToMove();
+  /** Updates the clusters first, so that it describes them as they are going to be stored. */
+  public static Summary afterUpdate(Draft draft, Goal goal) {
+    SessionClusters.update(draft);
+    SessionDraft session = draft.session();
+    List<HostedJob> toMove = SessionClusters.jobsToMove(draft);
     if (!toMove.isEmpty()) {
       return new Summary(Phase.MOVING, moving(toMove));
     }
     OpenCluster serving = session.serving().orElse(null);
     List<OpenCluster> old = session.open().stream().filter(each -> !each.equals(serving)).toList();
-    if (old.stream().anyMatch(session::keptForUnmanagedJobs)) {
-      return new Summary(Phase.MOVING, keptForUnmanagedJobs(draft, session));
+    if (old.stream().anyMatch(each -> SessionClusters.keptForUnmanagedJobs(draft, each))) {
+      return new Summary(Phase.MOVING, keptForUnmanagedJobs(draft));
     }
     if (!old.isEmpty()) {
       return Summary.of(Phase.MOVING, Reason.MOVING_JOBS, "The jobs have left the old cluster.");
     }
-    if (serving == null || (wanted.isPresent() && !wanted.get().equals(serving.version()))) {
+    if (serving == null
+        || (goal instanceof StartCluster start && !start.version().equals(serving.version()))) {
       return new Summary(Phase.PREPARING, Fencing.waitingForPods(draft, Reason.PREPARING));
     }
     return new Summary(Phase.RUNNING, running(draft, serving.number()));
   }
 
-  static String names(List<HostedJob> jobs) {
+  public static String names(List<HostedJob> jobs) {
     return "FlinkSessionJob "
         + jobs.stream()
             .map(HostedJob::name)
@@ -76,13 +81,14 @@ final class SessionSummary {
   }
 
   /** Flink may still count a job that has just left, so this does not stall at once. */
-  private static Report keptForUnmanagedJobs(Draft draft, SessionClusters session) {
-    NextCluster next = session.next();
+  private static Report keptForUnmanagedJobs(Draft draft) {
+    SessionDraft session = draft.session();
+    NewCluster next = session.next();
     Instant since =
         session
             .serving()
             .map(OpenCluster::since)
-            .orElse(next != null ? next.waitingSince() : draft.now());
+            .orElse(next.exists() ? next.waitingSince() : draft.now());
     return Report.of(
         draft.elapsed(since, Timeouts.START_UP) ? Reason.JOBS_NOT_MOVED : Reason.MOVING_JOBS,
         "The old cluster stays for jobs that no FlinkSessionJob stands for. Stop them in Flink or, to end them with it, set "

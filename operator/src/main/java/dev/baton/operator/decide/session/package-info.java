@@ -1,4 +1,4 @@
-/** The decision for a session cluster, which has jobs but no state of its own. */
+/** Rules for a session cluster, which has jobs but no state of its own. */
 @NullMarked
 package dev.baton.operator.decide.session;
 

@@ -1,15 +1,17 @@
 package dev.baton.operator.decide.snapshot;
 
+import dev.baton.api.status.Fallback;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.StoredSnapshot;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.InitialState;
 import dev.baton.operator.decide.job.Reruns;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.SnapshotPaths;
 import dev.baton.operator.observation.FlinkView.KnownJob;
 import dev.baton.operator.observation.SnapshotView;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -23,13 +25,14 @@ final class ProtectedState {
 
   ProtectedState(Draft draft) {
     this.draft = draft;
-    if (draft.hasRun()) {
-      add(draft.run());
+    if (draft.job().exists()) {
+      add(draft.job().run());
     }
-    if (draft.rollbackTarget() != null) {
-      add(draft.rollbackTarget().run());
+    Fallback rollbackTarget = draft.job().rollbackTarget();
+    if (rollbackTarget != null) {
+      add(rollbackTarget.run());
     }
-    if (draft.hasCandidate()) {
+    if (draft.candidate().exists()) {
       add(draft.candidate().origin().path());
     }
     add(InitialState.path(draft));
@@ -76,21 +79,21 @@ final class ProtectedState {
     return paths;
   }
 
-  /** Who needs the snapshot; null if nobody does. */
-  @Nullable String neededBy(SnapshotView snapshot) {
+  /** Names who needs the snapshot, if anyone does. */
+  Optional<String> neededBy(SnapshotView snapshot) {
     String path = snapshot.path();
     if (snapshot.name().equals(draft.policy().restoring().snapshotName()) && !snapshot.deleted()) {
-      return "the job";
+      return Optional.of("the job");
     }
     if (path != null && paths.stream().anyMatch(needed -> SnapshotPaths.same(needed, path))) {
-      return "the job";
+      return Optional.of("the job");
     }
-    boolean claimed =
+    boolean namedElsewhere =
         draft.snapshotsView().namedElsewhere().stream()
             .anyMatch(
-                claim ->
-                    claim.equals(snapshot.name())
-                        || (path != null && SnapshotPaths.same(claim, path)));
-    return claimed ? "another resource in this namespace" : null;
+                name ->
+                    name.equals(snapshot.name())
+                        || (path != null && SnapshotPaths.same(name, path)));
+    return namedElsewhere ? Optional.of("another resource in this namespace") : Optional.empty();
   }
 }

@@ -2,8 +2,8 @@ package dev.baton.operator.decide.snapshot;
 
 import dev.baton.api.config.SnapshotPolicy;
 import dev.baton.api.status.SnapshotTriggerType;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.observation.SnapshotView;
 import java.util.Comparator;
 import java.util.List;
@@ -11,7 +11,7 @@ import java.util.List;
 /** Deletes the FlinkStateSnapshots of upgrades and schedules, once they are too many or too old. */
 public final class SnapshotHistory {
   /** If the spec sets no limit, only this many resources are kept, but all their data stays. */
-  private static final int MOST_LISTED = 10;
+  private static final int MOST_KEPT = 10;
 
   private SnapshotHistory() {}
 
@@ -54,9 +54,9 @@ public final class SnapshotHistory {
                             .maxAge()
                             .filter(age -> draft.elapsed(snapshot.takenAt(), age))
                             .isPresent()
-                    : restorable > MOST_LISTED && !snapshot.disposable());
+                    : restorable > MOST_KEPT && !snapshot.disposable());
       }
-      if (expired && protectedState.neededBy(snapshot) == null) {
+      if (expired && protectedState.neededBy(snapshot).isEmpty()) {
         boolean dispose =
             snapshot.savepoint()
                 && snapshot.path() != null

@@ -10,9 +10,9 @@ import dev.baton.api.status.Outcome;
 import dev.baton.api.status.PendingSnapshotResource;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.SnapshotTriggerType;
-import dev.baton.api.status.SnapshotsStatus;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.draft.SnapshotsDraft;
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.SnapshotPaths;
 import dev.baton.operator.observation.SubmitterState;
 import java.time.Instant;
@@ -37,20 +37,18 @@ public final class SnapshotRecords {
   private static void followRequests(Draft draft) {
     SnapshotPolicy policy = draft.policy().snapshots();
     String annotation = draft.intent().savepointAnnotation();
-    if (draft.snapshots() == null) {
-      draft.recordSnapshots(
-          new SnapshotsStatus(
+    if (!draft.snapshots().areTracked()) {
+      draft
+          .snapshots()
+          .recordHandledRequests(
               new HandledSnapshotRequests(
                   policy.savepoints().nonce(),
                   policy.checkpoints().nonce(),
                   annotation,
                   null,
-                  null),
-              0,
-              List.of(),
-              null));
+                  null));
     }
-    HandledSnapshotRequests last = Objects.requireNonNull(draft.snapshots()).requests();
+    HandledSnapshotRequests last = draft.snapshots().handledRequests();
     HandledSnapshotRequests next =
         new HandledSnapshotRequests(
             onChange(draft, last.savepointNonce(), policy.savepoints().nonce(), true),
@@ -58,7 +56,7 @@ public final class SnapshotRecords {
             onChange(draft, last.annotation(), annotation, true),
             onSchedule(draft, last.savepointScheduledAt(), policy.savepoints(), true),
             onSchedule(draft, last.checkpointScheduledAt(), policy.checkpoints(), false));
-    draft.recordSnapshots(Objects.requireNonNull(draft.snapshots()).withRequests(next));
+    draft.snapshots().recordHandledRequests(next);
   }
 
   /** Removing the value asks for nothing, and neither does putting it back. */
@@ -67,13 +65,13 @@ public final class SnapshotRecords {
     if (given == null || given.equals(last)) {
       return last;
     }
-    draft.listSnapshot(SnapshotTriggerType.MANUAL, savepoint, null);
+    draft.snapshots().addPendingResource(SnapshotTriggerType.MANUAL, savepoint, null);
     return given;
   }
 
   /**
-   * The next snapshot is counted from when the last was asked for, so after an outage only one is
-   * made up for.
+   * The schedule counts from when the last snapshot was asked for, so an outage of any length is
+   * followed by one snapshot.
    */
   private static @Nullable Instant onSchedule(
       Draft draft, @Nullable Instant last, SnapshotPolicy.Series series, boolean savepoint) {
@@ -81,8 +79,8 @@ public final class SnapshotRecords {
     if (schedule == null) {
       return null;
     }
-    if (!draft.jobHealthy()
-        || draft.run().launch().checkpointing() == Checkpointing.NEVER
+    if (!draft.job().isHealthy()
+        || draft.job().launch().checkpointing() == Checkpointing.NEVER
         || draft.policy().suspended()) {
       return last;
     }
@@ -90,16 +88,16 @@ public final class SnapshotRecords {
     if (schedule.after(since).filter(draft::reached).isEmpty() || outstanding(draft, savepoint)) {
       return since;
     }
-    draft.listSnapshot(SnapshotTriggerType.PERIODIC, savepoint, null);
+    draft.snapshots().addPendingResource(SnapshotTriggerType.PERIODIC, savepoint, null);
     return draft.now();
   }
 
   private static boolean outstanding(Draft draft, boolean savepoint) {
-    return Objects.requireNonNull(draft.snapshots()).unlisted().stream()
+    return draft.snapshots().pendingResources().stream()
             .anyMatch(
-                listing ->
-                    listing.occasion() == SnapshotTriggerType.PERIODIC
-                        && listing.savepoint() == savepoint)
+                pending ->
+                    pending.occasion() == SnapshotTriggerType.PERIODIC
+                        && pending.savepoint() == savepoint)
         || draft.snapshotsView().snapshots().stream()
             .anyMatch(
                 each ->
@@ -114,58 +112,58 @@ public final class SnapshotRecords {
    */
   public static void handedOver(Draft draft, Run previous, SubmitterState.Found found) {
     End end = Objects.requireNonNull(previous.end());
-    SnapshotsStatus snapshots = draft.snapshots();
-    if (snapshots != null && end.savepoint() != null) {
-      draft.recordSnapshots(
-          snapshots.withUnlisted(
-              snapshots.unlisted().stream()
-                  .map(
-                      listing ->
-                          listing.taken() != null
-                                  && listing.taken().path().equals(end.savepoint())
-                                  && listing.taken().sizeBytes() == null
-                              ? listing.withTaken(listing.taken().withSizeBytes(found.sizeBytes()))
-                              : listing)
-                  .toList()));
+    SnapshotsDraft snapshots = draft.snapshots();
+    if (snapshots.areTracked() && end.savepoint() != null) {
+      snapshots.recordPendingResources(
+          snapshots.pendingResources().stream()
+              .map(
+                  pending ->
+                      pending.taken() != null
+                              && pending.taken().path().equals(end.savepoint())
+                              && pending.taken().sizeBytes() == null
+                          ? pending.withTaken(pending.taken().withSizeBytes(found.sizeBytes()))
+                          : pending)
+              .toList());
     } else if (previous.stop() != null
         && (found.savepoint()
             ? SnapshotPaths.isOfStop(previous, found.path())
             : end.outcome() == Outcome.STOPPED)) {
-      draft.listSnapshot(
-          SnapshotTriggerType.UPGRADE,
-          found.savepoint(),
-          new CompletedSnapshot(
-              found.path(),
-              previous.attempt().jobId(),
-              previous.stop().requestedAt(),
-              end.at(),
-              found.sizeBytes(),
-              null));
+      draft
+          .snapshots()
+          .addPendingResource(
+              SnapshotTriggerType.UPGRADE,
+              found.savepoint(),
+              new CompletedSnapshot(
+                  found.path(),
+                  previous.attempt().jobId(),
+                  previous.stop().requestedAt(),
+                  end.at(),
+                  found.sizeBytes(),
+                  null));
     }
   }
 
   /** Creates the FlinkStateSnapshots that status records, and forgets those that exist. */
   public static void publish(Draft draft) {
-    SnapshotsStatus snapshots = draft.snapshots();
-    if (snapshots == null
-        || snapshots.unlisted().isEmpty()
-        || draft.observed().snapshotsView() == null
+    SnapshotsDraft snapshots = draft.snapshots();
+    if (snapshots.pendingResources().isEmpty()
+        || !draft.snapshots().areAvailable()
         || (draft.inDowntime() && !draft.deleted())) {
       return;
     }
-    List<PendingSnapshotResource> unlisted =
-        snapshots.unlisted().stream().filter(listing -> !listed(draft, listing)).toList();
-    draft.recordSnapshots(snapshots.withUnlisted(unlisted));
+    List<PendingSnapshotResource> missing =
+        snapshots.pendingResources().stream().filter(pending -> !exists(draft, pending)).toList();
+    snapshots.recordPendingResources(missing);
     boolean dispose =
         draft.policy().snapshots().history().disposeOnDelete().orElse(false) && !draft.deleted();
-    unlisted.forEach(listing -> draft.write(new Action.CreateSnapshot(listing, dispose)));
+    missing.forEach(pending -> draft.write(new Action.CreateSnapshot(pending, dispose)));
   }
 
-  private static boolean listed(Draft draft, PendingSnapshotResource listing) {
+  private static boolean exists(Draft draft, PendingSnapshotResource pending) {
     return draft.snapshotsView().snapshots().stream()
         .anyMatch(
             each ->
-                each.serial() == listing.serial()
-                    && (listing.taken() == null || each.status().jobId() != null));
+                each.serial() == pending.serial()
+                    && (pending.taken() == null || each.status().jobId() != null));
   }
 }

@@ -11,11 +11,11 @@ import dev.baton.api.status.CompletedSnapshot;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.SnapshotOperation;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.Goals;
 import dev.baton.operator.decide.job.Reruns;
 import dev.baton.operator.decide.job.StopMethods;
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.Ids;
 import dev.baton.operator.decide.model.Report;
@@ -28,6 +28,7 @@ import dev.baton.operator.observation.SnapshotView;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,131 +61,137 @@ public final class SnapshotRequests {
    * directories, so those of the FlinkStateSnapshots count too.
    */
   public static List<String> directories(Draft draft, Run run) {
-    Stream<String> listed =
+    Stream<String> ofResources =
         savepoints(draft, run)
             .map(each -> Objects.requireNonNull(each.path()))
             .filter(path -> !SnapshotPaths.isOfStop(run, path))
             .map(SnapshotPaths::parent);
-    return Stream.concat(run.storage().savepointDirectories().stream(), listed).distinct().toList();
+    return Stream.concat(run.storage().savepointDirectories().stream(), ofResources)
+        .distinct()
+        .toList();
   }
 
   /** Learns how the snapshot in progress has ended. */
   public static void track(Draft draft) {
-    SnapshotOperation take = draft.snapshotInProgress();
-    if (take == null || !draft.hasRun()) {
+    SnapshotOperation operation = draft.snapshots().inProgress();
+    if (operation == null || !draft.job().exists()) {
       return;
     }
-    Run run = draft.run();
+    Run run = draft.job().run();
     KnownJob job = draft.flinkJob(run);
-    Trigger trigger = trigger(job, take);
+    Trigger trigger = trigger(job, operation);
     Trigger.State state = trigger == null ? null : trigger.state();
     SnapshotPolicy policy = draft.policy().snapshots();
     Duration grace =
-        (take.directory() != null ? policy.savepoints() : policy.checkpoints()).grace();
+        (operation.directory() != null ? policy.savepoints() : policy.checkpoints()).grace();
     Duration limit = run.launch().checkpointTimeout().plus(Timeouts.REQUEST);
     if (trigger != null && state == Trigger.State.SUCCEEDED) {
       FlinkView.SnapshotStats stats = trigger.stats();
       String path =
-          take.directory() != null
+          operation.directory() != null
               ? trigger.detail()
               : run.storage().checkpointDirectory() + "/chk-" + trigger.detail();
-      set(
-          draft,
-          take.withTaken(
-              new CompletedSnapshot(
-                  path,
-                  take.jobId(),
-                  take.requestedAt(),
-                  draft.now(),
-                  stats == null ? null : stats.sizeBytes(),
-                  stats == null ? null : stats.durationMillis())));
-      draft.inform("SnapshotTaken", "FlinkStateSnapshot " + take.name() + " is complete: " + path);
-      if (take.directory() != null
-          && run.end() == null
+      draft
+          .snapshots()
+          .recordOperation(
+              operation.withTaken(
+                  new CompletedSnapshot(
+                      path,
+                      operation.jobId(),
+                      operation.requestedAt(),
+                      draft.now(),
+                      stats == null ? null : stats.sizeBytes(),
+                      stats == null ? null : stats.durationMillis())));
+      draft.inform(
+          "SnapshotTaken", "FlinkStateSnapshot " + operation.name() + " is complete: " + path);
+      if (operation.directory() != null
+          && draft.job().isActive()
           && !run.stopping()
           && run.launch().checkpointing() == Checkpointing.PERIODIC) {
         // A savepoint is now the newest state, but only a checkpoint commits the output up to it.
         draft
             .effects()
-            .addUnlessInterrupted(
+            .addUnlessJobStops(
                 new Action.Checkpoint(
                     run.attempt().cluster(),
-                    take.jobId(),
-                    Ids.trigger(take.jobId(), "after " + take.triggerId(), 0),
+                    operation.jobId(),
+                    Ids.trigger(operation.jobId(), "after " + operation.triggerId(), 0),
                     false));
       }
     } else if (trigger != null && state == Trigger.State.FAILED) {
-      fail(draft, take, trigger.detail());
-    } else if (run.end() != null) {
-      fail(draft, take, "Job " + take.jobId() + " ended before it reported the snapshot");
+      fail(draft, operation, trigger.detail());
+    } else if (draft.job().hasEnded()) {
+      fail(draft, operation, "Job " + operation.jobId() + " ended before it reported the snapshot");
     } else if (trigger != null && trigger.since() != null) {
       // Only time in which the operator was watching counts, so its own outage fails no snapshot.
       if (state == Trigger.State.UNKNOWN
           && draft.elapsed(trigger.since(), Timeouts.longer(grace, Timeouts.REQUEST))) {
-        fail(draft, take, "Flink did not take the request");
+        fail(draft, operation, "Flink did not take the request");
       } else if (state == Trigger.State.IN_PROGRESS && draft.elapsed(trigger.since(), limit)) {
-        fail(draft, take, "Flink reported no result in " + limit.toSeconds() + " s");
+        fail(draft, operation, "Flink reported no result in " + limit.toSeconds() + " s");
       }
     }
   }
 
   public static void advance(Draft draft) {
-    if (draft.snapshots() == null || draft.inDowntime()) {
+    if (!draft.snapshots().areTracked() || draft.inDowntime()) {
       return;
     }
     publish(draft);
     List<SnapshotView> requests =
         draft.snapshotsView().snapshots().stream().filter(SnapshotView::pending).toList();
     for (SnapshotView request : requests) {
-      SnapshotOperation take = take(draft);
-      if (take == null || !take.uid().equals(request.uid())) {
+      SnapshotOperation operation = draft.snapshots().operation();
+      if (operation == null || !operation.uid().equals(request.uid())) {
         serve(draft, request);
       }
     }
-    SnapshotOperation take = draft.snapshotInProgress();
-    if (take != null && draft.jobActive() && !draft.run().stopping()) {
-      send(draft, draft.run(), take);
+    SnapshotOperation operation = draft.snapshots().inProgress();
+    if (operation != null && draft.job().isActive() && !draft.job().run().stopping()) {
+      send(draft, draft.job().run(), operation);
     }
   }
 
-  /** Shows the try in its resource, and forgets it once that is seen to be done. */
+  /** Writes the try to its FlinkStateSnapshot, and forgets it once the result is seen there. */
   public static void publish(Draft draft) {
-    SnapshotOperation take = take(draft);
-    if (take == null) {
+    SnapshotOperation operation = draft.snapshots().operation();
+    if (operation == null) {
       return;
     }
-    SnapshotView request = draft.snapshotsView().find(take.uid()).orElse(null);
+    SnapshotView request = draft.snapshotsView().find(operation.uid()).orElse(null);
     if (request != null
         && !request.status().isFinal()
-        && request.status().failures() <= take.failures()) {
-      report(draft, request, status(take, request));
-    } else if (!take.underWay()) {
-      set(draft, null);
+        && request.status().failures() <= operation.failures()) {
+      report(draft, request, status(operation, request));
+    } else if (!operation.underWay()) {
+      draft.snapshots().forgetOperation();
     }
   }
 
-  private static FlinkStateSnapshotStatus status(SnapshotOperation take, SnapshotView request) {
-    if (take.taken() != null) {
-      return FlinkStateSnapshotStatus.completed(take.taken(), take.triggerId(), take.failures());
+  private static FlinkStateSnapshotStatus status(
+      SnapshotOperation operation, SnapshotView request) {
+    if (operation.taken() != null) {
+      return FlinkStateSnapshotStatus.completed(
+          operation.taken(), operation.triggerId(), operation.failures());
     }
     int limit = Objects.requireNonNullElse(request.spec().backoffLimit(), -1);
     SnapshotState state =
-        take.underWay()
+        operation.underWay()
             ? SnapshotState.IN_PROGRESS
-            : limit >= 0 && take.failures() >= limit
+            : limit >= 0 && operation.failures() >= limit
                 ? SnapshotState.FAILED
                 : SnapshotState.TRIGGER_PENDING;
     return new FlinkStateSnapshotStatus(
         state,
         null,
-        take.jobId(),
-        take.triggerId(),
-        take.requestedAt(),
-        take.failedAt(),
+        operation.jobId(),
+        operation.triggerId(),
+        operation.requestedAt(),
+        operation.failedAt(),
         null,
         null,
-        take.underWay() ? take.failures() : take.failures() + 1,
-        take.underWay() ? request.status().error() : take.error(),
+        operation.underWay() ? operation.failures() : operation.failures() + 1,
+        operation.underWay() ? request.status().error() : operation.error(),
         null);
   }
 
@@ -193,17 +200,21 @@ public final class SnapshotRequests {
     if (request.deleted()) {
       // Its finalizer waits for a result, but the try belonged to an earlier resource of this name.
       report(draft, request, status.givenUp(SnapshotState.ABANDONED, "It was deleted."));
-    } else if (!draft.jobActive() && Goals.choose(draft) instanceof Goal.Start) {
+    } else if (!draft.job().isActive() && Goals.choose(draft) instanceof Goal.Start) {
       report(draft, request, status.waiting("Waiting for the job to run."));
-    } else if (!draft.jobActive()) {
+    } else if (!draft.job().isActive()) {
       report(draft, request, withoutAJob(draft, request));
-    } else if (whyImpossible(draft.run(), request) != null) {
-      report(
-          draft,
-          request,
-          status.givenUp(
-              SnapshotState.FAILED, Objects.requireNonNull(whyImpossible(draft.run(), request))));
-    } else if (!draft.jobHealthy() || draft.run().stopping()) {
+    } else {
+      serveWithJob(draft, request);
+    }
+  }
+
+  private static void serveWithJob(Draft draft, SnapshotView request) {
+    FlinkStateSnapshotStatus status = request.status();
+    Optional<String> impossible = whyImpossible(draft.job().run(), request);
+    if (impossible.isPresent()) {
+      report(draft, request, status.givenUp(SnapshotState.FAILED, impossible.get()));
+    } else if (!draft.job().isHealthy() || draft.job().run().stopping()) {
       report(draft, request, status.waiting("Waiting for the job to run."));
     } else if (status.failures() > 0
         && status.resultTimestamp() != null
@@ -211,13 +222,13 @@ public final class SnapshotRequests {
             status.resultTimestamp(),
             Timeouts.doubling(FIRST_RETRY, status.failures() - 1, LAST_RETRY))) {
       report(draft, request, status.waiting("Baton tries again with back-off."));
-    } else if (take(draft) != null) {
+    } else if (draft.snapshots().operation() != null) {
       report(
           draft,
           request,
           status.waiting("Waiting for its turn: a job takes one snapshot at a time."));
     } else {
-      begin(draft, draft.run(), request);
+      begin(draft, draft.job().run(), request);
     }
   }
 
@@ -227,7 +238,7 @@ public final class SnapshotRequests {
       return request.status().waiting("Waiting for the job to run.");
     }
     SavepointSpec savepoint = request.spec().savepoint();
-    Run run = draft.hasRun() ? draft.run() : null;
+    Run run = draft.job().exists() ? draft.job().run() : null;
     End end = run == null ? null : run.end();
     if (run != null
         && end != null
@@ -255,22 +266,23 @@ public final class SnapshotRequests {
                 + ", so it can take no snapshot. Ask again once it runs.");
   }
 
-  private static @Nullable String whyImpossible(Run run, SnapshotView request) {
+  private static Optional<String> whyImpossible(Run run, SnapshotView request) {
     if (run.launch().checkpointing() == Checkpointing.NEVER) {
-      return "A batch job takes no snapshots.";
+      return Optional.of("A batch job takes no snapshots.");
     }
-    if (request.savepoint()) {
-      return directory(run, request) != null
-          ? null
-          : "The job has no savepoint directory. Set spec.savepoint.path, or "
+    if (request.savepoint() && directory(run, request) == null) {
+      return Optional.of(
+          "The job has no savepoint directory. Set spec.savepoint.path, or "
               + OptionKeys.SAVEPOINT_DIRECTORY
-              + " in the job.";
+              + " in the job.");
     }
-    return run.storage().checkpointDirectory() != null
-        ? null
-        : "The job has no checkpoint directory. Set "
-            + OptionKeys.CHECKPOINT_DIRECTORY
-            + " in the job.";
+    if (!request.savepoint() && run.storage().checkpointDirectory() == null) {
+      return Optional.of(
+          "The job has no checkpoint directory. Set "
+              + OptionKeys.CHECKPOINT_DIRECTORY
+              + " in the job.");
+    }
+    return Optional.empty();
   }
 
   /**
@@ -292,7 +304,7 @@ public final class SnapshotRequests {
     SavepointFormat format =
         request.spec().savepoint() == null ? null : request.spec().savepoint().formatType();
     int failures = request.status().failures();
-    SnapshotOperation take =
+    SnapshotOperation operation =
         new SnapshotOperation(
             request.name(),
             request.uid(),
@@ -306,35 +318,36 @@ public final class SnapshotRequests {
             null,
             null,
             null);
-    set(draft, take);
+    draft.snapshots().recordOperation(operation);
     List<String> directories =
         Stream.concat(
-                Stream.ofNullable(take.directory()), run.storage().savepointDirectories().stream())
+                Stream.ofNullable(operation.directory()),
+                run.storage().savepointDirectories().stream())
             .distinct()
             .limit(MOST_DIRECTORIES)
             .toList();
-    draft.recordStorage(run.storage().withSavepointDirectories(directories));
-    report(draft, request, status(take, request));
+    draft.job().recordStorage(run.storage().withSavepointDirectories(directories));
+    report(draft, request, status(operation, request));
   }
 
-  private static void send(Draft draft, Run run, SnapshotOperation take) {
-    Trigger trigger = trigger(draft.flinkJob(run), take);
+  private static void send(Draft draft, Run run, SnapshotOperation operation) {
+    Trigger trigger = trigger(draft.flinkJob(run), operation);
     if (trigger == null || trigger.state() == Trigger.State.UNKNOWN) {
       int cluster = run.attempt().cluster();
       draft.send(
-          take.directory() != null
+          operation.directory() != null
               ? new Action.Savepoint(
                   cluster,
-                  take.jobId(),
-                  take.triggerId(),
-                  take.directory(),
-                  take.nativeFormat(),
+                  operation.jobId(),
+                  operation.triggerId(),
+                  operation.directory(),
+                  operation.nativeFormat(),
                   false,
                   false)
               : new Action.Checkpoint(
                   cluster,
-                  take.jobId(),
-                  take.triggerId(),
+                  operation.jobId(),
+                  operation.triggerId(),
                   draft.policy().snapshots().fullCheckpoints()));
     }
   }
@@ -345,24 +358,16 @@ public final class SnapshotRequests {
     }
   }
 
-  private static void fail(Draft draft, SnapshotOperation take, String cause) {
-    set(draft, take.failed(Report.sentence(cause), draft.now()));
+  private static void fail(Draft draft, SnapshotOperation operation, String cause) {
+    draft.snapshots().recordOperation(operation.failed(Report.sentence(cause), draft.now()));
     draft.warn(
         "SnapshotFailed",
-        "FlinkStateSnapshot " + take.name() + " failed: " + Report.sentence(cause));
+        "FlinkStateSnapshot " + operation.name() + " failed: " + Report.sentence(cause));
   }
 
   private static @Nullable Trigger trigger(
-      FlinkView.@Nullable KnownJob job, SnapshotOperation take) {
+      FlinkView.@Nullable KnownJob job, SnapshotOperation operation) {
     Trigger trigger = job == null ? null : job.details().requested();
-    return trigger != null && trigger.id().equals(take.triggerId()) ? trigger : null;
-  }
-
-  private static @Nullable SnapshotOperation take(Draft draft) {
-    return draft.snapshots() == null ? null : draft.snapshots().take();
-  }
-
-  private static void set(Draft draft, @Nullable SnapshotOperation take) {
-    draft.recordSnapshots(Objects.requireNonNull(draft.snapshots()).withTake(take));
+    return trigger != null && trigger.id().equals(operation.triggerId()) ? trigger : null;
   }
 }

@@ -1,22 +1,24 @@
 package dev.baton.operator.decide.snapshot;
 
-import dev.baton.api.status.Candidate;
 import dev.baton.api.status.CompletedSnapshot;
 import dev.baton.api.status.End;
+import dev.baton.api.status.Fallback;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.PendingSnapshotResource;
 import dev.baton.api.status.Retention;
 import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.SnapshotOperation;
+import dev.baton.api.status.StartProblem;
 import dev.baton.api.status.Storage;
 import dev.baton.api.status.Sweep;
 import dev.baton.operator.decide.cluster.Obstacles;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.job.Reruns;
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Ids;
 import dev.baton.operator.decide.model.Report;
+import dev.baton.operator.decide.model.RunState;
 import dev.baton.operator.decide.model.SnapshotPaths;
 import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.observation.ClusterView;
@@ -43,8 +45,8 @@ public final class Sweeps {
   private static final Duration FIRST_RETRY = Duration.ofSeconds(30);
   private static final Duration LAST_RETRY = Duration.ofHours(1);
 
-  /** How soon to look again at what a checkpoint still referred to. */
-  private static final Duration SHARED = Duration.ofHours(1);
+  /** How soon to look again at the files that a checkpoint still referred to. */
+  private static final Duration RECHECK_REFERENCED = Duration.ofHours(1);
 
   private static final int MOST_DIRECTORIES = 12;
   private static final int MOST_DISPOSALS = 20;
@@ -58,27 +60,28 @@ public final class Sweeps {
     this.draft = draft;
     this.run = run;
     protectedState = new ProtectedState(draft);
-    retention = Objects.requireNonNullElse(draft.retention(), Retention.NEW);
+    retention = Objects.requireNonNullElse(draft.snapshots().retention(), Retention.NEW);
   }
 
   public static void advance(Draft draft) {
-    if (draft.hasRun()) {
-      Sweeps sweeps = new Sweeps(draft, draft.run());
+    if (draft.job().exists()) {
+      Sweeps sweeps = new Sweeps(draft, draft.job().run());
       sweeps.update();
-      draft.recordRetention(sweeps.retention);
+      draft.snapshots().recordRetention(sweeps.retention);
     }
   }
 
   public static void cancel(Draft draft) {
-    Retention retention = draft.retention();
+    Retention retention = draft.snapshots().retention();
     if (retention != null && retention.sweep() != null && !retention.sweep().over()) {
-      draft.recordRetention(retention.recordSweep(retention.sweep().ended(List.of())));
+      draft.snapshots().recordRetention(retention.recordSweep(retention.sweep().ended(List.of())));
     }
   }
 
   /** Whether a sweeper may be at work that does not know of this snapshot. */
   public static boolean mayDelete(Draft draft, String path) {
-    Sweep sweep = draft.retention() == null ? null : draft.retention().sweep();
+    Sweep sweep =
+        draft.snapshots().retention() == null ? null : draft.snapshots().retention().sweep();
     return sweep != null && !sweep.keep().contains(path);
   }
 
@@ -96,16 +99,18 @@ public final class Sweeps {
             && run.end().savepoint() != null
             && run.stop() != null
             && run.stop().serial() == 1;
-    if (!clean && draft.observed().snapshotsView() != null) {
-      draft.recordRetention(
-          Objects.requireNonNullElse(draft.retention(), Retention.NEW)
-              .withLittered(run.attempt().number()));
+    if (!clean && draft.snapshots().areAvailable()) {
+      draft
+          .snapshots()
+          .recordRetention(
+              Objects.requireNonNullElse(draft.snapshots().retention(), Retention.NEW)
+                  .withLittered(run.attempt().number()));
     }
   }
 
   private void update() {
     noteDirectories();
-    retention = retention.recordGivenUp(GivenUpState.kept(draft, retention));
+    retention = retention.recordGivenUp(DroppedStates.kept(draft, retention));
     Sweep sweep = retention.sweep();
     if (sweep != null && !sweep.over()) {
       follow(sweep);
@@ -117,7 +122,7 @@ public final class Sweeps {
     if (!draft.inDowntime()) {
       List<String> dispose =
           deleted()
-              .flatMap(snapshot -> releaseOrReport(snapshot).stream())
+              .flatMap(snapshot -> finishOrReport(snapshot).stream())
               .distinct()
               .limit(MOST_DISPOSALS)
               .toList();
@@ -158,17 +163,17 @@ public final class Sweeps {
    * Lets a deleted FlinkStateSnapshot go, or says what it waits for. Returns its path if a sweeper
    * may delete that.
    */
-  private Optional<String> releaseOrReport(SnapshotView snapshot) {
+  private Optional<String> finishOrReport(SnapshotView snapshot) {
     String path = Objects.requireNonNull(snapshot.path());
-    if (disposed(snapshot) || listedAgain(path)) {
-      draft.write(new Action.ReleaseSnapshot(snapshot.name(), snapshot.uid()));
+    if (disposed(snapshot) || namedByAnother(path)) {
+      draft.write(new Action.RemoveSnapshotFinalizer(snapshot.name(), snapshot.uid()));
       return Optional.empty();
     }
-    String neededBy = protectedState.neededBy(snapshot);
+    Optional<String> neededBy = protectedState.neededBy(snapshot);
     RetryState failure = retention.failure();
     String waitsFor =
-        neededBy != null
-            ? "Its data stays for as long as " + neededBy + " needs it."
+        neededBy.isPresent()
+            ? "Its data stays for as long as " + neededBy.get() + " needs it."
             : retention.shared().contains(path)
                 ? "Its data stays for as long as a checkpoint refers to it."
                 : failure != null ? failure.message() : "Its data is being deleted.";
@@ -180,13 +185,13 @@ public final class Sweeps {
             .withMessage(
                 waitsFor
                     + " To let it go and keep the data, set spec.savepoint.disposeOnDelete to false."));
-    return neededBy == null ? Optional.of(path) : Optional.empty();
+    return neededBy.isEmpty() ? Optional.of(path) : Optional.empty();
   }
 
   /**
    * If another FlinkStateSnapshot names the same data, that is deleted only with the last of them.
    */
-  private boolean listedAgain(String path) {
+  private boolean namedByAnother(String path) {
     return draft.snapshotsView().snapshots().stream()
         .anyMatch(
             other ->
@@ -194,23 +199,25 @@ public final class Sweeps {
   }
 
   /**
-   * A sweeper takes a submitter's room and CPU, so it waits for a moment when the job needs
-   * neither.
+   * A sweeper needs as much room and CPU as a submitter, so it waits until the job needs neither.
    */
   private boolean jobIsAtRest() {
-    Candidate candidate = draft.hasCandidate() ? draft.candidate() : null;
-    End end = run.end();
-    boolean stuck =
-        candidate != null
-            && candidate.obstacle() != null
-            && !Obstacles.lacksRoom(candidate.obstacle());
+    RunState state = draft.job().state();
+    int expectedClusters = state.hasEnded() && draft.job().isSuspended() ? 0 : 1;
+    boolean nothingIsStarting =
+        draft.candidate().exists()
+            ? draft.candidate().isBlocked() && !candidateLacksRoom()
+            : draft.clusters().count() <= expectedClusters;
     return draft.intent().spec() != null
         && draft.snapshotsView().canSweep()
-        && draft.observed().revisions().containsKey(run.attempt().version().revision())
-        && (end == null ? run.progress().provenAt() != null && !run.stopping() : end.fenced())
-        && (stuck
-            || (candidate == null
-                && draft.clusters().size() <= (end == null || !draft.suspended() ? 1 : 0)));
+        && draft.hasRevision(run.attempt().version())
+        && (state.isActive() ? run.proven() && !run.stopping() : state == RunState.FENCED)
+        && nothingIsStarting;
+  }
+
+  private boolean candidateLacksRoom() {
+    StartProblem obstacle = draft.candidate().exists() ? draft.candidate().obstacle() : null;
+    return obstacle != null && Obstacles.lacksRoom(obstacle);
   }
 
   private void beginIfDue(List<String> dispose) {
@@ -218,7 +225,8 @@ public final class Sweeps {
     if (failure != null && failure.retryAt() != null && !draft.reached(failure.retryAt())) {
       return;
     }
-    Run oldest = draft.rollbackTarget() == null ? run : draft.rollbackTarget().run();
+    Fallback rollbackTarget = draft.job().rollbackTarget();
+    Run oldest = rollbackTarget == null ? run : rollbackTarget.run();
     End end = run.end();
     // A job that finishes deletes its checkpoints, and it may have done so unseen.
     boolean keptItsCheckpoints =
@@ -233,10 +241,9 @@ public final class Sweeps {
             retention.sweeps() + 1,
             run.attempt().version().revision(),
             draft.now(),
-            GivenUpState.sparedUpTo(retention),
+            DroppedStates.keptUpTo(retention),
             // A successor needs the previous run's records until this run has left its own.
-            draft.policy().snapshots().history().cleanUp()
-                    && (run.progress().seenAt() != null || run.progress().provenAt() != null)
+            draft.policy().snapshots().history().cleanUp() && (run.seen() || run.proven())
                 ? oldest.attempt().number()
                 : 0,
             retention.directories(),
@@ -251,7 +258,8 @@ public final class Sweeps {
             && !digest(sweep).equals(retention.swept());
     if (leftovers
         || !retention.shared().containsAll(dispose)
-        || (retention.sharedAt() != null && draft.elapsed(retention.sharedAt(), SHARED))) {
+        || (retention.sharedAt() != null
+            && draft.elapsed(retention.sharedAt(), RECHECK_REFERENCED))) {
       retention = retention.recordSweep(sweep);
     } else {
       retention = retention.withFailure(null);
@@ -271,24 +279,24 @@ public final class Sweeps {
    */
   private List<String> keep() {
     String own = run.storage().checkpointDirectory();
-    Stream<String> listed =
+    Stream<String> ofResources =
         Stream.concat(
             draft.snapshotsView().snapshots().stream()
                 .filter(each -> !each.deleted())
                 .map(SnapshotView::path),
-            draft.snapshots() == null
-                ? Stream.empty()
-                : draft.snapshots().unlisted().stream()
-                    .map(PendingSnapshotResource::taken)
-                    .filter(Objects::nonNull)
-                    .map(CompletedSnapshot::path));
-    SnapshotOperation take = draft.snapshots() == null ? null : draft.snapshots().take();
+            draft.snapshots().pendingResources().stream()
+                .map(PendingSnapshotResource::taken)
+                .filter(Objects::nonNull)
+                .map(CompletedSnapshot::path));
+    SnapshotOperation operation = draft.snapshots().operation();
     Stream<String> checkpoints =
         Stream.of(
-                listed,
+                ofResources,
                 draft.snapshotsView().namedElsewhere().stream(),
                 Stream.ofNullable(
-                    take == null || take.taken() == null ? null : take.taken().path()))
+                    operation == null || operation.taken() == null
+                        ? null
+                        : operation.taken().path()))
             .flatMap(each -> each)
             .filter(
                 path ->
@@ -313,19 +321,19 @@ public final class Sweeps {
 
   private void follow(Sweep sweep) {
     SweeperView sweeper = draft.snapshotsView().sweeper();
-    Set<String> spared = sweeper.stillReferenced();
-    if (spared != null) {
-      Map<Boolean, List<String>> byShared =
+    Set<String> referenced = sweeper.stillReferenced();
+    if (referenced != null) {
+      Map<Boolean, List<String>> byReferenced =
           sweep.dispose().stream()
               .collect(
-                  Collectors.partitioningBy(path -> spared.contains(SnapshotPaths.name(path))));
+                  Collectors.partitioningBy(path -> referenced.contains(SnapshotPaths.name(path))));
       retention =
           retention
-              .recordSweep(sweep.ended(byShared.getOrDefault(false, List.of())))
+              .recordSweep(sweep.ended(byReferenced.getOrDefault(false, List.of())))
               .recordResult(
                   digest(sweep),
-                  byShared.getOrDefault(true, List.of()),
-                  spared.isEmpty() ? null : draft.now());
+                  byReferenced.getOrDefault(true, List.of()),
+                  referenced.isEmpty() ? null : draft.now());
     } else if (mustBeCancelled(sweep)) {
       retention = retention.recordSweep(sweep.ended(List.of()));
     } else if (sweeper.failure() != null) {
@@ -336,24 +344,22 @@ public final class Sweeps {
   }
 
   private boolean mustBeCancelled(Sweep sweep) {
-    Candidate candidate = draft.hasCandidate() ? draft.candidate() : null;
+
     boolean keepsTooLittle =
         !sweep.keep().containsAll(keep())
             || sweep.dispose().stream()
                 .anyMatch(
                     path ->
-                        listedAgain(path)
+                        namedByAnother(path)
                             || deleted()
                                 .noneMatch(
                                     snapshot ->
                                         path.equals(snapshot.path())
-                                            && protectedState.neededBy(snapshot) == null));
+                                            && protectedState.neededBy(snapshot).isEmpty()));
     return keepsTooLittle
         || draft.inDowntime()
         || (sweep.below() > 0 && !draft.policy().snapshots().history().cleanUp())
-        || (candidate != null
-            && candidate.obstacle() != null
-            && Obstacles.lacksRoom(candidate.obstacle()));
+        || candidateLacksRoom();
   }
 
   private void fail(Sweep sweep, String cause) {

@@ -11,8 +11,8 @@ import dev.baton.api.status.Session;
 import dev.baton.api.status.SessionClusterRef;
 import dev.baton.api.status.StoredSnapshot;
 import dev.baton.api.status.TaskManagers;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.Goals;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.observation.ClusterView;
@@ -31,10 +31,10 @@ record ApacheStatus(Draft draft, Report report) {
 
   @Nullable JobStatus jobStatus() {
     JobStatus last = draft.stored().jobStatus();
-    if (!draft.hasRun()) {
+    if (!draft.job().exists()) {
       return last;
     }
-    Run run = draft.run();
+    Run run = draft.job().run();
     String state = state(run);
     String jobId = run.attempt().jobId();
     boolean unchanged = last != null && state.equals(last.state()) && jobId.equals(last.jobId());
@@ -70,24 +70,25 @@ record ApacheStatus(Draft draft, Report report) {
     if (report.reason() == Reason.SUSPENDED) {
       return "SUSPENDED";
     }
-    boolean up = draft.session() != null ? !draft.session().open().isEmpty() : draft.jobActive();
+    boolean up =
+        draft.session().exists() ? !draft.session().open().isEmpty() : draft.job().isActive();
     String reconciliation = reconciliationStatus().state();
     if (report.stalled() && !up) {
       return "FAILED";
     }
-    if (draft.sequence() == 0) {
+    if (draft.clusters().lastNumber() == 0) {
       return "CREATED";
     }
     if (!reconciliation.equals("DEPLOYED")) {
       return reconciliation;
     }
-    return report.ready() || (up && (!draft.hasRun() || draft.run().progress().provenAt() != null))
+    return report.ready() || (up && (!draft.job().exists() || draft.job().run().proven()))
         ? "STABLE"
         : "DEPLOYED";
   }
 
   ReconciliationStatus reconciliationStatus() {
-    if (draft.hasCandidate() && draft.candidate().attempt().purpose() == Purpose.ROLLBACK) {
+    if (draft.candidate().exists() && draft.candidate().attempt().purpose() == Purpose.ROLLBACK) {
       return new ReconciliationStatus("ROLLING_BACK");
     }
     if (report.reason() == Reason.ROLLED_BACK) {
@@ -97,13 +98,15 @@ record ApacheStatus(Draft draft, Report report) {
   }
 
   private boolean specInPlace() {
-    Session session = draft.session();
+    Session session = draft.session().toStatus();
     if (draft.intent().spec() == null || draft.policy().suspended()) {
       return false;
     }
     return session == null
         ? Goals.requested(draft).isEmpty()
-        : session.next() == null && session.open().size() == 1 && draft.upgradeFailure() == null;
+        : session.next() == null
+            && session.open().size() == 1
+            && draft.failures().upgrade() == null;
   }
 
   @Nullable String jobManagerDeploymentStatus() {
@@ -119,10 +122,10 @@ record ApacheStatus(Draft draft, Report report) {
     if (view.problem() != null) {
       return "ERROR";
     }
-    boolean unasked =
+    boolean notPolled =
         view.flink() == null
             && (view.jobManagerProcess() != null || draft.observed().clusters().isEmpty());
-    if (unasked && "READY".equals(last)) {
+    if (notPolled && "READY".equals(last)) {
       return last;
     }
     return view.jobManagerProcess() == null ? "DEPLOYING" : "DEPLOYED_NOT_READY";
@@ -149,12 +152,15 @@ record ApacheStatus(Draft draft, Report report) {
 
   /** The cluster that has the job or, if none does, the one that is to have it. */
   private @Nullable Cluster serving() {
+    Session session = draft.session().toStatus();
     Integer number =
-        draft.session() != null
-            ? draft.session().serving()
-            : draft.hasRun() ? Integer.valueOf(draft.run().attempt().cluster()) : null;
+        session != null
+            ? session.serving()
+            : draft.job().exists() ? Integer.valueOf(draft.job().attempt().cluster()) : null;
     List<Cluster> up =
-        draft.clusters().stream().filter(cluster -> cluster.state() == ClusterState.UP).toList();
+        draft.clusters().all().stream()
+            .filter(cluster -> cluster.state() == ClusterState.UP)
+            .toList();
     return up.stream()
         .filter(cluster -> Objects.equals(number, cluster.number()))
         .findFirst()

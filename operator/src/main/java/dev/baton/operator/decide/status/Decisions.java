@@ -3,10 +3,10 @@ package dev.baton.operator.decide.status;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.HandledStartRequests;
 import dev.baton.api.status.StatusCondition;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.draft.Effects;
 import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.decide.model.Decision.Children;
-import dev.baton.operator.decide.model.Draft;
-import dev.baton.operator.decide.model.Effects;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.Summary;
 import dev.baton.operator.observation.Intent;
@@ -44,7 +44,7 @@ public final class Decisions {
         effects.notices(),
         children,
         effects.wakeAt(),
-        draft.awaitsTurn());
+        draft.effects().awaitsTurn());
   }
 
   private static boolean alreadyAnnounced(Draft draft, String reason) {
@@ -65,25 +65,27 @@ public final class Decisions {
         report.ready(),
         report.reason().text(),
         apache.jobStatus(),
-        draft.sequence(),
-        draft.clusters(),
-        draft.hasCandidate() ? draft.candidate() : null,
-        draft.hasRun() ? draft.run() : null,
-        draft.rollbackTarget(),
-        draft.upgradeFailure(),
-        draft.recoveryFailure(),
-        draft.suspended(),
-        draft.session(),
-        draft.tenancy(),
+        draft.clusters().lastNumber(),
+        draft.clusters().all(),
+        draft.candidate().toStatus(),
+        draft.job().toStatus(),
+        draft.job().rollbackTarget(),
+        draft.failures().upgrade(),
+        draft.failures().recovery(),
+        draft.job().isSuspended(),
+        draft.session().toStatus(),
+        draft.membership().toStatus(),
         apache.lifecycleState(),
         apache.jobManagerDeploymentStatus(),
         apache.reconciliationStatus(),
         report.isProblem() ? message : null,
         apache.taskManagers(),
-        draft.snapshots(),
-        draft.retention(),
+        draft.snapshots().toStatus(),
+        draft.snapshots().retention(),
         Objects.requireNonNullElse(draft.stored().uid(), intent.uid()),
-        draft.actedOn().equals(HandledStartRequests.NOTHING) ? null : draft.actedOn(),
+        draft.job().handledRequests().equals(HandledStartRequests.NOTHING)
+            ? null
+            : draft.job().handledRequests(),
         intent.spec() == null ? draft.stored().acceptedSettings() : intent.settings().values());
   }
 

@@ -8,12 +8,12 @@ import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.cluster.JobManagers;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.hosting.Fencing;
 import dev.baton.operator.decide.job.Durability;
 import dev.baton.operator.decide.job.Proof;
 import dev.baton.operator.decide.job.Reruns;
 import dev.baton.operator.decide.job.StopRequests;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.MainMethod;
 import dev.baton.operator.decide.model.Phase;
 import dev.baton.operator.decide.model.Reason;
@@ -33,7 +33,7 @@ public final class JobSummary {
   private JobSummary() {}
 
   public static Summary of(Draft draft) {
-    return switch (draft.runState()) {
+    return switch (draft.job().state()) {
       case NONE -> Summary.of(Phase.WAITING, Reason.PREPARING, "No job has run yet.");
       case RELEASED, PROVING, RUNNING -> withSidecar(draft, active(draft));
       case STOPPING ->
@@ -44,7 +44,7 @@ public final class JobSummary {
   }
 
   private static Summary withSidecar(Draft draft, Summary summary) {
-    PodProblem problem = draft.clusterView(draft.run().attempt()).problem();
+    PodProblem problem = draft.clusterView(draft.job().attempt()).problem();
     return problem != null && problem.kind() == PodProblem.Kind.SIDECAR
         ? new Summary(
             summary.phase(),
@@ -53,8 +53,8 @@ public final class JobSummary {
   }
 
   private static Summary active(Draft draft) {
-    Run run = draft.run();
-    boolean proven = run.progress().provenAt() != null;
+    Run run = draft.job().run();
+    boolean proven = run.proven();
     Phase phase = proven ? Phase.RUNNING : Phase.PROVING;
     KnownJob job = draft.flinkJob(run);
     if (job == null) {
@@ -71,7 +71,7 @@ public final class JobSummary {
 
   private static Report running(Draft draft, KnownJob job) {
     Report running = Report.of(Reason.RUNNING, "Job " + job.jobId() + " is running.");
-    RetryState move = draft.moveFailure();
+    RetryState move = draft.failures().move();
     if (move != null) {
       running = running.and("It stays on its session's old cluster: " + move.message());
     }
@@ -79,7 +79,7 @@ public final class JobSummary {
   }
 
   private static Report notRunning(Draft draft, KnownJob job) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     PodProblem problem = draft.clusterView(run.attempt()).problem();
     String cause =
         problem != null && problem.kind() != PodProblem.Kind.SIDECAR
@@ -87,7 +87,7 @@ public final class JobSummary {
             : job.failure();
     String because = cause == null ? "" : " The last failure: " + Report.sentence(cause);
     Report restarting = Report.of(Reason.JOB_RESTARTING, "Flink is restarting the job." + because);
-    if (run.progress().provenAt() != null) {
+    if (run.proven()) {
       return restarting;
     }
     Duration limit = Proof.timeLimit(draft);
@@ -112,18 +112,18 @@ public final class JobSummary {
   }
 
   private static Summary ended(Draft draft) {
-    if (draft.runState() == RunState.UNFENCED) {
+    if (draft.job().state() == RunState.UNFENCED) {
       Report fence = Fencing.waitingForPods(draft, Reason.FENCING);
       if (fence.reason() == Reason.NODE_LOST) {
         return new Summary(Phase.FENCING, fence);
       }
     }
-    String message = draft.end().message();
-    if (MainMethod.isAwaited(draft)) {
+    String message = draft.job().end().message();
+    if (draft.awaitsMain()) {
       return Summary.of(
           Phase.RUNNING, Reason.FINISHING, message + " Waiting for main() to return.");
     }
-    if (draft.jobEndedAs(Outcome.FINISHED)) {
+    if (draft.job().endedAs(Outcome.FINISHED)) {
       Report finished =
           withWarning(draft, Report.of(Reason.FINISHED, message))
               .and("To run it again, change spec.restartNonce.");
@@ -137,7 +137,7 @@ public final class JobSummary {
   }
 
   private static Report staysDown(Draft draft, String message) {
-    if (draft.jobEndedAs(Outcome.LOST)) {
+    if (draft.job().endedAs(Outcome.LOST)) {
       return Report.of(
           Reason.JOB_LOST,
           message
@@ -153,11 +153,12 @@ public final class JobSummary {
 
   /** The resource is not ready while a part of its program does not run, or may yet fail to. */
   private static Report unlessMainIsIncomplete(Draft draft, Report ready) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     Progress progress = run.progress();
     if (progress.leftOut() != null) {
       return Report.of(Reason.MULTIPLE_JOBS, progress.leftOut())
-          .and(draft.jobActive() ? "Its first job is running." : "Its first job has finished.");
+          .and(
+              draft.job().isActive() ? "Its first job is running." : "Its first job has finished.");
     }
     JobTraits traits = run.launch().traits();
     if (traits != null
@@ -167,9 +168,9 @@ public final class JobSummary {
       return Report.of(
           Reason.FINISHING, "The job hands records to main(). Waiting for main() to return.");
     }
-    if (draft.jobActive()) {
+    if (draft.job().isActive()) {
       Instant seenAt = Objects.requireNonNullElse(progress.seenAt(), draft.now());
-      return progress.mainBusy() && !draft.elapsed(seenAt, Timeouts.REQUEST)
+      return MainMethod.mayExecuteAnotherJob(run) && !draft.elapsed(seenAt, Timeouts.REQUEST)
           ? Report.of(Reason.PROVING, "Waiting for main() to return or to wait for its job.")
           : ready;
     }
@@ -183,8 +184,8 @@ public final class JobSummary {
     Version spec = draft.intent().spec();
     Long nonce = spec == null ? null : spec.savepointRedeployNonce();
     return nonce == null
-            || draft.actedOn().isNewRedeploy(nonce)
-            || nonce.equals(draft.run().attempt().version().savepointRedeployNonce())
+            || draft.job().handledRequests().isNewRedeploy(nonce)
+            || nonce.equals(draft.job().attempt().version().savepointRedeployNonce())
         ? report
         : report.and(
             "spec.job.savepointRedeployNonce "
@@ -193,7 +194,7 @@ public final class JobSummary {
   }
 
   private static Report withWarning(Draft draft, Report report) {
-    String warning = draft.run().progress().warning();
+    String warning = draft.job().run().progress().warning();
     return warning == null ? report : report.and(warning);
   }
 }

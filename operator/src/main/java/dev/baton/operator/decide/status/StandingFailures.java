@@ -1,16 +1,15 @@
 package dev.baton.operator.decide.status;
 
+import dev.baton.api.status.OpenCluster;
 import dev.baton.api.status.Purpose;
-import dev.baton.api.status.Session;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.Goals;
 import dev.baton.operator.decide.goal.InitialState;
-import dev.baton.operator.decide.model.CandidateState;
-import dev.baton.operator.decide.model.Draft;
-import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Phase;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.Summary;
+import java.util.Optional;
 
 /**
  * Reports a failure that still stands in place of the step that is under way. Otherwise the
@@ -20,13 +19,13 @@ public final class StandingFailures {
   private StandingFailures() {}
 
   /** The phase always stays that of the step. */
-  public static Summary rank(Draft draft, Summary step) {
+  public static Summary applyTo(Draft draft, Summary step) {
     return new Summary(step.phase(), mostImportant(draft, step.phase(), step.report()));
   }
 
   private static Report mostImportant(Draft draft, Phase phase, Report step) {
     String invalid = draft.intent().invalid();
-    // No edit gets past a lost node, so nothing may hide the command that does.
+    // No edit of the spec helps with a lost node, so nothing may hide the command that does.
     boolean lostNode = step.reason() == Reason.NODE_LOST && step.stalled();
     if (invalid != null) {
       Report report = Report.of(Reason.INVALID_SPEC, Report.sentence(invalid));
@@ -38,24 +37,22 @@ public final class StandingFailures {
     if (lacksInitialSnapshot(draft)) {
       return withStateOfJob(draft, InitialState.unavailable(draft), step);
     }
-    boolean repairing = draft.hasCandidate() && Start.of(draft.candidate()).repairs();
-    boolean retryHasNews =
-        draft.hasCandidate()
+    boolean repairing = draft.candidate().exists() && draft.candidate().goal().repairs();
+    boolean retryHasMovedOn =
+        draft.candidate().exists()
             && !repairing
-            && (draft.candidateState() == CandidateState.CHECKED
-                || draft.candidate().obstacle() != null
-                || step.stalled());
-    if (draft.upgradeFailure() != null && !draft.policy().suspended() && !retryHasNews) {
-      return withStateOfJob(draft, Report.of(draft.upgradeFailure()), step);
+            && (draft.candidate().isChecked() || draft.candidate().isBlocked() || step.stalled());
+    if (draft.failures().upgrade() != null && !draft.policy().suspended() && !retryHasMovedOn) {
+      return withStateOfJob(draft, Report.of(draft.failures().upgrade()), step);
     }
     if (repairing
         && draft.candidate().attempt().purpose() != Purpose.MOVE
         && !step.isProblem()
-        && draft.recoveryFailure() != null
-        && !draft.jobActive()) {
-      return Report.of(draft.recoveryFailure());
+        && draft.failures().recovery() != null
+        && !draft.job().isActive()) {
+      return Report.of(draft.failures().recovery());
     }
-    return (draft.hasCandidate() || draft.session() != null)
+    return (draft.candidate().exists() || draft.session().exists())
             && step.isProblem()
             && phase == Phase.PREPARING
         ? withStateOfJob(draft, step, step)
@@ -65,21 +62,21 @@ public final class StandingFailures {
   private static boolean lacksInitialSnapshot(Draft draft) {
     return draft.policy().restoring().snapshotName() != null
         && !draft.policy().suspended()
-        && draft.session() == null
+        && !draft.session().exists()
         && Goals.requested(draft).filter(InitialState::unresolved).isPresent();
   }
 
   /** Adds how the job itself is doing, which is the first thing that a reader wants to know. */
   private static Report withStateOfJob(Draft draft, Report failure, Report step) {
-    if (draft.jobHealthy()) {
+    if (draft.job().isHealthy()) {
       return failure.and(
-          "Revision " + draft.run().attempt().version().revision() + " keeps running.");
+          "Revision " + draft.job().attempt().version().revision() + " keeps running.");
     }
-    Session session = draft.session();
-    if (session != null && session.serving() != null) {
-      return failure.and("Cluster " + session.serving() + " keeps running.");
+    Optional<OpenCluster> serving = draft.session().serving();
+    if (serving.isPresent()) {
+      return failure.and("Cluster " + serving.get().number() + " keeps running.");
     }
-    return !draft.hasRun() || step.reason() == failure.reason()
+    return !draft.job().exists() || step.reason() == failure.reason()
         ? failure
         : meanwhile(failure, step);
   }

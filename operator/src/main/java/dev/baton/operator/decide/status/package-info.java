@@ -1,4 +1,4 @@
-/** Words the status that users read, and completes the decision. */
+/** Writes the status that users read, and completes the decision. */
 @NullMarked
 package dev.baton.operator.decide.status;
 

@@ -1,6 +1,6 @@
 package dev.baton.operator.decide.step;
 
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Verdict;
 
@@ -8,7 +8,7 @@ import dev.baton.operator.decide.model.Verdict;
 public final class ApproveCandidate implements Step<Start> {
   @Override
   public Verdict take(Draft draft, Start goal) {
-    draft.markChecked();
+    draft.candidate().markChecked();
     return Verdict.done();
   }
 }

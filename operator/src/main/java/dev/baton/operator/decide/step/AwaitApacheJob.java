@@ -1,12 +1,11 @@
 package dev.baton.operator.decide.step;
 
 import dev.baton.api.migration.ApacheJob;
-import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Storage;
 import dev.baton.operator.decide.candidate.Readiness;
+import dev.baton.operator.decide.draft.CandidateDraft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.decide.model.BuiltJob;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Phase;
 import dev.baton.operator.decide.model.Reason;
@@ -34,7 +33,7 @@ public final class AwaitApacheJob implements Step<Start> {
       return Verdict.done();
     }
     draft.decideAgainIn(Timeouts.APACHE_POLL);
-    if (draft.hasRun()) {
+    if (draft.job().exists()) {
       return Verdict.waiting(
           Reason.MIGRATION_BLOCKED,
           "The Apache operator's resource of this name is not suspended, so its job may run, and Baton releases none beside it. Suspend or delete that resource.");
@@ -58,11 +57,11 @@ public final class AwaitApacheJob implements Step<Start> {
             "Waiting for the pod of the Apache operator's JobManager to end, since it could run the old job again."));
   }
 
-  /** The other job keeps its checkpoints beside ours, in a directory named after its job id. */
+  /** The Apache job's checkpoints are beside the new job's, in a directory named after its id. */
   private static SearchResult checkAgainst(Draft draft, ApacheJob.Running running) {
-    Candidate candidate = draft.candidate();
+    CandidateDraft candidate = draft.candidate();
     String jobId = running.jobId();
-    String ours = BuiltJob.of(draft).graph().checkpointDirectory();
+    String ours = draft.candidate().builtJob().graph().checkpointDirectory();
     if (jobId == null || ours == null || !draft.policy().keepsState()) {
       return SearchResult.empty();
     }

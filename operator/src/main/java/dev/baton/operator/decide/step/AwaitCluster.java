@@ -1,28 +1,22 @@
 package dev.baton.operator.decide.step;
 
 import dev.baton.operator.decide.candidate.Readiness;
-import dev.baton.operator.decide.hosting.ClusterStates;
-import dev.baton.operator.decide.hosting.Fencing;
-import dev.baton.operator.decide.model.BuiltJob;
-import dev.baton.operator.decide.model.Draft;
-import dev.baton.operator.decide.model.Goal.Start;
-import dev.baton.operator.decide.model.Phase;
-import dev.baton.operator.decide.model.Reason;
+import dev.baton.operator.decide.cluster.StartUp;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.hosting.Hosting;
+import dev.baton.operator.decide.model.Goal.BringUp;
 import dev.baton.operator.decide.model.Verdict;
 
 /**
- * Waits for the candidate's cluster. After a handover it is ready already, so this takes time only
- * for a first start, a recovery or a recreation.
+ * Waits for the new cluster's JobManager and TaskManagers. After a handover they are there already,
+ * so a job waits here only for a first start, a recovery or a recreation.
  */
-public final class AwaitCluster implements Step<Start> {
+public final class AwaitCluster implements Step<BringUp> {
   @Override
-  public Verdict take(Draft draft, Start goal) {
-    if (Readiness.clusterIsReady(draft)) {
-      // On a version of Flink that Baton was not tested with, the warm-up job is a required test.
-      return BuiltJob.of(draft).graph().needsWarmUp() ? Readiness.warmUp(draft) : Verdict.done();
-    }
-    return ClusterStates.candidateIsReserved(draft)
-        ? Verdict.waitingIn(Phase.FENCING, Fencing.waitingForPods(draft, Reason.FENCING))
+  public Verdict take(Draft draft, BringUp goal) {
+    // A cluster that is only now being given its pods has not begun to use up its time.
+    return StartUp.isReserved(draft)
+        ? StartUp.waitingFor(Hosting.of(draft).withLocation(Hosting.of(draft).missingPart()))
         : Readiness.waitForCluster(draft);
   }
 }

@@ -2,23 +2,25 @@ package dev.baton.operator.decide.step;
 
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.RetryState;
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.draft.Retries;
+import dev.baton.operator.decide.model.Goal.BringUp;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Report;
-import dev.baton.operator.decide.model.Retries;
 import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.decide.status.JobSummary;
 
-/** Waits out the back-off that follows a dropped candidate or a crashed job. */
-public final class AwaitRetry implements Step<Start> {
+/** Waits out the back-off that follows a dropped candidate, or a crashed job or cluster. */
+public final class AwaitRetry implements Step<BringUp> {
   @Override
-  public Verdict take(Draft draft, Start goal) {
-    RetryState failure = goal.repairs() ? draft.recoveryFailure() : draft.upgradeFailure();
+  public Verdict take(Draft draft, BringUp goal) {
+    RetryState failure = goal.repairs() ? draft.failures().recovery() : draft.failures().upgrade();
     // A move has a back-off of its own, during which it is not chosen as the goal.
-    if (goal.purpose() == Purpose.MOVE || failure == null || !Retries.backingOff(draft, failure)) {
+    boolean moves = goal instanceof Start start && start.purpose() == Purpose.MOVE;
+    if (moves || failure == null || !Retries.backingOff(draft, failure)) {
       return Verdict.done();
     }
-    return draft.jobActive()
+    return draft.job().isActive()
         ? Verdict.waiting(JobSummary.of(draft))
         : Verdict.waiting(Report.of(failure));
   }

@@ -1,6 +1,6 @@
 package dev.baton.operator.decide.step;
 
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Goal.Vacate;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Verdict;

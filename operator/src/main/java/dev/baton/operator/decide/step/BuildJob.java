@@ -1,8 +1,7 @@
 package dev.baton.operator.decide.step;
 
 import dev.baton.operator.decide.candidate.Readiness;
-import dev.baton.operator.decide.model.BuiltJob;
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Verdict;
 
@@ -10,6 +9,6 @@ import dev.baton.operator.decide.model.Verdict;
 public final class BuildJob implements Step<Start> {
   @Override
   public Verdict take(Draft draft, Start goal) {
-    return BuiltJob.find(draft).isPresent() ? Verdict.done() : Readiness.waitForMain(draft);
+    return draft.candidate().isHoldingJob() ? Verdict.done() : Readiness.waitForMain(draft);
   }
 }

@@ -2,15 +2,14 @@ package dev.baton.operator.decide.step;
 
 import dev.baton.api.migration.ApacheJob;
 import dev.baton.api.status.RetryState;
-import dev.baton.api.status.Version;
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.draft.Retries;
+import dev.baton.operator.decide.goal.InitialSource;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
-import dev.baton.operator.decide.model.Retries;
 import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.decide.model.Verdict;
-import dev.baton.operator.observation.RevisionView;
 
 /**
  * Lets a resource's first job start only if the spec and the Apache operator's resource of the same
@@ -22,7 +21,7 @@ public final class CheckApacheResource implements Step<Start> {
   @Override
   public Verdict take(Draft draft, Start goal) {
     ApacheJob apache = draft.observed().constraints().apache();
-    boolean takesOver = draft.policy().restoring().fromApache();
+    boolean takesOver = InitialSource.of(draft) instanceof InitialSource.ApacheSavepoint;
     if (apache instanceof ApacheJob.Forbidden) {
       return blocked(
           draft,
@@ -69,10 +68,9 @@ public final class CheckApacheResource implements Step<Start> {
   }
 
   private static boolean dropsState(Draft draft) {
-    Version spec = draft.intent().spec();
-    RevisionView revision = spec == null ? null : draft.revision(spec);
+
     return !draft.policy().keepsState()
-        || (revision != null && revision.savepointDirectory() == null);
+        || draft.revisionOfSpec().filter(spec -> spec.savepointDirectory() == null).isPresent();
   }
 
   private static Verdict blocked(Draft draft, String message) {
@@ -80,11 +78,11 @@ public final class CheckApacheResource implements Step<Start> {
     return Verdict.waiting(Reason.MIGRATION_BLOCKED, message);
   }
 
-  /** This is stored, so that the job does not start empty when a GitOps tool prunes the other. */
+  /** Status keeps this, so that the job does not start empty if the other resource is pruned. */
   private static Verdict blockedForGood(Draft draft, String message) {
     RetryState failure = Retries.forGood(draft, Reason.MIGRATION_BLOCKED, message);
-    draft.discardCandidate();
-    draft.recordUpgradeFailure(failure);
+    draft.candidate().discard();
+    draft.failures().recordUpgrade(failure);
     return Verdict.waiting(Report.of(failure));
   }
 }

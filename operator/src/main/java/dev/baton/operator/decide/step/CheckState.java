@@ -2,7 +2,7 @@ package dev.baton.operator.decide.step;
 
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Run;
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Verdict;
@@ -25,7 +25,7 @@ public final class CheckState implements Step<Start> {
       return Verdict.dropAndRetry(
           Reason.STORAGE_UNREACHABLE,
           "The running job was started without a state directory, and no savepoint of it appeared in "
-              + draft.run().storage().stopDirectory()
+              + draft.job().storage().stopDirectory()
               + ". Use a directory that its pods reach too, or set spec.job.upgradeMode to stateless for one upgrade.");
     }
     return result.verdict();
@@ -33,10 +33,10 @@ public final class CheckState implements Step<Start> {
 
   /** Whether the old job is to be stopped into a directory that it was not started with. */
   private static boolean usesDirectoryOfSpec(Draft draft) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     return !run.storage().recorded()
         && run.storage().stopDirectory() != null
-        && draft.jobHealthy()
+        && draft.job().isHealthy()
         && run.launch().checkpointing() != Checkpointing.NEVER;
   }
 }

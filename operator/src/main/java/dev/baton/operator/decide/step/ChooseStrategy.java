@@ -1,29 +1,46 @@
 package dev.baton.operator.decide.step;
 
-import dev.baton.api.status.Candidate;
-import dev.baton.operator.decide.candidate.Readiness;
+import dev.baton.api.status.StartProblem;
 import dev.baton.operator.decide.cluster.StartUp;
-import dev.baton.operator.decide.model.Draft;
-import dev.baton.operator.decide.model.Goal.Start;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.draft.NewCluster;
+import dev.baton.operator.decide.model.Goal.BringUp;
 import dev.baton.operator.decide.model.Verdict;
 
-/** Decides whether the candidate's cluster starts beside the old one, or after it has gone. */
-public final class ChooseStrategy implements Step<Start> {
+/** Decides whether the new cluster starts beside the old one, or after it has gone. */
+public final class ChooseStrategy implements Step<BringUp> {
   @Override
-  public Verdict take(Draft draft, Start goal) {
-    if (!Readiness.strategyIsOpen(draft)) {
-      return Verdict.done();
-    }
-    Candidate candidate = draft.candidate();
-    int cluster = candidate.attempt().cluster();
+  public Verdict take(Draft draft, BringUp goal) {
+    NewCluster cluster = draft.newCluster();
     boolean recreate =
-        StartUp.recreates(draft, cluster, candidate.recreate(), candidate.obstacle());
-    if (recreate != candidate.recreate()) {
-      draft.changeStrategy(recreate);
+        switch (draft.policy().strategy()) {
+          case HANDOVER -> false;
+          case RECREATE -> true;
+          case AUTO -> cluster.recreate() || hasWaitedForRoom(draft);
+        };
+    if (recreate != cluster.recreate()) {
+      cluster.changeStrategy(recreate);
       if (recreate) {
-        StartUp.announceRecreation(draft, cluster, "the job pauses");
+        announceRecreation(draft);
       }
     }
     return Verdict.done();
+  }
+
+  private static boolean hasWaitedForRoom(Draft draft) {
+    StartProblem obstacle = draft.newCluster().obstacle();
+    return StartUp.wouldFitWithoutOldPods(draft)
+        && obstacle != null
+        && draft.elapsed(obstacle.since(), draft.policy().waitForRoom());
+  }
+
+  private static void announceRecreation(Draft draft) {
+    draft.inform(
+        "Recreating",
+        "Cluster "
+            + draft.newCluster().cluster()
+            + " will start once the old one has gone, so "
+            + (draft.session().exists() ? "the jobs pause" : "the job pauses")
+            + " for as long as that takes.");
   }
 }

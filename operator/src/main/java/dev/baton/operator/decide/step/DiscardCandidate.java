@@ -1,6 +1,6 @@
 package dev.baton.operator.decide.step;
 
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.Verdict;
 
@@ -8,7 +8,7 @@ import dev.baton.operator.decide.model.Verdict;
 public final class DiscardCandidate implements Step<Goal> {
   @Override
   public Verdict take(Draft draft, Goal goal) {
-    draft.discardCandidate();
+    draft.newCluster().discard();
     return Verdict.done();
   }
 }

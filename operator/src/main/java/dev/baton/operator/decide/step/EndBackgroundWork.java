@@ -1,6 +1,6 @@
 package dev.baton.operator.decide.step;
 
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Goal.Delete;
 import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.decide.snapshot.SnapshotRequests;
@@ -10,7 +10,7 @@ import dev.baton.operator.decide.snapshot.Sweeps;
 public final class EndBackgroundWork implements Step<Delete> {
   @Override
   public Verdict take(Draft draft, Delete goal) {
-    draft.ruleOutRollback();
+    draft.job().ruleOutRollback();
     SnapshotRequests.track(draft);
     Sweeps.cancel(draft);
     return Verdict.done();

@@ -2,9 +2,9 @@ package dev.baton.operator.decide.step;
 
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Purpose;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.job.Reruns;
 import dev.baton.operator.decide.job.RunEnd;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.decide.restore.SearchResult;
@@ -23,14 +23,14 @@ public final class LocateState implements Step<Start> {
       return result.verdict();
     }
     if (goal.purpose() == Purpose.RECOVERY
-        && draft.hasRun()
+        && draft.job().exists()
         && !Reruns.allowedAfterInterruption(draft)) {
       // The search only served to show that this batch job had not finished, so it has failed.
-      draft.discardCandidate();
-      RunEnd.record(draft, Outcome.FAILED, draft.end().message(), null, true);
+      draft.candidate().discard();
+      RunEnd.record(draft, Outcome.FAILED, draft.job().end().message(), null, true);
       return Verdict.waiting(JobSummary.of(draft));
     }
-    draft.markLocated(located.point());
+    draft.candidate().markLocated(located.point());
     return Verdict.done();
   }
 }

@@ -1,7 +1,7 @@
 package dev.baton.operator.decide.step;
 
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.job.StopRequests;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.decide.restore.StateSearch;
@@ -14,10 +14,5 @@ public final class RecheckStorage implements Step<Start> {
   @Override
   public Verdict take(Draft draft, Start goal) {
     return StateSearch.run(draft, "check-again-" + StopRequests.last(draft).serial()).verdict();
-  }
-
-  @Override
-  public boolean pursuesStop() {
-    return true;
   }
 }

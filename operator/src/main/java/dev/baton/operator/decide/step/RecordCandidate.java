@@ -7,10 +7,10 @@ import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.Purpose;
 import dev.baton.operator.decide.candidate.Readiness;
 import dev.baton.operator.decide.cluster.StartUp;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.hosting.ClusterStates;
 import dev.baton.operator.decide.hosting.Fencing;
 import dev.baton.operator.decide.hosting.Hosting;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Ids;
 import dev.baton.operator.decide.model.Reason;
@@ -29,21 +29,24 @@ public final class RecordCandidate implements Step<Start> {
         goal.purpose() == Purpose.ROLLBACK ? ClusterStates.standby(draft) : Optional.empty();
     // At most two clusters have pods, so any other has to go first.
     Predicate<Cluster> inTheWay =
-        cluster -> !draft.isClusterOfRun(cluster) && !standby.equals(Optional.of(cluster));
-    if (draft.clusters().stream().anyMatch(inTheWay)) {
-      draft.changeClusters(
-          cluster -> inTheWay.test(cluster) ? cluster.withState(ClusterState.RETIRED) : cluster);
+        cluster -> !draft.job().runsOn(cluster) && !standby.equals(Optional.of(cluster));
+    if (draft.clusters().all().stream().anyMatch(inTheWay)) {
+      draft
+          .clusters()
+          .changeAll(
+              cluster ->
+                  inTheWay.test(cluster) ? cluster.withState(ClusterState.RETIRED) : cluster);
       return Verdict.waiting(Fencing.waitingForPods(draft, Reason.PREPARING));
     }
     Hosting hosting = Hosting.of(draft);
-    int number = draft.takeNextNumber();
+    int number = draft.clusters().takeNextNumber();
     boolean recreate =
         standby.isEmpty()
             && hosting.ownsPods()
-            && draft.jobActive()
+            && draft.job().isActive()
             && draft.policy().strategy() == UpgradeStrategy.RECREATE;
     if (standby.isEmpty()) {
-      draft.addCluster(hosting.newCluster(number, goal.version(), recreate));
+      draft.clusters().add(hosting.newCluster(number, goal.version(), recreate));
     }
     Attempt attempt =
         new Attempt(
@@ -52,7 +55,7 @@ public final class RecordCandidate implements Step<Start> {
             Ids.job(draft.intent().uid(), number),
             goal.purpose(),
             goal.version());
-    draft.recordCandidate(attempt, goal.origin(), recreate);
+    draft.candidate().record(attempt, goal.origin(), recreate);
     announce(draft, attempt);
     if (goal.purpose() == Purpose.ROLLBACK) {
       hosting.noteRollback(goal.version());
@@ -70,7 +73,7 @@ public final class RecordCandidate implements Step<Start> {
       case ROLLBACK ->
           draft.warn("RollingBack", "The new version was not proven. Returning to" + what + ".");
       case UPGRADE, REDEPLOY ->
-          StartUp.announceUpgrade(draft, what, draft.run().attempt().version(), attempt.version());
+          StartUp.announceUpgrade(draft, what, draft.job().attempt().version(), attempt.version());
     }
   }
 }

@@ -3,8 +3,7 @@ package dev.baton.operator.decide.step;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.JobTraits;
 import dev.baton.api.status.Launch;
-import dev.baton.operator.decide.model.BuiltJob;
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Verdict;
@@ -19,12 +18,12 @@ import java.util.Collections;
 public final class RejectLookUpJob implements Step<Start> {
   @Override
   public Verdict take(Draft draft, Start goal) {
-    SubmitterState.Graph graph = BuiltJob.of(draft).graph();
+    SubmitterState.Graph graph = draft.candidate().builtJob().graph();
     JobTraits next = graph.traits();
     if (next == null || goal.repairs()) {
       return Verdict.done();
     }
-    Launch running = draft.run().launch();
+    Launch running = draft.job().launch();
     JobTraits traits = running.traits();
     // A running job without recorded traits can only hand records to a main() that it has kept.
     if (next.collects() && !(traits == null ? running.keepsMain() : traits.collects())) {

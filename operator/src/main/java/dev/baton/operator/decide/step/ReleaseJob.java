@@ -1,7 +1,6 @@
 package dev.baton.operator.decide.step;
 
 import dev.baton.api.status.Attempt;
-import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.Launch;
@@ -13,6 +12,9 @@ import dev.baton.api.status.StepTimes;
 import dev.baton.api.status.Storage;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.candidate.Submission;
+import dev.baton.operator.decide.draft.CandidateDraft;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.draft.Retries;
 import dev.baton.operator.decide.goal.Goals;
 import dev.baton.operator.decide.goal.InitialState;
 import dev.baton.operator.decide.goal.Rollbacks;
@@ -20,14 +22,12 @@ import dev.baton.operator.decide.job.Proof;
 import dev.baton.operator.decide.job.Reruns;
 import dev.baton.operator.decide.job.StopRequests;
 import dev.baton.operator.decide.model.BuiltJob;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Notice;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.RestorePoint;
-import dev.baton.operator.decide.model.Retries;
 import dev.baton.operator.decide.model.Verdict;
-import dev.baton.operator.decide.snapshot.GivenUpState;
+import dev.baton.operator.decide.snapshot.DroppedStates;
 import dev.baton.operator.decide.snapshot.SnapshotRecords;
 import dev.baton.operator.decide.snapshot.Sweeps;
 import dev.baton.operator.decide.status.JobSummary;
@@ -44,20 +44,25 @@ public final class ReleaseJob implements Step<Start> {
   @Override
   public Verdict take(Draft draft, Start goal) {
     Attempt attempt = draft.candidate().attempt();
-    RestorePoint point = draft.restorePoint();
-    BuiltJob job = BuiltJob.of(draft);
+    RestorePoint point = draft.candidate().restorePoint();
+    BuiltJob job = draft.candidate().builtJob();
     Launch launch = launch(draft, job);
     Fallback rollbackTarget = Rollbacks.targetForCandidate(draft);
-    if (draft.hasRun()) {
+    if (draft.job().exists()) {
       closePreviousRun(draft, goal, point);
     }
-    draft.recordActedOn(
-        draft.actedOn().and(attempt.version(), InitialState.names(draft, goal.origin())));
+    draft
+        .job()
+        .recordHandledRequests(
+            draft
+                .job()
+                .handledRequests()
+                .and(attempt.version(), InitialState.names(draft, goal.origin())));
     if (goal.purpose() != Purpose.RECOVERY) {
-      draft.clearRecoveryFailure();
+      draft.failures().clearRecovery();
     }
     if (!goal.repairs()) {
-      draft.clearUpgradeFailure();
+      draft.failures().clearUpgrade();
     }
     Progress progress = Progress.NONE.withMainBusy(job.submitter().mainBusy());
     draft.release(launch, storage(job.graph()), progress, rollbackTarget);
@@ -68,38 +73,40 @@ public final class ReleaseJob implements Step<Start> {
 
   /** Takes note of all that must outlast the previous run's record in status. */
   private static void closePreviousRun(Draft draft, Start goal, RestorePoint point) {
-    Run previous = draft.run();
+    Run previous = draft.job().run();
     Version failed = previous.attempt().version();
     if (goal.purpose() == Purpose.ROLLBACK
         && !failed.equals(goal.version())
         && Goals.requested(draft).isEmpty()) {
       // The spec still asks for the version that failed, which must not be tried again.
-      draft.recordUpgradeFailure(
-          Retries.forGood(
-              draft,
-              Reason.ROLLED_BACK,
-              "Revision "
-                  + failed.revision()
-                  + " was rolled back to "
-                  + goal.version().revision()
-                  + ". "
-                  + Proof.whyMissing(draft)));
+      draft
+          .failures()
+          .recordUpgrade(
+              Retries.forGood(
+                  draft,
+                  Reason.ROLLED_BACK,
+                  "Revision "
+                      + failed.revision()
+                      + " was rolled back to "
+                      + goal.version().revision()
+                      + ". "
+                      + Proof.whyNotProven(draft)));
     }
     Sweeps.noteReplaced(draft, previous, point.found());
     if (point.own() && point.found() != null) {
       SnapshotRecords.handedOver(draft, previous, point.found());
     }
-    GivenUpState.note(draft, previous, point);
+    DroppedStates.note(draft, previous, point);
   }
 
   private static Launch launch(Draft draft, BuiltJob job) {
-    Candidate candidate = draft.candidate();
+    CandidateDraft candidate = draft.candidate();
     SubmitterState.Graph graph = job.graph();
     return new Launch(
         draft.now(),
         job.submitter().pod(),
         Objects.requireNonNull(draft.clusterView(candidate.attempt()).jobManagerProcess()),
-        draft.restorePoint().snapshot(),
+        draft.candidate().restorePoint().snapshot(),
         candidate.origin().allowNonRestoredState(),
         checkpointing(graph),
         graph.checkpointTimeoutMillis(),
@@ -129,12 +136,14 @@ public final class ReleaseJob implements Step<Start> {
 
   /** The times from which the metrics work out how long the start and its downtime took. */
   private static StepTimes timings(Draft draft) {
-    Candidate candidate = draft.candidate();
-    if (!draft.hasRun() || draft.suspended() || draft.jobEndedAs(Outcome.FINISHED)) {
+    CandidateDraft candidate = draft.candidate();
+    if (!draft.job().exists()
+        || draft.job().isSuspended()
+        || draft.job().endedAs(Outcome.FINISHED)) {
       return new StepTimes(candidate.waitingSince(), candidate.builtAt(), null, null);
     }
-    Run previous = draft.run();
-    Instant endedAt = draft.end().at();
+    Run previous = draft.job().run();
+    Instant endedAt = draft.job().end().at();
     StepTimes earlier = previous.launch().steps();
     // A job whose tasks never ran did not end the downtime that began before it.
     Instant downAt =
@@ -146,15 +155,15 @@ public final class ReleaseJob implements Step<Start> {
 
   /** The last proven revision before the candidate's. A rolled-back one does not count. */
   private static @Nullable String previousRevision(Draft draft) {
-    if (!draft.hasRun()) {
+    if (!draft.job().exists()) {
       return null;
     }
     Attempt attempt = draft.candidate().attempt();
-    Fallback target = draft.rollbackTarget();
+    Fallback target = draft.job().rollbackTarget();
     Run previous =
-        attempt.purpose() == Purpose.ROLLBACK && target != null ? target.run() : draft.run();
+        attempt.purpose() == Purpose.ROLLBACK && target != null ? target.run() : draft.job().run();
     String revision = previous.attempt().version().revision();
-    return previous.progress().provenAt() != null && !revision.equals(attempt.version().revision())
+    return previous.proven() && !revision.equals(attempt.version().revision())
         ? revision
         : previous.launch().previousRevision();
   }

@@ -2,10 +2,10 @@ package dev.baton.operator.decide.step;
 
 import dev.baton.api.status.Outcome;
 import dev.baton.operator.decide.cluster.LostNodes;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.hosting.Fencing;
 import dev.baton.operator.decide.hosting.Hosting;
 import dev.baton.operator.decide.job.RunEnd;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal.Delete;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
@@ -22,11 +22,11 @@ public final class RemoveClusters implements Step<Delete> {
   @Override
   public Verdict take(Draft draft, Delete goal) {
     draft.retireAllClusters();
-    if (draft.jobActive()) {
+    if (draft.job().isActive()) {
       RunEnd.giveUp(
           draft,
           Outcome.STOPPED,
-          "Job " + draft.run().attempt().jobId() + " is cancelled, since its resource is deleted.");
+          "Job " + draft.job().id() + " is cancelled, since its resource is deleted.");
     }
     Fencing.track(draft);
     LostNodes.forceOutPods(draft);
@@ -35,7 +35,7 @@ public final class RemoveClusters implements Step<Delete> {
     Report report = Fencing.waitingForPods(draft, Reason.DELETING);
     if (Hosting.of(draft).fenceReport(Reason.DELETING).isEmpty()
         && (draft.observed().noPods() || onlyStuckPodsAreLeft(draft))) {
-      draft.markRemovable();
+      draft.effects().letResourceGo();
     }
     return Verdict.waiting(report);
   }
@@ -43,7 +43,7 @@ public final class RemoveClusters implements Step<Delete> {
   /** Pods that may not be forced out hold up a later resource of this name, not the deletion. */
   private static boolean onlyStuckPodsAreLeft(Draft draft) {
     List<PodView> pods =
-        draft.clusters().stream()
+        draft.clusters().all().stream()
             .flatMap(cluster -> draft.observed().cluster(cluster.number()).pods().stream())
             .toList();
     Duration more = draft.policy().fenceTimeout().plus(Timeouts.REQUEST);

@@ -1,7 +1,7 @@
 package dev.baton.operator.decide.step;
 
 import dev.baton.operator.decide.cluster.LostNodes;
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.Verdict;
 

@@ -1,8 +1,8 @@
 package dev.baton.operator.decide.step;
 
 import dev.baton.api.status.OriginKind;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.job.Durability;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.Verdict;
@@ -13,14 +13,14 @@ public final class RequireDurableState implements Step<Start> {
   @Override
   public Verdict take(Draft draft, Start goal) {
     Optional<Report> refusal =
-        draft.hasRun() && goal.origin().kind() == OriginKind.NEWEST
+        draft.job().exists() && goal.origin().kind() == OriginKind.NEWEST
             ? Durability.refusal(draft)
             : Optional.empty();
     if (refusal.isPresent()) {
-      draft.discardCandidate();
+      draft.candidate().discard();
       if (!goal.repairs()) {
         // An earlier try's failure would hide what stands in the way now.
-        draft.clearUpgradeFailure();
+        draft.failures().clearUpgrade();
       }
     }
     return Verdict.waitingIf(refusal);

@@ -8,10 +8,10 @@ import dev.baton.api.status.StartProblem;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.cluster.JobManagers;
 import dev.baton.operator.decide.cluster.Obstacles;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.InPlaceRescale;
 import dev.baton.operator.decide.job.Proof;
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Verdict;
@@ -34,16 +34,16 @@ public final class RescaleInPlace implements Step<Goal> {
     Version target = InPlaceRescale.target(draft, goal).orElseThrow();
     RevisionView revision = Objects.requireNonNull(draft.revision(target));
     int parallelism = revision.parallelism();
-    Rescale rescale = draft.run().rescale();
+    Rescale rescale = draft.job().run().rescale();
     if (rescale == null || !rescale.revision().equals(target.revision())) {
       rescale = new Rescale(target.revision(), draft.now(), false);
-      draft.recordRescale(rescale);
+      draft.job().recordRescale(rescale);
       draft.inform("Rescaling", "Rescaling in place to a parallelism of " + parallelism + ".");
     }
     if (rescale.givenUp()) {
       return Verdict.done();
     }
-    Run run = draft.run();
+    Run run = draft.job().run();
     List<String> vertices = Objects.requireNonNullElse(run.launch().scalable(), List.of());
     KnownJob job = draft.flinkJob(run);
     List<FlinkView.VertexParallelism> observed =
@@ -55,10 +55,10 @@ public final class RescaleInPlace implements Step<Goal> {
                 .toList();
     if (observed.stream().anyMatch(vertex -> vertex.maximum() < parallelism)) {
       // The maximum parallelism is too low. The check of a new candidate explains that to the user.
-      draft.recordRescale(new Rescale(rescale.revision(), rescale.since(), true));
+      draft.job().recordRescale(new Rescale(rescale.revision(), rescale.since(), true));
       return Verdict.done();
     }
-    draft.discardCandidate();
+    draft.candidate().discard();
     int cluster = run.attempt().cluster();
     if (job == null) {
       return Verdict.waiting(JobManagers.unreachable(draft, cluster));
@@ -68,7 +68,7 @@ public final class RescaleInPlace implements Step<Goal> {
     }
     JobTraits traits = run.launch().traits();
     int taskManagers = revision.taskManagersFor(traits == null ? 0 : traits.fixedSlots());
-    draft.changeCluster(cluster, each -> each.withTaskManagers(taskManagers));
+    draft.clusters().change(cluster, each -> each.withTaskManagers(taskManagers));
     if (observed.stream().anyMatch(vertex -> vertex.requested() != parallelism)) {
       draft.send(new Action.Rescale(cluster, job.jobId(), vertices, parallelism));
     } else if (job.healthy()
@@ -79,11 +79,11 @@ public final class RescaleInPlace implements Step<Goal> {
   }
 
   private static Verdict finish(Draft draft, Version target, int parallelism) {
-    Attempt attempt = draft.run().attempt();
+    Attempt attempt = draft.job().attempt();
     if (!target.equals(attempt.version())) {
-      draft.clearUpgradeFailure();
+      draft.failures().clearUpgrade();
     }
-    draft.finishRescale(target);
+    draft.job().finishRescale(target);
     draft.inform(
         "Rescaled", "Job " + attempt.jobId() + " runs with a parallelism of " + parallelism + ".");
     return Verdict.waiting(JobSummary.of(draft));
@@ -91,7 +91,7 @@ public final class RescaleInPlace implements Step<Goal> {
 
   private static Verdict waitForFlink(Draft draft, Rescale rescale, int parallelism) {
     String wanted = "a parallelism of " + parallelism;
-    PodProblem problem = draft.clusterView(draft.run().attempt()).problem();
+    PodProblem problem = draft.clusterView(draft.job().attempt()).problem();
     if (problem != null) {
       StartProblem obstacle = Obstacles.of(draft, problem);
       return Verdict.waiting(

@@ -3,9 +3,9 @@ package dev.baton.operator.decide.step;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.Run;
 import dev.baton.operator.decide.cluster.LostNodes;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.hosting.ClusterStates;
 import dev.baton.operator.decide.job.JobStop;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal.Delete;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Timeouts;
@@ -38,34 +38,35 @@ public final class SaveFinalState implements Step<Delete> {
    * cancellation that follows it also puts the job's end into Flink's archive.
    */
   private static Verdict lastCheckpoint(Draft draft, Instant deletedAt) {
-    if (!draft.jobActive()) {
+    if (!draft.job().isActive()) {
       return Verdict.done();
     }
-    Run run = draft.run();
+    Run run = draft.job().run();
     if (!draft.policy().keepsState()
         || !run.storage().recorded()
-        || run.progress().seenAt() == null
+        || !run.seen()
         || draft.clusterView(run.attempt()).flink() instanceof FlinkView.Silent
         || draft.elapsed(deletedAt, Timeouts.CHECKPOINT_ON_DELETION.plus(Timeouts.REQUEST))) {
       return Verdict.done();
     }
-    return RunTracker.track(draft)
-        ? stop(draft)
-        : Verdict.waiting(Reason.DELETING, "Stopping the job.");
+    RunTracker.track(draft);
+    return RunTracker.tooLittleIsKnown(draft)
+        ? Verdict.waiting(Reason.DELETING, "Stopping the job.")
+        : stop(draft);
   }
 
   private static Verdict savepoint(Draft draft, Instant deletedAt) {
-    if (!draft.hasRun()
-        || draft.clusters().stream().allMatch(each -> each.state() == ClusterState.RETIRED)) {
+    if (!draft.job().exists()
+        || draft.clusters().all().stream().allMatch(each -> each.state() == ClusterState.RETIRED)) {
       return Verdict.done();
     }
-    boolean known = RunTracker.track(draft);
-    Duration limit = draft.run().launch().checkpointTimeout().plus(Timeouts.SHORT_OUTAGE);
-    if (draft.jobActive() && !draft.elapsed(deletedAt, limit)) {
+    RunTracker.track(draft);
+    Duration limit = draft.job().launch().checkpointTimeout().plus(Timeouts.SHORT_OUTAGE);
+    if (draft.job().isActive() && !draft.elapsed(deletedAt, limit)) {
       Verdict verdict =
-          known
-              ? stop(draft)
-              : Verdict.waiting(Reason.DELETING, "Stopping the job with a savepoint.");
+          RunTracker.tooLittleIsKnown(draft)
+              ? Verdict.waiting(Reason.DELETING, "Stopping the job with a savepoint.")
+              : stop(draft);
       if (!verdict.isDone()) {
         return verdict;
       }
@@ -75,21 +76,21 @@ public final class SaveFinalState implements Step<Delete> {
   }
 
   private static Verdict stop(Draft draft) {
-    if (!draft.jobActive()) {
+    if (!draft.job().isActive()) {
       return Verdict.done();
     }
     String progress = JobStop.advance(draft, true).report().message();
-    return draft.jobActive() ? Verdict.waiting(Reason.DELETING, progress) : Verdict.done();
+    return draft.job().isActive() ? Verdict.waiting(Reason.DELETING, progress) : Verdict.done();
   }
 
   private static void announceResult(Draft draft) {
-    String job = "Job " + draft.run().attempt().jobId();
-    String savepoint = draft.runState().hasEnded() ? draft.end().savepoint() : null;
+    String job = "Job " + draft.job().id();
+    String savepoint = draft.job().hasEnded() ? draft.job().end().savepoint() : null;
     if (savepoint != null) {
       draft.inform("SavepointOnDeletion", job + " was deleted with the savepoint " + savepoint);
       return;
     }
-    String directory = draft.run().storage().checkpointDirectory();
+    String directory = draft.job().storage().checkpointDirectory();
     draft.warn(
         "SavepointOnDeletion",
         job

@@ -1,8 +1,7 @@
 package dev.baton.operator.decide.step;
 
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.hosting.Hosting;
-import dev.baton.operator.decide.model.BuiltJob;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Verdict;
 
@@ -10,6 +9,6 @@ import dev.baton.operator.decide.model.Verdict;
 public final class SizeCluster implements Step<Start> {
   @Override
   public Verdict take(Draft draft, Start goal) {
-    return Hosting.of(draft).provideSlots(BuiltJob.of(draft).graph());
+    return Hosting.of(draft).provideSlots(draft.candidate().builtJob().graph());
   }
 }

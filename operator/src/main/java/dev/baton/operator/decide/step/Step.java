@@ -1,6 +1,6 @@
 package dev.baton.operator.decide.step;
 
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.Verdict;
 
@@ -12,9 +12,4 @@ import dev.baton.operator.decide.model.Verdict;
  */
 public interface Step<G extends Goal> {
   Verdict take(Draft draft, G goal);
-
-  /** Whether a stop that has begun goes on while this step waits. Otherwise it is withdrawn. */
-  default boolean pursuesStop() {
-    return false;
-  }
 }

@@ -1,7 +1,7 @@
 package dev.baton.operator.decide.step;
 
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.job.JobStop;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Verdict;
@@ -13,10 +13,5 @@ public final class StopJob implements Step<Goal> {
     boolean keepState =
         goal instanceof Start start ? start.keepsState() : draft.policy().keepsState();
     return JobStop.advance(draft, keepState);
-  }
-
-  @Override
-  public boolean pursuesStop() {
-    return true;
   }
 }

@@ -3,11 +3,11 @@ package dev.baton.operator.decide.step;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Storage;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.job.Durability;
 import dev.baton.operator.decide.job.Proof;
 import dev.baton.operator.decide.job.StopMethods;
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Ids;
 import dev.baton.operator.decide.model.Reason;
@@ -22,7 +22,7 @@ public final class TakeFirstSnapshot implements Step<Start> {
   @Override
   public Verdict take(Draft draft, Start goal) {
     Durability.useDurableDirectories(draft);
-    Run run = draft.run();
+    Run run = draft.job().run();
     KnownJob job = draft.flinkJob(run);
     Instant since = draft.candidate().builtAt();
     if (job == null

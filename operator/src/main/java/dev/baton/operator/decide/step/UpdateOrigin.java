@@ -1,6 +1,6 @@
 package dev.baton.operator.decide.step;
 
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Verdict;
 
@@ -9,7 +9,7 @@ public final class UpdateOrigin implements Step<Start> {
   @Override
   public Verdict take(Draft draft, Start goal) {
     if (!draft.candidate().origin().equals(goal.origin())) {
-      draft.changeOrigin(goal.origin());
+      draft.candidate().changeOrigin(goal.origin());
     }
     return Verdict.done();
   }

@@ -1,7 +1,7 @@
 package dev.baton.operator.decide.step;
 
 import dev.baton.operator.decide.candidate.Readiness;
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Verdict;
 

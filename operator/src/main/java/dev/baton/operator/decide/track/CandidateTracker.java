@@ -2,16 +2,14 @@ package dev.baton.operator.decide.track;
 
 import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.Attempt;
-import dev.baton.api.status.Candidate;
 import dev.baton.api.status.StartProblem;
 import dev.baton.operator.decide.candidate.CandidateFailures;
 import dev.baton.operator.decide.candidate.Readiness;
 import dev.baton.operator.decide.cluster.Obstacles;
 import dev.baton.operator.decide.cluster.StartUp;
+import dev.baton.operator.decide.draft.CandidateDraft;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.Goals;
-import dev.baton.operator.decide.model.CandidateState;
-import dev.baton.operator.decide.model.Draft;
-import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.Timeouts;
@@ -28,7 +26,7 @@ public final class CandidateTracker {
   private CandidateTracker() {}
 
   public static void track(Draft draft) {
-    if (draft.hasCandidate() && examine(draft) instanceof Verdict.Drop drop) {
+    if (draft.candidate().exists() && examine(draft) instanceof Verdict.Drop drop) {
       CandidateFailures.record(draft, drop);
     }
   }
@@ -37,13 +35,13 @@ public final class CandidateTracker {
     Attempt attempt = draft.candidate().attempt();
     SubmitterView submitter = draft.submitterView(attempt);
     if (draft.candidate().submitterPod() == null && submitter.pod() != null) {
-      draft.bindSubmitter(submitter.pod());
+      draft.candidate().bindSubmitter(submitter.pod());
     }
     SubmitterState state = submitter.state();
     if (state != null && state.failure() != null) {
       return submitterFailed(draft, state.failure());
     }
-    Verdict nodes = StartUp.requireNodes(draft.clusterView(attempt));
+    Verdict nodes = StartUp.requireNodes(draft);
     if (!nodes.isDone()) {
       return nodes;
     }
@@ -55,16 +53,12 @@ public final class CandidateTracker {
           "The submitter ended before it was released: " + Report.sentence(how));
     }
     if (draft.candidate().builtAt() == null && state != null && state.graph() != null) {
-      draft.markBuilt();
+      draft.candidate().markBuilt();
     }
-    Optional<StartProblem> obstacle = obstacle(draft, submitter);
-    if (obstacle.isPresent()) {
-      return blocked(draft, Obstacles.firstWording(draft.candidate().obstacle(), obstacle.get()));
-    }
-    if (draft.candidate().obstacle() != null) {
-      draft.unblockCandidate();
-    }
-    return Verdict.done();
+    return Obstacles.record(
+            draft, Obstacles.ofNewPods(draft).or(() -> unreachable(draft, submitter)))
+        .map(obstacle -> blocked(draft, obstacle))
+        .orElse(Verdict.done());
   }
 
   private static Verdict submitterFailed(Draft draft, SubmitterState.Failure failure) {
@@ -73,7 +67,7 @@ public final class CandidateTracker {
       return Verdict.dropForGood(Reason.MULTIPLE_JOBS, cause);
     }
     if (failure.kind() == SubmitterState.Failure.Kind.UNSUPPORTED_FLINK) {
-      return CandidateFailures.notComingUp(draft, Reason.UNSUPPORTED_FLINK, cause);
+      return StartUp.notComingUp(draft, Reason.UNSUPPORTED_FLINK, cause);
     }
     if (failure.kind() == SubmitterState.Failure.Kind.STORAGE) {
       return Verdict.dropAndRetry(
@@ -87,11 +81,7 @@ public final class CandidateTracker {
         "The job's main() did not build a job: " + cause + " Check spec.job and the image.");
   }
 
-  private static Optional<StartProblem> obstacle(Draft draft, SubmitterView submitter) {
-    PodProblem problem = draft.clusterView(draft.candidate().attempt()).problem();
-    if (problem != null) {
-      return Optional.of(Obstacles.of(draft, problem));
-    }
+  private static Optional<StartProblem> unreachable(Draft draft, SubmitterView submitter) {
     SubmitterView.Silence silence = submitter.silence();
     if (silence == null || !draft.elapsed(silence.since(), Timeouts.SUBMITTER_SILENCE)) {
       return Optional.empty();
@@ -107,14 +97,14 @@ public final class CandidateTracker {
 
   /** A blocked candidate may wait for ever, unless it keeps another version from running. */
   private static Verdict blocked(Draft draft, StartProblem obstacle) {
-    draft.blockCandidate(obstacle);
-    Candidate candidate = draft.candidate();
+
+    CandidateDraft candidate = draft.candidate();
     boolean otherCouldRun =
-        (Start.of(candidate).repairs() ? Goals.change(draft) : Goals.repair(draft)).isPresent();
+        (candidate.goal().repairs() ? Goals.change(draft) : Goals.repair(draft)).isPresent();
     boolean roomIsBeingMade =
         Obstacles.lacksRoom(obstacle)
-            && draft.clusters().size() > 1
-            && (draft.candidateState() == CandidateState.CHECKED || willRecreate(draft));
+            && draft.clusters().count() > 1
+            && (draft.candidate().isChecked() || willRecreate(draft));
     Instant since =
         obstacle.since().isAfter(candidate.waitingSince())
             ? obstacle.since()
@@ -122,7 +112,7 @@ public final class CandidateTracker {
     return (otherCouldRun || crowdsOutTheJob(draft))
             && !roomIsBeingMade
             && draft.elapsed(since, Obstacles.tolerance(draft, obstacle))
-        ? CandidateFailures.notComingUp(draft, Reason.of(obstacle.reason()), obstacle.message())
+        ? StartUp.notComingUp(draft, Reason.of(obstacle.reason()), obstacle.message())
         : Verdict.done();
   }
 
@@ -130,13 +120,13 @@ public final class CandidateTracker {
   private static boolean willRecreate(Draft draft) {
     return draft.policy().strategy() == UpgradeStrategy.AUTO
         && Readiness.strategyIsOpen(draft)
-        && StartUp.oldPodsInTheWay(draft, draft.candidate().attempt().cluster());
+        && StartUp.wouldFitWithoutOldPods(draft);
   }
 
   /** A candidate's pods can take the room that a restarting pod of the active job needs. */
   private static boolean crowdsOutTheJob(Draft draft) {
     PodProblem problem =
-        draft.jobActive() ? draft.clusterView(draft.run().attempt()).problem() : null;
+        draft.job().isActive() ? draft.clusterView(draft.job().attempt()).problem() : null;
     return problem != null
         && (problem.kind() == PodProblem.Kind.REFUSED
             || problem.kind() == PodProblem.Kind.UNSCHEDULABLE);

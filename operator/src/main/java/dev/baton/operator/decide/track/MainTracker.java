@@ -1,9 +1,8 @@
 package dev.baton.operator.decide.track;
 
-import dev.baton.api.status.Outcome;
-import dev.baton.api.status.Progress;
 import dev.baton.api.status.Run;
-import dev.baton.operator.decide.model.Draft;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.job.Reruns;
 import dev.baton.operator.decide.model.MainMethod;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.Timeouts;
@@ -17,18 +16,18 @@ public final class MainTracker {
   private MainTracker() {}
 
   public static void track(Draft draft) {
-    if (!draft.hasRun() || (draft.jobActive() && draft.run().progress().seenAt() == null)) {
+    if (!draft.job().exists() || (draft.job().isActive() && !draft.job().run().seen())) {
       return;
     }
     trackFurtherJobs(draft);
-    if (MainMethod.isAwaited(draft)) {
+    if (draft.awaitsMain()) {
       trackEnd(draft);
     }
   }
 
-  /** Takes note of what the submitter of a job that Flink knows has to say. */
+  /** Records the submitter's warnings and the end of main(), for a job that Flink knows. */
   static void trackSubmitter(Draft draft) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     SubmitterState state = draft.submitterView(run.attempt()).state();
     if (state == null) {
       return;
@@ -37,35 +36,41 @@ public final class MainTracker {
       warn(draft, String.join(" ", state.warnings()));
     }
     if (state.mainEnded() && !run.launch().keepsMain()) {
-      draft.recordProgress(draft.run().progress().withMainEnded(true));
+      draft.job().markMainEnded();
     }
   }
 
   private static void trackFurtherJobs(Draft draft) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     SubmitterState state = draft.submitterView(run.attempt()).state();
-    Progress progress = run.progress().withMainBusy(mayExecuteAnother(run, state));
-    draft.recordProgress(
-        state == null || state.leftOut() == null
-            ? progress
-            : progress.withLeftOut(Report.sentence(state.leftOut())));
+    draft
+        .job()
+        .recordMainBusy(
+            draft.job().isActive()
+                ? mayStillExecuteAnotherJob(run, state)
+                : continuesAfterFinish(run, state));
+    if (state != null && state.leftOut() != null) {
+      draft.job().recordRefusedJob(Report.sentence(state.leftOut()));
+    }
   }
 
-  /** A main() that waits for its job executes no other, unless that job finishes after all. */
-  private static boolean mayExecuteAnother(Run run, @Nullable SubmitterState state) {
-    boolean busy = run.progress().mainBusy() && !run.progress().mainEnded();
-    if (run.end() == null) {
-      return busy && (state == null || state.mainBusy());
-    }
-    return run.end().outcome() == Outcome.FINISHED
-        && (busy
-            || (state != null
-                && state.phase() == SubmitterState.Phase.SUBMITTED
-                && !state.mainEnded()));
+  /** A main() that has begun to wait for its job executes no other while that job runs. */
+  private static boolean mayStillExecuteAnotherJob(Run run, @Nullable SubmitterState state) {
+    return MainMethod.mayExecuteAnotherJob(run)
+        && !run.progress().mainEnded()
+        && (state == null || state.mainBusy());
+  }
+
+  /** A main() that was waiting for its job goes on once the job has finished. */
+  private static boolean continuesAfterFinish(Run run, @Nullable SubmitterState state) {
+    boolean stillThere =
+        state != null && state.phase() == SubmitterState.Phase.SUBMITTED && !state.mainEnded();
+    return (MainMethod.continuesAfterFinish(run) && !run.progress().mainEnded())
+        || (Reruns.finished(run) && stillThere);
   }
 
   private static void trackEnd(Draft draft) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     SubmitterView submitter = draft.submitterView(run.attempt());
     SubmitterState state = submitter.state();
     if (state != null && state.mainEnded()) {
@@ -75,7 +80,7 @@ public final class MainTracker {
           draft,
           "main() was cut off before it returned, and is not run again: "
               + Objects.requireNonNullElse(submitter.ended(), "its pod was deleted"));
-    } else if (draft.runState().hasEnded()
+    } else if (draft.job().hasEnded()
         && submitter.silence() != null
         && draft.elapsed(submitter.silence().since(), Timeouts.START_UP)) {
       ended(
@@ -86,14 +91,15 @@ public final class MainTracker {
   }
 
   private static void ended(Draft draft, String warning) {
-    draft.recordProgress(draft.run().progress().withMainEnded(true).withMainBusy(false));
+    draft.job().markMainEnded();
+    draft.job().recordMainBusy(false);
     if (!warning.isEmpty()) {
       warn(draft, warning);
     }
   }
 
   private static void warn(Draft draft, String warning) {
-    draft.recordProgress(draft.run().progress().withWarning(Report.sentence(warning)));
+    draft.job().recordMainWarning(Report.sentence(warning));
     draft.warn("MainWarning", Report.sentence(warning));
   }
 }

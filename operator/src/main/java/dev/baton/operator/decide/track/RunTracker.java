@@ -5,12 +5,12 @@ import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Run;
 import dev.baton.operator.decide.candidate.Submission;
 import dev.baton.operator.decide.cluster.JobManagers;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.hosting.Hosting;
 import dev.baton.operator.decide.job.Proof;
 import dev.baton.operator.decide.job.RunEnd;
 import dev.baton.operator.decide.job.SilentTaskManagers;
 import dev.baton.operator.decide.job.StopRequests;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.MainMethod;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.RunState;
@@ -27,52 +27,59 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Moves the active job through its {@link RunState}s as Flink shows it: it is seen, proven and
- * ended here. What keeps it on that course is asked for here too, namely its submission, its first
- * checkpoint, and a cancellation that has been requested.
+ * ended here. The calls that it needs whatever the goal are found here too: its submission, its
+ * first checkpoint, and a cancellation that has been requested.
  */
 public final class RunTracker {
   private RunTracker() {}
 
-  /** Returns false if too little is known about an active job to decide anything. */
-  public static boolean track(Draft draft) {
+  public static void track(Draft draft) {
     if (!draft.policy().rollback()) {
-      draft.ruleOutRollback();
+      draft.job().ruleOutRollback();
     }
-    if (!draft.jobActive()) {
-      return true;
+    if (!draft.job().isActive()) {
+      return;
     }
-    Run run = draft.run();
-    if (run.progress().seenAt() != null) {
+    Run run = draft.job().run();
+    Instant seenAt = run.progress().seenAt();
+    if (seenAt != null) {
       // The submitter is deleted at that time, which takes a decision even if nothing else changes.
-      draft.elapsed(run.progress().seenAt(), MainMethod.submitterKeptFor(run.progress()));
+      draft.elapsed(seenAt, MainMethod.submitterKeptFor(run.progress()));
     }
     KnownJob job = draft.flinkJob(run);
     if (job != null) {
       recordEndInFlink(draft, job);
     }
-    if (draft.jobActive()) {
+    if (draft.job().isActive()) {
       whyJobManagerIsLost(draft).ifPresent(why -> lost(draft, why));
     }
-    if (!draft.jobActive()) {
-      return true;
+    if (!draft.job().isActive()) {
+      return;
     }
     if (job != null) {
       trackKnownJob(draft, job);
     } else if (SilentTaskManagers.jobIsUnknown(draft)) {
       trackUnknownJob(draft);
-    } else if (!(draft.clusterView(run.attempt()).flink() instanceof FlinkView.Silent silent
-        && draft.elapsed(silent.since(), Timeouts.SHORT_OUTAGE))) {
-      return false;
     }
-    if (draft.runState() == RunState.STOPPING) {
+    if (!tooLittleIsKnown(draft) && draft.job().state() == RunState.STOPPING) {
       StopTracker.track(draft);
     }
-    return true;
+  }
+
+  /**
+   * Whether the active job's JobManager has not been polled yet, or has missed only a few polls.
+   */
+  public static boolean tooLittleIsKnown(Draft draft) {
+    return draft.job().isActive()
+        && draft.job().inFlink() == null
+        && !SilentTaskManagers.jobIsUnknown(draft)
+        && !(draft.clusterView(draft.job().attempt()).flink() instanceof FlinkView.Silent silent
+            && draft.elapsed(silent.since(), Timeouts.SHORT_OUTAGE));
   }
 
   /** Records the job's end, if Flink shows one. */
   private static void recordEndInFlink(Draft draft, KnownJob job) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     String name = "Job " + job.jobId();
     Optional<String> reported = StopRequests.completedSavepoint(draft);
     if (reported.isPresent()) {
@@ -125,12 +132,12 @@ public final class RunTracker {
 
   /** Without high availability a job lives and dies with one JobManager process. */
   private static Optional<String> whyJobManagerIsLost(Draft draft) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     ClusterView cluster = draft.clusterView(run.attempt());
     if (!Hosting.of(draft).isUsable(run.attempt().cluster())) {
       return Optional.of("its session has lost the cluster that it ran on");
     }
-    if (JobManagers.goneForGood(draft, cluster)) {
+    if (JobManagers.isGoneForGood(draft, cluster)) {
       return Optional.of("no JobManager has come to take over");
     }
     return cluster.remembers(run.launch().jobManagerProcess())
@@ -139,8 +146,8 @@ public final class RunTracker {
   }
 
   private static void trackKnownJob(Draft draft, KnownJob job) {
-    Run run = draft.run();
-    boolean proven = run.progress().provenAt() != null;
+    Run run = draft.job().run();
+    boolean proven = run.proven();
     String unhealthy = job.details().healthCheckFailure();
     if (unhealthy != null && proven && !run.stopping()) {
       RunEnd.giveUp(
@@ -149,8 +156,8 @@ public final class RunTracker {
           "Job " + job.jobId() + " fails its health check: " + unhealthy + ".");
       return;
     }
-    if (run.progress().seenAt() == null) {
-      draft.recordProgress(run.progress().withSeenAt(draft.now()));
+    if (!run.seen()) {
+      draft.job().markSeen();
     }
     MainTracker.trackSubmitter(draft);
     if (!proven) {
@@ -159,7 +166,7 @@ public final class RunTracker {
   }
 
   private static void trackProof(Draft draft, KnownJob job) {
-    Run run = draft.run();
+    Run run = draft.job().run();
     Checkpointing checkpointing = run.launch().checkpointing();
     Long checkpointId = job.checkpointId();
     boolean working =
@@ -167,22 +174,22 @@ public final class RunTracker {
             || checkpointId != null
             || (checkpointing == Checkpointing.NEVER && job.state().equals("RUNNING"));
     if (working && run.progress().runningAt() == null) {
-      draft.recordProgress(run.progress().withRunningAt(draft.now()));
+      draft.job().markTasksRunning();
     }
     if (checkpointId != null || (checkpointing != Checkpointing.PERIODIC && working)) {
       String proof = checkpointId != null ? "completed checkpoint " + checkpointId : "is running";
       draft.inform("Proven", "Job " + job.jobId() + " " + proof + ".");
-      draft.markProven(checkpointId);
+      draft.job().markProven(checkpointId);
     } else if (!run.stopping()) {
       Proof.checkpointRequest(draft, job, run.launch().releasedAt())
-          .ifPresent(draft.effects()::addUnlessInterrupted);
+          .ifPresent(draft.effects()::addUnlessJobStops);
     }
   }
 
   /** The JobManager answers, and has either forgotten the job or not been sent it yet. */
   private static void trackUnknownJob(Draft draft) {
-    Run run = draft.run();
-    if (run.progress().seenAt() != null) {
+    Run run = draft.job().run();
+    if (run.seen()) {
       lost(draft, "its JobManager no longer knows it");
       return;
     }
@@ -217,12 +224,11 @@ public final class RunTracker {
     if (draft.elapsed(releasedAt, Timeouts.START_UP)) {
       lost(draft, "its submitter did not take the release");
     } else if (!draft.deleted()) {
-      draft.effects().addUnlessInterrupted(Submission.release(draft));
+      draft.effects().addUnlessJobStops(Submission.release(draft));
     }
   }
 
   private static void lost(Draft draft, String why) {
-    RunEnd.giveUp(
-        draft, Outcome.LOST, "Job " + draft.run().attempt().jobId() + " is lost: " + why + ".");
+    RunEnd.giveUp(draft, Outcome.LOST, "Job " + draft.job().id() + " is lost: " + why + ".");
   }
 }

@@ -3,12 +3,12 @@ package dev.baton.operator.decide.track;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.draft.Retries;
 import dev.baton.operator.decide.job.RunEnd;
 import dev.baton.operator.decide.job.StopMethods;
 import dev.baton.operator.decide.job.StopRequests;
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.decide.model.Draft;
-import dev.baton.operator.decide.model.Retries;
 import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.observation.FlinkView.Trigger;
 import java.time.Duration;
@@ -25,7 +25,7 @@ final class StopTracker {
     } else if (stop.method() == StopMethod.SAVEPOINT) {
       whySavepointFailed(draft, stop)
           .map(cause -> Retries.savepointFailed(draft, StopMethods.savepointFailures(draft), cause))
-          .ifPresent(failure -> draft.closeStop(stop.withSetback(failure)));
+          .ifPresent(failure -> draft.job().closeStop(stop.withSetback(failure)));
     }
   }
 
@@ -34,12 +34,12 @@ final class StopTracker {
       RunEnd.giveUp(
           draft,
           Outcome.STOPPED,
-          "Job " + draft.run().attempt().jobId() + " did not cancel in time, so it is fenced.");
+          "Job " + draft.job().id() + " did not cancel in time, so it is fenced.");
       return;
     }
     Optional<Action> cancel = StopRequests.call(draft, stop);
     if (cancel.isPresent()) {
-      draft.effects().addUnlessInterrupted(cancel.get());
+      draft.effects().addUnlessJobStops(cancel.get());
       draft.decideAgainIn(Timeouts.RESEND);
     }
   }
@@ -55,7 +55,7 @@ final class StopTracker {
       return Optional.of("Flink did not take the request");
     }
     // Flink's own timeout comes first, unless the savepoint hangs where that does not apply.
-    Duration limit = draft.run().launch().checkpointTimeout().plus(Timeouts.REQUEST);
+    Duration limit = draft.job().launch().checkpointTimeout().plus(Timeouts.REQUEST);
     return draft.elapsed(stop.requestedAt(), limit)
         ? Optional.of("Flink reported no result in " + limit.toSeconds() + " s")
         : Optional.empty();

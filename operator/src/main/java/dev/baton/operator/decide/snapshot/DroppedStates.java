@@ -6,8 +6,8 @@ import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Retention;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.StoredSnapshot;
+import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.job.Reruns;
-import dev.baton.operator.decide.model.Draft;
 import dev.baton.operator.decide.model.RestorePoint;
 import dev.baton.operator.observation.SubmitterState;
 import java.util.ArrayList;
@@ -19,13 +19,13 @@ import java.util.stream.Stream;
  * Remembers the checkpoints whose state a spec has dropped. That may have been a mistake, so they
  * stay until the spec sets a retention.
  */
-public final class GivenUpState {
+public final class DroppedStates {
   /** This bounds the size of the status. */
-  private static final int MOST_LISTED = 20;
+  private static final int MOST_KEPT = 20;
 
-  private GivenUpState() {}
+  private DroppedStates() {}
 
-  /** Records what of the run's state its successor, which is about to be released, does without. */
+  /** Records the run's checkpoints if its successor starts without some or all of their state. */
   public static void note(Draft draft, Run run, RestorePoint next) {
     StoredSnapshot source = run.launch().restoredFrom();
     SubmitterState.Found found = next.found();
@@ -48,15 +48,16 @@ public final class GivenUpState {
                     .filter(path -> path.contains("/chk-") && !ProtectedState.hasCheckpoint(run)))
             .toList();
     if (!paths.isEmpty()) {
-      Retention retention = Objects.requireNonNullElse(draft.retention(), Retention.NEW);
+      Retention retention =
+          Objects.requireNonNullElse(draft.snapshots().retention(), Retention.NEW);
       List<DroppedState> all = new ArrayList<>(of(retention));
       all.add(new DroppedState(run.attempt().number(), paths, draft.now(), false));
-      if (all.size() > MOST_LISTED) {
+      if (all.size() > MOST_KEPT) {
         all.remove(0);
         all.set(
             0, new DroppedState(all.get(0).attempt(), all.get(0).paths(), all.get(0).at(), true));
       }
-      draft.recordRetention(retention.recordGivenUp(all));
+      draft.snapshots().recordRetention(retention.recordGivenUp(all));
     }
   }
 
@@ -74,7 +75,7 @@ public final class GivenUpState {
   }
 
   /** The attempt up to which nothing is deleted; 0 if there is none. */
-  static int sparedUpTo(Retention retention) {
+  static int keptUpTo(Retention retention) {
     return retention.givenUp().stream()
         .filter(DroppedState::andEarlier)
         .mapToInt(DroppedState::attempt)

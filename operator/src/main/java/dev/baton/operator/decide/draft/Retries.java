@@ -1,6 +1,10 @@
-package dev.baton.operator.decide.model;
+package dev.baton.operator.decide.draft;
 
 import dev.baton.api.status.RetryState;
+import dev.baton.operator.decide.model.Reason;
+import dev.baton.operator.decide.model.Report;
+import dev.baton.operator.decide.model.Timeouts;
+import dev.baton.operator.decide.model.Verdict;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +34,7 @@ public final class Retries {
 
   /** Whether the running version has failed at least twice in a row. */
   public static boolean keepsFailing(Draft draft) {
-    return draft.recoveryFailure() != null && draft.recoveryFailure().count() >= 2;
+    return draft.failures().recovery() != null && draft.failures().recovery().count() >= 2;
   }
 
   /** Counts one more failure of an upgrade or a move, neither of which is urgent. */
@@ -43,11 +47,11 @@ public final class Retries {
     return failure(draft, count, drop.reason(), drop.message(), delay);
   }
 
-  /** A version that cannot even start again keeps failing, so this counts as a second failure. */
+  /** Counts a repair that could not even start. That is at least the version's second failure. */
   public static RetryState recordFailedRepair(Draft draft, Verdict.Drop drop) {
-    int count = Math.max(2, next(draft.recoveryFailure()));
+    int count = Math.max(2, next(draft.failures().recovery()));
     RetryState failure = failure(draft, count, drop.reason(), drop.message(), repairDelay(count));
-    draft.recordRecoveryFailure(failure);
+    draft.failures().recordRecovery(failure);
     return failure;
   }
 
@@ -55,9 +59,9 @@ public final class Retries {
   public static void recordCrash(
       Draft draft, @Nullable Instant upSince, Reason reason, String message) {
     Duration lasted = upSince == null ? Duration.ZERO : Duration.between(upSince, draft.now());
-    int count = lasted.compareTo(STABLE) >= 0 ? 1 : next(draft.recoveryFailure());
+    int count = lasted.compareTo(STABLE) >= 0 ? 1 : next(draft.failures().recovery());
     Duration delay = lasted.compareTo(SETTLED) >= 0 ? Duration.ZERO : repairDelay(count);
-    draft.recordRecoveryFailure(failure(draft, count, reason, message, delay));
+    draft.failures().recordRecovery(failure(draft, count, reason, message, delay));
     draft.warn(reason.text(), message);
   }
 

@@ -1,0 +1,66 @@
+package dev.baton.operator.decide.draft;
+
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.RetryState;
+import dev.baton.operator.decide.model.Notice;
+import org.jspecify.annotations.Nullable;
+
+/** The failures that status remembers. {@link Retries} counts them, and sets their back-off. */
+public final class FailuresDraft {
+  private final MembershipDraft membership;
+  private final Effects effects;
+
+  private @Nullable RetryState upgrade;
+  private @Nullable RetryState recovery;
+
+  FailuresDraft(
+      FlinkDeploymentStatus stored, long generation, MembershipDraft membership, Effects effects) {
+    this.membership = membership;
+    this.effects = effects;
+    // A failed upgrade says nothing about a spec that has been edited since.
+    RetryState failure = stored.upgradeFailure();
+    upgrade = failure != null && failure.generation() == generation ? failure : null;
+    recovery = stored.recoveryFailure();
+  }
+
+  /** Why the spec's version is not in place. */
+  public @Nullable RetryState upgrade() {
+    return upgrade;
+  }
+
+  public void recordUpgrade(RetryState failure) {
+    upgrade = failure;
+  }
+
+  public void clearUpgrade() {
+    upgrade = null;
+  }
+
+  /** Why the running version last went down, or did not come back. */
+  public @Nullable RetryState recovery() {
+    return recovery;
+  }
+
+  void recordRecovery(RetryState failure) {
+    recovery = failure;
+  }
+
+  public void clearRecovery() {
+    recovery = null;
+  }
+
+  /** Why a session job could not move to its session's new cluster. */
+  public @Nullable RetryState move() {
+    return membership.moveFailure();
+  }
+
+  /** The job stays ready where it is, so the conditions give no warning and an event has to. */
+  public void recordMove(RetryState failure) {
+    membership.recordMoveFailure(failure);
+    effects.add(new Notice(true, "MoveFailed", failure.message()));
+  }
+
+  public void clearMove() {
+    membership.recordMoveFailure(null);
+  }
+}
