@@ -69,8 +69,6 @@ public record Policy(
       Resume resume,
       Optional<Duration> maxStateAge,
       boolean fromApache) {
-    public static final Restoring DEFAULT = of(FlinkOptions.of(), UpgradeMode.SAVEPOINT);
-
     static Restoring of(FlinkOptions settings, UpgradeMode mode) {
       return new Restoring(
           settings.get(PolicySettings.INITIAL_NAME).orElse(null),
@@ -90,8 +88,6 @@ public record Policy(
    */
   public record Cleanup(
       CleanupAction afterJobSucceeds, CleanupAction afterJobFails, Optional<Duration> shutdownTtl) {
-
-    public static final Cleanup DEFAULT = of(FlinkOptions.of());
 
     static Cleanup of(FlinkOptions options) {
       Optional<Duration> ttl = duration(options, OptionKeys.SHUTDOWN_TTL);
@@ -119,8 +115,6 @@ public record Policy(
       boolean checkpointProgress,
       Optional<Duration> checkpointWindow,
       boolean recoverJobManager) {
-    public static final Health DEFAULT = of(FlinkOptions.of());
-
     static Health of(FlinkOptions options) {
       return new Health(
           options.flag(OptionKeys.HEALTH_CHECK).orElse(false),
@@ -140,8 +134,6 @@ public record Policy(
    */
   public record Upgrading(
       boolean lastStateFallback, Optional<Duration> maxCheckpointAge, boolean inPlaceScaling) {
-    public static final Upgrading DEFAULT = of(FlinkOptions.of());
-
     static Upgrading of(FlinkOptions options) {
       return new Upgrading(
           options.flag(OptionKeys.LAST_STATE_FALLBACK).orElse(true),
@@ -156,8 +148,6 @@ public record Policy(
    * @param drain whether the savepoint on deletion ends event time first
    */
   public record Deletion(boolean drain, boolean blockOnSessionJobs, boolean blockOnUnmanagedJobs) {
-    public static final Deletion DEFAULT = of(FlinkOptions.of());
-
     static Deletion of(FlinkOptions options) {
       return new Deletion(
           options.flag(OptionKeys.DRAIN_ON_DELETION).orElse(false),

@@ -16,8 +16,6 @@ public record SnapshotPolicy(
     boolean fullCheckpoints,
     boolean ignorePending,
     History history) {
-  public static final SnapshotPolicy DEFAULT = of(FlinkOptions.of());
-
   /**
    * When savepoints, or checkpoints, are asked for.
    *

@@ -2,8 +2,6 @@ package dev.baton.operator.dependent;
 
 import dev.baton.api.FlinkDeployment;
 import dev.baton.api.status.Cluster;
-import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Run;
 import dev.baton.operator.render.UnversionedManifests;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServicePort;
@@ -77,14 +75,7 @@ final class ServiceDependent extends OwnedDependent<Service, FlinkDeployment> {
 
   /** The REST Service moves to a new cluster only once the job has been seen there. */
   private static Optional<Cluster> servingCluster(Inputs inputs) {
-    FlinkDeploymentStatus status = inputs.status();
-    Run run = status.current();
-    Integer number =
-        status.session() != null
-            ? status.session().serving()
-            : run == null || run.progress().seenAt() == null
-                ? null
-                : Integer.valueOf(run.attempt().cluster());
+    Integer number = inputs.status().servingCluster(run -> run.progress().seenAt() != null);
     List<Cluster> up = inputs.clustersThatAreUp();
     return up.stream()
         .filter(cluster -> Objects.equals(number, cluster.number()))

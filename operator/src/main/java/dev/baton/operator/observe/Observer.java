@@ -8,7 +8,6 @@ import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Run;
 import dev.baton.api.status.Session;
 import dev.baton.api.status.SessionClusterRef;
 import dev.baton.operator.decide.model.Decision;
@@ -294,11 +293,7 @@ public final class Observer {
     if (candidates && refused != null) {
       return refused;
     }
-    Run run = status.current();
-    Integer serving =
-        own != null
-            ? own.serving()
-            : run == null || run.end() != null ? null : Integer.valueOf(run.attempt().cluster());
+    Integer serving = status.servingCluster(run -> run.end() == null);
     Cluster old = serving == null ? null : status.cluster(serving).orElse(null);
     if (problem == null || !candidates || old == null || old.host() != null) {
       return problem;

@@ -47,6 +47,7 @@ import java.util.stream.Stream;
 
 /** A world that a test sets by hand. Every change is followed by passes until status settles. */
 final class Scene {
+  static final Policy DEFAULT_POLICY = PolicySettings.NONE.policy();
   static final String SAVEPOINT = "/savepoints/final";
 
   UpgradeMode mode = UpgradeMode.SAVEPOINT;
@@ -67,13 +68,13 @@ final class Scene {
   boolean mainBusy;
   List<String> sources = List.of("stream");
   JobTraits traits = new JobTraits(false, false, sources, 1);
-  Policy.Cleanup cleanup = Policy.Cleanup.DEFAULT;
-  Policy.Health health = Policy.Health.DEFAULT;
-  Policy.Upgrading upgrading = Policy.Upgrading.DEFAULT;
-  Policy.Deletion deletion = Policy.Deletion.DEFAULT;
+  Policy.Cleanup cleanup = DEFAULT_POLICY.cleanup();
+  Policy.Health health = DEFAULT_POLICY.health();
+  Policy.Upgrading upgrading = DEFAULT_POLICY.upgrading();
+  Policy.Deletion deletion = DEFAULT_POLICY.deletion();
   boolean savepointOnDeletion;
-  Policy.Restoring restoring = Policy.Restoring.DEFAULT;
-  SnapshotPolicy snapshots = SnapshotPolicy.DEFAULT;
+  Policy.Restoring restoring = DEFAULT_POLICY.restoring();
+  SnapshotPolicy snapshots = DEFAULT_POLICY.snapshots();
 
   SnapshotsView snapshotsView;
   Constraints constraints = Constraints.FREE;

@@ -45,7 +45,7 @@ class SnapshotsTest {
         .isEqualTo("StateTooOld");
     assertThat(scene.status.current().attempt().number()).isEqualTo(1);
 
-    scene.restoring = Policy.Restoring.DEFAULT;
+    scene.restoring = Scene.DEFAULT_POLICY.restoring();
     scene
         .gone(2)
         .after(Duration.ofMinutes(2))
@@ -135,7 +135,7 @@ class SnapshotsTest {
   private static SnapshotPolicy policy(Optional<Schedule> schedule, int count) {
     return new SnapshotPolicy(
         new SnapshotPolicy.Series(null, schedule, Duration.ofMinutes(1)),
-        SnapshotPolicy.DEFAULT.checkpoints(),
+        Scene.DEFAULT_POLICY.snapshots().checkpoints(),
         true,
         false,
         new SnapshotPolicy.History(true, Optional.of(count), Optional.empty(), Optional.empty()));
