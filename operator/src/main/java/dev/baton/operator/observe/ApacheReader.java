@@ -20,12 +20,15 @@ import java.util.stream.Stream;
  * Reads the Apache operator's resource of the same kind and name, whenever a release may be near.
  */
 public final class ApacheReader {
-  /** Spares the passes of a downtime a call each. */
+  /**
+   * How long an absence is believed. Passes come in bursts, and most of all while a job is down.
+   */
   private static final Duration FRESH = Duration.ofSeconds(2);
 
   private final KubernetesClient client;
   private final Owner owner;
   private Instant absentUntil = Instant.MIN;
+  private Instant noBlueGreenUntil = Instant.MIN;
 
   public ApacheReader(KubernetesClient client, Owner owner) {
     this.client = client;
@@ -40,18 +43,18 @@ public final class ApacheReader {
     if (!matters || (!first && now.isBefore(absentUntil))) {
       return new ApacheJob.Absent();
     }
-    ApacheJob job = fetch(first && owner.session() == null);
+    ApacheJob job = fetch(first && owner.session() == null && !now.isBefore(noBlueGreenUntil), now);
     if (job instanceof ApacheJob.Absent) {
       absentUntil = now.plus(FRESH);
     }
     return job;
   }
 
-  private ApacheJob fetch(boolean orBlueGreen) {
+  private ApacheJob fetch(boolean orBlueGreen, Instant now) {
     try {
       return get(owner.name())
           .map(ApacheJob::of)
-          .orElseGet(() -> orBlueGreen ? blueGreen() : new ApacheJob.Absent());
+          .orElseGet(() -> orBlueGreen ? blueGreen(now) : new ApacheJob.Absent());
     } catch (KubernetesClientException e) {
       if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
         throw e;
@@ -63,7 +66,8 @@ public final class ApacheReader {
     }
   }
 
-  private ApacheJob blueGreen() {
+  /** A FlinkBlueGreenDeployment has its job in one FlinkDeployment of each colour. */
+  private ApacheJob blueGreen(Instant now) {
     List<ApacheJob> colours =
         Stream.of("-blue", "-green")
             .flatMap(colour -> get(owner.name() + colour).stream())
@@ -75,9 +79,12 @@ public final class ApacheReader {
                         .contains("FlinkBlueGreenDeployment"))
             .map(ApacheJob::of)
             .toList();
-    return colours.isEmpty()
-        ? new ApacheJob.Absent()
-        : new ApacheJob.BlueGreen(colours.stream().allMatch(ApacheJob.Suspended.class::isInstance));
+    if (colours.isEmpty()) {
+      noBlueGreenUntil = now.plus(FRESH);
+      return new ApacheJob.Absent();
+    }
+    return new ApacheJob.BlueGreen(
+        colours.stream().allMatch(ApacheJob.Suspended.class::isInstance));
   }
 
   private Optional<JsonNode> get(String name) {

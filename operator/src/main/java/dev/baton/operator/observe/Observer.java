@@ -51,7 +51,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Observes one resource. It remembers only what is costly to work out again. */
+/** Builds the observation of one resource. It remembers only what is costly to work out again. */
 public final class Observer {
   private final KubernetesClient client;
   private final Defaults defaults;
@@ -65,11 +65,11 @@ public final class Observer {
 
   private @Nullable SpecReading spec;
   private List<Optional<Revision>> specReadWith = List.of();
-  private @Nullable Judged judged;
-  private boolean looksAgain;
+  private @Nullable CheckedProblem lastChecked;
+  private boolean needsEarlyPass;
 
-  /** A trouble whose room has been looked into. */
-  private record Judged(PodProblem before, PodProblem after, Instant at) {}
+  /** A pod problem, before and after the check whether removing the old pods would solve it. */
+  private record CheckedProblem(PodProblem before, PodProblem after, Instant at) {}
 
   public Observer(
       KubernetesClient client,
@@ -100,8 +100,8 @@ public final class Observer {
   }
 
   /** Whether the last observation could change without any watch or poll noticing. */
-  public boolean looksAgain() {
-    return looksAgain;
+  public boolean needsEarlyPass() {
+    return needsEarlyPass;
   }
 
   public Intent intent(FlinkResource resource, FlinkDeploymentStatus status, OwnObjects objects) {
@@ -125,13 +125,15 @@ public final class Observer {
   }
 
   /** Why nothing can be said of a session job's cluster yet; null if it can. */
-  public @Nullable String sessionUnheardOf() {
-    return session != null && session.unheardOf() ? session.hosts().absence() : null;
+  public @Nullable String whySessionIsUnknown() {
+    return session != null && session.notReconciled() ? session.hosts().absence() : null;
   }
 
-  /** Points the pollers at what this status is waiting for, and tells a session's jobs of it. */
+  /**
+   * Makes the pollers poll what this status waits for, and passes a session's state to its jobs.
+   */
   public void follow(Intent intent, FlinkDeploymentStatus status, OwnObjects objects, Instant now) {
-    pollers.aim(
+    pollers.update(
         status, objects, intent.policy(), revisions, cluster -> flinkPods(objects, cluster), now);
     if (status.session() != null) {
       board.post(
@@ -188,8 +190,8 @@ public final class Observer {
   }
 
   /**
-   * A session job has no StatefulSet, but each record of a revision holds the number that was
-   * current when it was made.
+   * A session job has no StatefulSet, but each record of a revision holds the highest number in use
+   * when it was written.
    */
   private int highestCluster(OwnObjects objects) {
     return session != null
@@ -206,7 +208,8 @@ public final class Observer {
   }
 
   /**
-   * Gathers what the caches and the pollers hold, and reads live what a fence rests on.
+   * Gathers what the caches and the pollers hold. That pods are gone is confirmed with the API
+   * server, because a cache may not have seen them yet.
    *
    * @param refusal why the API server last refused a child object, if it did
    */
@@ -225,7 +228,7 @@ public final class Observer {
       boolean gone =
           retired
               && pods.isEmpty()
-              && makesNoPods(objects, cluster.number())
+              && hasNoActiveWorkload(objects, cluster.number())
               && livePods(
                       Map.of(
                           Labels.OWNER_UID,
@@ -238,7 +241,7 @@ public final class Observer {
           refusal == null ? null : new PodProblem(PodProblem.Kind.REFUSED, refusal, false);
       PodProblem problem =
           retired
-              ? (makesNoPods(objects, cluster.number()) ? null : refused)
+              ? (hasNoActiveWorkload(objects, cluster.number()) ? null : refused)
               : problem(status, objects, cluster, refused, now);
       clusters.put(
           cluster.number(),
@@ -250,13 +253,13 @@ public final class Observer {
         .forEach(attempt -> submitters.put(attempt.number(), submitter(status, objects, attempt)));
 
     boolean noPods = intent.deletedAt() != null && noPods(objects, now);
-    // A session that is removed by force tells nobody when its pods have ended.
+    // If a session is removed by force, no event tells its jobs when its pods have ended.
     boolean orphaned =
         session != null && !status.clusters().isEmpty() && session.hosts().open().isEmpty();
     // The snapshot to start from may be another job's, whose changes do not wake this one.
     boolean awaitsSnapshot = Reason.SNAPSHOT_UNAVAILABLE.text().equals(status.reason());
-    looksAgain =
-        problems.stillLooking()
+    needsEarlyPass =
+        problems.awaitsEvents()
             || awaitsSnapshot
             || orphaned
             || objects.pods().stream().anyMatch(pod -> Pods.deletionDue(pod) != null);
@@ -281,7 +284,7 @@ public final class Observer {
       @Nullable PodProblem refused,
       Instant now) {
     Session own = status.session();
-    boolean candidates =
+    boolean isCandidate =
         own != null
             ? own.next() != null && own.next().number() == cluster.number()
             : status.candidate() != null
@@ -290,19 +293,19 @@ public final class Observer {
         problems
             .of(objects, cluster.number(), revisions.redaction(cluster.revision()), now)
             .orElse(null);
-    if (candidates && refused != null) {
+    if (isCandidate && refused != null) {
       return refused;
     }
     Integer serving = status.servingCluster(run -> run.end() == null);
     Cluster old = serving == null ? null : status.cluster(serving).orElse(null);
-    if (problem == null || !candidates || old == null || old.host() != null) {
+    if (problem == null || !isCandidate || old == null || old.host() != null) {
       return problem;
     }
-    if (judged == null
-        || !judged.before().equals(problem)
-        || now.isAfter(judged.at().plusSeconds(5))) {
-      judged =
-          new Judged(
+    if (lastChecked == null
+        || !lastChecked.before().equals(problem)
+        || now.isAfter(lastChecked.at().plusSeconds(5))) {
+      lastChecked =
+          new CheckedProblem(
               problem,
               new PodProblem(
                   problem.kind(),
@@ -310,7 +313,7 @@ public final class Observer {
                   oldPodsInTheWay(problem, objects, old, cluster)),
               now);
     }
-    return judged.after();
+    return lastChecked.after();
   }
 
   private boolean oldPodsInTheWay(
@@ -344,23 +347,23 @@ public final class Observer {
       FlinkDeploymentStatus status, OwnObjects objects, Attempt attempt) {
     Pod pod = objects.submitterPod(status, attempt).orElse(null);
     if (pod == null) {
-      boolean spent =
+      boolean jobEnded =
           objects
               .submitterJob(attempt)
               .map(Job::getStatus)
               .filter(job -> job.getFailed() != null || job.getSucceeded() != null)
               .isPresent();
-      return new SubmitterView(null, spent ? "its pod is gone" : null, null, null);
+      return new SubmitterView(null, jobEnded ? "its pod is gone" : null, null, null);
     }
     String uid = pod.getMetadata().getUid();
-    SubmitterView heard = pollers.heardFrom(attempt.number());
-    SubmitterState gate =
-        heard.state() != null && uid.equals(heard.state().pod()) ? heard.state() : null;
+    SubmitterView answer = pollers.submitterAnswer(attempt.number());
+    SubmitterState state =
+        answer.state() != null && uid.equals(answer.state().pod()) ? answer.state() : null;
     return new SubmitterView(
         uid,
         PodProblems.ending(pod, revisions.redaction(attempt.version().revision())).orElse(null),
-        gate,
-        heard.silence());
+        state,
+        answer.silence());
   }
 
   private Observation.Leftovers leftovers(
@@ -405,7 +408,7 @@ public final class Observer {
     return cached && livePods(Map.of(Labels.OWNER_UID, owner.uid()), now).isEmpty();
   }
 
-  private static boolean makesNoPods(OwnObjects objects, int cluster) {
+  private static boolean hasNoActiveWorkload(OwnObjects objects, int cluster) {
     return objects.ofCluster(objects.activeWorkloads().toList(), cluster).isEmpty();
   }
 

@@ -7,17 +7,18 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cached resources of others that bear on one resource.
+ * The other custom resources that matter to one resource, from the caches.
  *
  * @param hostedJobs the session jobs that name it
  * @param snapshots those that name it
  * @param initial the snapshot that its spec names to start from
- * @param claims the paths and names of the snapshots that other resources of the namespace name
+ * @param namedElsewhere the paths and names of the snapshots that other resources of the namespace
+ *     name
  * @param hasSnapshots whether the CRD of FlinkStateSnapshot is installed
  */
 public record RelatedResources(
     List<FlinkSessionJob> hostedJobs,
     List<FlinkStateSnapshot> snapshots,
     @Nullable FlinkStateSnapshot initial,
-    Set<String> claims,
+    Set<String> namedElsewhere,
     boolean hasSnapshots) {}

@@ -64,7 +64,7 @@ final class SnapshotReader {
     return new SnapshotsView(
         snapshots,
         related.initial() == null ? null : view(related.initial()).orElse(null),
-        related.claims(),
+        related.namedElsewhere(),
         status.current() != null
             && revisions
                 .sweeperPlacement(owner, status.current().attempt().version().revision())
@@ -132,12 +132,13 @@ final class SnapshotReader {
             null,
             false);
       }
-      // The sweeper masks secrets itself, which a log's last lines cannot be trusted to have done.
+      // The sweeper has masked secrets in this message, so it needs none of the redaction that a
+      // log gets.
       if (end != null && String.valueOf(end.getMessage()).startsWith(FAILURE)) {
         return new SweeperView(views, null, end.getMessage().substring(FAILURE.length()), false);
       }
     }
-    boolean spent =
+    boolean jobEnded =
         objects.jobs().stream()
             .anyMatch(
                 job ->
@@ -150,7 +151,7 @@ final class SnapshotReader {
         pods.stream()
             .flatMap(pod -> PodProblems.ending(pod, redaction).stream())
             .findFirst()
-            .orElse(spent && pods.isEmpty() ? "the sweeper's pod is gone" : null);
+            .orElse(jobEnded && pods.isEmpty() ? "the sweeper's pod is gone" : null);
     return new SweeperView(views, null, failure, false);
   }
 

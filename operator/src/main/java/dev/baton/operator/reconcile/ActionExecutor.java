@@ -53,7 +53,7 @@ final class ActionExecutor {
       confirm.run();
       LOG.debug("Sending {}", action);
       Duration pause = last == null ? FIRST_PAUSE : last.pause().multipliedBy(2);
-      // The second try is for a kept connection that the peer has closed.
+      // The first try fails if the other side has closed a pooled connection, so there is a second.
       CompletableFuture<?> reply =
           send(action)
               .exceptionallyCompose(failure -> send(action))
@@ -70,7 +70,7 @@ final class ActionExecutor {
                               ? refused.getStatus().getMessage()
                               : Http.describe(failure));
                     }
-                    pollers.lookAfter(action);
+                    pollers.pollAfter(action);
                   });
       sent.put(
           action, new Sent(reply, now, pause.compareTo(LONGEST_PAUSE) > 0 ? LONGEST_PAUSE : pause));
@@ -87,7 +87,7 @@ final class ActionExecutor {
               .submitter(call.attempt())
               .map(submitter -> wiring.polling().submitters().send(submitter, call));
     } else if (action instanceof Action.ToSnapshot write) {
-      // One thread, so that a resource's writes arrive in order.
+      // The executor has one thread, so a resource's writes arrive in order.
       reply =
           Optional.of(
               CompletableFuture.runAsync(

@@ -48,15 +48,16 @@ final class ApacheJobManager {
     deployment()
         .ifPresent(
             deployment -> {
-              // They would go with it, and their addresses are to be taken over.
-              handOver(
+              // The Service and the Ingress would be deleted with the Deployment, and Baton takes
+              // them over.
+              detach(
                   client
                       .services()
                       .inNamespace(owner.namespace())
                       .withName(owner.restServiceName())
                       .get(),
                   deployment);
-              handOver(
+              detach(
                   client
                       .network()
                       .v1()
@@ -72,7 +73,7 @@ final class ApacheJobManager {
             });
   }
 
-  private void handOver(@Nullable HasMetadata object, Deployment deployment) {
+  private void detach(@Nullable HasMetadata object, Deployment deployment) {
     if (object != null && object.hasOwnerReferenceFor(deployment)) {
       object
           .getMetadata()

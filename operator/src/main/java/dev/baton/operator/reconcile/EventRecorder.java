@@ -25,17 +25,17 @@ final class EventRecorder {
   private static final int MESSAGE_LIMIT = 2000;
 
   private final Wiring wiring;
-  private final Set<String> told = new LinkedHashSet<>();
+  private final Set<String> recorded = new LinkedHashSet<>();
 
   EventRecorder(Wiring wiring) {
     this.wiring = wiring;
   }
 
-  void tell(FlinkResource resource, Decision decision, Instant now) {
-    decision.notices().forEach(notice -> tell(resource, notice, now));
+  void record(FlinkResource resource, Decision decision, Instant now) {
+    decision.notices().forEach(notice -> record(resource, notice, now));
   }
 
-  void tell(FlinkResource resource, Notice notice, Instant now) {
+  void record(FlinkResource resource, Notice notice, Instant now) {
     // The name follows from the content, so that a restarted operator repeats nothing either.
     ObjectMeta metadata = resource.getMetadata();
     String content = metadata.getUid() + "/" + metadata.getGeneration() + "/" + notice;
@@ -44,11 +44,11 @@ final class EventRecorder {
             .toString()
             .replace("-", "");
     String name = metadata.getName() + "." + hash.substring(0, 16);
-    if (!told.add(name)) {
+    if (!recorded.add(name)) {
       return;
     }
-    if (told.size() > REMEMBERED) {
-      told.remove(told.iterator().next());
+    if (recorded.size() > REMEMBERED) {
+      recorded.remove(recorded.iterator().next());
     }
     LOG.info(
         "{}/{}: {}: {}",

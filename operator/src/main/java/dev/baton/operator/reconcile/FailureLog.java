@@ -33,7 +33,8 @@ final class FailureLog {
               if (attempt > kept && failure != null && !resource.isMarkedForDeletion()) {
 
                 kept = attempt;
-                // Without Baton's labels it is in no cache and no plan, and goes with its owner.
+                // It has none of Baton's labels, so no dependent resource deletes it before its
+                // owner goes.
                 ConfigMap log =
                     new ConfigMapBuilder()
                         .withNewMetadata()

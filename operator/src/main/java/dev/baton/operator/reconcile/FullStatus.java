@@ -58,10 +58,10 @@ public final class FullStatus {
     // A nonce is the user's: it may be negative, or a time in nanoseconds.
     Version version = new Version("revision", -1L, 1_767_225_600_123_456_789L);
     Attempt attempt = new Attempt(2, 2, id, Purpose.UPGRADE, version);
-    RetryState setback = new RetryState(1, 1, "Reason", "Message", at);
-    StartProblem obstacle = new StartProblem("Reason", "Message", at);
+    RetryState retry = new RetryState(1, 1, "Reason", "Message", at);
+    StartProblem problem = new StartProblem("Reason", "Message", at);
     SessionClusterRef host = new SessionClusterRef("uid", 1, "revision");
-    CompletedSnapshot taken = new CompletedSnapshot("path", id, at, at, 1L, 1L);
+    CompletedSnapshot snapshot = new CompletedSnapshot("path", id, at, at, 1L, 1L);
     Run run =
         new Run(
             attempt,
@@ -82,7 +82,7 @@ public final class FullStatus {
                 new JobTraits(true, true, List.of("source"), 1)),
             new Storage("checkpoints", "stops", "archive", true, List.of("directory")),
             new Progress(at, at, 1L, "warning", true, at, true, "job"),
-            new Stop(StopMethod.SAVEPOINT, 1, id, "directory", at, true, setback, at),
+            new Stop(StopMethod.SAVEPOINT, 1, id, "directory", at, true, retry, at),
             new End(Outcome.STOPPED, "Message", at, 1, "path", true),
             new Rescale("revision", at, true));
     return new FlinkDeploymentStatus(
@@ -95,18 +95,18 @@ public final class FullStatus {
         2,
         List.of(new Cluster(2, "revision", ClusterState.UP, 1, host, 1, true, 1)),
         new Candidate(
-            attempt, new Origin(OriginKind.PATH, "path", true), true, at, "pod", at, at, obstacle),
+            attempt, new Origin(OriginKind.PATH, "path", true), true, at, "pod", at, at, problem),
         run,
         new Fallback(run, at),
-        setback,
-        setback,
+        retry,
+        retry,
         true,
         new Session(
             List.of(new OpenCluster(1, version, "process", at)),
             1,
-            new NextCluster(2, version, true, at, obstacle),
+            new NextCluster(2, version, true, at, problem),
             version),
-        new SessionMembership(host, setback, at),
+        new SessionMembership(host, retry, at),
         "STABLE",
         "READY",
         new ReconciliationStatus("DEPLOYED"),
@@ -115,9 +115,9 @@ public final class FullStatus {
         new SnapshotsStatus(
             new HandledSnapshotRequests(-1L, 1_767_225_600_123_456_789L, "annotation", at, at),
             1,
-            List.of(new PendingSnapshotResource(1, SnapshotTriggerType.UPGRADE, true, taken)),
+            List.of(new PendingSnapshotResource(1, SnapshotTriggerType.UPGRADE, true, snapshot)),
             new SnapshotOperation(
-                "name", "uid", 1, id, id, "directory", true, at, taken, "Error", at)),
+                "name", "uid", 1, id, id, "directory", true, at, snapshot, "Error", at)),
         new Retention(
             List.of("directory"),
             1,
@@ -138,7 +138,7 @@ public final class FullStatus {
             id,
             List.of("path"),
             at,
-            setback,
+            retry,
             List.of(new DroppedState(1, List.of("path"), at, true))),
         "uid",
         new HandledStartRequests(List.of("1"), List.of("1"), -1L, List.of("name")),

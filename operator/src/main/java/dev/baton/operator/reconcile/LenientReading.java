@@ -38,22 +38,22 @@ public final class LenientReading {
     mapper.addMixIn(ObjectMeta.class, WithoutManagedFields.class);
     mapper.registerModule(
         new SimpleModule()
-            .addDeserializer(String.class, new SharedText())
+            .addDeserializer(String.class, new InternedStrings())
             .addDeserializer(
-                FlinkDeploymentSpec.class, new Forgiving<>(FlinkDeploymentSpec.class, null))
+                FlinkDeploymentSpec.class, new OrDefault<>(FlinkDeploymentSpec.class, null))
             .addDeserializer(
-                FlinkSessionJobSpec.class, new Forgiving<>(FlinkSessionJobSpec.class, null))
+                FlinkSessionJobSpec.class, new OrDefault<>(FlinkSessionJobSpec.class, null))
             .addDeserializer(
-                FlinkStateSnapshotSpec.class, new Forgiving<>(FlinkStateSnapshotSpec.class, null))
+                FlinkStateSnapshotSpec.class, new OrDefault<>(FlinkStateSnapshotSpec.class, null))
             .addDeserializer(
                 FlinkStateSnapshotStatus.class,
-                new Forgiving<>(
+                new OrDefault<>(
                     FlinkStateSnapshotStatus.class,
                     FlinkStateSnapshotStatus.NEW.givenUp(
                         SnapshotState.FAILED, "This release of Baton cannot read the status.")))
             .addDeserializer(
                 FlinkDeploymentStatus.class,
-                new Forgiving<>(FlinkDeploymentStatus.class, UNREADABLE_STATUS)));
+                new OrDefault<>(FlinkDeploymentStatus.class, UNREADABLE_STATUS)));
     return new KubernetesSerialization(mapper, true);
   }
 
@@ -64,7 +64,7 @@ public final class LenientReading {
   /**
    * Cached objects repeat their labels, scripts and options, and every submitter has the same jar.
    */
-  private static final class SharedText extends StringDeserializer {
+  private static final class InternedStrings extends StringDeserializer {
     private static final long serialVersionUID = 1;
 
     @Override
@@ -75,11 +75,11 @@ public final class LenientReading {
     }
   }
 
-  private static final class Forgiving<T> extends JsonDeserializer<T> {
+  private static final class OrDefault<T> extends JsonDeserializer<T> {
     private final Class<T> type;
     private final @Nullable T otherwise;
 
-    Forgiving(Class<T> type, @Nullable T otherwise) {
+    OrDefault(Class<T> type, @Nullable T otherwise) {
       this.type = type;
       this.otherwise = otherwise;
     }

@@ -25,12 +25,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds in the caches what one kind of job needs to know of the other resources in its namespace.
- */
+/** Finds the {@link RelatedResources} of one kind of resource in the caches. */
 final class RelatedResourceCaches<P extends FlinkResource> {
   private static final String IMPORTED = "imported";
-  private static final String CLAIMING = "claiming";
+  private static final String NAMES_STATE = "names-state";
 
   /** The caches of both kinds of job, each from its first pass on. */
   private final Set<IndexedResourceCache<? extends FlinkResource>> jobs;
@@ -51,9 +49,9 @@ final class RelatedResourceCaches<P extends FlinkResource> {
     context
         .getPrimaryCache()
         .addIndexer(
-            CLAIMING,
+            NAMES_STATE,
             job ->
-                claims(job).findAny().isPresent()
+                namedState(job).findAny().isPresent()
                     ? List.of(job.getMetadata().getNamespace())
                     : List.of());
     String kind = context.getPrimaryResourceClass().getSimpleName();
@@ -97,15 +95,15 @@ final class RelatedResourceCaches<P extends FlinkResource> {
     }
     jobs.add(context.getPrimaryCache());
     String namespace = resource.getMetadata().getNamespace();
-    Set<String> claims = new HashSet<>();
+    Set<String> namedState = new HashSet<>();
     jobs.stream()
-        .flatMap(cache -> cache.byIndex(CLAIMING, namespace).stream())
+        .flatMap(cache -> cache.byIndex(NAMES_STATE, namespace).stream())
         .filter(other -> !other.getMetadata().getUid().equals(resource.getMetadata().getUid()))
-        .flatMap(RelatedResourceCaches::claims)
-        .forEach(claims::add);
+        .flatMap(RelatedResourceCaches::namedState)
+        .forEach(namedState::add);
     source
         .byIndex(IMPORTED, namespace)
-        .forEach(snapshot -> claims.add(snapshot.getSpec().existingPath()));
+        .forEach(snapshot -> namedState.add(snapshot.getSpec().existingPath()));
     return new RelatedResources(
         hostedJobs,
         context.getSecondaryResourcesAsStream(FlinkStateSnapshot.class).toList(),
@@ -113,14 +111,14 @@ final class RelatedResourceCaches<P extends FlinkResource> {
             .map(JobSpec::initialSnapshotName)
             .flatMap(name -> source.get(new ResourceID(name, namespace)))
             .orElse(null),
-        claims,
+        namedState,
         true);
   }
 
-  private static Stream<String> claims(FlinkResource resource) {
+  private static Stream<String> namedState(FlinkResource resource) {
     return job(resource).stream()
         .flatMap(job -> Stream.of(job.initialSavepointPath(), job.initialSnapshotName()))
-        .filter(claim -> claim != null && !claim.isBlank());
+        .filter(name -> name != null && !name.isBlank());
   }
 
   private static Optional<JobReference> reference(FlinkStateSnapshot snapshot) {

@@ -9,15 +9,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes over a resource's own status writes, and the metadata that GitOps tools keep rewriting.
+ * Lets an update of a resource start a pass, unless it changes only the status, or the metadata
+ * that GitOps tools keep rewriting.
  */
 public final class RelevantUpdates implements OnUpdateFilter<HasMetadata> {
   @Override
   public boolean accept(HasMetadata resource, HasMetadata old) {
-    return !essence(resource).equals(essence(old));
+    return !relevantParts(resource).equals(relevantParts(old));
   }
 
-  private static List<@Nullable Object> essence(HasMetadata resource) {
+  private static List<@Nullable Object> relevantParts(HasMetadata resource) {
     ObjectMeta metadata = resource.getMetadata();
     return Arrays.asList(
         metadata.getUid(),

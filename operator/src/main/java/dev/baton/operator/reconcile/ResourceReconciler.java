@@ -36,19 +36,20 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs the passes of one resource, one at a time. All that it remembers can be lost at any instant:
- * what matters is in status.
+ * Runs the passes of one resource, one at a time. A pass observes, decides, stores the status, and
+ * only then acts. Whatever this class remembers may be lost at any time, because all that matters
+ * is in status.
  */
 public final class ResourceReconciler<P extends FlinkResource> {
   private static final Logger LOG = LoggerFactory.getLogger(ResourceReconciler.class);
-  private static final Duration SOON = Duration.ofMillis(20);
-  private static final Duration LOOK_AGAIN = Duration.ofSeconds(4);
+  private static final Duration FIRST_RETRY = Duration.ofMillis(20);
+  private static final Duration EARLY_PASS = Duration.ofSeconds(4);
 
   /**
-   * The longest time between two passes. A reconciler that was idle for longer would be taken for
-   * abandoned.
+   * The longest time between two passes. A reconciler that stays idle for much longer is closed,
+   * since its resource must be gone.
    */
-  private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
+  private static final Duration LONGEST_INTERVAL = Duration.ofMinutes(1);
 
   private final Wiring wiring;
   private final Owner owner;
@@ -65,18 +66,18 @@ public final class ResourceReconciler<P extends FlinkResource> {
   private final JobMeter meter;
   private final Runnable wake;
   private @Nullable String refusal;
-  private boolean toldOfRefusal;
-  private int outdatedInARow;
-  private @Nullable Instant sessionUnheardOfSince;
+  private boolean refusalReported;
+  private int staleInARow;
+  private @Nullable Instant sessionUnknownSince;
   private volatile Instant lastPass;
 
   /**
    * How a pass ended.
    *
    * @param again when to run the next pass if nothing happens before
-   * @param over whether a deleted resource may go
+   * @param mayBeRemoved whether the finalizer of a deleted resource may be removed
    */
-  public record Result(Duration again, boolean over) {}
+  public record Result(Duration again, boolean mayBeRemoved) {}
 
   public ResourceReconciler(
       Wiring wiring,
@@ -115,22 +116,22 @@ public final class ResourceReconciler<P extends FlinkResource> {
           "{}/{}: its status was written by a newer Baton, so it is left alone",
           owner.namespace(),
           owner.name());
-      return new Result(LONGEST_SLEEP, false);
+      return new Result(LONGEST_INTERVAL, false);
     }
     try {
       Result result = decideAndAct(resource, context, now);
-      outdatedInARow = 0;
-      toldOfRefusal = false;
+      staleInARow = 0;
+      refusalReported = false;
       return result;
     } catch (KubernetesClientException e) {
       // No condition can say this while the job is Ready, or if status is what may not be written.
-      if (refused(e) && !toldOfRefusal) {
-        toldOfRefusal = true;
-        eventRecorder.tell(resource, refusedNotice(e), now);
+      if (refused(e) && !refusalReported) {
+        refusalReported = true;
+        eventRecorder.record(resource, refusedNotice(e), now);
       }
       throw e;
     } catch (StaleResource e) {
-      return new Result(SOON.multipliedBy(1L << Math.min(outdatedInARow++, 6)), false);
+      return new Result(FIRST_RETRY.multipliedBy(1L << Math.min(staleInARow++, 6)), false);
     }
   }
 
@@ -144,12 +145,12 @@ public final class ResourceReconciler<P extends FlinkResource> {
           resource.isMarkedForDeletion() ? store.stored() : store.status();
       intent = observer.intent(resource, status, objects);
       if (awaitsItsSession(now)) {
-        return new Result(LOOK_AGAIN, false);
+        return new Result(EARLY_PASS, false);
       }
-      String unheardOf = status.clusters().isEmpty() ? null : observer.sessionUnheardOf();
+      String notReconciled = status.clusters().isEmpty() ? null : observer.whySessionIsUnknown();
       decision =
-          unheardOf != null
-              ? Decider.refuse(intent, status, Reason.SESSION_UNAVAILABLE, unheardOf, now)
+          notReconciled != null
+              ? Decider.refuse(intent, status, Reason.SESSION_UNAVAILABLE, notReconciled, now)
               : decide(
                   intent,
                   status,
@@ -163,12 +164,14 @@ public final class ResourceReconciler<P extends FlinkResource> {
                       now),
                   context,
                   now);
-      deleteLeaderRecords(status, decision);
+      deleteHighAvailabilityConfigMaps(status, decision);
       if (resource.isMarkedForDeletion()) {
-        // The last savepoint's path must outlive the status, even if we die right after the write.
-        eventRecorder.tell(resource, decision, now);
+        // The last savepoint's path must outlive the status, even if the operator dies right after
+        // the write.
+        eventRecorder.record(resource, decision, now);
       }
-      changed = !decision.status().equals(status) && record(resource, status, decision.status());
+      changed =
+          !decision.status().equals(status) && storeStatus(resource, status, decision.status());
     } catch (StatusNotStored e) {
       return reportOutdatedCrd(resource, objects, String.valueOf(e.getMessage()), now);
     }
@@ -179,15 +182,15 @@ public final class ResourceReconciler<P extends FlinkResource> {
     if (!decision.awaitsTurn()) {
       turns.settle(owner.uid(), decision.status(), now);
     }
-    eventRecorder.tell(resource, decision, now);
+    eventRecorder.record(resource, decision, now);
     Dependents.Failures failures =
         dependents.reconcile(
             context.getPrimaryResource(), context, decision, dependentState, store::confirm, now);
     // They are tried again with the next pass, within a minute.
     failures.incidental().stream()
         .filter(ResourceReconciler::refused)
-        .forEach(e -> eventRecorder.tell(resource, refusedNotice(e), now));
-    return conclude(decision, changed, failures.essential(), now);
+        .forEach(e -> eventRecorder.record(resource, refusedNotice(e), now));
+    return result(decision, changed, failures.essential(), now);
   }
 
   /** A turn is asked for only once the decision has shown that nothing else is missing. */
@@ -198,12 +201,12 @@ public final class ResourceReconciler<P extends FlinkResource> {
       Context<P> context,
       Instant now) {
     failureLog.keep(context.getPrimaryResource(), seen);
-    ApacheJob namesake = apache.read(intent, status, now);
+    ApacheJob apacheJob = apache.read(intent, status, now);
     Constraints constraints =
         new Constraints(
             true,
-            namesake,
-            namesake instanceof ApacheJob.Suspended
+            apacheJob,
+            apacheJob instanceof ApacheJob.Suspended
                 && new ApacheJobManager(wiring.client(), owner).remains());
     // A session job's upgrade starts no cluster.
     if (owner.session() != null) {
@@ -219,18 +222,24 @@ public final class ResourceReconciler<P extends FlinkResource> {
         : decision;
   }
 
-  /** A session that exists wakes its jobs with its first pass, which is seldom far off. */
+  /**
+   * After a restart of the operator, a session job waits for its session's first pass, which wakes
+   * it.
+   */
   private boolean awaitsItsSession(Instant now) {
-    if (observer.sessionUnheardOf() == null) {
-      sessionUnheardOfSince = null;
+    if (observer.whySessionIsUnknown() == null) {
+      sessionUnknownSince = null;
       return false;
     }
-    sessionUnheardOfSince = Objects.requireNonNullElse(sessionUnheardOfSince, now);
-    return now.isBefore(sessionUnheardOfSince.plus(LONGEST_SLEEP));
+    sessionUnknownSince = Objects.requireNonNullElse(sessionUnknownSince, now);
+    return now.isBefore(sessionUnknownSince.plus(LONGEST_INTERVAL));
   }
 
-  /** Before status forgets a cluster that is gone, since nothing else remembers its id. */
-  private void deleteLeaderRecords(FlinkDeploymentStatus before, Decision decision) {
+  /**
+   * This must happen before status forgets a cluster, because nothing else records the cluster's
+   * id.
+   */
+  private void deleteHighAvailabilityConfigMaps(FlinkDeploymentStatus before, Decision decision) {
     before.clusters().stream()
         .filter(
             cluster ->
@@ -246,22 +255,22 @@ public final class ResourceReconciler<P extends FlinkResource> {
     return new Notice(
         true,
         "RequestRefused",
-        "The API server refuses a request, and Baton retries: " + wording(e));
+        "The API server refuses a request, and Baton retries: " + message(e));
   }
 
   /** Status is stored before anything is done, so that a crash loses nothing. */
-  private boolean record(
+  private boolean storeStatus(
       FlinkResource resource, FlinkDeploymentStatus before, FlinkDeploymentStatus decided) {
     FlinkDeploymentStatus after = store.storable(decided);
     if (after.equals(before)) {
       return false;
     }
     if (resource.isMarkedForDeletion()) {
-      return recordIfPossible(after);
+      return storeIfPossible(after);
     }
-    // The probe comes before the stop, and so stays out of the downtime.
-    boolean handingOver = before.candidate() != null && before.candidate().checkedAt() != null;
-    if (!handingOver
+    // The CRD is probed before the job is stopped and not afterwards, to keep the downtime short.
+    boolean afterTheCheck = before.candidate() != null && before.candidate().checkedAt() != null;
+    if (!afterTheCheck
         && (after.sequence() != before.sequence() || !Objects.equals(stop(after), stop(before)))) {
       store.probe();
     }
@@ -270,7 +279,7 @@ public final class ResourceReconciler<P extends FlinkResource> {
   }
 
   /** A deletion needs no record but its timestamp, so it ends even if status cannot be written. */
-  private boolean recordIfPossible(FlinkDeploymentStatus status) {
+  private boolean storeIfPossible(FlinkDeploymentStatus status) {
     try {
       store.write(status);
       return true;
@@ -295,35 +304,37 @@ public final class ResourceReconciler<P extends FlinkResource> {
             Reason.CRD_OUTDATED,
             message,
             now);
-    eventRecorder.tell(resource, refusal, now);
+    eventRecorder.record(resource, refusal, now);
     meter.follow(refusal.status(), now);
-    boolean said =
+    boolean reported =
         stored
             .condition(StatusCondition.STALLED)
             .filter(condition -> Reason.CRD_OUTDATED.text().equals(condition.reason()))
             .isPresent();
-    // What the CRD only hides comes back with its update, but any write would drop it for good.
-    if (!stored.lacksItsRun() && (!said || stored.observedGeneration() != generation)) {
+    // Fields that the CRD only hides come back when it is updated, but a write would drop them for
+    // good.
+    if (!stored.lacksItsRun() && (!reported || stored.observedGeneration() != generation)) {
       store.writeLeniently(refusal.status());
     }
     return new Result(Duration.ofSeconds(10), false);
   }
 
-  private Result conclude(
+  private Result result(
       Decision decision, boolean changed, List<KubernetesClientException> failures, Instant now) {
     String refusedBefore = refusal;
     refusal =
         failures.stream()
             .filter(ResourceReconciler::refused)
             .findFirst()
-            .map(ResourceReconciler::wording)
+            .map(ResourceReconciler::message)
             .orElse(null);
     if (decision.children() == Children.REMOVE
         && failures.stream().allMatch(ResourceReconciler::refused)) {
-      // No pod is left to wait for. What we may not delete falls to the garbage collector.
+      // No pod is left to wait for. The garbage collector deletes what Baton may not.
       return new Result(Duration.ZERO, true);
     }
-    // Only a refusal's coming or going is news: its wording may differ with every try.
+    // A refusal's message may differ with every try, so only its start or end calls for another
+    // pass.
     if (changed || (refusal == null) != (refusedBefore == null)) {
       return new Result(Duration.ZERO, false);
     }
@@ -333,13 +344,13 @@ public final class ResourceReconciler<P extends FlinkResource> {
       }
       throw failures.get(0);
     }
-    Instant latest = now.plus(observer.looksAgain() ? LOOK_AGAIN : LONGEST_SLEEP);
+    Instant latest = now.plus(observer.needsEarlyPass() ? EARLY_PASS : LONGEST_INTERVAL);
     Instant wakeAt = decision.wakeAt();
     return new Result(
         Duration.between(now, wakeAt != null && wakeAt.isBefore(latest) ? wakeAt : latest), false);
   }
 
-  private static String wording(KubernetesClientException e) {
+  private static String message(KubernetesClientException e) {
     return String.valueOf(e.getStatus() == null ? e.getMessage() : e.getStatus().getMessage());
   }
 

@@ -24,7 +24,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Hands each resource of one kind to its {@link ResourceReconciler}. */
+/** Passes each resource of one kind to its {@link ResourceReconciler}. */
 final class ResourceReconcilers<P extends FlinkResource> {
 
   static final String FINALIZER = "flink.baton.dev/finalizer";
@@ -32,7 +32,7 @@ final class ResourceReconcilers<P extends FlinkResource> {
   private static final Logger LOG = LoggerFactory.getLogger(ResourceReconcilers.class);
 
   /** Every resource has a pass each minute, so one that has had none for this long is gone. */
-  private static final Duration ABANDONED = Duration.ofMinutes(5);
+  private static final Duration IDLE_LIMIT = Duration.ofMinutes(5);
 
   private final Wiring wiring;
   private final Counter passes;
@@ -41,7 +41,7 @@ final class ResourceReconcilers<P extends FlinkResource> {
   private final Dependents<P> dependents;
   private final RelatedResourceCaches<P> related;
   private final LastCrdProbe lastProbe = new LastCrdProbe();
-  private final SimpleInboundEventSource<P> news = new SimpleInboundEventSource<>("lookouts");
+  private final SimpleInboundEventSource<P> polls = new SimpleInboundEventSource<>("polls");
   private final Map<ResourceID, ResourceReconciler<P>> reconcilers = new ConcurrentHashMap<>();
 
   ResourceReconcilers(Wiring wiring, Dependents<P> dependents, MeterRegistry meters) {
@@ -64,9 +64,9 @@ final class ResourceReconcilers<P extends FlinkResource> {
 
   @SuppressWarnings("FutureReturnValueIgnored") // It runs for as long as the process does.
   List<EventSource<?, P>> prepareEventSources(EventSourceContext<P> context) {
-    wiring.polling().timer().scheduleWithFixedDelay(this::dismissAbandoned, 1, 1, TimeUnit.MINUTES);
+    wiring.polling().timer().scheduleWithFixedDelay(this::closeIdle, 1, 1, TimeUnit.MINUTES);
     List<EventSource<?, P>> sources = new ArrayList<>(dependents.eventSources(context));
-    sources.add(news);
+    sources.add(polls);
     related.eventSource(context).ifPresent(sources::add);
     return sources;
   }
@@ -77,16 +77,14 @@ final class ResourceReconcilers<P extends FlinkResource> {
 
   DeleteControl cleanup(P resource, Context<P> context) {
     ResourceReconciler.Result result = pass(resource, context);
-    if (result.over()) {
-      dismiss(ResourceID.fromResource(resource));
+    if (result.mayBeRemoved()) {
+      close(ResourceID.fromResource(resource));
       return DeleteControl.defaultDelete();
     }
     return DeleteControl.noFinalizerRemoval().rescheduleAfter(result.again());
   }
 
-  /**
-   * Says in one line what the API server refused; anything else is a fault of ours, with its trace.
-   */
+  /** Logs a refusal by the API server in one line, and any other failure with its stack trace. */
   ErrorStatusUpdateControl<P> updateErrorStatus(P resource, Context<P> context, Exception failure) {
     errors.increment();
     String name = resource.getMetadata().getNamespace() + "/" + resource.getMetadata().getName();
@@ -103,7 +101,7 @@ final class ResourceReconcilers<P extends FlinkResource> {
     ResourceID id = ResourceID.fromResource(resource);
     ResourceReconciler<P> known = reconcilers.get(id);
     if (known != null && !known.serves(resource)) {
-      dismiss(id);
+      close(id);
     }
     ResourceReconciler<P> reconciler =
         reconcilers.computeIfAbsent(
@@ -115,7 +113,7 @@ final class ResourceReconcilers<P extends FlinkResource> {
                     related::of,
                     lastProbe,
                     resource,
-                    () -> news.propagateEvent(id)));
+                    () -> polls.propagateEvent(id)));
     Timer.Sample sample = Timer.start();
     try {
       return reconciler.pass(resource, context);
@@ -124,17 +122,17 @@ final class ResourceReconcilers<P extends FlinkResource> {
     }
   }
 
-  private void dismissAbandoned() {
-    Instant longAgo = wiring.clock().instant().minus(ABANDONED);
+  private void closeIdle() {
+    Instant longAgo = wiring.clock().instant().minus(IDLE_LIMIT);
     reconcilers.forEach(
         (id, reconciler) -> {
           if (reconciler.idleSince(longAgo)) {
-            dismiss(id);
+            close(id);
           }
         });
   }
 
-  private void dismiss(ResourceID id) {
+  private void close(ResourceID id) {
     ResourceReconciler<P> reconciler = reconcilers.remove(id);
     if (reconciler != null) {
       reconciler.close();

@@ -16,7 +16,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads and writes one resource's status, so that no action ever rests on an outdated or partial
+ * Reads and writes one resource's status, so that no action is ever taken on an outdated or partial
  * one.
  */
 final class StatusStore {
@@ -83,8 +83,8 @@ final class StatusStore {
   }
 
   /**
-   * The status as it would read back. Half a character, left where a message was cut, does not
-   * survive UTF-8, and would pass for a field that the CRD had dropped.
+   * The status as it would read back. A message that was cut inside a surrogate pair changes when
+   * it is encoded, and that would look as if the CRD had dropped a field.
    */
   FlinkDeploymentStatus storable(FlinkDeploymentStatus status) {
     String text = json.asJson(status);
@@ -96,7 +96,10 @@ final class StatusStore {
     return resource.statusOrNew();
   }
 
-  /** Makes sure that the steps to come can be recorded too, before the first of them is taken. */
+  /**
+   * Checks with a dry run that the CRD can store any status, before a step that later ones must
+   * follow.
+   */
   void probe() {
     put(FullStatus.sample(), "?dryRun=All&fieldValidation=Strict");
     lastProbe.passed(clock.instant());
@@ -111,7 +114,7 @@ final class StatusStore {
     confirmed = true;
   }
 
-  /** Stores what it can of a status that no action rests on. */
+  /** Stores the fields that the CRD knows. No action may follow from such a status. */
   void writeLeniently(FlinkDeploymentStatus status) {
     resource = send(status, "?fieldValidation=Ignore");
   }

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class UpgradeLimiter {
   /**
-   * Slows a bad change to the whole fleet, and does not let it keep the others waiting for ever.
+   * How long a stalled upgrade keeps its turn. That slows the spread of a bad change to many
+   * deployments, without keeping the others waiting for ever.
    */
   static final Duration STALLED_LIMIT = Duration.ofMinutes(5);
 
@@ -29,7 +30,7 @@ public final class UpgradeLimiter {
   private final Set<String> holders = new HashSet<>();
   private final Map<String, Runnable> waiting = new LinkedHashMap<>();
 
-  /** Counted for an earlier leader, and not heard of since. */
+  /** The turns that an earlier leader gave to resources that have had no pass in this process. */
   private final Set<String> unclaimed = new HashSet<>();
 
   private @Nullable Instant restoredAt;
@@ -40,8 +41,8 @@ public final class UpgradeLimiter {
   }
 
   /**
-   * Before the first turn is given, counts those that an earlier leader gave. One whose resource
-   * has vanished before its first pass is taken back in time.
+   * Before the first turn is given, counts those that an earlier leader gave. If such a resource is
+   * deleted before its first pass, its turn is taken back after a while.
    */
   void restore(Supplier<Stream<? extends FlinkResource>> all, Instant now) {
     List<String> vanished = List.of();
@@ -74,7 +75,9 @@ public final class UpgradeLimiter {
     return holders.contains(uid);
   }
 
-  /** After a pass that asked for no turn, or got one. */
+  /**
+   * Ends the turn, or the wait for one, unless the status shows an upgrade in flight that holds it.
+   */
   void settle(String uid, FlinkDeploymentStatus status, Instant now) {
     if (!inFlight(status, now) || !held(uid)) {
       leave(uid);

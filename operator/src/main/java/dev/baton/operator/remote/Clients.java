@@ -5,8 +5,9 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Equal clients that share out the peers. Java's client walks through all its idle connections for
- * every call, which for one client and a fleet costs the square of its size.
+ * Several equal HTTP clients, each for a share of the pods. Java's client walks through all its
+ * idle connections for every call, so with one client the cost would grow with the square of the
+ * number of jobs.
  */
 final class Clients {
   private static final int COUNT = 8;

@@ -2,6 +2,11 @@ package dev.baton.operator.remote;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Map;
+import org.apache.flink.runtime.jobgraph.JobResourceRequirements;
+import org.apache.flink.runtime.jobgraph.JobVertexID;
+import org.apache.flink.runtime.jobgraph.JobVertexResourceRequirements;
+import org.apache.flink.runtime.rest.messages.job.JobResourceRequirementsBody;
 import org.apache.flink.runtime.rest.util.RestMapperUtils;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.DeserializationFeature;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
@@ -27,6 +32,14 @@ final class FlinkJson {
 
   static JsonNode tree(String json) {
     return read(json, JsonNode.class);
+  }
+
+  /** What the adaptive scheduler is asked to give each vertex of a job. */
+  static Map<JobVertexID, JobVertexResourceRequirements> requirements(String json) {
+    return read(json, JobResourceRequirementsBody.class)
+        .asJobResourceRequirements()
+        .map(JobResourceRequirements::getJobVertexParallelisms)
+        .orElse(Map.of());
   }
 
   static String write(Object message) {

@@ -25,8 +25,8 @@ import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whom the operator trusts among JobManagers, and who it is to them: ca.crt, tls.crt and tls.key in
- * one directory. Without ca.crt it trusts what Java does.
+ * The operator's TLS settings for JobManagers, from ca.crt, tls.crt and tls.key in one directory.
+ * Without ca.crt it uses Java's trust store.
  */
 public final class FlinkTls {
 

@@ -1,15 +1,17 @@
 package dev.baton.operator.remote;
 
 import dev.baton.operator.decide.model.Action;
+import java.util.HashMap;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.core.execution.CheckpointType;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.jobgraph.JobResourceRequirements;
+import org.apache.flink.runtime.jobgraph.JobVertexResourceRequirements;
 import org.apache.flink.runtime.rest.messages.TriggerId;
 import org.apache.flink.runtime.rest.messages.checkpoints.CheckpointTriggerRequestBody;
+import org.apache.flink.runtime.rest.messages.job.JobResourceRequirementsBody;
 import org.apache.flink.runtime.rest.messages.job.savepoints.SavepointTriggerRequestBody;
 import org.apache.flink.runtime.rest.messages.job.savepoints.stop.StopWithSavepointRequestBody;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** Sends commands to a JobManager's REST API, as Flink's own message classes. */
 public final class HttpFlinkCommands implements FlinkCommands {
@@ -58,19 +60,24 @@ public final class HttpFlinkCommands implements FlinkCommands {
         .thenApply(Http.Reply::ok);
   }
 
-  /** Flink wants every vertex named, so the others keep what they have. */
+  /**
+   * Flink requires every vertex in the request, so the others are sent with the bounds that they
+   * have.
+   */
   private CompletableFuture<?> rescale(Endpoint flink, Action.Rescale rescale) {
     String path = FlinkPaths.requirements(rescale.jobId());
     return http.send("GET", flink, path, null, null)
         .thenCompose(
             reply -> {
-              JsonNode requirements = FlinkJson.tree(reply.ok());
-              for (String vertex : rescale.vertices()) {
-                if (requirements.path(vertex).path("parallelism") instanceof ObjectNode bounds) {
-                  bounds.put("lowerBound", 1).put("upperBound", rescale.parallelism());
-                }
-              }
-              return http.send("PUT", flink, path, requirements.toString(), null);
+              var requirements = new HashMap<>(FlinkJson.requirements(reply.ok()));
+              var wanted =
+                  new JobVertexResourceRequirements(
+                      new JobVertexResourceRequirements.Parallelism(1, rescale.parallelism()));
+              requirements.replaceAll(
+                  (vertex, old) ->
+                      rescale.vertices().contains(vertex.toHexString()) ? wanted : old);
+              var body = new JobResourceRequirementsBody(new JobResourceRequirements(requirements));
+              return http.send("PUT", flink, path, FlinkJson.write(body), null);
             })
         .thenApply(Http.Reply::ok);
   }

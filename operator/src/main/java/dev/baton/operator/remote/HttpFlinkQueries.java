@@ -14,10 +14,16 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BinaryOperator;
 import org.apache.flink.runtime.execution.ExecutionState;
+import org.apache.flink.runtime.jobgraph.JobVertexID;
+import org.apache.flink.runtime.jobgraph.JobVertexResourceRequirements;
 import org.apache.flink.runtime.messages.webmonitor.JobDetails;
 import org.apache.flink.runtime.messages.webmonitor.MultipleJobsDetails;
 import org.apache.flink.runtime.rest.handler.legacy.messages.ClusterOverviewWithVersion;
 import org.apache.flink.runtime.rest.messages.JobExceptionsInfoWithHistory;
+import org.apache.flink.runtime.rest.messages.job.metrics.Metric;
+import org.apache.flink.runtime.rest.messages.job.metrics.MetricCollectionResponseBody;
+import org.apache.flink.runtime.rest.messages.taskmanager.TaskManagerInfo;
+import org.apache.flink.runtime.rest.messages.taskmanager.TaskManagersInfo;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 
@@ -63,29 +69,20 @@ public final class HttpFlinkQueries implements FlinkQueries {
     return get(flink, FlinkPaths.job(jobId))
         .thenCombine(
             get(flink, FlinkPaths.requirements(jobId)),
-            (details, requirements) -> {
-              JsonNode asked = FlinkJson.tree(requirements.ok());
-              Map<String, FlinkView.VertexParallelism> widths = new HashMap<>();
-              for (JsonNode vertex : FlinkJson.tree(details.ok()).path("vertices")) {
-                String id = vertex.path("id").asText();
-                widths.put(
-                    id,
-                    new FlinkView.VertexParallelism(
-                        vertex.path("parallelism").asInt(),
-                        asked.path(id).at("/parallelism/upperBound").asInt(),
-                        vertex.path("maxParallelism").asInt()));
-              }
-              // While the job waits for slots, Flink knows no maximum.
-              widths.values().removeIf(width -> width.maximum() < 1);
-              return Map.copyOf(widths);
-            });
+            (details, requirements) ->
+                parallelism(
+                    FlinkJson.tree(details.ok()), FlinkJson.requirements(requirements.ok())));
   }
 
   @Override
   public CompletableFuture<Optional<Long>> restarts(Endpoint flink, String jobId) {
     return get(flink, FlinkPaths.job(jobId) + "/metrics?get=numRestarts")
-        .thenApply(reply -> FlinkJson.tree(reply.ok()).at("/0/value"))
-        .thenApply(value -> value.isMissingNode() ? Optional.empty() : Optional.of(value.asLong()));
+        .thenApply(
+            reply ->
+                FlinkJson.read(reply.ok(), MetricCollectionResponseBody.class).getMetrics().stream()
+                    .findFirst()
+                    .map(Metric::getValue)
+                    .map(Long::valueOf));
   }
 
   @Override
@@ -172,18 +169,17 @@ public final class HttpFlinkQueries implements FlinkQueries {
         .thenApply(
             reply -> {
               Map<String, Instant> heartbeats = new HashMap<>();
-              for (JsonNode taskManager : FlinkJson.tree(reply.ok()).path("taskmanagers")) {
+              for (TaskManagerInfo taskManager :
+                  FlinkJson.read(reply.ok(), TaskManagersInfo.class).getTaskManagerInfos()) {
                 // pekko.tcp://flink@10.0.0.7:6122/user/rpc/taskmanager_0
                 String address =
                     taskManager
-                        .path("path")
-                        .asText()
+                        .getAddress()
                         .replaceFirst("^[^@]*+@\\[?([^/\\]]*)]?:\\d++/.*+", "$1");
-                // Despite its name, this field holds a time of day. It is 0 until the first
-                // heartbeat.
+                // This is a time of day, and 0 until the first heartbeat.
                 heartbeats.merge(
                     address,
-                    Instant.ofEpochMilli(taskManager.path("timeSinceLastHeartbeat").asLong()),
+                    Instant.ofEpochMilli(taskManager.getLastHeartbeat()),
                     BinaryOperator.maxBy(Comparator.naturalOrder()));
               }
               return Map.copyOf(heartbeats);
@@ -192,6 +188,30 @@ public final class HttpFlinkQueries implements FlinkQueries {
 
   private CompletableFuture<Http.Reply> get(Endpoint flink, String path) {
     return http.send("GET", flink, path, null, null);
+  }
+
+  /**
+   * The job's details are read as a tree: Flink's class requires fields that 1.18 does not send.
+   */
+  private static Map<String, FlinkView.VertexParallelism> parallelism(
+      JsonNode details, Map<JobVertexID, JobVertexResourceRequirements> requirements) {
+    Map<String, Integer> requested = new HashMap<>();
+    requirements.forEach(
+        (vertex, bounds) ->
+            requested.put(vertex.toHexString(), bounds.getParallelism().getUpperBound()));
+    Map<String, FlinkView.VertexParallelism> vertices = new HashMap<>();
+    for (JsonNode vertex : details.path("vertices")) {
+      String id = vertex.path("id").asText();
+      vertices.put(
+          id,
+          new FlinkView.VertexParallelism(
+              vertex.path("parallelism").asInt(),
+              requested.getOrDefault(id, 0),
+              vertex.path("maxParallelism").asInt()));
+    }
+    // While the job waits for slots, Flink knows no maximum.
+    vertices.values().removeIf(vertex -> vertex.maximum() < 1);
+    return Map.copyOf(vertices);
   }
 
   private static JobSummary summary(JobDetails job) {
@@ -210,6 +230,7 @@ public final class HttpFlinkQueries implements FlinkQueries {
     return tasks[state.ordinal()];
   }
 
+  /** The job's details are read as a tree, for the same reason as in {@link #parallelism}. */
   private Optional<JobSummary> unlisted(Http.Reply reply) {
     return reply.notFound()
         ? Optional.empty()
@@ -221,7 +242,10 @@ public final class HttpFlinkQueries implements FlinkQueries {
                 Duration.ZERO));
   }
 
-  /** Read as a tree: Flink's class keeps to itself whether a savepoint stopped the job. */
+  /**
+   * This is read as a tree, because Flink's class has no getter for whether a savepoint stopped the
+   * job.
+   */
   private static Snapshots snapshots(JsonNode statistics) {
     JsonNode latest = statistics.path("latest");
     JsonNode checkpoint = latest.path("completed").path("id");
@@ -241,7 +265,7 @@ public final class HttpFlinkQueries implements FlinkQueries {
             : null);
   }
 
-  /** Read as a tree: Flink's classes would Java-deserialize the failure. */
+  /** This is read as a tree, because Flink's classes would Java-deserialize the failure. */
   private static Trigger trigger(String id, boolean savepoint, JsonNode result) {
     if (!result.path("status").path("id").asText().equals("COMPLETED")) {
       return new Trigger(id, Trigger.State.IN_PROGRESS, "");

@@ -24,7 +24,7 @@ public final class HttpSubmitterClient implements SubmitterClient {
   @Override
   public CompletableFuture<SubmitterState> state(Target submitter) {
     return http.send("GET", submitter.endpoint(), "/v1/state", null, submitter.token())
-        .thenApply(reply -> gate(reply.ok()));
+        .thenApply(reply -> parse(reply.ok()));
   }
 
   @Override
@@ -64,7 +64,7 @@ public final class HttpSubmitterClient implements SubmitterClient {
         .thenApply(Http.Reply::ok);
   }
 
-  private static SubmitterState gate(String json) {
+  private static SubmitterState parse(String json) {
     try {
       return JSON.readValue(json, SubmitterState.class);
     } catch (IOException e) {

@@ -24,12 +24,15 @@ public final class Tokens {
     this.key = new SecretKeySpec(key, ALGORITHM);
   }
 
-  /** What an attempt's submitter answers to. */
+  /** The token that an attempt's submitter accepts. */
   public String token(String uid, int attempt) {
     return derive(uid + "/" + attempt);
   }
 
-  /** What a cluster's JobManagers take orders from. For a session job, those of its session. */
+  /**
+   * The token that a cluster's JobManagers accept. A session job gets that of its session's
+   * cluster.
+   */
   public String clusterToken(String uid, Cluster cluster) {
     SessionClusterRef host = cluster.host();
     return derive(
@@ -38,7 +41,7 @@ public final class Tokens {
             : host.uid() + "/cluster/" + host.cluster());
   }
 
-  /** The seed of the key with which a cluster's processes know each other. */
+  /** The seed of the key with which a cluster's processes authenticate each other. */
   public byte[] tlsSeed(String uid, int cluster) {
     return HexFormat.of().parseHex(derive(uid + "/tls/" + cluster));
   }

@@ -1,8 +1,11 @@
 package dev.baton.operator.remote;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.baton.operator.decide.model.Action;
+import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.Trigger;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -11,14 +14,28 @@ import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.time.InstantSource;
 import java.util.Base64;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Only malformed answers. What real Flink answers is tested against real Flink. */
+/**
+ * Malformed answers, and the round trip of a rescale. What real Flink answers is tested against
+ * real Flink.
+ */
 class FlinkQueriesTest {
   private static final String ID = "0123456789abcdef0123456789abcdef";
+
+  private static final String TASK_MANAGER =
+      """
+      {"id": "a", "path": "%s", "totalResource": {"extendedResources": {}},
+       "freeResource": {"extendedResources": {}}, "hardware": {}, "memoryConfiguration": {}}
+      """;
 
   /** Notes when Java deserializes it. */
   private static final class Tripwire implements Serializable {
@@ -81,12 +98,12 @@ class FlinkQueriesTest {
   @Test
   void aMalformedAddressIsPassedOverAmongSoundOnes() throws IOException {
     String answer =
-        """
-        {"taskmanagers": [{"path": "%s"},
-          {"path": "pekko.tcp://flink@192.0.2.7:6122/user/rpc/taskmanager_0"},
-          {"path": "pekko.tcp://flink@[2001:db8::7]:6122/user/rpc/taskmanager_0"}]}
-        """
-            .formatted("@".repeat(1_000_000));
+        Stream.of(
+                "@".repeat(1_000_000),
+                "pekko.tcp://flink@192.0.2.7:6122/user/rpc/taskmanager_0",
+                "pekko.tcp://flink@[2001:db8::7]:6122/user/rpc/taskmanager_0")
+            .map(TASK_MANAGER::formatted)
+            .collect(Collectors.joining(",", "{\"taskmanagers\": [", "]}"));
 
     try (Peer peer = Peer.answering(200, answer)) {
       assertThat(queries(peer).taskManagers(peer.endpoint()).join())
@@ -99,6 +116,52 @@ class FlinkQueriesTest {
     try (Peer peer = Peer.answering(200, "{}")) {
       assertThat(catchThrowable(() -> queries(peer).snapshots(peer.endpoint(), "").join()))
           .hasMessageStartingWith("Not a Flink id");
+    }
+  }
+
+  @Test
+  void aRescaleChangesOnlyTheNamedVertices() throws IOException {
+    String other = "f".repeat(32);
+    String bounds = "\"%s\": {\"parallelism\": {\"lowerBound\": 2, \"upperBound\": 2}}";
+    AtomicReference<String> requirements =
+        new AtomicReference<>("{" + bounds.formatted(ID) + "," + bounds.formatted(other) + "}");
+    String vertex = "{\"id\": \"%s\", \"parallelism\": 2, \"maxParallelism\": 8}";
+    String details =
+        "{\"vertices\": [" + vertex.formatted(ID) + "," + vertex.formatted(other) + "]}";
+
+    try (Peer peer =
+        new Peer(
+            exchange -> {
+              if (exchange.getRequestMethod().equals("PUT")) {
+                requirements.set(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+              }
+              boolean ofJob = exchange.getRequestURI().getPath().endsWith(ID);
+              exchange.sendResponseHeaders(200, 0);
+              exchange
+                  .getResponseBody()
+                  .write((ofJob ? details : requirements.get()).getBytes(UTF_8));
+              exchange.close();
+            })) {
+      new HttpFlinkCommands(peer.http())
+          .send(peer.endpoint(), new Action.Rescale(1, ID, List.of(ID), 4))
+          .join();
+
+      assertThat(queries(peer).parallelism(peer.endpoint(), ID).join())
+          .isEqualTo(
+              Map.of(
+                  ID,
+                  new FlinkView.VertexParallelism(2, 4, 8),
+                  other,
+                  new FlinkView.VertexParallelism(2, 2, 8)));
+    }
+  }
+
+  @Test
+  void restartsAreUnknownUntilFlinkHasTheMetric() throws IOException {
+    try (Peer early = Peer.answering(200, "[]");
+        Peer later = Peer.answering(200, "[{\"id\": \"numRestarts\", \"value\": \"3\"}]")) {
+      assertThat(queries(early).restarts(early.endpoint(), ID).join()).isEmpty();
+      assertThat(queries(later).restarts(later.endpoint(), ID).join()).contains(3L);
     }
   }
 

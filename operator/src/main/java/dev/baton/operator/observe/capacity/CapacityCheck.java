@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * nothing, so in doubt the answer is no.
  */
 public final class CapacityCheck {
-  private static final Pattern CROWDED =
+  private static final Pattern LACK_OF_ROOM =
       Pattern.compile(
           "Insufficient |Too many pods|anti-affinity|free ports|ReadWriteOncePod|Multi-Attach");
 
@@ -35,7 +35,7 @@ public final class CapacityCheck {
 
   private CapacityCheck() {}
 
-  /** A number of like pods. */
+  /** A number of pods with the same spec. */
   public record Group(int count, PodSpec pod) {
     public static Group of(StatefulSet set) {
       return new Group(set.getSpec().getReplicas(), set.getSpec().getTemplate().getSpec());
@@ -69,7 +69,7 @@ public final class CapacityCheck {
     }
     // Without reading nodes, only pods that are no larger are sure to fit where the old ones were.
     return problem.kind() == PodProblem.Kind.UNSCHEDULABLE
-        && CROWDED.matcher(problem.message()).find()
+        && LACK_OF_ROOM.matcher(problem.message()).find()
         && noLarger(next.jobManager(), old.jobManager())
         && noLarger(next.taskManagers(), old.taskManagers());
   }

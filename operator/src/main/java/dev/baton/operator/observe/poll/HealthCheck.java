@@ -12,18 +12,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Judges a job by its restarts and its checkpoints.
+ * Tells from its restarts and its checkpoints whether a job is unhealthy.
  *
- * @param checkpointWindow null if checkpoints are not judged
+ * @param checkpointWindow null if checkpoints are not checked
  */
 record HealthCheck(int mostRestarts, Duration restartsWindow, @Nullable Duration checkpointWindow) {
 
   /**
-   * What the check remembers between polls. An operator that restarts begins anew.
+   * What the check remembers between polls. It is lost when the operator restarts.
    *
    * @param restarts the job's count when the window began
    */
-  record Pulse(Instant firstSeen, Instant windowBegan, @Nullable Long restarts) {}
+  record Window(Instant firstSeen, Instant windowBegan, @Nullable Long restarts) {}
 
   static @Nullable HealthCheck of(Policy.Health policy, Launch launch, FlinkOptions options) {
     if (!policy.checked()) {
@@ -33,12 +33,12 @@ record HealthCheck(int mostRestarts, Duration restartsWindow, @Nullable Duration
     Duration oneTry = Collections.max(List.of(interval, launch.checkpointTimeout()));
     int tolerated =
         options.integer("execution.checkpointing.tolerable-failed-checkpoints").orElse(0);
-    boolean judged =
+    boolean checksProgress =
         policy.checkpointProgress() && launch.checkpointing() == Checkpointing.PERIODIC;
     return new HealthCheck(
         policy.restartsThreshold(),
         policy.restartsWindow(),
-        judged
+        checksProgress
             ? policy
                 .checkpointWindow()
                 .orElseGet(
@@ -49,19 +49,20 @@ record HealthCheck(int mostRestarts, Duration restartsWindow, @Nullable Duration
             : null);
   }
 
-  Pulse next(@Nullable Pulse last, @Nullable Long restarts, Instant now) {
+  Window next(@Nullable Window last, @Nullable Long restarts, Instant now) {
     if (last == null) {
-      return new Pulse(now, now, restarts);
+      return new Window(now, now, restarts);
     }
-    boolean anew = last.restarts() == null || now.isAfter(last.windowBegan().plus(restartsWindow));
-    return anew ? new Pulse(last.firstSeen(), now, restarts) : last;
+    boolean expired =
+        last.restarts() == null || now.isAfter(last.windowBegan().plus(restartsWindow));
+    return expired ? new Window(last.firstSeen(), now, restarts) : last;
   }
 
   @Nullable String healthCheckFailure(
-      Pulse pulse, @Nullable Long restarts, @Nullable Instant checkpointAt, Instant now) {
+      Window window, @Nullable Long restarts, @Nullable Instant checkpointAt, Instant now) {
     if (restarts != null
-        && pulse.restarts() != null
-        && restarts - pulse.restarts() > mostRestarts) {
+        && window.restarts() != null
+        && restarts - window.restarts() > mostRestarts) {
       return "it restarted more than "
           + mostRestarts
           + " times in "
@@ -69,8 +70,8 @@ record HealthCheck(int mostRestarts, Duration restartsWindow, @Nullable Duration
           + " s";
     }
     Instant since =
-        checkpointAt == null || checkpointAt.isBefore(pulse.firstSeen())
-            ? pulse.firstSeen()
+        checkpointAt == null || checkpointAt.isBefore(window.firstSeen())
+            ? window.firstSeen()
             : checkpointAt;
     return checkpointWindow != null && Duration.between(since, now).compareTo(checkpointWindow) > 0
         ? "it completed no checkpoint in " + checkpointWindow.toSeconds() + " s"

@@ -12,8 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds to a poll of a job what only some jobs need: for high availability, a rescale or a health
- * check.
+ * Adds to a poll of a job the facts that only high availability, a rescale or a health check needs.
  */
 final class JobDetailsProbe {
 
@@ -26,15 +25,17 @@ final class JobDetailsProbe {
   }
 
   /**
+   * Which of those facts to read.
+   *
    * @param failsOver whether another JobManager would take over the job
-   * @param take the snapshot that is being taken on request
+   * @param snapshot the snapshot that is being taken on request
    * @param measuresStop whether there is time to ask for the size of a stop's savepoint
    */
   record Wanted(
       boolean failsOver,
       boolean parallelism,
       @Nullable HealthCheck health,
-      @Nullable SnapshotOperation take,
+      @Nullable SnapshotOperation snapshot,
       boolean measuresStop) {
     static final Wanted NOTHING = new Wanted(false, false, null, null, false);
   }
@@ -76,20 +77,20 @@ final class JobDetailsProbe {
         (vertices, count) -> {
           Instant now = clock.instant();
           Instant checkpointAt = job.details().checkpointAt();
-          HealthCheck.Pulse pulse =
+          HealthCheck.Window window =
               health == null
                   ? null
                   : health.next(
-                      previous == null ? null : previous.pulse(), count.orElse(null), now);
+                      previous == null ? null : previous.window(), count.orElse(null), now);
           String healthCheckFailure =
-              health == null || pulse == null
+              health == null || window == null
                   ? null
-                  : health.healthCheckFailure(pulse, count.orElse(null), checkpointAt, now);
+                  : health.healthCheckFailure(window, count.orElse(null), checkpointAt, now);
           return new JobManagerProbe.Answer(
               job.withDetails(
                   new FlinkView.JobDetails(false, checkpointAt, healthCheckFailure, vertices)),
               answer.readAt(),
-              pulse);
+              window);
         });
   }
 }

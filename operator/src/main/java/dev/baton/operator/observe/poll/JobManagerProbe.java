@@ -56,18 +56,18 @@ final class JobManagerProbe {
       Redaction redaction,
       JobDetailsProbe.Wanted wanted) {}
 
-  record Answer(FlinkView view, Instant readAt, HealthCheck.@Nullable Pulse pulse) {
+  record Answer(FlinkView view, Instant readAt, HealthCheck.@Nullable Window window) {
     Answer(FlinkView view, Instant readAt) {
       this(view, readAt, null);
     }
   }
 
-  /** A running job's checkpoints come and go without changing any decision. */
+  /** Whether two answers lead to the same decision. Only a job's first checkpoint changes one. */
   static boolean same(Answer a, Answer b) {
-    return essence(a.view()).equals(essence(b.view()));
+    return relevantParts(a.view()).equals(relevantParts(b.view()));
   }
 
-  private static FlinkView essence(FlinkView view) {
+  private static FlinkView relevantParts(FlinkView view) {
     return view instanceof KnownJob job && job.checkpointId() != null
         ? new KnownJob(
             job.jobId(),
@@ -108,13 +108,13 @@ final class JobManagerProbe {
     if (!(answer.view() instanceof KnownJob job)) {
       return CompletableFuture.completedFuture(answer);
     }
-    SnapshotOperation take = question.wanted().take();
+    SnapshotOperation snapshot = question.wanted().snapshot();
     Trigger stop = job.trigger();
     CompletableFuture<KnownJob> known =
         question.wanted().measuresStop() && stop != null
             ? flink.measured(endpoint, job.jobId(), stop).thenApply(job::withTrigger)
             : CompletableFuture.completedFuture(job);
-    if (take != null) {
+    if (snapshot != null) {
       Trigger last =
           previous != null && previous.view() instanceof KnownJob before
               ? before.details().requested()
@@ -122,7 +122,8 @@ final class JobManagerProbe {
       known =
           known.thenCombine(
               flink
-                  .trigger(endpoint, job.jobId(), take.triggerId(), take.directory() != null)
+                  .trigger(
+                      endpoint, job.jobId(), snapshot.triggerId(), snapshot.directory() != null)
                   .thenCompose(
                       trigger ->
                           flink.measured(endpoint, job.jobId(), redacted(question, trigger))),
@@ -130,7 +131,7 @@ final class JobManagerProbe {
                   each.withDetails(
                       each.details().withRequested(requested.following(last, clock.instant()))));
     }
-    return known.thenApply(view -> new Answer(view, answer.readAt(), answer.pulse()));
+    return known.thenApply(view -> new Answer(view, answer.readAt(), answer.window()));
   }
 
   private static Trigger redacted(Question question, Trigger trigger) {
@@ -174,7 +175,7 @@ final class JobManagerProbe {
             : null;
     if (previous != null
         && known != null
-        && uneventful(known)
+        && canBeReused(known)
         && question.atRest()
         && !question.taskManagers()
         && clock.instant().isBefore(previous.readAt().plus(FULL_READ_AT_REST))) {
@@ -209,8 +210,8 @@ final class JobManagerProbe {
             });
   }
 
-  /** Whether it holds nothing that an earlier question asked for, and that has to go. */
-  private static boolean uneventful(KnownJob job) {
+  /** An answer that holds details of an earlier stop, snapshot or rescale must be read anew. */
+  private static boolean canBeReused(KnownJob job) {
     return job.healthy()
         && job.trigger() == null
         && job.taskManagers() == null
@@ -219,7 +220,10 @@ final class JobManagerProbe {
         && job.details().vertices().isEmpty();
   }
 
-  /** The state comes first: statistics read after a final state are final too. */
+  /**
+   * The job's state is read first, because statistics that are read after a final state are final
+   * too.
+   */
   private CompletableFuture<Answer> read(
       Endpoint endpoint,
       Question question,
@@ -254,7 +258,7 @@ final class JobManagerProbe {
       @Nullable KnownJob known,
       @Nullable Trigger trigger) {
     boolean cancelling = job.state().startsWith("CANCEL");
-    boolean troubled =
+    boolean mayHaveFailed =
         job.state().matches("RESTARTING|FAILING|FAILED")
             || (!job.healthy()
                 && job.state().matches("RUNNING|CREATED")
@@ -272,7 +276,7 @@ final class JobManagerProbe {
                         known.details().checkpointAt()))
             : flink.snapshots(endpoint, jobId);
     CompletableFuture<Optional<String>> exception =
-        troubled
+        mayHaveFailed
             ? flink.lastException(endpoint, jobId).exceptionally(failure -> Optional.empty())
             : CompletableFuture.completedFuture(Optional.empty());
     CompletableFuture<Optional<Set<String>>> taskManagers =
@@ -280,34 +284,36 @@ final class JobManagerProbe {
             ? flink
                 .taskManagers(endpoint)
                 .thenApply(
-                    heartbeats -> Optional.of(heard(heartbeats, job, question.heartbeatInterval())))
+                    heartbeats ->
+                        Optional.of(responsive(heartbeats, job, question.heartbeatInterval())))
             : cancelling && known != null
                 ? CompletableFuture.completedFuture(Optional.ofNullable(known.taskManagers()))
                 : CompletableFuture.completedFuture(Optional.empty());
     return CompletableFuture.allOf(snapshots, exception, taskManagers)
         .thenApply(
             all -> {
-              Snapshots taken = snapshots.join();
-              String failure = failure(question.redaction(), exception.join(), known, taken);
+              Snapshots statistics = snapshots.join();
+              String failure = failure(question.redaction(), exception.join(), known, statistics);
               return new KnownJob(
                   jobId,
                   job.state(),
                   job.healthy(),
-                  taken.checkpointId(),
-                  taken.inProgress(),
-                  taken.savepoint(),
+                  statistics.checkpointId(),
+                  statistics.inProgress(),
+                  statistics.savepoint(),
                   failure,
                   trigger,
                   taskManagers.join().orElse(null),
-                  new FlinkView.JobDetails(false, taken.checkpointAt(), null, Map.of()));
+                  new FlinkView.JobDetails(false, statistics.checkpointAt(), null, Map.of()));
             });
   }
 
   /**
-   * A job drops a TaskManager after two missed heartbeats at the soonest, and may do so before the
-   * cluster does. So to be registered is not enough.
+   * The TaskManagers that have answered their last heartbeat. Being registered is not enough: a job
+   * can drop a TaskManager after two missed heartbeats, before the cluster does.
    */
-  static Set<String> heard(Map<String, Instant> heartbeats, JobSummary job, Duration interval) {
+  static Set<String> responsive(
+      Map<String, Instant> heartbeats, JobSummary job, Duration interval) {
     Instant since = job.startedAt().plus(job.age()).minus(interval).minus(interval.dividedBy(2));
     return heartbeats.entrySet().stream()
         .filter(each -> job.startedAt().isAfter(since) || each.getValue().isAfter(since))

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class PollPlan {
 
   /** One JobManager's poll. */
-  record Watch(JobManagerProbe.Question question, Pace pace) {}
+  record Poll(JobManagerProbe.Question question, PollInterval interval) {}
 
   private final FlinkDeploymentStatus status;
   private final Policy policy;
@@ -40,7 +40,7 @@ final class PollPlan {
   private final Function<Cluster, List<Pod>> podsOf;
   private final Function<Cluster, String> tokenOf;
   private final Instant now;
-  private final Map<Integer, Watch> watches = new HashMap<>();
+  private final Map<Integer, Poll> polls = new HashMap<>();
 
   private PollPlan(
       FlinkDeploymentStatus status,
@@ -59,36 +59,37 @@ final class PollPlan {
   }
 
   /**
-   * @param podsOf a cluster's pods or, for a session job, those of its host
+   * @param podsOf a cluster's pods or, for a session job, those of its session's cluster
    */
-  static Map<Integer, Watch> of(
+  static Map<Integer, Poll> of(
       FlinkDeploymentStatus status,
       Policy policy,
       Revisions revisions,
       Function<Cluster, List<Pod>> podsOf,
       Function<Cluster, String> tokenOf,
       Instant now) {
-    PollPlan list = new PollPlan(status, policy, revisions, podsOf, tokenOf, now);
+    PollPlan plan = new PollPlan(status, policy, revisions, podsOf, tokenOf, now);
     Run run = status.current();
     if (run != null) {
-      status.cluster(run.attempt().cluster()).ifPresent(cluster -> list.addRun(run, cluster));
+      status.cluster(run.attempt().cluster()).ifPresent(cluster -> plan.addRun(run, cluster));
     }
     Candidate candidate = status.candidate();
     if (candidate != null) {
-      list.addCluster(
-          candidate.attempt().cluster(), Pace.attentive(candidate.waitingSince()), false);
+      plan.addCluster(
+          candidate.attempt().cluster(), PollInterval.frequent(candidate.waitingSince()), false);
     }
     Session session = status.session();
     if (session != null) {
       session
           .open()
-          .forEach(open -> list.addCluster(open.number(), Pace.attentive(open.since()), true));
+          .forEach(
+              open -> plan.addCluster(open.number(), PollInterval.frequent(open.since()), true));
       if (session.next() != null) {
-        list.addCluster(
-            session.next().number(), Pace.attentive(session.next().waitingSince()), false);
+        plan.addCluster(
+            session.next().number(), PollInterval.frequent(session.next().waitingSince()), false);
       }
     }
-    return list.watches;
+    return plan.polls;
   }
 
   private void addRun(Run run, Cluster cluster) {
@@ -108,30 +109,33 @@ final class PollPlan {
                     run.launch(),
                     revisions.options(run.attempt().version().revision()))
                 : null,
-            take(),
+            snapshot(),
             stop != null && status.candidate() == null);
-    Pace pace = end == null ? pace(run, stop) : end.fenced() ? Pace.AT_REST : Pace.urgent(end.at());
+    PollInterval interval =
+        end == null
+            ? interval(run, stop)
+            : end.fenced() ? PollInterval.AT_REST : PollInterval.urgent(end.at());
     boolean atRest =
         end == null
-            && pace.equals(Pace.AT_REST)
+            && interval.equals(PollInterval.AT_REST)
             && wanted.health() == null
             && policy.upgrading().maxCheckpointAge().isEmpty()
             && policy.restoring().maxStateAge().isEmpty();
-    watches.put(
+    polls.put(
         cluster.number(),
-        new Watch(question(cluster, run.attempt().jobId(), stop, atRest, wanted), pace));
+        new Poll(question(cluster, run.attempt().jobId(), stop, atRest, wanted), interval));
   }
 
   /**
-   * @param missed whether it is news that none of its JobManagers runs
+   * @param evenWithoutJobManager whether to report it as silent if none of its JobManagers runs
    */
-  private void addCluster(int number, Pace pace, boolean missed) {
-    watches.remove(number);
+  private void addCluster(int number, PollInterval interval, boolean evenWithoutJobManager) {
+    polls.remove(number);
     status
         .cluster(number)
         .map(cluster -> question(cluster, null, null, false, JobDetailsProbe.Wanted.NOTHING))
-        .filter(question -> missed || question.endpoint() != null)
-        .ifPresent(question -> watches.put(number, new Watch(question, pace)));
+        .filter(question -> evenWithoutJobManager || question.endpoint() != null)
+        .ifPresent(question -> polls.put(number, new Poll(question, interval)));
   }
 
   private JobManagerProbe.Question question(
@@ -142,8 +146,7 @@ final class PollPlan {
       JobDetailsProbe.Wanted wanted) {
     List<Pod> pods = podsOf.apply(cluster);
 
-    // A standby passes every call on to the leader, so any JobManager that is in good order will
-    // do.
+    // A standby passes every call on to the leader, so any running JobManager can be asked.
     Optional<Pod> jobManager =
         pods.stream()
             .filter(
@@ -159,8 +162,10 @@ final class PollPlan {
             .filter(pod -> pod.getMetadata().getLabels().containsKey(Labels.GUARDED))
             .isPresent();
     Redaction redaction = revisions.redaction(cluster.revision());
-    // Reading them while the successor is checked keeps that out of the downtime.
-    boolean nearItsEnd =
+    // The fence needs the list of TaskManagers. It is read while the candidate is still being
+    // checked,
+    // so that the call does not add to the downtime.
+    boolean endsSoon =
         jobId != null
             && (stop != null
                 || awaitsFence()
@@ -170,7 +175,7 @@ final class PollPlan {
         jobId,
         stop,
         atRest,
-        nearItsEnd || pods.stream().anyMatch(pod -> Pods.nodeLost(pod, now)),
+        endsSoon || pods.stream().anyMatch(pod -> Pods.nodeLost(pod, now)),
         revisions
             .options(cluster.revision())
             .duration(OptionKeys.HEARTBEAT_INTERVAL)
@@ -184,28 +189,28 @@ final class PollPlan {
     return end != null && !end.fenced();
   }
 
-  private Pace pace(Run run, @Nullable Stop stop) {
+  private PollInterval interval(Run run, @Nullable Stop stop) {
     Candidate candidate = status.candidate();
     if (stop != null) {
-      return Pace.urgent(stop.requestedAt());
+      return PollInterval.urgent(stop.requestedAt());
     }
-    SnapshotOperation take = take();
-    if (take != null) {
-      return Pace.attentive(take.requestedAt());
+    SnapshotOperation snapshot = snapshot();
+    if (snapshot != null) {
+      return PollInterval.frequent(snapshot.requestedAt());
     }
     if (candidate != null && candidate.builtAt() != null) {
-      return Pace.attentive(candidate.builtAt());
+      return PollInterval.frequent(candidate.builtAt());
     }
     if (run.rescale() != null) {
-      return Pace.attentive(run.rescale().since());
+      return PollInterval.frequent(run.rescale().since());
     }
     return run.progress().provenAt() == null
-        ? Pace.attentive(run.launch().releasedAt())
-        : Pace.AT_REST;
+        ? PollInterval.frequent(run.launch().releasedAt())
+        : PollInterval.AT_REST;
   }
 
-  private @Nullable SnapshotOperation take() {
-    SnapshotOperation take = status.snapshots() == null ? null : status.snapshots().take();
-    return take != null && take.underWay() ? take : null;
+  private @Nullable SnapshotOperation snapshot() {
+    SnapshotOperation snapshot = status.snapshots() == null ? null : status.snapshots().take();
+    return snapshot != null && snapshot.underWay() ? snapshot : null;
   }
 }

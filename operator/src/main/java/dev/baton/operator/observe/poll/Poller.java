@@ -9,8 +9,8 @@ import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks one peer one question over and over, one call at a time, so that its answers never go
- * backwards and no reconciling thread waits for them.
+ * Polls one JobManager or submitter in the background, so that no pass waits for it. It makes one
+ * call at a time, so that an older answer never replaces a newer one.
  */
 final class Poller<Q, A> {
   private final PollContext polling;
@@ -19,7 +19,7 @@ final class Poller<Q, A> {
   private final Runnable onChange;
 
   private Q question;
-  private Pace pace;
+  private PollInterval interval;
   private @Nullable A answer;
   private @Nullable ScheduledFuture<?> next;
   private boolean asking;
@@ -33,29 +33,30 @@ final class Poller<Q, A> {
   Poller(
       PollContext polling,
       Q question,
-      Pace pace,
+      PollInterval interval,
       BiFunction<Q, @Nullable A, CompletableFuture<A>> ask,
       BiPredicate<A, A> same,
       Runnable onChange) {
     this.polling = polling;
     this.question = question;
-    this.pace = pace;
+    this.interval = interval;
     this.ask = ask;
     this.same = same;
     this.onChange = onChange;
   }
 
-  synchronized void aim(Q question, Pace pace) {
+  /** Changes what is asked and how often, and starts the polling if it has not begun. */
+  synchronized void update(Q question, PollInterval interval) {
     this.question = question;
-    this.pace = pace;
-    Duration interval = answer == null ? Duration.ZERO : pace.interval(polling.clock().instant());
-    if (!asking && (next == null || next.getDelay(TimeUnit.MILLISECONDS) > interval.toMillis())) {
-      schedule(interval);
+    this.interval = interval;
+    Duration delay = answer == null ? Duration.ZERO : interval.at(polling.clock().instant());
+    if (!asking && (next == null || next.getDelay(TimeUnit.MILLISECONDS) > delay.toMillis())) {
+      schedule(delay);
     }
   }
 
-  /** Asks at once, because something was just done to the peer. */
-  synchronized void poke() {
+  /** Polls without waiting for the interval, because a command was just sent. */
+  synchronized void pollNow() {
     if (asking) {
       askAgain = true;
     } else {
@@ -105,17 +106,17 @@ final class Poller<Q, A> {
   }
 
   private void answered(@Nullable A previous, @Nullable A fresh) {
-    boolean news;
+    boolean changed;
     synchronized (this) {
       asking = false;
       if (fresh != null) {
         answer = fresh;
       }
-      news = !closed && fresh != null && (previous == null || !same.test(previous, fresh));
-      schedule(askAgain ? Duration.ZERO : pace.interval(polling.clock().instant()));
+      changed = !closed && fresh != null && (previous == null || !same.test(previous, fresh));
+      schedule(askAgain ? Duration.ZERO : interval.at(polling.clock().instant()));
       askAgain = false;
     }
-    if (news) {
+    if (changed) {
       onChange.run();
     }
   }

@@ -64,9 +64,9 @@ public final class Pollers {
     return Optional.ofNullable(submitters.get(attempt)).map(Poller::question);
   }
 
-  /** Looks at once for the effect of an action. */
-  public void lookAfter(Action action) {
-    // Nothing waits for the effect of a release, and a look would take CPU from the job's start.
+  /** Polls at once for the effect of an action. */
+  public void pollAfter(Action action) {
+    // Nothing waits for the effect of a release, and a poll would take CPU from the job's start.
     Poller<?, ?> poller =
         action instanceof Action.ToFlink call
             ? jobManagers.get(call.cluster())
@@ -74,7 +74,7 @@ public final class Pollers {
                 ? submitters.get(call.attempt())
                 : null;
     if (poller != null) {
-      poller.poke();
+      poller.pollNow();
     }
   }
 
@@ -89,8 +89,8 @@ public final class Pollers {
     return answer == null ? null : answer.view();
   }
 
-  /** Only the gate and the silence are filled in. */
-  public SubmitterView heardFrom(int attempt) {
+  /** A submitter's last answer. Only its state and its silence are filled in. */
+  public SubmitterView submitterAnswer(int attempt) {
     var poller = submitters.get(attempt);
     SubmitterView answer = poller == null ? null : poller.answer();
     return answer == null ? SubmitterView.UNSEEN : answer;
@@ -105,30 +105,30 @@ public final class Pollers {
    *
    * @param podsOf a cluster's pods or, for a session job, those of its session's cluster
    */
-  public void aim(
+  public void update(
       FlinkDeploymentStatus status,
       OwnObjects objects,
       Policy policy,
       Revisions revisions,
       Function<Cluster, List<Pod>> podsOf,
       Instant now) {
-    Map<Integer, PollPlan.Watch> watches =
+    Map<Integer, PollPlan.Poll> polls =
         PollPlan.of(status, policy, revisions, podsOf, this::tokenOf, now);
-    watches.forEach(
-        (cluster, watch) ->
+    polls.forEach(
+        (cluster, poll) ->
             jobManagers
                 .computeIfAbsent(
                     cluster,
                     number ->
                         new Poller<>(
                             polling,
-                            watch.question(),
-                            watch.pace(),
+                            poll.question(),
+                            poll.interval(),
                             probe::ask,
                             JobManagerProbe::same,
                             onChange))
-                .aim(watch.question(), watch.pace()));
-    keepOnly(jobManagers, watches.keySet());
+                .update(poll.question(), poll.interval()));
+    keepOnly(jobManagers, polls.keySet());
 
     Run run = status.current();
     Candidate candidate = status.candidate();
@@ -149,14 +149,14 @@ public final class Pollers {
                 : run != null && run.end() != null
                     ? run.end().at()
                     : Objects.requireNonNull(run).launch().releasedAt();
-        Pace pace = Pace.attentive(since);
+        PollInterval interval = PollInterval.frequent(since);
         submitters
             .computeIfAbsent(
                 attempt.number(),
                 number ->
                     new Poller<>(
-                        polling, target, pace, this::askSubmitter, Object::equals, onChange))
-            .aim(target, pace);
+                        polling, target, interval, this::askSubmitter, Object::equals, onChange))
+            .update(target, interval);
       }
     }
     keepOnly(submitters, attempts);
@@ -167,7 +167,7 @@ public final class Pollers {
     return polling
         .submitters()
         .state(target)
-        .thenApply(gate -> new SubmitterView(null, null, gate, null))
+        .thenApply(state -> new SubmitterView(null, null, state, null))
         .exceptionally(
             failure ->
                 previous != null && previous.silence() != null

@@ -7,13 +7,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where each session cluster tells its jobs how it stands. That spares them caches of their own.
- * What they read here may be a pass old, so no fence rests on it.
+ * Holds the state of each session cluster for its jobs, so that they need no caches of their own.
+ * It may be one pass old, so a job must not conclude from it that pods are gone.
  */
 public final class SessionBoard {
 
   private final Map<String, SessionView> views = new ConcurrentHashMap<>();
-  private final Map<Owner, Runnable> readers = new ConcurrentHashMap<>();
+  private final Map<Owner, Runnable> subscribers = new ConcurrentHashMap<>();
 
   Optional<SessionView> read(Owner job) {
     return Optional.ofNullable(views.get(key(job.namespace(), job.session())));
@@ -27,12 +27,12 @@ public final class SessionBoard {
   }
 
   public void subscribe(Owner job, Runnable onChange) {
-    readers.put(job, onChange);
+    subscribers.put(job, onChange);
   }
 
   /** Forgets a session or a job. */
   public void leave(Owner owner) {
-    readers.remove(owner);
+    subscribers.remove(owner);
     String key = key(owner.namespace(), owner.name());
     SessionView view = views.get(key);
     if (view != null && view.owner().equals(owner) && views.remove(key, view)) {
@@ -41,7 +41,7 @@ public final class SessionBoard {
   }
 
   private void wakeJobsOf(Owner session) {
-    readers.forEach(
+    subscribers.forEach(
         (job, onChange) -> {
           if (job.namespace().equals(session.namespace()) && session.name().equals(job.session())) {
             onChange.run();

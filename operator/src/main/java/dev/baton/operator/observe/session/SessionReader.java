@@ -23,7 +23,7 @@ public final class SessionReader {
 
   private @Nullable SessionView view;
   private @Nullable String absence;
-  private boolean unheardOf;
+  private boolean notReconciled;
 
   public SessionReader(KubernetesClient client, SessionBoard board, Owner job) {
     this.client = client;
@@ -31,12 +31,12 @@ public final class SessionReader {
     this.job = job;
   }
 
-  /** Begins a pass, so that all of it rests on one view. */
+  /** Reads the session once at the start of a pass, so that the whole pass sees the same state. */
   public void refresh() {
     view = board.read(job).orElse(null);
     FlinkDeployment live = view == null ? live() : null;
     boolean hasJob = live != null && live.getSpec() != null && live.getSpec().job() != null;
-    unheardOf = live != null && !hasJob;
+    notReconciled = live != null && !hasJob;
     String named = "spec.deploymentName names the FlinkDeployment " + job.session();
     if (live == null) {
       absence = named + ", which does not exist. Create it, without spec.job.";
@@ -54,8 +54,8 @@ public final class SessionReader {
   }
 
   /** Whether the session exists, but has had no pass in this process. */
-  public boolean unheardOf() {
-    return unheardOf;
+  public boolean notReconciled() {
+    return notReconciled;
   }
 
   public SessionRole.SessionJob hosts() {
@@ -69,8 +69,8 @@ public final class SessionReader {
   }
 
   /**
-   * A session forgets a cluster only once it has seen it gone. One that was removed by force has
-   * not.
+   * Whether a session's cluster has no pods and can get none. Its absence from the session's status
+   * is not enough, because a session that was removed by force leaves its pods behind.
    */
   public boolean gone(SessionClusterRef host, Instant now) {
     if (view != null && records(view.owner().uid(), view.status(), host)) {

@@ -51,7 +51,8 @@ public final class Revisions {
 
   /**
    * A revision is read once, and remembered while it is on record or in use, so that a deleted
-   * record can be written again. A record outranks the spec: it holds the defaults of its day.
+   * record can be written again. A record is preferred to the spec, because it holds the operator's
+   * defaults as they were when the revision was first seen.
    */
   public void refresh(
       OwnObjects objects,
@@ -97,7 +98,7 @@ public final class Revisions {
     return Optional.ofNullable(spec);
   }
 
-  /** A revision on a cluster. Empty if its record, or that of a session job's host, is lost. */
+  /** A revision on a cluster. Empty if its record, or that of the session it runs on, is lost. */
   public Optional<Placement> placement(Owner owner, Cluster cluster, String id) {
     return place(owner, cluster, find(id));
   }
@@ -119,7 +120,10 @@ public final class Revisions {
                         : record));
   }
 
-  /** A sweeper belongs to no cluster. A session job's borrows the pods of the one that serves. */
+  /**
+   * A sweeper belongs to no cluster. A session job's sweeper gets its pod template from the
+   * session's serving cluster.
+   */
   public Optional<Placement> sweeperPlacement(Owner owner, String id) {
     SessionClusterRef host = session == null ? null : session.hosts().serving();
     return owner.session() != null && host == null

@@ -123,13 +123,13 @@ public record SpecReading(
             settings,
             policy,
             savepointAnnotation(resource));
-    boolean goesBackToNothing =
+    boolean redeployLacksState =
         version != null
             && status.current() != null
             && status.actedOnSoFar().isNewRedeploy(version.savepointRedeployNonce())
             && !policy.namesInitialState();
     String why =
-        goesBackToNothing
+        redeployLacksState
             ? "spec.job.savepointRedeployNonce is new, so spec.job.initialSavepointPath or spec.job.initialSnapshotName must name the state to start from"
             : invalid;
     return why == null ? intent : intent.refused(why, status, revisions.runningSettings(status));

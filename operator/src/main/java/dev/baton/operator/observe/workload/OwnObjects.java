@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,8 @@ public record OwnObjects(
     List<StatefulSet> statefulSets,
     List<Job> jobs,
     List<ControllerRevision> revisions) {
+
+  private static final Pattern NUMBER = Pattern.compile("\\d{1,9}");
 
   public boolean owns(HasMetadata object) {
     return uid.equals(object.getMetadata().getLabels().get(Labels.OWNER_UID));
@@ -93,7 +96,7 @@ public record OwnObjects(
   /** 0 if the label is missing or has been tampered with. */
   public static int number(HasMetadata object, String label) {
     String value = object.getMetadata().getLabels().getOrDefault(label, "");
-    return value.matches("\\d{1,9}") ? Integer.parseInt(value) : 0;
+    return NUMBER.matcher(value).matches() ? Integer.parseInt(value) : 0;
   }
 
   /** Whether the cluster has no pod yet, or one whose process does not run. */

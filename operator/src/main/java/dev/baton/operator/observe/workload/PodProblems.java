@@ -27,7 +27,10 @@ import java.util.function.Function;
 
 /** Finds out why a cluster's pods do not start. */
 public final class PodProblems {
-  /** Some causes are only in events. They are read this seldom, and only after a wait this long. */
+  /**
+   * Some causes show only in events. This is the wait before their first read, and between two
+   * reads.
+   */
   private static final Duration EVENTS = Duration.ofSeconds(4);
 
   private static final Set<String> IMAGE =
@@ -59,7 +62,7 @@ public final class PodProblems {
     this.warnings = warnings;
   }
 
-  /** The most telling trouble of a cluster that should have all its pods. */
+  /** The most specific problem of a cluster that should have all its pods. */
   public Optional<PodProblem> of(
       OwnObjects objects, int cluster, Redaction redaction, Instant now) {
     List<Pod> pods = objects.pods(cluster);
@@ -87,7 +90,7 @@ public final class PodProblems {
   /**
    * Ends a pass. Returns whether an event may yet explain something, which no watch would report.
    */
-  public boolean stillLooking() {
+  public boolean awaitsEvents() {
     readings.keySet().retainAll(consulted);
     consulted.clear();
     return !readings.isEmpty();
@@ -154,7 +157,7 @@ public final class PodProblems {
     if (status.getRestartCount() > 0
         && status.getLastState() != null
         && status.getLastState().getTerminated() != null) {
-      // A crash loop runs now and then, and must not read as cured each time that it does.
+      // A crash loop runs now and then, and must not count as solved each time that it does.
       ContainerStateTerminated last = status.getLastState().getTerminated();
       boolean looping =
           waiting != null
@@ -180,7 +183,7 @@ public final class PodProblems {
 
   private static String exit(
       Pod pod, ContainerStatus status, ContainerStateTerminated end, Redaction redaction) {
-    String words = end.getMessage() == null ? "" : ": " + redaction.lastWords(end.getMessage());
+    String words = end.getMessage() == null ? "" : ": " + redaction.lastOutput(end.getMessage());
     return "Container "
         + status.getName()
         + " of pod "

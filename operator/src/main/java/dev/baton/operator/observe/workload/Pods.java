@@ -95,7 +95,7 @@ public final class Pods {
     return due == null ? null : Instant.parse(due);
   }
 
-  /** When a node falls silent, its pods turn unready while their containers still read as ready. */
+  /** When a node stops answering, its pods are marked unready while their containers stay ready. */
   public static boolean nodeLost(Pod pod, Instant now) {
     boolean markedByController =
         holds(pod, "ContainersReady")

@@ -8,11 +8,11 @@ import java.util.stream.Collectors;
 /**
  * Makes text from users' processes fit for conditions, events and logs.
  *
- * @param blind whether the revision takes anything from Secrets. The operator cannot know their
- *     values, so it then passes on no message that the pod has not masked.
+ * @param readsSecrets whether the revision takes anything from Secrets. The operator cannot know
+ *     their values, so it then passes on no message that the pod has not masked.
  * @param values the values of plain options that look like credentials
  */
-public record Redaction(boolean blind, List<String> values) {
+public record Redaction(boolean readsSecrets, List<String> values) {
   public static final Redaction STRICT = new Redaction(true, List.of());
 
   private static final int LIMIT = 600;
@@ -37,9 +37,9 @@ public record Redaction(boolean blind, List<String> values) {
             .reduce((outer, inner) -> inner)
             .map(line -> line.substring("Caused by: ".length()))
             .orElse(lines.isEmpty() ? "" : lines.get(0));
-    // Flink wraps what it has sent between processes.
+    // Flink wraps an exception that it has sent from one process to another.
     cause = cause.replaceFirst("^(org\\.apache\\.flink\\.util\\.SerializedThrowable: )+", "");
-    if (!blind) {
+    if (!readsSecrets) {
       return cut(cause);
     }
     String type = cause.split(":", 2)[0];
@@ -47,9 +47,9 @@ public record Redaction(boolean blind, List<String> values) {
         + WITHHELD;
   }
 
-  /** What a container said last. */
-  String lastWords(String log) {
-    if (log.contains("Caused by: ") || blind) {
+  /** The end of a container's output. */
+  String lastOutput(String log) {
+    if (log.contains("Caused by: ") || readsSecrets) {
       return rootCause(log);
     }
     String text =

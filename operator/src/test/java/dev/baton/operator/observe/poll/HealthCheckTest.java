@@ -14,7 +14,7 @@ class HealthCheckTest {
 
   @Test
   void countsRestartsWithinOneWindow() {
-    HealthCheck.Pulse first = check.next(null, 10L, START);
+    HealthCheck.Window first = check.next(null, 10L, START);
     assertThat(check.healthCheckFailure(first, 13L, null, START.plusSeconds(50))).isNull();
     assertThat(check.healthCheckFailure(first, 14L, null, START.plusSeconds(50)))
         .contains("restarted");
@@ -25,14 +25,15 @@ class HealthCheckTest {
 
   @Test
   void givesAJobAWholeWindowFromWhenItIsFirstSeen() {
-    HealthCheck.Pulse pulse = check.next(null, null, START);
+    HealthCheck.Window window = check.next(null, null, START);
 
     assertThat(
-            check.healthCheckFailure(pulse, null, START.minusSeconds(900), START.plusSeconds(99)))
+            check.healthCheckFailure(window, null, START.minusSeconds(900), START.plusSeconds(99)))
         .isNull();
-    assertThat(check.healthCheckFailure(pulse, null, START.plusSeconds(50), START.plusSeconds(101)))
+    assertThat(
+            check.healthCheckFailure(window, null, START.plusSeconds(50), START.plusSeconds(101)))
         .isNull();
-    assertThat(check.healthCheckFailure(pulse, null, null, START.plusSeconds(101)))
+    assertThat(check.healthCheckFailure(window, null, null, START.plusSeconds(101)))
         .contains("no checkpoint");
   }
 }

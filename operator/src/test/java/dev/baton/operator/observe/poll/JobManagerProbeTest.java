@@ -88,14 +88,14 @@ class JobManagerProbeTest {
         Map.of(
             "busy", start.plusSeconds(88), "frozen", start.plusSeconds(80), "new", Instant.EPOCH);
 
-    assertThat(heard(heartbeats, start, 100)).containsExactly("busy");
-    assertThat(heard(heartbeats, start, 10))
+    assertThat(responsive(heartbeats, start, 100)).containsExactly("busy");
+    assertThat(responsive(heartbeats, start, 10))
         .as("by a job too young to have dropped any")
         .hasSize(3);
   }
 
-  private static Set<String> heard(Map<String, Instant> heartbeats, Instant start, int age) {
-    return JobManagerProbe.heard(
+  private static Set<String> responsive(Map<String, Instant> heartbeats, Instant start, int age) {
+    return JobManagerProbe.responsive(
         heartbeats,
         new FlinkQueries.JobSummary("CANCELED", false, start, Duration.ofSeconds(age)),
         Duration.ofSeconds(10));
@@ -127,7 +127,7 @@ class JobManagerProbeTest {
                 "state": "%s", "last-modification": 1, "tasks": {"total": 1, "running": 1}}]}
               """
                 .formatted(ID, state)
-            : "{\"latest\": {\"completed\": {\"id\": " + checkpoint + "}}}";
+            : "{\"taskmanagers\": [], \"latest\": {\"completed\": {\"id\": " + checkpoint + "}}}";
     exchange.sendResponseHeaders(200, 0);
     try (OutputStream out = exchange.getResponseBody()) {
       out.write(body.getBytes(UTF_8));

@@ -85,10 +85,10 @@ class PodProblemsTest {
     assertThat(after(5).orElseThrow().kind()).isEqualTo(Kind.REFUSED);
     assertThat(after(6).orElseThrow().message()).contains("exceeded quota");
     assertThat(reads).isEqualTo(1);
-    assertThat(problems.stillLooking()).isTrue();
+    assertThat(problems.awaitsEvents()).isTrue();
 
     assertThat(after(7, container("state: {running: {}}"))).isEmpty();
-    assertThat(problems.stillLooking()).isFalse();
+    assertThat(problems.awaitsEvents()).isFalse();
   }
 
   @Test

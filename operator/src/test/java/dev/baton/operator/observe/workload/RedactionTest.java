@@ -32,7 +32,7 @@ class RedactionTest {
         of("flinkConfiguration: {a.password: hunter22, b.password: hunter22-admin}");
 
     assertThat(redaction.rootCause(TRACE)).isEqualTo("java.io.IOException: ****** was refused");
-    assertThat(redaction.lastWords("no login\nfor hunter22")).isEqualTo("no login for ******");
+    assertThat(redaction.lastOutput("no login\nfor hunter22")).isEqualTo("no login for ******");
     assertThat(redaction.toString()).doesNotContain("hunter22");
   }
 
@@ -51,7 +51,7 @@ class RedactionTest {
         .startsWith("java.io.IOException ")
         .contains("withheld")
         .doesNotContain("hunter22");
-    assertThat(redaction.lastWords("hunter22: not found"))
+    assertThat(redaction.lastOutput("hunter22: not found"))
         .contains("withheld")
         .doesNotContain("hunter22");
   }
@@ -61,7 +61,7 @@ class RedactionTest {
     String text = "first " + "x".repeat(100_000) + " last";
 
     assertThat(of("").rootCause(text)).startsWith("first").hasSizeLessThan(1000);
-    assertThat(of("").lastWords(text)).endsWith("last").hasSizeLessThan(1000);
+    assertThat(of("").lastOutput(text)).endsWith("last").hasSizeLessThan(1000);
   }
 
   private static Redaction of(String field) {
