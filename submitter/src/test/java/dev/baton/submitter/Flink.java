@@ -42,7 +42,7 @@ final class Flink {
             "execution.checkpointing.savepoint-dir",
             "file:" + root.resolve("savepoints"),
             "jobmanager.archive.fs.dir",
-            "file:" + root.resolve("archive"),
+            "file:" + root.resolve("baton-archive"),
             "web.refresh-interval",
             "1",
             "web.log.path",

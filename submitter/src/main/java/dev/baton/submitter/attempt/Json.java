@@ -70,7 +70,7 @@ public final class Json {
     return Collections.unmodifiableList(texts);
   }
 
-  static Map<String, String> entries(JsonNode node, String field) {
+  public static Map<String, String> entries(JsonNode node, String field) {
     Map<String, String> entries = new TreeMap<>();
     JsonNode object = node.path(field);
     object.fieldNames().forEachRemaining(name -> entries.put(name, object.get(name).asText()));

@@ -35,6 +35,7 @@ public final class Endpoint implements AutoCloseable {
   private final JobManagerClient jobManager;
   private final WarmUp warmUp;
   private final Searches searches;
+  private final StateDocument state;
   private final HttpServer server;
   private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
 
@@ -52,6 +53,7 @@ public final class Endpoint implements AutoCloseable {
     this.gate = gate;
     this.warmUp = warmUp;
     this.searches = searches;
+    state = new StateDocument(pod, gate, warmUp, searches);
     // Headers and body are written apart, so Nagle's algorithm would add 40 ms to every answer.
     System.setProperty("sun.net.httpserver.nodelay", "true");
     server = HttpServer.create(new InetSocketAddress(attempt.port()), 0);
@@ -70,7 +72,7 @@ public final class Endpoint implements AutoCloseable {
   private void serve(HttpExchange exchange) throws IOException {
     try {
       act(exchange);
-      reply(exchange, 200, StateDocument.of(pod, gate, warmUp, searches));
+      reply(exchange, 200, state.current());
     } catch (Refusal e) {
       reply(exchange, e.status, Json.object().put("error", e.getMessage()));
     } catch (JsonProcessingException e) {

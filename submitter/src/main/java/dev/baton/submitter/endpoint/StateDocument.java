@@ -10,12 +10,26 @@ import dev.baton.submitter.search.Searches;
 import dev.baton.submitter.warmup.WarmUp;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
+import org.jspecify.annotations.Nullable;
 
 /** The submitter's state as the operator reads it. */
 final class StateDocument {
-  private StateDocument() {}
+  private final String pod;
+  private final Gate gate;
+  private final WarmUp warmUp;
+  private final Searches searches;
 
-  static JsonNode of(String pod, Gate gate, WarmUp warmUp, Searches searches) {
+  /** The graph never changes, and the operator polls every few milliseconds in the downtime. */
+  private volatile @Nullable JsonNode describedGraph;
+
+  StateDocument(String pod, Gate gate, WarmUp warmUp, Searches searches) {
+    this.pod = pod;
+    this.gate = gate;
+    this.warmUp = warmUp;
+    this.searches = searches;
+  }
+
+  JsonNode current() {
     // Read first, so that DONE is never shown without a failure that the warm-up has found.
     WarmUp.State warmUpState = warmUp.state();
     // The same for the end of main() and its last warning.
@@ -24,9 +38,7 @@ final class StateDocument {
     GateState state = gate.state();
     ObjectNode document = Json.object().put("pod", pod).put("phase", state.phase().name());
     document.set("failure", state.failure().map(StateDocument::failure).orElse(null));
-    document.set(
-        "graph",
-        state.graph().map(graph -> graph(graph, gate.keepsMain(), warmUp.required())).orElse(null));
+    document.set("graph", state.graph().map(this::describeOnce).orElse(null));
     document.put("warmUp", warmUpState.name()).put("mainEnded", mainEnded);
     document.put("mainBusy", mainBusy).put("leftOut", gate.leftOut());
     gate.warnings().forEach(document.putArray("warnings")::add);
@@ -41,7 +53,16 @@ final class StateDocument {
         .put("log", RecentOutput.read());
   }
 
-  private static JsonNode graph(BuiltGraph graph, boolean keepsMain, boolean needsWarmUp) {
+  private JsonNode describeOnce(BuiltGraph graph) {
+    JsonNode described = describedGraph;
+    if (described == null) {
+      described = describe(graph, gate.keepsMain(), warmUp.required());
+      describedGraph = described;
+    }
+    return described;
+  }
+
+  private static JsonNode describe(BuiltGraph graph, boolean keepsMain, boolean needsWarmUp) {
     ObjectNode json = Json.object();
     graph.parallelism().scalable().ifPresent(ids -> ids.forEach(json.putArray("scalable")::add));
     graph.sources().all().forEach(json.putArray("sources")::add);

@@ -21,6 +21,7 @@ import org.apache.flink.runtime.jobgraph.JobVertex;
 /** The parallelism that the JobManager will give each vertex, and the slots which that takes. */
 public final class Parallelism {
   private final JobGraph graph;
+  private final List<Set<JobVertex>> forwardGroups;
   private final Map<String, String> overrides = new HashMap<>();
   private final boolean adaptive;
   private final int byDefault;
@@ -32,6 +33,7 @@ public final class Parallelism {
   Parallelism(JobGraph graph, Configuration cluster, boolean ranBefore) {
     this.ranBefore = ranBefore;
     this.graph = graph;
+    forwardGroups = ForwardGroups.of(graph);
     overrides.putAll(cluster.get(PipelineOptions.PARALLELISM_OVERRIDES));
     overrides.putAll(graph.getJobConfiguration().get(PipelineOptions.PARALLELISM_OVERRIDES));
     adaptive = cluster.getString("jobmanager.scheduler", "").equalsIgnoreCase("adaptive");
@@ -50,7 +52,7 @@ public final class Parallelism {
    */
   List<String> applyOverrides() throws Problem {
     List<String> warnings = new ArrayList<>();
-    for (Set<JobVertex> group : ForwardGroups.of(graph)) {
+    for (Set<JobVertex> group : forwardGroups) {
       try {
         extendOverride(group).ifPresent(warnings::add);
       } catch (Problem unequal) {
@@ -120,7 +122,7 @@ public final class Parallelism {
 
   /** With too few slots, the adaptive scheduler may give one such group more than another. */
   private boolean forwardsBetweenSlotSharingGroups() {
-    return ForwardGroups.of(graph).stream()
+    return forwardGroups.stream()
         .anyMatch(
             group -> group.stream().map(JobVertex::getSlotSharingGroup).distinct().count() > 1);
   }
@@ -161,7 +163,7 @@ public final class Parallelism {
         return Optional.empty();
       }
     }
-    for (Set<JobVertex> group : ForwardGroups.of(graph)) {
+    for (Set<JobVertex> group : forwardGroups) {
       if (group.stream().map(vertex -> among(scalable, vertex)).distinct().count() > 1) {
         return Optional.empty();
       }

@@ -60,10 +60,21 @@ final class Predecessors {
   private static final class Released {
     final Path directory;
     final JsonNode record;
+    private @Nullable JsonNode attemptRecord;
+    private boolean attemptRecordRead;
 
     Released(Path directory, JsonNode record) {
       this.directory = directory;
       this.record = record;
+    }
+
+    /** Empty if the record is gone. It is read from storage once. */
+    Optional<JsonNode> attemptRecord() throws IOException {
+      if (!attemptRecordRead) {
+        attemptRecord = AttemptRecords.read(directory, AttemptRecords.ATTEMPT_FILE).orElse(null);
+        attemptRecordRead = true;
+      }
+      return Optional.ofNullable(attemptRecord);
     }
 
     String text(String field) {
@@ -182,9 +193,7 @@ final class Predecessors {
             && (!end.snapshot.isSavepoint()
                 || end.snapshot.path().contains("/baton-" + run.text("jobId")));
     return !cutShort
-        && !AttemptRecords.read(run.directory, AttemptRecords.ATTEMPT_FILE)
-            .filter(record -> record.hasNonNull("archiveDirectory"))
-            .isPresent();
+        && !run.attemptRecord().filter(record -> record.hasNonNull("archiveDirectory")).isPresent();
   }
 
   /** State that may be this job's is told apart from state that is known to be another's. */
@@ -263,7 +272,7 @@ final class Predecessors {
   private @Nullable Finding lastRun(SortedMap<Integer, Released> history, boolean needed)
       throws IOException {
     Released last = last(history);
-    JsonNode record = AttemptRecords.read(last.directory, AttemptRecords.ATTEMPT_FILE).orElse(null);
+    JsonNode record = last.attemptRecord().orElse(null);
     if (record == null) {
       // Either someone has deleted its state, or an expiry rule has deleted the older record.
       Finding left = withoutRecords(last.text("jobId"));
@@ -271,11 +280,7 @@ final class Predecessors {
     }
     return search.find(
         Question.about(
-            new RunDirectories(
-                last.text("jobId"),
-                Json.optionalText(record, "checkpointDirectory"),
-                Json.optionalText(record, "stopDirectory"),
-                Json.optionalText(record, "archiveDirectory")),
+            RunDirectories.parse(last.text("jobId"), record),
             needed ? Json.optionalText(last.record, "restorePath") : null,
             !needed));
   }

@@ -3,10 +3,10 @@ package dev.baton.submitter.search;
 import dev.baton.submitter.attempt.Json;
 import dev.baton.submitter.check.NextSnapshot;
 import dev.baton.submitter.storage.RunDirectories;
+import java.util.Collections;
 import java.util.List;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.jspecify.annotations.Nullable;
 
 /** Asks for a run's newest snapshot, and names the one to take if it has none. */
@@ -37,10 +37,9 @@ public final class Question {
     PREDECESSORS
   }
 
-  private Question(JsonNode request, @Nullable RunDirectories run, boolean stopMayBeGone) {
+  private Question(JsonNode request) {
     JsonNode facts = request.path("run");
-    this.run = run;
-    this.stopMayBeGone = stopMayBeGone;
+    run = request.hasNonNull("run") ? RunDirectories.parse(Json.text(facts, "jobId"), facts) : null;
     id = Json.text(request, "id");
     scope = Scope.valueOf(request.path("scope").asText("RUN"));
     otherwise = Json.optionalText(request, "otherwise");
@@ -48,37 +47,36 @@ public final class Question {
     savepointDirectories = Json.texts(facts, "savepointDirectories");
     next = NextSnapshot.valueOf(facts.path("nextSnapshot").asText("NONE"));
     neverAskedToStop = facts.path("neverAskedToStop").asBoolean();
+    stopMayBeGone = false;
   }
 
-  /** The operator's question. */
+  private Question(RunDirectories run, @Nullable String otherwise, boolean stopMayBeGone) {
+    this.run = run;
+    this.otherwise = otherwise;
+    this.stopMayBeGone = stopMayBeGone;
+    id = run.jobId();
+    scope = Scope.RUN;
+    recorded = false;
+    String stops = run.stops();
+    savepointDirectories =
+        stops == null
+            ? Collections.emptyList()
+            : Collections.singletonList(new Path(stops).getParent().toString());
+    next = NextSnapshot.NONE;
+    neverAskedToStop = false;
+  }
+
+  /** Reads the operator's request. */
   public static Question parse(JsonNode request) {
-    JsonNode run = request.path("run");
-    return new Question(
-        request,
-        request.hasNonNull("run")
-            ? new RunDirectories(
-                Json.text(run, "jobId"),
-                Json.optionalText(run, "checkpointDirectory"),
-                Json.optionalText(run, "stopDirectory"),
-                Json.optionalText(run, "archiveDirectory"))
-            : null,
-        false);
+    return new Question(request);
   }
 
   /**
-   * About a run that only its records tell of. A savepoint goes beside its stops unless it is told
-   * otherwise.
+   * A request about a run of an earlier resource, which is known only from its records. Its
+   * savepoints are looked for in the parent of its stop directory, where they go by default.
    */
   static Question about(RunDirectories run, @Nullable String otherwise, boolean stopMayBeGone) {
-    ObjectNode request = Json.object().put("id", run.jobId()).put("otherwise", otherwise);
-    String stops = run.stops();
-    if (stops != null) {
-      request
-          .putObject("run")
-          .putArray("savepointDirectories")
-          .add(new Path(stops).getParent().toString());
-    }
-    return new Question(request, run, stopMayBeGone);
+    return new Question(run, otherwise, stopMayBeGone);
   }
 
   /** Whether the stop directory may hold the run's last snapshot, now or once it is stopped. */

@@ -10,7 +10,7 @@ import dev.baton.submitter.graph.BuiltGraph;
 import dev.baton.submitter.report.Causes;
 import dev.baton.submitter.report.Problem;
 import dev.baton.submitter.report.Secrets;
-import dev.baton.submitter.storage.AttemptRecords;
+import dev.baton.submitter.storage.AttemptRecord;
 import dev.baton.submitter.storage.RunDirectories;
 import dev.baton.submitter.storage.Snapshot;
 import java.io.IOException;
@@ -167,17 +167,16 @@ public final class Searches {
     } else if (built.isPresent()) {
       StateCheck check = new StateCheck(built.get(), metadata.get(), question.next);
       RunDirectories run = question.run;
-      // Each costs a read, perhaps in the downtime, so it is fetched only if it is needed.
       // The snapshot that a run was restored from has the edges of the run before it.
       boolean ofRun = finding.own || question.next == NextSnapshot.CHECKPOINT;
-      List<String> unaligned =
-          run != null && ofRun && check.formats().mayHoldRecords()
-              ? AttemptRecords.unalignedShuffles(run)
-              : Collections.emptyList();
-      Map<String, String> oldNames =
-          run != null && (check.hasUnmatched() || !unaligned.isEmpty())
-              ? AttemptRecords.operatorNames(run)
-              : Collections.emptyMap();
+      boolean edgesMatter = ofRun && check.formats().mayHoldRecords();
+      // Reading the record may add to the downtime, so it is read only if it is needed.
+      AttemptRecord record =
+          run != null && (edgesMatter || check.hasUnmatched())
+              ? AttemptRecord.of(run)
+              : AttemptRecord.EMPTY;
+      List<String> unaligned = edgesMatter ? record.unalignedShuffles() : Collections.emptyList();
+      Map<String, String> oldNames = record.operatorNames();
       put(answer.putArray("unmatched"), check.unmatched(oldNames));
       List<String> conflicts = new ArrayList<>(check.conflicts());
       check.formats().shuffleConflict(unaligned, oldNames).ifPresent(conflicts::add);

@@ -22,7 +22,6 @@ final class HarmfulStatements {
               + ")(?:\\s*\\.\\s*(?:"
               + PART
               + "))*+)(.*)");
-  private static final Pattern QUOTED = Pattern.compile("'[^']*+'|`[^`]*+`");
   private static final Pattern REMOVES = Pattern.compile("(?i)\\b(DROP|RENAME|MODIFY|RESET)\\b");
 
   private final String currentCatalog;
@@ -55,7 +54,7 @@ final class HarmfulStatements {
 
   private static boolean removes(Matcher change) {
     return !change.group(1).equalsIgnoreCase("ALTER")
-        || REMOVES.matcher(QUOTED.matcher(change.group(4)).replaceAll(" ")).find()
+        || REMOVES.matcher(SqlScript.withoutQuotedText(change.group(4))).find()
         || change.group(4).matches("(?is)\\s*AS\\b.*");
   }
 

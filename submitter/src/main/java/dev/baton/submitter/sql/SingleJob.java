@@ -9,7 +9,6 @@ import java.util.regex.Pattern;
  * of the script would be left out.
  */
 final class SingleJob {
-  private static final Pattern QUOTED = Pattern.compile("'[^']*+'|`[^`]*+`");
   private static final Pattern INNERMOST_PARENTHESES = Pattern.compile("\\([^()]*+\\)");
   private static final Pattern STARTS_A_JOB =
       Pattern.compile(
@@ -34,7 +33,7 @@ final class SingleJob {
 
   /** A computed column has an AS too, but inside parentheses. */
   private static boolean startsAJob(String statement) {
-    String outer = QUOTED.matcher(statement).replaceAll(" ");
+    String outer = SqlScript.withoutQuotedText(statement);
     while (INNERMOST_PARENTHESES.matcher(outer).find()) {
       outer = INNERMOST_PARENTHESES.matcher(outer).replaceAll(" ");
     }

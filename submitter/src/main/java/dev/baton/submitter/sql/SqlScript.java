@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 final class SqlScript {
 
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
+  private static final Pattern QUOTED = Pattern.compile("'[^']*+'|`[^`]*+`");
 
   private final String text;
   private final Map<String, String> variables;
@@ -41,6 +42,11 @@ final class SqlScript {
         new SqlScript(text.startsWith("\uFEFF") ? text.substring(1) : text, variables);
     script.scan();
     return script.statements;
+  }
+
+  /** Blanks out literals and quoted names, so that a word in them is not taken for a keyword. */
+  static String withoutQuotedText(String sql) {
+    return QUOTED.matcher(sql).replaceAll(" ");
   }
 
   private void scan() throws Problem {

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -128,30 +127,5 @@ public final class AttemptRecords {
     } catch (JsonProcessingException e) {
       return Optional.empty();
     }
-  }
-
-  /** The names of the run's operators by id, as far as known: Flink 1's snapshots hold none. */
-  public static Map<String, String> operatorNames(RunDirectories run) throws IOException {
-    Map<String, String> names = new HashMap<>();
-    attemptOf(run)
-        .path("operators")
-        .fields()
-        .forEachRemaining(field -> names.put(field.getKey(), field.getValue().asText()));
-    return names;
-  }
-
-  /** The edges whose records in flight the run's checkpoints may hold, as far as known. */
-  public static List<String> unalignedShuffles(RunDirectories run) throws IOException {
-    return Json.texts(attemptOf(run), "unalignedShuffles");
-  }
-
-  private static JsonNode attemptOf(RunDirectories run) throws IOException {
-    for (Path directory : run.own()) {
-      Optional<JsonNode> record = read(directory, ATTEMPT_FILE);
-      if (record.isPresent()) {
-        return record.get();
-      }
-    }
-    return Json.object();
   }
 }

@@ -6,6 +6,7 @@ import dev.baton.submitter.attempt.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.Path;
@@ -49,12 +50,19 @@ public final class JobArchive {
         && entry.getFileSystem().delete(entry, true);
   }
 
+  /**
+   * In Baton's own directory, the path tells whether an entry is a file or a directory. That saves
+   * a request to the storage, which may be part of the downtime.
+   */
   private static @Nullable InputStream open(String directory, String jobId) throws IOException {
     Path entry = new Path(directory, jobId);
+    Path nested = new Path(entry, "jobs/" + jobId);
+    Matcher batons = BATONS.matcher(entry.getParent().getPath());
+    if (batons.matches()) {
+      return StoredFiles.openWithOneRequest(batons.group(1) == null ? entry : nested);
+    }
     FileStatus status = StoredFiles.status(entry);
-    return status == null
-        ? null
-        : StoredFiles.open(status.isDir() ? new Path(entry, "jobs/" + jobId) : entry);
+    return status == null ? null : StoredFiles.open(status.isDir() ? nested : entry);
   }
 
   /** Empty if the archive is absent, still being written, or cut short. */

@@ -1,10 +1,12 @@
 package dev.baton.submitter.storage;
 
+import dev.baton.submitter.attempt.Json;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.core.fs.Path;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 
 /** Where one run of a job leaves its state. */
@@ -23,6 +25,15 @@ public final class RunDirectories {
     this.checkpoints = checkpoints;
     this.stops = stops;
     this.archive = archive;
+  }
+
+  /** Reads the directories from an attempt record or a search request, which name them alike. */
+  public static RunDirectories parse(String jobId, JsonNode json) {
+    return new RunDirectories(
+        jobId,
+        Json.optionalText(json, "checkpointDirectory"),
+        Json.optionalText(json, "stopDirectory"),
+        Json.optionalText(json, "archiveDirectory"));
   }
 
   public String jobId() {

@@ -72,9 +72,29 @@ public final class StoredFiles {
     try {
       return openAndPeek(fileSystem, file);
     } catch (IOException e) {
-      // It may have been written between the two calls. One that cannot be read fails again.
-      return fileSystem.exists(file) ? openAndPeek(fileSystem, file) : null;
+      return openIfItExists(fileSystem, file);
     }
+  }
+
+  /**
+   * Like {@link #open}, but believes a distributed file system at once when it says "not found".
+   * The local one says that of an unreadable file too.
+   */
+  static @Nullable InputStream openWithOneRequest(Path file) throws IOException {
+    FileSystem fileSystem = file.getFileSystem();
+    try {
+      return openAndPeek(fileSystem, file);
+    } catch (IOException e) {
+      return e instanceof FileNotFoundException && fileSystem.isDistributedFS()
+          ? null
+          : openIfItExists(fileSystem, file);
+    }
+  }
+
+  /** The file may have been written since the first try. One that cannot be read fails again. */
+  private static @Nullable InputStream openIfItExists(FileSystem fileSystem, Path file)
+      throws IOException {
+    return fileSystem.exists(file) ? openAndPeek(fileSystem, file) : null;
   }
 
   /** Some file systems, such as Presto's S3, look for the file only at the first read. */
