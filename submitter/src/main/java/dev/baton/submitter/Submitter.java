@@ -31,10 +31,12 @@ public final class Submitter {
 
   public static void main(String[] args) throws Exception {
     Secrets secrets = Secrets.ofPod();
-    // Before any logger exists, since a console appender keeps the stream that it first finds.
+    // This must happen before any logger exists, since a console appender keeps the first stream
+    // that it finds.
     System.setOut(RedactingStream.around(FileDescriptor.out, secrets));
     System.setErr(RedactingStream.around(FileDescriptor.err, secrets));
-    // The JobManager's name may be asked for before its Service exists.
+    // The JobManager's name may be looked up before its Service exists, so a failure must not be
+    // cached.
     Security.setProperty("networkaddress.cache.negative.ttl", "0");
 
     String pod = System.getenv("BATON_POD_UID");
@@ -44,11 +46,11 @@ public final class Submitter {
       return;
     }
     Attempt attempt = Attempt.parse(Json.parse(Files.readAllBytes(Paths.get(args[0]))));
-    Assembly assembly = new Assembly(attempt, pod, secrets);
-    Gate gate = assembly.gate();
+    Components components = new Components(attempt, pod, secrets);
+    Gate gate = components.gate();
     Exits.onSigterm(() -> halt(gate, EXIT_TERMINATED));
     Exits.onSystemExit(gate::programEnded);
-    assembly.start(FlinkInstallation::load);
+    components.start(FlinkInstallation::load);
 
     gate.awaitOutcome();
     gate.state().failure().ifPresent(Submitter::writeTerminationLog);

@@ -164,11 +164,11 @@ class KeptStateTest {
         .asBoolean();
   }
 
-  private Run resource(String uid, String kubernetes) throws IOException {
-    return resource(uid, kubernetes, attempt -> {});
+  private Run resource(String uid, String kubernetesClusterIds) throws IOException {
+    return resource(uid, kubernetesClusterIds, attempt -> {});
   }
 
-  private Run resource(String uid, String kubernetes, Consumer<ObjectNode> change)
+  private Run resource(String uid, String kubernetesClusterIds, Consumer<ObjectNode> change)
       throws IOException {
     Run run =
         new Run(
@@ -179,7 +179,7 @@ class KeptStateTest {
                         .put("uid", name + "-" + uid)
                         .put("sharedCluster", true)
                         .putArray("kubernetes")
-                        .add(kubernetes)),
+                        .add(kubernetesClusterIds)),
             Map.of(),
             "records=1000000");
     run.caller.awaitPhase("HOLDING");

@@ -25,7 +25,7 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.Obje
 
 /** A submitter in this JVM, and the job that it starts. */
 final class Run {
-  private static final List<Assembly> OPEN = new ArrayList<>();
+  private static final List<Components> OPEN = new ArrayList<>();
   private static final Flink FLINK = Flink.INSTANCE;
 
   /** A UUID of version 3, as the operator makes them. */
@@ -44,10 +44,10 @@ final class Run {
     attemptChange.accept(attempt);
     Configuration configuration = FLINK.configuration();
     options.forEach(configuration::setString);
-    Assembly assembly = new Assembly(Attempt.parse(attempt), Caller.POD, new Secrets());
-    OPEN.add(assembly);
-    assembly.start(() -> new FlinkInstallation(FLINK.root.toFile(), configuration));
-    caller = new Caller(assembly.port());
+    Components components = new Components(Attempt.parse(attempt), Caller.POD, new Secrets());
+    OPEN.add(components);
+    components.start(() -> new FlinkInstallation(FLINK.root.toFile(), configuration));
+    caller = new Caller(components.port());
   }
 
   /** Starts {@link CountingJob} with these settings. */
@@ -62,7 +62,7 @@ final class Run {
   }
 
   static void endAll() {
-    OPEN.forEach(Assembly::close);
+    OPEN.forEach(Components::close);
     OPEN.clear();
     FLINK.cancelAll();
   }

@@ -5,7 +5,10 @@ import java.util.Map;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 
-/** The contents of attempt.json. */
+/**
+ * The contents of attempt.json: what the operator tells the submitter about this attempt to start
+ * the job.
+ */
 public final class Attempt {
   private static final int FORMAT = 1;
 
@@ -34,7 +37,7 @@ public final class Attempt {
   private final boolean ranBefore;
   private final boolean guardedCluster;
   private final @Nullable String initialPath;
-  private final List<String> kubernetes;
+  private final List<String> kubernetesClusterIds;
   private final @Nullable String newestTestedFlink;
 
   private Attempt(JsonNode json) {
@@ -63,7 +66,7 @@ public final class Attempt {
     ranBefore = json.path("ranBefore").asBoolean();
     guardedCluster = json.path("guardedCluster").asBoolean();
     initialPath = Json.optionalText(json, "initialPath");
-    kubernetes = Json.texts(json, "kubernetes");
+    kubernetesClusterIds = Json.texts(json, "kubernetes");
     newestTestedFlink = Json.optionalText(json, "newestTestedFlink");
   }
 
@@ -140,7 +143,7 @@ public final class Attempt {
     return privatePaths;
   }
 
-  /** Flink options that outrank the cluster's. */
+  /** Flink options that override the cluster's. */
   public Map<String, String> options() {
     return options;
   }
@@ -154,7 +157,10 @@ public final class Attempt {
     return sharedCluster;
   }
 
-  /** With high availability, what the ids of the resource's clusters have before their number. */
+  /**
+   * With high availability, the prefix of the resource's cluster ids, which end in the cluster's
+   * number.
+   */
   public @Nullable String clusterPrefix() {
     return clusterPrefix;
   }
@@ -170,8 +176,8 @@ public final class Attempt {
   }
 
   /**
-   * Whether this revision has been released before. It must come back whatever the gate thinks of
-   * it.
+   * Whether this revision has run before. Such a job must be able to recover, so checks that refuse
+   * a new job only warn, or are skipped.
    */
   public boolean ranBefore() {
     return ranBefore;
@@ -187,13 +193,16 @@ public final class Attempt {
     return initialPath;
   }
 
-  /** A line such as "2.3". Null if the job has run on this Flink, and must come back at once. */
+  /**
+   * A minor version such as "2.3". Null if the job has already run on the image's Flink, so that
+   * its recovery does not wait for a test.
+   */
   public @Nullable String newestTestedFlink() {
     return newestTestedFlink;
   }
 
-  /** Marks of this Kubernetes cluster. A record that has any of them was written in it. */
-  public List<String> kubernetes() {
-    return kubernetes;
+  /** Ids of this Kubernetes cluster. A release record that has any of them was written from it. */
+  public List<String> kubernetesClusterIds() {
+    return kubernetesClusterIds;
   }
 }

@@ -27,33 +27,34 @@ public final class Background {
     thread.start();
   }
 
-  /** Gives up on storage work that hangs. */
-  public static <T> T within(Duration limit, Callable<T> work)
+  /** Runs the work on a thread of its own, because a call to the storage may hang. */
+  public static <T> T withTimeout(Duration timeout, Callable<T> work)
       throws ExecutionException, InterruptedException, TimeoutException {
     FutureTask<T> task = new FutureTask<>(work);
     start("baton-storage", task);
     try {
-      return task.get(limit.toMillis(), TimeUnit.MILLISECONDS);
+      return task.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
     } catch (TimeoutException e) {
       task.cancel(true);
       throw new TimeoutException(
-          "The storage did not answer within " + limit.toMillis() / 1000 + " s.");
+          "The storage did not answer within " + timeout.toMillis() / 1000 + " s.");
     }
   }
 
-  /** Work on storage that has a result, or none. */
-  public interface Look<T, R> {
-    Optional<R> at(T place) throws IOException;
+  /** Reads something from the storage that may be absent. */
+  public interface Reader<T, R> {
+    Optional<R> read(T location) throws IOException;
   }
 
-  /** Looks at many places at once, since an object store takes as long for one as for sixteen. */
-  public static <T, R> List<R> lookAtAll(Collection<T> places, Look<T, R> look) throws IOException {
+  /** Reads in parallel, since an object store takes as long for one request as for sixteen. */
+  public static <T, R> List<R> readInParallel(Collection<T> locations, Reader<T, R> reader)
+      throws IOException {
     ExecutorService threads = Executors.newFixedThreadPool(16);
     try {
-      List<Future<Optional<R>>> looks = new ArrayList<>();
-      places.forEach(place -> looks.add(threads.submit(() -> look.at(place))));
+      List<Future<Optional<R>>> reads = new ArrayList<>();
+      locations.forEach(location -> reads.add(threads.submit(() -> reader.read(location))));
       List<R> found = new ArrayList<>();
-      for (Future<Optional<R>> each : looks) {
+      for (Future<Optional<R>> each : reads) {
         each.get().ifPresent(found::add);
       }
       return found;

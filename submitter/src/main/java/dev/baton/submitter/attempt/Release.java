@@ -3,31 +3,31 @@ package dev.baton.submitter.attempt;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 
-/** The operator's order to submit the job. */
+/** The operator's request to submit the job now, and the snapshot to restore it from. */
 public final class Release {
-  private final JsonNode order;
+  private final JsonNode request;
 
-  public Release(JsonNode order) {
-    this.order = order;
-    // A malformed order is refused before it changes the phase.
+  public Release(JsonNode request) {
+    this.request = request;
+    // This throws for a malformed request, before that can change the phase.
     String unused = restorePath();
   }
 
   public @Nullable String restorePath() {
-    return Json.optionalText(order, "restorePath");
+    return Json.optionalText(request, "restorePath");
   }
 
   public boolean allowNonRestoredState() {
-    return order.path("allowNonRestoredState").asBoolean();
+    return request.path("allowNonRestoredState").asBoolean();
   }
 
-  /** Whether the snapshot is someone's own, which the job must not claim. */
-  public boolean leavesSnapshot() {
-    return order.path("leavesSnapshot").asBoolean();
+  /** Whether the snapshot belongs to a user, so that Flink must never delete it. */
+  public boolean forbidsClaim() {
+    return request.path("leavesSnapshot").asBoolean();
   }
 
   /** What the operator wants a successor of this resource to know. The submitter only stores it. */
   public @Nullable JsonNode lineage() {
-    return order.get("lineage");
+    return request.get("lineage");
   }
 }

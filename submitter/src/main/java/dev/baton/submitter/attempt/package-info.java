@@ -1,4 +1,7 @@
-/** What the operator tells the submitter about its attempt, and the JSON that they speak. */
+/**
+ * What the operator tells the submitter about its attempt, and the helpers for JSON and threads
+ * that all packages share.
+ */
 @NullMarked
 package dev.baton.submitter.attempt;
 

@@ -16,7 +16,8 @@ import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.JobVertex;
 
 /**
- * What had finished in a snapshot stays finished, which limits how the graph around it may change.
+ * An operator that had finished in a snapshot stays finished, which limits how the graph around it
+ * may change.
  */
 final class FinishedOperators {
   private enum Progress {

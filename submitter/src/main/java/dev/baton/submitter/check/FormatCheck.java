@@ -16,8 +16,8 @@ import org.apache.flink.runtime.state.SavepointKeyedStateHandle;
 import org.apache.flink.runtime.state.changelog.ChangelogStateBackendHandle;
 
 /**
- * Finds the changes that one kind of snapshot carries and another does not: of the state backend,
- * and of the edges whose records are in flight. Flink finds them only on the TaskManagers.
+ * Finds changes that only some kinds of snapshot can be restored across: another state backend, and
+ * other edges where there are in-flight records. Flink finds them only on the TaskManagers.
  */
 public final class FormatCheck {
   private enum Format {
@@ -108,7 +108,9 @@ public final class FormatCheck {
                             || state.getResultSubpartitionState().hasState()));
   }
 
-  /** Names an edge of the old job that has, or may have, records with no place in the new one. */
+  /**
+   * Describes an edge that may have in-flight records in the old job, and that the new job lacks.
+   */
   public Optional<String> shuffleConflict(List<String> unaligned, Map<String, String> oldNames) {
     Set<String> shuffles = Shuffles.of(graph.jobGraph());
     return unaligned.stream()

@@ -2,7 +2,7 @@ package dev.baton.submitter.check;
 
 /** The snapshot that a running job is going to be stopped with, and its successor restored from. */
 public enum NextSnapshot {
-  /** The newest one that it has is its last. */
+  /** The job takes no further snapshot. */
   NONE,
   CHECKPOINT,
   NATIVE_SAVEPOINT,

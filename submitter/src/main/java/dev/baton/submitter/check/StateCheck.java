@@ -17,7 +17,10 @@ import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
 import org.apache.flink.runtime.jobgraph.JobVertex;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 
-/** The JobManager's tests of a snapshot against a graph, made while the old job still runs. */
+/**
+ * Makes the checks of a snapshot against a graph that the JobManager would make at the restore, but
+ * while the old job still runs.
+ */
 public final class StateCheck {
   private static final int NEW_OPERATORS_NAMED = 3;
 
@@ -53,13 +56,13 @@ public final class StateCheck {
   }
 
   public boolean hasUnmatched() {
-    return orphans().findAny().isPresent();
+    return unmatchedStates().findAny().isPresent();
   }
 
   /** State that no operator of the graph would take; allowNonRestoredState drops it. */
   public List<String> unmatched(Map<String, String> oldNames) {
     String hint = newOperators();
-    return orphans()
+    return unmatchedStates()
         .map(
             state ->
                 "The snapshot has state of the operator "
@@ -131,7 +134,7 @@ public final class StateCheck {
     return Optional.ofNullable(states.get(id));
   }
 
-  private Stream<OperatorState> orphans() {
+  private Stream<OperatorState> unmatchedStates() {
     return states.values().stream()
         .filter(state -> !inGraph.contains(state.getOperatorID()))
         .filter(state -> state.getCoordinatorState() != null || hasSubtaskState(state));

@@ -26,7 +26,10 @@ public final class AttachedJobClient extends ClusterClientJobClientAdapter<Stand
   private static final Logger LOG = LoggerFactory.getLogger(AttachedJobClient.class);
   private static final long POLL_MILLIS = 1000;
 
-  /** A program that asks for the status less often than this may only be logging it. */
+  /**
+   * From this many calls on, main() counts as polling the status. With fewer, it may only be
+   * logging it.
+   */
   private static final int CALLS_OF_A_POLL = 3;
 
   private final JobManagerClient jobManager;
@@ -51,7 +54,7 @@ public final class AttachedJobClient extends ClusterClientJobClientAdapter<Stand
   /**
    * Like Flink's executors, returns when the job can be talked to.
    *
-   * @param onWait hears that main() waits for the job's result, or polls its status
+   * @param onWait is called when main() waits for the job's result, or polls its status
    */
   public static JobClient awaitInitialized(
       JobManagerClient jobManager,

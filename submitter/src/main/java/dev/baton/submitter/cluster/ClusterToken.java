@@ -13,7 +13,10 @@ import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpRequest;
 
 /** Gives the cluster's token to the REST client of Flink that main() uses to talk to its job. */
 public final class ClusterToken implements OutboundChannelHandlerFactory {
-  /** Only that one client has it, so the token goes to no other cluster that main() may call. */
+  /**
+   * Only that one client has this option, so the token goes to no other cluster that main() may
+   * call.
+   */
   static final ConfigOption<String> OPTION =
       ConfigOptions.key("baton.cluster-token").stringType().noDefaultValue();
 

@@ -41,7 +41,7 @@ public final class JobManagerClient implements AutoCloseable {
   private static final int CONNECT_TIMEOUT_MILLIS = 2000;
   private static final int READ_TIMEOUT_MILLIS = 10_000;
   private static final int SUBMIT_TIMEOUT_MILLIS = 120_000;
-  private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(5);
+  private static final Duration RETRY_CONNECT_FOR = Duration.ofSeconds(5);
   private static final long PAUSE_MILLIS = 250;
 
   private final String host;
@@ -62,7 +62,10 @@ public final class JobManagerClient implements AutoCloseable {
     tls = context == null ? null : context.getSocketFactory();
   }
 
-  /** The operator sends it with its orders, so that no object in Kubernetes holds it. */
+  /**
+   * Sets the cluster's token. The operator sends it with its requests, so that no Kubernetes object
+   * holds it.
+   */
   public void authorize(String token) {
     this.token = token;
   }
@@ -71,7 +74,7 @@ public final class JobManagerClient implements AutoCloseable {
     return Optional.ofNullable(token);
   }
 
-  /** Has the JobManager mask these values too. */
+  /** Tells the JobManager to mask these values in its answers too. */
   public void mask(List<String> values) throws IOException {
     ObjectNode body = Json.object();
     values.forEach(body.putArray("values")::add);
@@ -149,7 +152,7 @@ public final class JobManagerClient implements AutoCloseable {
         connect(connection);
         return connection;
       } catch (IOException e) {
-        if (System.nanoTime() - start > CONNECT_PATIENCE.toNanos()) {
+        if (System.nanoTime() - start > RETRY_CONNECT_FOR.toNanos()) {
           throw new Problem("The JobManager at " + host + ":" + port + " cannot be reached", e);
         }
         Thread.sleep(PAUSE_MILLIS);

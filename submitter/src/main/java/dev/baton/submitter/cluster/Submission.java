@@ -65,7 +65,10 @@ public final class Submission {
     return submission;
   }
 
-  /** Names are ours: users' may collide or need quoting, and Flink keeps only the contents. */
+  /**
+   * Files get generated names, because their own may collide or need quoting, and Flink keeps only
+   * the contents.
+   */
   private String attach(Path path) throws IOException {
     File file = new File(path.getPath());
     if (!file.isFile() || !file.canRead()) {

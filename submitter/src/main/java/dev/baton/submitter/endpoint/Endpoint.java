@@ -9,7 +9,7 @@ import dev.baton.submitter.cluster.JobManagerClient;
 import dev.baton.submitter.gate.Gate;
 import dev.baton.submitter.gate.Phase;
 import dev.baton.submitter.guard.BearerToken;
-import dev.baton.submitter.search.Question;
+import dev.baton.submitter.search.SearchRequest;
 import dev.baton.submitter.search.Searches;
 import dev.baton.submitter.warmup.WarmUp;
 import java.io.ByteArrayOutputStream;
@@ -54,7 +54,8 @@ public final class Endpoint implements AutoCloseable {
     this.warmUp = warmUp;
     this.searches = searches;
     state = new StateDocument(pod, gate, warmUp, searches);
-    // Headers and body are written apart, so Nagle's algorithm would add 40 ms to every answer.
+    // Headers and body are written separately, so Nagle's algorithm would add 40 ms to every
+    // answer.
     System.setProperty("sun.net.httpserver.nodelay", "true");
     server = HttpServer.create(new InetSocketAddress(attempt.port()), 0);
   }
@@ -118,7 +119,7 @@ public final class Endpoint implements AutoCloseable {
   private void search(JsonNode request) throws InterruptedException {
     // Most answers are quick, and sending them now spares the operator a poll.
     boolean unusedAnswered =
-        searches.ask(Question.parse(request)).await(SEARCH_WAIT_MILLIS, TimeUnit.MILLISECONDS);
+        searches.ask(SearchRequest.parse(request)).await(SEARCH_WAIT_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   private void release(JsonNode request) throws Refusal {
@@ -132,7 +133,7 @@ public final class Endpoint implements AutoCloseable {
     warmUp.abandon();
   }
 
-  /** Every order brings the token that the JobManager asks for. */
+  /** Reads a request's body, and takes from it the token that the JobManager asks for. */
   private JsonNode body(HttpExchange exchange) throws IOException, Refusal {
     InputStream in = exchange.getRequestBody();
     ByteArrayOutputStream body = new ByteArrayOutputStream();
@@ -143,9 +144,10 @@ public final class Endpoint implements AutoCloseable {
         throw new Refusal(413, "The body is larger than " + LARGEST_BODY + " bytes");
       }
     }
-    JsonNode order = Json.parse(body.toByteArray());
-    Optional.ofNullable(Json.optionalText(order, "clusterToken")).ifPresent(jobManager::authorize);
-    return order;
+    JsonNode request = Json.parse(body.toByteArray());
+    Optional.ofNullable(Json.optionalText(request, "clusterToken"))
+        .ifPresent(jobManager::authorize);
+    return request;
   }
 
   private static void reply(HttpExchange exchange, int status, JsonNode document)

@@ -30,9 +30,10 @@ final class StateDocument {
   }
 
   JsonNode current() {
-    // Read first, so that DONE is never shown without a failure that the warm-up has found.
+    // These are read before the gate's state. Otherwise the warm-up could be shown as DONE without
+    // the failure that it found, or main() as ended without its last warning.
     WarmUp.State warmUpState = warmUp.state();
-    // The same for the end of main() and its last warning.
+
     boolean mainBusy = gate.mainBusy();
     boolean mainEnded = gate.mainEnded();
     GateState state = gate.state();
@@ -40,7 +41,7 @@ final class StateDocument {
     document.set("failure", state.failure().map(StateDocument::failure).orElse(null));
     document.set("graph", state.graph().map(this::describeOnce).orElse(null));
     document.put("warmUp", warmUpState.name()).put("mainEnded", mainEnded);
-    document.put("mainBusy", mainBusy).put("leftOut", gate.leftOut());
+    document.put("mainBusy", mainBusy).put("leftOut", gate.secondJobRefusal());
     gate.warnings().forEach(document.putArray("warnings")::add);
     document.putArray("answers").addAll(searches.answers());
     return document;

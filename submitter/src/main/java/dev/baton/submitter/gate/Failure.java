@@ -1,8 +1,8 @@
 package dev.baton.submitter.gate;
 
-/** Why an attempt is over. */
+/** Why an attempt has failed. */
 public final class Failure {
-  /** Whose fault it is. After SUBMISSION alone, the job may run all the same. */
+  /** What has failed. Only after SUBMISSION may the job be running nevertheless. */
   public enum Kind {
     PROGRAM,
     MULTIPLE_JOBS,

@@ -4,8 +4,8 @@ import dev.baton.submitter.attempt.Attempt;
 import dev.baton.submitter.attempt.Background;
 import dev.baton.submitter.attempt.Release;
 import dev.baton.submitter.cluster.JobManagerClient;
-import dev.baton.submitter.cluster.Shipment;
 import dev.baton.submitter.cluster.Submission;
+import dev.baton.submitter.cluster.UploadedJars;
 import dev.baton.submitter.graph.BuiltGraph;
 import dev.baton.submitter.report.Causes;
 import dev.baton.submitter.report.Problem;
@@ -25,11 +25,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The one place where the phase changes, and the only way for the job to reach Flink. */
+/**
+ * Holds back the job that main() executes until the operator releases it, and then submits it. The
+ * phase changes only here, and the job has no other way to reach Flink.
+ */
 public final class Gate {
   private static final Logger LOG = LoggerFactory.getLogger(Gate.class);
-  private static final int MOST_WARNINGS = 8;
-  private static final String ENDLESS_LOOK_UP =
+  private static final int MAX_WARNINGS = 8;
+  private static final String COLLECT_REFUSAL =
       "main() begins with a job that hands it records, as executeAndCollect() does, and a resource runs one job. Read them without Flink, or in the one job. If this is that job, set spec.submitter.keepAlive.";
 
   private final JobManagerClient jobManager;
@@ -37,10 +40,10 @@ public final class Gate {
   private final Attempt attempt;
   private final AttemptRecords records;
   private final CountDownLatch mainEnded = new CountDownLatch(1);
-  private volatile @Nullable Shipment shipment;
+  private volatile @Nullable UploadedJars uploadedJars;
   private final Set<String> warnings = new CopyOnWriteArraySet<>();
   private final AtomicBoolean entered = new AtomicBoolean();
-  private volatile @Nullable String leftOut;
+  private volatile @Nullable String secondJobRefusal;
   private volatile boolean mainAwaitsJob;
   private volatile GateState state = new GateState(Phase.BUILDING, null, null);
 
@@ -59,7 +62,7 @@ public final class Gate {
     return new ArrayList<>(warnings);
   }
 
-  /** True for the first execute() alone. */
+  /** Returns true only for the first call, so that only one execute() gets through. */
   boolean enter() {
     return entered.compareAndSet(false, true);
   }
@@ -71,11 +74,11 @@ public final class Gate {
       refuseOwnRestorePath(graph);
       graph.warnings().forEach(this::warn);
       if (graph.collects() && !keepsMain(graph) && !attempt.ranBefore()) {
-        fail(Phase.BUILDING, Failure.Kind.MULTIPLE_JOBS, ENDLESS_LOOK_UP);
+        fail(Phase.BUILDING, Failure.Kind.MULTIPLE_JOBS, COLLECT_REFUSAL);
         return;
       }
-      // A rehearsal: it loads the classes, and finds a missing upload while that costs nothing.
-      Submission.of(graph.rehearsal());
+      // This dry run loads the classes, and finds a missing file before the old job is stopped.
+      Submission.of(graph.forDryRun());
       records.writeAttempt(
           graph.directories(),
           graph.changelogDirectory(),
@@ -107,11 +110,14 @@ public final class Gate {
     warn("The restore path that the program sets is ignored." + advice);
   }
 
-  /** Sends ahead the jars that the cluster lacks. Without this they go with the job. */
-  public void ship(BuiltGraph graph) throws IOException {
+  /**
+   * Uploads the jars that the cluster lacks before the release. Otherwise they are sent with the
+   * job.
+   */
+  public void uploadJars(BuiltGraph graph) throws IOException {
     if (!graph.jobGraph().getUserJars().isEmpty()) {
-      shipment =
-          Shipment.send(
+      uploadedJars =
+          UploadedJars.send(
               graph.jobGraph(), jobManager.at(attempt.blobPort()), graph.clusterOptions());
     }
   }
@@ -131,9 +137,9 @@ public final class Gate {
       }
       records.writeRelease(graph.directories(), release);
       JobGraph job = graph.restoringFrom(release);
-      Shipment shipped = shipment;
+      UploadedJars uploaded = uploadedJars;
       jobManager.submit(
-          shipped != null && shipped.attachTo(job)
+          uploaded != null && uploaded.attachTo(job)
               ? Submission.withoutJars(job)
               : Submission.of(job));
       advance(Phase.SUBMITTING, new GateState(Phase.SUBMITTED, graph, null));
@@ -155,7 +161,10 @@ public final class Gate {
     mainEnded.countDown();
   }
 
-  /** A program may have work to do after a job that ends. Any other ends here, unless asked. */
+  /**
+   * Whether main() keeps running after the submission. It does if the spec asks for that, or if its
+   * job ends, since it may have work to do then.
+   */
   public boolean keepsMain() {
     return state.graph().map(this::keepsMain).orElse(attempt.keepAlive());
   }
@@ -165,9 +174,9 @@ public final class Gate {
   }
 
   /** Refuses a further job. If the first one has not been released, it never will be. */
-  void leaveOut(String refusal) throws InterruptedException {
-    if (leftOut == null) {
-      leftOut = secrets.message(refusal);
+  void refuseSecondJob(String refusal) throws InterruptedException {
+    if (secondJobRefusal == null) {
+      secondJobRefusal = secrets.message(refusal);
     }
     if (!attempt.ranBefore()) {
       awaitBuilt();
@@ -175,9 +184,9 @@ public final class Gate {
     }
   }
 
-  /** Says which of the program's jobs does not run, if any. */
-  public @Nullable String leftOut() {
-    return leftOut;
+  /** The message about a second job of main() that was refused, if there was one. */
+  public @Nullable String secondJobRefusal() {
+    return secondJobRefusal;
   }
 
   void mainAwaitsJob() {
@@ -199,7 +208,7 @@ public final class Gate {
 
   public void programFailed(Throwable failure) {
     LOG.error("main() ended with an exception.", failure);
-    if (keepsMain() && state.phase() == Phase.SUBMITTED && leftOut == null) {
+    if (keepsMain() && state.phase() == Phase.SUBMITTED && secondJobRefusal == null) {
       warn("main() failed after it had submitted the job: " + Causes.describeWithFrames(failure));
     }
     programEnded(Causes.describeWithFrames(failure));
@@ -211,7 +220,7 @@ public final class Gate {
   }
 
   public void warn(String warning) {
-    if (warnings.size() < MOST_WARNINGS && warnings.add(secrets.message(warning))) {
+    if (warnings.size() < MAX_WARNINGS && warnings.add(secrets.message(warning))) {
       LOG.warn("{}", warning);
     }
   }

@@ -17,7 +17,10 @@ import org.apache.flink.core.execution.PipelineExecutorServiceLoader;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.util.FlinkRuntimeException;
 
-/** Where every execute() of the user's program arrives, whatever target it has configured. */
+/**
+ * The executor that receives every execute() of the user's program, whatever target that has
+ * configured.
+ */
 public final class GateExecutor
     implements PipelineExecutorServiceLoader, PipelineExecutorFactory, PipelineExecutor {
   private final Gate gate;
@@ -46,7 +49,7 @@ public final class GateExecutor
           "main() executes a second job"
               + job
               + ", which does not run: a resource runs one job. Put all sinks in one job, or all INSERTs in one statement set, or give each job a resource.";
-      gate.leaveOut(refusal);
+      gate.refuseSecondJob(refusal);
       throw new FlinkRuntimeException(refusal);
     }
     gate.hold(() -> BuiltGraph.of(pipeline, options, loader, program, attempt));

@@ -1,4 +1,4 @@
-/** Holds the graph until its release, then submits it exactly once. */
+/** Holds back the job until the operator releases it, and then submits it exactly once. */
 @NullMarked
 package dev.baton.submitter.gate;
 

@@ -71,9 +71,9 @@ public final class Backend {
   /**
    * The claim mode under which Flink deletes nothing of the snapshot that it restores. NO_CLAIM
    * demands a full first checkpoint, which the changelog cannot take. Under LEGACY the new
-   * checkpoints refer to the snapshot's files instead, and the sweeper spares what they refer to.
+   * checkpoints refer to the snapshot's files instead, and the sweeper keeps what they refer to.
    */
-  String modeThatLeavesTheSnapshot() {
+  String claimModeThatKeepsTheSnapshot() {
     return takesFullCheckpoints ? "NO_CLAIM" : "LEGACY";
   }
 }

@@ -145,7 +145,10 @@ public final class BuiltGraph {
     }
   }
 
-  /** The graph to submit. The claim mode is the user's; the rest of the restore is not. */
+  /**
+   * The graph to submit. Of the restore settings, only the claim mode is taken from the user's
+   * options.
+   */
   public JobGraph restoringFrom(Release release) throws StorageException {
     String path = release.restorePath();
     String checkpoints = directories.checkpoints();
@@ -156,8 +159,10 @@ public final class BuiltGraph {
         release);
   }
 
-  /** The graph as a release would make it, without a look at storage. */
-  public JobGraph rehearsal() {
+  /**
+   * The graph as a release would prepare it, but with a made-up path, so that no storage is read.
+   */
+  public JobGraph forDryRun() {
     return restoringFrom("rehearsal", new Release(Json.object()));
   }
 
@@ -170,9 +175,9 @@ public final class BuiltGraph {
           .forEach(key -> settings.setString(key, String.valueOf(release.allowNonRestoredState())));
       String asked =
           settings.getString(CLAIM_MODE[0], settings.getString(CLAIM_MODE[1], "NO_CLAIM"));
-      if (release.leavesSnapshot() || asked.equalsIgnoreCase("NO_CLAIM")) {
+      if (release.forbidsClaim() || asked.equalsIgnoreCase("NO_CLAIM")) {
         Arrays.stream(CLAIM_MODE)
-            .forEach(key -> settings.setString(key, backend.modeThatLeavesTheSnapshot()));
+            .forEach(key -> settings.setString(key, backend.claimModeThatKeepsTheSnapshot()));
       }
       restore = SavepointRestoreSettings.fromConfiguration(settings);
     }
@@ -230,7 +235,7 @@ public final class BuiltGraph {
     return changelogDirectory;
   }
 
-  /** The edges whose records in flight its checkpoints may hold. */
+  /** The edges whose in-flight records its checkpoints may hold. */
   public Set<String> unalignedShuffles() {
     return checkpointing()
             .filter(CheckpointCoordinatorConfiguration::isUnalignedCheckpointsEnabled)
@@ -248,7 +253,7 @@ public final class BuiltGraph {
     return collects;
   }
 
-  /** Where the graph differs from what the user asked for. */
+  /** Messages about where the graph differs from what the user asked for. */
   public List<String> warnings() {
     return Collections.unmodifiableList(warnings);
   }

@@ -8,7 +8,7 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
 import org.apache.flink.streaming.api.graph.StreamNode;
 
-/** Gives operator ids, which are hashes, the names that their author knows. */
+/** Maps operator ids, which are hashes, to the names and uids that the job's author gave. */
 final class OperatorNames {
   private OperatorNames() {}
 

@@ -24,11 +24,12 @@ public final class Parallelism {
   private final List<Set<JobVertex>> forwardGroups;
   private final Map<String, String> overrides = new HashMap<>();
   private final boolean adaptive;
-  private final int byDefault;
+  private final int defaultParallelism;
   private final boolean ranBefore;
 
   /**
-   * @param ranBefore whether the job must come back, even if its forward edges cannot be kept equal
+   * @param ranBefore whether the job must be able to recover, even if its forward edges cannot be
+   *     kept equal
    */
   Parallelism(JobGraph graph, Configuration cluster, boolean ranBefore) {
     this.ranBefore = ranBefore;
@@ -37,7 +38,7 @@ public final class Parallelism {
     overrides.putAll(cluster.get(PipelineOptions.PARALLELISM_OVERRIDES));
     overrides.putAll(graph.getJobConfiguration().get(PipelineOptions.PARALLELISM_OVERRIDES));
     adaptive = cluster.getString("jobmanager.scheduler", "").equalsIgnoreCase("adaptive");
-    byDefault = cluster.get(CoreOptions.DEFAULT_PARALLELISM);
+    defaultParallelism = cluster.get(CoreOptions.DEFAULT_PARALLELISM);
   }
 
   public int of(JobVertex vertex) {
@@ -46,9 +47,10 @@ public final class Parallelism {
   }
 
   /**
-   * Whether the JobManager would do this depends on its version and on its own options.
+   * Writes the parallelism overrides into the graph. Whether the JobManager would apply them
+   * depends on its version and on its own options.
    *
-   * @return what the user should know of the vertices that follow another's override
+   * @return warnings about vertices that get the override of another vertex
    */
   List<String> applyOverrides() throws Problem {
     List<String> warnings = new ArrayList<>();
@@ -75,20 +77,20 @@ public final class Parallelism {
 
   /** Gives all vertices of a forward group the highest override among them. */
   private Optional<String> extendOverride(Set<JobVertex> group) throws Problem {
-    JobVertex widest =
+    JobVertex highest =
         group.stream().filter(this::overridden).max(Comparator.comparingInt(this::of)).orElse(null);
-    if (widest == null) {
+    if (highest == null) {
       return Optional.empty();
     }
-    int width = of(widest);
+    int parallelism = of(highest);
     List<JobVertex> others = new ArrayList<>(group);
-    others.removeIf(vertex -> of(vertex) == width);
+    others.removeIf(vertex -> of(vertex) == parallelism);
     String cause =
         PipelineOptions.PARALLELISM_OVERRIDES.key()
             + " gives '"
-            + widest.getName()
+            + highest.getName()
             + "' a parallelism of "
-            + width
+            + parallelism
             + ", and forward edges join it to ";
     for (JobVertex other : others) {
       // Flink 1.18 applies the cluster's overrides last, so the job cannot correct one of them.
@@ -104,7 +106,8 @@ public final class Parallelism {
                 + ". Flink would reorder the records between them. Give both the same override.");
       }
     }
-    others.forEach(other -> overrides.put(other.getID().toHexString(), String.valueOf(width)));
+    others.forEach(
+        other -> overrides.put(other.getID().toHexString(), String.valueOf(parallelism)));
     return others.stream()
         .findFirst()
         .map(other -> cause + "'" + other.getName() + "', which therefore gets the same.");
@@ -129,15 +132,15 @@ public final class Parallelism {
 
   /** The slots that the job takes if it can have them. */
   public int fullSlots() {
-    return graph.getJobType() != JobType.STREAMING ? byDefault : slots(this::of);
+    return graph.getJobType() != JobType.STREAMING ? defaultParallelism : slots(this::of);
   }
 
-  private int slots(ToIntFunction<JobVertex> width) {
+  private int slots(ToIntFunction<JobVertex> parallelism) {
     Map<Object, Integer> slotsByGroup = new HashMap<>();
     for (JobVertex vertex : graph.getVertices()) {
       slotsByGroup.merge(
           vertex.getSlotSharingGroup().getSlotSharingGroupId(),
-          width.applyAsInt(vertex),
+          parallelism.applyAsInt(vertex),
           Math::max);
     }
     return slotsByGroup.values().stream().mapToInt(Integer::intValue).sum();
@@ -153,7 +156,7 @@ public final class Parallelism {
     }
     List<String> scalable = new ArrayList<>();
     for (JobVertex vertex : graph.getVertices()) {
-      if (overridden(vertex) || of(vertex) != byDefault) {
+      if (overridden(vertex) || of(vertex) != defaultParallelism) {
         continue;
       }
       if (!vertex.isParallelismConfigured()) {
@@ -182,7 +185,10 @@ public final class Parallelism {
     return ids.contains(vertex.getID().toHexString());
   }
 
-  /** The JobManager would find this only after the old job has stopped. */
+  /**
+   * Refuses a parallelism above the maximum, which the JobManager would notice only after the old
+   * job has stopped.
+   */
   void verify() throws Problem {
     for (JobVertex vertex : graph.getVertices()) {
       int parallelism = of(vertex);

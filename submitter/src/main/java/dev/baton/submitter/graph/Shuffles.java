@@ -10,8 +10,9 @@ import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.JobVertex;
 
 /**
- * The edges whose records in flight an unaligned checkpoint holds. Flink stores them with the
- * operators at the two ends, by the edge's position there. That and its kind name an edge.
+ * The edges whose in-flight records an unaligned checkpoint holds. Flink stores them with the
+ * operators at the two ends, by the edge's position there. So an edge is identified by those
+ * operators, those positions and its ship strategy.
  */
 public final class Shuffles {
   private Shuffles() {}

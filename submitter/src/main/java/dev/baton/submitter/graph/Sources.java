@@ -23,7 +23,10 @@ public final class Sources {
   private static final String GENERATOR =
       "org.apache.flink.connector.datagen.source.DataGeneratorSource";
 
-  /** A source function cannot say that it ends. These of Flink's own do. */
+  /**
+   * A source function cannot declare that it is bounded. These functions of Flink's are known to
+   * end.
+   */
   private static final Pattern BOUNDED_FUNCTION =
       Pattern.compile(
           "org\\.apache\\.flink\\..*\\.(From(Elements|Iterator|SplittableIterator)Function|StatefulSequenceSource)");
@@ -82,7 +85,10 @@ public final class Sources {
             > ENDLESS_COUNT;
   }
 
-  /** The owner itself if a later Flink has no such field, so that the source's own word counts. */
+  /**
+   * Returns the owner itself if a later Flink has no such field. The boundedness that the source
+   * declares then decides.
+   */
   private static Object field(Object owner, Class<?> type, String name)
       throws IllegalAccessException {
     for (Field field : type.getDeclaredFields()) {

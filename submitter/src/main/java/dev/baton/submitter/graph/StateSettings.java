@@ -32,8 +32,8 @@ import org.apache.flink.util.SerializedValue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the job will keep its state, by the JobManager's order: main(), the job's options, the
- * cluster's.
+ * Works out where the job will keep its state. As on the JobManager, what main() sets overrides the
+ * job's options, which override the cluster's.
  */
 final class StateSettings {
   private static final ConfigOption<String> CHANGELOG_PATH =

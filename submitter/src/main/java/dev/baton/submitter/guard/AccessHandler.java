@@ -24,19 +24,21 @@ import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.LastHttpConten
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.QueryStringDecoder;
 import org.apache.flink.shaded.netty4.io.netty.util.ReferenceCountUtil;
 
-/** Lets everyone read, and only Baton and a forwarded port change anything. */
+/**
+ * Lets everyone read. Only Baton, and callers through kubectl port-forward, may change anything.
+ */
 @SuppressWarnings("FutureReturnValueIgnored") // Netty returns the promise that it was given.
 final class AccessHandler extends ChannelDuplexHandler {
   private static final Pattern READING_METHODS = Pattern.compile("GET|HEAD|OPTIONS");
 
   /**
    * These act on a GET: the first two end a job, and the third runs a jar's main(). Flink decodes a
-   * path twice, so an escape that is left after once could spell any of them.
+   * path twice, so an escape that is left after the first decoding could spell any of them.
    */
   private static final Pattern ACTING_PATHS =
       Pattern.compile("(?s)yarn-(cancel|stop)|jars/.*/plan|%");
 
-  /** A proxy in the pod calls from loopback too, but says that it speaks for someone else. */
+  /** A proxy in the pod calls from loopback too, but adds one of these headers. */
   private static final Pattern PROXY_HEADERS =
       Pattern.compile("(?i)forwarded|via|x-forwarded-.*|x-real-ip|x-envoy-.*|l5d-.*");
 

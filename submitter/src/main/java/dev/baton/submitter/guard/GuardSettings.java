@@ -42,7 +42,10 @@ final class GuardSettings {
   private final ScheduledExecutorService background =
       Executors.newSingleThreadScheduledExecutor(new ExecutorThreadFactory("baton-guard"));
 
-  /** Where a session's JobManagers share its jobs' values, beside the graphs that hold them too. */
+  /**
+   * Where a session's JobManagers share the secret values of its jobs. It is in the
+   * high-availability storage, whose job graphs hold those values anyway.
+   */
   private final @Nullable Path shared;
 
   private final Set<Path> sharedAndRead = new HashSet<>();

@@ -17,8 +17,8 @@ final class MaskedJson {
   private static final JsonFactory JSON = new JsonFactory();
 
   /**
-   * A client acts on these, and a masked path would lose a savepoint. Whoever may submit a job can
-   * read the Secrets anyway.
+   * Trusted callers get these fields unmasked. A client acts on them, and a masked path would lose
+   * a savepoint. Whoever may submit a job can read the Secrets anyway.
    */
   private static final Pattern EXACT_IF_TRUSTED =
       Pattern.compile(

@@ -20,7 +20,10 @@ import org.apache.flink.shaded.netty4.io.netty.handler.stream.ChunkedWriteHandle
 import org.apache.flink.util.ConfigurationException;
 import org.jspecify.annotations.Nullable;
 
-/** Flink finds this class on the JobManager's class path, and asks it about every connection. */
+/**
+ * Guards the JobManager's REST port. Flink finds this class on the class path, and asks it for a
+ * handler for every connection.
+ */
 @SuppressWarnings("FutureReturnValueIgnored") // Netty returns the promise that it was given.
 public final class RestGuard implements InboundChannelHandlerFactory {
   /** Names the directory under which the pod has Baton's volumes. */
@@ -53,7 +56,7 @@ public final class RestGuard implements InboundChannelHandlerFactory {
     return Optional.of(new Connection(settings));
   }
 
-  /** Stands where Flink puts it, and so sees whole requests. */
+  /** Flink puts this handler late in the pipeline, so it sees whole requests. */
   private static final class Connection extends ChannelInboundHandlerAdapter {
     private final GuardSettings settings;
 
@@ -61,7 +64,10 @@ public final class RestGuard implements InboundChannelHandlerFactory {
       this.settings = settings;
     }
 
-    /** Flink stores an upload before it asks this handler, so the checks go further in front. */
+    /**
+     * Flink stores an upload before it asks this handler, so the checks are inserted earlier in the
+     * pipeline.
+     */
     @Override
     public void handlerAdded(ChannelHandlerContext context) {
       ChannelPipeline pipeline = context.pipeline();

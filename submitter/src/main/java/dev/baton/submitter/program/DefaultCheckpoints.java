@@ -14,7 +14,10 @@ public final class DefaultCheckpoints {
 
   private DefaultCheckpoints() {}
 
-  /** Before main() runs, so that sources and sinks are built knowing that there are checkpoints. */
+  /**
+   * This is called before main() runs, so that sources and sinks are built knowing that there are
+   * checkpoints.
+   */
   static void addTo(Configuration options) {
     String savepoints = options.get(CheckpointingOptions.SAVEPOINT_DIRECTORY);
     if (savepoints != null && !options.contains(CheckpointingOptions.CHECKPOINTS_DIRECTORY)) {
@@ -26,7 +29,10 @@ public final class DefaultCheckpoints {
     }
   }
 
-  /** For a directory that only main() has named, and for an interval that turns checkpoints off. */
+  /**
+   * This is called after main(), for a directory that only main() has named, and for an interval
+   * that turns checkpoints off.
+   */
   public static void addTo(StreamGraph graph, Configuration options) {
     boolean directory =
         options.contains(CheckpointingOptions.CHECKPOINTS_DIRECTORY)

@@ -20,7 +20,7 @@ import org.apache.flink.core.fs.Path;
 /** Fetches the job's jar and other artifacts into the submitter's pod. */
 final class Download {
 
-  private static final int MOST_REDIRECTS = 10;
+  private static final int MAX_REDIRECTS = 10;
   private static final int CONNECT_TIMEOUT_MILLIS = 20_000;
   private static final int READ_TIMEOUT_MILLIS = 60_000;
 
@@ -66,7 +66,7 @@ final class Download {
       throws IOException, URISyntaxException {
     URL origin = first.toURL();
     URL url = origin;
-    for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+    for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       HttpURLConnection connection = (HttpURLConnection) url.openConnection();
       try {
         connection.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);

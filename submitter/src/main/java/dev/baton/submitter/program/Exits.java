@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 
-/** Decides when the JVM ends: at once on SIGTERM, and never because user code says so. */
+/** Makes the JVM end at once on SIGTERM, and never because user code calls System.exit. */
 public final class Exits {
   private Exits() {}
 

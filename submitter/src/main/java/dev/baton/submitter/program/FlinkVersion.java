@@ -6,7 +6,7 @@ import org.apache.flink.runtime.util.EnvironmentInformation;
 
 /** The version of the Flink in the image, which need not be the one that the spec names. */
 public final class FlinkVersion {
-  private static final Pattern LINE = Pattern.compile("(\\d{1,3})\\.(\\d{1,3})");
+  private static final Pattern MAJOR_MINOR = Pattern.compile("(\\d{1,3})\\.(\\d{1,3})");
 
   private FlinkVersion() {}
 
@@ -15,15 +15,18 @@ public final class FlinkVersion {
     return EnvironmentInformation.getVersion();
   }
 
-  /** Whether it is of a later line than this one, such as "2.2". An unreadable version is. */
-  public static boolean isAfter(String line) {
-    return rank(text()) > rank(line);
+  /**
+   * Whether it is later than a minor version such as "2.2". A version that cannot be parsed counts
+   * as later.
+   */
+  public static boolean isAfter(String minor) {
+    return rank(text()) > rank(minor);
   }
 
   private static int rank(String version) {
-    Matcher line = LINE.matcher(version);
-    return line.lookingAt()
-        ? Integer.parseInt(line.group(1)) * 1000 + Integer.parseInt(line.group(2))
+    Matcher minor = MAJOR_MINOR.matcher(version);
+    return minor.lookingAt()
+        ? Integer.parseInt(minor.group(1)) * 1000 + Integer.parseInt(minor.group(2))
         : Integer.MAX_VALUE;
   }
 }

@@ -30,9 +30,12 @@ public final class JarLocations {
         : file;
   }
 
-  /** One spelling of each entry. A TaskManager fails a job whose class path has an entry twice. */
+  /**
+   * Lists each entry once, however it is spelled. A TaskManager fails a job whose class path has an
+   * entry twice.
+   */
   public static List<URL> classPath(Collection<String> addresses) throws IOException {
-    // By their text, since URL.equals resolves host names.
+    // They are compared as text, since URL.equals resolves host names.
     Map<String, URL> urls = new LinkedHashMap<>();
     for (String address : addresses) {
       File file = localFile(address);
@@ -42,7 +45,10 @@ public final class JarLocations {
     return new ArrayList<>(urls.values());
   }
 
-  /** A class loader takes a URL for a directory by its last slash, and this pod may lack it. */
+  /**
+   * A class loader recognises a directory by the URL's final slash, which File adds only if this
+   * pod has the directory.
+   */
   private static URL url(File file, boolean directory) throws IOException {
     String url = file.toURI().toString();
     return new URL(directory && !url.endsWith("/") ? url + "/" : url);

@@ -137,9 +137,9 @@ public final class UserProgram {
       throws Exception {
     String[] args = program.getArguments();
     if (args.length > 2 && args[2].equals("--")) {
-      return; // All that follows the script is its own.
+      return; // The remaining arguments are the script's.
     }
-    // Flink resets options of its command line too, such as the claim mode.
+    // A copy is used, because Flink also resets other command-line options, such as the claim mode.
     Configuration parsed = new Configuration(configuration);
     ProgramOptionsUtils.configurePythonExecution(parsed, program);
     parsed

@@ -1,8 +1,8 @@
 package dev.baton.submitter.report;
 
 /**
- * The end of what this JVM has printed, with the secrets masked. It outlives a failed submitter's
- * pod.
+ * The end of what this JVM has printed, with the secrets masked. The operator stores it, so that it
+ * outlives a failed submitter's pod.
  */
 public final class RecentOutput {
   private static final int LIMIT = 32 * 1024;
@@ -17,7 +17,7 @@ public final class RecentOutput {
     }
   }
 
-  /** From the start of a line on. */
+  /** The text begins at the start of a line. */
   public static synchronized String read() {
     return TEXT.substring(
         TEXT.length() <= LIMIT ? 0 : TEXT.indexOf("\n", TEXT.length() - LIMIT) + 1);

@@ -23,8 +23,11 @@ public final class Secrets {
   private static final String MASK = "******";
   private static final int MESSAGE_LIMIT = 2000;
 
-  /** A guess at a secret that is shorter, such as "true", would only garble the text. */
-  private static final int SHORTEST_GUESS = 6;
+  /**
+   * A shorter value that only might be secret, such as "true", is not masked, since that would
+   * garble the text.
+   */
+  private static final int SHORT_VALUE_LENGTH = 6;
 
   /** Longest first, so that a secret inside another one leaves no remainder. */
   private final Set<String> values =
@@ -34,12 +37,12 @@ public final class Secrets {
   private static final int LARGEST_FILE = 1 << 16;
 
   /**
-   * A Secret that a pod takes whole often holds such settings beside its passwords. Masking them
-   * would garble every metric of that value, and so give them away as well.
+   * A Secret that is mounted whole often holds such settings beside its passwords. Masking them
+   * would garble every metric that has the same value, which would also reveal them.
    */
   private static final Pattern SETTING = Pattern.compile("(?i)\\d{1,3}|true|false");
 
-  /** Those of this pod, under the directory that the launch script names. */
+  /** Reads this pod's secret values from the directory that the launch script names. */
   public static Secrets ofPod() throws IOException {
     Secrets secrets = new Secrets();
     String directory = System.getenv("BATON_DIR");
@@ -67,7 +70,7 @@ public final class Secrets {
     }
   }
 
-  /** A key store is not text, and so cannot be quoted. */
+  /** Empty for a binary file such as a key store, which no message can quote. */
   private static Optional<String> text(File file) throws IOException {
     return file.isFile() && file.length() <= LARGEST_FILE
         ? Optional.of(new String(Files.readAllBytes(file.toPath()), UTF_8))
@@ -86,7 +89,7 @@ public final class Secrets {
         .toMap()
         .forEach(
             (key, value) -> {
-              if (GlobalConfiguration.isSensitive(key) && value.length() >= SHORTEST_GUESS) {
+              if (GlobalConfiguration.isSensitive(key) && value.length() >= SHORT_VALUE_LENGTH) {
                 add(value);
               }
             });
@@ -95,7 +98,8 @@ public final class Secrets {
   private void add(String value) {
     String bare = value.trim();
     addVerbatim(bare);
-    // As a SQL literal, a URL, a JSON string and the HTML of a job's plan hold it.
+    // These are its escaped forms in a SQL literal, a URL, a JSON string and the HTML of a job's
+    // plan.
     addVerbatim(bare.replace("'", "''"));
     addVerbatim(urlEncoded(bare));
     addVerbatim(bare.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n"));
@@ -106,7 +110,7 @@ public final class Secrets {
             .replace("\"", "&quot;"));
     // Logs are redacted line by line.
     for (String line : value.split("\\R", -1)) {
-      if (line.trim().length() >= SHORTEST_GUESS) {
+      if (line.trim().length() >= SHORT_VALUE_LENGTH) {
         addVerbatim(line.trim());
       }
     }
@@ -141,7 +145,7 @@ public final class Secrets {
     for (String value : values) {
       if (redacted.contains(value)) {
         redacted =
-            value.length() >= SHORTEST_GUESS
+            value.length() >= SHORT_VALUE_LENGTH
                 ? redacted.replace(value, MASK)
                 : redacted.replaceAll(
                     "(?<!\\p{Alnum})" + Pattern.quote(value) + "(?!\\p{Alnum})", MASK);
@@ -150,7 +154,9 @@ public final class Secrets {
     return redacted;
   }
 
-  /** Makes a text fit for a status. It is cut last, or half a secret could survive. */
+  /**
+   * Masks a text and shortens it for a status. It is masked first, or half a secret could survive.
+   */
   public String message(String text) {
     String redacted = redact(text);
     if (redacted.length() <= MESSAGE_LIMIT) {

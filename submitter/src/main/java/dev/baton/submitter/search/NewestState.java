@@ -4,8 +4,8 @@ import dev.baton.submitter.attempt.Background;
 import dev.baton.submitter.report.Problem;
 import dev.baton.submitter.storage.JobArchive;
 import dev.baton.submitter.storage.RunDirectories;
-import dev.baton.submitter.storage.SameStorage;
 import dev.baton.submitter.storage.Snapshot;
+import dev.baton.submitter.storage.StorageVisibility;
 import dev.baton.submitter.storage.StoredFiles;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,7 +18,7 @@ import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** One look at storage for a run's newest state. */
+/** Searches the storage for a run's newest snapshot. */
 final class NewestState {
   private static final String CHECKPOINT_PREFIX = "chk-";
   private static final Pattern CHECKPOINT = Pattern.compile(CHECKPOINT_PREFIX + "\\d{1,18}");
@@ -33,16 +33,17 @@ final class NewestState {
     this.loader = loader;
   }
 
-  Finding find(Question question) throws IOException {
-    RunDirectories run = question.run;
+  SearchResult find(SearchRequest request) throws IOException {
+    RunDirectories run = request.run;
     String archivedState = null;
     if (run != null) {
       Optional<Snapshot> stopped = newestStop(run);
-      if (question.recorded) {
-        SameStorage.require(run, stopped.isPresent(), question.stopsMatter());
+      if (request.recorded) {
+        StorageVisibility.require(run, stopped.isPresent(), request.stopsMatter());
       }
       Optional<Snapshot> own = newestCheckpoint(run, stopped);
-      // After the listing: a job that finishes meanwhile deletes its checkpoints, then archives.
+      // The archive is read after the listing, because a job that finishes meanwhile first deletes
+      // its checkpoints and then writes its archive.
       String archiveDirectory = run.archive();
       Optional<JobArchive> archive =
           archiveDirectory == null
@@ -50,26 +51,27 @@ final class NewestState {
               : JobArchive.read(archiveDirectory, run.jobId());
       if (archive.isPresent()) {
         archivedState = archive.get().state();
-        own = orArchivedStop(own, archive.get(), question.stopMayBeGone);
+        own = orArchivedStop(own, archive.get(), request.stopMayBeGone);
         // A failover can undo a stop whose savepoint is complete.
         own = own.filter(found -> !found.isSavepoint() || !archive.get().finishedAfter(found));
         long stop = archive.get().stopSavepointId();
         if (archive.get().stopSavepoint().isPresent()
             && own.filter(found -> found.checkpointId() > stop).isPresent()) {
-          // A standby JobManager ran the job on after that stop, so it was not its end.
+          // A standby JobManager kept the job running after that stop, so the job had not ended.
           archivedState = null;
         }
       }
-      // A job that has finished needs no state, and a savepoint would pass for its stop.
+      // A job that has finished needs no state, and a savepoint would be mistaken for that of a
+      // stop.
       if (!"FINISHED".equals(archivedState)) {
-        own = orRequested(own, run, question.savepointDirectories);
+        own = orRequested(own, run, request.savepointDirectories);
       }
       if (own.isPresent()) {
-        return new Finding(own.get(), true, archivedState);
+        return new SearchResult(own.get(), true, archivedState);
       }
     }
-    return new Finding(
-        fallback(question.otherwise, "FINISHED".equals(archivedState)), false, archivedState);
+    return new SearchResult(
+        fallback(request.fallbackPath, "FINISHED".equals(archivedState)), false, archivedState);
   }
 
   private Optional<Snapshot> newestStop(RunDirectories run) throws IOException {
@@ -130,7 +132,7 @@ final class NewestState {
     // Most are far older than the newest checkpoint, and their metadata need not be read.
     long since = newest.map(found -> found.writtenAt() - CLOCK_SKEW.toMillis()).orElse(0L);
     List<Snapshot> found =
-        Background.lookAtAll(
+        Background.readInParallel(
             savepoints,
             savepoint -> {
               FileStatus metadata = StoredFiles.status(new Path(savepoint, Snapshot.METADATA));

@@ -32,14 +32,17 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.jspecify.annotations.Nullable;
 
-/** What other resources have left in a new resource's directories, by their attempt records. */
+/**
+ * Finds the state that earlier resources have left in a new resource's directories, by reading
+ * their attempt and release records.
+ */
 final class Predecessors {
   private static final Pattern RUN = Pattern.compile("(baton-)?[0-9a-f]{32}");
 
-  /** Baton's ids are UUIDs of version 3. One random id in 64 looks like that too. */
+  /** Baton's job ids are UUIDs of version 3. One random id in 64 looks like that too. */
   private static final Pattern BATONS_JOB = Pattern.compile(".{12}3.{3}[89ab].{15}");
 
-  private static final int MOST_NAMED = 8;
+  private static final int MAX_NAMED = 8;
 
   private final Attempt attempt;
   private final JobManagerClient jobManager;
@@ -52,18 +55,19 @@ final class Predecessors {
   private final boolean mayEnd;
 
   /** The released runs of each resource by its UID, in order. */
-  private final Map<String, SortedMap<Integer, Released>> histories = new TreeMap<>();
+  private final Map<String, SortedMap<Integer, ReleasedRun>> histories = new TreeMap<>();
 
   /** The directories of attempts that were never released, and of jobs that have no records. */
   private final List<Path> unreleased = new ArrayList<>();
 
-  private static final class Released {
+  /** A run that has a release record, and so may have written state. */
+  private static final class ReleasedRun {
     final Path directory;
     final JsonNode record;
     private @Nullable JsonNode attemptRecord;
     private boolean attemptRecordRead;
 
-    Released(Path directory, JsonNode record) {
+    ReleasedRun(Path directory, JsonNode record) {
       this.directory = directory;
       this.record = record;
     }
@@ -81,16 +85,19 @@ final class Predecessors {
       return record.path(field).asText();
     }
 
-    boolean wasOf(Attempt resource) {
+    boolean belongsTo(Attempt resource) {
       return text("name").equals(resource.name()) && text("namespace").equals(resource.namespace());
     }
 
-    boolean wasIn(List<String> kubernetes) {
-      return !Collections.disjoint(Json.texts(record, "kubernetes"), kubernetes);
+    boolean ranIn(List<String> kubernetesClusterIds) {
+      return !Collections.disjoint(Json.texts(record, "kubernetes"), kubernetesClusterIds);
     }
 
-    /** Whether its start followed from a look at storage, or from a person's choice. */
-    boolean settlesEarlierOnes() {
+    /**
+     * Whether it started from a snapshot or after a search, and so has taken earlier resources'
+     * state into account.
+     */
+    boolean supersedesEarlierResources() {
       return record.hasNonNull("restorePath") || record.hasNonNull("lineage");
     }
 
@@ -108,56 +115,66 @@ final class Predecessors {
   }
 
   /**
-   * The newest state of the resources that had this namespace and name, if there is no doubt of it.
+   * Finds the newest state of the resources that had this namespace and name. If several snapshots
+   * could be it, they are returned as candidates.
    */
-  Finding find() throws IOException, InterruptedException {
+  SearchResult find() throws IOException, InterruptedException {
     read();
-    List<SortedMap<Integer, Released>> all = new ArrayList<>(histories.values());
-    List<SortedMap<Integer, Released>> ours =
+    List<SortedMap<Integer, ReleasedRun>> all = new ArrayList<>(histories.values());
+    List<SortedMap<Integer, ReleasedRun>> ours =
         all.stream()
-            .filter(history -> first(history).wasOf(attempt))
+            .filter(history -> first(history).belongsTo(attempt))
             .sorted(Comparator.comparing(history -> first(history).time()))
             .collect(Collectors.toList());
-    Map<Snapshot, String> heads = new LinkedHashMap<>();
+    Map<Snapshot, String> newestSnapshots = new LinkedHashMap<>();
     JsonNode predecessor = null;
-    for (SortedMap<Integer, Released> history : ours) {
-      Released first = first(history);
-      if (first.settlesEarlierOnes()) {
-        // Unless an earlier one went on beside it.
-        heads.keySet().removeIf(head -> head.writtenAt() <= first.time().toEpochMilli());
+    for (SortedMap<Integer, ReleasedRun> history : ours) {
+      ReleasedRun first = first(history);
+      if (first.supersedesEarlierResources()) {
+        // A snapshot that an earlier resource wrote after this one started is not superseded.
+        newestSnapshots
+            .keySet()
+            .removeIf(snapshot -> snapshot.writtenAt() <= first.time().toEpochMilli());
       }
       boolean latest = history.equals(ours.get(ours.size() - 1));
-      if (latest && attempt.sharedCluster() && last(history).wasIn(attempt.kubernetes())) {
-        // A session job whose finalizer was removed leaves no pod to wait for, and runs on.
+      if (latest
+          && attempt.sharedCluster()
+          && last(history).ranIn(attempt.kubernetesClusterIds())) {
+        // A session job whose finalizer was removed keeps running, and has no pod of its own to
+        // wait for.
         jobManager.cancelIfPresent(JobID.fromHexString(last(history).text("jobId")));
       }
-      // A later history that has settled this one may have outlived its snapshots.
-      Finding end =
-          lastRun(history, latest || !first(ours.get(ours.size() - 1)).settlesEarlierOnes());
+      // If a later resource has superseded this one, its snapshots may rightly have been deleted.
+      SearchResult end =
+          lastRun(
+              history, latest || !first(ours.get(ours.size() - 1)).supersedesEarlierResources());
       if (end != null) {
-        state(end).ifPresent(head -> heads.put(head, describe(head, first)));
+        state(end).ifPresent(snapshot -> newestSnapshots.put(snapshot, describe(snapshot, first)));
         predecessor = facts(history, end);
-      } else if (heads.isEmpty()) {
+      } else if (newestSnapshots.isEmpty()) {
         predecessor = null;
       }
     }
-    Snapshot newest = heads.size() == 1 ? heads.keySet().iterator().next() : null;
-    Finding finding = new Finding(newest, newest != null, null, predecessor);
-    if (heads.size() > 1) {
-      finding.candidates.addAll(heads.values());
+    Snapshot newest =
+        newestSnapshots.size() == 1 ? newestSnapshots.keySet().iterator().next() : null;
+    SearchResult result = new SearchResult(newest, newest != null, null, predecessor);
+    if (newestSnapshots.size() > 1) {
+      result.candidates.addAll(newestSnapshots.values());
     } else if (ours.isEmpty()) {
-      addStrangers(all, finding);
+      addOtherState(all, result);
     }
-    return finding;
+    return result;
   }
 
   /**
-   * The operator judges them: whether it may still run, and whether the spec asks for anything new.
+   * Describes a predecessor. From this the operator judges whether its job may still run, and
+   * whether the spec asks for anything new.
    */
-  private JsonNode facts(SortedMap<Integer, Released> history, Finding end) throws IOException {
-    Released last = last(history);
-    boolean local = last.wasIn(attempt.kubernetes());
-    // Its own operator brings back a job that has failed.
+  private JsonNode facts(SortedMap<Integer, ReleasedRun> history, SearchResult end)
+      throws IOException {
+    ReleasedRun last = last(history);
+    boolean local = last.ranIn(attempt.kubernetesClusterIds());
+    // A failed job has not ended for good, because its operator restarts it.
     boolean ended = end.archivedState != null && !end.archivedState.equals("FAILED");
     ObjectNode facts =
         Json.object()
@@ -172,7 +189,7 @@ final class Predecessors {
   }
 
   /** Whether its resource has prepared another run, for which this one may have been stopped. */
-  private boolean hasSuccessor(Released run) throws IOException {
+  private boolean hasSuccessor(ReleasedRun run) throws IOException {
     return unreleasedAttempts().stream()
         .anyMatch(
             record ->
@@ -181,28 +198,32 @@ final class Predecessors {
   }
 
   private List<JsonNode> unreleasedAttempts() throws IOException {
-    return Background.lookAtAll(
+    return Background.readInParallel(
         unreleased, directory -> AttemptRecords.read(directory, AttemptRecords.ATTEMPT_FILE));
   }
 
   /** A job that finishes deletes its checkpoints, so without an archive it looks like a new one. */
-  private static boolean finishWouldLeaveNoTrace(Released run, Finding end) throws IOException {
-    boolean cutShort =
+  private static boolean finishWouldLeaveNoTrace(ReleasedRun run, SearchResult end)
+      throws IOException {
+    boolean stoppedBeforeItsEnd =
         end.own
             && end.snapshot != null
             && (!end.snapshot.isSavepoint()
                 || end.snapshot.path().contains("/baton-" + run.text("jobId")));
-    return !cutShort
+    return !stoppedBeforeItsEnd
         && !run.attemptRecord().filter(record -> record.hasNonNull("archiveDirectory")).isPresent();
   }
 
-  /** State that may be this job's is told apart from state that is known to be another's. */
-  private void addStrangers(List<SortedMap<Integer, Released>> all, Finding finding)
+  /**
+   * Lists the state of other resources, and tells what may be this job's from what is known to be
+   * another's.
+   */
+  private void addOtherState(List<SortedMap<Integer, ReleasedRun>> all, SearchResult result)
       throws IOException {
-    for (SortedMap<Integer, Released> history : all) {
-      Released first = first(history);
+    for (SortedMap<Integer, ReleasedRun> history : all) {
+      ReleasedRun first = first(history);
       if (!first.text("name").equals(attempt.name())) {
-        finding.others.add(
+        result.ofOtherJobs.add(
             last(history).directory
                 + " (of "
                 + first.text("namespace")
@@ -211,7 +232,7 @@ final class Predecessors {
                 + ")");
       } else if (!first.text("namespace").equals(attempt.namespace())) {
         state(lastRun(history, false))
-            .ifPresent(head -> finding.strangers.add(describe(head, first)));
+            .ifPresent(snapshot -> result.possiblyOwn.add(describe(snapshot, first)));
       }
     }
     List<JsonNode> attempts = unreleasedAttempts();
@@ -221,19 +242,22 @@ final class Predecessors {
         .filter(record -> !record.path("name").asText().equals(attempt.name()))
         .forEach(record -> jobs.remove(record.path("jobId").asText()));
     all.forEach(history -> history.values().forEach(run -> jobs.remove(run.text("jobId"))));
-    // An expiry rule may have deleted the records of this very resource's predecessor. That is the
-    // likely reading unless other resources use the same directories.
+    // A bucket's lifecycle rule may have deleted the records of this very resource's predecessor.
+    // That is the likely explanation unless other resources use the same directories.
     boolean shared =
         !all.isEmpty()
             || attempts.stream()
                 .anyMatch(record -> !record.path("name").asText().equals(attempt.name()));
     for (String job : jobs) {
       List<String> named =
-          !shared && BATONS_JOB.matcher(job).matches() ? finding.candidates : finding.strangers;
-      Snapshot head = named.size() < MOST_NAMED ? withoutRecords(job).snapshot : null;
-      if (head != null) {
+          !shared && BATONS_JOB.matcher(job).matches() ? result.candidates : result.possiblyOwn;
+      Snapshot snapshot = named.size() < MAX_NAMED ? withoutRecords(job).snapshot : null;
+      if (snapshot != null) {
         named.add(
-            head.path() + " (written " + time(head) + " by a job that Baton has no record of)");
+            snapshot.path()
+                + " (written "
+                + time(snapshot)
+                + " by a job that Baton has no record of)");
       }
     }
   }
@@ -248,13 +272,13 @@ final class Predecessors {
           "The listing of the state directories lacks this attempt's own records, so it proves nothing.");
     }
     directories.removeAll(own.own());
-    List<Released> releases =
-        Background.lookAtAll(
+    List<ReleasedRun> releases =
+        Background.readInParallel(
             directories,
             directory ->
                 AttemptRecords.read(directory, AttemptRecords.RELEASE_FILE)
-                    .map(record -> new Released(directory, record)));
-    for (Released release : releases) {
+                    .map(record -> new ReleasedRun(directory, record)));
+    for (ReleasedRun release : releases) {
       histories
           .computeIfAbsent(release.text("uid"), uid -> new TreeMap<>())
           .put(release.record.path("number").asInt(), release);
@@ -264,31 +288,32 @@ final class Predecessors {
   }
 
   /**
-   * What the last run of a history has left.
+   * Finds the state that a resource's last run has left.
    *
-   * @param needed whether its state must still be there, be it the savepoint that it was stopped
-   *     with or the snapshot that it started from
+   * @param mustExist whether it is an error if the savepoint that it was stopped with, or the
+   *     snapshot that it started from, is gone
    */
-  private @Nullable Finding lastRun(SortedMap<Integer, Released> history, boolean needed)
+  private @Nullable SearchResult lastRun(SortedMap<Integer, ReleasedRun> history, boolean mustExist)
       throws IOException {
-    Released last = last(history);
+    ReleasedRun last = last(history);
     JsonNode record = last.attemptRecord().orElse(null);
     if (record == null) {
-      // Either someone has deleted its state, or an expiry rule has deleted the older record.
-      Finding left = withoutRecords(last.text("jobId"));
+      // Either someone has deleted its state, or a bucket's lifecycle rule has deleted the older
+      // record.
+      SearchResult left = withoutRecords(last.text("jobId"));
       return left.snapshot == null ? null : left;
     }
     return search.find(
-        Question.about(
+        SearchRequest.forRecordedRun(
             RunDirectories.parse(last.text("jobId"), record),
-            needed ? Json.optionalText(last.record, "restorePath") : null,
-            !needed));
+            mustExist ? Json.optionalText(last.record, "restorePath") : null,
+            !mustExist));
   }
 
-  /** Looks for a run's state where the new resource would keep a run's with that id. */
-  private Finding withoutRecords(String jobId) throws IOException {
+  /** Searches the directories that the new resource would use for a job with this id. */
+  private SearchResult withoutRecords(String jobId) throws IOException {
     return search.find(
-        Question.about(
+        SearchRequest.forRecordedRun(
             new RunDirectories(
                 jobId, withId(own.checkpoints(), jobId), withId(own.stops(), jobId), null),
             null,
@@ -299,20 +324,20 @@ final class Predecessors {
     return directory == null ? null : directory.replace(own.jobId(), jobId);
   }
 
-  private static Optional<Snapshot> state(@Nullable Finding end) {
+  private static Optional<Snapshot> state(@Nullable SearchResult end) {
     return end == null || finished(end) ? Optional.empty() : Optional.ofNullable(end.snapshot);
   }
 
   /** A stop with a savepoint is archived as FINISHED too. */
-  private static boolean finished(Finding end) {
+  private static boolean finished(SearchResult end) {
     return "FINISHED".equals(end.archivedState)
         && !(end.own && end.snapshot != null && end.snapshot.isSavepoint());
   }
 
-  private static String describe(Snapshot head, Released run) {
-    return head.path()
+  private static String describe(Snapshot snapshot, ReleasedRun run) {
+    return snapshot.path()
         + " (written "
-        + time(head)
+        + time(snapshot)
         + " by "
         + run.text("namespace")
         + "/"
@@ -326,11 +351,11 @@ final class Predecessors {
     return Instant.ofEpochSecond(snapshot.writtenAt() / 1000);
   }
 
-  private static Released first(SortedMap<Integer, Released> history) {
+  private static ReleasedRun first(SortedMap<Integer, ReleasedRun> history) {
     return Objects.requireNonNull(history.get(history.firstKey()));
   }
 
-  private static Released last(SortedMap<Integer, Released> history) {
+  private static ReleasedRun last(SortedMap<Integer, ReleasedRun> history) {
     return Objects.requireNonNull(history.get(history.lastKey()));
   }
 }

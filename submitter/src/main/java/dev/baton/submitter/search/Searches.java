@@ -35,11 +35,11 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.Obje
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Answers each question once, in the background, and keeps the latest answers. */
+/** Answers each search request once, in the background, and keeps the latest answers. */
 public final class Searches {
   private static final Logger LOG = LoggerFactory.getLogger(Searches.class);
   private static final int ANSWERS_KEPT = 8;
-  private static final int MOST_SENTENCES = 20;
+  private static final int MAX_MESSAGES = 20;
   private static final Duration RETRY_FOR = Duration.ofSeconds(5);
 
   private static final long LONGEST_PAUSE_MILLIS = 500;
@@ -66,15 +66,15 @@ public final class Searches {
   }
 
   /** The latch opens when the answer is among {@link #answers}. */
-  public synchronized CountDownLatch ask(Question question) {
+  public synchronized CountDownLatch ask(SearchRequest request) {
     return asked.computeIfAbsent(
-        question.id,
+        request.id,
         id -> {
           CountDownLatch answered = new CountDownLatch(1);
           Background.start(
               "baton-search-timer",
               () -> {
-                keep(answerInTime(question));
+                keep(answerInTime(request));
                 answered.countDown();
               });
           return answered;
@@ -89,30 +89,30 @@ public final class Searches {
   private synchronized void keep(JsonNode answer) {
     answers.addLast(answer);
     if (answers.size() > ANSWERS_KEPT) {
-      // Forgotten altogether, or asking again would never be answered.
+      // The request is forgotten too. Otherwise a repeat of it would never be answered.
       asked.remove(answers.removeFirst().path("id").asText());
     }
   }
 
-  private JsonNode answerInTime(Question question) {
+  private JsonNode answerInTime(SearchRequest request) {
     String error;
     try {
-      return Background.within(patience(question.scope), () -> answerWithRetries(question));
+      return Background.withTimeout(timeout(request.scope), () -> answerWithRetries(request));
     } catch (TimeoutException e) {
       error = String.valueOf(e.getMessage());
     } catch (ExecutionException | InterruptedException e) {
-      LOG.warn("The search {} failed.", question.id, e);
+      LOG.warn("The search {} failed.", request.id, e);
       error = Causes.describe(e);
     }
-    return blankAnswer(question).put("error", secrets.message(error));
+    return blankAnswer(request).put("error", secrets.message(error));
   }
 
-  private JsonNode answerWithRetries(Question question) throws Exception {
+  private JsonNode answerWithRetries(SearchRequest request) throws Exception {
     ClassLoader loader = storageReady.get();
     long start = System.nanoTime();
     for (long pause = 10; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
       try {
-        return answer(question, find(question, new NewestState(loader)));
+        return answer(request, find(request, new NewestState(loader)));
       } catch (IOException | RuntimeException e) {
         if (System.nanoTime() - start > RETRY_FOR.toNanos()) {
           throw e;
@@ -122,27 +122,27 @@ public final class Searches {
     }
   }
 
-  private static Duration patience(Question.Scope scope) {
-    return Duration.ofSeconds(scope == Question.Scope.RUN ? 60 : 600);
+  private static Duration timeout(SearchRequest.Scope scope) {
+    return Duration.ofSeconds(scope == SearchRequest.Scope.RUN ? 60 : 600);
   }
 
-  private Finding find(Question question, NewestState search)
+  private SearchResult find(SearchRequest request, NewestState search)
       throws IOException, InterruptedException {
-    if (question.scope == Question.Scope.RUN) {
-      return search.find(question);
+    if (request.scope == SearchRequest.Scope.RUN) {
+      return search.find(request);
     }
     BuiltGraph built =
         graph.get().orElseThrow(() -> new Problem("main() has not built the job yet."));
     return new Predecessors(attempt, jobManager, search, built).find();
   }
 
-  private JsonNode answer(Question question, Finding finding) throws IOException {
-    ObjectNode answer = blankAnswer(question).put("archivedState", finding.archivedState);
-    put(answer.putArray("candidates"), finding.candidates);
-    put(answer.putArray("strangers"), finding.strangers);
-    put(answer.putArray("others"), finding.others);
-    answer.set("predecessor", finding.predecessor);
-    Snapshot snapshot = finding.snapshot;
+  private JsonNode answer(SearchRequest request, SearchResult result) throws IOException {
+    ObjectNode answer = blankAnswer(request).put("archivedState", result.archivedState);
+    put(answer.putArray("candidates"), result.candidates);
+    put(answer.putArray("strangers"), result.possiblyOwn);
+    put(answer.putArray("others"), result.ofOtherJobs);
+    answer.set("predecessor", result.predecessor);
+    Snapshot snapshot = result.snapshot;
     if (snapshot == null) {
       return answer;
     }
@@ -153,7 +153,7 @@ public final class Searches {
         .put("savepoint", snapshot.isSavepoint())
         .put("writtenAt", snapshot.writtenAt())
         .put("sizeBytes", snapshot.size())
-        .put("own", finding.own);
+        .put("own", result.own);
     Optional<CheckpointMetadata> metadata = snapshot.metadata();
     Optional<BuiltGraph> built = graph.get();
     if (!metadata.isPresent()) {
@@ -165,10 +165,10 @@ public final class Searches {
                       + snapshot.path()
                       + ". Run the version that wrote it, or a later one."));
     } else if (built.isPresent()) {
-      StateCheck check = new StateCheck(built.get(), metadata.get(), question.next);
-      RunDirectories run = question.run;
+      StateCheck check = new StateCheck(built.get(), metadata.get(), request.next);
+      RunDirectories run = request.run;
       // The snapshot that a run was restored from has the edges of the run before it.
-      boolean ofRun = finding.own || question.next == NextSnapshot.CHECKPOINT;
+      boolean ofRun = result.own || request.next == NextSnapshot.CHECKPOINT;
       boolean edgesMatter = ofRun && check.formats().mayHoldRecords();
       // Reading the record may add to the downtime, so it is read only if it is needed.
       AttemptRecord record =
@@ -185,14 +185,14 @@ public final class Searches {
     return answer;
   }
 
-  private void put(ArrayNode target, List<String> sentences) {
-    sentences.stream().limit(MOST_SENTENCES).map(secrets::message).forEach(target::add);
+  private void put(ArrayNode target, List<String> messages) {
+    messages.stream().limit(MAX_MESSAGES).map(secrets::message).forEach(target::add);
   }
 
-  private static ObjectNode blankAnswer(Question question) {
+  private static ObjectNode blankAnswer(SearchRequest request) {
     ObjectNode answer =
         Json.object()
-            .put("id", question.id)
+            .put("id", request.id)
             .putNull("error")
             .putNull("snapshot")
             .putNull("archivedState");

@@ -1,4 +1,4 @@
-/** Answers the operator's question: what is the newest state, and does the graph fit it? */
+/** Finds a job's newest snapshot in storage, and tells whether the new graph can restore it. */
 @NullMarked
 package dev.baton.submitter.search;
 

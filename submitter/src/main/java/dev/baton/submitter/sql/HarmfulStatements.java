@@ -7,8 +7,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A script is run for every attempt, while the old job still runs, and before anything is checked.
- * So no statement of it may destroy what outlives the submitter.
+ * Refuses statements that destroy something. A script is run for every attempt, while the old job
+ * still runs, and before anything is checked. So no statement of it may destroy what outlives the
+ * submitter.
  */
 final class HarmfulStatements {
   private static final String PART = "`(?:[^`]|``)*+`|[^\\s.`(]++";

@@ -21,7 +21,8 @@ import org.apache.flink.table.catalog.GenericInMemoryCatalog;
  * The main() of a job that is a SQL script. All its INSERTs become one job.
  *
  * <p>Arguments: the script's file, then a name and a file for each variable. Last comes {@code
- * --ran-before} for a revision that has been released, and so must come back whatever it does.
+ * --ran-before} for a revision that has run before. Its statements are not checked, because it must
+ * be able to recover.
  */
 public final class SqlProgram {
 

@@ -18,7 +18,7 @@ final class SqlScript {
   private final List<Statement> statements = new ArrayList<>();
   private final StringBuilder current = new StringBuilder();
   private int start;
-  private int at;
+  private int position;
 
   /** One statement without its comments and its semicolon. */
   static final class Statement {
@@ -50,85 +50,87 @@ final class SqlScript {
   }
 
   private void scan() throws Problem {
-    while (at < text.length()) {
-      char c = text.charAt(at);
+    while (position < text.length()) {
+      char c = text.charAt(position);
       if (current.length() == 0) {
-        start = at;
+        start = position;
       }
-      if (text.startsWith("--", at)) {
-        int end = text.indexOf('\n', at);
-        at = end < 0 ? text.length() : end;
-      } else if (text.startsWith("/*", at)) {
-        boolean hint = text.startsWith("/*+", at);
-        String comment = through("*/", 2);
+      if (text.startsWith("--", position)) {
+        int end = text.indexOf('\n', position);
+        position = end < 0 ? text.length() : end;
+      } else if (text.startsWith("/*", position)) {
+        boolean hint = text.startsWith("/*+", position);
+        String comment = readThrough("*/", 2);
         if (hint) {
-          current.append(filled(comment, "'"));
+          current.append(withVariables(comment, "'"));
         } else if (current.length() > 0) {
           current.append(' ');
         }
       } else if (c == '\'' || c == '`' || c == '"') {
         // A doubled quote reads as two literals side by side, which comes to the same text.
         String quote = String.valueOf(c);
-        current.append(filled(through(quote, 1), quote));
+        current.append(withVariables(readThrough(quote, 1), quote));
       } else if (c == ';') {
-        at++;
+        position++;
         endStatement();
       } else {
-        plain(c);
+        readUnquoted(c);
       }
     }
     endStatement();
   }
 
-  private void plain(char c) throws Problem {
-    Matcher variable = VARIABLE.matcher(text).region(at, text.length());
+  private void readUnquoted(char c) throws Problem {
+    Matcher variable = VARIABLE.matcher(text).region(position, text.length());
     String value = variable.lookingAt() ? variables.get(variable.group(1)) : null;
     if (value == null) {
       if (current.length() > 0 || !Character.isWhitespace(c)) {
         current.append(c);
       }
-      at++;
+      position++;
     } else if (value.matches("-?[\\w.]+")) {
       current.append(value);
-      at = variable.end();
+      position = variable.end();
     } else {
       throw new Problem(
           "Line "
-              + line(at)
+              + line(position)
               + " of the script has "
               + variable.group()
               + " outside quotes, but its value is not one word or number. Put it in quotes.");
     }
   }
 
-  private String through(String closer, int opener) throws Problem {
-    int end = text.indexOf(closer, at + opener);
+  private String readThrough(String closer, int opener) throws Problem {
+    int end = text.indexOf(closer, position + opener);
     if (end < 0) {
       throw new Problem(
           "Line "
-              + line(at)
+              + line(position)
               + " of the script opens a "
-              + text.substring(at, at + opener)
+              + text.substring(position, position + opener)
               + " that is never closed.");
     }
-    String piece = text.substring(at, end + closer.length());
-    at += piece.length();
+    String piece = text.substring(position, end + closer.length());
+    position += piece.length();
     return piece;
   }
 
-  /** Text that names no variable stays as it is, since connectors have patterns of this form. */
-  private String filled(String piece, String quote) {
-    StringBuilder filled = new StringBuilder();
+  /** A ${name} that is no variable stays as it is, since connectors have patterns of this form. */
+  private String withVariables(String piece, String quote) {
+    StringBuilder withVariables = new StringBuilder();
     Matcher variable = VARIABLE.matcher(piece);
     int from = 0;
     while (variable.find()) {
       String value = variables.get(variable.group(1));
       if (value != null) {
-        filled.append(piece, from, variable.start()).append(value.replace(quote, quote + quote));
+        withVariables
+            .append(piece, from, variable.start())
+            .append(value.replace(quote, quote + quote));
         from = variable.end();
       }
     }
-    return filled.append(piece, from, piece.length()).toString();
+    return withVariables.append(piece, from, piece.length()).toString();
   }
 
   private void endStatement() {

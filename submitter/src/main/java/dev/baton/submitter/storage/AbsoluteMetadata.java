@@ -16,11 +16,11 @@ import org.apache.flink.runtime.state.filesystem.RelativeFileStateHandle;
 import org.apache.flink.util.InstantiationUtil;
 
 /**
- * A copy of a savepoint's metadata that names its files by their whole paths.
+ * A copy of a savepoint's metadata that names its files by absolute paths.
  *
- * <p>A savepoint names them relative to its own directory. The changelog puts those names into its
- * checkpoints as they are, where they lead nowhere, so until it has materialized the state again no
- * checkpoint could be restored.
+ * <p>A savepoint names them relative to its own directory. The changelog backend copies those names
+ * into its checkpoints unchanged, where they point to nothing. So no checkpoint could be restored
+ * until the backend has materialized the state again.
  */
 public final class AbsoluteMetadata {
   /** Its directory, in the checkpoint directory of the run that restores it. */
@@ -42,7 +42,7 @@ public final class AbsoluteMetadata {
       }
       Path copy = new Path(checkpointDirectory, DIRECTORY + "/" + Snapshot.METADATA);
       try (OutputStream out = copy.getFileSystem().create(copy, FileSystem.WriteMode.OVERWRITE)) {
-        Checkpoints.storeCheckpointMetadata(withWholePaths(metadata, loader), out);
+        Checkpoints.storeCheckpointMetadata(withAbsolutePaths(metadata, loader), out);
       }
       return copy.getParent().toString();
     } catch (IOException | ClassNotFoundException e) {
@@ -51,10 +51,10 @@ public final class AbsoluteMetadata {
   }
 
   /** Serializing the states reaches every file's handle, however each backend nests them. */
-  private static CheckpointMetadata withWholePaths(CheckpointMetadata metadata, ClassLoader loader)
-      throws IOException, ClassNotFoundException {
+  private static CheckpointMetadata withAbsolutePaths(
+      CheckpointMetadata metadata, ClassLoader loader) throws IOException, ClassNotFoundException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ObjectOutputStream out = new WholePaths(bytes)) {
+    try (ObjectOutputStream out = new AbsolutePaths(bytes)) {
       out.writeObject(new ArrayList<>(metadata.getOperatorStates()));
     }
     List<OperatorState> states = InstantiationUtil.deserializeObject(bytes.toByteArray(), loader);
@@ -65,8 +65,8 @@ public final class AbsoluteMetadata {
         metadata.getCheckpointProperties());
   }
 
-  private static final class WholePaths extends ObjectOutputStream {
-    WholePaths(OutputStream out) throws IOException {
+  private static final class AbsolutePaths extends ObjectOutputStream {
+    AbsolutePaths(OutputStream out) throws IOException {
       super(out);
       enableReplaceObject(true);
     }

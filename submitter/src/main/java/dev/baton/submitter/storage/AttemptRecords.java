@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The small files that Baton keeps in a run's directories, which tell later pods whose run it was
- * and what its job was like. An expiry rule may delete them, so no recovery depends on one.
+ * and what its job was like. A bucket's lifecycle rule may delete them, so no recovery depends on
+ * one.
  */
 public final class AttemptRecords {
   private static final int FORMAT = 1;
@@ -62,7 +63,7 @@ public final class AttemptRecords {
     for (Path file : attemptFiles(run)) {
       // An object store's client retries for many minutes before it says that nobody answers.
       try {
-        Background.within(
+        Background.withTimeout(
             WRITE_LIMIT,
             () -> {
               write(file, record, FileSystem.WriteMode.OVERWRITE);
@@ -79,7 +80,8 @@ public final class AttemptRecords {
   }
 
   /**
-   * Writes one file only, since this is downtime. It fails if another pod has released the attempt.
+   * Writes one file only, since this is part of the downtime. It fails if another pod has released
+   * the attempt.
    */
   public void writeRelease(RunDirectories run, Release release) throws StorageException {
     if (!run.own().isEmpty()) {
@@ -87,7 +89,7 @@ public final class AttemptRecords {
           header()
               .put("restorePath", release.restorePath())
               .put("allowNonRestoredState", release.allowNonRestoredState());
-      attempt.kubernetes().forEach(record.putArray("kubernetes")::add);
+      attempt.kubernetesClusterIds().forEach(record.putArray("kubernetes")::add);
       record.set("lineage", release.lineage());
       write(new Path(run.own().get(0), RELEASE_FILE), record, FileSystem.WriteMode.NO_OVERWRITE);
     }

@@ -16,7 +16,7 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonToken;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 
-/** What the JobManager wrote down about a job when it ended. */
+/** The archive that a JobManager writes for the History Server when a job ends. */
 public final class JobArchive {
   /** The directory that Baton gives Flink for archives. Any other is the user's. */
   private static final Pattern BATONS = Pattern.compile(".*/baton-archive(/[^/]+/applications)?");
@@ -31,17 +31,20 @@ public final class JobArchive {
     latestCheckpoint = latest.path("completed");
   }
 
-  /** Where Flink from 2.3 on has an entry for each job: a directory, in place of a file. */
+  /**
+   * Where Flink 2.3 and later keep their entries. Each job's entry is a directory there, and not a
+   * file.
+   */
   public static String applications(String directory, String clusterId) {
     return new Path(directory, clusterId + "/applications").toString();
   }
 
-  /** Whether this is an entry that no History Server of the user's shows. */
+  /** Whether the entry is in Baton's own directory, which no History Server reads. */
   public static boolean isBatons(Path entry) {
     return BATONS.matcher(entry.getParent().getPath()).matches();
   }
 
-  /** Deletes a job's entry, unless Flink has more to write there. */
+  /** Deletes a job's entry, unless Flink is still writing it. */
   public static boolean deleteIfComplete(String directory, String jobId) throws IOException {
     Path entry = new Path(directory, jobId);
     FileStatus status = StoredFiles.status(entry);
@@ -75,7 +78,8 @@ public final class JobArchive {
       if (in == null) {
         return Optional.empty();
       }
-      // A list of REST answers, {"path", "json"}, for every subtask too: too large to hold.
+      // It is a list of REST answers, {"path", "json"}. It covers every subtask, so it is too large
+      // to hold in memory.
       JsonParser parser = Json.stream(in);
       String path = "";
       for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
@@ -102,7 +106,8 @@ public final class JobArchive {
   }
 
   /**
-   * The savepoint of a stop. An intermediate one commits no output, so it is no place to resume.
+   * The savepoint of a stop. Any other savepoint commits no output, so a job must not resume from
+   * it.
    */
   public Optional<String> stopSavepoint() {
     return Optional.ofNullable(latestSavepoint.path("external_path").textValue())

@@ -12,31 +12,31 @@ import java.util.regex.Pattern;
 import org.apache.flink.core.fs.Path;
 
 /**
- * The names of the directories that snapshots keep files in. A snapshot's metadata spells out the
+ * The names of the directories that some snapshots refer to. A snapshot's metadata spells out the
  * path of every file outside its own directory, in every format and state backend so far, so
- * reading it as text misses none. A name that only happens to occur keeps a directory for longer.
+ * reading it as text misses none. A name that occurs by chance only keeps a directory for longer.
  */
 public final class References {
   private static final Pattern NAME =
       Pattern.compile("((?<!baton-)[0-9a-f]{32}|savepoint-[0-9a-f]{6}-[0-9a-f]{12})/");
   private static final int OVERLAP = 64;
   private static final Pattern CHECKPOINT = Pattern.compile("chk-\\d{1,18}");
-  private static final int MOST_LISTINGS = 50;
+  private static final int MAX_LISTINGS = 50;
 
   private final Set<String> names = new HashSet<>();
 
-  public boolean mention(String name) {
+  public boolean contains(String name) {
     return names.contains(name);
   }
 
-  /** Adds the directories that a path leads through. */
+  /** Adds the directories that are part of the path. */
   public void addPath(String path) {
     addText(path + "/");
   }
 
   /**
    * Adds what a snapshot refers to or, for a run's checkpoint directory, what its checkpoints do.
-   * Returns whether there was any.
+   * Returns whether there was a snapshot.
    */
   public boolean addSnapshotsAt(String location) throws IOException {
     Path path = new Path(location);
@@ -46,7 +46,7 @@ public final class References {
     }
     List<Path> previous = null;
     // A live job replaces checkpoints as we read, so only the same listing twice means "none".
-    for (int round = 0; round < MOST_LISTINGS; round++) {
+    for (int round = 0; round < MAX_LISTINGS; round++) {
       List<Path> listing = StoredFiles.subdirectories(path, CHECKPOINT);
       boolean found = false;
       for (Path checkpoint : listing) {

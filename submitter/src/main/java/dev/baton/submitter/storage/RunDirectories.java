@@ -40,12 +40,12 @@ public final class RunDirectories {
     return jobId;
   }
 
-  /** Holds chk-N. */
+  /** Holds the directories chk-N. */
   public @Nullable String checkpoints() {
     return checkpoints;
   }
 
-  /** Holds a directory for each try at a stop, which holds the savepoint. */
+  /** Holds a directory for each stop request, with that request's savepoint in it. */
   public @Nullable String stops() {
     return stops;
   }

@@ -37,7 +37,7 @@ public final class Snapshot {
 
   /**
    * Reads the snapshot at a directory or a metadata file. It is empty if the metadata is absent or
-   * cut short; any other trouble is an exception, so that older state is never chosen by mistake.
+   * cut short; any other failure is an exception, so that older state is never chosen by mistake.
    */
   public static Optional<Snapshot> read(String path, ClassLoader loader) throws IOException {
     Path location = new Path(path);

@@ -37,7 +37,7 @@ public final class StoredFiles {
       if (!fileSystem.exists(directory)) {
         return Collections.emptyList();
       }
-      // It may have been made between the two calls.
+      // It may have been created between the two calls.
       entries = fileSystem.listStatus(directory);
     }
     if (entries == null) {

@@ -28,55 +28,61 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Deletes what past runs have left behind, and the savepoints that it is told to. It goes only by
- * names that Baton or Flink gave, so a file that someone else has put among them stays.
+ * Deletes what past runs have left behind, and the savepoints that it is told to. It deletes only
+ * what is named as Baton or Flink name things, so a file that someone else has put among them
+ * stays.
  */
 final class Sweep {
   private static final Logger LOG = LoggerFactory.getLogger(Sweep.class);
   private static final int FORMAT = 1;
-  private static final String STOPS = "baton-";
+  private static final String STOP_PREFIX = "baton-";
   private static final Pattern CHECKPOINT_PARTS =
       Pattern.compile("chk-\\d+|shared|taskowned|" + AbsoluteMetadata.DIRECTORY);
-  private static final Pattern TRIES = Pattern.compile("[0-9a-f]{32}|check-\\d+");
+  private static final Pattern STOP_REQUESTS = Pattern.compile("[0-9a-f]{32}|check-\\d+");
   private static final Pattern SAVEPOINT = Pattern.compile("savepoint-[0-9a-f]{6}-[0-9a-f]{12}");
 
-  /** The answer has to fit a termination message. The savepoints come first in it. */
-  private static final int MOST_SPARED = 60;
+  /** The result must fit into the pod's termination message. The savepoints come first in it. */
+  private static final int MAX_REPORTED = 60;
 
   private final List<String> pastJobs;
   private final List<String> directories;
   private final List<String> keep;
-  private final @Nullable String witness;
+
+  /** A directory that is known to hold a checkpoint. It proves that this pod sees the storage. */
+  private final @Nullable String knownCheckpointDirectory;
+
   private final List<String> dispose;
 
-  private final References kept = new References();
-  private final References shared = new References();
-  private final Set<String> spared = new LinkedHashSet<>();
+  private final References keptPaths = new References();
+  private final References referenced = new References();
+  private final Set<String> stillReferenced = new LinkedHashSet<>();
   private boolean firstReleaseSeen;
 
-  Sweep(JsonNode orders) {
-    if (Json.integer(orders, "format") != FORMAT) {
+  Sweep(JsonNode instructions) {
+    if (Json.integer(instructions, "format") != FORMAT) {
       throw new IllegalArgumentException("This sweeper reads only orders of format " + FORMAT);
     }
-    pastJobs = Json.texts(orders, "pastJobs");
-    directories = Json.texts(orders, "directories");
-    keep = Json.texts(orders, "keep");
-    witness = Json.optionalText(orders, "witness");
-    dispose = Json.texts(orders, "dispose");
+    pastJobs = Json.texts(instructions, "pastJobs");
+    directories = Json.texts(instructions, "directories");
+    keep = Json.texts(instructions, "keep");
+    knownCheckpointDirectory = Json.optionalText(instructions, "witness");
+    dispose = Json.texts(instructions, "dispose");
   }
 
   /** Returns the names of the directories that stay only because a checkpoint refers to them. */
   List<String> run() throws IOException {
     // Nothing is deleted before everything that stays has been read.
     for (String path : keep) {
-      kept.addPath(path);
-      if (!path.equals(witness)) {
-        shared.addSnapshotsAt(path);
+      keptPaths.addPath(path);
+      if (!path.equals(knownCheckpointDirectory)) {
+        referenced.addSnapshotsAt(path);
       }
     }
-    if (witness != null && !shared.addSnapshotsAt(witness)) {
+    if (knownCheckpointDirectory != null && !referenced.addSnapshotsAt(knownCheckpointDirectory)) {
       throw new Problem(
-          "The job has completed a checkpoint, but this pod sees none in " + witness + ".");
+          "The job has completed a checkpoint, but this pod sees none in "
+              + knownCheckpointDirectory
+              + ".");
     }
     for (String savepoint : dispose) {
       dispose(new Path(savepoint));
@@ -86,7 +92,8 @@ final class Sweep {
       for (FileStatus entry : StoredFiles.list(new Path(directory))) {
         byJob
             .computeIfAbsent(
-                entry.getPath().getName().replaceFirst("^" + STOPS, ""), job -> new ArrayList<>())
+                entry.getPath().getName().replaceFirst("^" + STOP_PREFIX, ""),
+                job -> new ArrayList<>())
             .add(entry);
       }
     }
@@ -95,7 +102,7 @@ final class Sweep {
         clear(job, entry);
       }
     }
-    return spared.stream().limit(MOST_SPARED).collect(Collectors.toList());
+    return stillReferenced.stream().limit(MAX_REPORTED).collect(Collectors.toList());
   }
 
   private void dispose(Path savepoint) throws IOException {
@@ -104,7 +111,7 @@ final class Sweep {
           savepoint + " is not named as Flink names a savepoint, so it is not deleted.");
     }
     if (needed(savepoint.getName())) {
-      spared.add(savepoint.getName());
+      stillReferenced.add(savepoint.getName());
     } else {
       deleteSnapshot(savepoint);
     }
@@ -116,7 +123,7 @@ final class Sweep {
       delete(path);
     } else if (!entry.isDir()) {
       LOG.info("{} is left for the History Server.", path);
-    } else if (path.getName().startsWith(STOPS)) {
+    } else if (path.getName().startsWith(STOP_PREFIX)) {
       clearStops(path);
       deleteRecords(path);
     } else if (!needed(job)) {
@@ -127,8 +134,8 @@ final class Sweep {
       deleteRecords(path);
     } else {
       firstReleaseSeen |= StoredFiles.status(new Path(path, AttemptRecords.RELEASE_FILE)) != null;
-      if (!kept.mention(job)) {
-        spared.add(job);
+      if (!keptPaths.contains(job)) {
+        stillReferenced.add(job);
       }
     }
   }
@@ -145,9 +152,12 @@ final class Sweep {
     }
   }
 
-  /** A complete savepoint goes only when it is named, since its listing may be gone on purpose. */
+  /**
+   * Deletes incomplete savepoints. A complete one is deleted only when the instructions name it,
+   * because a user may have removed its FlinkStateSnapshot and kept the data.
+   */
   private void clearStops(Path stops) throws IOException {
-    for (Path attempt : StoredFiles.subdirectories(stops, TRIES)) {
+    for (Path attempt : StoredFiles.subdirectories(stops, STOP_REQUESTS)) {
       for (Path savepoint : StoredFiles.subdirectories(attempt, SAVEPOINT)) {
         if (!holds(savepoint, Snapshot.METADATA::equals) && !needed(savepoint.getName())) {
           deleteSnapshot(savepoint);
@@ -158,7 +168,8 @@ final class Sweep {
   }
 
   /**
-   * The first release of a resource stays on record: it tells a successor how that history began.
+   * A resource's first release record is kept, because it tells a later resource of the same name
+   * what this one started from.
    */
   private void deleteRecords(Path run) throws IOException {
     boolean first = !firstReleaseSeen && holds(run, AttemptRecords.RELEASE_FILE::equals);
@@ -177,7 +188,7 @@ final class Sweep {
   }
 
   private boolean needed(String name) {
-    return kept.mention(name) || shared.mention(name);
+    return keptPaths.contains(name) || referenced.contains(name);
   }
 
   private static boolean holds(Path directory, Predicate<String> name) throws IOException {
@@ -186,7 +197,7 @@ final class Sweep {
         .anyMatch(name);
   }
 
-  /** The metadata goes first, so that what is half deleted never passes for a snapshot. */
+  /** The metadata goes first, so that what is half deleted is never mistaken for a snapshot. */
   private static void deleteSnapshot(Path directory) throws IOException {
     delete(new Path(directory, Snapshot.METADATA));
     delete(directory);
@@ -199,7 +210,8 @@ final class Sweep {
         directory.getFileSystem().delete(directory, false);
       }
     } catch (IOException e) {
-      // Some S3 plugins call every directory "not empty", even the marker that another has made.
+      // Some S3 plugins call every directory "not empty", even if it holds only the directory
+      // marker that another plugin has made.
       LOG.info("The empty directory {} stays: {}", directory, e.toString());
     }
   }

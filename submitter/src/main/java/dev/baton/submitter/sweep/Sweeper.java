@@ -21,7 +21,7 @@ public final class Sweeper {
 
   private Sweeper() {}
 
-  /** The exit code and the termination message are its whole answer. */
+  /** It reports to the operator only through its exit code and its termination message. */
   public static void main(String[] args) throws IOException {
     Secrets secrets = Secrets.ofPod();
     System.setOut(RedactingStream.around(FileDescriptor.out, secrets));

@@ -20,8 +20,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The warm-up job's checkpoint storage: memory, whatever the cluster is configured with. The
- * JobManager and every TaskManager open it, so it also looks at what the real job will need there.
+ * The warm-up job's checkpoint storage, which is in memory whatever the cluster's options say. The
+ * JobManager and every TaskManager open it, so it also checks there for the real job's jar, and
+ * reads from the real job's storage.
  */
 final class StorageProbe implements CheckpointStorage {
   private static final long serialVersionUID = 1L;
@@ -38,7 +39,7 @@ final class StorageProbe implements CheckpointStorage {
     this.jar = jar;
   }
 
-  /** The user's version of this probe's complaint, if the job's exceptions hold one. */
+  /** A message for the user, if the job's exceptions show that a pod lacks the jar. */
   static Optional<String> missingJar(String exceptions) {
     Matcher complaint = MISSING_JAR.matcher(exceptions);
     return complaint.find()

@@ -11,8 +11,8 @@ import java.io.IOException;
 import java.util.Collections;
 
 /**
- * Holds a Flink that is newer than any tested to what Baton relies on. On a tested one, a warm-up
- * that goes wrong says nothing about Flink, and costs only time.
+ * Refuses the job if its Flink is newer than any that Baton was tested with, and does not behave in
+ * the warm-up as Baton needs. On a tested Flink, a warm-up that goes wrong only costs time.
  */
 final class UntestedFlink {
   private final Gate gate;
@@ -28,7 +28,7 @@ final class UntestedFlink {
     return tested != null && FlinkVersion.isAfter(tested);
   }
 
-  /** The guard answers this call itself, so any other answer comes from a port that lacks it. */
+  /** Only Baton's REST guard answers this call, so a failure means that Flink has not loaded it. */
   void requireGuard(JobManagerClient jobManager) {
     try {
       if (applies() && attempt.guardedCluster()) {

@@ -25,11 +25,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sends the jars ahead, runs the throw-away job once, and clears up after it. Nothing waits for it
- * but the operator.
+ * Uploads the job's jars, runs the warm-up job once, and cleans up after it. Only the operator
+ * waits for it: the submitter accepts a release at any time.
  */
 public final class WarmUp {
-  /** DONE says nothing of success: a cold cluster works too. */
+  /** DONE does not mean that it succeeded, since the job also runs on a cold cluster. */
   public enum State {
     NONE,
     RUNNING,
@@ -38,7 +38,7 @@ public final class WarmUp {
 
   private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
   private static final Duration RUN_LIMIT = Duration.ofSeconds(45);
-  private static final Duration CLEAR_UP_LIMIT = Duration.ofSeconds(20);
+  private static final Duration CLEAN_UP_LIMIT = Duration.ofSeconds(20);
   private static final Duration ARCHIVE_LIMIT = Duration.ofSeconds(15);
   private static final long POLL_MILLIS = 100;
 
@@ -93,7 +93,7 @@ public final class WarmUp {
       return;
     }
     try {
-      gate.ship(real);
+      gate.uploadJars(real);
     } catch (IOException e) {
       LOG.warn("The jars cannot be sent ahead, so they go with the job.", e);
     }
@@ -110,9 +110,9 @@ public final class WarmUp {
     try {
       jobManager.submit(Submission.of(graph));
       JobStatus status = null;
-      // A job that is cancelled at once needs no slot, and leaves an archive all the same.
+      // A job that is cancelled at once needs no slot, and still leaves an archive.
       while (slots > 0
-          && !isOver(status)
+          && !hasEnded(status)
           && System.nanoTime() - start < RUN_LIMIT.toNanos()
           && !abandoned.await(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
         status = jobManager.status(job);
@@ -121,29 +121,29 @@ public final class WarmUp {
           "The warm-up job is {} after {} ms.", status, (System.nanoTime() - start) / 1_000_000);
       if (status == JobStatus.FAILED) {
         StorageProbe.missingJar(jobManager.get("/jobs/" + job + "/exceptions").toString())
-            .ifPresent(complaint -> gate.refuse(Failure.Kind.PROGRAM, complaint));
+            .ifPresent(message -> gate.refuse(Failure.Kind.PROGRAM, message));
       }
       if (slots > 0 && status != JobStatus.FINISHED) {
         untested.refuse("a job that takes and restores a checkpoint was " + status + " in the end");
       }
     } finally {
-      clearUp(job, real);
+      cleanUp(job, real);
     }
   }
 
-  private void clearUp(JobID job, BuiltGraph real) throws InterruptedException {
-    boolean over =
-        within(
-            CLEAR_UP_LIMIT,
+  private void cleanUp(JobID job, BuiltGraph real) throws InterruptedException {
+    boolean ended =
+        pollUntil(
+            CLEAN_UP_LIMIT,
             "end",
             () -> {
-              if (isOver(jobManager.status(job))) {
+              if (hasEnded(jobManager.status(job))) {
                 return true;
               }
               jobManager.cancel(job);
               return false;
             });
-    if (!over) {
+    if (!ended) {
       untested.refuse("the warm-up job could not be cancelled");
       return;
     }
@@ -151,11 +151,11 @@ public final class WarmUp {
     if (archiveDirectory != null) {
       // It is written after the job has ended; reading it also loads what a search will need.
       String id = job.toHexString();
-      if (within(
+      if (pollUntil(
           ARCHIVE_LIMIT,
           "leave its archive",
           () -> JobArchive.read(archiveDirectory, id).isPresent())) {
-        within(
+        pollUntil(
             ARCHIVE_LIMIT,
             "lose its archive",
             () -> JobArchive.deleteIfComplete(archiveDirectory, id));
@@ -163,8 +163,8 @@ public final class WarmUp {
         untested.lacksArchive(real);
       }
     }
-    within(
-        CLEAR_UP_LIMIT,
+    pollUntil(
+        CLEAN_UP_LIMIT,
         "free its slots",
         () -> {
           JsonNode overview = jobManager.get("/overview");
@@ -174,11 +174,11 @@ public final class WarmUp {
         });
   }
 
-  private static boolean isOver(@Nullable JobStatus status) {
+  private static boolean hasEnded(@Nullable JobStatus status) {
     return status != null && status.isGloballyTerminalState();
   }
 
-  private static boolean within(Duration limit, String goal, Callable<Boolean> reached)
+  private static boolean pollUntil(Duration limit, String goal, Callable<Boolean> reached)
       throws InterruptedException {
     long start = System.nanoTime();
     while (true) {

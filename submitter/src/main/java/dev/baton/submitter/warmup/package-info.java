@@ -1,4 +1,4 @@
-/** The throw-away job that takes the cold start out of the handover. */
+/** A small job that warms up a new cluster's JVMs before the old job is stopped. */
 @NullMarked
 package dev.baton.submitter.warmup;
 

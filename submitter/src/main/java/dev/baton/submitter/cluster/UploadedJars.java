@@ -15,40 +15,41 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The job's jars, sent to the JobManager ahead of the job so that they cost no downtime. */
-public final class Shipment {
+public final class UploadedJars {
 
-  private static final Logger LOG = LoggerFactory.getLogger(Shipment.class);
-  private static final String ANSWER_MILLIS = "5000";
+  private static final Logger LOG = LoggerFactory.getLogger(UploadedJars.class);
+  private static final String SOCKET_TIMEOUT_MILLIS = "5000";
 
   private final BlobClient connection;
   private final List<PermanentBlobKey> keys = new ArrayList<>();
-  private final boolean durable;
+  private final boolean highlyAvailable;
 
-  private Shipment(BlobClient connection, boolean durable) {
+  private UploadedJars(BlobClient connection, boolean highlyAvailable) {
     this.connection = connection;
-    this.durable = durable;
+    this.highlyAvailable = highlyAvailable;
   }
 
-  public static Shipment send(JobGraph graph, InetSocketAddress blobServer, Configuration cluster)
-      throws IOException {
-    boolean durable = HighAvailabilityMode.isHighAvailabilityModeActivated(cluster);
+  public static UploadedJars send(
+      JobGraph graph, InetSocketAddress blobServer, Configuration cluster) throws IOException {
+    boolean highlyAvailable = HighAvailabilityMode.isHighAvailabilityModeActivated(cluster);
     Configuration options = new Configuration(cluster);
-    if (!durable) {
-      options.setString("blob.client.socket.timeout", ANSWER_MILLIS);
+    if (!highlyAvailable) {
+      options.setString("blob.client.socket.timeout", SOCKET_TIMEOUT_MILLIS);
     }
-    Shipment shipment = new Shipment(new BlobClient(blobServer, options), durable);
+    UploadedJars uploadedJars =
+        new UploadedJars(new BlobClient(blobServer, options), highlyAvailable);
     for (Path jar : graph.getUserJars()) {
-      shipment.keys.add(shipment.connection.uploadFile(graph.getJobID(), jar));
+      uploadedJars.keys.add(uploadedJars.connection.uploadFile(graph.getJobID(), jar));
     }
-    LOG.info("The JobManager has the job's {} jars.", shipment.keys.size());
-    return shipment;
+    LOG.info("The JobManager has the job's {} jars.", uploadedJars.keys.size());
+    return uploadedJars;
   }
 
   /** Makes the graph refer to the jars. Returns false if the JobManager has lost them since. */
   public boolean attachTo(JobGraph graph) {
     try (BlobClient open = connection) {
-      if (!durable) {
-        // Only the process that took the jars can still answer on this connection.
+      if (!highlyAvailable) {
+        // This empty upload fails if the JobManager has restarted, and so has lost the jars.
         open.uploadFile(
             graph.getJobID(), Path.fromLocalFile(Files.createTempFile("baton-", "").toFile()));
       }

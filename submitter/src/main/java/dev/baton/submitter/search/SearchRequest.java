@@ -9,17 +9,20 @@ import org.apache.flink.core.fs.Path;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 
-/** Asks for a run's newest snapshot, and names the one to take if it has none. */
-public final class Question {
+/** Asks for a run's newest snapshot. */
+public final class SearchRequest {
   final String id;
   final Scope scope;
   final @Nullable RunDirectories run;
+
+  /** Whether the run wrote an attempt record, so that its directories must exist. */
   final boolean recorded;
 
-  /** Where the run may have written savepoints while it ran on. */
+  /** Where the run may have written savepoints on request, without stopping. */
   final List<String> savepointDirectories;
 
-  final @Nullable String otherwise;
+  /** The snapshot to take if the run has written none. */
+  final @Nullable String fallbackPath;
 
   /** Whether the savepoint that the run was stopped with may have been deleted since. */
   final boolean stopMayBeGone;
@@ -31,18 +34,18 @@ public final class Question {
 
   /** Where to look. */
   enum Scope {
-    /** At the given run. */
+    /** In the given run's directories. */
     RUN,
-    /** At all that earlier resources have left in this job's directories. */
+    /** In everything that earlier resources have left in this job's directories. */
     PREDECESSORS
   }
 
-  private Question(JsonNode request) {
+  private SearchRequest(JsonNode request) {
     JsonNode facts = request.path("run");
     run = request.hasNonNull("run") ? RunDirectories.parse(Json.text(facts, "jobId"), facts) : null;
     id = Json.text(request, "id");
     scope = Scope.valueOf(request.path("scope").asText("RUN"));
-    otherwise = Json.optionalText(request, "otherwise");
+    fallbackPath = Json.optionalText(request, "otherwise");
     recorded = facts.path("recorded").asBoolean();
     savepointDirectories = Json.texts(facts, "savepointDirectories");
     next = NextSnapshot.valueOf(facts.path("nextSnapshot").asText("NONE"));
@@ -50,9 +53,9 @@ public final class Question {
     stopMayBeGone = false;
   }
 
-  private Question(RunDirectories run, @Nullable String otherwise, boolean stopMayBeGone) {
+  private SearchRequest(RunDirectories run, @Nullable String fallbackPath, boolean stopMayBeGone) {
     this.run = run;
-    this.otherwise = otherwise;
+    this.fallbackPath = fallbackPath;
     this.stopMayBeGone = stopMayBeGone;
     id = run.jobId();
     scope = Scope.RUN;
@@ -67,16 +70,17 @@ public final class Question {
   }
 
   /** Reads the operator's request. */
-  public static Question parse(JsonNode request) {
-    return new Question(request);
+  public static SearchRequest parse(JsonNode request) {
+    return new SearchRequest(request);
   }
 
   /**
    * A request about a run of an earlier resource, which is known only from its records. Its
    * savepoints are looked for in the parent of its stop directory, where they go by default.
    */
-  static Question about(RunDirectories run, @Nullable String otherwise, boolean stopMayBeGone) {
-    return new Question(run, otherwise, stopMayBeGone);
+  static SearchRequest forRecordedRun(
+      RunDirectories run, @Nullable String fallbackPath, boolean stopMayBeGone) {
+    return new SearchRequest(run, fallbackPath, stopMayBeGone);
   }
 
   /** Whether the stop directory may hold the run's last snapshot, now or once it is stopped. */

@@ -11,14 +11,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Deletes what Flink's high availability keeps in storage for clusters that are gone for good. */
-public final class RetiredRecords {
+public final class HighAvailabilityCleanup {
 
-  private static final Logger LOG = LoggerFactory.getLogger(RetiredRecords.class);
+  private static final Logger LOG = LoggerFactory.getLogger(HighAvailabilityCleanup.class);
 
-  private RetiredRecords() {}
+  private HighAvailabilityCleanup() {}
 
   /** Nothing depends on it, so a failure is only logged. The next submitter tries again. */
-  public static void sweep(Attempt attempt, Configuration cluster) {
+  public static void run(Attempt attempt, Configuration cluster) {
     String prefix = attempt.clusterPrefix();
     String root = cluster.get(HighAvailabilityOptions.HA_STORAGE_PATH);
     if (prefix == null || root == null) {

@@ -11,24 +11,26 @@ import dev.baton.submitter.program.UserProgram;
 import dev.baton.submitter.report.Causes;
 import dev.baton.submitter.report.Secrets;
 import dev.baton.submitter.search.Searches;
-import dev.baton.submitter.storage.RetiredRecords;
+import dev.baton.submitter.storage.HighAvailabilityCleanup;
 import dev.baton.submitter.warmup.WarmUp;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 
 /** The submitter's parts, wired together. */
-final class Assembly implements AutoCloseable {
+final class Components implements AutoCloseable {
   private final Attempt attempt;
   private final Secrets secrets;
   private final JobManagerClient jobManager;
   private final Gate gate;
   private final Endpoint endpoint;
 
-  /** Completes, with the loader of snapshots' classes, once Flink's file systems can be used. */
+  /**
+   * Completes once Flink's file systems can be used, with the class loader for reading snapshots.
+   */
   private final CompletableFuture<ClassLoader> storageReady = new CompletableFuture<>();
 
-  Assembly(Attempt attempt, String pod, Secrets secrets) throws IOException {
+  Components(Attempt attempt, String pod, Secrets secrets) throws IOException {
     this.attempt = attempt;
     this.secrets = secrets;
     jobManager = new JobManagerClient(attempt.restAddress(), attempt.restPort());
@@ -66,7 +68,8 @@ final class Assembly implements AutoCloseable {
       return;
     }
     Background.start("baton-resolver", jobManager::prepare);
-    Background.start("baton-sweeper", () -> RetiredRecords.sweep(attempt, flink.configuration()));
+    Background.start(
+        "baton-sweeper", () -> HighAvailabilityCleanup.run(attempt, flink.configuration()));
     try {
       UserProgram program = UserProgram.load(attempt, flink);
       storageReady.complete(program.classLoader());
@@ -75,8 +78,8 @@ final class Assembly implements AutoCloseable {
           "main() returned without executing a job. Call execute() on the environment from"
               + " getExecutionEnvironment(), and do not swallow exceptions before it.");
     } catch (Throwable t) {
-      // Storage can be searched without a working program.
-      storageReady.complete(Assembly.class.getClassLoader());
+      // The operator can still search the storage, although the program is broken.
+      storageReady.complete(Components.class.getClassLoader());
       gate.programFailed(t);
     }
   }

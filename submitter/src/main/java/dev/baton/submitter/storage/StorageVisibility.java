@@ -10,14 +10,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes sure that this pod sees the storage which a run wrote to, so that an empty listing means
- * "no state". A run's directories have its job's id in their names, so finding one is proof. But an
- * expiry rule may have deleted all that one of them held, and then the other must speak for it.
+ * "no state". A run's directories have its job's id in their names, so finding one is proof. A
+ * bucket's lifecycle rule may have emptied one of them. Then finding the other is enough, if both
+ * are known to be reachable.
  */
-public final class SameStorage {
-  private SameStorage() {}
+public final class StorageVisibility {
+  private StorageVisibility() {}
 
   /**
-   * Throws unless each of the run's directories that matters is seen, or vouched for.
+   * Throws unless each of the run's directories that matters is found, or is known to be reachable.
    *
    * @param stopFound whether a complete savepoint lies in the stop directory
    * @param stopsMatter whether a savepoint may have been, or will be, asked for there
@@ -28,12 +29,12 @@ public final class SameStorage {
     Path stops = path(run.stops());
     if (checkpoints != null
         && !exists(checkpoints)
-        && !(stops != null && stopFound && vouchesFor(stops, checkpoints))) {
+        && !(stops != null && stopFound && provesAccessTo(stops, checkpoints))) {
       throw missing(checkpoints);
     }
     if (stops != null
         && !stopFound
-        && !(checkpoints != null && (!stopsMatter || vouchesFor(checkpoints, stops)))
+        && !(checkpoints != null && (!stopsMatter || provesAccessTo(checkpoints, stops)))
         && !exists(stops)) {
       throw missing(stops);
     }
@@ -50,10 +51,11 @@ public final class SameStorage {
   }
 
   /**
-   * A distributed file system's address means the same in every pod, and wrong credentials are an
-   * error there. A local path means whatever is mounted at it.
+   * A distributed file system's address means the same in every pod, and wrong credentials cause an
+   * error there. A local path depends on what is mounted, so it must be on the same volume as the
+   * directory that was found.
    */
-  private static boolean vouchesFor(Path seen, Path other) throws IOException {
+  private static boolean provesAccessTo(Path seen, Path other) throws IOException {
     return other.getFileSystem().isDistributedFS()
         || (!seen.getFileSystem().isDistributedFS() && volume(seen).equals(volume(other)));
   }

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Jars that only the submitter has. */
-class ShippingTest {
+class JarUploadTest {
 
   private static final Flink FLINK = Flink.INSTANCE;
 
