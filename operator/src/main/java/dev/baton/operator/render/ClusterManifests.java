@@ -34,6 +34,7 @@ public final class ClusterManifests {
   private final Owner owner;
   private final String revision;
   private final int cluster;
+  private final ResolvedSpec resolved;
   private final EffectiveSpec spec;
   private final Ports ports;
 
@@ -48,13 +49,16 @@ public final class ClusterManifests {
     this.owner = placement.owner();
     this.revision = placement.revision().id();
     this.cluster = placement.cluster();
-    this.spec = placement.whole().effective();
+    this.resolved = ResolvedSpec.of(placement);
+    this.spec = resolved.effective();
     this.ports = Ports.of(spec.options());
   }
 
-  /** What every pod of the cluster starts from, its submitters too. */
+  /**
+   * The ConfigMap that the cluster's pods and its submitters mount, with the REST guard's files.
+   */
   public ConfigMap configMap(String tokenSha256, byte[] guardJar) {
-    ConfigMap files = placement.configMap();
+    ConfigMap files = placement.configMap(spec);
     if (placement.guarded()) {
       files.getBinaryData().put("guard.jar", Base64.getEncoder().encodeToString(guardJar));
       files.getData().put("token-sha256", tokenSha256);
@@ -69,7 +73,8 @@ public final class ClusterManifests {
   }
 
   /**
-   * The JobManager's address within the cluster. It waits for a probe only if there is a choice.
+   * The JobManager's address within the cluster. A single JobManager is published before its pod is
+   * ready, which saves the wait for a probe.
    */
   public Service service() {
     return jobManagerService(
@@ -83,7 +88,7 @@ public final class ClusterManifests {
         .build();
   }
 
-  /** The resource's lasting address for people and tools, as it is while this cluster serves. */
+  /** The resource's stable address for people and tools, pointing at this cluster. */
   public Service restService() {
     return jobManagerService(owner.restServiceName(), port(REST, ports.rest())).build();
   }
@@ -109,7 +114,10 @@ public final class ClusterManifests {
         owner.jobManagerName(cluster), Labels.JOB_MANAGER, replicas, pod, spec.jobManager());
   }
 
-  /** With that many replicas, or else as many as the revision says, and the spares on top. */
+  /**
+   * It has {@code count} replicas, or else as many as the revision says, and the spares in
+   * addition.
+   */
   public StatefulSet taskManager(boolean up, @Nullable Integer count, int spares) {
     FlinkPod pod = pod(spec.taskManager(), Labels.TASK_MANAGER);
     pod.addPort("rpc", ports.taskManagerRpc());
@@ -141,7 +149,7 @@ public final class ClusterManifests {
   }
 
   private FlinkPod pod(RoleSettings role, String component) {
-    return new FlinkPod(placement, namespace, spec, role, labels(component));
+    return new FlinkPod(placement, namespace, resolved, role, labels(component));
   }
 
   private StatefulSet statefulSet(
@@ -162,7 +170,7 @@ public final class ClusterManifests {
         .endSelector()
         .withTemplate(pod.template())
         .withVolumeClaimTemplates(claims)
-        // A cluster's name is never used again, so neither would its claims be.
+        // A cluster's name is never used again, so its claims would never be mounted again.
         .withPersistentVolumeClaimRetentionPolicy(
             claims.isEmpty()
                 ? null

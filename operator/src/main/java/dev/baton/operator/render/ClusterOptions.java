@@ -20,7 +20,10 @@ final class ClusterOptions {
   private static final String ARCHIVE = "jobmanager.archive.fs.dir";
   private static final String EVERY_INTERFACE = "0.0.0.0";
 
-  /** What Flink needs from Java 17 on. The image has these in the config.yaml that ours hides. */
+  /**
+   * What Flink needs from Java 17 on. The image sets these in its own config.yaml, which Baton's
+   * replaces.
+   */
   private static final String MODULE_ACCESS =
       Stream.concat(
               Stream.of(
@@ -49,7 +52,9 @@ final class ClusterOptions {
                   .map("--add-opens=java.base/%s=ALL-UNNAMED"::formatted))
           .collect(joining(" "));
 
-  /** Flink's own values suit machines that start minutes apart, and would each cost a pause. */
+  /**
+   * Flink's defaults suit machines that start minutes apart, and each would delay a job's start.
+   */
   private static final Map<String, String> QUICK_START =
       Map.of(
           // Before 1.20 these two are numbers of milliseconds, and take no unit.
@@ -83,12 +88,12 @@ final class ClusterOptions {
     options.putAll(spec.options().asMap());
     options.keySet().removeIf(option -> !Revision.reachesFlink(option));
     options.merge(DEFAULT_JVM_OPTIONS, MODULE_ACCESS, (users, ours) -> ours + " " + users);
-    options.putAll(required(spec, placement.flink().name()));
+    options.putAll(required(spec, placement.flinkCluster().name()));
     if (options.remove(OptionKeys.SCHEDULER_MODE) != null) {
       options.put(OptionKeys.SCHEDULER, "adaptive");
     }
     if (spec.highAvailability()) {
-      addHighAvailability(options, placement.flink(), spec);
+      addHighAvailability(options, placement.flinkCluster(), spec);
     }
     InternalTls.addTo(options, placement, spec);
     Placement host = placement.host();
@@ -169,14 +174,14 @@ final class ClusterOptions {
 
   /** Ids that are never used again keep a cluster from reviving the graph of an earlier one. */
   private static void addHighAvailability(
-      Map<String, String> options, Placement flink, EffectiveSpec spec) {
-    options.put("kubernetes.cluster-id", flink.name());
-    options.put("kubernetes.namespace", flink.owner().namespace());
-    options.put("high-availability.cluster-id", flink.name());
+      Map<String, String> options, Placement flinkCluster, EffectiveSpec spec) {
+    options.put("kubernetes.cluster-id", flinkCluster.name());
+    options.put("kubernetes.namespace", flinkCluster.owner().namespace());
+    options.put("high-availability.cluster-id", flinkCluster.name());
     options.put(
         "high-availability.jobmanager.port", Integer.toString(Ports.of(spec.options()).rpc()));
     options.put("job-result-store.delete-on-commit", "false");
-    // Each JobManager makes its own address known, which the launch script adds.
+    // Each JobManager advertises its own pod's address, which the launch script adds.
     options.remove("jobmanager.rpc.address");
     options.remove("rest.address");
   }

@@ -23,7 +23,7 @@ final class ConfigYaml {
     return yaml.toString();
   }
 
-  /** One line, whatever the text holds. */
+  /** The result is one line, whatever the text holds. */
   static String quote(String text) {
     StringBuilder quoted = new StringBuilder("\"");
     text.codePoints().forEach(point -> quoted.append(escape(point)));

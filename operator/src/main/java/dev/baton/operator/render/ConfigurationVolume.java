@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 final class ConfigurationVolume {
   private ConfigurationVolume() {}
 
-  /** Only for a template that mounts the volume and does not define it. */
+  /** Adds the volume only if the template mounts it and does not define it. */
   static void addTo(PodSpec pod, EffectiveSpec spec, String configMap) {
     boolean mounted =
         Stream.concat(pod.getInitContainers().stream(), pod.getContainers().stream())

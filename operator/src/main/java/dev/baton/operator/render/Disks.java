@@ -6,7 +6,7 @@ import io.fabric8.kubernetes.api.model.Volume;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** The volumes that may be block devices. */
+/** Recognises the volumes that may be disks, and makes them writable. */
 final class Disks {
   private Disks() {}
 
@@ -43,7 +43,9 @@ final class Disks {
     }
   }
 
-  /** A volume that others share is no fresh disk, and its group is theirs too. */
+  /**
+   * A volume that other pods share is left alone, because changing its group would affect them too.
+   */
   private static boolean mayBeFresh(Volume volume, NamespaceView namespace) {
     var claim = volume.getPersistentVolumeClaim();
     return claim != null

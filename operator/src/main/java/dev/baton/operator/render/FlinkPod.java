@@ -34,7 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** A role's pod template, completed with what all three kinds of pod have in common. */
+/** A role's pod template, completed with what all of Baton's pods have in common. */
 final class FlinkPod {
   static final String DIRECTORY = "/opt/baton/";
 
@@ -52,14 +52,15 @@ final class FlinkPod {
   FlinkPod(
       Placement placement,
       NamespaceView namespace,
-      EffectiveSpec spec,
+      ResolvedSpec resolved,
       RoleSettings role,
       Map<String, String> labels) {
+    EffectiveSpec spec = resolved.effective();
     String component = requireNonNull(labels.get(Labels.COMPONENT));
     PodTemplateSpec template = role.podTemplate();
     metadata =
         metadata(template, labels, Map.of("app", placement.owner().name(), "component", component));
-    boolean standalone = placement.whole().spec().mode() == DeploymentMode.STANDALONE;
+    boolean standalone = resolved.written().mode() == DeploymentMode.STANDALONE;
     metadata
         .getLabels()
         .putIfAbsent(
@@ -75,10 +76,10 @@ final class FlinkPod {
       main.setImagePullPolicy(spec.imagePullPolicy());
     }
     setResources(role);
-    launch(placement, spec, component);
+    launch(placement, resolved, component);
     ConfigurationVolume.addTo(pod, spec, placement.name());
     if (component.equals(Labels.SUBMITTER) || component.equals(Labels.SWEEPER)) {
-      InheritedDisks.removeFrom(this, placement, spec, namespace);
+      InheritedDisks.removeFrom(this, placement, resolved, namespace);
     }
     InternalTls.mountIn(this, placement, spec);
     boolean masksItsOutput =
@@ -89,10 +90,14 @@ final class FlinkPod {
       MaskedSecrets.mountIn(this, spec);
     }
     fillDefaults();
-    if (placement.whole().ofFirstRelease()) {
+    if (resolved.compatibility().adaptsUser()) {
+      adaptUser(namespace, role);
+    } else {
       RestrictedProfile.apply(pod, main, PodIdentity.OF_THE_IMAGE);
-      return;
     }
+  }
+
+  private void adaptUser(NamespaceView namespace, RoleSettings role) {
     PodIdentity identity = PodIdentity.in(namespace.metadata());
     if (RestrictedProfile.apply(pod, main, identity)) {
       PasswdEntry.mountIn(this, identity);
@@ -156,7 +161,9 @@ final class FlinkPod {
             .endConfigMap());
   }
 
-  /** All of them lie in one directory, whose contents the submitter masks. */
+  /**
+   * All such keys are mounted in one directory, whose contents the submitter masks in its output.
+   */
   void mountSecret(SecretKeyRef source, String file) {
     if (secrets.getSources().isEmpty()) {
       mount("secrets", new VolumeBuilder()).setProjected(secrets);
@@ -184,15 +191,16 @@ final class FlinkPod {
     return volume;
   }
 
-  private void launch(Placement placement, EffectiveSpec spec, String component) {
-    if (main.getCommand().isEmpty() || !placement.whole().ofFirstRelease()) {
+  private void launch(Placement placement, ResolvedSpec resolved, String component) {
+    EffectiveSpec spec = resolved.effective();
+    if (main.getCommand().isEmpty() || !resolved.compatibility().keepsTemplatesCommand()) {
       String entrypoint = spec.options().get(OptionKeys.ENTRYPOINT).orElse("/docker-entrypoint.sh");
-      // The kubelet would expand $(NAME).
+      // Dollar signs are escaped, because the kubelet would expand $(NAME).
       main.setCommand(List.of(entrypoint.replace("$", "$$")));
     }
     main.setArgs(List.of("bash", DIRECTORY + "cluster/" + LaunchFiles.SCRIPT, component));
     mountConfigMap("cluster", placement.name());
-    // In memory, because the configuration that is written there can hold secrets.
+    // The volume is in memory, because the configuration that is written there can hold secrets.
     mount("conf", new VolumeBuilder().withNewEmptyDir().withMedium("Memory").endEmptyDir());
     new SecretFiles(spec.secretOptions()).mountIn(this);
   }
@@ -220,15 +228,15 @@ final class FlinkPod {
   }
 
   private static ObjectMeta metadata(
-      PodTemplateSpec template, Map<String, String> batons, Map<String, String> apaches) {
-    ObjectMeta users = template.getMetadata();
-    Map<String, String> labels = new TreeMap<>(users.getLabels());
+      PodTemplateSpec template, Map<String, String> batonLabels, Map<String, String> apacheLabels) {
+    ObjectMeta given = template.getMetadata();
+    Map<String, String> labels = new TreeMap<>(given.getLabels());
     labels.keySet().removeIf(key -> key.startsWith(Labels.PREFIX));
-    labels.putAll(apaches);
-    labels.putAll(batons);
-    Map<String, String> annotations = new TreeMap<>(users.getAnnotations());
+    labels.putAll(apacheLabels);
+    labels.putAll(batonLabels);
+    Map<String, String> annotations = new TreeMap<>(given.getAnnotations());
     annotations.putIfAbsent("kubectl.kubernetes.io/default-container", MAIN_CONTAINER);
-    return new ObjectMetaBuilder(users).withLabels(labels).withAnnotations(annotations).build();
+    return new ObjectMetaBuilder(given).withLabels(labels).withAnnotations(annotations).build();
   }
 
   private static Container mainContainer(PodSpec pod) {

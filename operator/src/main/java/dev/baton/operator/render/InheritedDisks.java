@@ -23,8 +23,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Takes from a submitter or a sweeper the disks that it could not mount beside the JobManager. An
- * empty directory stands in for each, so that its mounts and init containers still work.
+ * A submitter or a sweeper inherits the JobManager's pod template. This removes the disks that it
+ * could not mount while the JobManager has them. An empty directory replaces each, so that its
+ * mounts and init containers still work.
  */
 final class InheritedDisks {
   /** The options and variables that say where a process keeps files of its own. */
@@ -61,8 +62,8 @@ final class InheritedDisks {
   }
 
   static void removeFrom(
-      FlinkPod pod, Placement placement, EffectiveSpec spec, NamespaceView namespace) {
-    InheritedDisks disks = new InheritedDisks(pod, placement.whole().spec(), spec);
+      FlinkPod pod, Placement placement, ResolvedSpec resolved, NamespaceView namespace) {
+    InheritedDisks disks = new InheritedDisks(pod, resolved.written(), resolved.effective());
     List<Volume> volumes = pod.spec().getVolumes();
     boolean needsItsNode = false;
     for (int i = 0; i < volumes.size(); i++) {
@@ -77,10 +78,10 @@ final class InheritedDisks {
       if (modes.contains("ReadWriteMany") || modes.contains("ReadOnlyMany")) {
         continue;
       }
-      // A claim that cannot be read may be shared, and a job of the first release has had its own.
+      // A claim whose access modes are unknown may be one that pods can share.
       boolean mayBeNeeded =
           (volume.getPersistentVolumeClaim() != null && modes.isEmpty())
-              || placement.whole().ofFirstRelease()
+              || resolved.compatibility().keepsUnusedDisks()
               || disks.isNeeded(volume);
       if (!modes.contains("ReadWriteOncePod") && mayBeNeeded) {
         needsItsNode = true;
@@ -90,7 +91,7 @@ final class InheritedDisks {
       }
     }
     if (needsItsNode) {
-      preferNodeOfJobManager(pod.spec(), placement.flink().owner());
+      preferNodeOfJobManager(pod.spec(), placement.flinkCluster().owner());
     }
     removeDevicesWithoutADisk(pod.spec());
   }
@@ -149,7 +150,10 @@ final class InheritedDisks {
         : node.valueStream().flatMap(InheritedDisks::textsIn);
   }
 
-  /** It cannot be required: a sweeper or a submitter also runs while there is no JobManager. */
+  /**
+   * The affinity is only preferred, because a sweeper or a submitter also runs while there is no
+   * JobManager.
+   */
   private static void preferNodeOfJobManager(PodSpec pod, Owner owner) {
     Affinity affinity = requireNonNullElseGet(pod.getAffinity(), Affinity::new);
     PodAffinity toPods = requireNonNullElseGet(affinity.getPodAffinity(), PodAffinity::new);

@@ -27,16 +27,19 @@ public final class InternalTls {
   private static final String PREFIX = "security.ssl.internal.";
   private static final String ALGORITHMS = "security.ssl.algorithms";
 
-  /** Java insists on one. The Secret is what protects the key. */
+  /** A key store must have a password, but it is the Secret that protects the key. */
   private static final String PASSWORD = "none";
 
   private static final String OUR_SUITE = "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256";
 
-  /** The REST port shares the option, so it keeps what any version of Flink gives it by default. */
+  /**
+   * The REST port uses the same option, so it must keep the default suites of every version of
+   * Flink.
+   */
   private static final String FLINKS_SUITES =
       "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256,TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384,TLS_RSA_WITH_AES_128_CBC_SHA";
 
-  /** A cluster's key is never renewed, and ends with its cluster. */
+  /** A cluster's key is never renewed, and is deleted with its cluster. */
   private static final Instant FROM = Instant.parse("2020-01-01T00:00:00Z");
 
   private static final Instant UNTIL = Instant.parse("2120-01-01T00:00:00Z");
@@ -95,7 +98,7 @@ public final class InternalTls {
   }
 
   private static String name(Placement placement) {
-    return placement.flink().name() + "-tls";
+    return placement.flinkCluster().name() + "-tls";
   }
 
   private static byte[] keyStore(String host, byte[] seed) {

@@ -40,7 +40,7 @@ public final class Labels {
   /** On a highly available JobManager: the id under which Flink keeps its cluster's records. */
   public static final String HA_CLUSTER = PREFIX + "ha-cluster";
 
-  /** On a JobManager whose REST port speaks TLS. */
+  /** On a JobManager whose REST port uses TLS. */
   public static final String REST_TLS = PREFIX + "rest-tls";
 
   /** On a JobManager whose REST port is read-only from the network, and masks Secrets' values. */

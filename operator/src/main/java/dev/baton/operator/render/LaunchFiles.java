@@ -73,7 +73,8 @@ final class LaunchFiles {
   }
 
   /**
-   * It knows no quotes. Validation refuses line breaks, but for options that Flink does not read.
+   * This format has no quoting. Validation allows line breaks only in options that Flink does not
+   * read, so they can be replaced.
    */
   private static String legacyConfiguration(SortedMap<String, String> options) {
     StringBuilder text = new StringBuilder();

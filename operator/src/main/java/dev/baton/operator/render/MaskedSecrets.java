@@ -19,10 +19,10 @@ import java.util.stream.Stream;
 
 /**
  * An exception can quote any Secret that one of the job's Flink containers is given. The JobManager
- * and the submitter mask what they say, so they mount those Secrets too.
+ * and the submitter mask those values in their output, so they mount those Secrets too.
  */
 final class MaskedSecrets {
-  /** The keys that are used of a Secret; none stands for all. */
+  /** The keys of a Secret that are used. An empty list means all of them. */
   private record Use(String secret, List<String> keys) {}
 
   private MaskedSecrets() {}
@@ -39,7 +39,7 @@ final class MaskedSecrets {
     for (int i = 0; i < uses.size(); i++) {
       List<KeyToPath> items =
           uses.get(i).keys().stream().distinct().map(key -> new KeyToPath(key, null, key)).toList();
-      // One that is missing is for the pod that needs it to complain about.
+      // The volume is optional, so that a missing Secret stops only the pod that needs it.
       pod.mount(
           "masked/" + i,
           new VolumeBuilder()

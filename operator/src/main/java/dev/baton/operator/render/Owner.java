@@ -46,7 +46,7 @@ public record Owner(String namespace, String name, String uid, @Nullable String 
   }
 
   String clusterPrefix() {
-    return stem() + "-";
+    return baseName() + "-";
   }
 
   public String jobManagerName(int cluster) {
@@ -59,37 +59,40 @@ public record Owner(String namespace, String name, String uid, @Nullable String 
 
   /** The name of an attempt's Job and ConfigMap. */
   public String submitterName(int attempt) {
-    return stem() + "-" + attempt + "-submitter";
+    return baseName() + "-" + attempt + "-submitter";
   }
 
   /** The name of a sweep's Job and ConfigMap. */
   public String sweeperName(int sweep) {
-    return stem() + "-" + sweep + "-sweeper";
+    return baseName() + "-" + sweep + "-sweeper";
   }
 
-  public String snapshotName(PendingSnapshotResource listing) {
-    return stem()
+  public String snapshotName(PendingSnapshotResource pending) {
+    return baseName()
         + "-"
-        + listing.occasion().name().toLowerCase(Locale.ROOT)
+        + pending.occasion().name().toLowerCase(Locale.ROOT)
         + "-"
-        + listing.serial();
+        + pending.serial();
   }
 
   public String revisionName(String revisionId) {
-    return stem() + "-" + revisionId;
+    return baseName() + "-" + revisionId;
   }
 
   /** The ConfigMap with the log of the last submitter that failed. */
   public String failureLogName() {
-    return stem() + "-failed-submitter";
+    return baseName() + "-failed-submitter";
   }
 
   public String restServiceName() {
     return name + "-rest";
   }
 
-  /** Holds a part of the UID, so that a re-created resource never meets its predecessor's names. */
-  private String stem() {
+  /**
+   * It includes a hash of the UID, so that a re-created resource never reuses its predecessor's
+   * names.
+   */
+  private String baseName() {
     return name.substring(0, Math.min(name.length(), NAME_LENGTH)).replace('.', '-')
         + "-"
         + uidDigest();

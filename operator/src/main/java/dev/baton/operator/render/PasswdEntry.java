@@ -5,7 +5,7 @@ import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 
 /**
- * Names the user that Baton has chosen, which an image with a user of its own does not know. Hadoop
+ * Gives a name to the user id that Baton has chosen, which a custom image may not know. Hadoop
  * cannot log in a user without a name, and so neither can the file systems that are built on it.
  */
 final class PasswdEntry {
@@ -15,7 +15,10 @@ final class PasswdEntry {
 
   private PasswdEntry() {}
 
-  /** The entry is the official images' own. It is in the pod itself, so it never changes. */
+  /**
+   * The entry is that of the official images. It is kept in an annotation of the pod, so it never
+   * changes while the pod runs.
+   */
   static void mountIn(FlinkPod pod, PodIdentity identity) {
     if (pod.main().getVolumeMounts().stream()
         .anyMatch(

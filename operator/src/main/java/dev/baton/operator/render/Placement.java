@@ -9,19 +9,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A revision on one of its resource's clusters.
  *
- * @param guarded as the Flink cluster was made
+ * @param guarded whether the Flink cluster was created with Baton's REST guard and internal TLS
  * @param host for a session job, the session's cluster that it is assigned to
  */
 public record Placement(
     Owner owner, Revision revision, int cluster, boolean guarded, @Nullable Placement host) {
 
-  /** For a session job, its revision together with that of its host. */
-  Revision whole() {
-    return host == null ? revision.asObeyed() : host.whole().hosting(revision.asObeyed());
-  }
-
-  /** The cluster that has the JobManager. */
-  Placement flink() {
+  /** The placement whose cluster has the JobManager: this one, or a session job's host. */
+  Placement flinkCluster() {
     return host == null ? this : host;
   }
 
@@ -30,9 +25,12 @@ public record Placement(
     return owner.clusterName(cluster);
   }
 
-  /** What its pods start from. A session job has no other object but its submitters. */
+  /** The ConfigMap with Flink's configuration and the launch script, which every pod mounts. */
   public ConfigMap configMap() {
-    EffectiveSpec spec = whole().effective();
+    return configMap(ResolvedSpec.of(this).effective());
+  }
+
+  ConfigMap configMap(EffectiveSpec spec) {
     return new ConfigMapBuilder()
         .withNewMetadata()
         .withNamespace(owner.namespace())

@@ -3,7 +3,7 @@ package dev.baton.operator.render;
 import dev.baton.api.config.FlinkOptions;
 import java.util.Map;
 
-/** A cluster's ports. Services and network policies name them, so none is left to chance. */
+/** A cluster's ports. Services and network policies name them, so none may be chosen at random. */
 record Ports(int rest, int rpc, int blob, int taskManagerRpc, int data) {
   private static final String REST = "rest.port";
   private static final String RPC = "jobmanager.rpc.port";

@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
 /** Finds the submitter's mounts that may hold files which the cluster's pods lack. */
 final class PrivateMounts {
 
-  /** What decides the contents of a mount: its volume, and whatever fills that at the start. */
+  /**
+   * What decides the contents of a mount: its volume, and the init containers that may write to it.
+   */
   private record Source(
-      @Nullable Volume volume, @Nullable String subPath, List<Container> fillers) {}
+      @Nullable Volume volume, @Nullable String subPath, List<Container> initContainers) {}
 
   private PrivateMounts() {}
 

@@ -11,12 +11,12 @@ final class Probes {
   private Probes() {}
 
   static void addToJobManager(Container main, EffectiveSpec spec) {
-    ProbeBuilder answers = new ProbeBuilder().withTimeoutSeconds(10);
+    ProbeBuilder probe = new ProbeBuilder().withTimeoutSeconds(10);
     if (spec.restTls() && spec.options().flag(OptionKeys.REST_MUTUAL_TLS).orElse(false)) {
       // The kubelet has no certificate to show.
-      answers.withNewTcpSocket().withNewPort("rest").endTcpSocket();
+      probe.withNewTcpSocket().withNewPort("rest").endTcpSocket();
     } else {
-      answers
+      probe
           .withNewHttpGet()
           .withPath("/config")
           .withNewPort("rest")
@@ -24,7 +24,7 @@ final class Probes {
           .endHttpGet();
     }
     if (spec.options().flag(OptionKeys.STARTUP_PROBE).orElse(true)) {
-      add(main, answers);
+      add(main, probe);
     }
   }
 
@@ -38,15 +38,16 @@ final class Probes {
             .endTcpSocket());
   }
 
-  private static void add(Container main, ProbeBuilder answers) {
+  private static void add(Container main, ProbeBuilder probe) {
     if (main.getStartupProbe() == null) {
-      // How long a start may take is for the operator to judge, which can also say why it failed.
+      // This probe never gives up. The operator limits how long a start may take, because it can
+      // also say why it failed.
       main.setStartupProbe(
-          answers.withPeriodSeconds(1).withFailureThreshold(Integer.MAX_VALUE).build());
+          probe.withPeriodSeconds(1).withFailureThreshold(Integer.MAX_VALUE).build());
     }
     if (main.getLivenessProbe() == null) {
-      // A restart costs the job its run, so only two minutes of silence earn one.
-      main.setLivenessProbe(answers.withPeriodSeconds(10).withFailureThreshold(12).build());
+      // A restart interrupts the job, so it takes two minutes without an answer.
+      main.setLivenessProbe(probe.withPeriodSeconds(10).withFailureThreshold(12).build());
     }
   }
 }

@@ -12,8 +12,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fills in what the {@code restricted} Pod Security level asks for, wherever the template is
- * silent. Other containers keep their images' users: an init container often needs root.
+ * Fills in what the {@code restricted} Pod Security level asks for, wherever the template sets
+ * nothing. Other containers keep their images' users: an init container often needs root.
  */
 final class RestrictedProfile {
   private RestrictedProfile() {}
@@ -37,7 +37,7 @@ final class RestrictedProfile {
     if (user == null) {
       own.setRunAsUser(identity.user());
     }
-    // A user that the image does not know is in group 0 anyway, which policies refuse if written.
+    // A user that the image does not know is in group 0 anyway, and policies refuse an explicit 0.
     if (inherited(own.getRunAsGroup(), pod.getRunAsGroup()) == null && identity.group() != 0) {
       own.setRunAsGroup(identity.group());
     }

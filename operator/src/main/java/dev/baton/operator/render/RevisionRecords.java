@@ -36,7 +36,7 @@ public final class RevisionRecords {
     ObjectNode content = JsonNodeFactory.instance.objectNode();
     content.set("spec", JSON.convertValue(revision.spec(), JsonNode.class));
     content.set("defaults", JSON.convertValue(revision.defaults(), JsonNode.class));
-    content.put("ofFirstRelease", revision.ofFirstRelease());
+    content.put("ofFirstRelease", revision.recordedByBaton01());
     // Kubernetes refuses any patch, even the garbage collector's, unless the data comes out of Go's
     // JSON encoder byte for byte as it went in. Sorted keys and Base64 do.
     ObjectNode data = JsonNodeFactory.instance.objectNode();
@@ -75,6 +75,7 @@ public final class RevisionRecords {
               data.path("id").textValue(),
               JSON.convertValue(content.path("spec"), FlinkDeploymentSpec.class),
               JSON.convertValue(content.path("defaults"), Defaults.class),
+              // Baton 0.1 did not write this field.
               content.path("ofFirstRelease").asBoolean(true)));
     } catch (IllegalArgumentException | IOException damaged) {
       return Optional.empty();

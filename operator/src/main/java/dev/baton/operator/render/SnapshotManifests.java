@@ -30,30 +30,33 @@ public final class SnapshotManifests {
 
   private SnapshotManifests() {}
 
-  /** What nobody asked for is owned by the job, so that its listing goes with it. */
+  /**
+   * A snapshot that no user asked for is owned by the job's resource, so that it is deleted with
+   * it.
+   */
   public static FlinkStateSnapshot of(
-      Owner owner, PendingSnapshotResource listing, boolean disposeOnDelete) {
+      Owner owner, PendingSnapshotResource pending, boolean disposeOnDelete) {
     String kind = owner.session() == null ? JobReference.DEPLOYMENT : JobReference.SESSION_JOB;
-    String path = listing.taken() == null ? null : listing.taken().path();
+    String path = pending.taken() == null ? null : pending.taken().path();
     FlinkStateSnapshot snapshot = new FlinkStateSnapshot();
     snapshot.setSpec(
         new FlinkStateSnapshotSpec(
             new JobReference(kind, owner.name()),
-            listing.savepoint()
+            pending.savepoint()
                 ? new SavepointSpec(path, null, disposeOnDelete, path == null ? null : true)
                 : null,
-            listing.savepoint() ? null : new CheckpointSpec(path),
+            pending.savepoint() ? null : new CheckpointSpec(path),
             path == null ? BACKOFF_LIMIT : null));
     snapshot.setMetadata(
         new ObjectMetaBuilder()
             .withNamespace(owner.namespace())
-            .withName(owner.snapshotName(listing))
+            .withName(owner.snapshotName(pending))
             .addToLabels(Labels.OWNER_UID, owner.uid())
-            .addToLabels(SERIAL, Integer.toString(listing.serial()))
-            .addToLabels(TRIGGER_TYPE, listing.occasion().name())
+            .addToLabels(SERIAL, Integer.toString(pending.serial()))
+            .addToLabels(TRIGGER_TYPE, pending.occasion().name())
             .build());
     snapshot.getMetadata().getLabels().putAll(labels(snapshot));
-    if (listing.occasion() != SnapshotTriggerType.MANUAL) {
+    if (pending.occasion() != SnapshotTriggerType.MANUAL) {
       snapshot.addOwnerReference(
           new OwnerReferenceBuilder()
               .withApiVersion(snapshot.getApiVersion())

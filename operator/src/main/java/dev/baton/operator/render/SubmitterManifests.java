@@ -17,9 +17,9 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 
-/** The objects of one attempt's submitter, which runs {@code main()} in the JobManager's stead. */
+/** The objects of one attempt's submitter, the pod that runs {@code main()} and submits the job. */
 public final class SubmitterManifests {
-  /** Where the submitter's gate listens. */
+  /** Where the submitter listens for the operator's requests. */
   public static final int PORT = 8079;
 
   private static final int ATTEMPT_FORMAT = 1;
@@ -29,6 +29,7 @@ public final class SubmitterManifests {
 
   private final Placement placement;
   private final Owner owner;
+  private final ResolvedSpec resolved;
   private final EffectiveSpec spec;
   private final int attempt;
   private final String jobId;
@@ -36,7 +37,8 @@ public final class SubmitterManifests {
   public SubmitterManifests(Placement placement, int attempt, String jobId) {
     this.placement = placement;
     this.owner = placement.owner();
-    this.spec = placement.whole().effective();
+    this.resolved = ResolvedSpec.of(placement);
+    this.spec = resolved.effective();
     this.attempt = attempt;
     this.jobId = jobId;
   }
@@ -45,10 +47,11 @@ public final class SubmitterManifests {
    * What a submitter is told that no revision holds.
    *
    * @param oldestCluster every Flink cluster with a lower number is gone for good
-   * @param ranBefore whether its revision has been released already, with the same nonces
-   * @param moves whether it goes to another cluster of its session, which may have another Flink
-   * @param kubernetes marks by which a later resource knows that it is in the same Kubernetes
-   *     cluster
+   * @param ranBefore whether its revision has run before, with the same nonces
+   * @param moves whether the job moves to another cluster of its session, which may have another
+   *     Flink
+   * @param kubernetesClusterIds ids by which a later resource knows that it is in the same
+   *     Kubernetes cluster
    */
   public record AttemptSettings(
       String tokenSha256,
@@ -56,22 +59,22 @@ public final class SubmitterManifests {
       Policy policy,
       boolean ranBefore,
       boolean moves,
-      List<String> kubernetes) {}
+      List<String> kubernetesClusterIds) {}
 
-  /** The submitter's program and its instructions. */
-  public ConfigMap configMap(AttemptSettings given, byte[] jar) {
+  /** The submitter's jar and its instructions. */
+  public ConfigMap configMap(AttemptSettings settings, byte[] jar) {
     ObjectNode instructions =
-        instructions(given.oldestCluster())
-            .put("tokenSha256", given.tokenSha256())
-            .put("keepsState", given.policy().keepsState())
-            .put("initialPath", given.policy().initialSavepointPath())
-            .put("ranBefore", given.ranBefore());
-    if (!given.ranBefore() || given.moves()) {
+        instructions(settings.oldestCluster())
+            .put("tokenSha256", settings.tokenSha256())
+            .put("keepsState", settings.policy().keepsState())
+            .put("initialPath", settings.policy().initialSavepointPath())
+            .put("ranBefore", settings.ranBefore());
+    if (!settings.ranBefore() || settings.moves()) {
       FlinkVersion tested = FlinkVersion.NEWEST_TESTED;
       instructions.put("newestTestedFlink", tested.major() + "." + tested.minor());
     }
-    given.kubernetes().forEach(instructions.putArray("kubernetes")::add);
-    Map<String, String> files = ProgramInstructions.write(instructions, spec, given.ranBefore());
+    settings.kubernetesClusterIds().forEach(instructions.putArray("kubernetes")::add);
+    Map<String, String> files = ProgramInstructions.write(instructions, spec, settings.ranBefore());
     return new ConfigMapBuilder()
         .withMetadata(metadata())
         .addToData("attempt.json", instructions.toString())
@@ -80,9 +83,11 @@ public final class SubmitterManifests {
         .build();
   }
 
-  /** Runs once. It has no time to live, because a Job that vanished would be made again. */
+  /**
+   * The Job runs once. It has no time to live, because a Job that vanished could be created again.
+   */
   public Job job(NamespaceView namespace) {
-    FlinkPod pod = new FlinkPod(placement, namespace, spec, spec.submitter(), labels());
+    FlinkPod pod = new FlinkPod(placement, namespace, resolved, spec.submitter(), labels());
     pod.spec().setRestartPolicy("Never");
     pod.addPort("baton-gate", PORT);
     pod.addEnvFromField("BATON_POD_UID", "metadata.uid");
@@ -115,7 +120,7 @@ public final class SubmitterManifests {
             .put("number", attempt)
             .put("jobId", jobId)
             .put("port", PORT)
-            .put("restAddress", placement.flink().name())
+            .put("restAddress", placement.flinkCluster().name())
             .put("restPort", ports.rest())
             .put("blobPort", ports.blob())
             .put("keepAlive", spec.keepMainAlive())
@@ -125,7 +130,7 @@ public final class SubmitterManifests {
     // The cluster's own value is out of date once its job has been rescaled in place.
     json.putObject("options").put(OptionKeys.PARALLELISM, Integer.toString(spec.parallelism()));
     if (spec.highAvailability()) {
-      json.put("clusterPrefix", placement.flink().owner().clusterPrefix())
+      json.put("clusterPrefix", placement.flinkCluster().owner().clusterPrefix())
           .put("oldestCluster", oldestCluster);
     }
     return json;

@@ -69,8 +69,9 @@ public final class SweeperManifests {
   }
 
   public Job job(NamespaceView namespace) {
-    EffectiveSpec spec = placement.whole().effective();
-    FlinkPod pod = new FlinkPod(placement, namespace, spec, spec.submitter(), labels());
+    ResolvedSpec resolved = ResolvedSpec.of(placement);
+    EffectiveSpec spec = resolved.effective();
+    FlinkPod pod = new FlinkPod(placement, namespace, resolved, spec.submitter(), labels());
     pod.spec().setRestartPolicy("Never");
     pod.addEnv(
         new EnvVar("BATON_HEAP_BYTES", Long.toString(SubmitterManifests.heapBytes(spec)), null));

@@ -1,4 +1,4 @@
-/** Turns a revision into the Kubernetes objects of a cluster and a submitter, with no client. */
+/** Turns a revision into Kubernetes objects, without calling the API server. */
 @NullMarked
 package dev.baton.operator.render;
 

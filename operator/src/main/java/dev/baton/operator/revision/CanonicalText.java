@@ -12,8 +12,8 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * Writes values for hashing. Each item follows its length, so no two lists share a text, and no
- * library's choice of escapes or number formats can change one.
+ * Writes values for hashing. Each item is prefixed with its length, so no two lists give the same
+ * text, and no library's choice of escapes or number formats can change one.
  */
 final class CanonicalText {
   /** The fields of a pod whose entries are quantities. */
@@ -40,7 +40,10 @@ final class CanonicalText {
     return number.stripTrailingZeros().toPlainString();
   }
 
-  /** Scalars count by their text, as they do when the template becomes a pod. */
+  /**
+   * Scalars are compared as text, so 1 and "1" are equal, as they are once the template becomes a
+   * pod.
+   */
   static String ofTemplate(JsonNode node) {
     return of(node, false);
   }

@@ -36,7 +36,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * The parts of a spec that reach Flink, each written in one way only.
+ * The parts of a spec that reach Flink, each in a canonical form. Their hash is the revision's id.
  *
  * <p>Whatever changes the result for an existing spec restarts that job when Baton is upgraded. An
  * unset field therefore leaves no trace, so that fields can be added.
@@ -66,7 +66,10 @@ final class Fingerprint {
     return hash(parts);
   }
 
-  /** Only the parts that say what the job computes. The image is one, since it holds the jar. */
+  /**
+   * A hash of the parts that say what the job computes. The image is one of them, since it holds
+   * the jar.
+   */
   String program() {
     Map<String, String> program = new TreeMap<>(parts);
     program
@@ -96,7 +99,9 @@ final class Fingerprint {
         .toList();
   }
 
-  /** A role's template counts as merged, but users want to know which layer they changed. */
+  /**
+   * A role's pod template is hashed after merging, but users want to know which field they changed.
+   */
   private Stream<String> sources(String field, Fingerprint other) {
     for (Role role : Role.values()) {
       if (field.equals(role.field() + ".podTemplate")) {
@@ -125,7 +130,8 @@ final class Fingerprint {
   private void addAll() {
     options.asMap().keySet().stream()
         .filter(Revision::reachesFlink)
-        // Another way to write job.allowNonRestoredState, which the submitter is told at release.
+        // This option means job.allowNonRestoredState, which is sent to the submitter with the
+        // release, and so needs no new revision.
         .filter(key -> !key.equals(OptionKeys.IGNORE_UNCLAIMED_STATE))
         .forEach(key -> effectiveOptions.put(key, optionValue(key)));
 

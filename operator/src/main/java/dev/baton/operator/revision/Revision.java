@@ -1,7 +1,6 @@
 package dev.baton.operator.revision;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.config.EffectiveSpec;
 import dev.baton.api.config.FlinkOptions;
@@ -10,22 +9,18 @@ import dev.baton.api.config.SessionJobSpecs;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.PlainJson;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * One version of a spec, with the operator's defaults as they were when it was first seen.
  *
- * @param id stands for what the spec asks of Flink. A job is upgraded when it changes, so it
- *     depends neither on the defaults nor on how Baton renders pods.
- * @param ofFirstRelease whether release 0.1.0 recorded it. Its job must recover as it ran, so its
- *     pods keep their command, user and disks, and obey no option that had no effect then.
+ * @param id a hash of the parts of the spec that reach Flink. A job is upgraded when it changes, so
+ *     it depends neither on the defaults nor on how Baton renders pods.
+ * @param recordedByBaton01 whether Baton 0.1 recorded it. Its pods are then rendered as that
+ *     version rendered them.
  */
 public record Revision(
-    String id, FlinkDeploymentSpec spec, Defaults defaults, boolean ofFirstRelease) {
-  private static final Pattern IGNORED_BY_FIRST_RELEASE =
-      Pattern.compile(
-          "user\\.artifacts\\..*|external-resource\\..*\\.kubernetes\\.config-key|kubernetes\\.(persistent-volume-claim.*|flink\\.log\\.dir)");
+    String id, FlinkDeploymentSpec spec, Defaults defaults, boolean recordedByBaton01) {
 
   public static Revision of(FlinkDeploymentSpec spec, Defaults defaults) {
     return new Revision(Fingerprint.of(spec).id(), spec, defaults, false);
@@ -38,36 +33,20 @@ public record Revision(
         && !option.startsWith("job.autoscaler.");
   }
 
-  /** A session job's revision as it runs on this one of its session. It keeps the job's id. */
+  /** Combines this revision of a session with one of its jobs. The result has the job's id. */
   public Revision hosting(Revision job) {
-    return new Revision(job.id, SessionJobSpecs.combine(spec, job.spec), defaults, ofFirstRelease);
-  }
-
-  /** With only the options that its pods are to obey. */
-  public Revision asObeyed() {
-    if (!ofFirstRelease
-        || options().asMap().keySet().stream()
-            .noneMatch(IGNORED_BY_FIRST_RELEASE.asMatchPredicate())) {
-      return this;
-    }
-    ObjectNode obeyed = PlainJson.SHARED.convertValue(spec, ObjectNode.class);
-    ObjectNode kept = obeyed.putObject("flinkConfiguration");
-    options().asMap().forEach(kept::put);
-    kept.properties()
-        .removeIf(option -> IGNORED_BY_FIRST_RELEASE.matcher(option.getKey()).matches());
     return new Revision(
-        id,
-        PlainJson.SHARED.convertValue(obeyed, FlinkDeploymentSpec.class),
-        new Defaults(null, defaults.podTemplate(), defaults.serviceAccount()),
-        true);
+        job.id, SessionJobSpecs.combine(spec, job.spec), defaults, recordedByBaton01);
   }
 
-  /** With a spec that has the same id, and may differ in what does not reach Flink. */
+  /**
+   * This revision with another spec of the same id, which may differ in what does not reach Flink.
+   */
   public Revision withSpec(FlinkDeploymentSpec same) {
-    return new Revision(id, same, defaults, ofFirstRelease);
+    return new Revision(id, same, defaults, recordedByBaton01);
   }
 
-  /** Changes with what the job computes, and not with where or how it runs. */
+  /** A hash that changes with what the job computes, and not with where or how it runs. */
   public String program() {
     return Fingerprint.of(spec).program();
   }

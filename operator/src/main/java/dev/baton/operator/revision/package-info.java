@@ -1,4 +1,4 @@
-/** Versions of a spec: what tells one from another, and how each is kept. */
+/** Versions of a spec: what tells one from another, and which fields differ. */
 @NullMarked
 package dev.baton.operator.revision;
 

@@ -139,7 +139,7 @@ class ApacheManifestTest {
   }
 
   @Test
-  void theMainContainersCommandIsOverwrittenUnlessAnEarlierReleaseRanIt() {
+  void theMainContainersCommandIsOverwrittenUnlessBaton01RanIt() {
     Rendering now =
         Rendering.of(
             "podTemplate: {spec: {containers: [{name: flink-main-container, command: [/own]}]}}");

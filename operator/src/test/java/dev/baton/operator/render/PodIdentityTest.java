@@ -79,7 +79,7 @@ class PodIdentityTest {
   }
 
   @Test
-  void aJobOfTheFirstReleaseRecoversAsItRan() {
+  void aJobThatBaton01StartedRecoversAsItRan() {
     Revision revision =
         Rendering.of(
                 CLAIM
