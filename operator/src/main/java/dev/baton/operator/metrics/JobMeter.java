@@ -40,7 +40,7 @@ public final class JobMeter {
       long rollbacks,
       Map<Result, Long> upgrades) {}
 
-  private final JobMetrics all;
+  private final JobMetrics metrics;
   private final IntFunction<Optional<Instant>> newestCheckpoint;
   private final Map<Result, Long> upgrades = new EnumMap<>(Result.class);
   private FlinkDeploymentStatus status;
@@ -51,15 +51,15 @@ public final class JobMeter {
   private long rollbacks;
 
   JobMeter(
-      JobMetrics all,
+      JobMetrics metrics,
       FlinkDeploymentStatus status,
       IntFunction<Optional<Instant>> newestCheckpoint) {
-    this.all = all;
+    this.metrics = metrics;
     this.status = status;
     this.newestCheckpoint = newestCheckpoint;
   }
 
-  /** Takes the status that a pass has left. */
+  /** Counts what has changed between the last status and this one. */
   public synchronized void follow(FlinkDeploymentStatus next, Instant now) {
     countUpgrade(next);
     countRestart(next);
@@ -70,7 +70,7 @@ public final class JobMeter {
 
   /** Removes the resource's series. */
   public void close() {
-    all.forget(this);
+    metrics.forget(this);
   }
 
   synchronized Reading read(Instant now) {
@@ -100,7 +100,7 @@ public final class JobMeter {
   private void countUpgrade(FlinkDeploymentStatus next) {
     Candidate candidate = status.candidate();
     if (candidate != null
-        && upgrades(candidate.attempt())
+        && isUpgrade(candidate.attempt())
         && !same(next.current(), candidate.attempt())
         && (next.candidate() == null
             || next.candidate().attempt().number() != candidate.attempt().number())) {
@@ -114,7 +114,7 @@ public final class JobMeter {
     if (run == null
         || after == null
         || run.progress().provenAt() != null
-        || !upgrades(run.attempt())) {
+        || !isUpgrade(run.attempt())) {
       return;
     }
     if (!same(after, run.attempt())) {
@@ -126,7 +126,7 @@ public final class JobMeter {
           });
     } else if (after.progress().provenAt() != null) {
       count(Result.SUCCEEDED);
-      all.time(Timeline.of(after));
+      metrics.recordUpgrade(Timeline.of(after));
     }
   }
 
@@ -167,7 +167,7 @@ public final class JobMeter {
         || (status.jobStatus() != null && status.jobStatus().state().equals("RESTARTING"));
   }
 
-  private static boolean upgrades(Attempt attempt) {
+  private static boolean isUpgrade(Attempt attempt) {
     return attempt.purpose() == Purpose.UPGRADE || attempt.purpose() == Purpose.REDEPLOY;
   }
 

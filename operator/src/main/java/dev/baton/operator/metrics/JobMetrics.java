@@ -26,8 +26,8 @@ import java.util.function.IntFunction;
 import java.util.stream.LongStream;
 
 /**
- * The series of each resource. They are made for each scrape and registered nowhere, so thousands
- * of jobs cost no memory between scrapes, and a deleted one leaves nothing behind.
+ * The Prometheus series of each resource. They are made for each scrape and registered nowhere, so
+ * thousands of jobs cost no memory between scrapes, and a deleted one leaves nothing behind.
  */
 public final class JobMetrics implements MultiCollector {
   private static final Duration[] BUCKETS =
@@ -55,7 +55,7 @@ public final class JobMetrics implements MultiCollector {
   /**
    * Begins the series of a resource.
    *
-   * @param newestCheckpoint by the number of a cluster
+   * @param newestCheckpoint gives the time of the newest checkpoint on the cluster with that number
    */
   public JobMeter open(FlinkResource resource, IntFunction<Optional<Instant>> newestCheckpoint) {
     JobMeter meter = new JobMeter(this, resource.statusOrNew(), newestCheckpoint);
@@ -75,7 +75,7 @@ public final class JobMetrics implements MultiCollector {
     meters.remove(meter);
   }
 
-  void time(Timeline upgrade) {
+  void recordUpgrade(Timeline upgrade) {
     upgrade.steps().forEach((name, took) -> step(name).record(took));
     upgrade.downtime().ifPresent(downtime::record);
   }

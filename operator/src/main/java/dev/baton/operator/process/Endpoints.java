@@ -40,7 +40,7 @@ final class Endpoints {
     }
   }
 
-  /** In chunks, since the metrics of a fleet are megabytes. */
+  /** The reply is sent in chunks, since the metrics of thousands of jobs are megabytes. */
   private static OutputStream reply(HttpExchange exchange, int status) throws IOException {
     exchange.getResponseHeaders().set("Content-Type", "text/plain; version=0.0.4; charset=utf-8");
     exchange.sendResponseHeaders(status, 0);

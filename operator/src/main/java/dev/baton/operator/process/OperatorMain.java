@@ -39,7 +39,7 @@ public final class OperatorMain {
   private static final Logger LOG = LoggerFactory.getLogger(OperatorMain.class);
 
   /** Watches drop and reconnect. Only one that stays down calls for a restart. */
-  private static final Duration BLIND_LIMIT = Duration.ofMinutes(2);
+  private static final Duration WATCH_OUTAGE_LIMIT = Duration.ofMinutes(2);
 
   private static final int WORKERS = 16;
 
@@ -160,8 +160,8 @@ public final class OperatorMain {
   }
 
   /**
-   * Spares the next leader the wait for the lease to run out. Status is locked, so an overlap is
-   * harmless.
+   * Releases the lease, so that the next leader need not wait for it to expire. Status is written
+   * with optimistic locking, so it is harmless if both run for a moment.
    */
   private static void handOverLease(KubernetesClient client, Settings settings) {
     if (settings.lease() == null) {
@@ -188,6 +188,6 @@ public final class OperatorMain {
     if (watching()) {
       lastHealthy = clock.instant();
     }
-    return clock.instant().isBefore(lastHealthy.plus(BLIND_LIMIT));
+    return clock.instant().isBefore(lastHealthy.plus(WATCH_OUTAGE_LIMIT));
   }
 }

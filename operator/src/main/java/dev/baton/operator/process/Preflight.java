@@ -15,7 +15,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Names what the installation lacks, at start rather than in the middle of an upgrade. */
+/**
+ * Finds missing permissions and CRD fields at start-up, rather than in the middle of an upgrade.
+ */
 final class Preflight {
   private static final String GROUP = HasMetadata.getGroup(FlinkDeployment.class);
   private static final String CRD = "flinkdeployments." + GROUP;

@@ -13,8 +13,8 @@ import java.security.SecureRandom;
 import java.util.Base64;
 
 /**
- * The key behind all tokens, and the clusters' certificates. The first replica to start makes it
- * for all.
+ * The key from which all tokens and the clusters' certificates are derived. The first replica to
+ * start generates it, and stores it in a Secret for the others.
  */
 final class TokenKey {
   private static final String ENTRY = "key";

@@ -26,8 +26,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Does for a FlinkStateSnapshot what no job's pass does: its labels and finalizer, and its status
- * if it only lists a snapshot, is invalid, or has no job.
+ * Keeps a FlinkStateSnapshot's labels and finalizer. It also writes the status of one that names an
+ * existing snapshot, is invalid, or has no job. The job's reconciler writes every other status.
  */
 @ControllerConfiguration(
     name = "baton-snapshots",
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 @GradualRetry(maxAttempts = -1, initialInterval = 500, intervalMultiplier = 2, maxInterval = 10_000)
 public final class FlinkStateSnapshotReconciler implements Reconciler<FlinkStateSnapshot> {
   /** No event tells a snapshot that its job has come or gone. */
-  private static final Duration LOOK_AGAIN = Duration.ofSeconds(15);
+  private static final Duration RECHECK_INTERVAL = Duration.ofSeconds(15);
 
   private final KubernetesClient client;
   private final SnapshotWriter writer;
@@ -50,11 +50,11 @@ public final class FlinkStateSnapshotReconciler implements Reconciler<FlinkState
   public UpdateControl<FlinkStateSnapshot> reconcile(
       FlinkStateSnapshot snapshot, Context<FlinkStateSnapshot> context) {
     try {
-      return !context.isPrimaryResourceDeleted() && waitsForItsJob(snapshot)
-          ? UpdateControl.<FlinkStateSnapshot>noUpdate().rescheduleAfter(LOOK_AGAIN)
+      return !context.isPrimaryResourceDeleted() && advance(snapshot)
+          ? UpdateControl.<FlinkStateSnapshot>noUpdate().rescheduleAfter(RECHECK_INTERVAL)
           : UpdateControl.noUpdate();
     } catch (KubernetesClientException e) {
-      // The change that got in between brings another pass.
+      // The change that caused the conflict triggers another pass.
       if (e.getCode() != HttpURLConnection.HTTP_CONFLICT
           && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND) {
         throw e;
@@ -63,8 +63,8 @@ public final class FlinkStateSnapshotReconciler implements Reconciler<FlinkState
     }
   }
 
-  /** Makes at most one write. */
-  private boolean waitsForItsJob(FlinkStateSnapshot snapshot) {
+  /** Makes at most one write, and returns whether the snapshot waits for its job. */
+  private boolean advance(FlinkStateSnapshot snapshot) {
     FlinkStateSnapshotSpec spec = snapshot.getSpec();
     FlinkStateSnapshotStatus status = snapshot.statusOrNew();
     String invalid =
@@ -80,12 +80,12 @@ public final class FlinkStateSnapshotReconciler implements Reconciler<FlinkState
       return false;
     }
     if (snapshot.isMarkedForDeletion()) {
-      boolean held =
+      boolean keepFinalizer =
           snapshot.hasFinalizer(SnapshotManifests.FINALIZER)
               && hasOrGetsData(snapshot)
               && canDispose(job(snapshot));
-      writer.setMetadata(snapshot, Map.of(), held);
-      return held;
+      writer.setMetadata(snapshot, Map.of(), keepFinalizer);
+      return keepFinalizer;
     }
     boolean takenByBaton = spec.existingPath() == null || status.jobId() != null;
     if (writer.setMetadata(
@@ -103,8 +103,8 @@ public final class FlinkStateSnapshotReconciler implements Reconciler<FlinkState
   }
 
   /**
-   * A job may be applied after its snapshot, so only one that has been there and gone ends the
-   * wait.
+   * A job may be applied after its snapshot, so the snapshot is abandoned only if its job has
+   * existed and was deleted.
    */
   private void reportMissingJob(FlinkStateSnapshot snapshot) {
     FlinkStateSnapshotStatus status = snapshot.statusOrNew();

@@ -20,7 +20,7 @@ import java.util.Optional;
 
 /** The writes to FlinkStateSnapshots. Each is harmless to repeat, and none undoes a result. */
 public final class SnapshotWriter {
-  private static final int MOST_TRIES = 4;
+  private static final int MAX_TRIES = 4;
 
   private final KubernetesClient client;
 
@@ -37,7 +37,7 @@ public final class SnapshotWriter {
         performOnce(owner, action);
         return;
       } catch (KubernetesClientException e) {
-        if (e.getCode() != HttpURLConnection.HTTP_CONFLICT || tries == MOST_TRIES) {
+        if (e.getCode() != HttpURLConnection.HTTP_CONFLICT || tries == MAX_TRIES) {
           throw e;
         }
       }
@@ -74,7 +74,7 @@ public final class SnapshotWriter {
     }
   }
 
-  /** Locked on the resource version that was read. */
+  /** The write fails if the snapshot has changed since it was read. */
   void report(FlinkStateSnapshot snapshot, FlinkStateSnapshotStatus status) {
     if (!status.equals(snapshot.statusOrNew()) && !status.isBehind(snapshot.statusOrNew())) {
       FlinkStateSnapshot copy = client.getKubernetesSerialization().clone(snapshot);
@@ -83,7 +83,7 @@ public final class SnapshotWriter {
     }
   }
 
-  /** Someone may have made it their own since the decision, by its label. */
+  /** A user may have relabelled it as manual since the decision, and then it stays. */
   private void expire(FlinkStateSnapshot snapshot, boolean dispose) {
     if (snapshot.isMarkedForDeletion()
         || SnapshotTriggerType.MANUAL
@@ -101,19 +101,23 @@ public final class SnapshotWriter {
   }
 
   /** Adds the labels, and adds or removes the finalizer. Returns whether that took a write. */
-  boolean setMetadata(FlinkStateSnapshot snapshot, Map<String, String> labels, boolean held) {
-    if (snapshot.hasFinalizer(SnapshotManifests.FINALIZER) == held
+  boolean setMetadata(
+      FlinkStateSnapshot snapshot, Map<String, String> labels, boolean withFinalizer) {
+    if (snapshot.hasFinalizer(SnapshotManifests.FINALIZER) == withFinalizer
         && snapshot.getMetadata().getLabels().entrySet().containsAll(labels.entrySet())) {
       return false;
     }
-    patch(snapshot, Map.of("labels", labels, "finalizers", finalizers(snapshot, held)), Map.of());
+    patch(
+        snapshot,
+        Map.of("labels", labels, "finalizers", finalizers(snapshot, withFinalizer)),
+        Map.of());
     return true;
   }
 
-  private static List<String> finalizers(FlinkStateSnapshot snapshot, boolean held) {
+  private static List<String> finalizers(FlinkStateSnapshot snapshot, boolean withFinalizer) {
     List<String> finalizers = new ArrayList<>(snapshot.getFinalizers());
     finalizers.remove(SnapshotManifests.FINALIZER);
-    if (held) {
+    if (withFinalizer) {
       finalizers.add(SnapshotManifests.FINALIZER);
     }
     return finalizers;

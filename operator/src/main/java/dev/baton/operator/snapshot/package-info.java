@@ -1,6 +1,4 @@
-/**
- * Keeps FlinkStateSnapshots in order. What is taken and what is deleted, the job's decision says.
- */
+/** Writes to FlinkStateSnapshots. The job's decision says which snapshots are taken and deleted. */
 @NullMarked
 package dev.baton.operator.snapshot;
 
