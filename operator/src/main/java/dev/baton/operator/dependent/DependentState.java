@@ -43,6 +43,8 @@ public final class DependentState {
   }
 
   /**
+   * Reads the namespace through the given views, and not through a client.
+   *
    * @param namespace gives a fresh view each time that something is rendered
    */
   public DependentState(
