@@ -98,7 +98,7 @@ public final class Rollback implements Runnable {
     }
     ObjectNode options = JsonNodeFactory.instance.objectNode();
     Predicate<OptionTree.Leaf> ofRevision =
-        leaf -> Revision.reachesFlink(leaf.key()) || leaf.key().equals(OptionKeys.MERGE_BY_NAME);
+        leaf -> Revision.includesOption(leaf.key()) || leaf.key().equals(OptionKeys.MERGE_BY_NAME);
     Stream.concat(
             OptionTree.leaves(old.get("flinkConfiguration")).stream().filter(ofRevision),
             OptionTree.leaves(spec.get("flinkConfiguration")).stream().filter(ofRevision.negate()))

@@ -15,6 +15,8 @@ import java.lang.reflect.RecordComponent;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SpecEditsTest {
   @Test
@@ -33,6 +35,20 @@ class SpecEditsTest {
         .isEqualTo(
             yaml(
                 "{image: a, restartNonce: 2, job: {args: [x], upgradeMode: savepoint, savepointRedeployNonce: 2}, flinkConfiguration: {a.b: 1, kubernetes.operator.x: new}}"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "execution.state-recovery.ignore-unclaimed-state",
+        "execution.savepoint.ignore-unclaimed-state"
+      })
+  void aRollbackDoesNotAllowDroppingStateAgain(String option) {
+    ObjectNode spec = (ObjectNode) yaml("{image: b}");
+
+    Rollback.restore(yaml("{image: a, flinkConfiguration: {" + option + ": true}}"), spec);
+
+    assertThat(spec).isEqualTo(yaml("{image: a, flinkConfiguration: {}}"));
   }
 
   /** The plugin and the operator each know which fields make a revision, and must agree. */

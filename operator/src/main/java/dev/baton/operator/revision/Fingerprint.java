@@ -129,10 +129,7 @@ final class Fingerprint {
 
   private void addAll() {
     options.asMap().keySet().stream()
-        .filter(Revision::reachesFlink)
-        // This option means job.allowNonRestoredState, which is sent to the submitter with the
-        // release, and so needs no new revision.
-        .filter(key -> !key.equals(OptionKeys.IGNORE_UNCLAIMED_STATE))
+        .filter(Revision::includesOption)
         .forEach(key -> effectiveOptions.put(key, optionValue(key)));
 
     add("image", Optional.ofNullable(spec.image()));

@@ -33,6 +33,15 @@ public record Revision(
         && !option.startsWith("job.autoscaler.");
   }
 
+  /**
+   * Whether a change of this option makes a new revision. The one that means
+   * job.allowNonRestoredState does not, since the submitter gets that with the release.
+   */
+  public static boolean includesOption(String option) {
+    return reachesFlink(option)
+        && !FlinkOptions.spellings(OptionKeys.IGNORE_UNCLAIMED_STATE).contains(option);
+  }
+
   /** Combines this revision of a session with one of its jobs. The result has the job's id. */
   public Revision hosting(Revision job) {
     return new Revision(
