@@ -105,7 +105,8 @@ import java.util.List;
  *
  * <p>The <em>candidate</em> is the next job: its cluster and its submitter pod start beside the old
  * job, and the submitter holds the job that main() built until it is <em>released</em>. Dropping a
- * candidate therefore leaves a running job alone. A session's candidate is only a cluster.
+ * candidate therefore leaves a running job alone. If the old job has been stopped already, its
+ * recovery becomes the goal. A session's candidate is only a cluster.
  */
 final class Lifecycle {
   static final List<Row<?>> JOB =

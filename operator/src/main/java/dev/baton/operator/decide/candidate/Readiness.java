@@ -59,7 +59,6 @@ public final class Readiness {
 
   /** Whether the candidate can still change between starting beside the old job and after it. */
   public static boolean strategyIsOpen(Draft draft) {
-
     return draft.job().isActive()
         && draft.candidate().hasNewCluster()
         && Hosting.of(draft).ownsPods()

@@ -344,7 +344,6 @@ public final class Sweeps {
   }
 
   private boolean mustBeCancelled(Sweep sweep) {
-
     boolean keepsTooLittle =
         !sweep.keep().containsAll(keep())
             || sweep.dispose().stream()

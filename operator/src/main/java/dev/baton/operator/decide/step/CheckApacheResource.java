@@ -68,7 +68,6 @@ public final class CheckApacheResource implements Step<Start> {
   }
 
   private static boolean dropsState(Draft draft) {
-
     return !draft.policy().keepsState()
         || draft.revisionOfSpec().filter(spec -> spec.savepointDirectory() == null).isPresent();
   }

@@ -97,7 +97,6 @@ public final class CandidateTracker {
 
   /** A blocked candidate may wait for ever, unless it keeps another version from running. */
   private static Verdict blocked(Draft draft, StartProblem obstacle) {
-
     CandidateDraft candidate = draft.candidate();
     boolean otherCouldRun =
         (candidate.goal().repairs() ? Goals.change(draft) : Goals.repair(draft)).isPresent();
