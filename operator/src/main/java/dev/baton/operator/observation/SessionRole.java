@@ -55,8 +55,8 @@ public sealed interface SessionRole {
 
     public static HostedJob of(
         String name, String sessionUid, FlinkDeploymentStatus status, boolean waitsForLostNodes) {
-      SessionMembership tenancy = status.tenancy();
-      SessionClusterRef host = tenancy == null ? null : tenancy.host();
+      SessionMembership membership = status.tenancy();
+      SessionClusterRef host = membership == null ? null : membership.host();
 
       return new HostedJob(
           name,

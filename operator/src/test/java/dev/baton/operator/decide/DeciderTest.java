@@ -116,7 +116,7 @@ class DeciderTest {
   }
 
   @Test
-  void aFailedSavepointKeepsTheJobRunningAndNamesTheWayOut() {
+  void aFailedSavepointKeepsTheJobRunningAndSaysWhatToDo() {
     scene.running().apply("v2").candidateIsReady().storageHas("/checkpoints/chk-1", 1, true);
     scene.triggerEnds(FlinkView.Trigger.State.FAILED, "declined");
     assertThat(scene.decision.actions()).isEmpty();
@@ -168,7 +168,7 @@ class DeciderTest {
   }
 
   @Test
-  void aCheckpointInStorageClosesTheWayBack() {
+  void aCheckpointInStorageRulesOutTheRollback() {
     scene.upgraded().flinkSays("FAILED", null).candidateIsReady();
     scene.storageHas("/checkpoints/chk-3", 3, true).gone(1);
     assertThat(scene.status.candidate().attempt().version().revision()).isEqualTo("v2");

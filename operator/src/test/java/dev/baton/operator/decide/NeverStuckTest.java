@@ -53,7 +53,7 @@ class NeverStuckTest {
   }
 
   @Test
-  void aSpentSubmitterOnALostNodeIsForcedOut() {
+  void aSubmitterThatHasSentItsJobIsForcedOutOfALostNode() {
     PodView submitter = Scene.onLostNode(Role.SUBMITTER, scene.now);
     scene.running().sees(1, Scene.cluster(1, scene.job("RUNNING", 1L), submitter));
     assertThat(scene.after(ofSeconds(15)).action(Action.ForceDelete.class).pod()).isEqualTo("lost");
@@ -73,7 +73,7 @@ class NeverStuckTest {
   }
 
   @Test
-  void aLingeringSubmitterGetsItsWakeUpWhileTheJobManagerIsSilent() {
+  void aKeptSubmitterIsRemovedOnTimeWhileTheJobManagerIsSilent() {
     scene.apply("v1").candidateIsReady().storageIsEmpty().flinkSays("RUNNING", null);
     Instant seenAt = scene.now;
     scene.sees(1, Scene.cluster(1, new FlinkView.Silent(seenAt, "no answer"))).after(ofSeconds(20));
@@ -103,7 +103,7 @@ class NeverStuckTest {
 
   @Test
   void aCheckFromBeforeTheFirstCheckpointIsRepeatedAndNotTakenForLostState() {
-    scene.upgraded().flinkSays("CREATED", null).apply("v3").gone(1).gateHolds(List.of());
+    scene.upgraded().flinkSays("CREATED", null).apply("v3").gone(1).submitterHolds(List.of());
     scene.storageHas(Scene.SAVEPOINT, 2, false).flinkSays("RUNNING", 3L);
     assertThat(scene.status.upgradeFailure()).isNull();
     assertThat(scene.action(Action.Search.class).attempt()).isEqualTo(3);
@@ -131,7 +131,7 @@ class NeverStuckTest {
   }
 
   @Test
-  void soIsOneThatFailed() {
+  void aFailedJobIsRecoveredIfTheRollbackCannotReadItsStorage() {
     scene.upgraded().flinkSays("FAILED", null).gone(2);
     scene.candidateIsReady().answers("the attempt record is missing", null, null, List.of());
     scene.gone(1).after(ofMinutes(1));
@@ -139,7 +139,7 @@ class NeverStuckTest {
   }
 
   @Test
-  void aDroppedCandidatesTroubleIsNoRefusalToEndIt() {
+  void aDroppedCandidatesStartProblemIsNotTakenForARefusalToEndIt() {
     scene.running().apply("v2").candidateIsKeptOut(PodProblem.Kind.IMAGE, false).apply("v3");
     assertThat(scene.events).noneMatch(event -> event.contains("PodsRefused"));
     assertThat(scene.status.reason()).isEqualTo("Preparing");

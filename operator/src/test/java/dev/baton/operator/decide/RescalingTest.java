@@ -72,10 +72,10 @@ class RescalingTest {
   void aParallelismAboveTheMaximumIsLeftToTheCheckAndTriedOnce() {
     scene.running().scaleTo(200);
     vertexIs(2, 2);
-    scene.gateHolds(List.of());
+    scene.submitterHolds(List.of());
     String search = scene.action(Action.Search.class).id();
 
-    scene.gateHolds(
+    scene.submitterHolds(
         List.of(
             new SubmitterState.Answer(
                 search,

@@ -193,7 +193,7 @@ final class Scene {
   Scene candidateIsReady() {
     int cluster = status.candidate().attempt().cluster();
     clusters.put(cluster, cluster(cluster, new FlinkView.Overview(2, 2, 0, null)));
-    return gateHolds(List.of());
+    return submitterHolds(List.of());
   }
 
   Scene candidateIsKeptOut(PodProblem.Kind kind, boolean byOldPods) {
@@ -203,7 +203,7 @@ final class Scene {
         new ClusterView(List.of(), null, false, problem, null));
   }
 
-  Scene gateHolds(List<SubmitterState.Answer> answers) {
+  Scene submitterHolds(List<SubmitterState.Answer> answers) {
     int attempt = status.candidate().attempt().number();
     SubmitterState.Graph graph =
         directories
@@ -226,7 +226,7 @@ final class Scene {
                 true, true, 60_000, 2, null, null, null, "job", 2, false, null, false, sources,
                 traits);
     String pod = "submitter-" + attempt;
-    SubmitterState gate =
+    SubmitterState state =
         new SubmitterState(
             pod,
             SubmitterState.Phase.HOLDING,
@@ -238,7 +238,7 @@ final class Scene {
             false,
             mainBusy,
             null);
-    submitters.put(attempt, new SubmitterView(pod, null, gate, null));
+    submitters.put(attempt, new SubmitterView(pod, null, state, null));
     return settle();
   }
 
@@ -246,7 +246,7 @@ final class Scene {
   Scene mainSays(boolean ended, boolean busy, String leftOut) {
     int attempt = status.current().attempt().number();
     SubmitterState held = submitters.get(attempt).state();
-    SubmitterState gate =
+    SubmitterState state =
         new SubmitterState(
             held.pod(),
             SubmitterState.Phase.SUBMITTED,
@@ -258,7 +258,7 @@ final class Scene {
             ended,
             busy,
             leftOut);
-    submitters.put(attempt, new SubmitterView(held.pod(), null, gate, null));
+    submitters.put(attempt, new SubmitterView(held.pod(), null, state, null));
     return settle();
   }
 
@@ -285,7 +285,7 @@ final class Scene {
   /** A submitter keeps its earlier answers. */
   private Scene hears(SubmitterState.Answer answer) {
     SubmitterView submitter = submitters.get(status.candidate().attempt().number());
-    return gateHolds(
+    return submitterHolds(
         Stream.concat(submitter.state().answers().stream(), Stream.of(answer)).toList());
   }
 
@@ -384,7 +384,7 @@ final class Scene {
       if (decision.status().equals(status)) {
         return this;
       }
-      forgetTroubleOfNewlyRetired(decision.status());
+      forgetProblemsOfNewlyRetired(decision.status());
       status = decision.status();
       if (status.phase().equals("Releasing") && !decision.actions().isEmpty()) {
         return this;
@@ -421,7 +421,7 @@ final class Scene {
   }
 
   /** The observer does not ask why a retired cluster's pods fail to start. */
-  private void forgetTroubleOfNewlyRetired(FlinkDeploymentStatus next) {
+  private void forgetProblemsOfNewlyRetired(FlinkDeploymentStatus next) {
     for (Cluster cluster : next.clusters()) {
       if (cluster.state() == ClusterState.RETIRED && !status.clusters().contains(cluster)) {
         clusters.computeIfPresent(

@@ -105,7 +105,7 @@ class SnapshotsTest {
   }
 
   @Test
-  void whatAnOutageMissedComesToOneSavepoint() {
+  void anOutageOfTheScheduleIsFollowedByOneSavepoint() {
     scene.snapshotsView = SnapshotsView.EMPTY;
     scene.snapshots = policy(Schedule.parse("0 * * * * ?"), 10);
     scene.running().after(Duration.ofHours(5));

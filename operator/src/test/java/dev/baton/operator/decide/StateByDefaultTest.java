@@ -71,7 +71,7 @@ class StateByDefaultTest {
   }
 
   @Test
-  void norWhichProgramHasFinished() {
+  void oldRecordsDoNotShowWhichProgramHasFinished() {
     scene.apply("v1").candidateIsReady().answersWith(null, List.of(), legacy(true, true, null));
 
     assertThat(scene.status.reason()).isEqualTo("StateAmbiguous");
@@ -88,7 +88,7 @@ class StateByDefaultTest {
   }
 
   @Test
-  void itIsUpgradedByWayOfADirectoryThatItsPodsShare() {
+  void aJobWithLocalDirectoriesIsUpgradedThroughOneThatItsPodsShare() {
     scene.root = "file:/tmp";
     scene.mounts = new SharedMounts(List.of(List.of()));
     scene.running().root = "";
@@ -151,7 +151,7 @@ class StateByDefaultTest {
   }
 
   @Test
-  void theDirectoryThatAnOldStatusRecordsAsAbandonedOutlivesItsDay() {
+  void theDirectoryThatAnOldStatusRecordsAsAbandonedIsKeptBeyondOneDay() {
     scene.snapshotsView = SnapshotsView.EMPTY;
     ObjectNode stored = PlainJson.SHARED.convertValue(scene.running().status, ObjectNode.class);
     stored

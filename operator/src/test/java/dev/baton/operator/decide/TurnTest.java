@@ -32,7 +32,7 @@ class TurnTest {
   }
 
   @Test
-  void norDoesTheChangeToAJobThatKeepsFailing() {
+  void theChangeToAJobThatKeepsFailingNeverWaits() {
     scene.running().flinkSays("RESTARTING", 1L).apply("v2");
 
     assertThat(scene.status.candidate().attempt().purpose()).isEqualTo(Purpose.UPGRADE);

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Counts failures, and sets the back-off that follows them. Status keeps each as a Setback. */
+/** Counts failures, and sets the back-off that follows them. Status keeps each as a RetryState. */
 public final class Retries {
   private static final Duration FIRST_RETRY = Duration.ofSeconds(10);
   private static final Duration LAST_RETRY = Duration.ofMinutes(5);
