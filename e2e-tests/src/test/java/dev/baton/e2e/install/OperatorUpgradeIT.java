@@ -41,12 +41,12 @@ class OperatorUpgradeIT {
       apiVersion: flink.baton.dev/v1beta1
       kind: FlinkSessionJob
       metadata:
-        name: tenant
+        name: hosted
       spec:
         deploymentName: session
         flinkConfiguration:
-          execution.checkpointing.dir: file:///state/tenant/checkpoints
-          execution.checkpointing.savepoint-dir: file:///state/tenant/savepoints
+          execution.checkpointing.dir: file:///state/hosted/checkpoints
+          execution.checkpointing.savepoint-dir: file:///state/hosted/savepoints
       """;
 
   @RegisterExtension final Sandbox sandbox = new Sandbox();
@@ -54,12 +54,12 @@ class OperatorUpgradeIT {
   private DeployedJob running;
   private DeployedJob suspended;
   private DeployedJob session;
-  private DeployedJob tenant;
+  private DeployedJob sessionJob;
   private DeployedJob recreated;
   private Run recreatedRun;
   private Run runningRun;
   private Run suspendedRun;
-  private Run tenantRun;
+  private Run sessionJobRun;
   private Listed snapshot;
 
   @Test
@@ -71,8 +71,8 @@ class OperatorUpgradeIT {
     suspended = sandbox.apply(suspendedManifest());
     running = sandbox.apply(runningManifest());
     session = sandbox.apply(sandbox.session("session", Flink.V2_2));
-    tenant = sandbox.sessionJob("tenant");
-    sandbox.apply(tenantManifest());
+    sessionJob = sandbox.sessionJob("hosted");
+    sandbox.apply(sessionJobManifest());
 
     suspendedRun = suspended.awaitRunning();
     sandbox.apply(suspendedManifest().with("/spec/job/state", "suspended")).awaitReady("Suspended");
@@ -80,7 +80,7 @@ class OperatorUpgradeIT {
     recreatedRun = recreated.awaitRunning();
     runningRun = running.awaitRunning();
     snapshot = running.takeSavepoint("kept");
-    tenantRun = tenant.awaitRunning();
+    sessionJobRun = sessionJob.awaitRunning();
     session.awaitReady("Running");
     Await.untilAsserted("three clusters and no other pod", () -> assertThat(pods()).hasSize(6));
 
@@ -130,9 +130,9 @@ class OperatorUpgradeIT {
     assertThat(sandbox.podHistory().all()).hasSize(podsSoFar);
     assertThat(templates()).isEqualTo(templates);
     running.assertUndisturbed(runningRun, since);
-    tenant.assertUndisturbed(tenantRun, since);
+    sessionJob.assertUndisturbed(sessionJobRun, since);
     assertThat(running.awaitReady("Running").jobId()).isEqualTo(runningRun.jobId());
-    assertThat(tenant.awaitReady("Running").jobId()).isEqualTo(tenantRun.jobId());
+    assertThat(sessionJob.awaitReady("Running").jobId()).isEqualTo(sessionJobRun.jobId());
     session.awaitReady("Running");
     suspended.awaitReady("Suspended");
   }
@@ -159,9 +159,9 @@ class OperatorUpgradeIT {
   void theSessionJobIsUpgradedOnTheOldCluster() {
     Pod jobManager = session.pods("jobmanager").get(0);
 
-    Run next = sandbox.apply(tenantManifest().label("v2")).awaitRunAfter(tenantRun);
+    Run next = sandbox.apply(sessionJobManifest().label("v2")).awaitRunAfter(sessionJobRun);
 
-    assertIntact(tenant).hasRuns("v1", "v2").handsOver(tenantRun, next).repeatsNothing();
+    assertIntact(sessionJob).hasRuns("v1", "v2").handsOver(sessionJobRun, next).repeatsNothing();
     assertThat(session.pods("jobmanager")).extracting(Pod::uid).containsExactly(jobManager.uid());
   }
 
@@ -204,14 +204,14 @@ class OperatorUpgradeIT {
     return sandbox.manifest("suspended", Flink.V2_2);
   }
 
-  private Manifest tenantManifest() {
+  private Manifest sessionJobManifest() {
     return Manifest.parse(SESSION_JOB)
-        .with("/spec/job", sandbox.manifest("tenant", Flink.V2_2).json().at("/spec/job"));
+        .with("/spec/job", sandbox.manifest("hosted", Flink.V2_2).json().at("/spec/job"));
   }
 
   /** Each with its UID and its containers' restarts. */
   private List<String> pods() {
-    return Stream.of(running, suspended, session, tenant, recreated)
+    return Stream.of(running, suspended, session, sessionJob, recreated)
         .flatMap(job -> job.pods().stream())
         .map(pod -> pod + " " + pod.uid() + " " + pod.json().findValuesAsText("restartCount"))
         .distinct()

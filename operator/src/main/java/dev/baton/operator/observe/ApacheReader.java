@@ -21,14 +21,14 @@ import java.util.stream.Stream;
  */
 public final class ApacheReader {
   /**
-   * How long an absence is believed. Passes come in bursts, and most of all while a job is down.
+   * How long an absence is believed once a job has run, so that the passes of a downtime make no
+   * call. Before a first start every pass asks, since that answer keeps two jobs from running.
    */
   private static final Duration FRESH = Duration.ofSeconds(2);
 
   private final KubernetesClient client;
   private final Owner owner;
   private Instant absentUntil = Instant.MIN;
-  private Instant noBlueGreenUntil = Instant.MIN;
 
   public ApacheReader(KubernetesClient client, Owner owner) {
     this.client = client;
@@ -43,18 +43,18 @@ public final class ApacheReader {
     if (!matters || (!first && now.isBefore(absentUntil))) {
       return new ApacheJob.Absent();
     }
-    ApacheJob job = fetch(first && owner.session() == null && !now.isBefore(noBlueGreenUntil), now);
+    ApacheJob job = fetch(first && owner.session() == null);
     if (job instanceof ApacheJob.Absent) {
       absentUntil = now.plus(FRESH);
     }
     return job;
   }
 
-  private ApacheJob fetch(boolean orBlueGreen, Instant now) {
+  private ApacheJob fetch(boolean orBlueGreen) {
     try {
       return get(owner.name())
           .map(ApacheJob::of)
-          .orElseGet(() -> orBlueGreen ? blueGreen(now) : new ApacheJob.Absent());
+          .orElseGet(() -> orBlueGreen ? blueGreen() : new ApacheJob.Absent());
     } catch (KubernetesClientException e) {
       if (e.getCode() != HttpURLConnection.HTTP_FORBIDDEN) {
         throw e;
@@ -67,7 +67,7 @@ public final class ApacheReader {
   }
 
   /** A FlinkBlueGreenDeployment has its job in one FlinkDeployment of each colour. */
-  private ApacheJob blueGreen(Instant now) {
+  private ApacheJob blueGreen() {
     List<ApacheJob> colours =
         Stream.of("-blue", "-green")
             .flatMap(colour -> get(owner.name() + colour).stream())
@@ -79,12 +79,9 @@ public final class ApacheReader {
                         .contains("FlinkBlueGreenDeployment"))
             .map(ApacheJob::of)
             .toList();
-    if (colours.isEmpty()) {
-      noBlueGreenUntil = now.plus(FRESH);
-      return new ApacheJob.Absent();
-    }
-    return new ApacheJob.BlueGreen(
-        colours.stream().allMatch(ApacheJob.Suspended.class::isInstance));
+    return colours.isEmpty()
+        ? new ApacheJob.Absent()
+        : new ApacheJob.BlueGreen(colours.stream().allMatch(ApacheJob.Suspended.class::isInstance));
   }
 
   private Optional<JsonNode> get(String name) {
