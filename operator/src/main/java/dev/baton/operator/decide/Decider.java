@@ -47,12 +47,14 @@ public final class Decider {
       Intent intent, FlinkDeploymentStatus status, Observation observed, Instant now) {
     Instant deletedAt = intent.deletedAt();
     if (ForeignStatus.is(intent, status)) {
+      // The status is another resource's, as after a restore from a backup, and is cleared.
       FlinkDeploymentStatus blank = ForeignStatus.replacement(status, observed);
       // A deletion does not wait for the blank status, which the operator may be unable to store.
       return deletedAt != null
           ? decide(intent, blank, observed, now)
           : new Decision(blank, List.of(), List.of(ForeignStatus.NOTICE), Children.LEAVE, now);
     }
+    // The draft is the next status while it is being made, with the calls that are to follow.
     Draft draft = new Draft(intent, status, observed, now);
     if (deletedAt != null) {
       return decideDeletion(draft, deletedAt);
@@ -61,7 +63,7 @@ public final class Decider {
       int cluster = Math.max(observed.highestCluster(), status.sequence());
       return refuse(intent, status, Reason.STATUS_LOST, statusLost(cluster), now);
     }
-    return draft.session().exists() ? decideSession(draft) : decideJob(draft);
+    return draft.isSessionCluster() ? decideSession(draft) : decideJob(draft);
   }
 
   /** Reports a problem, and leaves the recorded job and the child objects exactly as they are. */
@@ -74,16 +76,19 @@ public final class Decider {
 
   private static Decision decideJob(Draft draft) {
     // 1. Learn what has happened since the last decision.
-    RunTracker.track(draft); // Flink shows the job as seen, proven, stopped, failed or lost.
+    RunTracker.track(draft); // Is the job seen, proven, stopped, failed or lost?
     if (RunTracker.tooLittleIsKnown(draft)) {
+      // Flink has not been asked yet, as after a restart of the operator, or has missed a poll.
       return Decisions.unchanged(draft);
     }
-    MainTracker.track(draft); // Its main() runs on, or has ended.
-    SnapshotRequests.track(draft); // A requested snapshot has completed or failed.
-    Fencing.track(draft); // No task of a job that has ended can run any more.
-    Hosting.of(draft).track(); // A session job's session serves from another cluster.
-    CandidateTracker.track(draft); // The candidate is built, or blocked, or fails and is dropped.
-    Goals.forgetObsoleteFailure(draft); // The spec whose upgrade failed is in place after all.
+    MainTracker.track(draft); // Has its main() ended?
+    SnapshotRequests.track(draft); // Has a requested snapshot completed or failed?
+    Fencing.track(draft); // Is it certain that no task of an ended job still runs?
+    Hosting.of(draft).track(); // Does a session job's session serve from another cluster?
+    // A candidate whose main() fails is dropped. One whose pods cannot start, as with a wrong
+    // image, waits for as long as it takes, unless it keeps another version from running.
+    CandidateTracker.track(draft);
+    Goals.forgetObsoleteFailure(draft); // An edit of the spec clears a failed upgrade as well.
 
     // 2. Choose a goal, and take every step towards it that can be taken now.
     Goal goal = Goals.choose(draft);
@@ -95,7 +100,9 @@ public final class Decider {
 
     // 3. Make the pods follow.
     ClusterStates.update(draft); // A cluster that no job, candidate or rollback needs is retired.
-    LostNodes.forceOutPods(draft); // Pods on lost nodes are deleted where that is safe.
+    // Pods on lost nodes are deleted by force, but never a TaskManager that may still write. Only
+    // a person can tell that it does not, by deleting the pod or the node.
+    LostNodes.forceOutPods(draft);
 
     // 4. Take and delete snapshots. They come last so that they never delay the job.
     if (draft.snapshots().areAvailable()) {
@@ -104,6 +111,7 @@ public final class Decider {
       SnapshotHistory.expire(draft); // FlinkStateSnapshots that are too many or too old go.
       Sweeps.advance(draft); // State that nothing needs is deleted from storage.
     }
+    // An earlier failure that still holds, such as a dropped upgrade, goes into the conditions.
     return Decisions.of(draft, StandingFailures.applyTo(draft, summary), Children.MAINTAIN);
   }
 

@@ -1,27 +1,6 @@
 package dev.baton.operator.decide;
 
-import static dev.baton.operator.decide.When.CANDIDATE_OBSOLETE;
-import static dev.baton.operator.decide.When.CLUSTERS_LEFT;
-import static dev.baton.operator.decide.When.CLUSTER_NOT_READY;
-import static dev.baton.operator.decide.When.CLUSTER_OPEN;
-import static dev.baton.operator.decide.When.CLUSTER_RESERVED;
-import static dev.baton.operator.decide.When.FLINK_UNTESTED;
-import static dev.baton.operator.decide.When.JOB_ACTIVE;
-import static dev.baton.operator.decide.When.JOB_HEALTHY;
-import static dev.baton.operator.decide.When.KEEPS_STATE;
-import static dev.baton.operator.decide.When.LAST_CHECKPOINT_FAILED;
-import static dev.baton.operator.decide.When.NOT_A_REPAIR;
-import static dev.baton.operator.decide.When.NOT_CHECKED;
-import static dev.baton.operator.decide.When.NOT_FENCED;
-import static dev.baton.operator.decide.When.NOT_STOPPING;
-import static dev.baton.operator.decide.When.NOT_SUSPENDED;
-import static dev.baton.operator.decide.When.NO_CANDIDATE;
-import static dev.baton.operator.decide.When.NO_JOB_YET;
-import static dev.baton.operator.decide.When.OLD_CLUSTER_NOT_GONE;
-import static dev.baton.operator.decide.When.ONLY_PARALLELISM_DIFFERS;
-import static dev.baton.operator.decide.When.STOP_NOT_COMMITTED;
-import static dev.baton.operator.decide.When.STRATEGY_OPEN;
-import static dev.baton.operator.decide.When.TWO_CLUSTERS_OPEN;
+import static dev.baton.operator.decide.When.*;
 import static dev.baton.operator.decide.model.Phase.CHECKING;
 import static dev.baton.operator.decide.model.Phase.DELETING;
 import static dev.baton.operator.decide.model.Phase.FENCING;
@@ -49,48 +28,7 @@ import dev.baton.operator.decide.model.Goal.Vacate;
 import dev.baton.operator.decide.model.Phase;
 import dev.baton.operator.decide.model.Summary;
 import dev.baton.operator.decide.model.Verdict;
-import dev.baton.operator.decide.step.ApproveCandidate;
-import dev.baton.operator.decide.step.AwaitApacheJob;
-import dev.baton.operator.decide.step.AwaitCluster;
-import dev.baton.operator.decide.step.AwaitOldPods;
-import dev.baton.operator.decide.step.AwaitResume;
-import dev.baton.operator.decide.step.AwaitRetiredCluster;
-import dev.baton.operator.decide.step.AwaitRetry;
-import dev.baton.operator.decide.step.AwaitSession;
-import dev.baton.operator.decide.step.AwaitSessionJobs;
-import dev.baton.operator.decide.step.AwaitTurn;
-import dev.baton.operator.decide.step.BuildJob;
-import dev.baton.operator.decide.step.CheckApacheResource;
-import dev.baton.operator.decide.step.CheckNewPods;
-import dev.baton.operator.decide.step.CheckState;
-import dev.baton.operator.decide.step.ChooseStrategy;
-import dev.baton.operator.decide.step.DiscardCandidate;
-import dev.baton.operator.decide.step.EndBackgroundWork;
-import dev.baton.operator.decide.step.GatherJobs;
-import dev.baton.operator.decide.step.GrowInPlace;
-import dev.baton.operator.decide.step.LocateState;
-import dev.baton.operator.decide.step.MarkSuspended;
-import dev.baton.operator.decide.step.OpenNewCluster;
-import dev.baton.operator.decide.step.RecheckStorage;
-import dev.baton.operator.decide.step.RecordCandidate;
-import dev.baton.operator.decide.step.RecordCluster;
-import dev.baton.operator.decide.step.RejectLookUpJob;
-import dev.baton.operator.decide.step.ReleaseJob;
-import dev.baton.operator.decide.step.RemoveClusters;
-import dev.baton.operator.decide.step.RemoveLeftovers;
-import dev.baton.operator.decide.step.ReportJob;
-import dev.baton.operator.decide.step.ReportSession;
-import dev.baton.operator.decide.step.RequireDurableState;
-import dev.baton.operator.decide.step.RescaleInPlace;
-import dev.baton.operator.decide.step.RunTestJob;
-import dev.baton.operator.decide.step.SaveFinalState;
-import dev.baton.operator.decide.step.ServeFromCluster;
-import dev.baton.operator.decide.step.SizeCluster;
-import dev.baton.operator.decide.step.Step;
-import dev.baton.operator.decide.step.StopJob;
-import dev.baton.operator.decide.step.TakeFirstSnapshot;
-import dev.baton.operator.decide.step.UpdateOrigin;
-import dev.baton.operator.decide.step.WarmUpCluster;
+import dev.baton.operator.decide.step.*;
 import java.util.List;
 
 /**
@@ -114,49 +52,65 @@ final class Lifecycle {
           row(Goal.class, new DiscardCandidate(), PREPARING, CANDIDATE_OBSOLETE),
           row(Goal.class, new RescaleInPlace(), RESCALING, ONLY_PARALLELISM_DIFFERS),
 
-          // Record a candidate. Nothing is created before status names it.
+          // Record a candidate, which is not created before status names it. It waits for a job
+          // whose state would be lost with its pods, for a back-off, for the pods of a deleted
+          // resource of this name, and for the operator's limit on concurrent upgrades.
           row(Start.class, new RequireDurableState(), WAITING),
           row(Start.class, new AwaitRetry(), WAITING, NO_CANDIDATE),
-          row(Start.class, new RemoveLeftovers(), WAITING, NO_CANDIDATE),
+          row(Start.class, new RemovePredecessorPods(), WAITING, NO_CANDIDATE),
           row(Start.class, new CheckApacheResource(), WAITING, NO_CANDIDATE, NO_JOB_YET),
           row(Start.class, new AwaitTurn(), WAITING, NO_CANDIDATE, JOB_HEALTHY, NOT_A_REPAIR),
           row(Start.class, new RecordCandidate(), PREPARING, NO_CANDIDATE),
 
-          // Start its cluster, and let main() build its job.
-          row(Start.class, new UpdateOrigin(), PREPARING),
-          row(Start.class, new ChooseStrategy(), PREPARING, JOB_ACTIVE, STRATEGY_OPEN),
+          // Start its cluster beside the old one or, with the strategy Recreate, after it. Let
+          // main() build its job, which must not be a short one that only prepares the real one.
+          row(Start.class, new UpdateStateSource(), PREPARING),
+          row(Start.class, new ChooseStrategy(), PREPARING, JOB_ACTIVE, STRATEGY_UNDECIDED),
           row(Start.class, new BuildJob(), PREPARING),
-          row(Start.class, new RejectLookUpJob(), PREPARING, JOB_ACTIVE, NOT_STOPPING),
+          row(Start.class, new RejectPreparatoryJob(), PREPARING, JOB_ACTIVE, NOT_STOPPING),
           row(Start.class, new SizeCluster(), PREPARING),
 
           // Never run beside a job of the same name that the Apache operator manages.
           row(Start.class, new CheckApacheResource(), WAITING, NO_JOB_YET),
           row(Start.class, new AwaitApacheJob(), WAITING, NOT_STOPPING),
 
-          // While the old job still runs, find out all that could make the new one fail.
-          row(Start.class, new TakeFirstSnapshot(), CHECKING, JOB_ACTIVE, NOT_CHECKED, KEEPS_STATE),
+          // While the old job still runs, find out whether the new one fits the state, and wait
+          // for its TaskManagers to register and to run a throw-away job.
+          row(
+              Start.class,
+              new TakeFirstSnapshot(),
+              CHECKING,
+              JOB_ACTIVE,
+              NOT_CHECKED,
+              STOPS_WITH_STATE),
           row(Start.class, new CheckState(), CHECKING, JOB_ACTIVE, NOT_CHECKED),
           row(Start.class, new WarmUpCluster(), PREPARING, JOB_ACTIVE, STOP_NOT_COMMITTED),
           row(Start.class, new ApproveCandidate(), CHECKING, JOB_ACTIVE, NOT_CHECKED),
 
           // Hand over. The downtime lasts from the stop to the release.
-          stopRow(Start.class, new RecheckStorage(), CHECKING, KEEPS_STATE, LAST_CHECKPOINT_FAILED),
+          stopRow(
+              Start.class,
+              new RecheckStorage(),
+              CHECKING,
+              STOPS_WITH_STATE,
+              LAST_CHECKPOINT_FAILED),
           stopRow(Start.class, new StopJob(), STOPPING, JOB_ACTIVE),
-          row(Start.class, new AwaitOldPods(), FENCING, NOT_FENCED),
+          row(Start.class, new AwaitOldPods(), FENCING, ENDED_BUT_NOT_FENCED),
           row(Start.class, new LocateState(), LOCATING),
           row(Start.class, new AwaitOldPods(), FENCING, CLUSTER_RESERVED),
           row(Start.class, new AwaitCluster(), PREPARING, CLUSTER_NOT_READY),
           row(Start.class, new RunTestJob(), PREPARING, FLINK_UNTESTED),
           row(Start.class, new ReleaseJob(), RELEASING),
 
-          // Once a job is released, the goal is to keep it. RunState says how it goes on.
+          // Once a job is released, the goal is to keep it. The phase follows its RunState:
+          // Releasing, Proving and Running, or Finished or Failed once it has ended.
           row(Keep.class, new ReportJob(), RUNNING),
 
           // Stop the job with its state, and remove its pods.
           stopRow(Suspend.class, new StopJob(), STOPPING, JOB_ACTIVE),
           row(Suspend.class, new MarkSuspended(), STOPPING, NOT_SUSPENDED),
           row(Suspend.class, new AwaitOldPods(), FENCING, CLUSTERS_LEFT),
-          row(Suspend.class, new RemoveLeftovers(), WAITING),
+          row(Suspend.class, new RemovePredecessorPods(), WAITING),
           row(Suspend.class, new AwaitResume(), SUSPENDED),
 
           // Stop a session job with its state until its session has a cluster again.
@@ -179,7 +133,7 @@ final class Lifecycle {
 
           // Record a new cluster. A session never has more than two.
           row(StartCluster.class, new AwaitRetry(), WAITING, NO_CANDIDATE),
-          row(StartCluster.class, new RemoveLeftovers(), WAITING, NO_CANDIDATE),
+          row(StartCluster.class, new RemovePredecessorPods(), WAITING, NO_CANDIDATE),
           row(StartCluster.class, new GatherJobs(), MOVING, NO_CANDIDATE, TWO_CLUSTERS_OPEN),
           row(StartCluster.class, new AwaitRetiredCluster(), PREPARING, NO_CANDIDATE),
           row(StartCluster.class, new AwaitTurn(), WAITING, NO_CANDIDATE, CLUSTER_OPEN),
@@ -192,8 +146,9 @@ final class Lifecycle {
           row(StartCluster.class, new AwaitCluster(), PREPARING, CLUSTER_NOT_READY),
           row(StartCluster.class, new OpenNewCluster(), MOVING),
 
-          // Let the jobs move to the cluster that serves. The other ends once they have left it.
-          row(Serve.class, new GrowInPlace(), RUNNING),
+          // The phase is Moving until the jobs have moved to the cluster that serves. The other one
+          // ends then. A batch job finishes where it is, and a job that cannot move stays there.
+          row(Serve.class, new AddTaskManagers(), RUNNING),
           row(Serve.class, new ServeFromCluster(), MOVING),
           row(Goal.class, new ReportSession(), RUNNING));
 
@@ -211,7 +166,7 @@ final class Lifecycle {
 
   /** Takes every step towards the goal that can be taken now, and says where that has ended. */
   static Summary advance(Draft draft, Goal goal) {
-    for (Row<?> row : draft.session().exists() ? SESSION : JOB) {
+    for (Row<?> row : draft.isSessionCluster() ? SESSION : JOB) {
       Verdict verdict = row.take(draft, goal);
       if (verdict instanceof Verdict.Wait wait) {
         if (!row.partOfStop()) {
@@ -224,7 +179,7 @@ final class Lifecycle {
         return new Summary(WAITING, CandidateFailures.record(draft, drop));
       }
     }
-    throw new IllegalStateException("The last step towards " + goal + " must not be done.");
+    throw new IllegalStateException("The table has no row that waits for " + goal + ".");
   }
 
   private static <G extends Goal> Row<G> row(
@@ -232,7 +187,11 @@ final class Lifecycle {
     return new Row<>(goal, step, phase, List.of(when), false);
   }
 
-  /** A stop that an earlier decision began goes on only while the walk waits in such a row. */
+  /**
+   * A row that stops the job. A wait in any other row calls off a stop that has come only as far as
+   * its last checkpoint. A savepoint or a cancellation cannot be called off, so if the spec is
+   * reverted then, the job ends and is recovered from its state.
+   */
   private static <G extends Goal> Row<G> stopRow(
       Class<G> goal, Step<? super G> step, Phase phase, When... when) {
     return new Row<>(goal, step, phase, List.of(when), true);

@@ -18,7 +18,7 @@ enum When {
   JOB_HEALTHY,
   NOT_STOPPING,
   /** The job has ended, but some of its tasks may still run. */
-  NOT_FENCED,
+  ENDED_BUT_NOT_FENCED,
   NOT_SUSPENDED,
   NOT_A_REPAIR,
   ONLY_PARALLELISM_DIFFERS,
@@ -27,23 +27,23 @@ enum When {
   CANDIDATE_OBSOLETE,
   /** The candidate has not yet passed the checks that allow the old job to be stopped. */
   NOT_CHECKED,
-  /** The candidate is unchecked, and has a new cluster that could still recreate the old one. */
-  STRATEGY_OPEN,
+  /** The candidate is unchecked, and its cluster could still change to the strategy Recreate. */
+  STRATEGY_UNDECIDED,
   /** The candidate has not passed its checks, or the old job has not been asked to stop. */
   STOP_NOT_COMMITTED,
   /** The candidate goes on from the state that the old job is stopped with. */
-  KEEPS_STATE,
+  STOPS_WITH_STATE,
   /** The checkpoint that was to precede the old job's cancellation has not completed. */
   LAST_CHECKPOINT_FAILED,
-  /** The new cluster recreates the old one, and has not been given pods yet. */
+  /** With Recreate: status names the new cluster, which has not been given pods yet. */
   CLUSTER_RESERVED,
-  /** The new cluster recreates the old one, which has not gone yet. */
+  /** With Recreate: the old cluster, after which the new one starts, has not gone yet. */
   OLD_CLUSTER_NOT_GONE,
   CLUSTER_NOT_READY,
   /** Baton was not tested with the candidate's version of Flink. */
   FLINK_UNTESTED,
   CLUSTERS_LEFT,
-  /** The session has a cluster that may hold jobs. */
+  /** The session has an open cluster, which is one that may hold jobs. */
   CLUSTER_OPEN,
   TWO_CLUSTERS_OPEN;
 
@@ -55,16 +55,16 @@ enum When {
       case JOB_ACTIVE -> job.isActive();
       case JOB_HEALTHY -> draft.job().isHealthy();
       case NOT_STOPPING -> job != RunState.STOPPING;
-      case NOT_FENCED -> job == RunState.UNFENCED;
+      case ENDED_BUT_NOT_FENCED -> job == RunState.UNFENCED;
       case NOT_SUSPENDED -> !draft.job().isSuspended();
       case NOT_A_REPAIR -> !(goal instanceof Goal.BringUp start && start.repairs());
       case ONLY_PARALLELISM_DIFFERS -> InPlaceRescale.target(draft, goal).isPresent();
       case NO_CANDIDATE -> !draft.newCluster().exists();
       case CANDIDATE_OBSOLETE -> draft.newCluster().exists() && !draft.newCluster().isFor(goal);
       case NOT_CHECKED -> !candidate.isChecked();
-      case STRATEGY_OPEN -> Readiness.strategyIsOpen(draft);
+      case STRATEGY_UNDECIDED -> Readiness.strategyIsUndecided(draft);
       case STOP_NOT_COMMITTED -> !candidate.isChecked() || job != RunState.STOPPING;
-      case KEEPS_STATE -> candidate.goal().keepsState();
+      case STOPS_WITH_STATE -> candidate.goal().stopsWithState();
       case LAST_CHECKPOINT_FAILED -> job == RunState.STOPPING && JobStop.checkpointFailed(draft);
       case CLUSTER_RESERVED -> StartUp.isReserved(draft);
       case OLD_CLUSTER_NOT_GONE -> StartUp.awaitsOldCluster(draft);

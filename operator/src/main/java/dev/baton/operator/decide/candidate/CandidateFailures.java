@@ -18,7 +18,7 @@ public final class CandidateFailures {
     BringUp goal = draft.newCluster().goal();
     // The failure of a candidate that the spec has moved on from must not hold back the new spec.
     boolean ofThisSpec =
-        draft.session().exists()
+        draft.isSessionCluster()
             || Goals.requested(draft).filter(draft.candidate()::isFor).isPresent();
     draft.newCluster().discard();
     if (goal instanceof Start start && start.purpose() == Purpose.MOVE) {

@@ -1,7 +1,7 @@
 package dev.baton.operator.decide.candidate;
 
 import dev.baton.api.status.StartProblem;
-import dev.baton.operator.decide.cluster.Obstacles;
+import dev.baton.operator.decide.cluster.StartProblems;
 import dev.baton.operator.decide.cluster.StartUp;
 import dev.baton.operator.decide.draft.CandidateDraft;
 import dev.baton.operator.decide.draft.Draft;
@@ -58,7 +58,7 @@ public final class Readiness {
   }
 
   /** Whether the candidate can still change between starting beside the old job and after it. */
-  public static boolean strategyIsOpen(Draft draft) {
+  public static boolean strategyIsUndecided(Draft draft) {
     return draft.job().isActive()
         && draft.candidate().hasNewCluster()
         && Hosting.of(draft).ownsPods()
@@ -67,16 +67,16 @@ public final class Readiness {
 
   /** Says what the candidate waits for, and drops one that takes too long for no known cause. */
   private static Verdict waitFor(Draft draft, String what) {
-    StartProblem obstacle = draft.newCluster().obstacle();
-    return obstacle != null
-        ? Verdict.waitingIn(Phase.PREPARING, blocked(draft, obstacle))
+    StartProblem problem = draft.newCluster().startProblem();
+    return problem != null
+        ? Verdict.waitingIn(Phase.PREPARING, blocked(draft, problem))
         : StartUp.waitWithinLimit(draft, Hosting.of(draft).withLocation(what));
   }
 
-  private static Report blocked(Draft draft, StartProblem obstacle) {
-    Report report = Obstacles.report(draft, obstacle);
+  private static Report blocked(Draft draft, StartProblem problem) {
+    Report report = StartProblems.report(draft, problem);
     boolean oldJobMayHoldTheRoom =
-        Obstacles.lacksRoom(obstacle) && draft.job().isActive() && Hosting.of(draft).ownsPods();
+        StartProblems.lacksRoom(problem) && draft.job().isActive() && Hosting.of(draft).ownsPods();
     if (!report.stalled() || !oldJobMayHoldTheRoom) {
       return report;
     }

@@ -42,7 +42,7 @@ public final class LostNodes {
         } else {
           pods.forEach(pod -> forceIdlePod(draft, pod));
         }
-      } else if (mayRunJob || draft.session().exists()) {
+      } else if (mayRunJob || draft.isSessionCluster()) {
         replaceDroppedTaskManagers(draft, cluster, mayRunJob);
         if (!policyIsToWait(draft, cluster)) {
           // A highly available cluster stays in use, so its JobManager's pod has to be replaced.

@@ -99,7 +99,7 @@ public final class CandidateDraft implements NewCluster {
   }
 
   @Override
-  public @Nullable StartProblem obstacle() {
+  public @Nullable StartProblem startProblem() {
     return get().obstacle();
   }
 
@@ -141,8 +141,8 @@ public final class CandidateDraft implements NewCluster {
   }
 
   @Override
-  public void block(StartProblem obstacle) {
-    candidate = get().withObstacle(obstacle);
+  public void block(StartProblem problem) {
+    candidate = get().withObstacle(problem);
   }
 
   @Override

@@ -119,6 +119,10 @@ public final class Draft {
 
   // The parts of the status.
 
+  public boolean isSessionCluster() {
+    return session.exists();
+  }
+
   public JobDraft job() {
     return job;
   }

@@ -32,15 +32,15 @@ public interface NewCluster {
   Instant waitingSince();
 
   /** What keeps its pods from starting. */
-  @Nullable StartProblem obstacle();
+  @Nullable StartProblem startProblem();
 
   default boolean isBlocked() {
-    return obstacle() != null;
+    return startProblem() != null;
   }
 
-  void block(StartProblem obstacle);
+  void block(StartProblem problem);
 
-  /** Forgets the obstacle, and starts the timeout again. */
+  /** Forgets the problem, and starts the timeout again. */
   void unblock();
 
   /** Changes whether it recreates the old cluster, which also unblocks it. */

@@ -43,7 +43,7 @@ public final class SessionDraft {
   }
 
   /** Whether the resource is a session cluster. Any other has no jobs and no open clusters here. */
-  public boolean exists() {
+  boolean exists() {
     return exists;
   }
 
@@ -173,13 +173,13 @@ public final class SessionDraft {
     }
 
     @Override
-    public @Nullable StartProblem obstacle() {
+    public @Nullable StartProblem startProblem() {
       return requireNext().obstacle();
     }
 
     @Override
-    public void block(StartProblem obstacle) {
-      next = requireNext().withObstacle(obstacle);
+    public void block(StartProblem problem) {
+      next = requireNext().withObstacle(problem);
     }
 
     @Override

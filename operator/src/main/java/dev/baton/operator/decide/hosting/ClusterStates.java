@@ -44,7 +44,7 @@ public final class ClusterStates {
   }
 
   static ClusterState wanted(Draft draft, Cluster cluster) {
-    if (cluster.state() == ClusterState.RETIRED || draft.session().exists()) {
+    if (cluster.state() == ClusterState.RETIRED || draft.isSessionCluster()) {
       return cluster.state();
     }
     if (draft.candidate().exists() && draft.candidate().cluster() == cluster.number()) {

@@ -85,7 +85,7 @@ record OwnCluster(Draft draft) implements Hosting {
 
   @Override
   public boolean hasSlots(FlinkView.Overview cluster) {
-    return cluster.slots() >= (draft.session().exists() ? slotsOfSession() : slotsOfJob());
+    return cluster.slots() >= (draft.isSessionCluster() ? slotsOfSession() : slotsOfJob());
   }
 
   @Override

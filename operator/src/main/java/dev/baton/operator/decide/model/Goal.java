@@ -23,10 +23,17 @@ public sealed interface Goal {
    * or was lost, a rollback when a new version fails or completes no checkpoint in time, and a move
    * when a session job's session has a new cluster.
    *
-   * <p>If both are due, the repair usually comes first, so that the job is not down while an
-   * unchecked change is tried. A change whose candidate was dropped for good is no goal until the
-   * spec is edited. Once the old job is being stopped for a candidate, that candidate stays the
-   * goal even if the spec changes again, unless the spec is reverted or suspends the job.
+   * <p>A repair restores the last job's newest snapshot or, if it has none, the one that it started
+   * from. It does so for a stateless job too, if the storage can be read. A rollback needs a
+   * previous version that was proven, and was healthy when it was stopped.
+   *
+   * <p>If both are due, the repair comes first, so that the job is not down while an unchecked
+   * change is tried. The change comes first only if it arrived after the job went down, or if the
+   * old version keeps failing. A change that does not fit the state, or was rolled back, is no goal
+   * until the spec is edited; the status says so meanwhile. Most other failures back off.
+   *
+   * <p>Once the old job is being stopped for a candidate, that candidate stays the goal even if the
+   * spec changes again, unless the spec is reverted or suspends the job.
    *
    * @param origin where the new job takes its state from
    */
@@ -37,7 +44,7 @@ public sealed interface Goal {
     }
 
     /** Whether the old job is to be stopped with a savepoint or a last checkpoint. */
-    public boolean keepsState() {
+    public boolean stopsWithState() {
       return origin.kind() == OriginKind.NEWEST && purpose != Purpose.ROLLBACK;
     }
   }

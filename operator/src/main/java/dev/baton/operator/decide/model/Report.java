@@ -32,8 +32,8 @@ public record Report(Reason reason, String message, boolean stalled) {
         reason, failure.message() + next, repeated || reason.kind() == Reason.Kind.STALLS);
   }
 
-  public static Report of(StartProblem obstacle) {
-    return of(Reason.of(obstacle.reason()), obstacle.message());
+  public static Report of(StartProblem problem) {
+    return of(Reason.of(problem.reason()), problem.message());
   }
 
   /** Ends someone else's text with a full stop, so that more can follow it. */

@@ -13,8 +13,10 @@ public enum RunState {
   /** The submitter may send the job, so it may be running, but Flink has not shown it yet. */
   RELEASED,
   /**
-   * Flink has the job, and Baton asks it for a checkpoint. Until one completes, the previous
-   * cluster stays and an upgrade can be rolled back.
+   * Flink has the job, and Baton asks it for a checkpoint. Until one completes, an upgrade can be
+   * rolled back, and the previous cluster stays for that unless a newer change needs its place. The
+   * rollback is due if the job fails, or at the readiness or the checkpoint timeout, whichever is
+   * later.
    */
   PROVING,
   /** The job has completed a checkpoint or, if it takes none by itself, its tasks have run. */

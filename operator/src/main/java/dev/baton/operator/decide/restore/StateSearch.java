@@ -126,7 +126,7 @@ public final class StateSearch {
     Action.NextSnapshot next =
         RunState.of(run).isActive()
                 && !draft.candidate().checkedEarlier()
-                && draft.candidate().goal().keepsState()
+                && draft.candidate().goal().stopsWithState()
             ? StopMethods.nextSnapshot(draft)
             : Action.NextSnapshot.NONE;
     return new Action.Search(

@@ -3,7 +3,7 @@ package dev.baton.operator.decide.session;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.status.OpenCluster;
 import dev.baton.operator.decide.cluster.JobManagers;
-import dev.baton.operator.decide.cluster.Obstacles;
+import dev.baton.operator.decide.cluster.StartProblems;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.draft.NewCluster;
 import dev.baton.operator.decide.draft.SessionDraft;
@@ -102,7 +102,7 @@ public final class SessionSummary {
       return JobManagers.unreachable(draft, cluster);
     }
     return view.problem() != null
-        ? Report.of(Obstacles.of(draft, view.problem()))
+        ? Report.of(StartProblems.of(draft, view.problem()))
         : Report.of(Reason.RUNNING, "Session cluster " + cluster + " is running.");
   }
 }

@@ -12,7 +12,7 @@ import dev.baton.api.status.SnapshotOperation;
 import dev.baton.api.status.StartProblem;
 import dev.baton.api.status.Storage;
 import dev.baton.api.status.Sweep;
-import dev.baton.operator.decide.cluster.Obstacles;
+import dev.baton.operator.decide.cluster.StartProblems;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.job.Reruns;
 import dev.baton.operator.decide.model.Action;
@@ -216,8 +216,8 @@ public final class Sweeps {
   }
 
   private boolean candidateLacksRoom() {
-    StartProblem obstacle = draft.candidate().exists() ? draft.candidate().obstacle() : null;
-    return obstacle != null && Obstacles.lacksRoom(obstacle);
+    StartProblem problem = draft.candidate().exists() ? draft.candidate().startProblem() : null;
+    return problem != null && StartProblems.lacksRoom(problem);
   }
 
   private void beginIfDue(List<String> dispose) {

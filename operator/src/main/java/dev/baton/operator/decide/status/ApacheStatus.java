@@ -71,7 +71,7 @@ record ApacheStatus(Draft draft, Report report) {
       return "SUSPENDED";
     }
     boolean up =
-        draft.session().exists() ? !draft.session().open().isEmpty() : draft.job().isActive();
+        draft.isSessionCluster() ? !draft.session().open().isEmpty() : draft.job().isActive();
     String reconciliation = reconciliationStatus().state();
     if (report.stalled() && !up) {
       return "FAILED";

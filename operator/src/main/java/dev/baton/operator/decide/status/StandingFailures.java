@@ -52,7 +52,7 @@ public final class StandingFailures {
         && !draft.job().isActive()) {
       return Report.of(draft.failures().recovery());
     }
-    return (draft.candidate().exists() || draft.session().exists())
+    return (draft.candidate().exists() || draft.isSessionCluster())
             && step.isProblem()
             && phase == Phase.PREPARING
         ? withStateOfJob(draft, step, step)
@@ -62,7 +62,7 @@ public final class StandingFailures {
   private static boolean lacksInitialSnapshot(Draft draft) {
     return draft.policy().restoring().snapshotName() != null
         && !draft.policy().suspended()
-        && !draft.session().exists()
+        && !draft.isSessionCluster()
         && Goals.requested(draft).filter(InitialState::unresolved).isPresent();
   }
 

@@ -1,7 +1,7 @@
 package dev.baton.operator.decide.step;
 
 import dev.baton.api.status.StartProblem;
-import dev.baton.operator.decide.cluster.Obstacles;
+import dev.baton.operator.decide.cluster.StartProblems;
 import dev.baton.operator.decide.cluster.StartUp;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.draft.SessionDraft;
@@ -20,19 +20,19 @@ public final class CheckNewPods implements Step<StartCluster> {
     if (!nodes.isDone()) {
       return nodes;
     }
-    return Obstacles.record(draft, Obstacles.ofNewPods(draft))
-        .map(obstacle -> blocked(draft, goal, obstacle))
+    return StartProblems.record(draft, StartProblems.ofNewPods(draft))
+        .map(problem -> blocked(draft, goal, problem))
         .orElse(Verdict.done());
   }
 
-  private static Verdict blocked(Draft draft, StartCluster goal, StartProblem obstacle) {
+  private static Verdict blocked(Draft draft, StartCluster goal, StartProblem problem) {
     SessionDraft session = draft.session();
-    boolean lasted = draft.elapsed(obstacle.since(), Obstacles.tolerance(draft, obstacle));
+    boolean lasted = draft.elapsed(problem.since(), StartProblems.tolerance(draft, problem));
     boolean otherCouldServe =
         session.open().isEmpty() && session.served() != null && !goal.repairs();
-    boolean roomIsBeingMade = Obstacles.lacksRoom(obstacle) && draft.clusters().count() > 1;
+    boolean roomIsBeingMade = StartProblems.lacksRoom(problem) && draft.clusters().count() > 1;
     return otherCouldServe && lasted && !roomIsBeingMade
-        ? StartUp.notComingUp(draft, Reason.of(obstacle.reason()), obstacle.message())
-        : Verdict.waiting(Obstacles.report(draft, obstacle));
+        ? StartUp.notComingUp(draft, Reason.of(problem.reason()), problem.message())
+        : Verdict.waiting(StartProblems.report(draft, problem));
   }
 }

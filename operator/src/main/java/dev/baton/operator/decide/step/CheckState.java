@@ -18,7 +18,7 @@ public final class CheckState implements Step<Start> {
   @Override
   public Verdict take(Draft draft, Start goal) {
     SearchResult result = StateSearch.run(draft, "check");
-    if (goal.keepsState()
+    if (goal.stopsWithState()
         && result instanceof Located located
         && !located.point().own()
         && usesDirectoryOfSpec(draft)) {

@@ -28,10 +28,10 @@ public final class ChooseStrategy implements Step<BringUp> {
   }
 
   private static boolean hasWaitedForRoom(Draft draft) {
-    StartProblem obstacle = draft.newCluster().obstacle();
+    StartProblem problem = draft.newCluster().startProblem();
     return StartUp.wouldFitWithoutOldPods(draft)
-        && obstacle != null
-        && draft.elapsed(obstacle.since(), draft.policy().waitForRoom());
+        && problem != null
+        && draft.elapsed(problem.since(), draft.policy().waitForRoom());
   }
 
   private static void announceRecreation(Draft draft) {
@@ -40,7 +40,7 @@ public final class ChooseStrategy implements Step<BringUp> {
         "Cluster "
             + draft.newCluster().cluster()
             + " will start once the old one has gone, so "
-            + (draft.session().exists() ? "the jobs pause" : "the job pauses")
+            + (draft.isSessionCluster() ? "the jobs pause" : "the job pauses")
             + " for as long as that takes.");
   }
 }

@@ -7,7 +7,7 @@ import dev.baton.api.status.Run;
 import dev.baton.api.status.StartProblem;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.cluster.JobManagers;
-import dev.baton.operator.decide.cluster.Obstacles;
+import dev.baton.operator.decide.cluster.StartProblems;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.InPlaceRescale;
 import dev.baton.operator.decide.job.Proof;
@@ -93,10 +93,10 @@ public final class RescaleInPlace implements Step<Goal> {
     String wanted = "a parallelism of " + parallelism;
     PodProblem problem = draft.clusterView(draft.job().attempt()).problem();
     if (problem != null) {
-      StartProblem obstacle = Obstacles.of(draft, problem);
+      StartProblem cause = StartProblems.of(draft, problem);
       return Verdict.waiting(
-          Reason.of(obstacle.reason()),
-          "The job lacks the TaskManagers for " + wanted + ". " + obstacle.message());
+          Reason.of(cause.reason()),
+          "The job lacks the TaskManagers for " + wanted + ". " + cause.message());
     }
     Duration limit = Proof.timeLimit(draft);
     return draft.elapsed(rescale.since(), limit)

@@ -11,7 +11,7 @@ public final class StopJob implements Step<Goal> {
   @Override
   public Verdict take(Draft draft, Goal goal) {
     boolean keepState =
-        goal instanceof Start start ? start.keepsState() : draft.policy().keepsState();
+        goal instanceof Start start ? start.stopsWithState() : draft.policy().keepsState();
     return JobStop.advance(draft, keepState);
   }
 }

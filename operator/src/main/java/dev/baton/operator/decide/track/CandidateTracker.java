@@ -5,7 +5,7 @@ import dev.baton.api.status.Attempt;
 import dev.baton.api.status.StartProblem;
 import dev.baton.operator.decide.candidate.CandidateFailures;
 import dev.baton.operator.decide.candidate.Readiness;
-import dev.baton.operator.decide.cluster.Obstacles;
+import dev.baton.operator.decide.cluster.StartProblems;
 import dev.baton.operator.decide.cluster.StartUp;
 import dev.baton.operator.decide.draft.CandidateDraft;
 import dev.baton.operator.decide.draft.Draft;
@@ -55,9 +55,9 @@ public final class CandidateTracker {
     if (draft.candidate().builtAt() == null && state != null && state.graph() != null) {
       draft.candidate().markBuilt();
     }
-    return Obstacles.record(
-            draft, Obstacles.ofNewPods(draft).or(() -> unreachable(draft, submitter)))
-        .map(obstacle -> blocked(draft, obstacle))
+    return StartProblems.record(
+            draft, StartProblems.ofNewPods(draft).or(() -> unreachable(draft, submitter)))
+        .map(problem -> blocked(draft, problem))
         .orElse(Verdict.done());
   }
 
@@ -87,7 +87,7 @@ public final class CandidateTracker {
       return Optional.empty();
     }
     return Optional.of(
-        Obstacles.of(
+        StartProblems.of(
             draft,
             Reason.SUBMITTER_UNREACHABLE,
             "The operator cannot reach the submitter's port baton-gate: "
@@ -96,29 +96,29 @@ public final class CandidateTracker {
   }
 
   /** A blocked candidate may wait for ever, unless it keeps another version from running. */
-  private static Verdict blocked(Draft draft, StartProblem obstacle) {
+  private static Verdict blocked(Draft draft, StartProblem problem) {
     CandidateDraft candidate = draft.candidate();
     boolean otherCouldRun =
         (candidate.goal().repairs() ? Goals.change(draft) : Goals.repair(draft)).isPresent();
     boolean roomIsBeingMade =
-        Obstacles.lacksRoom(obstacle)
+        StartProblems.lacksRoom(problem)
             && draft.clusters().count() > 1
             && (draft.candidate().isChecked() || willRecreate(draft));
     Instant since =
-        obstacle.since().isAfter(candidate.waitingSince())
-            ? obstacle.since()
+        problem.since().isAfter(candidate.waitingSince())
+            ? problem.since()
             : candidate.waitingSince();
     return (otherCouldRun || crowdsOutTheJob(draft))
             && !roomIsBeingMade
-            && draft.elapsed(since, Obstacles.tolerance(draft, obstacle))
-        ? StartUp.notComingUp(draft, Reason.of(obstacle.reason()), obstacle.message())
+            && draft.elapsed(since, StartProblems.tolerance(draft, problem))
+        ? StartUp.notComingUp(draft, Reason.of(problem.reason()), problem.message())
         : Verdict.done();
   }
 
   /** Whether the old pods keep the candidate out, and will be removed once it has waited. */
   private static boolean willRecreate(Draft draft) {
     return draft.policy().strategy() == UpgradeStrategy.AUTO
-        && Readiness.strategyIsOpen(draft)
+        && Readiness.strategyIsUndecided(draft)
         && StartUp.wouldFitWithoutOldPods(draft);
   }
 

@@ -15,7 +15,7 @@ import java.util.Collections;
  * real job. That main() has a second job would show only once the first has run, which is after the
  * old job's stop.
  */
-public final class RejectLookUpJob implements Step<Start> {
+public final class RejectPreparatoryJob implements Step<Start> {
   @Override
   public Verdict take(Draft draft, Start goal) {
     SubmitterState.Graph graph = draft.candidate().builtJob().graph();

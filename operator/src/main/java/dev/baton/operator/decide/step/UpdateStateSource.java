@@ -5,7 +5,7 @@ import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Verdict;
 
 /** Follows an edit that changes where the candidate takes its state from, but not its pods. */
-public final class UpdateOrigin implements Step<Start> {
+public final class UpdateStateSource implements Step<Start> {
   @Override
   public Verdict take(Draft draft, Start goal) {
     if (!draft.candidate().origin().equals(goal.origin())) {

@@ -6,7 +6,7 @@ import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.Verdict;
 
 /** Waits until no pod is left of a deleted resource of the same name, whose job may still run. */
-public final class RemoveLeftovers implements Step<Goal> {
+public final class RemovePredecessorPods implements Step<Goal> {
   @Override
   public Verdict take(Draft draft, Goal goal) {
     return LostNodes.awaitLeftovers(draft);

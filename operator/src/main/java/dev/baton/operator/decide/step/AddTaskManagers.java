@@ -6,7 +6,7 @@ import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.decide.session.SessionGoals;
 
 /** Gives a session's serving cluster more TaskManagers, if that is all that the spec changes. */
-public final class GrowInPlace implements Step<Serve> {
+public final class AddTaskManagers implements Step<Serve> {
   @Override
   public Verdict take(Draft draft, Serve goal) {
     SessionGoals.clusterThatCanGrow(draft, goal.version())

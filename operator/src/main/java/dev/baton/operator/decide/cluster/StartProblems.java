@@ -11,8 +11,8 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** Describes what keeps a cluster's pods from starting, and says how long Baton waits for it. */
-public final class Obstacles {
-  private Obstacles() {}
+public final class StartProblems {
+  private StartProblems() {}
 
   public static StartProblem of(Draft draft, PodProblem problem) {
     String cause = Report.sentence(problem.message());
@@ -49,12 +49,12 @@ public final class Obstacles {
   }
 
   /**
-   * Blocks or unblocks the new cluster, and returns the obstacle that status now has. Kubernetes
+   * Blocks or unblocks the new cluster, and returns the problem that status now has. Kubernetes
    * rewords its message as it backs off, so keeping the first wording saves writes.
    */
   public static Optional<StartProblem> record(Draft draft, Optional<StartProblem> observed) {
     NewCluster cluster = draft.newCluster();
-    StartProblem recorded = cluster.obstacle();
+    StartProblem recorded = cluster.startProblem();
     if (observed.isEmpty()) {
       if (recorded != null) {
         cluster.unblock();
@@ -62,24 +62,24 @@ public final class Obstacles {
     } else if (recorded == null || !recorded.reason().equals(observed.get().reason())) {
       cluster.block(observed.get());
     }
-    return Optional.ofNullable(cluster.obstacle());
+    return Optional.ofNullable(cluster.startProblem());
   }
 
-  /** Whether a node autoscaler or a pod that ends may yet remove the obstacle. */
-  public static boolean lacksRoom(StartProblem obstacle) {
-    Reason reason = Reason.of(obstacle.reason());
+  /** Whether a node autoscaler or a pod that ends may yet remove the problem. */
+  public static boolean lacksRoom(StartProblem problem) {
+    Reason reason = Reason.of(problem.reason());
     return reason == Reason.PODS_REFUSED || reason == Reason.UNSCHEDULABLE;
   }
 
-  /** How long the obstacle may last before a cluster is given up for one that could run. */
-  public static Duration tolerance(Draft draft, StartProblem obstacle) {
-    return lacksRoom(obstacle) ? draft.policy().waitForRoom() : Timeouts.SHORT_OUTAGE;
+  /** How long the problem may last before a cluster is given up for one that could run. */
+  public static Duration tolerance(Draft draft, StartProblem problem) {
+    return lacksRoom(problem) ? draft.policy().waitForRoom() : Timeouts.SHORT_OUTAGE;
   }
 
   /** A lack of room needs a person only once it has lasted. */
-  public static Report report(Draft draft, StartProblem obstacle) {
-    return lacksRoom(obstacle) && !draft.elapsed(obstacle.since(), draft.policy().waitForRoom())
-        ? Report.of(Reason.WAITING_FOR_ROOM, obstacle.message())
-        : Report.of(obstacle);
+  public static Report report(Draft draft, StartProblem problem) {
+    return lacksRoom(problem) && !draft.elapsed(problem.since(), draft.policy().waitForRoom())
+        ? Report.of(Reason.WAITING_FOR_ROOM, problem.message())
+        : Report.of(problem);
   }
 }
