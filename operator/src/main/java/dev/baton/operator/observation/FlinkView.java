@@ -1,5 +1,6 @@
 package dev.baton.operator.observation;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
@@ -38,6 +39,7 @@ public sealed interface FlinkView {
    * @param taskManagers the addresses of the TaskManagers that have answered their last heartbeat;
    *     read only around the job's end, and when a node is lost
    */
+  @RecordBuilder
   record KnownJob(
       String jobId,
       String state,
@@ -49,35 +51,7 @@ public sealed interface FlinkView {
       @Nullable Trigger trigger,
       @Nullable Set<String> taskManagers,
       JobDetails details)
-      implements FlinkView {
-
-    public KnownJob withTrigger(@Nullable Trigger trigger) {
-      return new KnownJob(
-          jobId,
-          state,
-          healthy,
-          checkpointId,
-          checkpointInProgress,
-          savepoint,
-          failure,
-          trigger,
-          taskManagers,
-          details);
-    }
-
-    public KnownJob withDetails(JobDetails details) {
-      return new KnownJob(
-          jobId,
-          state,
-          healthy,
-          checkpointId,
-          checkpointInProgress,
-          savepoint,
-          failure,
-          trigger,
-          taskManagers,
-          details);
-    }
+      implements FlinkView, FlinkViewKnownJobBuilder.With {
 
     /** Whether it is in one of Flink's globally terminal states. */
     public boolean hasEnded() {
@@ -94,12 +68,14 @@ public sealed interface FlinkView {
    * @param vertices by id; read only during a rescale
    * @param requested the result of the snapshot that a FlinkStateSnapshot has asked for
    */
+  @RecordBuilder
   record JobDetails(
       boolean rerunnable,
       @Nullable Instant checkpointAt,
       @Nullable String healthCheckFailure,
       Map<String, VertexParallelism> vertices,
-      @Nullable Trigger requested) {
+      @Nullable Trigger requested)
+      implements FlinkViewJobDetailsBuilder.With {
     public static final JobDetails NONE = new JobDetails(false, null, null, Map.of());
 
     public JobDetails(
@@ -108,14 +84,6 @@ public sealed interface FlinkView {
         @Nullable String healthCheckFailure,
         Map<String, VertexParallelism> vertices) {
       this(rerunnable, checkpointAt, healthCheckFailure, vertices, null);
-    }
-
-    public JobDetails withRerunnable(boolean rerunnable) {
-      return new JobDetails(rerunnable, checkpointAt, healthCheckFailure, vertices, requested);
-    }
-
-    public JobDetails withRequested(@Nullable Trigger requested) {
-      return new JobDetails(rerunnable, checkpointAt, healthCheckFailure, vertices, requested);
     }
   }
 
@@ -136,18 +104,12 @@ public sealed interface FlinkView {
    * @param stats null if it was not read, or Flink has forgotten it
    * @param since when the operator first saw that state; set only for a FlinkStateSnapshot's
    */
+  @RecordBuilder
   record Trigger(
-      String id,
-      State state,
-      String detail,
-      @Nullable SnapshotStats stats,
-      @Nullable Instant since) {
+      String id, State state, String detail, @Nullable SnapshotStats stats, @Nullable Instant since)
+      implements FlinkViewTriggerBuilder.With {
     public Trigger(String id, State state, String detail) {
       this(id, state, detail, null, null);
-    }
-
-    public Trigger withStats(@Nullable SnapshotStats stats) {
-      return new Trigger(id, state, detail, stats, since);
     }
 
     /** Sets {@code since}, which stays that of the last poll for as long as the state does. */
