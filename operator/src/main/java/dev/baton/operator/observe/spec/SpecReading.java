@@ -55,6 +55,8 @@ public record SpecReading(
   }
 
   /**
+   * Reads a session job's spec.
+   *
    * @param host the session's revision that the job would start on, if there is one
    * @param latest the session's newest spec, whose operator options the job inherits
    */
