@@ -46,6 +46,8 @@ public final class CapacityCheck {
   public record Footprint(Group jobManager, Group taskManagers) {}
 
   /**
+   * Whether the new pods that have this problem would fit once the old cluster's pods have ended.
+   *
    * @param ownPods the pods of both clusters, which the quotas count as used until they end
    */
   public static boolean freedByOldPods(
