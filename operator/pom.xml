@@ -9,6 +9,11 @@
   </parent>
   <artifactId>baton-operator</artifactId>
 
+  <properties>
+    <!-- The tests' JVM. In a run this short, the optimizing compiler costs more time than it saves. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn128m</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>

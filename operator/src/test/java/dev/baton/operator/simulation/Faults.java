@@ -4,15 +4,18 @@ import static dev.baton.operator.simulation.Timeline.MINUTE;
 import static dev.baton.operator.simulation.Timeline.SECOND;
 
 import dev.baton.operator.observation.PodView.Role;
+import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Everything that goes wrong, until the history is told to calm down. */
+/** Everything that goes wrong, until the history stops the faults. */
 final class Faults {
   private enum Fault {
     OPERATOR_CRASHES,
+    LEADERS_OVERLAP,
     OPERATOR_CUT_OFF,
     STATUS_FORBIDDEN,
     METADATA_REWRITTEN,
@@ -34,8 +37,13 @@ final class Faults {
 
   private static final List<Fault> FAULTS = List.of(Fault.values());
 
+  private static final Map<Theme, List<Fault>> FAVOURED =
+      Map.of(
+          Theme.TURNS, List.of(Fault.OPERATOR_CRASHES),
+          Theme.LOST_NODES, List.of(Fault.NODE_LOST, Fault.NODE_LOST, Fault.TASK_MANAGER_FREEZES));
+
   /** What keeps the operator from learning how the step that is under way went. */
-  private static final List<Fault> BLINDING =
+  private static final List<Fault> HIDING =
       List.of(Fault.OPERATOR_CRASHES, Fault.OPERATOR_CUT_OFF, Fault.JOB_MANAGER_DIES);
 
   private static final Set<Fault> CAN_LOSE_A_JOB =
@@ -52,17 +60,17 @@ final class Faults {
   boolean statusForbidden;
 
   private final World world;
-  private boolean calm;
-  private long calmSince = Long.MAX_VALUE;
+  private boolean stopped;
+  private long stoppedAt = Long.MAX_VALUE;
 
   /** Whether calls and caches misbehave. In some histories they never do. */
   private boolean flaky;
 
-  private int ambushes;
-  private boolean struck;
+  private int timedFaultsLeft;
+  private boolean mayHaveLostAJob;
 
   /** Whether a submission has been slow, or its reply lost. */
-  boolean misheard;
+  boolean submissionWasUnclear;
 
   /** Whether nothing ever goes wrong but the user's edits. */
   boolean editsOnly;
@@ -71,87 +79,155 @@ final class Faults {
     this.world = world;
   }
 
-  void begin() {
-    editsOnly = world.time.percent(15);
+  void begin(boolean onlyEdits) {
+    editsOnly = onlyEdits;
     flaky = !editsOnly && world.time.percent(85);
-    ambushes = (int) world.time.between(0, 6);
+    timedFaultsLeft = (int) world.time.between(0, 6);
   }
 
   /** Whether a small fault that is this likely, in percent, happens here. */
   boolean now(int percent) {
-    return flaky && !calm && world.time.percent(percent);
+    return flaky && !stopped && world.time.percent(percent);
+  }
+
+  /** Whether a fault happens that can inject any call to the API server. */
+  boolean seldom() {
+    return now(5) && world.time.percent(10);
   }
 
   boolean crashesNow() {
-    return now(10) && world.time.percent(10);
+    return seldom();
   }
 
-  long calmSince() {
-    return calmSince;
+  /** How long a watch event, or a call that no pass waits for, is on its way. */
+  long lag() {
+    return now(world.theme == Theme.STALE_VIEWS ? 15 : 1)
+        ? world.time.between(0, 20 * SECOND)
+        : world.time.between(1, 40);
   }
 
-  /** The windows that matter are short, so chance alone would seldom hit them. */
+  long stoppedAt() {
+    return stoppedAt;
+  }
+
+  /**
+   * Sometimes adds a fault or an edit right now. Such moments are too short for chance to hit them.
+   */
   void atCriticalMoment() {
-    if (!calm && ambushes > 0 && world.time.percent(20)) {
-      ambushes--;
-      Runnable ambush = world.time.percent(40) ? this::blind : this::disturb;
-      world.time.after(world.time.anyScale(1, SECOND), ambush);
+    if (!stopped && timedFaultsLeft > 0 && world.time.percent(20)) {
+      timedFaultsLeft--;
+      Runnable fault =
+          world.time.percent(world.theme == Theme.STALE_VIEWS ? 10 : 40)
+              ? this::hideTheOutcome
+              : this::disturb;
+      world.time.after(world.time.anyScale(1, SECOND), fault);
     }
   }
 
-  /** Only storage will know that the job got this far, or how it ended. */
-  void maybeLoseTheWitnessesOf(FlinkJob job) {
-    if (now(5)) {
-      world.time.tell("fault", "a power cut takes the JobManager of {} and the operator", job);
-      struck = true;
-      world.reconciler.crashFor(world.time.between(MINUTE, 10 * MINUTE));
+  /** The JobManager and the operator die together, so only storage shows how far the job got. */
+  void maybeKillOperatorAndJobManager(FlinkJob job) {
+    boolean favoured =
+        job.ended()
+            ? world.theme == Theme.BOUNDED_JOBS
+            : world.theme == Theme.ROLLBACKS && world.status().fallback() != null;
+    if (now(favoured ? 60 : 5)) {
+      world.log("fault", "the JobManager of {} and the operator die together", job);
+      mayHaveLostAJob = true;
+      world.operator.crashFor(world.time.between(MINUTE, 10 * MINUTE));
       world.time.after(0, () -> world.kubernetes.kill(job.jobManager.pod));
+    }
+  }
+
+  /**
+   * A savepoint that was taken on request is the job's newest state only until its next checkpoint.
+   */
+  void maybeLoseTheJobAfterASavepoint() {
+    if (now(world.theme == Theme.SNAPSHOTS ? 25 : 3)) {
+      soon(30 * SECOND, () -> inject(Fault.JOB_MANAGER_DIES));
     }
   }
 
   /** Flink stores a job's result a moment after its end. */
   void maybeLoseTheResultOf(FlinkJob job) {
-    if (now(15)) {
-      world.time.tell("fault", "the JobManager of {} dies before it has stored the result", job);
-      struck = true;
+    if (now(30)) {
+      world.log("fault", "the JobManager of {} dies before it has stored the result", job);
+      mayHaveLostAJob = true;
       Pod pod = job.jobManager.pod;
       world.time.after(world.time.between(0, 200), () -> world.kubernetes.kill(pod));
     }
   }
 
-  private void blind() {
-    if (!calm && !editsOnly) {
-      strike(world.time.oneOf(BLINDING));
+  /** An outage that begins between main() and the search for the job's state is rare by chance. */
+  void maybeLoseStorage() {
+    if (world.theme == Theme.ANYTHING && now(15)) {
+      inject(Fault.STORAGE_UNREACHABLE);
+    }
+  }
+
+  /** Does something a moment from now, unless the faults have stopped by then. */
+  void soon(long most, Runnable disturbance) {
+    world.time.after(
+        world.time.anyScale(100, most),
+        () -> {
+          if (!stopped && !world.kubernetes.resourceRemoved) {
+            disturbance.run();
+          }
+        });
+  }
+
+  private void hideTheOutcome() {
+    if (!stopped && !editsOnly) {
+      inject(world.time.oneOf(HIDING));
     }
   }
 
   /** One edit or one fault. */
   void disturb() {
-    if (calm || world.kubernetes.resourceRemoved) {
+    if (stopped || world.kubernetes.resourceRemoved) {
       return;
     }
-    if (world.time.percent(25)) {
-      world.user.tendSnapshots();
+    if (world.theme == Theme.STALE_VIEWS && !editsOnly && world.time.percent(50)) {
+      inject(Fault.LEADERS_OVERLAP);
     }
-    if (world.time.percent(4)) {
+    if (world.time.percent(world.theme == Theme.SNAPSHOTS ? 80 : 20)) {
+      world.user.changeSnapshots();
+    }
+    if (world.time.percent(
+        world.theme == Theme.RECREATION ? 25 : world.theme == Theme.BOUNDED_JOBS ? 12 : 3)) {
+      if (!editsOnly && world.time.percent(30)) {
+        inject(Fault.JOB_MANAGER_DIES);
+      }
       world.user.delete();
-    } else if (world.session == null && !editsOnly && world.time.percent(3)) {
+    } else if (world.session == null
+        && !editsOnly
+        && world.time.percent(world.theme == Theme.RECREATION ? 15 : 2)) {
       world.user.replaceByForce();
-    } else if (world.session != null && world.time.percent(25)) {
+    } else if (world.session != null
+        && world.time.percent(world.theme == Theme.SESSION_UPGRADES ? 55 : 15)) {
       world.session.edit();
-    } else if (editsOnly || world.time.percent(45)) {
+    } else if (editsOnly
+        || world.time.percent(
+            world.theme == Theme.ANYTHING || world.theme == Theme.LOST_NODES ? 40 : 70)) {
       world.user.edit();
     } else {
-      strike(world.time.oneOf(FAULTS));
+      inject(
+          world.time.oneOf(
+              world.time.percent(60) ? FAVOURED.getOrDefault(world.theme, FAULTS) : FAULTS));
     }
   }
 
-  private void strike(Fault fault) {
-    world.time.tell("fault", "{}", fault);
+  private void inject(Fault fault) {
+    world.log("fault", "{}", fault);
     Kubernetes kubernetes = world.kubernetes;
-    struck |= CAN_LOSE_A_JOB.contains(fault);
+    mayHaveLostAJob |= CAN_LOSE_A_JOB.contains(fault);
     switch (fault) {
-      case OPERATOR_CRASHES -> world.reconciler.crash();
+      case OPERATOR_CRASHES -> world.operator.crash();
+      case LEADERS_OVERLAP -> {
+        // Each leader counts upgrades by itself, so the limit holds only for one at a time.
+        if (world.operator.upgradeLimit == 0) {
+          world.operator.overlap();
+        }
+      }
       case OPERATOR_CUT_OFF -> forAWhile(on -> operatorCutOff = on);
       case STATUS_FORBIDDEN -> forAWhile(on -> statusForbidden = on);
       case STORAGE_UNREACHABLE -> forAWhile(on -> world.volumes.unreachable = on);
@@ -171,14 +247,18 @@ final class Faults {
                   .toList(),
               this::freeze);
       case NODE_LOST -> withOneOf(kubernetes.pods, this::loseNode);
-      case WORKLOAD_DELETED -> withOneOf(kubernetes.workloads, kubernetes::delete);
+      case WORKLOAD_DELETED ->
+          withOneOf(kubernetes.workloads, workload -> world.api.delete(workload.object));
       case WORKLOAD_SCALED_DOWN ->
           withOneOf(
               kubernetes.workloads.stream().filter(each -> each.role != Role.SUBMITTER).toList(),
-              set -> kubernetes.scale(set, false));
+              kubernetes::scaleDown);
       case REVISION_RECORD_DELETED -> {
-        kubernetes.revisions.remove(world.time.oneOf(world.user.specs).program.revision());
-        world.observer.childrenChanged();
+        ControllerRevision record =
+            kubernetes.record(world.manifests.id(world.time.oneOf(world.user.specs).program));
+        if (record != null) {
+          world.api.delete(record);
+        }
       }
       case JOB_CANCELLED -> withRunningJob(FlinkJob::cancel);
       case JOB_STOPPED -> withRunningJob(FlinkJob::stopFromOutside);
@@ -202,28 +282,28 @@ final class Faults {
 
   private void loseNode(Pod pod) {
     boolean wholeCluster = world.time.percent(30);
-    List<Pod> victims =
+    List<Pod> targets =
         world.kubernetes.pods.stream()
             .filter(each -> each == pod || (wholeCluster && each.cluster == pod.cluster))
             .filter(each -> each.scheduled && each.partition == 0)
             .toList();
-    world.time.tell("fault", "  with {}", victims);
-    world.kubernetes.loseNodeOf(victims);
+    world.log("fault", "  with {}", targets);
+    world.kubernetes.loseNodeOf(targets);
     if (world.time.percent(30)) {
       world.time.after(
           world.time.anyScale(SECOND, 15 * MINUTE),
           () -> {
-            world.time.tell("fault", "the node of {} is back", victims);
-            victims.forEach(world.kubernetes::reconnect);
+            world.log("fault", "the node of {} is back", targets);
+            targets.forEach(world.kubernetes::reconnect);
           });
     }
   }
 
   private <T> void withOneOf(List<T> choices, Consumer<T> fault) {
     if (!choices.isEmpty()) {
-      T victim = world.time.oneOf(choices);
-      world.time.tell("fault", "  hits {}", victim instanceof Workload set ? set.name : victim);
-      fault.accept(victim);
+      T target = world.time.oneOf(choices);
+      world.log("fault", "  hits {}", target instanceof Workload set ? set.name : target);
+      fault.accept(target);
     }
   }
 
@@ -236,13 +316,13 @@ final class Faults {
 
   private void forAWhile(Consumer<Boolean> fault) {
     fault.accept(true);
-    world.observer.pollSoon();
+    world.operator.answersChanged();
     world.time.after(
         world.time.anyScale(world.time.percent(30) ? 4 * MINUTE : 2 * SECOND, 10 * MINUTE),
         () -> {
-          world.time.tell("fault", "an outage ends");
+          world.log("fault", "an outage ends");
           fault.accept(false);
-          world.observer.pollSoon();
+          world.operator.answersChanged();
         });
   }
 
@@ -250,24 +330,26 @@ final class Faults {
    * Whether something has happened that can make a running job look lost, or take away its session.
    * Nothing else does.
    */
-  boolean mayHaveCostAJobItsPlace() {
-    return struck || misheard || (world.session != null && world.session.everWithdrawn);
+  boolean mayHaveLostAJob() {
+    return mayHaveLostAJob
+        || submissionWasUnclear
+        || (world.session != null && world.session.everStoppedItsJob);
   }
 
   /** No new fault begins. Outages end by themselves; lost nodes need not. */
   void stop() {
-    world.time.tell("fault", "no more faults begin");
-    calm = true;
-    calmSince = world.time.now();
+    world.log("fault", "no more faults begin");
+    stopped = true;
+    stoppedAt = world.time.now();
   }
 
   /** Whether something is still at work that can make a sound version fail. */
-  boolean lingering() {
+  boolean outageGoesOn() {
     FlinkJob job = world.flink.lastJob();
     return operatorCutOff
         || statusForbidden
         || world.volumes.unreachable
-        || world.reconciler.down()
+        || world.operator.down()
         || world.kubernetes.pods.stream().anyMatch(pod -> pod.frozen)
         || (job != null && job.backpressured);
   }

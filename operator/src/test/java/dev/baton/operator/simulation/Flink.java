@@ -55,7 +55,7 @@ final class Flink {
    * The new leader recovers every job whose result is not stored. TaskManagers follow it at once.
    */
   private void takeOver(JobManager last, JobManager next) {
-    last.deposed = true;
+    last.replaced = true;
     if (last.taskManager != null && last.taskManager.jobManager == last) {
       last.taskManager.jobManager = null;
     }
@@ -68,14 +68,15 @@ final class Flink {
   /** A TaskManager that finds itself dropped ends its tasks, and registers again. */
   void wakes(Pod pod) {
     if (pod.answers()) {
-      jobs.forEach(job -> job.strays.remove(pod));
+      jobs.forEach(job -> job.droppedWorkers.remove(pod));
     }
     register(pod.cluster);
-    world.observer.pollSoon();
+    world.operator.answersChanged();
   }
 
   void processEnded(Pod pod) {
-    jobs.forEach(job -> job.strays.remove(pod));
+    jobs.forEach(FlinkJob::adaptSoon);
+    jobs.forEach(job -> job.droppedWorkers.remove(pod));
     JobManager jobManager = pod.jobManager;
     if (jobManager == null) {
       return;
@@ -114,7 +115,7 @@ final class Flink {
     }
     jobManager.jobs.values().forEach(job -> job.taskManagerLost(worker));
     register(worker.cluster);
-    world.observer.pollSoon();
+    world.operator.answersChanged();
   }
 
   void register(int cluster) {
@@ -133,30 +134,30 @@ final class Flink {
           if (jobManager.taskManager == null && worker != null) {
             jobManager.taskManager = worker;
             worker.jobManager = jobManager;
-            world.observer.pollSoon();
+            world.operator.answersChanged();
           }
           jobManager.jobs.values().forEach(FlinkJob::deploy);
+          jobManager.jobs.values().forEach(FlinkJob::adaptSoon);
         });
   }
 
-  FlinkJob submit(JobManager jobManager, Attempt attempt, Program program, String restorePath) {
-    FlinkJob job = new FlinkJob(world, jobManager, attempt, program, restorePath);
+  FlinkJob submit(
+      JobManager jobManager, Attempt attempt, Program program, String restorePath, boolean claims) {
+    FlinkJob job = new FlinkJob(world, jobManager, attempt, program, restorePath, claims);
     jobManager.jobs.put(attempt.jobId(), job);
     jobs.add(job);
     return job;
   }
 
-  void receive(Action.ToFlink request) {
-    JobManager jobManager = reach(request.cluster());
-    if (jobManager == null) {
-      return;
-    }
+  void receive(JobManager jobManager, Action.ToFlink request) {
     if (request instanceof Action.Cancel cancel) {
       FlinkJob job = jobManager.jobs.get(cancel.jobId());
       if (job != null) {
         world.promises.operatorStops(job);
         job.cancel();
       }
+    } else if (request instanceof Action.Rescale rescale) {
+      jobManager.job(rescale.jobId()).ifPresent(job -> job.request(rescale.parallelism()));
     } else if (request instanceof Action.Checkpoint checkpoint) {
       FlinkJob job = accept(jobManager, checkpoint.jobId(), checkpoint.triggerId());
       if (job != null) {
@@ -181,7 +182,7 @@ final class Flink {
     FlinkJob job = jobManager.jobs.get(jobId);
     jobManager.report(
         triggerId, job == null ? Trigger.State.FAILED : Trigger.State.IN_PROGRESS, "no such job");
-    world.observer.pollSoon();
+    world.operator.answersChanged();
     return job;
   }
 }

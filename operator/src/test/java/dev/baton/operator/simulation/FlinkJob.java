@@ -6,10 +6,12 @@ import static dev.baton.operator.simulation.Timeline.SECOND;
 import dev.baton.api.status.Attempt;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.Trigger;
+import dev.baton.operator.remote.FlinkQueries;
 import dev.baton.operator.simulation.Program.Flaw;
 import dev.baton.operator.simulation.Program.Kind;
 import dev.baton.operator.simulation.Program.Volume;
 import dev.baton.operator.simulation.Volumes.Saved;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -20,6 +22,8 @@ import java.util.TreeSet;
 
 /** One job in Flink: its states, its snapshots, and every way in which a stop goes wrong. */
 final class FlinkJob {
+  static final String VERTEX = "vertex";
+
   private static final int COMPACTED_AFTER = 4;
   private static final long CHECKPOINT_INTERVAL = 3 * MINUTE;
   private static final long CHECKPOINT_TIMEOUT = Spec.CHECKPOINT_TIMEOUT.toMillis();
@@ -35,9 +39,21 @@ final class FlinkJob {
   }
 
   JobManager jobManager;
-  final Attempt attempt;
-  final Program program;
   final String restorePath;
+
+  /** A rescale in place gives the job another revision. */
+  Attempt attempt;
+
+  Program program;
+
+  /** The parallelism that its scheduler was asked for. */
+  int requested;
+
+  int parallelism;
+
+  /** Every parallelism that its tasks have had. */
+  final Set<Integer> hasRunWith = new HashSet<>();
+
   State state = State.INITIALIZING;
   boolean backpressured;
   boolean reachedEndOfInput;
@@ -47,12 +63,14 @@ final class FlinkJob {
   Saved newest;
 
   /** TaskManagers that Flink has dropped, and whose tasks would write again if they woke. */
-  final Set<Pod> strays = new HashSet<>();
+  final Set<Pod> droppedWorkers = new HashSet<>();
 
   /** The jobs whose files its first checkpoints share. */
   private Set<String> claimed = Set.of();
 
   private final World world;
+  private final boolean claims;
+  private final long submittedAt;
 
   /** Where its tasks process records, whatever its JobManager believes; null if nowhere. */
   private Pod worker;
@@ -76,17 +94,26 @@ final class FlinkJob {
   private String failure;
 
   FlinkJob(
-      World world, JobManager jobManager, Attempt attempt, Program program, String restorePath) {
+      World world,
+      JobManager jobManager,
+      Attempt attempt,
+      Program program,
+      String restorePath,
+      boolean claims) {
     this.world = world;
     this.jobManager = jobManager;
     this.attempt = attempt;
     this.program = program;
     this.restorePath = restorePath;
+    this.claims = claims;
+    submittedAt = world.time.now();
+    requested = program.parallelism();
+    parallelism = requested;
     plan(world.time.anyScale(20, 3 * SECOND), this::initialize);
   }
 
   boolean processing() {
-    return worker != null || !strays.isEmpty();
+    return worker != null || !droppedWorkers.isEmpty();
   }
 
   private void loseWorker() {
@@ -95,7 +122,7 @@ final class FlinkJob {
         && !jobManager.reaches(worker)
         && (worker.frozen || (worker.partition != 0 && world.time.percent(50)))) {
       world.reached.add(Situation.TASKS_OUTLIVED_THEIR_TASK_MANAGERS_DROP);
-      strays.add(worker);
+      droppedWorkers.add(worker);
     }
     worker = null;
   }
@@ -109,18 +136,60 @@ final class FlinkJob {
     return state == State.CANCELED || state == State.FAILED || state == State.FINISHED;
   }
 
-  FlinkView view(Trigger trigger, Set<String> taskManagers) {
-    return new FlinkView.KnownJob(
-        attempt.jobId(),
+  FlinkQueries.JobSummary summary() {
+    return new FlinkQueries.JobSummary(
         state.name(),
         healthy,
-        lastCheckpoint,
-        checkpointing,
-        lastSavepoint,
-        failure,
-        trigger,
-        taskManagers,
-        new FlinkView.JobDetails(ended() && !resultStored, checkpointAt, null, Map.of()));
+        Instant.ofEpochMilli(submittedAt),
+        Duration.ofMillis(world.time.now() - submittedAt));
+  }
+
+  FlinkQueries.Snapshots snapshots() {
+    return new FlinkQueries.Snapshots(
+        lastCheckpoint, checkpointing, lastSavepoint, null, checkpointAt);
+  }
+
+  Map<String, FlinkView.VertexParallelism> vertices() {
+    return healthy
+        ? Map.of(VERTEX, new FlinkView.VertexParallelism(parallelism, requested, 128))
+        : Map.of();
+  }
+
+  String failure() {
+    return failure;
+  }
+
+  long restarts() {
+    return restarts;
+  }
+
+  void request(int wanted) {
+    requested = wanted;
+    log("is asked for a parallelism of " + wanted);
+    adaptSoon();
+  }
+
+  /** The adaptive scheduler restarts the tasks when it can come closer to what it was asked for. */
+  void adaptSoon() {
+    if (world.theme == Theme.RESCALING && healthy && program.periodic()) {
+      plan(
+          world.time.anyScale(SECOND, 30 * SECOND),
+          () -> {
+            if (running() && savepointTrigger == null && parallelism != possibleParallelism()) {
+              worker = null;
+              become(State.RESTARTING);
+              requestSlots();
+            } else if (parallelism != possibleParallelism()) {
+              adaptSoon();
+            }
+          });
+    }
+  }
+
+  private int possibleParallelism() {
+    return world.theme == Theme.RESCALING && program.periodic()
+        ? Math.min(requested, jobManager.slots())
+        : requested;
   }
 
   void failOverTo(JobManager leader) {
@@ -151,7 +220,7 @@ final class FlinkJob {
     } else {
       nextId = source == null ? 1 : source.id() + 1;
       claimed =
-          source != null && world.spec().claims && lastCheckpoint == null && checkpoints == 0
+          source != null && claims && lastCheckpoint == null && checkpoints == 0
               ? source.uses()
               : claimed;
       requestSlots();
@@ -176,7 +245,9 @@ final class FlinkJob {
     world.promises.startsProcessing(this);
     worker = jobManager.taskManager;
     healthy = true;
-    tell("processes records");
+    parallelism = possibleParallelism();
+    hasRunWith.add(parallelism);
+    log("processes records");
     if (crashing()) {
       plan(world.time.anyScale(100, 5 * SECOND), () -> taskFails("an exception in user code"));
     }
@@ -210,7 +281,7 @@ final class FlinkJob {
       Instant begunAt = world.time.instant();
       boolean stuck = stuck();
       if (stuck || triggerId != null) {
-        world.observer.pollSoon();
+        world.operator.answersChanged();
       }
       plan(
           stuck ? CHECKPOINT_TIMEOUT : snapshotTime(),
@@ -238,7 +309,7 @@ final class FlinkJob {
     }
     endCheckpoint(Trigger.State.SUCCEEDED);
     if (checkpoints == 1) {
-      world.faults.maybeLoseTheWitnessesOf(this);
+      world.faults.maybeKillOperatorAndJobManager(this);
     }
     if (crashing()) {
       taskFails("an exception in user code");
@@ -249,7 +320,7 @@ final class FlinkJob {
     checkpointing = false;
     checkpointTriggers.forEach(id -> jobManager.report(id, result, String.valueOf(lastCheckpoint)));
     checkpointTriggers.clear();
-    world.observer.pollSoon();
+    world.operator.answersChanged();
   }
 
   void savepoint(String triggerId, String directory, boolean stop) {
@@ -261,7 +332,7 @@ final class FlinkJob {
       jobManager.report(triggerId, Trigger.State.FAILED, "the tasks were not asked");
       return;
     }
-    tell(stop ? "begins to stop with a savepoint" : "begins a savepoint");
+    log(stop ? "begins to stop with a savepoint" : "begins a savepoint");
     endCheckpoint(Trigger.State.FAILED);
     savepointTrigger = triggerId;
     world.snapshotPromises.begun(triggerId);
@@ -282,9 +353,10 @@ final class FlinkJob {
     }
     Saved savepoint = write(path, id, true);
     lastSavepoint = new FlinkView.Savepoint(path, stop);
-    world.observer.pollSoon();
+    world.operator.answersChanged();
     if (!stop) {
       endSavepoint(Trigger.State.SUCCEEDED, path);
+      world.faults.maybeLoseTheJobAfterASavepoint();
       return;
     }
     finalSavepoint = savepoint;
@@ -306,7 +378,7 @@ final class FlinkJob {
   private void endSavepoint(Trigger.State result, String detail) {
     jobManager.report(savepointTrigger, result, detail);
     savepointTrigger = null;
-    world.observer.pollSoon();
+    world.operator.answersChanged();
   }
 
   private void failToCommit() {
@@ -335,7 +407,13 @@ final class FlinkJob {
       long id = nextId++;
       finalSavepoint =
           write(
-              "/elsewhere/" + attempt.jobId() + "/savepoint-" + attempt.number() + "-" + id,
+              Volumes.BUCKET
+                  + "/elsewhere/"
+                  + attempt.jobId()
+                  + "/savepoint-"
+                  + attempt.number()
+                  + "-"
+                  + id,
               id,
               true);
       lastSavepoint = new FlinkView.Savepoint(finalSavepoint.path(), true);
@@ -349,7 +427,7 @@ final class FlinkJob {
       reachedEndOfInput = true;
       end(State.FINISHED);
       world.statePromises.snapshotCompleted(this, null);
-      world.faults.maybeLoseTheWitnessesOf(this);
+      world.faults.maybeKillOperatorAndJobManager(this);
     } else {
       plan(30 * SECOND, this::reachEndOfInput);
     }
@@ -418,7 +496,7 @@ final class FlinkJob {
           world.time.anyScale(5, world.faults.now(5) ? 30 * SECOND : SECOND),
           () -> {
             resultStored = true;
-            world.observer.pollSoon();
+            world.operator.answersChanged();
           });
     }
     if (program.volume() != Volume.NONE) {
@@ -438,7 +516,7 @@ final class FlinkJob {
     awaitsSlots = false;
     endCheckpoint(Trigger.State.FAILED);
     endSavepoint(Trigger.State.FAILED, "the job is not running");
-    tell(next.name());
+    log(next.name());
   }
 
   private Saved write(String path, long id, boolean savepoint) {
@@ -455,7 +533,7 @@ final class FlinkJob {
     if (!path.contains(attempt.jobId())) {
       world.snapshotPromises.taken(this, savepointTrigger);
     }
-    world.time.tell("flink", "{} completes {}", this, path);
+    world.log("flink", "{} completes {}", this, path);
     return snapshot;
   }
 
@@ -482,9 +560,9 @@ final class FlinkJob {
         });
   }
 
-  private void tell(String what) {
-    world.time.tell("flink", "{} {}", this, what);
-    world.observer.pollSoon();
+  private void log(String what) {
+    world.log("flink", "{} {}", this, what);
+    world.operator.answersChanged();
   }
 
   @Override

@@ -3,81 +3,139 @@ package dev.baton.operator.simulation;
 import static dev.baton.operator.simulation.Timeline.MINUTE;
 import static dev.baton.operator.simulation.Timeline.SECOND;
 
-import dev.baton.api.status.Attempt;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Purpose;
 import dev.baton.api.status.StatusCondition;
-import dev.baton.api.status.Version;
 import dev.baton.operator.observation.PodView.Role;
 import dev.baton.operator.simulation.Kubernetes.Limit;
-import dev.baton.operator.simulation.Program.Flaw;
 import dev.baton.operator.simulation.Violation.Promise;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 
-/** One seed's life of one resource: edits and faults, then calm, in which it has to converge. */
+/**
+ * One seed's history: edits and faults, and then a time without faults, in which every resource has
+ * to converge.
+ */
 final class History {
   private static final long TIME_TO_CONVERGE = 90 * MINUTE;
   private static final long REST = 11 * MINUTE;
-  private static final int MOST_STEPS = 100_000;
-  private static final int MOST_MENDS = 3;
+  private static final int MOST_STEPS = 300_000;
+  private static final int MOST_FIXES = 3;
 
-  private final World world;
   private final Timeline time;
+  private final Operator operator;
+  private final List<World> worlds;
+  private final Set<Situation> reached = EnumSet.noneOf(Situation.class);
   private int steps;
 
-  private History(long seed, PlantedBug bug, StringBuilder story) {
-    time = new Timeline(seed, story);
-    world = new World(time, bug, Setting.of(seed));
+  private History(long seed, PlantedBug bug, StringBuilder log) {
+    time = new Timeline(seed, log);
+    Theme theme = Theme.of(seed);
+    boolean fleet = theme == Theme.TURNS;
+    operator = new Operator(time, bug, !fleet ? 0 : time.percent(70) ? 1 : 2);
+    worlds = operator.worlds;
+    for (String namespace : fleet ? List.of("a", "b", "c") : List.of("shop")) {
+      worlds.add(new World(namespace, operator, Setting.of(seed), theme, reached));
+    }
+    time.log(
+        "history",
+        "{}, {}, with the upgrade limit {}",
+        Setting.of(seed),
+        theme,
+        operator.upgradeLimit);
   }
 
   /** Returns what the history reached, or throws the {@link Violation} that ended it. */
   static Set<Situation> run(long seed, PlantedBug bug) {
     History history = new History(seed, bug, null);
     history.live();
-    return history.world.reached;
+    return history.reached;
   }
 
-  /** Runs the same history again, and tells it. */
-  static String tell(long seed, PlantedBug bug) {
-    StringBuilder story = new StringBuilder();
+  /** Runs the same history again, and returns its log. */
+  static String log(long seed, PlantedBug bug) {
+    StringBuilder log = new StringBuilder();
     try {
-      new History(seed, bug, story).live();
-    } catch (RuntimeException e) {
-      story.append(e).append('\n');
+      new History(seed, bug, log).live();
+    } catch (RuntimeException | AssertionError e) {
+      log.append(e).append('\n');
     }
-    return story.toString();
+    return log.toString();
   }
 
   private void live() {
-    time.tell("user", "runs the job in the setting {}", world.setting);
-    world.kubernetes.limit =
-        world.session != null || time.percent(70)
-            ? Limit.NONE
-            : time.oneOf(List.of(Limit.values()));
-    time.tell("kubernetes", "the limit on pods is {}", world.kubernetes.limit);
-    if (world.session == null && time.percent(8)) {
-      leavePredecessorRunning();
-    }
-    world.faults.begin();
-    world.user.create();
-    if (world.session != null && time.percent(90)) {
-      world.session.mend();
-    }
-    for (long left = time.between(2, 12); left > 0; left--) {
-      pass(time.percent(50) ? time.anyScale(10, MINUTE) : time.anyScale(20 * SECOND, 8 * MINUTE));
-      if (!world.kubernetes.resourceRemoved) {
-        world.faults.disturb();
-      } else if (!world.user.createAgain(true)) {
-        break;
+    boolean editsOnly = time.percent(15);
+    worlds.forEach(world -> begin(world, editsOnly));
+    operator.start();
+    for (long left = time.between(3, 9); left > 0; left--) {
+      pause();
+      for (World world : worlds) {
+        if (!world.kubernetes.resourceRemoved) {
+          world.faults.disturb();
+        } else {
+          world.user.createAgain(true);
+        }
       }
     }
     pass(time.anyScale(SECOND, 2 * MINUTE));
-    world.faults.stop();
-    await("the outages to end", () -> !world.faults.lingering());
+    worlds.forEach(world -> world.faults.stop());
+    await(
+        "the outages to end",
+        () -> worlds.stream().noneMatch(world -> world.faults.outageGoesOn()));
+    worlds.forEach(this::end);
+  }
+
+  /** Some disturbances come in the midst of a step, and others once all is done. */
+  private void pause() {
+    if (time.percent(worlds.get(0).theme == Theme.STALE_VIEWS ? 25 : 55)) {
+      long limit = time.now() + 12 * MINUTE;
+      do {
+        pass(10 * SECOND);
+      } while (time.now() < limit && !worlds.stream().allMatch(History::atRest));
+    }
+    pass(time.percent(60) ? time.anyScale(10, MINUTE) : time.anyScale(20 * SECOND, 5 * MINUTE));
+  }
+
+  private static boolean atRest(World world) {
+    FlinkDeploymentStatus status = world.status();
+    return world.kubernetes.resourceRemoved
+        || status.ready()
+        || (status.condition(StatusCondition.STALLED).isPresent()
+            && status.candidate() == null
+            && status.fallback() == null);
+  }
+
+  private void begin(World world, boolean editsOnly) {
+    world.kubernetes.limitTo(
+        world.session != null || time.percent(70)
+            ? Limit.NONE
+            : time.oneOf(List.of(Limit.values())));
+    world.log("kubernetes", "the limit on pods is {}", world.kubernetes.limit);
+    if (world.session == null && worlds.size() == 1 && time.percent(8)) {
+      Predecessor.createCluster(world);
+      while (world.flink.reach(Kubernetes.PREDECESSOR) == null) {
+        pass(SECOND);
+      }
+      Predecessor.submitJob(world);
+      pass(20 * SECOND);
+    }
+    world.faults.begin(editsOnly);
+    world.user.create();
+    if (world.apache != null) {
+      world.apache.start();
+    }
+    if (world.session != null && time.percent(90)) {
+      world.session.fix();
+    }
+  }
+
+  private void end(World world) {
+    if (world.apache != null) {
+      await("the Apache operator's job to be suspended", world.apache::suspended);
+    }
     if (world.session != null) {
-      await("the session to be there", world.session::mend);
+      await("the session to be there", world.session::fix);
     }
     if (world.kubernetes.resource().deletedAt() != null) {
       await("the resource to go", () -> world.kubernetes.resourceRemoved);
@@ -85,54 +143,41 @@ final class History {
         throw new Violation(Promise.ONE_RUN, "a job outlives its resource");
       }
     } else {
-      converge();
+      converge(world);
     }
   }
 
-  private void leavePredecessorRunning() {
-    int cluster = Kubernetes.PREDECESSOR;
-    Program program = new Program("r0", Flaw.NONE, Program.Kind.STREAMING, 0, Program.Volume.USUAL);
-    world.kubernetes.create(new Workload(Role.JOB_MANAGER, cluster, program, null));
-    world.kubernetes.create(new Workload(Role.TASK_MANAGER, cluster, program, null));
-    while (world.flink.reach(cluster) == null) {
-      pass(SECOND);
-    }
-    Attempt attempt = new Attempt(0, cluster, "old", Purpose.START, new Version("r0", null, null));
-    world.flink.submit(world.flink.reach(cluster), attempt, program, null);
-    pass(20 * SECOND);
-  }
-
-  /** P3. A spec that cannot be put in place has to be explained; then the user mends it. */
-  private void converge() {
+  /** P3. A spec that cannot be put in place has to be explained; then the user fixes it. */
+  private void converge(World world) {
     boolean sessionWasReady = false;
-    for (int mends = 0; ; mends++) {
+    for (int fixes = 0; ; fixes++) {
       // An unsound cluster of the session is a fault for as long as the job may land on it.
-      boolean faultsMayCount = mends == 0 || !sessionWasReady;
+      boolean faultsMayCount = fixes == 0 || !sessionWasReady;
       await(
           "the spec to be in place",
           () ->
-              inPlace()
-                  || new Excuses(world).hold(faultsMayCount)
+              inPlace(world)
+                  || new StallReasons(world).areTrue(faultsMayCount)
                   || (world.session != null && world.session.givenUp()));
       if (world.session != null && world.session.givenUp()) {
         world.session.retry();
-        mends--;
+        fixes--;
         continue;
       }
-      if (inPlace() && rests()) {
+      if (inPlace(world) && rests(world)) {
         world.reached.add(
-            mends == 0 ? Situation.CONVERGED_UNAIDED : Situation.CONVERGED_ONCE_MENDED);
+            fixes == 0 ? Situation.CONVERGED_UNAIDED : Situation.CONVERGED_ONCE_FIXED);
         return;
       }
-      if (mends == MOST_MENDS) {
-        throw new Violation(Promise.NEWEST_SPEC_WINS, "no mended spec is put in place");
+      if (fixes == MOST_FIXES) {
+        throw new Violation(Promise.NEWEST_SPEC_WINS, "no fixed spec is put in place");
       }
       sessionWasReady = world.session == null || world.session.ready();
-      world.user.mend();
+      world.user.fix();
     }
   }
 
-  private boolean inPlace() {
+  private boolean inPlace(World world) {
     Spec spec = world.spec();
     FlinkDeploymentStatus status = world.status();
     if (!status.ready() || status.observedGeneration() != spec.generation) {
@@ -164,6 +209,7 @@ final class History {
         job.program.kind() == Program.Kind.BOUNDED || job.program.kind() == Program.Kind.BATCH;
     return !ends
         && job.running()
+        && job.parallelism == spec.program.parallelism()
         && status.clusters().size() == 1
         && status.candidate() == null
         && world.kubernetes.pods.stream()
@@ -172,40 +218,43 @@ final class History {
                     pod.cluster == job.jobManager.pod.cluster
                         && pod.role != Role.SUBMITTER
                         && (pod.partition == 0
-                            ? pod.owner.up && pod.answers() && pod.deletionDue == null
+                            ? pod.ordinal < pod.owner.replicas
+                                && pod.answers()
+                                && pod.deletionDue == null
                             : pod.role == Role.TASK_MANAGER && pod.deletionDue != null));
   }
 
   /** P5. Returns false if a request from the time of the faults still had an effect. */
-  private boolean rests() {
+  private boolean rests(World world) {
     long settledAt = world.time.now();
-    pass(3 * MINUTE);
+    // The next checkpoint, and the pass that notices it, may still start a sweep.
+    pass(9 * MINUTE);
     if (world.spec().scheduled) {
       await("a pause between two snapshots", world.snapshotPromises::settled);
     }
-    if (!inPlace()) {
+    if (!inPlace(world)) {
       return false;
     }
-    world.snapshotPromises.checkTidy();
+    world.snapshotPromises.checkNothingExtraIsKept();
     // Files that are shared are looked at again every hour.
     boolean shared =
         world.status().retention() != null && world.status().retention().sharedAt() != null;
     // The first checkpoint after the faults may supersede a savepoint, which takes one more sweep.
     Volumes.Saved newest = world.statePromises.newest();
     boolean checkpointIsDue = newest != null && newest.writtenAt() < settledAt;
-    if (!quietFor(REST)
+    if (!quietFor(world, REST)
         && !world.spec().scheduled
         && !shared
-        && !(checkpointIsDue && quietFor(REST))) {
+        && !(checkpointIsDue && quietFor(world, REST))) {
       throw new Violation(Promise.BOUNDED, "it does not come to rest");
     }
     return true;
   }
 
-  private boolean quietFor(long duration) {
-    int writes = world.reconciler.writes;
+  private boolean quietFor(World world, long duration) {
+    int writes = world.statusWrites;
     pass(duration);
-    return world.reconciler.writes == writes && inPlace();
+    return world.statusWrites == writes && inPlace(world);
   }
 
   private void await(String what, BooleanSupplier done) {
@@ -216,7 +265,7 @@ final class History {
       }
       pass(10 * SECOND);
       if (time.now() - start > 15 * MINUTE) {
-        removeLostNodesIfAskedTo();
+        worlds.forEach(this::removeLostNodesIfAskedTo);
       }
     }
   }
@@ -225,16 +274,15 @@ final class History {
    * A person does what the conditions ask for. Those of a deleted session can only say where to
    * look.
    */
-  private void removeLostNodesIfAskedTo() {
+  private void removeLostNodesIfAskedTo(World world) {
     String asked =
         world.status().conditions().stream().map(StatusCondition::message).findFirst().orElse("")
             + (world.session == null ? "" : world.session.message());
     boolean orphans = world.session != null && world.session.leftPodsBehind();
     for (Pod pod : List.copyOf(world.kubernetes.pods)) {
       if (pod.nodeLost
-          && (orphans
-              || asked.matches("(?s).*kubectl delete pod( \\S+)* " + pod.owner.name + " .*"))) {
-        world.time.tell("user", "switches off the node of {}", pod);
+          && (orphans || asked.matches("(?s).*kubectl delete pod( \\S+)* " + pod.name + " .*"))) {
+        world.log("user", "switches off the node of {}", pod);
         world.reached.add(Situation.POD_DELETED_BY_A_PERSON);
         world.kubernetes.powerOff(pod);
       }
@@ -244,14 +292,16 @@ final class History {
   private void pass(long duration) {
     long until = time.now() + duration;
     while (time.step(until)) {
-      if (world.kubernetes.resource() != null) {
-        world.promises.checkPods();
-      }
-      if (world.session != null) {
-        world.session.checkPods();
+      for (World world : worlds) {
+        if (world.kubernetes.resource() != null) {
+          world.promises.checkPods();
+        }
+        if (world.session != null) {
+          world.session.checkPods();
+        }
       }
       if (++steps > MOST_STEPS) {
-        throw new Violation(Promise.BOUNDED, "it spins");
+        throw new Violation(Promise.BOUNDED, "it never stops working");
       }
     }
   }

@@ -2,12 +2,13 @@ package dev.baton.operator.simulation;
 
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.Trigger;
+import dev.baton.operator.observation.PodView.Role;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.Optional;
 
 /** One JobManager process. What it knows dies with it. */
 final class JobManager {
@@ -19,14 +20,14 @@ final class JobManager {
   Pod taskManager;
 
   /** Whether another has been elected in its place. */
-  boolean deposed;
+  boolean replaced;
 
   JobManager(Pod pod) {
     this.pod = pod;
   }
 
   boolean alive() {
-    return pod.process != null && pod.jobManager == this && !deposed;
+    return pod.process != null && pod.jobManager == this && !replaced;
   }
 
   /** Whether the TaskManager is registered and really there. */
@@ -48,23 +49,30 @@ final class JobManager {
     }
   }
 
-  /** What a poll finds. Without a job id it asks only for the slots. */
-  FlinkView view(String jobId, String triggerId, List<Pod> taskManagers) {
-    Set<String> registered =
-        taskManagers.stream()
-            .filter(this::hears)
-            .map(worker -> worker.uid)
-            .collect(Collectors.toSet());
-    if (jobId == null) {
-      int slots = taskManager == null ? 0 : Program.SLOTS;
-      int running = (int) jobs.values().stream().filter(job -> !job.ended()).count();
-      return new FlinkView.Overview(slots, running == 0 ? slots : 0, running, registered);
+  Optional<FlinkJob> job(String jobId) {
+    return Optional.ofNullable(jobs.get(jobId));
+  }
+
+  /** The slots of the TaskManagers that it hears from, once one has registered. */
+  int slots() {
+    return taskManager == null ? 0 : Program.SLOTS * Math.max(1, heartbeats().size());
+  }
+
+  FlinkView.Overview overview() {
+    List<FlinkJob> active = jobs.values().stream().filter(job -> !job.ended()).toList();
+    int used = active.stream().mapToInt(job -> job.parallelism).sum();
+    return new FlinkView.Overview(slots(), Math.max(0, slots() - used), active.size(), null);
+  }
+
+  /** The addresses of the TaskManagers that it hears from. */
+  Map<String, Instant> heartbeats() {
+    Map<String, Instant> heartbeats = new HashMap<>();
+    for (Pod worker : pod.world.kubernetes.pods(Role.TASK_MANAGER, pod.cluster)) {
+      if (hears(worker)) {
+        heartbeats.put(worker.uid, pod.world.time.instant());
+      }
     }
-    FlinkJob job = jobs.get(jobId);
-    if (job == null) {
-      return new FlinkView.NoSuchJob(jobId, registered);
-    }
-    return job.view(triggerId == null ? null : trigger(triggerId), registered);
+    return heartbeats;
   }
 
   Trigger trigger(String id) {

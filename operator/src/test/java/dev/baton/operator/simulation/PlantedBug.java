@@ -1,5 +1,6 @@
 package dev.baton.operator.simulation;
 
+import dev.baton.api.migration.ApacheJob;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.Fallback;
@@ -8,10 +9,12 @@ import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.SnapshotTriggerType;
 import dev.baton.api.status.StoredSnapshot;
+import dev.baton.operator.decide.Decider;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.frozen.BothDeciders;
 import dev.baton.operator.observation.ClusterView;
+import dev.baton.operator.observation.Constraints;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
@@ -30,37 +33,98 @@ import java.util.function.UnaryOperator;
 
 /** Mistakes that an operator could make, each of which the simulator has to catch. */
 enum PlantedBug {
-  NONE(null),
+  NONE(null, null),
 
-  /** Planted in {@link Reconciler}. */
-  ACTS_BEFORE_THE_STATUS_WRITE(Promise.BOUNDED),
+  /** Planted in {@link ApiRequests}: the pass goes on while its write is still on its way. */
+  ACTS_BEFORE_THE_STATUS_WRITE(Promise.BOUNDED, Theme.ANYTHING),
 
-  /** Planted in {@link Reconciler}. */
-  WRITES_WITHOUT_THE_LOCK(Promise.BOUNDED),
-
-  SKIPS_THE_FENCE(Promise.ONE_RUN) {
+  /** Planted in {@link ApiRequests}. */
+  WRITES_WITHOUT_THE_LOCK(Promise.BOUNDED, Theme.STALE_VIEWS),
+  /** Planted in {@link ApiRequests}: a pass that writes no status acts on a stale one. */
+  CONFIRMS_STATUS_FROM_ITS_CACHE(Promise.BOUNDED, Theme.STALE_VIEWS),
+  /** Planted in {@link ApiRequests}: a cluster counts as gone before its pods were ever seen. */
+  LISTS_PODS_FROM_ITS_CACHE(Promise.BOUNDED, Theme.STALE_VIEWS),
+  /** Planted in {@link OperatorProcess}. */
+  FORGETS_TURNS_ON_RESTART(Promise.UPGRADE_LIMIT, Theme.TURNS),
+  NEVER_GIVES_BACK_ITS_TURN(Promise.NEWEST_SPEC_WINS, Theme.TURNS) {
     @Override
-    FlinkDeploymentStatus believed(FlinkDeploymentStatus status) {
+    Decision decide(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
+      Decision decision = real(intent, status, seen, now);
+      return new Decision(
+          decision.status(),
+          decision.actions(),
+          decision.notices(),
+          decision.children(),
+          decision.wakeAt(),
+          true);
+    }
+  },
+  TAKES_A_REQUESTED_RESCALE_FOR_DONE(Promise.RESCALES_IN_PLACE, Theme.RESCALING) {
+    @Override
+    ClusterView wrongCluster(ClusterView view) {
+      if (!(view.flink() instanceof FlinkView.KnownJob job)) {
+        return view;
+      }
+      Map<String, FlinkView.VertexParallelism> vertices = new HashMap<>(job.details().vertices());
+      vertices.replaceAll(
+          (id, vertex) ->
+              new FlinkView.VertexParallelism(
+                  vertex.requested(), vertex.requested(), vertex.maximum()));
+      return new ClusterView(
+          view.pods(),
+          job.withDetails(
+              new FlinkView.JobDetails(
+                  job.details().rerunnable(),
+                  job.details().checkpointAt(),
+                  null,
+                  vertices,
+                  job.details().requested())),
+          view.gone(),
+          view.problem(),
+          view.host());
+    }
+  },
+  OVERLOOKS_THE_APACHE_JOB_MANAGER(Promise.ONE_RUN, Theme.MIGRATION) {
+    @Override
+    Constraints wrongConstraints(Constraints real) {
+      return new Constraints(real.hasTurn(), real.apache(), false);
+    }
+  },
+  TAKES_AN_OLDER_APACHE_SAVEPOINT(Promise.NO_LOST_STATE, Theme.MIGRATION) {
+    @Override
+    Constraints wrongConstraints(Constraints real) {
+      return real.apache() instanceof ApacheJob.Suspended suspended && suspended.savepoint() != null
+          ? new Constraints(
+              real.hasTurn(),
+              new ApacheJob.Suspended(Volumes.IMPORTED.path(), false),
+              real.apacheJobManager())
+          : real;
+    }
+  },
+
+  SKIPS_THE_FENCE(Promise.ONE_RUN, Theme.LOST_NODES) {
+    @Override
+    FlinkDeploymentStatus wrongStatus(FlinkDeploymentStatus status) {
       return withRun(
           status, run -> run.end() == null ? run : run.withEnd(run.end().withFenced(true)));
     }
   },
 
-  TAKES_AN_EMPTY_LISTING_FOR_NO_STATE(Promise.NO_LOST_STATE) {
+  TAKES_AN_EMPTY_LISTING_FOR_NO_STATE(Promise.NO_LOST_STATE, Theme.ANYTHING) {
     @Override
-    FlinkDeploymentStatus believed(FlinkDeploymentStatus status) {
+    FlinkDeploymentStatus wrongStatus(FlinkDeploymentStatus status) {
       return withRun(status, run -> run.withProgress(run.progress().withCheckpointId(null)));
     }
 
     @Override
-    SubmitterState.Answer heard(SubmitterState.Answer answer, FlinkDeploymentStatus status) {
+    SubmitterState.Answer wrongAnswer(SubmitterState.Answer answer, FlinkDeploymentStatus status) {
       return answer.error() == null || !answer.id().startsWith("locate") ? answer : nothing(answer);
     }
   },
 
-  PREFERS_THE_INITIAL_SAVEPOINT(Promise.NO_LOST_STATE) {
+  PREFERS_THE_INITIAL_SAVEPOINT(Promise.NO_LOST_STATE, Theme.SNAPSHOTS) {
     @Override
-    Action sent(Action action, Intent intent, FlinkDeploymentStatus status) {
+    Action wrongAction(Action action, Intent intent, FlinkDeploymentStatus status) {
       String initial = intent.policy().initialSavepointPath();
       return action instanceof Action.Release release && initial != null
           ? new Action.Release(
@@ -74,9 +138,9 @@ enum PlantedBug {
     }
   },
 
-  ROLLS_BACK_PAST_A_CHECKPOINT(Promise.NO_LOST_STATE) {
+  ROLLS_BACK_PAST_A_CHECKPOINT(Promise.NO_LOST_STATE, Theme.ROLLBACKS) {
     @Override
-    Action sent(Action action, Intent intent, FlinkDeploymentStatus status) {
+    Action wrongAction(Action action, Intent intent, FlinkDeploymentStatus status) {
       return action instanceof Action.Search search
               && status.candidate().attempt().purpose() == Purpose.ROLLBACK
               && search.otherwise() != null
@@ -86,9 +150,9 @@ enum PlantedBug {
     }
   },
 
-  IGNORES_THE_ARCHIVE_OF_A_FINISHED_JOB(Promise.ONE_RUN) {
+  IGNORES_THE_ARCHIVE_OF_A_FINISHED_JOB(Promise.ONE_RUN, Theme.BOUNDED_JOBS) {
     @Override
-    SubmitterState.Answer heard(SubmitterState.Answer answer, FlinkDeploymentStatus status) {
+    SubmitterState.Answer wrongAnswer(SubmitterState.Answer answer, FlinkDeploymentStatus status) {
       return new SubmitterState.Answer(
           answer.id(),
           answer.error(),
@@ -103,7 +167,7 @@ enum PlantedBug {
     }
   },
 
-  STARTS_A_THIRD_CLUSTER(Promise.BOUNDED) {
+  STARTS_A_THIRD_CLUSTER(Promise.BOUNDED, Theme.TURNS) {
     @Override
     Decision decide(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
       int current = status.current() == null ? 0 : status.current().attempt().cluster();
@@ -114,8 +178,7 @@ enum PlantedBug {
               .toList();
       List<Cluster> clusters = new ArrayList<>(status.clusters());
       clusters.removeAll(overlooked);
-      Decision decision =
-          BothDeciders.decide(intent, with(status, clusters, status.current()), seen, now);
+      Decision decision = real(intent, with(status, clusters, status.current()), seen, now);
       clusters = new ArrayList<>(overlooked);
       clusters.addAll(decision.status().clusters());
       return new Decision(
@@ -123,13 +186,14 @@ enum PlantedBug {
           decision.actions(),
           decision.notices(),
           decision.children(),
-          decision.wakeAt());
+          decision.wakeAt(),
+          decision.awaitsTurn());
     }
   },
 
-  STOPS_THE_JOB_DESPITE_THE_CHECK(Promise.BAD_CHANGE_COSTS_NOTHING) {
+  STOPS_THE_JOB_DESPITE_THE_CHECK(Promise.BAD_CHANGE_COSTS_NOTHING, Theme.ROLLBACKS) {
     @Override
-    SubmitterState.Answer heard(SubmitterState.Answer answer, FlinkDeploymentStatus status) {
+    SubmitterState.Answer wrongAnswer(SubmitterState.Answer answer, FlinkDeploymentStatus status) {
       return answer.id().startsWith("check")
           ? new SubmitterState.Answer(
               answer.id(),
@@ -146,9 +210,9 @@ enum PlantedBug {
     }
   },
 
-  TRUSTS_AN_END_THAT_IS_NOT_STORED(Promise.ONE_RUN) {
+  TRUSTS_AN_END_THAT_IS_NOT_STORED(Promise.ONE_RUN, Theme.SESSION_UPGRADES) {
     @Override
-    ClusterView seen(ClusterView view) {
+    ClusterView wrongCluster(ClusterView view) {
       return view.flink() instanceof FlinkView.KnownJob job
           ? new ClusterView(
               view.pods(),
@@ -160,9 +224,9 @@ enum PlantedBug {
     }
   },
 
-  TAKES_THE_END_OF_A_BERTH_FOR_A_FENCE(Promise.ONE_RUN) {
+  TAKES_THE_END_OF_AN_ASSIGNMENT_FOR_A_FENCE(Promise.ONE_RUN, Theme.LOST_NODES) {
     @Override
-    ClusterView seen(ClusterView view) {
+    ClusterView wrongCluster(ClusterView view) {
       return view.host() != null && view.gone()
           ? new ClusterView(
               view.pods(),
@@ -174,9 +238,9 @@ enum PlantedBug {
     }
   },
 
-  OVERLOOKS_A_SILENT_TASK_MANAGER(Promise.ONE_RUN) {
+  OVERLOOKS_A_SILENT_TASK_MANAGER(Promise.ONE_RUN, Theme.LOST_NODES) {
     @Override
-    ClusterView seen(ClusterView view) {
+    ClusterView wrongCluster(ClusterView view) {
       return new ClusterView(
           view.pods().stream().filter(pod -> pod.role() != PodView.Role.TASK_MANAGER).toList(),
           view.flink(),
@@ -186,16 +250,16 @@ enum PlantedBug {
     }
   },
 
-  OVERLOOKS_ITS_PREDECESSOR(Promise.NO_LOST_STATE) {
+  OVERLOOKS_ITS_PREDECESSOR(Promise.NO_LOST_STATE, Theme.RECREATION) {
     @Override
-    SubmitterState.Answer heard(SubmitterState.Answer answer, FlinkDeploymentStatus status) {
+    SubmitterState.Answer wrongAnswer(SubmitterState.Answer answer, FlinkDeploymentStatus status) {
       return answer.predecessor() == null ? answer : nothing(answer);
     }
   },
 
-  OVERLOOKS_REQUESTED_SAVEPOINTS(Promise.NO_LOST_STATE) {
+  OVERLOOKS_REQUESTED_SAVEPOINTS(Promise.NO_LOST_STATE, Theme.SNAPSHOTS) {
     @Override
-    Action sent(Action action, Intent intent, FlinkDeploymentStatus status) {
+    Action wrongAction(Action action, Intent intent, FlinkDeploymentStatus status) {
       return action instanceof Action.Search search && search.run() != null
           ? new Action.Search(
               search.attempt(),
@@ -209,15 +273,15 @@ enum PlantedBug {
   },
 
   /** Planted in {@link Sweeper}. */
-  SWEEPS_WHAT_WAS_GIVEN_UP(Promise.KEEPS_WHAT_IS_NEEDED),
+  SWEEPS_WHAT_WAS_GIVEN_UP(Promise.KEEPS_WHAT_IS_NEEDED, Theme.SNAPSHOTS),
 
   /** Planted in {@link Sweeper}. */
-  DELETES_SHARED_FILES(Promise.KEEPS_WHAT_IS_NEEDED),
+  DELETES_SHARED_FILES(Promise.KEEPS_WHAT_IS_NEEDED, Theme.SNAPSHOTS),
 
-  SWEEPS_WHAT_A_ROLLBACK_NEEDS(Promise.KEEPS_WHAT_IS_NEEDED) {
+  SWEEPS_WHAT_A_ROLLBACK_NEEDS(Promise.KEEPS_WHAT_IS_NEEDED, Theme.ROLLBACKS) {
     @Override
     Decision decide(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
-      Decision decision = BothDeciders.decide(intent, status, seen, now);
+      Decision decision = real(intent, status, seen, now);
       Fallback fallback = decision.status().fallback();
       Run run = decision.status().current();
       if (fallback == null || !decision.actions().isEmpty()) {
@@ -231,13 +295,19 @@ enum PlantedBug {
               .<Action>map(each -> new Action.ExpireSnapshot(each.name(), each.uid(), true))
               .toList();
       return new Decision(
-          decision.status(), expire, decision.notices(), decision.children(), decision.wakeAt());
+          decision.status(),
+          expire,
+          decision.notices(),
+          decision.children(),
+          decision.wakeAt(),
+          decision.awaitsTurn());
     }
   },
 
-  EXPIRES_WHAT_SOMEONE_ASKED_FOR(Promise.KEEPS_WHAT_IS_NEEDED) {
+  /** Also planted in {@link ApiRequests}, since the operator checks again before it deletes. */
+  EXPIRES_WHAT_SOMEONE_ASKED_FOR(Promise.KEEPS_WHAT_IS_NEEDED, Theme.SNAPSHOTS) {
     @Override
-    SnapshotsView seenSnapshots(SnapshotsView snapshotsView) {
+    SnapshotsView wrongSnapshots(SnapshotsView snapshotsView) {
       List<SnapshotView> snapshots =
           snapshotsView.snapshots().stream()
               .map(
@@ -262,9 +332,9 @@ enum PlantedBug {
     }
   },
 
-  ASKS_UNDER_A_NEW_ID_EACH_TIME(Promise.ONE_SNAPSHOT) {
+  ASKS_UNDER_A_NEW_ID_EACH_TIME(Promise.ONE_SNAPSHOT, Theme.SNAPSHOTS) {
     @Override
-    Action sent(Action action, Intent intent, FlinkDeploymentStatus status) {
+    Action wrongAction(Action action, Intent intent, FlinkDeploymentStatus status) {
       return action instanceof Action.Savepoint savepoint && !savepoint.stop()
           ? new Action.Savepoint(
               savepoint.cluster(),
@@ -278,86 +348,111 @@ enum PlantedBug {
     }
   },
 
-  FORGETS_ITS_DEADLINES(Promise.ASKS_FOR_ITS_WAKE_UPS) {
+  FORGETS_ITS_DEADLINES(Promise.ASKS_FOR_ITS_WAKE_UPS, Theme.ANYTHING) {
     @Override
     Decision decide(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
-      Decision decision = BothDeciders.decide(intent, status, seen, now);
+      Decision decision = real(intent, status, seen, now);
       return decision.actions().isEmpty()
           ? new Decision(
-              decision.status(), List.of(), decision.notices(), decision.children(), null)
+              decision.status(),
+              List.of(),
+              decision.notices(),
+              decision.children(),
+              null,
+              decision.awaitsTurn())
           : decision;
     }
   };
 
+  /** Whether every decision is compared with that of the frozen copy. */
+  private static final boolean COMPARE = Boolean.getBoolean("simulation.compare");
+
   /** The promise that it breaks. */
   final Promise breaks;
 
-  PlantedBug(Promise breaks) {
+  /** The theme of the histories in which it is looked for. */
+  final Theme theme;
+
+  PlantedBug(Promise breaks, Theme theme) {
     this.breaks = breaks;
+    this.theme = theme;
   }
 
   /** The real decision, with this bug's changes to what goes in and what comes out. */
   Decision decide(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
     if (this == NONE) {
-      return BothDeciders.decide(intent, status, seen, now);
+      return real(intent, status, seen, now);
     }
-    Decision decision = BothDeciders.decide(intent, believed(status), misheard(seen, status), now);
+    Decision decision = real(intent, wrongStatus(status), wrongObservation(seen, status), now);
     return new Decision(
         decision.status(),
-        decision.actions().stream().map(action -> sent(action, intent, decision.status())).toList(),
+        decision.actions().stream()
+            .map(action -> wrongAction(action, intent, decision.status()))
+            .toList(),
         decision.notices(),
         decision.children(),
-        decision.wakeAt());
+        decision.wakeAt(),
+        decision.awaitsTurn());
   }
 
-  FlinkDeploymentStatus believed(FlinkDeploymentStatus status) {
+  static Decision real(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
+    return COMPARE
+        ? BothDeciders.decide(intent, status, seen, now)
+        : Decider.decide(intent, status, seen, now);
+  }
+
+  Constraints wrongConstraints(Constraints real) {
+    return real;
+  }
+
+  FlinkDeploymentStatus wrongStatus(FlinkDeploymentStatus status) {
     return status;
   }
 
-  SubmitterState.Answer heard(SubmitterState.Answer answer, FlinkDeploymentStatus status) {
+  SubmitterState.Answer wrongAnswer(SubmitterState.Answer answer, FlinkDeploymentStatus status) {
     return answer;
   }
 
-  Action sent(Action action, Intent intent, FlinkDeploymentStatus status) {
+  Action wrongAction(Action action, Intent intent, FlinkDeploymentStatus status) {
     return action;
   }
 
-  ClusterView seen(ClusterView view) {
+  ClusterView wrongCluster(ClusterView view) {
     return view;
   }
 
-  SnapshotsView seenSnapshots(SnapshotsView snapshotsView) {
+  SnapshotsView wrongSnapshots(SnapshotsView snapshotsView) {
     return snapshotsView;
   }
 
-  private Observation misheard(Observation seen, FlinkDeploymentStatus status) {
+  private Observation wrongObservation(Observation seen, FlinkDeploymentStatus status) {
     Map<Integer, SubmitterView> submitters = new HashMap<>(seen.submitters());
     submitters.replaceAll(
         (number, view) -> {
-          SubmitterState gate = view.state();
-          if (gate == null) {
+          SubmitterState state = view.state();
+          if (state == null) {
             return view;
           }
           List<SubmitterState.Answer> answers =
-              gate.answers().stream().map(a -> heard(a, status)).toList();
+              state.answers().stream().map(a -> wrongAnswer(a, status)).toList();
           return new SubmitterView(
               view.pod(),
               view.ended(),
               new SubmitterState(
-                  gate.pod(),
-                  gate.phase(),
-                  gate.failure(),
-                  gate.graph(),
-                  gate.warmUp(),
-                  gate.warnings(),
+                  state.pod(),
+                  state.phase(),
+                  state.failure(),
+                  state.graph(),
+                  state.warmUp(),
+                  state.warnings(),
                   answers,
-                  gate.mainEnded(),
-                  gate.mainBusy(),
-                  gate.leftOut()),
+                  state.mainEnded(),
+                  state.mainBusy(),
+                  state.leftOut()),
               view.silence());
         });
     Map<Integer, ClusterView> clusters = new HashMap<>(seen.clusters());
-    clusters.replaceAll((number, view) -> seen(view));
+    clusters.replaceAll((number, view) -> wrongCluster(view));
     return new Observation(
         clusters,
         submitters,
@@ -366,7 +461,8 @@ enum PlantedBug {
         seen.highestCluster(),
         seen.noPods(),
         seen.sessionRole(),
-        seen.snapshotsView() == null ? null : seenSnapshots(seen.snapshotsView()));
+        seen.snapshotsView() == null ? null : wrongSnapshots(seen.snapshotsView()),
+        wrongConstraints(seen.constraints()));
   }
 
   private static SubmitterState.Answer nothing(SubmitterState.Answer answer) {
@@ -388,32 +484,6 @@ enum PlantedBug {
 
   static FlinkDeploymentStatus with(
       FlinkDeploymentStatus status, int sequence, List<Cluster> clusters, Run current) {
-    return new FlinkDeploymentStatus(
-        status.observedGeneration(),
-        status.conditions(),
-        status.phase(),
-        status.ready(),
-        status.reason(),
-        status.jobStatus(),
-        sequence,
-        clusters,
-        status.candidate(),
-        current,
-        status.fallback(),
-        status.upgradeFailure(),
-        status.recoveryFailure(),
-        status.suspended(),
-        status.session(),
-        status.tenancy(),
-        status.lifecycleState(),
-        status.jobManagerDeploymentStatus(),
-        status.reconciliationStatus(),
-        status.error(),
-        status.taskManager(),
-        status.snapshots(),
-        status.retention(),
-        status.uid(),
-        status.actedOn(),
-        status.acceptedSettings());
+    return status.withSequence(sequence).withClusters(clusters).withCurrent(current);
   }
 }

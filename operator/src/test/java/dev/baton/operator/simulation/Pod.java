@@ -1,21 +1,26 @@
 package dev.baton.operator.simulation;
 
-import dev.baton.operator.observation.PodProblem;
-import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.PodView.Role;
 import java.time.Instant;
 
 /** A pod, and the process in it, which on a lost node can outlive the pod. */
 final class Pod {
+  final World world;
   final Workload owner;
   final Role role;
   final int cluster;
+  final int ordinal;
+  final String name;
+
+  /** Also its address. */
   final String uid;
 
   boolean scheduled;
-  PodProblem problem;
+
+  /** How its container stands for as long as no process has been started. */
+  PodReport.State waiting = PodReport.State.NOT_SCHEDULED;
+
   Instant deletionDue;
-  String ended;
 
   /** Null while no process runs. */
   String process;
@@ -37,29 +42,46 @@ final class Pod {
 
   Submitter submitter;
 
-  Pod(Workload owner, int serial) {
+  private final Instant createdAt;
+  private PodReport reported;
+
+  Pod(World world, Workload owner, int ordinal, int serial) {
+    this.world = world;
     this.owner = owner;
-    this.role = owner.role;
-    this.cluster = owner.cluster;
-    this.uid = owner.name + "#" + serial;
+    this.ordinal = ordinal;
+    role = owner.role;
+    cluster = owner.cluster;
+    name = owner.name + "-" + ordinal;
+    uid = world.namespace + "/" + name + "#" + serial;
+    createdAt = world.time.instant();
   }
 
   boolean answers() {
     return process != null && partition == 0 && !frozen;
   }
 
-  PodView view() {
-    return new PodView(
-        owner.name,
-        uid,
-        role,
-        "node",
-        starts > 0 ? uid : null,
-        process,
-        deletionDue,
-        nodeLost,
-        owner.highlyAvailable ? owner.name : null,
-        process == null ? null : startedAt);
+  /** Brings the API server up to date. A kubelet on a lost node tells it nothing. */
+  void report() {
+    PodReport.State state =
+        process != null ? PodReport.State.RUNNING : starts > 0 ? PodReport.State.EXITED : waiting;
+    PodReport report =
+        new PodReport(
+            scheduled,
+            partition != 0 && reported != null
+                ? reported.container()
+                : new PodReport.Container(state, starts, startedAt, null),
+            nodeLost,
+            deletionDue);
+    if (!report.equals(reported)) {
+      reported = report;
+      world.api.put(report.asPod(name, uid, createdAt, owner.podLabels, owner.object));
+    }
+  }
+
+  void removeFromApi() {
+    if (reported != null) {
+      world.api.remove(world.api.get(io.fabric8.kubernetes.api.model.Pod.class, name));
+    }
   }
 
   @Override

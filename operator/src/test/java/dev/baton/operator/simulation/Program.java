@@ -1,17 +1,23 @@
 package dev.baton.operator.simulation;
 
-import dev.baton.api.config.SharedMounts;
-import dev.baton.operator.observation.RevisionView;
-import java.util.List;
-
 /**
  * What a revision really is, which the operator can only find out by trying it.
  *
  * @param code two revisions with the same code differ only in how they run
  * @param schema programs restore each other's state only if this is the same
  * @param volume what is mounted at the state directories, whose paths are always the same
+ * @param claims whether its job takes over the snapshot that it starts from
  */
-record Program(String revision, String code, Flaw flaw, Kind kind, int schema, Volume volume) {
+record Program(
+    String name,
+    String code,
+    Flaw flaw,
+    Kind kind,
+    int schema,
+    Volume volume,
+    boolean claims,
+    int taskManagers) {
+  /** The slots of one TaskManager. */
   static final int SLOTS = 2;
 
   enum Flaw {
@@ -42,27 +48,32 @@ record Program(String revision, String code, Flaw flaw, Kind kind, int schema, V
     NONE
   }
 
-  Program(String revision, Flaw flaw, Kind kind, int schema, Volume volume) {
-    this(revision, revision, flaw, kind, schema, volume);
+  Program(String name, Flaw flaw, Kind kind, int schema, Volume volume) {
+    this(name, name, flaw, kind, schema, volume, false, 1);
+  }
+
+  /** Differs between two programs exactly if their revision ids do. */
+  String revision() {
+    return name + (claims ? "c" : "") + (taskManagers > 1 ? "x" + taskManagers : "");
+  }
+
+  Program named(String other) {
+    return new Program(other, code, flaw, kind, schema, volume, claims, taskManagers);
+  }
+
+  Program with(boolean claiming, int size) {
+    return new Program(name, code, flaw, kind, schema, volume, claiming, size);
+  }
+
+  int parallelism() {
+    return SLOTS * taskManagers;
   }
 
   /** As a submitter builds it for a spec that keeps state. */
   Program withDefaultCheckpoints() {
     return kind == Kind.WITHOUT_CHECKPOINT_INTERVAL && volume != Volume.NONE
-        ? new Program(revision, code, flaw, Kind.STREAMING, schema, volume)
+        ? new Program(name, code, flaw, Kind.STREAMING, schema, volume, claims, taskManagers)
         : this;
-  }
-
-  RevisionView view() {
-    return new RevisionView(
-        SLOTS,
-        volume == Volume.NONE ? null : Volumes.SAVEPOINTS,
-        List.of("spec.image"),
-        SLOTS,
-        1,
-        false,
-        code,
-        SharedMounts.UNKNOWN);
   }
 
   boolean sound() {
@@ -80,7 +91,7 @@ record Program(String revision, String code, Flaw flaw, Kind kind, int schema, V
 
   @Override
   public String toString() {
-    return revision
+    return revision()
         + "(code "
         + code
         + ", "

@@ -7,6 +7,7 @@ import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.Purpose;
 import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.StatusCondition;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -122,7 +124,7 @@ final class Promises {
     long since = world.statePromises.generationOf(job);
     if (job.running()
         && !world.earlier(job.attempt.number())
-        && !world.faults.mayHaveCostAJobItsPlace()
+        && !world.faults.mayHaveLostAJob()
         && world.kubernetes.resource().deletedAt() == null
         && !askedSince(since, spec -> spec.suspended)
         && built.stream().noneMatch(successor -> canFollow(successor, job, since))) {
@@ -154,24 +156,28 @@ final class Promises {
     return starts && restores;
   }
 
-  /** P5: status comes first, and retries back off. */
-  void creating(Workload workload) {
+  /**
+   * P5: status comes first, and retries back off.
+   *
+   * @return the attempt with that number; null for a StatefulSet, which has the number 0
+   */
+  Attempt creating(String name, int cluster, int attempt) {
     FlinkDeploymentStatus status = world.status();
     Candidate candidate = status.candidate();
-    if (!records(status, workload.cluster)
-        || (workload.attempt != null
-            && (candidate == null || !candidate.attempt().equals(workload.attempt)))) {
-      throw new Violation(Promise.BOUNDED, workload.name + " is created, but is not in status");
+    if (!records(status, cluster)
+        || (attempt != 0 && (candidate == null || candidate.attempt().number() != attempt))) {
+      throw new Violation(Promise.BOUNDED, name + " is created, but is not in status");
     }
-    if (workload.attempt != null) {
+    if (attempt != 0) {
       long now = world.time.now();
-      long from = Math.max(now - 5 * MINUTE, world.faults.calmSince());
+      long from = Math.max(now - 5 * MINUTE, world.faults.stoppedAt());
       recentAttempts.add(now);
       recentAttempts.removeIf(at -> at < from);
       if (recentAttempts.size() > MOST_ATTEMPTS) {
         throw new Violation(Promise.BOUNDED, "attempts follow each other without back-off");
       }
     }
+    return attempt == 0 ? null : candidate.attempt();
   }
 
   static boolean records(FlinkDeploymentStatus status, int number) {
@@ -215,13 +221,15 @@ final class Promises {
   }
 
   /** P6. */
-  void statusWritten(Spec spec, FlinkDeploymentStatus before, FlinkDeploymentStatus status) {
+  void statusWritten(FlinkDeploymentStatus before, FlinkDeploymentStatus status) {
     Run run = status.current();
     if (status.observedGeneration() < 0) {
       return; // It has only forgotten the status of a backup.
     }
+    Spec spec = world.user.spec(status.observedGeneration());
     if (run != null) {
       released.add(run.attempt().number());
+      checkRescale(before, status);
     }
     checkPods();
     List<StatusCondition> conditions = status.conditions();
@@ -233,6 +241,9 @@ final class Promises {
             && (spec.suspended
                 ? world.flink.jobs.stream().noneMatch(this::ownAndProcessing)
                 : run != null && meets(spec, run.attempt(), finishedLast()));
+    if (spec.valid() && "InvalidSpec".equals(status.reason())) {
+      throw new Violation(Promise.SAYS_WHY, "refused: " + status.error());
+    }
     if (status.ready() && !inPlace) {
       throw new Violation(Promise.SAYS_WHY, "Ready is true, but this is not in place: " + spec);
     }
@@ -242,9 +253,61 @@ final class Promises {
     if (blamesStorage(before.upgradeFailure(), status.upgradeFailure())
         || blamesStorage(before.recoveryFailure(), status.recoveryFailure())) {
       boolean borrowed = tried().anyMatch(program -> program.volume() == Program.Volume.NONE);
-      if (!borrowed && !storageFailedFor.contains(before.candidate().attempt().number())) {
+      if (!borrowed
+          && (before.candidate() == null
+              || !storageFailedFor.contains(before.candidate().attempt().number()))) {
         throw new Violation(Promise.SAYS_WHY, "storage is blamed, but has done nothing wrong");
       }
+    }
+  }
+
+  /**
+   * A change of parallelism alone starts no second cluster, and is reported as done only once Flink
+   * runs the job that way.
+   */
+  private void checkRescale(FlinkDeploymentStatus before, FlinkDeploymentStatus status) {
+    FlinkJob job = world.statePromises.last();
+    Run run = status.current();
+    if (job == null || job.attempt.number() != run.attempt().number()) {
+      return;
+    }
+    if (!job.attempt.version().equals(run.attempt().version())) {
+      Program next = world.user.program(run.attempt());
+      if (!job.hasRunWith.contains(next.parallelism())) {
+        throw new Violation(
+            Promise.RESCALES_IN_PLACE,
+            job + " has never run as " + next + ", but status says that it does");
+      }
+      world.reached.add(
+          next.taskManagers() > job.program.taskManagers()
+              ? Situation.SCALED_UP_IN_PLACE
+              : Situation.SCALED_DOWN_IN_PLACE);
+      job.attempt = run.attempt();
+      job.program = job.program.with(next.claims(), next.taskManagers());
+    } else if (before.current() != null
+        && before.current().rescale() != null
+        && run.rescale() == null
+        && run.end() == null) {
+      world.reached.add(Situation.RESCALE_UNDONE);
+    }
+    Attempt next = status.candidate() == null ? null : status.candidate().attempt();
+    if (next != null
+        && before.ready()
+        && world.theme == Theme.RESCALING
+        && world.faults.editsOnly
+        && job.running()
+        && job.program.kind() == Program.Kind.STREAMING
+        && job.program.sound()
+        && next.purpose() == Purpose.UPGRADE
+        && Objects.equals(next.version().restartNonce(), job.attempt.version().restartNonce())
+        && world
+            .user
+            .program(next)
+            .with(world.user.program(next).claims(), job.program.taskManagers())
+            .revision()
+            .equals(job.program.revision())) {
+      throw new Violation(
+          Promise.RESCALES_IN_PLACE, job + " is replaced only to change its parallelism");
     }
   }
 
@@ -266,11 +329,12 @@ final class Promises {
   }
 
   /** With nothing new to see, the decision must stand until the time that it asked for. */
-  void checkWakeUp(Intent intent, Observation seen, Instant now, Decision decision) {
+  static void checkWakeUp(
+      PlantedBug bug, Intent intent, Observation seen, Instant now, Decision decision) {
     Instant later =
         decision.wakeAt() == null ? now.plus(Duration.ofDays(1)) : decision.wakeAt().minusMillis(1);
     FlinkDeploymentStatus status = decision.status();
-    Decision then = world.bug.decide(intent, status, seen, later);
+    Decision then = bug.decide(intent, status, seen, later);
     if (later.isBefore(now)
         || !then.status().equals(status)
         || !then.actions().equals(decision.actions())
@@ -280,7 +344,7 @@ final class Promises {
           Promise.ASKS_FOR_ITS_WAKE_UPS,
           "it asked for %s, but by %s it would say %s and do %s"
               .formatted(
-                  decision.wakeAt(), later, Chronicle.summary(then.status()), then.actions()));
+                  decision.wakeAt(), later, StatusLog.summary(then.status()), then.actions()));
     }
   }
 }

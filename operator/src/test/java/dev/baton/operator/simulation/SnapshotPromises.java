@@ -1,7 +1,6 @@
 package dev.baton.operator.simulation;
 
 import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.PendingSnapshotResource;
 import dev.baton.api.status.Retention;
 import dev.baton.api.status.SnapshotOperation;
 import dev.baton.api.status.SnapshotTriggerType;
@@ -24,7 +23,7 @@ import java.util.stream.Stream;
 /** The promises about snapshots and their deletion, judged by what is really in storage. */
 final class SnapshotPromises {
   /** Baton gives up on a snapshot that takes longer. */
-  private static final long PATIENCE = Spec.CHECKPOINT_TIMEOUT.toMillis();
+  private static final long TIMEOUT = Spec.CHECKPOINT_TIMEOUT.toMillis();
 
   private final World world;
 
@@ -37,9 +36,9 @@ final class SnapshotPromises {
   private final Map<String, JobManager> meantFor = new HashMap<>();
 
   /** The JobManager that could tell the operator of each request's savepoint. */
-  private final Map<String, JobManager> witnesses = new HashMap<>();
+  private final Map<String, JobManager> reporters = new HashMap<>();
 
-  private final Set<Integer> forNonces = new HashSet<>();
+  private final Set<String> forNonces = new HashSet<>();
 
   /**
    * The FlinkStateSnapshots that a person has deleted together with their data, and their paths.
@@ -69,22 +68,22 @@ final class SnapshotPromises {
   void taken(FlinkJob job, String triggerId) {
     String recorded = triggerId.replaceFirst("\\+.*", "");
     String request = requests.get(recorded);
-    if (world.time.now() - begunAt.get(triggerId) < PATIENCE
+    if (world.time.now() - begunAt.get(triggerId) < TIMEOUT
         && job.jobManager.equals(meantFor.get(recorded))
-        && job.jobManager.equals(witnesses.put(request + job, job.jobManager))) {
+        && job.jobManager.equals(reporters.put(request + job, job.jobManager))) {
       throw new Violation(Promise.ONE_SNAPSHOT, request + " has made a second savepoint");
     }
   }
 
-  void lists(PendingSnapshotResource listing) {
-    if (listing.occasion() == SnapshotTriggerType.PERIODIC) {
+  void created(SnapshotTriggerType type, String name, boolean isRequest) {
+    if (type == SnapshotTriggerType.PERIODIC) {
       world.reached.add(Situation.PERIODIC_SNAPSHOT);
-      if (world.listings.all().stream()
+      if (world.snapshots.all().stream()
           .anyMatch(each -> each.occasion() == SnapshotTriggerType.PERIODIC && each.pending())) {
         throw new Violation(Promise.ONE_SNAPSHOT, "periodic requests pile up");
       }
-    } else if (listing.taken() == null) {
-      forNonces.add(listing.serial());
+    } else if (isRequest) {
+      forNonces.add(name);
       List<Spec> specs = world.user.specs;
       long changes =
           IntStream.range(1, specs.size())
@@ -127,7 +126,7 @@ final class SnapshotPromises {
   void deletes(Runnable deletion) {
     Map<String, String> needed = new TreeMap<>();
     need(needed, Volumes.IMPORTED.path(), "not Baton's");
-    world.listings.all().stream()
+    world.snapshots.all().stream()
         .filter(each -> !each.deleted())
         .forEach(each -> need(needed, each.path(), "listed as " + each.name()));
     Set<String> disposed = disposedOf.stream().map(paths::get).collect(Collectors.toSet());
@@ -174,17 +173,16 @@ final class SnapshotPromises {
     Retention retention = Objects.requireNonNullElse(status.retention(), Retention.NEW);
     boolean canSweep =
         status.current() != null
-            && world.kubernetes.revisions.containsKey(
-                status.current().attempt().version().revision());
+            && world.kubernetes.record(status.current().attempt().version().revision()) != null;
     return retention.sweep() == null
         && (retention.failure() == null || !canSweep)
         && status.snapshots().take() == null
         && status.snapshots().unlisted().isEmpty()
-        && world.listings.all().stream().noneMatch(SnapshotView::pending);
+        && world.snapshots.all().stream().noneMatch(SnapshotView::pending);
   }
 
   /** At rest, no more is kept than the spec says, but for what it names and what the job needs. */
-  void checkTidy() {
+  void checkNothingExtraIsKept() {
     Spec spec = world.spec();
     FlinkJob last = world.statePromises.last();
     if (last == null
@@ -192,13 +190,13 @@ final class SnapshotPromises {
         || last.newest == null
         || world.promises.tried().count() > 1
         || spec.scheduled
-        || !world.kubernetes.revisions.containsKey(last.program.revision())) {
+        || !world.kubernetes.hasRecord(last.program)) {
       return;
     }
     List<String> needed =
         Arrays.asList(spec.initialSavepointPath, last.newest.path(), last.restorePath);
     long listed =
-        world.listings.all().stream()
+        world.snapshots.all().stream()
             .filter(
                 each ->
                     each.path() != null
@@ -227,7 +225,7 @@ final class SnapshotPromises {
           && !job.equals(last)
           && left.visibleTo(last.program)
           && world.user.specs.stream().noneMatch(each -> each.claims)
-          && Stream.concat(needed.stream(), world.listings.all().stream().map(SnapshotView::path))
+          && Stream.concat(needed.stream(), world.snapshots.all().stream().map(SnapshotView::path))
               .noneMatch(path -> path != null && path.contains(id))) {
         throw new Violation(Promise.BOUNDED, left.path() + " is never deleted");
       }

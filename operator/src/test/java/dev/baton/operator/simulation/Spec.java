@@ -7,11 +7,7 @@ import dev.baton.api.spec.LostNodePolicy;
 import dev.baton.api.spec.RestartPolicy;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.spec.UpgradeStrategy;
-import dev.baton.api.status.FlinkDeploymentStatus;
-import dev.baton.api.status.Version;
-import dev.baton.operator.observation.Intent;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -47,14 +43,18 @@ final class Spec implements Cloneable {
   Duration keptFor;
   boolean claims;
 
-  private Intent read;
+  int taskManagers = 1;
+  boolean takesOver;
+
+  /** The spec as the API server has it; null until it has been applied. */
+  Object written;
 
   Spec next() {
     try {
       Spec next = (Spec) super.clone();
       next.generation++;
       next.malformed = false;
-      next.read = null;
+      next.written = null;
       return next;
     } catch (CloneNotSupportedException e) {
       throw new AssertionError(e);
@@ -62,7 +62,13 @@ final class Spec implements Cloneable {
   }
 
   boolean valid() {
-    return !malformed && (mode == null || stateless() || program.volume() != Program.Volume.NONE);
+    return !malformed && (program.volume() != Program.Volume.NONE || !needsDirectories());
+  }
+
+  private boolean needsDirectories() {
+    return (mode != null && !stateless())
+        || Boolean.TRUE.equals(savepointOnDeletion)
+        || Boolean.TRUE.equals(resumeFromStorage);
   }
 
   boolean stateless() {
@@ -86,36 +92,16 @@ final class Spec implements Cloneable {
     return resumeFromStorage == null ? stateless() : !resumeFromStorage;
   }
 
-  /** As the operator reads it. */
-  Intent intent(String uid, Instant deletedAt, FlinkDeploymentStatus status) {
-    if (read == null) {
-      PolicySettings settings = new PolicySettings(settings());
-      read =
-          new Intent(
-              "",
-              "",
-              generation,
-              null,
-              new Version(program.revision(), restartNonce, redeployNonce),
-              null,
-              settings,
-              settings.policy(),
-              null);
-    }
-    Intent intent =
-        new Intent(
-            "shop",
-            uid,
-            generation,
-            deletedAt,
-            read.spec(),
-            null,
-            read.settings(),
-            read.policy(),
-            null);
-    return valid()
-        ? intent
-        : intent.refused("spec.job.parallelism is -1", status, PolicySettings.NONE);
+  /** The Flink options that it sets, apart from those that follow from its program. */
+  Map<String, String> options() {
+    Map<String, Object> all = new TreeMap<>();
+    all.put(OptionKeys.ROLLBACK, rollback);
+    all.put(OptionKeys.SAVEPOINT_ON_DELETION, savepointOnDeletion);
+    all.put(OptionKeys.CLAIM_MODE, claims ? "CLAIM" : null);
+    all.put(OptionKeys.SAVEPOINT_SCHEDULE, scheduled ? "4 min" : null);
+    all.put(OptionKeys.HISTORY_COUNT, keptSnapshots);
+    all.put(OptionKeys.HISTORY_AGE, keptFor == null ? null : keptFor.toMinutes() + " min");
+    return withoutUnset(all);
   }
 
   private Map<String, String> settings() {
@@ -130,13 +116,12 @@ final class Spec implements Cloneable {
     all.put(PolicySettings.RESUME_FROM_STORAGE, resumeFromStorage);
     all.put(PolicySettings.STRATEGY, strategy);
     all.put(PolicySettings.SAVEPOINT_NONCE, savepointNonce);
-    all.put(OptionKeys.ROLLBACK, rollback);
-    all.put(OptionKeys.SAVEPOINT_ON_DELETION, savepointOnDeletion);
-    all.put(OptionKeys.CLAIM_MODE, claims ? "claim" : null);
-    all.put(OptionKeys.SAVEPOINT_SCHEDULE, scheduled ? "4 min" : null);
-    all.put(OptionKeys.HISTORY_COUNT, keptSnapshots);
-    all.put(OptionKeys.HISTORY_AGE, keptFor);
-    all.put(OptionKeys.CHECKPOINT_TIMEOUT, CHECKPOINT_TIMEOUT);
+    all.put(PolicySettings.TAKE_OVER, takesOver ? true : null);
+    all.putAll(options());
+    return withoutUnset(all);
+  }
+
+  private static Map<String, String> withoutUnset(Map<String, Object> all) {
     Map<String, String> written = new TreeMap<>();
     all.forEach(
         (name, value) -> {

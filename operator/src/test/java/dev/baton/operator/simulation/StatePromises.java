@@ -15,7 +15,7 @@ import java.util.function.Function;
 
 /**
  * P1, and the half of P2 that is about running a job again. It knows only the specs that the user
- * wrote, the jobs that Flink was sent, and what they wrote to storage.
+ * wrote, the jobs that Flink was wrongAction, and what they wrote to storage.
  */
 final class StatePromises {
   private final World world;
@@ -27,7 +27,7 @@ final class StatePromises {
   private Saved newest;
 
   /** The job that wrote it or finished; null before any has. */
-  private FlinkJob author;
+  private FlinkJob writer;
 
   /** The generation that each job was released under. */
   private final Map<FlinkJob, Long> generations = new LinkedHashMap<>();
@@ -75,7 +75,7 @@ final class StatePromises {
   void snapshotCompleted(FlinkJob job, Saved snapshot) {
     if (generations.containsKey(job)) {
       newest = snapshot;
-      author = job;
+      writer = job;
     }
   }
 
@@ -107,16 +107,16 @@ final class StatePromises {
   }
 
   private void checkItWasAskedFor(FlinkJob job) {
-    if (author != null
-        && author.reachedEndOfInput
+    if (writer != null
+        && writer.reachedEndOfInput
         && !world.user.askedSince(
-            generationOf(author),
+            generationOf(writer),
             spec ->
-                !spec.program.code().equals(author.program.code())
-                    || restarts(spec, author)
-                    || redeploys(spec, author)
-                    || passesOver(spec, author))) {
-      throw new Violation(Promise.ONE_RUN, author + " finished, and " + job + " runs it again");
+                !spec.program.code().equals(writer.program.code())
+                    || restarts(spec, writer)
+                    || redeploys(spec, writer)
+                    || passesOver(spec, writer))) {
+      throw new Violation(Promise.ONE_RUN, writer + " finished, and " + job + " runs it again");
     }
     if (last != null
         && last.program.kind() == Program.Kind.BATCH
@@ -136,7 +136,16 @@ final class StatePromises {
   }
 
   private boolean mayStartFrom(String path) {
-    if (author == null) {
+    if (writer == null && world.apache != null) {
+      return ApacheOperator.SAVEPOINT.path().equals(path)
+          || world.user.askedSince(
+              1,
+              spec ->
+                  path == null
+                      ? spec.stateless()
+                      : spec.redeployNonce != null && path.equals(spec.initialSavepointPath));
+    }
+    if (writer == null) {
       return world.user.askedSince(
           1,
           spec ->
@@ -145,13 +154,13 @@ final class StatePromises {
     }
     return Objects.equals(path, newest == null ? null : newest.path())
         || world.user.askedSince(
-            generationOf(author),
+            generationOf(writer),
             spec ->
                 (path == null && spec.stateless())
                     || (Objects.equals(path, spec.initialSavepointPath)
-                        && (redeploys(spec, author)
-                            || passesOver(spec, author)
-                            || (newest == null && createdAfter(author, spec)))));
+                        && (redeploys(spec, writer)
+                            || passesOver(spec, writer)
+                            || (newest == null && createdAfter(writer, spec)))));
   }
 
   /**

@@ -70,13 +70,14 @@ final class Submitter {
       changed();
       plan(world.time.anyScale(500, 10 * SECOND), () -> warmUp = WarmUp.DONE);
     } else if (request instanceof Action.Search search && asked.add(search.id())) {
+      world.faults.maybeLoseStorage();
       long listing = world.volumes.unreachable ? 5 * SECOND : world.time.anyScale(5, SECOND);
       plan(listing, () -> answer(search));
     } else if (request instanceof Action.Release release && release.pod().equals(pod.uid)) {
       phase = Phase.SUBMITTING;
       changed();
       long sending = world.time.anyScale(20, world.faults.now(10) ? MINUTE : SECOND);
-      world.faults.misheard |= sending > SECOND;
+      world.faults.submissionWasUnclear |= sending > SECOND;
       plan(sending, () -> submit(release, generation));
     }
   }
@@ -96,14 +97,16 @@ final class Submitter {
               program.kind() != Program.Kind.BATCH,
               program.periodic(),
               Spec.CHECKPOINT_TIMEOUT.toMillis(),
-              Program.SLOTS + (program.flaw() == Flaw.TOO_FEW_SLOTS ? 1 : 0),
+              program.parallelism() + (program.flaw() == Flaw.TOO_FEW_SLOTS ? 1 : 0),
               directories ? Volumes.CHECKPOINTS + "/" + attempt.jobId() : null,
               directories ? Volumes.SAVEPOINTS + "/baton-" + attempt.jobId() : null,
               directories ? Volumes.ARCHIVE : null,
               "job",
-              Program.SLOTS,
+              program.parallelism(),
               program.kind() == Program.Kind.BATCH,
-              null,
+              world.theme == Theme.RESCALING && program.kind() != Program.Kind.BATCH
+                  ? List.of(FlinkJob.VERTEX)
+                  : null,
               false,
               List.of(),
               new JobTraits(false, false, List.of(), 1));
@@ -120,12 +123,21 @@ final class Submitter {
       fail(Failure.Kind.SUBMISSION, "the JobManager did not take the job");
       return;
     }
-    FlinkJob job = world.flink.submit(jobManager, attempt, program, release.restorePath());
-    world.time.tell("flink", "{} is submitted from {}", job, release.restorePath());
+    FlinkJob job =
+        world.flink.submit(
+            jobManager,
+            attempt,
+            program,
+            release.restorePath(),
+            program.claims() && !release.leavesSnapshot());
+    world.log("flink", "{} is submitted from {}", job, release.restorePath());
+    if (world.apache != null) {
+      world.apache.submitted(job);
+    }
     world.statePromises.submitted(job, generation);
     world.promises.submitted(job);
     if (world.faults.now(3)) {
-      world.faults.misheard = true;
+      world.faults.submissionWasUnclear = true;
       fail(Failure.Kind.SUBMISSION, "the JobManager's reply was lost");
     } else {
       phase = Phase.SUBMITTED;
@@ -135,7 +147,7 @@ final class Submitter {
   private void answer(Action.Search search) {
     SubmitterState.Answer answer =
         search.scope() == Action.Scope.RUN ? search(search) : predecessor(search);
-    world.time.tell("submitter", "{} answers {}", pod, answer);
+    world.log("submitter", "{} answers {}", pod, answer);
     answers.add(answer);
     if (answers.size() > 8) {
       answers.remove(0);
@@ -283,6 +295,6 @@ final class Submitter {
 
   private void changed() {
     state = null;
-    world.observer.pollSoon();
+    world.operator.answersChanged();
   }
 }

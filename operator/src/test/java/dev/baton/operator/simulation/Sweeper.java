@@ -3,14 +3,15 @@ package dev.baton.operator.simulation;
 import static dev.baton.operator.simulation.Timeline.MINUTE;
 import static dev.baton.operator.simulation.Timeline.SECOND;
 
-import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Sweep;
-import dev.baton.operator.observation.SweeperView;
+import dev.baton.operator.observe.workload.OwnObjects;
+import dev.baton.operator.render.Labels;
 import dev.baton.operator.simulation.Violation.Promise;
 import dev.baton.operator.simulation.Volumes.Saved;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -18,63 +19,66 @@ import java.util.TreeSet;
  * A sweeper's Job and process. It keeps its contract, and goes on for a moment after its deletion.
  */
 final class Sweeper {
-  SweeperView view = SweeperView.UNSEEN;
-
   private final World world;
-  private Sweep orders;
-  private boolean exists;
-  private boolean deleted;
+
+  /** The Job whose pod exists, or null. */
+  private Job job;
+
+  private PodReport.Container container;
+  private Instant deletionDue;
 
   Sweeper(World world) {
     this.world = world;
   }
 
-  int number() {
-    return orders == null ? 0 : orders.number();
-  }
-
-  boolean gone() {
-    return !exists;
-  }
-
-  /** A new resource waits for the pods of its predecessor, this one too. */
-  void end() {
-    exists = false;
-    orders = null;
-    view = SweeperView.UNSEEN;
-  }
-
-  /** Makes or deletes the Job, as the status says. */
-  void follow(FlinkDeploymentStatus status, boolean mayCreate) {
-    Sweep sweep = status.retention() == null ? null : status.retention().sweep();
-    boolean wanted = sweep != null && !sweep.over();
-    if (exists && wanted && sweep.number() != number()) {
-      throw new Violation(Promise.BOUNDED, "two sweepers");
-    }
-    if (exists && !wanted && !deleted) {
-      deleted = true;
-      if (view.equals(SweeperView.UNSEEN)) {
+  /** A Job is null before its creation and after its removal. */
+  void jobChanged(Job before, Job after) {
+    if (before == null) {
+      start(after);
+    } else if (after == null) {
+      if (container.state() == PodReport.State.RUNNING) {
         world.reached.add(Situation.SWEEP_CALLED_OFF);
       }
-      Sweep ending = orders;
+      deletionDue = world.time.instant().plusSeconds(30);
+      report();
       world.time.after(
           world.time.anyScale(10, 30 * SECOND),
           () -> {
-            exists &= !ending.equals(orders);
-            world.observer.childrenChanged();
+            world.api.remove(
+                world.api.get(io.fabric8.kubernetes.api.model.Pod.class, ApiServer.name(job)));
+            job = null;
           });
-    } else if (!exists
-        && wanted
-        && mayCreate
-        && world.kubernetes.revisions.containsKey(sweep.revision())) {
-      world.time.tell("sweeper", "starts with {}", sweep);
-      orders = sweep;
-      exists = true;
-      deleted = false;
-      view = SweeperView.UNSEEN;
-      Program program = world.kubernetes.revisions.get(sweep.revision()).program;
-      plan(sweep, world.time.anyScale(SECOND, MINUTE), () -> read(sweep, program));
     }
+  }
+
+  private void start(Job created) {
+    Sweep sweep = world.status().retention() == null ? null : world.status().retention().sweep();
+    if (job != null) {
+      throw new Violation(Promise.BOUNDED, "two sweepers");
+    }
+    if (sweep == null || sweep.number() != OwnObjects.number(created, Labels.SWEEP)) {
+      throw new Violation(
+          Promise.BOUNDED, ApiServer.name(created) + " is created, but is not in status");
+    }
+    world.log("sweeper", "starts with {}", sweep);
+    job = created;
+    deletionDue = null;
+    container = new PodReport.Container(PodReport.State.RUNNING, 1, world.time.instant(), null);
+    report();
+    Program program = world.manifests.program(sweep.revision());
+    plan(world.time.anyScale(SECOND, MINUTE), () -> read(sweep, program));
+  }
+
+  private void report() {
+    String name = ApiServer.name(job);
+    world.api.put(
+        new PodReport(true, container, false, deletionDue)
+            .asPod(
+                name,
+                name,
+                container.startedAt(),
+                job.getSpec().getTemplate().getMetadata().getLabels(),
+                job));
   }
 
   private void read(Sweep sweep, Program program) {
@@ -87,11 +91,11 @@ final class Sweeper {
               .anyMatch(each -> each.paths().contains(path))) {
         continue;
       }
-      String job = path.replaceFirst("^/checkpoints/(\\w+).*", "$1");
-      kept.add(job);
+      String jobId = path.replaceFirst("^" + Volumes.CHECKPOINTS + "/(\\w+).*", "$1");
+      kept.add(jobId);
       Saved snapshot =
-          path.endsWith(job) && !job.equals(path)
-              ? world.volumes.folder(job).checkpoint
+          path.endsWith(jobId) && !jobId.equals(path)
+              ? world.volumes.folder(jobId).checkpoint
               : world.volumes.read(path, program);
       if (snapshot != null && snapshot.visibleTo(program)) {
         shared.addAll(world.bug == PlantedBug.DELETES_SHARED_FILES ? Set.of() : snapshot.uses());
@@ -105,65 +109,68 @@ final class Sweeper {
     for (String path : sweep.dispose()) {
       deletions.add(() -> dispose(path, program));
     }
-    for (FlinkJob job : world.flink.jobs) {
-      String id = job.attempt.jobId();
-      if (job.attempt.number() < sweep.below()
-          && job.attempt.number() > sweep.above()
-          && !world.earlier(job.attempt.number())
-          && job.program.mounted() == program.mounted()
+    for (FlinkJob past : world.flink.jobs) {
+      String id = past.attempt.jobId();
+      if (past.attempt.number() < sweep.below()
+          && past.attempt.number() > sweep.above()
+          && !world.earlier(past.attempt.number())
+          && past.program.mounted() == program.mounted()
           && !kept.contains(id)) {
         if (shared.contains(id)) {
           world.reached.add(Situation.SHARED_FILES_SPARED);
           spared.add(id);
         } else {
-          deletions.add(() -> clear(job));
+          deletions.add(() -> clear(past));
         }
       }
     }
-    work(sweep, deletions, spared);
+    work(deletions, spared);
   }
 
-  private void work(Sweep sweep, Deque<Runnable> deletions, Set<String> spared) {
-    if (world.volumes.unreachable || world.faults.now(3)) {
+  private void work(Deque<Runnable> deletions, Set<String> spared) {
+    if (world.volumes.unreachable || world.faults.now(10)) {
       end(null, "the storage does not answer");
     } else if (deletions.isEmpty()) {
       end(spared, null);
     } else {
       world.snapshotPromises.deletes(deletions.remove());
-      plan(sweep, world.time.anyScale(5, 2 * SECOND), () -> work(sweep, deletions, spared));
+      plan(world.time.anyScale(5, 2 * SECOND), () -> work(deletions, spared));
     }
   }
 
   private void dispose(String path, Program program) {
     if (world.volumes.read(path, program) != null) {
-      world.time.tell("sweeper", "deletes {}", path);
+      world.log("sweeper", "deletes {}", path);
       world.reached.add(Situation.SAVEPOINT_DISPOSED);
       world.volumes.deleteSavepoint(path);
     }
   }
 
-  private void clear(FlinkJob job) {
-    Volumes.Folder folder = world.volumes.folder(job.attempt.jobId());
+  private void clear(FlinkJob past) {
+    Volumes.Folder folder = world.volumes.folder(past.attempt.jobId());
     if (folder.checkpoint != null) {
-      world.time.tell("sweeper", "deletes the checkpoints of {}", job);
+      world.log("sweeper", "deletes the checkpoints of {}", past);
       world.reached.add(Situation.CHECKPOINTS_SWEPT);
     }
-    world.volumes.deleteCheckpoints(job.attempt.jobId());
+    world.volumes.deleteCheckpoints(past.attempt.jobId());
     folder.swept = true;
     folder.recordedOn = null;
     folder.archivedState = null;
   }
 
   private void end(Set<String> spared, String failure) {
-    view = new SweeperView(List.of(), spared, failure, false);
-    world.observer.childrenChanged();
+    String message =
+        spared == null ? "failed " + failure : ("spared " + String.join(" ", spared)).strip();
+    container = new PodReport.Container(PodReport.State.EXITED, 1, container.startedAt(), message);
+    report();
   }
 
-  private void plan(Sweep sweep, long delay, Runnable step) {
+  private void plan(long delay, Runnable step) {
+    Job planner = job;
     world.time.after(
         delay,
         () -> {
-          if (exists && orders.equals(sweep)) {
+          if (planner.equals(job)) {
             step.run();
           }
         });

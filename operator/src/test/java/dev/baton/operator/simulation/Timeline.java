@@ -11,6 +11,8 @@ final class Timeline {
   static final long SECOND = 1000;
   static final long MINUTE = 60 * SECOND;
 
+  private static final long START = Instant.parse("2026-01-01T00:00:00Z").toEpochMilli();
+
   private record Event(long at, long order, Runnable what) implements Comparable<Event> {
     @Override
     public int compareTo(Event other) {
@@ -20,14 +22,14 @@ final class Timeline {
 
   private final PriorityQueue<Event> events = new PriorityQueue<>();
   private final SplittableRandom random;
-  private final StringBuilder story;
-  private long now;
+  private final StringBuilder log;
+  private long now = START;
   private long order;
 
-  /** Writes down what happens only if there is a {@code story}, which changes nothing else. */
-  Timeline(long seed, StringBuilder story) {
+  /** Writes down what happens only if there is a {@code log}, which changes nothing else. */
+  Timeline(long seed, StringBuilder log) {
     this.random = new SplittableRandom(seed);
-    this.story = story;
+    this.log = log;
   }
 
   long now() {
@@ -40,6 +42,20 @@ final class Timeline {
 
   void after(long delay, Runnable what) {
     events.add(new Event(now + delay, order++, what));
+  }
+
+  /** Ends the history with a failure that the operator's code may have swallowed. */
+  void failWith(Throwable failure) {
+    events.add(
+        new Event(
+            now,
+            -1,
+            () -> {
+              if (failure instanceof Violation violation) {
+                throw violation;
+              }
+              throw new AssertionError(failure);
+            }));
   }
 
   /** Runs the next event, or returns false if there is none by the deadline. */
@@ -72,24 +88,28 @@ final class Timeline {
     return choices.get(random.nextInt(choices.size()));
   }
 
-  boolean telling() {
-    return story != null;
+  boolean logging() {
+    return log != null;
   }
 
-  /** Adds a line to the story, with each {} replaced by a value. */
-  void tell(String who, String what, Object... values) {
-    if (story == null) {
+  /** Adds a line to the log, with each {} replaced by a value. */
+  void log(String who, String what, Object... values) {
+    if (log == null) {
       return;
     }
-    story.append(
+    log.append(
         String.format(
-            Locale.ROOT, "%3d:%06.3f %-10s ", now / MINUTE, now % MINUTE / (double) SECOND, who));
+            Locale.ROOT,
+            "%3d:%06.3f %-10s ",
+            (now - START) / MINUTE,
+            now % MINUTE / (double) SECOND,
+            who));
     int from = 0;
     for (Object value : values) {
       int gap = what.indexOf("{}", from);
-      story.append(what, from, gap).append(value);
+      log.append(what, from, gap).append(value);
       from = gap + 2;
     }
-    story.append(what, from, what.length()).append('\n');
+    log.append(what, from, what.length()).append('\n');
   }
 }

@@ -1,5 +1,7 @@
 package dev.baton.operator.simulation;
 
+import static dev.baton.operator.simulation.Timeline.SECOND;
+
 import dev.baton.api.spec.LostNodePolicy;
 import dev.baton.api.spec.RestartPolicy;
 import dev.baton.api.spec.UpgradeMode;
@@ -16,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -36,7 +39,8 @@ final class User {
     REMOVE_NONCES,
     POLICIES,
     GO_BACK,
-    SAVEPOINT_NONCE
+    SAVEPOINT_NONCE,
+    RESCALE
   }
 
   private static final List<Edit> EDITS =
@@ -49,6 +53,36 @@ final class User {
                   Edit.FLAWED_VERSION,
                   Edit.FLAWED_VERSION))
           .toList();
+  private static final Map<Theme, List<Edit>> FAVOURED =
+      Map.of(
+          Theme.RESCALING,
+          List.of(Edit.RESCALE),
+          Theme.TURNS,
+          List.of(Edit.GOOD_VERSION),
+          Theme.SNAPSHOTS,
+          List.of(Edit.GO_BACK, Edit.GOOD_VERSION, Edit.SAVEPOINT_NONCE, Edit.MODE),
+          Theme.ROLLBACKS,
+          List.of(
+              Edit.FLAWED_VERSION,
+              Edit.FLAWED_VERSION,
+              Edit.GOOD_VERSION,
+              Edit.GOOD_VERSION,
+              Edit.INCOMPATIBLE_VERSION),
+          Theme.STALE_VIEWS,
+          List.of(Edit.GOOD_VERSION),
+          Theme.BOUNDED_JOBS,
+          List.of(Edit.GOOD_VERSION, Edit.POD_LABEL, Edit.SUSPEND_OR_RESUME));
+
+  /** The flaws that show only once a version has replaced the one before it. */
+  private static final List<Flaw> LATE_FLAWS =
+      List.of(
+          Flaw.FAILS_AT_START,
+          Flaw.FAILS_AT_START,
+          Flaw.CRASHES_AT_ONCE,
+          Flaw.CRASHES_AT_ONCE,
+          Flaw.CRASHES_AFTER_TWO_CHECKPOINTS,
+          Flaw.NEVER_SNAPSHOTS);
+
   private static final List<Flaw> FLAWS = List.copyOf(EnumSet.complementOf(EnumSet.of(Flaw.NONE)));
 
   /** Every generation so far. */
@@ -72,12 +106,22 @@ final class User {
         (spec.stateless() || spec.mode == null) && time.percent(spec.stateless() ? 50 : 15)
             ? Volume.NONE
             : Volume.USUAL;
-    spec.program = time.percent(15) ? flawed(0, volume) : sound(0, volume);
+    spec.program = time.percent(8) ? flawed(0, volume) : sound(0, volume);
     spec.initialSavepointPath = time.percent(40) ? Volumes.IMPORTED.path() : null;
+    spec.takesOver = world.apache != null && time.percent(85);
     choosePolicies(spec);
-    specs.add(spec);
-    time.tell("user", "creates {}", spec);
+    add(spec);
+    world.log("user", "creates {}", spec);
     world.kubernetes.store(spec, FlinkDeploymentStatus.NEW, null);
+  }
+
+  private void add(Spec spec) {
+    spec.program = spec.program.with(spec.claims, spec.taskManagers);
+    specs.add(spec);
+  }
+
+  Spec spec(long generation) {
+    return specs.get((int) generation - 1);
   }
 
   /** Whether any valid spec from that generation on asks for it. */
@@ -105,15 +149,19 @@ final class User {
     }
   }
 
-  /** A resource that is pointed at other storage than its predecessor's is simply another job. */
-  private boolean keptToOneStorage() {
-    return specs.stream().allMatch(spec -> spec.program.volume() == Volume.USUAL);
+  /**
+   * A resource that is pointed at other storage than its predecessor's is simply another job. So is
+   * one that would go back to the Apache operator's state.
+   */
+  private boolean canBeCreatedAgain() {
+    return world.apache == null
+        && specs.stream().allMatch(spec -> spec.program.volume() == Volume.USUAL);
   }
 
   /** Removes the finalizer, so that the job's pods are still there when the next resource comes. */
   void replaceByForce() {
-    if (keptToOneStorage()) {
-      world.time.tell("user", "deletes the resource by force");
+    if (canBeCreatedAgain()) {
+      world.log("user", "deletes the resource by force");
       world.kubernetes.removeResource();
       createAgain(false);
     }
@@ -121,7 +169,7 @@ final class User {
 
   /** Applies the manifest again, or restores the resource from a backup. Returns whether it did. */
   boolean createAgain(boolean mayMove) {
-    if (!keptToOneStorage()) {
+    if (!canBeCreatedAgain()) {
       return false;
     }
     Spec spec = (world.time.percent(70) ? world.spec() : world.time.oneOf(specs)).next();
@@ -130,17 +178,16 @@ final class User {
       goBack(spec);
     }
     world.incarnation++;
-    world.createdAt = spec.generation;
-    world.moved = mayMove && world.time.percent(30);
+
+    world.moved = mayMove && world.time.percent(50);
     world.earlierNumbers = world.status().sequence();
-    world.kubernetes.revisions.clear();
+
     world.kubernetes.resourceRemoved = false;
-    world.sweeper.end();
-    world.listings.orphan();
+
     world.statePromises.createdAgain(spec.generation);
     boolean restored = backup != null && world.time.percent(40);
-    specs.add(spec);
-    world.time.tell("user", "{} {}", restored ? "restores" : "creates again", spec);
+    add(spec);
+    world.log("user", "{} {}", restored ? "restores" : "creates again", spec);
     world.kubernetes.store(
         spec,
         restored
@@ -156,22 +203,16 @@ final class User {
     if (spec.suspended && world.time.percent(50)) {
       spec.suspended = false;
     }
-    switch (world.time.oneOf(EDITS)) {
+    switch (world.time.oneOf(
+        world.time.percent(70) ? FAVOURED.getOrDefault(world.theme, EDITS) : EDITS)) {
       case GOOD_VERSION -> {
         if (last.volume() == Volume.NONE && world.time.percent(60)) {
           spec.mode = mode();
         }
         spec.program = sound(last.schema(), spec.stateless() ? last.volume() : last.mounted());
       }
-      case POD_LABEL ->
-          spec.program =
-              new Program(
-                  "r" + ++serial,
-                  last.code(),
-                  last.flaw(),
-                  last.kind(),
-                  last.schema(),
-                  last.volume());
+      case POD_LABEL -> spec.program = last.named("r" + ++serial);
+      case RESCALE -> rescale(spec);
       case FLAWED_VERSION -> spec.program = flawed(last.schema(), last.volume());
       case INCOMPATIBLE_VERSION -> spec.program = sound(last.schema() + 1, last.volume());
       case OTHER_STORAGE ->
@@ -206,9 +247,27 @@ final class User {
     apply(spec);
   }
 
+  /** Sometimes it is taken back while Flink is still at it. */
+  private void rescale(Spec spec) {
+    if (world.session != null) {
+      return;
+    }
+    int before = spec.taskManagers;
+    spec.taskManagers = (before + (int) world.time.between(0, 1)) % 3 + 1;
+    if (world.time.percent(30)) {
+      world.faults.soon(
+          10 * SECOND,
+          () -> {
+            Spec back = world.spec().next();
+            back.taskManagers = before;
+            apply(back);
+          });
+    }
+  }
+
   private void goBack(Spec spec) {
     List<SnapshotView> listed =
-        world.listings.all().stream().filter(each -> each.path() != null).toList();
+        world.snapshots.all().stream().filter(each -> each.path() != null).toList();
     if (!listed.isEmpty()) {
       SnapshotView snapshot = world.time.oneOf(listed);
       spec.redeployNonce = (long) ++serial;
@@ -218,17 +277,17 @@ final class User {
   }
 
   /** Asks for a snapshot, or deletes one. */
-  void tendSnapshots() {
-    List<SnapshotView> listed = world.listings.all();
+  void changeSnapshots() {
+    List<SnapshotView> listed = world.snapshots.all();
     if (listed.isEmpty() || world.time.percent(65)) {
-      world.listings.request(world.time.percent(70), (int) world.time.between(0, 2));
+      world.snapshots.request(world.time.percent(70), (int) world.time.between(0, 2));
     } else {
-      world.listings.deleteByHand(world.time.oneOf(listed));
+      world.snapshots.deleteByHand(world.time.oneOf(listed));
     }
   }
 
   /** Applies a spec that can run from the state as it is, the way the conditions advise. */
-  void mend() {
+  void fix() {
     Spec spec = world.spec().next();
     Run run = world.status().current();
     Program running = run == null ? spec.program : program(run.attempt());
@@ -236,6 +295,7 @@ final class User {
     spec.program =
         program(Flaw.NONE, Kind.STREAMING, state == null ? 0 : state.schema(), running.mounted());
     spec.redeployNonce = null;
+    spec.takesOver = world.apache != null;
     if (run == null) {
       spec.initialSavepointPath = null;
       spec.initialSnapshotName = null;
@@ -251,7 +311,10 @@ final class User {
       spec.mode = running.volume() == Volume.NONE ? UpgradeMode.STATELESS : UpgradeMode.LAST_STATE;
     }
     if (world.kubernetes.limit != Kubernetes.Limit.NONE) {
-      spec.strategy = UpgradeStrategy.AUTO;
+      spec.strategy =
+          StallReasons.knownToFit(world, spec.program.with(false, spec.taskManagers), running)
+              ? UpgradeStrategy.AUTO
+              : UpgradeStrategy.RECREATE;
     }
     apply(spec);
   }
@@ -267,12 +330,7 @@ final class User {
   }
 
   Program program(Attempt attempt) {
-    for (Spec spec : specs) {
-      if (spec.program.revision().equals(attempt.version().revision())) {
-        return spec.program;
-      }
-    }
-    throw new IllegalArgumentException("No spec ever named " + attempt);
+    return world.manifests.program(attempt.version().revision());
   }
 
   /** As a GitOps tool does: a new resourceVersion, and the same generation. */
@@ -282,27 +340,29 @@ final class User {
 
   void delete() {
     if (world.kubernetes.resource().deletedAt() == null) {
-      world.time.tell("user", "deletes the resource");
+      world.log("user", "deletes the resource");
       world.reached.add(Situation.DELETION);
       world.kubernetes.store(world.spec(), world.status(), world.time.instant());
     }
   }
 
   private void apply(Spec spec) {
-    specs.add(spec);
-    world.time.tell("user", "applies {}", spec);
+    add(spec);
+    world.log("user", "applies {}", spec);
     world.kubernetes.store(spec, world.status(), world.kubernetes.resource().deletedAt());
   }
 
   private void choosePolicies(Spec spec) {
     Timeline time = world.time;
-    spec.strategy = orUnset(time.oneOf(List.of(UpgradeStrategy.values())));
+    spec.strategy =
+        world.session != null ? null : orUnset(time.oneOf(List.of(UpgradeStrategy.values())));
     spec.allowNonRestoredState = orUnset(time.percent(25));
     spec.restartPolicy = orUnset(time.percent(35) ? RestartPolicy.NEVER : RestartPolicy.ON_FAILURE);
     spec.lostNodePolicy = orUnset(time.percent(50) ? LostNodePolicy.WAIT : LostNodePolicy.REPLACE);
-    spec.claims = time.percent(10);
+    spec.claims = time.percent(world.theme == Theme.SNAPSHOTS ? 35 : 10);
     spec.rollback = orUnset(!spec.claims && time.percent(80));
-    spec.savepointOnDeletion = orUnset(time.percent(80));
+    spec.savepointOnDeletion =
+        orUnset(time.percent(spec.program.volume() == Volume.NONE ? 10 : 80));
     spec.resumeFromStorage = time.percent(50) ? null : orUnset(time.percent(50));
     spec.scheduled = time.percent(12);
     spec.keptSnapshots = orUnset((int) time.between(1, 3));
@@ -321,7 +381,13 @@ final class User {
   }
 
   private Program sound(int schema, Volume volume) {
-    Kind kind = world.time.percent(70) ? Kind.STREAMING : world.time.oneOf(List.of(Kind.values()));
+    Kind kind =
+        world.time.percent(
+                world.theme == Theme.BOUNDED_JOBS
+                    ? 10
+                    : world.theme == Theme.ANYTHING || world.theme == Theme.RECREATION ? 65 : 85)
+            ? Kind.STREAMING
+            : world.time.oneOf(List.of(Kind.values()));
     // Without a directory there is no archive, and so no way to learn of a finish that nobody saw.
     boolean ends = kind == Kind.BOUNDED || kind == Kind.BATCH;
     return program(
@@ -329,8 +395,11 @@ final class User {
   }
 
   private Program flawed(int schema, Volume volume) {
-    Flaw flaw = world.time.oneOf(FLAWS);
-    boolean ofItsCluster = flaw == Flaw.TOO_BIG || flaw == Flaw.JOB_MANAGER_CRASHES;
+    Flaw flaw = world.time.oneOf(world.theme == Theme.ROLLBACKS ? LATE_FLAWS : FLAWS);
+    boolean ofItsCluster =
+        flaw == Flaw.TOO_BIG
+            || flaw == Flaw.JOB_MANAGER_CRASHES
+            || (flaw == Flaw.TOO_FEW_SLOTS && world.session != null && !world.session.fixedSize);
     return program(
         world.session != null && ofItsCluster ? Flaw.MAIN_THROWS : flaw,
         Kind.STREAMING,

@@ -5,8 +5,9 @@ final class Violation extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   /**
-   * The promises of docs/guarantees.md. P7 is that the others hold under the operator's faults. The
-   * last three are those of docs/snapshots.md, and of the decision to the reconciler.
+   * The promises of docs/guarantees.md. P7 is that the others hold under the operator's faults.
+   * Those after SAYS_WHY are about snapshots, rescaling and turns, and the last is that of the
+   * decision to the reconciler.
    */
   enum Promise {
     NO_LOST_STATE,
@@ -17,6 +18,8 @@ final class Violation extends RuntimeException {
     SAYS_WHY,
     KEEPS_WHAT_IS_NEEDED,
     ONE_SNAPSHOT,
+    RESCALES_IN_PLACE,
+    UPGRADE_LIMIT,
     ASKS_FOR_ITS_WAKE_UPS
   }
 

@@ -12,12 +12,14 @@ import java.util.stream.Stream;
 
 /** The storage behind the state directories. */
 final class Volumes {
-  static final String CHECKPOINTS = "/checkpoints";
-  static final String SAVEPOINTS = "/savepoints";
-  static final String ARCHIVE = "/archive";
+  static final String BUCKET = "s3://state";
+  static final String CHECKPOINTS = BUCKET + "/checkpoints";
+  static final String SAVEPOINTS = BUCKET + "/savepoints";
+  static final String ARCHIVE = BUCKET + "/archive";
 
   /** A savepoint from before the resource existed, which every pod can read. */
-  static final Saved IMPORTED = new Saved("/imported/savepoint-40", 40, true, 0, null, Set.of(), 0);
+  static final Saved IMPORTED =
+      new Saved(BUCKET + "/imported/savepoint-40", 40, true, 0, null, Set.of(), 0);
 
   /**
    * A complete snapshot.

@@ -1,8 +1,13 @@
 package dev.baton.operator.simulation;
 
 import dev.baton.api.status.Attempt;
-import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.PodView.Role;
+import dev.baton.operator.render.Labels;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.util.Map;
 
 /** A StatefulSet, or a submitter's Job. */
 final class Workload {
@@ -14,24 +19,43 @@ final class Workload {
   /** The submitter's attempt; null for a StatefulSet. */
   final Attempt attempt;
 
-  boolean up = true;
-  int replicas = 1;
-  boolean highlyAvailable;
-  boolean madeItsPod;
-  PodProblem refusal;
-  String ended;
+  /** The labels of its pods, as the operator rendered them. */
+  final Map<String, String> podLabels;
 
-  Workload(Role role, int cluster, Program program, Attempt attempt) {
-    this.role = role;
+  final boolean highlyAvailable;
+
+  /** As the API server has it. */
+  HasMetadata object;
+
+  /** The pods that it wants; none once it is deleted. */
+  int replicas = 1;
+
+  boolean madeItsPod;
+
+  /** Whether a quota keeps it from making a pod. */
+  boolean refused;
+
+  /** Whether the pod of this Job has failed or is gone. */
+  boolean failed;
+
+  Workload(HasMetadata object, int cluster, Program program, Attempt attempt) {
+    this.object = object;
     this.cluster = cluster;
     this.program = program;
     this.attempt = attempt;
-    this.name =
-        switch (role) {
-          case JOB_MANAGER -> "jm-" + cluster;
-          case TASK_MANAGER -> "tm-" + cluster;
-          case SUBMITTER -> "submitter-" + attempt.number();
-        };
+    name = ApiServer.name(object);
+    PodTemplateSpec template =
+        object instanceof StatefulSet set
+            ? set.getSpec().getTemplate()
+            : ((Job) object).getSpec().getTemplate();
+    podLabels = template.getMetadata().getLabels();
+    highlyAvailable = podLabels.containsKey(Labels.HA_CLUSTER);
+    role =
+        attempt != null
+            ? Role.SUBMITTER
+            : podLabels.get(Labels.COMPONENT).equals(Labels.JOB_MANAGER)
+                ? Role.JOB_MANAGER
+                : Role.TASK_MANAGER;
   }
 
   int attemptNumber() {

@@ -1,35 +1,49 @@
 package dev.baton.operator.simulation;
 
+import dev.baton.api.FlinkDeployment;
+import dev.baton.api.FlinkResource;
+import dev.baton.api.FlinkSessionJob;
 import dev.baton.api.status.FlinkDeploymentStatus;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
-/** Everything in one history. */
+/** One namespace with one job: its Kubernetes objects, its Flink, its storage and its user. */
 final class World {
+  /** The name of the job's resource. */
+  static final String JOB = "job";
+
+  /** The name of its session's. */
+  static final String SESSION = "session";
+
+  final String namespace;
+  final Operator operator;
   final Timeline time;
   final PlantedBug bug;
-  final Set<Situation> reached = EnumSet.noneOf(Situation.class);
+  final Setting setting;
+  final Theme theme;
+  final Set<Situation> reached;
   final Volumes volumes = new Volumes();
+  final ApiServer api = new ApiServer(this);
   final Kubernetes kubernetes = new Kubernetes(this);
   final Flink flink = new Flink(this);
-  final Observer observer = new Observer(this);
-  final Reconciler reconciler = new Reconciler(this);
-  final Listings listings = new Listings(this);
+  final SnapshotResources snapshots = new SnapshotResources(this);
   final Sweeper sweeper = new Sweeper(this);
   final SnapshotPromises snapshotPromises = new SnapshotPromises(this);
   final StatePromises statePromises = new StatePromises(this);
+  final TurnPromises turnPromises = new TurnPromises(this);
   final Promises promises = new Promises(this);
+  final Manifests manifests = new Manifests(this);
   final User user = new User(this);
   final Faults faults = new Faults(this);
-
-  final Setting setting;
 
   /** Null unless the job is a session job. */
   final SessionCluster session;
 
-  /** Where each berth that status has ever recorded is. */
+  /** Null unless the job is to be taken over from the Apache operator. */
+  final ApacheOperator apache;
+
+  /** For each assignment that a session job's status has recorded, the cluster of its session. */
   final Map<Integer, Integer> hosts = new HashMap<>();
 
   /** Counts the resources of this name. */
@@ -38,17 +52,22 @@ final class World {
   /** The highest number that an earlier one used. Numbers go on from there, to keep them apart. */
   int earlierNumbers;
 
-  /** The generation with which this one was created. */
-  long createdAt = 1;
-
   /** Whether the last resource of this name was in another Kubernetes cluster. */
   boolean moved;
 
-  World(Timeline time, PlantedBug bug, Setting setting) {
+  /** Counts the writes of status, the session's too. */
+  int statusWrites;
+
+  World(String namespace, Operator operator, Setting setting, Theme theme, Set<Situation> reached) {
+    this.namespace = namespace;
+    this.operator = operator;
     this.setting = setting;
-    this.session = setting.session ? new SessionCluster(this) : null;
-    this.time = time;
-    this.bug = bug;
+    this.theme = theme;
+    this.reached = reached;
+    time = operator.time;
+    bug = operator.bug;
+    session = setting.session ? new SessionCluster(this) : null;
+    apache = theme == Theme.MIGRATION ? new ApacheOperator(this) : null;
   }
 
   Spec spec() {
@@ -59,6 +78,40 @@ final class World {
     return kubernetes.resource().status();
   }
 
+  Class<? extends FlinkResource> jobKind() {
+    return session == null ? FlinkDeployment.class : FlinkSessionJob.class;
+  }
+
+  /** Stores a status that the operator has wrongAction, and checks it. */
+  void writeStatus(String name, FlinkDeploymentStatus status) {
+    statusWrites++;
+    operator.answersChanged();
+    if (name.equals(SESSION)) {
+      session.writeStatus(status);
+      return;
+    }
+    Resource before = kubernetes.resource();
+    kubernetes.store(before.spec(), status, before.deletedAt());
+    user.mayBackUp(status);
+    StatusLog.statusWritten(this, before.status(), status);
+    promises.statusWritten(before.status(), status);
+    snapshotPromises.statusWritten(status);
+    turnPromises.statusWritten(before.status(), status);
+  }
+
+  void removeFinalizer(FlinkResource resource) {
+    FlinkResource stored = api.get(resource.getClass(), ApiServer.name(resource));
+    if (stored == null || !stored.getMetadata().getUid().equals(resource.getMetadata().getUid())) {
+      return;
+    }
+    log("operator", "removes the finalizer of the {}", ApiServer.name(resource));
+    if (ApiServer.name(resource).equals(SESSION)) {
+      session.remove();
+    } else {
+      kubernetes.removeResource();
+    }
+  }
+
   /** The cluster whose JobManager answers for one of the job's. */
   int flinkCluster(int cluster) {
     return hosts.getOrDefault(cluster, cluster);
@@ -67,5 +120,12 @@ final class World {
   /** Whether a cluster or an attempt was an earlier resource's. */
   boolean earlier(int number) {
     return number <= earlierNumbers;
+  }
+
+  /** Adds a line to the history's log. */
+  void log(String who, String what, Object... values) {
+    if (time.logging()) {
+      time.log(who, operator.worlds.size() > 1 ? "[" + namespace + "] " + what : what, values);
+    }
   }
 }

@@ -6,26 +6,32 @@ import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.Session;
 import dev.baton.api.status.StoredSnapshot;
-import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.decide.model.Notice;
+import io.fabric8.kubernetes.api.model.Event;
+import java.util.Objects;
 import java.util.Set;
 
-/** Tells the story of the status, and notes the situations that it shows. */
-final class Chronicle {
-  private Chronicle() {}
+/**
+ * Logs the statuses and events that the operator writes, and notes the situations that they show.
+ */
+final class StatusLog {
+  private StatusLog() {}
 
-  static void statusWritten(World world, FlinkDeploymentStatus before, Decision decision) {
-    FlinkDeploymentStatus status = decision.status();
-    if (world.time.telling()) {
-      world.time.tell("status", "{}", summary(status));
+  static void statusWritten(
+      World world, FlinkDeploymentStatus before, FlinkDeploymentStatus status) {
+    if (world.time.logging()) {
+      world.log("status", "{}", summary(status));
     }
-    for (Notice notice : decision.notices()) {
-      world.time.tell("event", "{}: {}", notice.reason(), notice.message());
-      Situation situation = situation(notice);
-      if (situation != null) {
-        world.reached.add(situation);
-      }
+    if ("WaitingForTurn".equals(status.reason())) {
+      world.reached.add(Situation.WAITED_FOR_A_TURN);
+    }
+    if ("MigrationBlocked".equals(status.reason())) {
+      world.reached.add(Situation.MIGRATION_BLOCKED);
+    }
+    if (status.clusters().stream().anyMatch(cluster -> cluster.spares() > 0)) {
+      world.reached.add(Situation.TASK_MANAGER_ADDED);
     }
     Run run = status.current();
     if (run != null
@@ -35,21 +41,31 @@ final class Chronicle {
     }
   }
 
-  static void sessionWritten(World world, Decision decision) {
-    FlinkDeploymentStatus status = decision.status();
-    if (world.time.telling()) {
-      world.time.tell("session", "{} serving={}", summary(status), status.session().serving());
+  static void sessionWritten(World world, FlinkDeploymentStatus status) {
+    Session session = Objects.requireNonNullElse(status.session(), Session.NEW);
+    if (world.time.logging()) {
+      world.log("session", "{} serving={}", summary(status), session.serving());
     }
-    for (Notice notice : decision.notices()) {
-      world.time.tell("session", "{}: {}", notice.reason(), notice.message());
-      switch (notice.reason()) {
-        case "JobsNotMoved" -> world.reached.add(Situation.JOBS_NOT_MOVED);
-        case "ClusterLost" -> world.reached.add(Situation.SESSION_LOST);
-        default -> {}
-      }
-    }
-    if (status.session().next() != null && status.session().next().recreate()) {
+    if (session.next() != null && session.next().recreate()) {
       world.reached.add(Situation.SESSION_RECREATED);
+    }
+  }
+
+  static void eventRecorded(World world, Event event) {
+    String about = event.getInvolvedObject().getName();
+    world.log("event", "{}: {}: {}", about, event.getReason(), event.getMessage());
+    Situation situation =
+        about.equals(World.JOB)
+            ? situation(
+                new Notice(
+                    event.getType().equals("Warning"), event.getReason(), event.getMessage()))
+            : switch (event.getReason()) {
+              case "JobsNotMoved" -> Situation.JOBS_NOT_MOVED;
+              case "ClusterLost" -> Situation.SESSION_LOST;
+              default -> null;
+            };
+    if (situation != null) {
+      world.reached.add(situation);
     }
   }
 

@@ -11,12 +11,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * When a spec may stay out of place, and its job down. Status says only which excuse Baton gives;
- * whether that holds follows from the specs, the jobs and the storage.
+ * Checks the reason that status gives for not putting a spec in place. Whether it is true follows
+ * from the specs, the jobs and the storage.
  */
-final class Excuses {
-  /** These pass by themselves, or once a person has done what they say. */
-  private static final Set<String> STEPS =
+final class StallReasons {
+  /** These end by themselves, or once a person has done what they say. */
+  private static final Set<String> TEMPORARY =
       Set.of(
           "NodeLost",
           "SessionUnavailable",
@@ -27,18 +27,22 @@ final class Excuses {
           "Fencing",
           "Locating",
           "Releasing",
-          "Proving");
+          "Proving",
+          "Rescaling",
+          "WaitingForTurn",
+          "WaitingForApache");
 
   private final World world;
 
-  Excuses(World world) {
+  StallReasons(World world) {
     this.world = world;
   }
 
   /**
-   * Whether the spec really cannot be put in place, status says so, and the job is looked after.
+   * Whether the spec really cannot be put in place, status says so, and the last good version runs
+   * if it can.
    */
-  boolean hold(boolean faultsMayCount) {
+  boolean areTrue(boolean faultsMayCount) {
     FlinkDeploymentStatus status = world.status();
     if (status.observedGeneration() != world.spec().generation) {
       return false;
@@ -46,7 +50,7 @@ final class Excuses {
     if (status.ready()) {
       return faultsMayCount && world.session != null && moveGivenUp();
     }
-    if (STEPS.contains(status.reason())) {
+    if (TEMPORARY.contains(status.reason())) {
       return false;
     }
     boolean givenUp = status.upgradeFailure() != null && status.upgradeFailure().retryAt() == null;
@@ -58,7 +62,7 @@ final class Excuses {
                     || world.session.ready()
                     || moveGivenUp()
                     || cannotMove())))
-        && lookedAfter();
+        && lastGoodVersionRuns();
   }
 
   private boolean impossible(String reason) {
@@ -73,12 +77,17 @@ final class Excuses {
     if (spec.suspended) {
       return false;
     }
+    if (reason.equals("MigrationBlocked")) {
+      return last == null
+          && world.apache != null
+          && world.user.askedSince(1, each -> !each.takesOver);
+    }
     if (!spec.program.sound() || (noRoomForTwo() && last != null && !last.ended())) {
       return true;
     }
     boolean first = last == null || world.earlier(last.attempt.number());
     boolean named = first || world.statePromises.redeploys(spec, last);
-    if ((named && !world.listings.offers(spec))
+    if ((named && !world.snapshots.offers(spec))
         || (first
             && world.moved
             && spec.resumeFromStorage == null
@@ -109,7 +118,11 @@ final class Excuses {
     return !spec.lenient()
         && reason.equals("StateIncompatible")
         && Stream.concat(
-                Stream.of(world.statePromises.state(), world.statePromises.newest()), chosen)
+                Stream.of(
+                    world.statePromises.state(),
+                    world.statePromises.newest(),
+                    first && world.apache != null ? ApacheOperator.SAVEPOINT : null),
+                chosen)
             .anyMatch(state -> state != null && state.schema() != spec.program.schema());
   }
 
@@ -122,14 +135,27 @@ final class Excuses {
   /** Only a new spec can move a job whose revision record has been deleted. */
   private boolean cannotMove() {
     FlinkJob last = world.statePromises.last();
-    return last != null && !world.kubernetes.revisions.containsKey(last.program.revision());
+    return last != null && !world.kubernetes.hasRecord(last.program);
   }
 
+  /**
+   * The old job is stopped to make room only if the spec allows it, and the new one is known to
+   * fit.
+   */
   private boolean noRoomForTwo() {
+    FlinkJob last = world.statePromises.last();
     return world.kubernetes.limit != Kubernetes.Limit.NONE
-        && world.user.askedSince(
-            world.spec().valid() ? world.spec().generation : 1,
-            spec -> spec.strategy == UpgradeStrategy.HANDOVER);
+        && (world.user.askedSince(
+                world.spec().valid() ? world.spec().generation : 1,
+                spec -> spec.strategy == UpgradeStrategy.HANDOVER)
+            || (last != null && !knownToFit(world, world.spec().program, last.program)));
+  }
+
+  /** Baton reads no nodes, so without a quota it knows only that pods fit where as many were. */
+  static boolean knownToFit(World world, Program next, Program old) {
+    return world.kubernetes.hasRecord(old)
+        && (world.kubernetes.limit == Kubernetes.Limit.QUOTA
+            || next.taskManagers() <= old.taskManagers());
   }
 
   private boolean withoutDirectory() {
@@ -145,7 +171,7 @@ final class Excuses {
   }
 
   /** While a spec cannot be put in place, the last good version runs if it can. */
-  private boolean lookedAfter() {
+  private boolean lastGoodVersionRuns() {
     FlinkJob last = world.statePromises.last();
     if (last == null
         || world.earlier(last.attempt.number())
@@ -162,10 +188,7 @@ final class Excuses {
         || world
             .promises
             .tried()
-            .anyMatch(
-                program ->
-                    !program.sound()
-                        || !world.kubernetes.revisions.containsKey(program.revision()));
+            .anyMatch(program -> !program.sound() || !world.kubernetes.hasRecord(program));
   }
 
   /**
