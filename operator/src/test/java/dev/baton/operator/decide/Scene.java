@@ -20,7 +20,6 @@ import dev.baton.api.status.Run;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.Decision;
-import dev.baton.operator.frozen.BothDeciders;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.Constraints;
 import dev.baton.operator.observation.FlinkView;
@@ -378,7 +377,7 @@ final class Scene {
               sessionRole,
               snapshotsView,
               constraints);
-      decision = BothDeciders.decide(intent(), status, seen, now);
+      decision = Decider.decide(intent(), status, seen, now);
       listener.accept(decision.status(), now);
       decision.notices().forEach(notice -> events.add(notice.reason()));
       if (decision.status().equals(status)) {

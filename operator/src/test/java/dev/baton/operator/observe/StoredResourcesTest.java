@@ -12,8 +12,8 @@ import dev.baton.api.status.Cluster;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.SessionClusterRef;
+import dev.baton.operator.decide.Decider;
 import dev.baton.operator.decide.model.Decision;
-import dev.baton.operator.frozen.BothDeciders;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Intent;
@@ -84,8 +84,7 @@ class StoredResourcesTest {
     Instant later =
         Instant.parse(resource.getMetadata().getCreationTimestamp()).plus(Duration.ofDays(30));
 
-    Decision decision =
-        BothDeciders.decide(intent, stored, asDescribedBy(stored, revisions), later);
+    Decision decision = Decider.decide(intent, stored, asDescribedBy(stored, revisions), later);
 
     assertThat(decision.actions()).isEmpty();
     assertThat(decision.notices()).isEmpty();

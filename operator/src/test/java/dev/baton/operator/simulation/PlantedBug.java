@@ -12,7 +12,6 @@ import dev.baton.api.status.StoredSnapshot;
 import dev.baton.operator.decide.Decider;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.Decision;
-import dev.baton.operator.frozen.BothDeciders;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.Constraints;
 import dev.baton.operator.observation.FlinkView;
@@ -49,7 +48,7 @@ enum PlantedBug {
   NEVER_GIVES_BACK_ITS_TURN(Promise.NEWEST_SPEC_WINS, Theme.TURNS) {
     @Override
     Decision decide(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
-      Decision decision = real(intent, status, seen, now);
+      Decision decision = Decider.decide(intent, status, seen, now);
       return new Decision(
           decision.status(),
           decision.actions(),
@@ -178,7 +177,8 @@ enum PlantedBug {
               .toList();
       List<Cluster> clusters = new ArrayList<>(status.clusters());
       clusters.removeAll(overlooked);
-      Decision decision = real(intent, with(status, clusters, status.current()), seen, now);
+      Decision decision =
+          Decider.decide(intent, with(status, clusters, status.current()), seen, now);
       clusters = new ArrayList<>(overlooked);
       clusters.addAll(decision.status().clusters());
       return new Decision(
@@ -281,7 +281,7 @@ enum PlantedBug {
   SWEEPS_WHAT_A_ROLLBACK_NEEDS(Promise.KEEPS_WHAT_IS_NEEDED, Theme.ROLLBACKS) {
     @Override
     Decision decide(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
-      Decision decision = real(intent, status, seen, now);
+      Decision decision = Decider.decide(intent, status, seen, now);
       Fallback fallback = decision.status().fallback();
       Run run = decision.status().current();
       if (fallback == null || !decision.actions().isEmpty()) {
@@ -351,7 +351,7 @@ enum PlantedBug {
   FORGETS_ITS_DEADLINES(Promise.ASKS_FOR_ITS_WAKE_UPS, Theme.ANYTHING) {
     @Override
     Decision decide(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
-      Decision decision = real(intent, status, seen, now);
+      Decision decision = Decider.decide(intent, status, seen, now);
       return decision.actions().isEmpty()
           ? new Decision(
               decision.status(),
@@ -363,9 +363,6 @@ enum PlantedBug {
           : decision;
     }
   };
-
-  /** Whether every decision is compared with that of the frozen copy. */
-  private static final boolean COMPARE = Boolean.getBoolean("simulation.compare");
 
   /** The promise that it breaks. */
   final Promise breaks;
@@ -381,9 +378,10 @@ enum PlantedBug {
   /** The real decision, with this bug's changes to what goes in and what comes out. */
   Decision decide(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
     if (this == NONE) {
-      return real(intent, status, seen, now);
+      return Decider.decide(intent, status, seen, now);
     }
-    Decision decision = real(intent, wrongStatus(status), wrongObservation(seen, status), now);
+    Decision decision =
+        Decider.decide(intent, wrongStatus(status), wrongObservation(seen, status), now);
     return new Decision(
         decision.status(),
         decision.actions().stream()
@@ -393,12 +391,6 @@ enum PlantedBug {
         decision.children(),
         decision.wakeAt(),
         decision.awaitsTurn());
-  }
-
-  static Decision real(Intent intent, FlinkDeploymentStatus status, Observation seen, Instant now) {
-    return COMPARE
-        ? BothDeciders.decide(intent, status, seen, now)
-        : Decider.decide(intent, status, seen, now);
   }
 
   Constraints wrongConstraints(Constraints real) {
