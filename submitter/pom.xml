@@ -33,6 +33,30 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-api-java-bridge</artifactId>
+      <version>${flink1.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-planner-loader</artifactId>
+      <version>${flink1.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-runtime</artifactId>
+      <version>${flink1.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-statebackend-rocksdb</artifactId>
+      <version>${flink1.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
@@ -89,10 +113,31 @@
             <configuration>
               <reportNameSuffix>flink-2</reportNameSuffix>
               <classpathDependencyScopeExclude>compile</classpathDependencyScopeExclude>
+              <classpathDependencyExcludes>org.apache.flink:*,com.ververica:*</classpathDependencyExcludes>
               <additionalClasspathDependencies>
                 <dependency>
                   <groupId>org.apache.flink</groupId>
                   <artifactId>flink-clients</artifactId>
+                  <version>${flink.newest.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-table-api-java-bridge</artifactId>
+                  <version>${flink.newest.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-table-planner-loader</artifactId>
+                  <version>${flink.newest.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-table-runtime</artifactId>
+                  <version>${flink.newest.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-statebackend-rocksdb</artifactId>
                   <version>${flink.newest.version}</version>
                 </dependency>
               </additionalClasspathDependencies>

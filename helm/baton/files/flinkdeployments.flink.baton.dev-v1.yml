@@ -146,6 +146,24 @@ spec:
                     maximum: 9.0E18
                     minimum: -9.0E18
                     type: integer
+                  changedQueryState:
+                    description: "For SQL and the Table API: what becomes of the state\
+                      \ of an operator that now computes something else. Refuse (the\
+                      \ default) stalls the upgrade. Drop starts those operators empty,\
+                      \ and keeps all other state, such as the sources' offsets. Keep\
+                      \ leaves it to Flink, which is right only if the state still\
+                      \ means the same, as after a column or a table was renamed."
+                    enum:
+                    - Drop
+                    - Keep
+                    - Refuse
+                    type: string
+                  checkAgainst:
+                    description: "Makes a new, suspended resource a check of this\
+                      \ spec against the state of the named resource, which is of\
+                      \ the same kind and namespace. It runs main() and never the\
+                      \ job. kubectl baton check sets this field."
+                    type: string
                   checkpointTriggerNonce:
                     description: "Set a different number to take one checkpoint, which\
                       \ is listed as a FlinkStateSnapshot. Restarts nothing."
@@ -215,6 +233,19 @@ spec:
                     maximum: 32768.0
                     minimum: 0.0
                     type: integer
+                  promotedRevision:
+                    description: "The revision that may take over under a Manual promotion.\
+                      \ Status names the one that waits, and kubectl baton promote\
+                      \ sets this field."
+                    type: string
+                  promotion:
+                    description: Automatic (the default) lets a new revision take
+                      over as soon as it is checked and warm. With Manual it then
+                      waits until promotedRevision names it.
+                    enum:
+                    - Automatic
+                    - Manual
+                    type: string
                   python:
                     description: "A PyFlink program, in place of jarURI and entryClass."
                     properties:
@@ -344,6 +375,12 @@ spec:
                     - last-state
                     - savepoint
                     - stateless
+                    type: string
+                  watchPeriod:
+                    description: "How long a new revision is watched after its first\
+                      \ checkpoint, as a Flink duration. If it keeps failing in that\
+                      \ time or on its first records, the last good code goes on from\
+                      \ its newest state. Defaults to 10 min; 0 turns that off."
                     type: string
                 type: object
                 x-kubernetes-validations:
@@ -617,12 +654,14 @@ spec:
                         type: integer
                       purpose:
                         description: "Why it was made: Start, Upgrade, Redeploy, Resume,\
-                          \ Recovery, Rollback or Move."
+                          \ Recovery, Rollback, Revert, Move or Check."
                         enum:
+                        - Check
                         - Move
                         - Recovery
                         - Redeploy
                         - Resume
+                        - Revert
                         - Rollback
                         - Start
                         - Upgrade
@@ -674,6 +713,14 @@ spec:
                         description: Whether state that matches no operator may be
                           dropped.
                         type: boolean
+                      changedQueryState:
+                        description: What becomes of the state of a query's changed
+                          operators; absent for Refuse.
+                        enum:
+                        - Drop
+                        - Keep
+                        - Refuse
+                        type: string
                       kind:
                         description: "Newest, NewestIfReadable (the recovery of a\
                           \ stateless job), Path, Stored (what an earlier resource\
@@ -814,12 +861,14 @@ spec:
                         type: integer
                       purpose:
                         description: "Why it was made: Start, Upgrade, Redeploy, Resume,\
-                          \ Recovery, Rollback or Move."
+                          \ Recovery, Rollback, Revert, Move or Check."
                         enum:
+                        - Check
                         - Move
                         - Recovery
                         - Redeploy
                         - Resume
+                        - Revert
                         - Rollback
                         - Start
                         - Upgrade
@@ -882,6 +931,14 @@ spec:
                       allowNonRestoredState:
                         description: Whether state that matches no operator was dropped.
                         type: boolean
+                      changedQueryState:
+                        description: What became of the state of a query's changed
+                          operators; absent for Refuse.
+                        enum:
+                        - Drop
+                        - Keep
+                        - Refuse
+                        type: string
                       checkpointTimeoutMillis:
                         description: The checkpoint timeout of the built job.
                         maximum: 9.0E15
@@ -1040,6 +1097,9 @@ spec:
                       directory:
                         description: The savepoint's own target directory.
                         type: string
+                      failingSince:
+                        description: "Since when the job had been failing, if it was."
+                        type: string
                       method:
                         description: "Savepoint, Checkpoint (a cancel follows) or\
                           \ Cancel."
@@ -1087,8 +1147,8 @@ spec:
                           \ request harmless."
                         type: string
                       wasHealthy:
-                        description: Whether all tasks were running when the job was
-                          first asked to stop.
+                        description: "Whether the job worked when it was first asked\
+                          \ to stop, apart from a passing failover."
                         type: boolean
                     type: object
                   storage:
@@ -1145,12 +1205,14 @@ spec:
                             type: integer
                           purpose:
                             description: "Why it was made: Start, Upgrade, Redeploy,\
-                              \ Resume, Recovery, Rollback or Move."
+                              \ Resume, Recovery, Rollback, Revert, Move or Check."
                             enum:
+                            - Check
                             - Move
                             - Recovery
                             - Redeploy
                             - Resume
+                            - Revert
                             - Rollback
                             - Start
                             - Upgrade
@@ -1215,6 +1277,14 @@ spec:
                             description: Whether state that matches no operator was
                               dropped.
                             type: boolean
+                          changedQueryState:
+                            description: What became of the state of a query's changed
+                              operators; absent for Refuse.
+                            enum:
+                            - Drop
+                            - Keep
+                            - Refuse
+                            type: string
                           checkpointTimeoutMillis:
                             description: The checkpoint timeout of the built job.
                             maximum: 9.0E15
@@ -1373,6 +1443,10 @@ spec:
                           directory:
                             description: The savepoint's own target directory.
                             type: string
+                          failingSince:
+                            description: "Since when the job had been failing, if\
+                              \ it was."
+                            type: string
                           method:
                             description: "Savepoint, Checkpoint (a cancel follows)\
                               \ or Cancel."
@@ -1421,8 +1495,8 @@ spec:
                               \ a repeated request harmless."
                             type: string
                           wasHealthy:
-                            description: Whether all tasks were running when the job
-                              was first asked to stop.
+                            description: "Whether the job worked when it was first\
+                              \ asked to stop, apart from a passing failover."
                             type: boolean
                         type: object
                       storage:
@@ -1455,6 +1529,26 @@ spec:
                     description: When the trial began.
                     type: string
                 type: object
+              history:
+                description: "How the last ten earlier revisions fared, the oldest\
+                  \ first."
+                items:
+                  properties:
+                    failure:
+                      description: A word for what went wrong; absent if it worked.
+                      type: string
+                    revision:
+                      description: The revision.
+                      type: string
+                    snapshot:
+                      description: The snapshot with its last state. Retention may
+                        have deleted it since.
+                      type: string
+                    until:
+                      description: When it was replaced or refused.
+                      type: string
+                  type: object
+                type: array
               jobManagerDeploymentStatus:
                 description: "As in the Apache operator: READY, DEPLOYED_NOT_READY,\
                   \ DEPLOYING, MISSING or ERROR."
@@ -1494,6 +1588,19 @@ spec:
                 maximum: 9.0E15
                 minimum: -1.0
                 type: integer
+              passedCheck:
+                description: "For a resource with spec.job.checkAgainst: that the\
+                  \ check has passed."
+                properties:
+                  generation:
+                    description: The generation of the spec that was checked.
+                    maximum: 9.0E15
+                    minimum: 0.0
+                    type: integer
+                  message:
+                    description: What it was checked against.
+                    type: string
+                type: object
               phase:
                 description: "The step that Baton is at, for people: Preparing, Checking,\
                   \ Stopping, Fencing, Locating, Releasing, Proving, Running, Rescaling,\
@@ -1952,6 +2059,70 @@ spec:
                       type: object
                     type: array
                 type: object
+              standby:
+                description: The submitter that holds the old version's job during
+                  an upgrade.
+                properties:
+                  attempt:
+                    description: The attempt that it would become.
+                    properties:
+                      cluster:
+                        description: The number of the cluster that it runs on.
+                        maximum: 2.147483647E9
+                        minimum: 0.0
+                        type: integer
+                      jobId:
+                        description: The job's id in Flink.
+                        type: string
+                      number:
+                        description: "The attempt's number, in the name of its submitter."
+                        maximum: 2.147483647E9
+                        minimum: 0.0
+                        type: integer
+                      purpose:
+                        description: "Why it was made: Start, Upgrade, Redeploy, Resume,\
+                          \ Recovery, Rollback, Revert, Move or Check."
+                        enum:
+                        - Check
+                        - Move
+                        - Recovery
+                        - Redeploy
+                        - Resume
+                        - Revert
+                        - Rollback
+                        - Start
+                        - Upgrade
+                        type: string
+                      version:
+                        description: What it runs.
+                        properties:
+                          restartNonce:
+                            description: The last restartNonce that was acted on.
+                            maximum: 9.0E18
+                            minimum: -9.0E18
+                            type: integer
+                          revision:
+                            description: The hash of the parts of the spec that reach
+                              Flink.
+                            type: string
+                          savepointRedeployNonce:
+                            description: The last job.savepointRedeployNonce that
+                              was acted on.
+                            maximum: 9.0E18
+                            minimum: -9.0E18
+                            type: integer
+                        type: object
+                    type: object
+                  ready:
+                    description: "Whether it holds the job, and has read the storage."
+                    type: boolean
+                  since:
+                    description: When it was recorded.
+                    type: string
+                  submitterPod:
+                    description: The UID of its pod.
+                    type: string
+                type: object
               suspended:
                 description: Whether the job is down because the spec asked for it.
                 type: boolean
@@ -2023,6 +2194,81 @@ spec:
                 description: The UID of the resource that this status was written
                   for. Under any other it is not believed.
                 type: string
+              undone:
+                description: "The spec's version, if it has failed and was undone."
+                properties:
+                  accident:
+                    description: "Whether it only lost a pod or a process, which says\
+                      \ nothing about the version."
+                    type: boolean
+                  cause:
+                    description: "A hash of its exception, to tell whether the old\
+                      \ version fails alike."
+                    type: string
+                  count:
+                    description: How often it has been undone.
+                    maximum: 2.147483647E9
+                    minimum: 0.0
+                    type: integer
+                  message:
+                    description: How it failed.
+                    type: string
+                  origin:
+                    description: Where it took its state from. With other state it
+                      is tried again.
+                    properties:
+                      allowNonRestoredState:
+                        description: Whether state that matches no operator may be
+                          dropped.
+                        type: boolean
+                      changedQueryState:
+                        description: What becomes of the state of a query's changed
+                          operators; absent for Refuse.
+                        enum:
+                        - Drop
+                        - Keep
+                        - Refuse
+                        type: string
+                      kind:
+                        description: "Newest, NewestIfReadable (the recovery of a\
+                          \ stateless job), Path, Stored (what an earlier resource\
+                          \ of this name left) or Empty."
+                        enum:
+                        - Empty
+                        - Newest
+                        - NewestIfReadable
+                        - Path
+                        - Stored
+                        type: string
+                      path:
+                        description: "The snapshot, for the kind Path; for Stored,\
+                          \ the one to take if storage has none."
+                        type: string
+                    type: object
+                  retried:
+                    description: "Whether it is tried again, because it does not seem\
+                      \ to be at fault."
+                    type: boolean
+                  version:
+                    description: "The version, with its nonces as the spec has them."
+                    properties:
+                      restartNonce:
+                        description: The last restartNonce that was acted on.
+                        maximum: 9.0E18
+                        minimum: -9.0E18
+                        type: integer
+                      revision:
+                        description: The hash of the parts of the spec that reach
+                          Flink.
+                        type: string
+                      savepointRedeployNonce:
+                        description: The last job.savepointRedeployNonce that was
+                          acted on.
+                        maximum: 9.0E18
+                        minimum: -9.0E18
+                        type: integer
+                    type: object
+                type: object
               upgradeFailure:
                 description: "Why the current spec could not be put in place, and\
                   \ when it is tried again."
@@ -2046,6 +2292,34 @@ spec:
                   retryAt:
                     description: When it is tried again; absent if only a change of
                       the spec helps.
+                    type: string
+                type: object
+              watch:
+                description: "The watch over a new version, for as long as it lasts."
+                properties:
+                  previous:
+                    description: "The last good version, whose code comes back if\
+                      \ the new one keeps failing."
+                    properties:
+                      restartNonce:
+                        description: The last restartNonce that was acted on.
+                        maximum: 9.0E18
+                        minimum: -9.0E18
+                        type: integer
+                      revision:
+                        description: The hash of the parts of the spec that reach
+                          Flink.
+                        type: string
+                      savepointRedeployNonce:
+                        description: The last job.savepointRedeployNonce that was
+                          acted on.
+                        maximum: 9.0E18
+                        minimum: -9.0E18
+                        type: integer
+                    type: object
+                  refusal:
+                    description: "Why that code cannot come back, once that has been\
+                      \ tried."
                     type: string
                 type: object
             type: object

@@ -35,8 +35,7 @@ final class Components implements AutoCloseable {
     this.secrets = secrets;
     jobManager = new JobManagerClient(attempt.restAddress(), attempt.restPort());
     gate = new Gate(attempt, pod, jobManager, secrets);
-    Searches searches =
-        new Searches(attempt, jobManager, storageReady, () -> gate.state().graph(), secrets);
+    Searches searches = new Searches(attempt, jobManager, storageReady, gate, secrets);
     endpoint =
         new Endpoint(
             attempt, pod, gate, jobManager, new WarmUp(gate, jobManager, attempt), searches);

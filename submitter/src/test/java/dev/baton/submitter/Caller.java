@@ -13,6 +13,7 @@ import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
@@ -107,6 +108,18 @@ final class Caller {
     String id = UUID.randomUUID().toString();
     call("search", Json.object().put("id", id).put("otherwise", otherwise).set("run", run));
     return id;
+  }
+
+  /** Searches as the check before a stop does, with further fields of the request. */
+  JsonNode check(String snapshot, Consumer<ObjectNode> change) throws Exception {
+    String id = UUID.randomUUID().toString();
+    ObjectNode request =
+        Json.object().put("id", id).put("otherwise", snapshot).put("thorough", true);
+    change.accept(request);
+    call("search", request);
+    JsonNode answer = awaitAnswer(id);
+    assertThat(answer.hasNonNull("error")).as(answer.toString()).isFalse();
+    return answer;
   }
 
   JsonNode awaitAnswer(String id) {

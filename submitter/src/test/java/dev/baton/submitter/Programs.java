@@ -37,9 +37,13 @@ final class Programs {
 
   /** A jar with the class example.{@code name}, which is nowhere else. */
   static Path libraryJar(Path directory, String name) throws Exception {
+    return libraryJar(directory, name, "");
+  }
+
+  static Path libraryJar(Path directory, String name, String body) throws Exception {
     return jar(
         directory.resolve(name + ".jar"),
-        Map.of("example/" + name + ".class", compile(directory, name, "")));
+        Map.of("example/" + name + ".class", compile(directory, name, body)));
   }
 
   private static byte[] compile(Path directory, String name, String body) throws IOException {

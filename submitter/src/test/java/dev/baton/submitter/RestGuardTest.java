@@ -77,7 +77,7 @@ class RestGuardTest {
     JsonNode options = Json.parse(read("/jobmanager/config").getBytes(UTF_8));
 
     assertThat(options.findValuesAsText("value"))
-        .contains("file:" + FLINK.root + "/******", "file:" + FLINK.root + "/checkpoints");
+        .contains("file:" + FLINK.root + "/baton-******", "file:" + FLINK.root + "/checkpoints");
   }
 
   @Test
@@ -125,7 +125,7 @@ class RestGuardTest {
                   .getBytes(UTF_8));
 
       assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
-          .containsSubsequence("200 OK", "/******", "200 OK", "slots-total", "403 Forbidden");
+          .containsSubsequence("200 OK", "-******", "200 OK", "slots-total", "403 Forbidden");
     }
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.baton.submitter.attempt.Json;
+import dev.baton.submitter.storage.AttemptRecords;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -25,8 +27,12 @@ class WarmUpTest {
   }
 
   private static JobID startWarmUp(Run run, int slots) throws Exception {
+    return startWarmUp(run, Json.object().put("slots", slots));
+  }
+
+  private static JobID startWarmUp(Run run, JsonNode request) throws Exception {
     Set<JobID> before = FLINK.jobs().keySet();
-    run.caller.call("warm-up", Json.object().put("slots", slots));
+    run.caller.call("warm-up", request);
     return await()
         .until(
             () -> FLINK.jobs().keySet().stream().filter(job -> !before.contains(job)).findAny(),
@@ -119,5 +125,43 @@ class WarmUpTest {
     startWarmUp(run, Flink.SLOTS);
 
     assertThat(run.caller.awaitFailure("PROGRAM")).contains(jar.toString(), "every pod");
+  }
+
+  @Test
+  void aJobThatMustFinishAndDoesNotFailsTheAttempt() throws Exception {
+    Run run = Run.holding();
+    JobID warmUp =
+        startWarmUp(run, Json.object().put("slots", Flink.SLOTS + 1).put("mustFinish", true));
+
+    FLINK.cluster.cancelJob(warmUp).get();
+
+    assertThat(run.caller.awaitFailure("WARM_UP")).contains("CANCELED");
+  }
+
+  @Test
+  void podsThatCannotReadTheStorageFailTheAttempt() throws Exception {
+    Run run = Run.holding();
+    Path record = run.directory("checkpointDirectory").resolve(AttemptRecords.ATTEMPT_FILE);
+    Files.delete(record);
+
+    startWarmUp(run, Json.object().put("slots", Flink.SLOTS).put("needsStorage", true));
+
+    assertThat(run.caller.awaitFailure("STORAGE")).contains("cannot read", record.toString());
+  }
+
+  @Test
+  void aStandbyLeavesNothingInStorageUntilItIsNeeded() throws Exception {
+    Run old = Run.holding().start(null);
+    String checkpoint = old.checkpoint();
+    Run standby = new Run(attempt -> attempt.put("defersRecord", true), Map.of());
+    standby.caller.awaitPhase("HOLDING");
+
+    standby.caller.check(checkpoint, request -> request.put("rehearsal", true));
+    assertThat(standby.directory("checkpointDirectory")).doesNotExist();
+    assertThat(standby.directory("stopDirectory")).doesNotExist();
+
+    standby.caller.search(null, checkpoint);
+    assertThat(standby.directory("checkpointDirectory").resolve(AttemptRecords.ATTEMPT_FILE))
+        .exists();
   }
 }

@@ -44,7 +44,8 @@ public record Policy(
     Upgrading upgrading,
     Deletion deletion,
     Restoring restoring,
-    SnapshotPolicy snapshots) {
+    SnapshotPolicy snapshots,
+    RolloutPolicy rollout) {
 
   /**
    * Whether a new resource resumes from the state that an earlier one of its name has left in
@@ -211,7 +212,8 @@ public record Policy(
         Upgrading.of(options),
         Deletion.of(options),
         Restoring.of(options, mode),
-        SnapshotPolicy.of(options));
+        SnapshotPolicy.of(options),
+        RolloutPolicy.of(options));
   }
 
   /** Only an explicit {@code upgradeMode: stateless} drops state. */

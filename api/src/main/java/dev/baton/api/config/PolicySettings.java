@@ -27,6 +27,11 @@ public record PolicySettings(Map<String, String> values) {
   public static final String RESUME_FROM_STORAGE = "spec.job.resumeFromStorage";
   public static final String MAX_STATE_AGE = "spec.job.maxStateAge";
   public static final String TAKE_OVER = "spec.job.takeOverFromApache";
+  public static final String CHANGED_QUERY_STATE = "spec.job.changedQueryState";
+  public static final String PROMOTION = "spec.job.promotion";
+  public static final String PROMOTED_REVISION = "spec.job.promotedRevision";
+  public static final String WATCH_PERIOD = "spec.job.watchPeriod";
+  public static final String CHECK_AGAINST = "spec.job.checkAgainst";
   public static final String SAVEPOINT_NONCE = "spec.job.savepointTriggerNonce";
   public static final String CHECKPOINT_NONCE = "spec.job.checkpointTriggerNonce";
   public static final String AFTER_SUCCESS = "spec.job.cleanupPolicy.afterJobSucceeds";
@@ -61,6 +66,11 @@ public record PolicySettings(Map<String, String> values) {
     field.accept(RESUME_FROM_STORAGE, job.map(JobSpec::resumeFromStorage));
     field.accept(MAX_STATE_AGE, job.map(JobSpec::maxStateAge));
     field.accept(TAKE_OVER, job.map(JobSpec::takeOverFromApache));
+    field.accept(CHANGED_QUERY_STATE, job.map(JobSpec::changedQueryState));
+    field.accept(PROMOTION, job.map(JobSpec::promotion));
+    field.accept(PROMOTED_REVISION, job.map(JobSpec::promotedRevision));
+    field.accept(WATCH_PERIOD, job.map(JobSpec::watchPeriod));
+    field.accept(CHECK_AGAINST, job.map(JobSpec::checkAgainst));
     field.accept(SAVEPOINT_NONCE, job.map(JobSpec::savepointTriggerNonce));
     field.accept(CHECKPOINT_NONCE, job.map(JobSpec::checkpointTriggerNonce));
     field.accept(

@@ -109,4 +109,21 @@ public record JobSpec(
         @Nullable String maxStateAge,
     @JsonPropertyDescription(
             "Makes a new resource take the job over from the Apache operator's resource of the same kind and name: it prepares and checks, waits for that resource to be suspended, and starts from its final savepoint. Has no effect on the job once it has run. Defaults to false.")
-        @Nullable Boolean takeOverFromApache) {}
+        @Nullable Boolean takeOverFromApache,
+    @JsonPropertyDescription(
+            "For SQL and the Table API: what becomes of the state of an operator that now computes something else. Refuse (the default) stalls the upgrade. Drop starts those operators empty, and keeps all other state, such as the sources' offsets. Keep leaves it to Flink, which is right only if the state still means the same, as after a column or a table was renamed.")
+        @JsonFormat(with = READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
+        @Nullable ChangedQueryState changedQueryState,
+    @JsonPropertyDescription(
+            "Automatic (the default) lets a new revision take over as soon as it is checked and warm. With Manual it then waits until promotedRevision names it.")
+        @JsonFormat(with = READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE)
+        @Nullable Promotion promotion,
+    @JsonPropertyDescription(
+            "The revision that may take over under a Manual promotion. Status names the one that waits, and kubectl baton promote sets this field.")
+        @Nullable String promotedRevision,
+    @JsonPropertyDescription(
+            "How long a new revision is watched after its first checkpoint, as a Flink duration. If it keeps failing in that time or on its first records, the last good code goes on from its newest state. Defaults to 10 min; 0 turns that off.")
+        @Nullable String watchPeriod,
+    @JsonPropertyDescription(
+            "Makes a new, suspended resource a check of this spec against the state of the named resource, which is of the same kind and namespace. It runs main() and never the job. kubectl baton check sets this field.")
+        @Nullable String checkAgainst) {}

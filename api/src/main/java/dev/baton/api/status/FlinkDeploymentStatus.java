@@ -91,7 +91,18 @@ public record FlinkDeploymentStatus(
         @Nullable HandledStartRequests actedOn,
     @JsonPropertyDescription(
             "What the last valid spec said about how to treat the job. It holds while the spec is invalid.")
-        @Nullable Map<String, String> acceptedSettings)
+        @Nullable Map<String, String> acceptedSettings,
+    @JsonPropertyDescription("The submitter that holds the old version's job during an upgrade.")
+        @Nullable Standby standby,
+    @JsonPropertyDescription("The watch over a new version, for as long as it lasts.")
+        @Nullable Watch watch,
+    @JsonPropertyDescription("The spec's version, if it has failed and was undone.")
+        @Nullable Undone undone,
+    @JsonPropertyDescription("How the last ten earlier revisions fared, the oldest first.")
+        @Nullable List<PastRevision> history,
+    @JsonPropertyDescription(
+            "For a resource with spec.job.checkAgainst: that the check has passed.")
+        @Nullable PassedCheck passedCheck)
     implements FlinkDeploymentStatusBuilder.With {
 
   /** The status of a resource that Baton has not seen yet. */

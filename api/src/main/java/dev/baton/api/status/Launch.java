@@ -3,6 +3,7 @@ package dev.baton.api.status;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.baton.api.spec.ChangedQueryState;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -49,7 +50,10 @@ public record Launch(
     @JsonPropertyDescription("A hash of the program. A finished job runs again for another one.")
         @Nullable String program,
     @JsonPropertyDescription("What the built job is like. Release 0.1.0 did not record it.")
-        @Nullable JobTraits traits)
+        @Nullable JobTraits traits,
+    @JsonPropertyDescription(
+            "What became of the state of a query's changed operators; absent for Refuse.")
+        @Nullable ChangedQueryState changedQueryState)
     implements LaunchBuilder.With {
 
   public Duration checkpointTimeout() {

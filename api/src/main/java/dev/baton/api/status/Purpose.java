@@ -24,5 +24,16 @@ public enum Purpose {
   ROLLBACK,
   /** A session job follows its session to another cluster. */
   @JsonProperty("Move")
-  MOVE
+  MOVE,
+  /** A proven version kept failing, so the code before it goes on from its newest state. */
+  @JsonProperty("Revert")
+  REVERT,
+  /** The spec is only checked, and the job is never released. */
+  @JsonProperty("Check")
+  CHECK;
+
+  /** Whether it brings back the version before one that has failed. */
+  public boolean undoes() {
+    return this == ROLLBACK || this == REVERT;
+  }
 }

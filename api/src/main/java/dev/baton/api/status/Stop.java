@@ -27,13 +27,17 @@ public record Stop(
     @JsonPropertyDescription("The savepoint's own target directory.") @Nullable String directory,
     @JsonPropertyDescription("When it was recorded.") @SchemaFrom(type = String.class)
         Instant requestedAt,
-    @JsonPropertyDescription("Whether all tasks were running when the job was first asked to stop.")
+    @JsonPropertyDescription(
+            "Whether the job worked when it was first asked to stop, apart from a passing failover.")
         boolean wasHealthy,
     @JsonPropertyDescription("The savepoints that failed before, and the time of the next try.")
         @Nullable RetryState setback,
     @JsonPropertyDescription("When it failed or was withdrawn; absent while it is under way.")
         @SchemaFrom(type = String.class)
-        @Nullable Instant closedAt)
+        @Nullable Instant closedAt,
+    @JsonPropertyDescription("Since when the job had been failing, if it was.")
+        @SchemaFrom(type = String.class)
+        @Nullable Instant failingSince)
     implements StopBuilder.With {
 
   public boolean underWay() {

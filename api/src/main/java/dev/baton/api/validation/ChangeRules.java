@@ -24,6 +24,13 @@ final class ChangeRules {
     if (oldJob == null || job == null) {
       return;
     }
+    if (resolved.policy.rollout().checkAgainst() != null
+        && old.policy.rollout().checkAgainst() == null) {
+      findings.error(
+          "spec.job.checkAgainst",
+          job.checkAgainst(),
+          "cannot be added to a resource that exists; use kubectl baton check, which makes one of its own");
+    }
     String initial = initialState(resolved.policy);
     if (job.savepointRedeployNonce() != null
         && !job.savepointRedeployNonce().equals(oldJob.savepointRedeployNonce())) {

@@ -29,6 +29,7 @@ final class JobRules {
     }
     ScriptRules.check(job, findings);
     SnapshotRules.checkFields(job, findings);
+    RolloutRules.check(job, findings);
     if (job.autoscalerResetNonce() != null) {
       findings.warn(
           "spec.job.autoscalerResetNonce",

@@ -69,6 +69,9 @@ final class SizeLimits {
       text("spec.job.initialSavepointPath", job.initialSavepointPath(), findings);
       text("spec.job.initialSnapshotName", job.initialSnapshotName(), findings);
       text("spec.job.maxStateAge", job.maxStateAge(), findings);
+      text("spec.job.promotedRevision", job.promotedRevision(), findings);
+      text("spec.job.watchPeriod", job.watchPeriod(), findings);
+      text("spec.job.checkAgainst", job.checkAgainst(), findings);
       model("spec.job.python", job.python(), findings);
       model("spec.job.sql", job.sql(), findings);
       if (job.args() != null) {

@@ -4,8 +4,10 @@ import static dev.baton.api.Specs.spec;
 import static dev.baton.api.Specs.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.api.spec.ChangedQueryState;
 import dev.baton.api.spec.CleanupAction;
 import dev.baton.api.spec.LostNodePolicy;
+import dev.baton.api.spec.Promotion;
 import dev.baton.api.spec.RestartPolicy;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.spec.UpgradeStrategy;
@@ -25,6 +27,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EffectiveSpecTest {
+  private static final RolloutPolicy DEFAULT_ROLLOUT =
+      new RolloutPolicy(
+          ChangedQueryState.REFUSE, Promotion.AUTOMATIC, null, Duration.ofMinutes(10), null);
   private static final long GIBIBYTE = 1L << 30;
   private static final Policy.Cleanup DEFAULT_CLEANUP =
       new Policy.Cleanup(
@@ -76,7 +81,8 @@ class EffectiveSpecTest {
                 DEFAULT_UPGRADING,
                 DEFAULT_DELETION,
                 DEFAULT_RESTORING,
-                DEFAULT_SNAPSHOTS));
+                DEFAULT_SNAPSHOTS,
+                DEFAULT_ROLLOUT));
     assertThat(
             List.of(
                 spec.parallelism(),
@@ -126,7 +132,8 @@ class EffectiveSpecTest {
                 DEFAULT_UPGRADING,
                 DEFAULT_DELETION,
                 DEFAULT_RESTORING,
-                DEFAULT_SNAPSHOTS));
+                DEFAULT_SNAPSHOTS,
+                DEFAULT_ROLLOUT));
     assertThat(
             effective(
                     "flinkConfiguration: {kubernetes.operator.job.restart.failed: false}",

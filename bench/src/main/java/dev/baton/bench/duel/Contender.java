@@ -69,6 +69,36 @@ final class Contender {
                 .patch(PatchContext.of(PatchType.JSON), JobManifest.relabel(version)));
   }
 
+  /**
+   * Applies a bad version, and waits until the operator has dealt with it and the good one writes.
+   */
+  Round badUpgrade(int version) {
+    Instant since = Instant.now().minusSeconds(2);
+    int index = get(collection() + "/" + name).at("/spec/job/args").size() - 2;
+    client
+        .genericKubernetesResources(apiVersion, "FlinkDeployment")
+        .withName(name)
+        .patch(
+            PatchContext.of(PatchType.JSON),
+            JobManifest.relabel(version, index, scenario.mistake()));
+    Waiting.until(
+        name + " has refused or undone it",
+        SLOWLY,
+        () -> {
+          JsonNode resource = get(collection() + "/" + name);
+          JsonNode status = resource.path("status");
+          return status.path("observedGeneration").equals(resource.at("/metadata/generation"))
+              && (status.path("lifecycleState").asText().equals("ROLLED_BACK")
+                  || status.path("reason").asText().equals("StateIncompatible"))
+              && pods().size() == 1 + scenario.taskManagers;
+        });
+    Instant dealtWith = Instant.now();
+    Waiting.until(name + " writes again", QUICKLY, () -> !output().times(dealtWith).isEmpty());
+    awaitCheckpointAfter(dealtWith);
+    List<Instant> records = output().times(since);
+    return new Round(Output.longestGap(records), Map.of(), records);
+  }
+
   Round deleteJobManager() {
     return disturb(
         () -> client.pods().withLabel("app", name).withLabel("component", "jobmanager").delete());

@@ -82,6 +82,9 @@ public final class Duel {
   }
 
   private static Contender.Round play(Scenario scenario, Contender contender, int round) {
+    if (!scenario.mistake().isEmpty()) {
+      return contender.badUpgrade(round);
+    }
     if (scenario != Scenario.FIRST_START) {
       return scenario.upgrades() ? contender.upgrade(round) : contender.deleteJobManager();
     }

@@ -2,6 +2,7 @@ package dev.baton.bench.duel;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.bench.JobManifest;
+import java.util.List;
 import java.util.Locale;
 
 /** What is measured, and on which job. */
@@ -12,7 +13,12 @@ enum Scenario {
   LARGE_STATE(1),
   FIRST_START(1),
   FAILOVER(1),
-  RECOVERY(1);
+  RECOVERY(1),
+  KEY_TYPE(1),
+  STATE_TYPE(1),
+  FAILING_OPEN(1),
+  FAILING_RECORDS(1),
+  LATE_FAILURE(1);
 
   static final int BALLAST_MEGABYTES = 1000;
 
@@ -27,7 +33,22 @@ enum Scenario {
   }
 
   boolean upgrades() {
-    return this != FIRST_START && this != FAILOVER && this != RECOVERY;
+    return this == SAVEPOINT || this == LAST_STATE || this == WIDE || this == LARGE_STATE;
+  }
+
+  /**
+   * The test job's argument and its value that make a version bad; none if the scenario has no such
+   * version.
+   */
+  List<String> mistake() {
+    return switch (this) {
+      case KEY_TYPE -> List.of("--mistake", "key-type");
+      case STATE_TYPE -> List.of("--mistake", "state-type");
+      case FAILING_OPEN -> List.of("--mistake", "open");
+      case FAILING_RECORDS -> List.of("--mistake", "records");
+      case LATE_FAILURE -> List.of("--crash-after-checkpoints", "3");
+      default -> List.of();
+    };
   }
 
   ObjectNode manifest(String apiVersion, String name, String storage, String line) {
@@ -44,6 +65,21 @@ enum Scenario {
       options
           .put("high-availability.type", "kubernetes")
           .put("high-availability.storageDir", "file:///flink-data/" + storage + "/ha");
+    }
+    if (!mistake().isEmpty()) {
+      job.put("entryClass", "dev.baton.testjob.TestJob");
+      job.withArray("/args")
+          .add("--switchboard")
+          .add("/flink-data/" + storage.substring(0, storage.indexOf('/')))
+          .add("--mistake")
+          .add("none");
+      if (apiVersion.startsWith("flink.apache.org/")) {
+        // Its rollback is off by default, and rests on high availability.
+        options
+            .put("kubernetes.operator.deployment.rollback.enabled", "true")
+            .put("high-availability.type", "kubernetes")
+            .put("high-availability.storageDir", "file:///flink-data/" + storage + "/ha");
+      }
     }
     if (this == WIDE) {
       job.put("parallelism", taskManagers);

@@ -1,14 +1,16 @@
 package dev.baton.cli.command;
 
-import dev.baton.api.status.Run;
+import dev.baton.api.status.PastRevision;
 import dev.baton.cli.job.LiveJob;
 import dev.baton.cli.terminal.Terminal;
+import dev.baton.operator.render.Labels;
 import dev.baton.operator.render.RevisionRecords;
 import dev.baton.operator.revision.Revision;
 import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,6 +32,8 @@ public final class History implements Runnable {
 
   /**
    * @param changes the fields in which it differs from the one listed before it
+   * @param failure a word for what went wrong with it, if anything
+   * @param snapshot the one with its last state
    */
   record Entry(
       String revision,
@@ -37,25 +41,38 @@ public final class History implements Runnable {
       boolean running,
       boolean previous,
       @Nullable String image,
-      List<String> changes) {}
+      List<String> changes,
+      @Nullable String failure,
+      @Nullable String snapshot) {}
 
   @Override
   public void run() {
     LiveJob job = target.find(parent);
-    Run run = job.status().current();
+    Optional<String> previous = job.lastWorkingRevision();
+    // A revision that was returned to, or was reached in place, has a record from another time.
+    List<String> inOrderOfUse =
+        Stream.concat(
+                job.pastRevisions().stream().map(PastRevision::revision), job.revision().stream())
+            .toList();
+    List<ControllerRevision> records = new ArrayList<>(job.records());
+    records.sort(Comparator.comparingInt(record -> position(record, inOrderOfUse, job)));
     List<Entry> entries = new ArrayList<>();
     Revision before = null;
-    for (ControllerRevision record : job.records()) {
+    for (ControllerRevision record : records) {
       Revision revision = RevisionRecords.read(record).orElse(null);
       if (revision != null) {
+        boolean running = job.revision().equals(Optional.of(revision.id()));
+        Optional<PastRevision> past = job.pastRevision(revision.id()).filter(each -> !running);
         entries.add(
             new Entry(
                 revision.id(),
                 record.getMetadata().getCreationTimestamp(),
-                job.revision().equals(Optional.of(revision.id())),
-                run != null && revision.id().equals(run.launch().previousRevision()),
+                running,
+                previous.equals(Optional.of(revision.id())),
                 revision.spec().image(),
-                before == null ? List.of() : revision.changedFields(before)));
+                before == null ? List.of() : revision.changedFields(before),
+                past.map(PastRevision::failure).orElse(null),
+                past.map(PastRevision::snapshot).orElse(null)));
         before = revision;
       }
     }
@@ -67,17 +84,34 @@ public final class History implements Runnable {
                 .terminal()
                 .table(
                     Stream.concat(
-                            Stream.of(List.of("REVISION", "AGE", "STATE", "IMAGE", "CHANGES")),
+                            Stream.of(
+                                List.of(
+                                    "REVISION", "AGE", "STATE", "IMAGE", "CHANGES", "SNAPSHOT")),
                             entries.stream().map(History::row))
                         .toList()));
+  }
+
+  /**
+   * The spec's revision comes last if it has not run. One that status has forgotten comes first.
+   */
+  private static int position(ControllerRevision record, List<String> inOrderOfUse, LiveJob job) {
+    String id = record.getMetadata().getLabels().getOrDefault(Labels.REVISION, "");
+    return job.askedRevision().equals(id) && !job.revision().equals(Optional.of(id))
+        ? inOrderOfUse.size()
+        : inOrderOfUse.lastIndexOf(id);
   }
 
   private static List<String> row(Entry entry) {
     return List.of(
         entry.revision(),
         Terminal.age(Duration.between(Instant.parse(entry.created()), Instant.now())),
-        entry.running() ? "current" : entry.previous() ? "previous" : "",
+        entry.running()
+            ? "current"
+            : entry.failure() != null
+                ? "failed: " + entry.failure()
+                : entry.previous() ? "previous" : "",
         Objects.requireNonNullElse(entry.image(), ""),
-        String.join(", ", entry.changes()));
+        String.join(", ", entry.changes()),
+        Terminal.printable(Objects.requireNonNullElse(entry.snapshot(), "")));
   }
 }

@@ -22,8 +22,6 @@ import dev.baton.cli.manifest.ManifestValidator;
 import dev.baton.cli.terminal.Terminal;
 import dev.baton.operator.decide.Forecast;
 import dev.baton.operator.observe.Preview;
-import dev.baton.operator.render.RevisionRecords;
-import dev.baton.operator.revision.Revision;
 import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.PrintWriter;
@@ -32,9 +30,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -80,16 +77,10 @@ public final class Plan implements Callable<Integer> {
         LiveJob.find(parent.client(), file.kind(), parent.namespaceOf(file.json()), file.name())
             .orElse(null);
     List<ControllerRevision> records = live == null ? List.of() : live.records();
-    // Each revision record holds the operator's defaults, so the newest can supply them.
     Defaults defaults =
         input
             .defaults()
-            .or(
-                () ->
-                    records.stream()
-                        .flatMap(record -> RevisionRecords.read(record).stream())
-                        .reduce((older, newer) -> newer)
-                        .map(Revision::defaults))
+            .or(() -> Optional.ofNullable(live).flatMap(LiveJob::operatorDefaults))
             .orElse(Defaults.NONE);
     JsonNode before = live == null ? null : live.spec();
     ObjectNode proposed = file.json().deepCopy();
@@ -172,20 +163,7 @@ public final class Plan implements Callable<Integer> {
     Terminal terminal = parent.terminal();
     PrintWriter out = terminal.out();
     out.println(item.validation().resource());
-    for (Difference change : item.changes()) {
-      out.println(
-          "  "
-              + (change.from() == null
-                  ? terminal.paint(Terminal.Tone.GOOD, "+ ")
-                  : change.to() == null
-                      ? terminal.paint(Terminal.Tone.BAD, "- ")
-                      : terminal.paint(Terminal.Tone.BUSY, "~ "))
-              + change.field()
-              + ": "
-              + Stream.of(change.from(), change.to())
-                  .filter(Objects::nonNull)
-                  .collect(Collectors.joining(" -> ")));
-    }
+    item.changes().forEach(change -> change.print(terminal, out));
     item.validation().print(terminal, out);
     String because =
         item.because().isEmpty() ? "." : ", because of " + String.join(", ", item.because()) + ".";
@@ -198,6 +176,8 @@ public final class Plan implements Callable<Integer> {
               case "rescale" -> "It is rescaled in place" + because;
               case "suspend" -> "It is suspended.";
               case "resume" -> "It resumes.";
+              case "undone" ->
+                  "Nothing restarts: this version has failed and was rolled back. To try it again, change spec.restartNonce.";
               default -> "It would be refused.";
             });
     if (item.state() != null) {

@@ -3,15 +3,22 @@ package dev.baton.cli.command;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.baton.api.config.Defaults;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.OptionTree;
+import dev.baton.api.spec.UpgradeMode;
+import dev.baton.api.status.PastRevision;
 import dev.baton.cli.job.LiveJob;
+import dev.baton.cli.manifest.Difference;
 import dev.baton.cli.terminal.CommandFailure;
+import dev.baton.cli.terminal.Terminal;
 import dev.baton.operator.render.RevisionRecords;
 import dev.baton.operator.revision.Revision;
+import java.io.PrintWriter;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +30,7 @@ import picocli.CommandLine.ParentCommand;
 @Command(
     name = "rollback",
     description =
-        "Puts an earlier revision's program and cluster back into the spec. The job goes on from its newest state.")
+        "Puts an earlier revision's program and cluster back into the spec. The job goes on from its newest state, unless --with-state is given.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class Rollback implements Runnable {
   @ParentCommand RootCommand parent;
@@ -33,8 +40,17 @@ public final class Rollback implements Runnable {
       names = "--to-revision",
       paramLabel = "REVISION",
       description =
-          "One that `history` lists. Default: the one that runs, if a change has not come through; otherwise the one that ran before it.")
+          "One that `history` lists. Default: the one that runs, if a change has not come through; otherwise the last one before it that worked.")
   @Nullable String revision;
+
+  @Option(
+      names = "--with-state",
+      description =
+          "Go back to the state that the revision ended with, too. All output since then is repeated.")
+  boolean withState;
+
+  @Option(names = "--dry-run", description = "Only show what would change.")
+  boolean dryRun;
 
   @Override
   public void run() {
@@ -50,7 +66,7 @@ public final class Rollback implements Runnable {
                         new CommandFailure(
                             "no earlier revision of "
                                 + job.title()
-                                + " is known to have run; choose one from kubectl baton history with --to-revision"));
+                                + " is known to have worked; choose one from kubectl baton history with --to-revision"));
     Revision chosen =
         revisions.stream()
             .filter(each -> each.id().equals(id))
@@ -61,17 +77,91 @@ public final class Rollback implements Runnable {
                         job.title() + " has no revision " + id + "; see kubectl baton history"));
     JsonNode old =
         parent.client().getKubernetesSerialization().convertValue(chosen.spec(), JsonNode.class);
-    edit.apply(parent.terminal(), job, "returning to revision " + id, spec -> restore(old, spec));
+    Optional<String> snapshot = withState ? Optional.of(finalSnapshot(job, id)) : Optional.empty();
+    long nonce = Instant.now().toEpochMilli();
+    Consumer<ObjectNode> change =
+        spec -> {
+          restore(old, spec);
+          snapshot.ifPresent(
+              path ->
+                  spec.withObject("/job")
+                      .put("initialSavepointPath", path)
+                      .put("savepointRedeployNonce", nonce)
+                      .remove("initialSnapshotName"));
+          if (spec.at("/job/promotion").asText().equals("Manual")) {
+            spec.withObject("/job").put("promotedRevision", id);
+          }
+        };
+    show(job, id, change, snapshot);
+    if (!dryRun) {
+      edit.apply(parent.terminal(), job, "returning to revision " + id, change);
+    }
+  }
+
+  private void show(
+      LiveJob job, String id, Consumer<ObjectNode> change, Optional<String> snapshot) {
+    ObjectNode before = job.spec();
+    ObjectNode after = before.deepCopy();
+    change.accept(after);
+    List<Difference> changes = Difference.between(withFlatOptions(before), withFlatOptions(after));
+    Terminal terminal = parent.terminal();
+    PrintWriter out = edit.output.progress(terminal);
+    out.println(job.title() + ", revision " + id + ":");
+    changes.forEach(each -> each.print(terminal, out));
+    if (job.ownSpec().job() != null) {
+      out.println(
+          "  State: "
+              + snapshot
+                  .map(path -> Terminal.printable(path) + "; all output since then is repeated")
+                  .orElse(
+                      job.ownSpec().job().upgradeMode() == UpgradeMode.STATELESS
+                          ? "none"
+                          : "the newest"));
+    }
+    String queryState = after.at("/job/changedQueryState").asText("Refuse");
+    if (!queryState.equals("Refuse")) {
+      out.println(
+          "  warning: spec.job.changedQueryState is "
+              + queryState
+              + ", which counts for this change of the query too");
+    }
+    job.pastRevision(id)
+        .filter(past -> past.failure() != null && !job.revision().equals(Optional.of(id)))
+        .ifPresent(
+            past ->
+                out.println("  warning: this revision has failed before (" + past.failure() + ")"));
+    if (dryRun) {
+      edit.output.print(terminal, Map.of("revision", id, "changes", changes), () -> {});
+    }
+  }
+
+  /** Nested and flat options mean the same, so only their values may show as changes. */
+  private static JsonNode withFlatOptions(ObjectNode spec) {
+    ObjectNode flat = spec.deepCopy();
+    ObjectNode options = flat.putObject("flinkConfiguration");
+    OptionTree.leaves(spec.get("flinkConfiguration"))
+        .forEach(leaf -> options.set(leaf.key(), leaf.value()));
+    return flat;
+  }
+
+  private static String finalSnapshot(LiveJob job, String id) {
+    return job.pastRevision(id)
+        .filter(past -> !job.revision().equals(Optional.of(id)))
+        .map(PastRevision::snapshot)
+        .orElseThrow(
+            () ->
+                new CommandFailure(
+                    "revision "
+                        + id
+                        + " of "
+                        + job.title()
+                        + " has left no snapshot to go back to; leave out --with-state, or choose another from kubectl baton history"));
   }
 
   private static Optional<String> earlier(LiveJob job) {
-    String asked = Revision.of(job.ownSpec(), Defaults.NONE).id();
     return job.revision()
-        .filter(running -> !running.equals(asked))
-        .or(
-            () ->
-                Optional.ofNullable(job.status().current())
-                    .map(run -> run.launch().previousRevision()));
+        .filter(running -> !running.equals(job.askedRevision()))
+        .or(job::lastWorkingRevision);
   }
 
   /**

@@ -23,7 +23,9 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       Status.class,
       Plan.class,
+      Check.class,
       Validate.class,
+      Promote.class,
       History.class,
       Rollback.class,
       Restart.class,

@@ -6,9 +6,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.FlinkDeployment;
 import dev.baton.api.FlinkResource;
 import dev.baton.api.FlinkSessionJob;
+import dev.baton.api.config.Defaults;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.PastRevision;
 import dev.baton.api.status.Session;
 import dev.baton.api.status.SessionClusterRef;
 import dev.baton.api.status.StatusCondition;
@@ -17,6 +19,8 @@ import dev.baton.cli.terminal.CommandFailure;
 import dev.baton.cli.terminal.Terminal;
 import dev.baton.operator.observe.workload.OwnObjects;
 import dev.baton.operator.render.Labels;
+import dev.baton.operator.render.RevisionRecords;
+import dev.baton.operator.revision.Revision;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -157,6 +161,34 @@ public record LiveJob(KubernetesClient client, FlinkResource resource) {
         .map(Version::revision);
   }
 
+  /** The revision that the spec names. */
+  public String askedRevision() {
+    return Revision.of(ownSpec(), Defaults.NONE).id();
+  }
+
+  /** How the earlier revisions fared, the oldest first. */
+  public List<PastRevision> pastRevisions() {
+    return Objects.requireNonNullElse(status().history(), List.of());
+  }
+
+  public Optional<PastRevision> pastRevision(String id) {
+    return pastRevisions().stream().filter(past -> past.revision().equals(id)).findFirst();
+  }
+
+  /** The last revision that worked, other than the one that runs. */
+  public Optional<String> lastWorkingRevision() {
+    return pastRevisions().stream()
+        .filter(past -> past.failure() == null && !revision().equals(Optional.of(past.revision())))
+        .map(PastRevision::revision)
+        .reduce((older, newer) -> newer)
+        // A status may be older than its history.
+        .or(
+            () ->
+                Optional.ofNullable(status().current())
+                    .map(run -> run.launch().previousRevision())
+                    .filter(id -> pastRevision(id).isEmpty()));
+  }
+
   /** Changes the spec, unless someone else has since this was read. */
   public LiveJob edit(Consumer<ObjectNode> change) {
     ObjectNode spec = spec();
@@ -174,6 +206,14 @@ public record LiveJob(KubernetesClient client, FlinkResource resource) {
             .withFieldManager("kubectl-baton")
             .build();
     return new LiveJob(client, client.resource(resource).patch(context, patch.toString()));
+  }
+
+  /** Each revision record holds the operator's defaults, so the newest can supply them. */
+  public Optional<Defaults> operatorDefaults() {
+    return records().stream()
+        .flatMap(record -> RevisionRecords.read(record).stream())
+        .reduce((older, newer) -> newer)
+        .map(Revision::defaults);
   }
 
   /** Its revision records, the oldest first. */

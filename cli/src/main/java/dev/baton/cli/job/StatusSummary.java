@@ -149,6 +149,9 @@ public record StatusSummary(
     if (!job.statusIsCurrent()) {
       return "If this lasts, see whether the operator runs and watches this namespace: kubectl get pods -A -l app.kubernetes.io/name=baton";
     }
+    if ("AwaitingPromotion".equals(status.reason())) {
+      return "Let it take over: kubectl baton promote" + target;
+    }
     if (status.error() == null) {
       return null;
     }

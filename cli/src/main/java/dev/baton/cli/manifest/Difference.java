@@ -1,19 +1,37 @@
 package dev.baton.cli.manifest;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.baton.cli.terminal.Terminal;
+import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One field that two specs give differently. A value that may be a secret is not shown. */
-public record Difference(String field, @Nullable String from, @Nullable String to) {
+/**
+ * One field that two specs give differently. A value that may be a secret is not shown.
+ *
+ * @param lines for a SQL script, its changed lines as a unified diff
+ */
+public record Difference(
+    String field,
+    @Nullable String from,
+    @Nullable String to,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> lines) {
+  private static final String SCRIPT = "spec.job.sql.script";
+
   private static final Pattern SENSITIVE =
       Pattern.compile(
           "(?i)secret|passw|token|credential|apikey|[._-]key|header|jaas|env\\b|\\.args|sql|://[^/\\s]*@|\\?");
+  private static final Pattern SENSITIVE_IN_SCRIPT =
+      Pattern.compile(
+          "(?i)secret|passw|pwd|token|credential|auth|apikey|[._-]key|header|jaas|user-info|connection-string|://[^/\\s]*@|://\\S*\\?");
   private static final int LONGEST = 100;
 
   public static List<Difference> between(JsonNode from, JsonNode to) {
@@ -68,7 +86,30 @@ public record Difference(String field, @Nullable String from, @Nullable String t
         compare(path + "[" + i + "]", from.path(i), to.path(i), differences);
       }
     } else {
-      differences.add(new Difference(path, show(path, from), show(path, to)));
+      List<String> lines =
+          path.equals(SCRIPT)
+              ? ScriptDiff.between(
+                  from.asText(""), to.asText(""), text -> SENSITIVE_IN_SCRIPT.matcher(text).find())
+              : List.of();
+      differences.add(new Difference(path, show(path, from), show(path, to), lines));
+    }
+  }
+
+  /** Prints the field with its two values or, for a script, with its changed lines. */
+  public void print(Terminal terminal, PrintWriter out) {
+    Terminal.Tone tone =
+        from == null ? Terminal.Tone.GOOD : to == null ? Terminal.Tone.BAD : Terminal.Tone.BUSY;
+    String sign = from == null ? "+ " : to == null ? "- " : "~ ";
+    String values =
+        Stream.of(from, to).filter(Objects::nonNull).collect(Collectors.joining(" -> "));
+    out.println(
+        "  " + terminal.paint(tone, sign) + field + ":" + (lines.isEmpty() ? " " + values : ""));
+    for (String line : lines) {
+      out.println(
+          "      "
+              + (line.startsWith("+")
+                  ? terminal.paint(Terminal.Tone.GOOD, line)
+                  : line.startsWith("-") ? terminal.paint(Terminal.Tone.BAD, line) : line));
     }
   }
 

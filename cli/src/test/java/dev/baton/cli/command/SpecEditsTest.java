@@ -12,6 +12,7 @@ import dev.baton.cli.Invocation;
 import dev.baton.cli.manifest.Difference;
 import dev.baton.operator.revision.Revision;
 import java.lang.reflect.RecordComponent;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -95,6 +96,11 @@ class SpecEditsTest {
               cleanupPolicy: {afterJobFails: KeepCluster}
               resumeFromStorage: true
               maxStateAge: 1 h
+              changedQueryState: Drop
+              promotion: Manual
+              promotedRevision: "0123456789"
+              watchPeriod: 1 h
+              checkAgainst: other
               takeOverFromApache: true
             """);
     assertSetsEveryField(full, FlinkDeploymentSpec.class);
@@ -124,9 +130,10 @@ class SpecEditsTest {
                 yaml(
                     "{image: b, flinkConfiguration: {s3.secret-key: two, url: 'x://me:pw@host'}}")))
         .containsExactly(
-            new Difference("spec.image", "\"a\"", "\"b\""),
-            new Difference("spec.flinkConfiguration[s3.secret-key]", "(hidden)", "(hidden)"),
-            new Difference("spec.flinkConfiguration.url", null, "(hidden)"));
+            new Difference("spec.image", "\"a\"", "\"b\"", List.of()),
+            new Difference(
+                "spec.flinkConfiguration[s3.secret-key]", "(hidden)", "(hidden)", List.of()),
+            new Difference("spec.flinkConfiguration.url", null, "(hidden)", List.of()));
   }
 
   private static void assertSetsEveryField(JsonNode json, Class<? extends Record> type) {

@@ -61,7 +61,8 @@ class StuckSidecarIT {
     assertIntact(job).hasRuns("v1", "v2").handsOver(old, run);
     assertThat(sandbox.podHistory().all())
         .filteredOn(pod -> pod.component().equals("submitter"))
-        .hasSize(2);
+        .as("the submitters of two versions, and the standby")
+        .hasSize(3);
   }
 
   @Test

@@ -20,6 +20,13 @@ record CommittedLedger(Sandbox sandbox, String name) {
    * Waits for a version's records, and checks that all versions together wrote each number once.
    */
   void awaitExactlyOnce(String... labels) {
+    assertThat(awaitEachNumberOnce(labels).wrongTotals())
+        .as("records with a wrong total")
+        .isEmpty();
+  }
+
+  /** The same, whatever the totals are. */
+  Ledger awaitEachNumberOnce(String... labels) {
     sandbox.job(name).awaitReady("Running");
     String last = labels[labels.length - 1];
     Await.untilAsserted(
@@ -33,7 +40,7 @@ record CommittedLedger(Sandbox sandbox, String name) {
     Ledger ledger = read();
     assertThat(ledger.runs()).extracting(Run::label).containsExactly(labels);
     assertThat(ledger.repeated()).as("repeated records").isEmpty();
-    assertThat(ledger.wrongTotals()).as("records with a wrong total").isEmpty();
+    return ledger;
   }
 
   private Ledger read() {

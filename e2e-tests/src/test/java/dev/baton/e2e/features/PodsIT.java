@@ -66,7 +66,8 @@ class PodsIT {
         .isEqualTo("1Gi");
     assertThat(sandbox.podHistory().all())
         .filteredOn(pod -> pod.component().equals("submitter"))
-        .hasSize(2)
+        .as("the submitters of two versions, and the standby")
+        .hasSize(3)
         .allMatch(pod -> pod.label("role").equals("builds-the-job"))
         .allMatch(
             pod ->

@@ -32,8 +32,19 @@ class SqlIT {
     assertThat(stalled.resource().toString() + job.events("ProgramFailed"))
         .doesNotContain("sql/output");
 
-    example.replace("value: v1", "value: v2").apply();
+    example = example.replace("value: v1", "value: v2").apply();
     ledger.awaitExactlyOnce("v1", "v2");
+
+    // The totals so far would be taken for maxima.
+    Example changed =
+        example.replace("value: v2", "value: v3").replace("SUM(n) OVER", "MAX(n) OVER").apply();
+    assertThat(job.awaitRefused("StateIncompatible").message())
+        .contains("the aggregate MAX(n) is added", "changedQueryState", "keeps running")
+        .doesNotContain("uid");
+
+    changed.replace("upgradeMode: savepoint", "changedQueryState: Drop").apply();
+    ledger.awaitEachNumberOnce("v1", "v2", "v3");
+    assertThat(job.awaitEvent("StateDropped")).contains("OverAggregate");
   }
 
   @ParameterizedTest

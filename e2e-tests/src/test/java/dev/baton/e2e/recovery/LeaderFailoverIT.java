@@ -47,6 +47,7 @@ class LeaderFailoverIT {
     job.awaitOneCluster(1);
     assertThat(sandbox.podHistory().all())
         .filteredOn(pod -> pod.component().equals("submitter"))
-        .hasSize(2);
+        .as("the submitters of two versions, and the standby")
+        .hasSize(3);
   }
 }

@@ -95,12 +95,9 @@ class SoakIT {
   }
 
   private static Manifest version(Manifest manifest, Kafka kafka, Round round) {
-    Manifest version =
-        manifest
-            .with("/spec/job/args", List.of(kafka.address(), round.label()))
-            .upgradeMode(round.upgradeMode());
-    // A job that fails for good is rolled back at once, not at the deadline.
-    return round.doomed() ? version.option("restart-strategy.type", "none") : version;
+    return manifest
+        .with("/spec/job/args", List.of(kafka.address(), round.label()))
+        .upgradeMode(round.upgradeMode());
   }
 
   private static String revision(Status status) {

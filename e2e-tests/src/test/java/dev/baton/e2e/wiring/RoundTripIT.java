@@ -72,6 +72,11 @@ class RoundTripIT {
           resumeFromStorage: true
           takeOverFromApache: true
           maxStateAge: 6 h
+          changedQueryState: Drop
+          promotion: Manual
+          promotedRevision: "0123456789"
+          watchPeriod: 1 h
+          checkAgainst: other
           cleanupPolicy: {afterJobSucceeds: KeepCluster, afterJobFails: DeleteTaskManager}
           python: {file: /job.py, module: job, files: [/lib.py], interpreter: python3}
           sql:

@@ -3,6 +3,7 @@ package dev.baton.testjob;
 import dev.baton.examples.ledger.Booking;
 import java.io.IOException;
 import java.util.concurrent.FutureTask;
+import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.runtime.checkpoint.CheckpointOptions;
 import org.apache.flink.runtime.state.CheckpointStreamFactory;
 import org.apache.flink.runtime.state.SnapshotResult;
@@ -21,9 +22,14 @@ final class Saboteur extends AbstractStreamOperator<Booking>
 
   private final Switchboard switchboard;
   private final long crashAfterCheckpoints;
+  private final Mistake mistake;
+  private final String stateClass;
   private long checkpoints;
 
-  Saboteur(Switchboard switchboard, long crashAfterCheckpoints) {
+  Saboteur(
+      Switchboard switchboard, long crashAfterCheckpoints, Mistake mistake, String stateClass) {
+    this.mistake = mistake;
+    this.stateClass = stateClass;
     this.switchboard = switchboard;
     this.crashAfterCheckpoints = crashAfterCheckpoints;
   }
@@ -31,11 +37,23 @@ final class Saboteur extends AbstractStreamOperator<Booking>
   @Override
   public void open() throws Exception {
     super.open();
+    if (mistake == Mistake.OPEN) {
+      throw new IllegalStateException("the test job throws in open()");
+    }
+    if (!stateClass.isEmpty()) {
+      getOperatorStateBackend()
+          .getListState(
+              new ListStateDescriptor<>(
+                  "extra", Class.forName(stateClass, true, getUserCodeClassloader())));
+    }
     switchboard.note("library-in-task", BundledLibrary.origin());
   }
 
   @Override
   public void processElement(StreamRecord<Booking> record) throws InterruptedException {
+    if (mistake == Mistake.RECORDS) {
+      throw new IllegalStateException("the test job throws on every record");
+    }
     crashIfAsked();
     switchboard.holdWhile(Fault.BACKPRESSURE);
     output.collect(record);

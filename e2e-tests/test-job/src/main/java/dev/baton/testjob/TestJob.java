@@ -8,7 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /**
@@ -18,6 +21,8 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
  * <ul>
  *   <li>{@code --throw MESSAGE}: main() fails.
  *   <li>{@code --totals-uid UID}: renames the operator that has the keyed state.
+ *   <li>{@code --mistake key-type|state-type|state-name|open|records}: see {@link Mistake}.
+ *   <li>{@code --state-class NAME}: an operator declares a state of that class.
  *   <li>{@code --restore-from PATH}: main() itself names a snapshot to start from.
  *   <li>{@code --records N}: the job is bounded.
  *   <li>{@code --crash-after-checkpoints N}: a crash loop begins then.
@@ -77,14 +82,34 @@ public final class TestJob {
         .find("restore-from")
         .ifPresent(path -> options.setString("execution.state-recovery.path", path));
     StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment(options);
-    LedgerJob.runningTotals(LedgerJob.numbers(env, 50, records))
+    Mistake mistake = Mistake.named(arguments.find("mistake"));
+    totals(LedgerJob.numbers(env, 50, records), mistake)
         .uid(arguments.find("totals-uid").orElse("totals"))
         .transform(
-            "saboteur", TypeInformation.of(Booking.class), new Saboteur(switchboard, crashAfter))
+            "saboteur",
+            TypeInformation.of(Booking.class),
+            new Saboteur(
+                switchboard, crashAfter, mistake, arguments.find("state-class").orElse("")))
         .uid("saboteur")
         .flatMap(new LedgerWriter(arguments.get("output"), arguments.get("label")))
         .uid("ledger")
         .slotSharingGroup(arguments.find("ledger-group").orElse("default"));
     env.executeAsync();
+  }
+
+  private static SingleOutputStreamOperator<Booking> totals(
+      DataStream<Long> numbers, Mistake mistake) {
+    if (mistake == Mistake.KEY_TYPE) {
+      return numbers
+          .keyBy(number -> "account " + Booking.accountOf(number), Types.STRING)
+          .map(new OtherTotals())
+          .name("totals");
+    }
+    if (mistake == Mistake.STATE_NAME) {
+      return numbers.keyBy(Booking::accountOf, Types.INT).map(new RenamedTotals()).name("totals");
+    }
+    return mistake == Mistake.STATE_TYPE
+        ? numbers.keyBy(Booking::accountOf, Types.INT).map(new OtherTotals()).name("totals")
+        : LedgerJob.runningTotals(numbers);
   }
 }

@@ -1,9 +1,12 @@
 package dev.baton.operator.decide;
 
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.operator.decide.candidate.Standbys;
 import dev.baton.operator.decide.cluster.LostNodes;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.Goals;
+import dev.baton.operator.decide.goal.UndoneVersions;
+import dev.baton.operator.decide.goal.Watches;
 import dev.baton.operator.decide.hosting.ClusterStates;
 import dev.baton.operator.decide.hosting.Fencing;
 import dev.baton.operator.decide.hosting.Hosting;
@@ -26,6 +29,7 @@ import dev.baton.operator.decide.status.StandingFailures;
 import dev.baton.operator.decide.track.CandidateTracker;
 import dev.baton.operator.decide.track.MainTracker;
 import dev.baton.operator.decide.track.RunTracker;
+import dev.baton.operator.decide.track.StandbyTracker;
 import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.SessionRole;
@@ -85,9 +89,12 @@ public final class Decider {
     SnapshotRequests.track(draft); // Has a requested snapshot completed or failed?
     Fencing.track(draft); // Is it certain that no task of an ended job still runs?
     Hosting.of(draft).track(); // Does a session job's session serve from another cluster?
+    StandbyTracker.track(draft); // Could the old version still be brought back at once?
     // A candidate whose main() fails is dropped. One whose pods cannot start, as with a wrong
     // image, waits for as long as it takes, unless it keeps another version from running.
     CandidateTracker.track(draft);
+    Watches.track(draft); // Has a new version run well for long enough?
+    UndoneVersions.track(draft); // A version that was undone is held back until it changes.
     Goals.forgetObsoleteFailure(draft); // An edit of the spec clears a failed upgrade as well.
 
     // 2. Choose a goal, and take every step towards it that can be taken now.
@@ -99,6 +106,7 @@ public final class Decider {
     }
 
     // 3. Make the pods follow.
+    Standbys.update(draft, goal);
     ClusterStates.update(draft); // A cluster that no job, candidate or rollback needs is retired.
     // Pods on lost nodes are deleted by force, but never a TaskManager that may still write. Only
     // a person can tell that it does not, by deleting the pod or the node.

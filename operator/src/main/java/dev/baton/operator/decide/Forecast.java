@@ -2,10 +2,12 @@ package dev.baton.operator.decide;
 
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Origin;
+import dev.baton.api.status.Undone;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.Goals;
 import dev.baton.operator.decide.goal.InPlaceRescale;
+import dev.baton.operator.decide.goal.UndoneVersions;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Versions;
 import dev.baton.operator.observation.Intent;
@@ -32,7 +34,9 @@ public record Forecast(Effect effect, @Nullable Origin origin, List<String> beca
     UPGRADE,
     RESCALE,
     SUSPEND,
-    RESUME
+    RESUME,
+    /** The version has failed and was undone, so it is not tried again. */
+    UNDONE
   }
 
   public static Forecast of(
@@ -67,6 +71,11 @@ public record Forecast(Effect effect, @Nullable Origin origin, List<String> beca
     Start goal = Goals.requested(draft).orElse(null);
     if (goal == null) {
       return plain(Effect.NOTHING);
+    }
+    UndoneVersions.track(draft);
+    Undone undone = draft.versions().undone();
+    if (undone != null && !undone.retried()) {
+      return plain(Effect.UNDONE);
     }
     if (!draft.job().exists()) {
       return new Forecast(Effect.START, goal.origin(), List.of());

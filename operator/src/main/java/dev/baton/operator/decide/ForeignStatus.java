@@ -41,13 +41,13 @@ final class ForeignStatus {
 
   /**
    * A blank status that skips every number which may be in use, since the foreign status may have
-   * overwritten one of this very resource. One more is skipped because a rollback's attempt has no
-   * cluster of its own to show its number.
+   * overwritten one of this very resource. Two more are skipped because a standby and a rollback
+   * after it have no cluster of their own to show their numbers.
    */
   static FlinkDeploymentStatus replacement(FlinkDeploymentStatus status, Observation observed) {
     return FlinkDeploymentStatus.blank(
         -1,
-        Math.max(status.sequence(), observed.highestCluster() + 1),
+        Math.max(status.sequence(), observed.highestCluster() + 2),
         status.session() == null ? null : Session.NEW);
   }
 }

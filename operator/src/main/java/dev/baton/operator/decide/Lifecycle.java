@@ -1,6 +1,9 @@
 package dev.baton.operator.decide;
 
 import static dev.baton.operator.decide.When.*;
+import static dev.baton.operator.decide.When.NOT_PROMOTED;
+import static dev.baton.operator.decide.When.ONLY_A_CHECK;
+import static dev.baton.operator.decide.When.STANDBY_NOT_READY;
 import static dev.baton.operator.decide.model.Phase.CHECKING;
 import static dev.baton.operator.decide.model.Phase.DELETING;
 import static dev.baton.operator.decide.model.Phase.FENCING;
@@ -29,6 +32,10 @@ import dev.baton.operator.decide.model.Phase;
 import dev.baton.operator.decide.model.Summary;
 import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.decide.step.*;
+import dev.baton.operator.decide.step.AwaitPromotion;
+import dev.baton.operator.decide.step.AwaitStandby;
+import dev.baton.operator.decide.step.FinishCheck;
+import dev.baton.operator.decide.step.StartStandby;
 import java.util.List;
 
 /**
@@ -69,13 +76,17 @@ final class Lifecycle {
           row(Start.class, new BuildJob(), PREPARING),
           row(Start.class, new RejectPreparatoryJob(), PREPARING, JOB_ACTIVE, NOT_STOPPING),
           row(Start.class, new SizeCluster(), PREPARING),
+          row(Start.class, new FinishCheck(), CHECKING, ONLY_A_CHECK),
 
           // Never run beside a job of the same name that the Apache operator manages.
           row(Start.class, new CheckApacheResource(), WAITING, NO_JOB_YET),
           row(Start.class, new AwaitApacheJob(), WAITING, NOT_STOPPING),
 
           // While the old job still runs, find out whether the new one fits the state, and wait
-          // for its TaskManagers to register and to run a throw-away job.
+          // for its TaskManagers to register and to run a throw-away job. A second submitter of the
+          // old
+          // version, the standby, builds its job too. It becomes the candidate if the change is
+          // undone.
           row(
               Start.class,
               new TakeFirstSnapshot(),
@@ -84,7 +95,16 @@ final class Lifecycle {
               NOT_CHECKED,
               STOPS_WITH_STATE),
           row(Start.class, new CheckState(), CHECKING, JOB_ACTIVE, NOT_CHECKED),
+          row(Start.class, new StartStandby(), PREPARING, JOB_ACTIVE, NOT_CHECKED),
           row(Start.class, new WarmUpCluster(), PREPARING, JOB_ACTIVE, STOP_NOT_COMMITTED),
+          row(
+              Start.class,
+              new AwaitStandby(),
+              PREPARING,
+              JOB_ACTIVE,
+              NOT_CHECKED,
+              STANDBY_NOT_READY),
+          row(Start.class, new AwaitPromotion(), WAITING, NOT_CHECKED, NOT_PROMOTED),
           row(Start.class, new ApproveCandidate(), CHECKING, JOB_ACTIVE, NOT_CHECKED),
 
           // Hand over. The downtime lasts from the stop to the release.

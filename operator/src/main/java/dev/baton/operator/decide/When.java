@@ -5,6 +5,7 @@ import dev.baton.operator.decide.cluster.StartUp;
 import dev.baton.operator.decide.draft.CandidateDraft;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.InPlaceRescale;
+import dev.baton.operator.decide.goal.Promotions;
 import dev.baton.operator.decide.job.JobStop;
 import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.RunState;
@@ -27,6 +28,11 @@ enum When {
   CANDIDATE_OBSOLETE,
   /** The candidate has not yet passed the checks that allow the old job to be stopped. */
   NOT_CHECKED,
+  /** The spec asks for a manual promotion, and does not name the candidate's revision. */
+  NOT_PROMOTED,
+  /** The resource only checks its spec, for kubectl baton check. */
+  ONLY_A_CHECK,
+  STANDBY_NOT_READY,
   /** The candidate is unchecked, and its cluster could still change to the strategy Recreate. */
   STRATEGY_UNDECIDED,
   /** The candidate has not passed its checks, or the old job has not been asked to stop. */
@@ -62,6 +68,9 @@ enum When {
       case NO_CANDIDATE -> !draft.newCluster().exists();
       case CANDIDATE_OBSOLETE -> draft.newCluster().exists() && !draft.newCluster().isFor(goal);
       case NOT_CHECKED -> !candidate.isChecked();
+      case NOT_PROMOTED -> Promotions.isAwaited(draft, goal);
+      case ONLY_A_CHECK -> draft.onlyChecks();
+      case STANDBY_NOT_READY -> draft.standby().exists() && !draft.standby().isReady();
       case STRATEGY_UNDECIDED -> Readiness.strategyIsUndecided(draft);
       case STOP_NOT_COMMITTED -> !candidate.isChecked() || job != RunState.STOPPING;
       case STOPS_WITH_STATE -> candidate.goal().stopsWithState();

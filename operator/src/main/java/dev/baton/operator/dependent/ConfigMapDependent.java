@@ -65,15 +65,18 @@ final class ConfigMapDependent<P extends FlinkResource> extends OwnedDependent<C
     // A new nonce is how an edited script or a rebuilt jar is rolled out, so it counts as new.
     boolean ranBefore =
         Stream.concat(
-                Stream.ofNullable(status.current()),
-                Stream.ofNullable(status.fallback()).map(Fallback::run))
-            .anyMatch(run -> run.attempt().version().equals(attempt.version()));
+                    Stream.ofNullable(status.current()),
+                    Stream.ofNullable(status.fallback()).map(Fallback::run))
+                .anyMatch(run -> run.attempt().version().equals(attempt.version()))
+            || attempt.purpose() == Purpose.REVERT;
+    boolean standsBy = status.standby() != null && status.standby().attempt().equals(attempt);
     return new SubmitterManifests.AttemptSettings(
         Tokens.sha256(installation.tokens().token(inputs.owner().uid(), attempt.number())),
         inputs.state().revisions().oldestCluster(status),
         inputs.policy(),
         ranBefore,
         attempt.purpose() == Purpose.MOVE,
+        standsBy || attempt.purpose() == Purpose.CHECK,
         installation.kubernetesClusterIds(inputs.state().namespace(), inputs.owner()));
   }
 

@@ -101,8 +101,15 @@ public record Inputs(
             .map(placement -> new SweeperManifests(placement, sweep));
   }
 
-  /** Empty while the spec is invalid. */
+  /**
+   * Empty while the spec is invalid, and for a check, which must take no job's address or traffic.
+   */
   Optional<UnversionedManifests> unversionedManifests() {
+    if (status().current() == null
+        && status().acceptedSettings() != null
+        && status().acceptedSettings().containsKey(PolicySettings.CHECK_AGAINST)) {
+      return Optional.empty();
+    }
     return state.revisions().spec().map(spec -> new UnversionedManifests(owner(), spec));
   }
 

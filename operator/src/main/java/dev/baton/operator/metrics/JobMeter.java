@@ -120,7 +120,7 @@ public final class JobMeter {
     if (!same(after, run.attempt())) {
       count(
           switch (after.attempt().purpose()) {
-            case ROLLBACK -> Result.ROLLED_BACK;
+            case ROLLBACK, REVERT -> Result.ROLLED_BACK;
             case RECOVERY -> Result.FAILED;
             default -> Result.SUPERSEDED;
           });
@@ -134,7 +134,7 @@ public final class JobMeter {
     Run run = next.current();
     if (run != null && !same(status.current(), run.attempt())) {
       recoveries += run.attempt().purpose() == Purpose.RECOVERY ? 1 : 0;
-      rollbacks += run.attempt().purpose() == Purpose.ROLLBACK ? 1 : 0;
+      rollbacks += run.attempt().purpose().undoes() ? 1 : 0;
     }
     failovers += restarting(next) && !restarting(status) ? 1 : 0;
   }

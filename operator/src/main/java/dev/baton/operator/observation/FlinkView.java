@@ -2,6 +2,7 @@ package dev.baton.operator.observation;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +68,9 @@ public sealed interface FlinkView {
    * @param healthCheckFailure why it fails the health check that its spec asks for
    * @param vertices by id; read only during a rescale
    * @param requested the result of the snapshot that a FlinkStateSnapshot has asked for
+   * @param changedAt when one of its tasks last changed its state
+   * @param failures its recent failures as far as the polls have seen them, the oldest first
+   * @param hasRecords whether it has processed a record; read only at the end of a watch
    */
   @RecordBuilder
   record JobDetails(
@@ -74,17 +78,13 @@ public sealed interface FlinkView {
       @Nullable Instant checkpointAt,
       @Nullable String healthCheckFailure,
       Map<String, VertexParallelism> vertices,
-      @Nullable Trigger requested)
+      @Nullable Trigger requested,
+      @Nullable Instant changedAt,
+      List<TaskFailure> failures,
+      boolean hasRecords)
       implements FlinkViewJobDetailsBuilder.With {
-    public static final JobDetails NONE = new JobDetails(false, null, null, Map.of());
-
-    public JobDetails(
-        boolean rerunnable,
-        @Nullable Instant checkpointAt,
-        @Nullable String healthCheckFailure,
-        Map<String, VertexParallelism> vertices) {
-      this(rerunnable, checkpointAt, healthCheckFailure, vertices, null);
-    }
+    public static final JobDetails NONE =
+        new JobDetails(false, null, null, Map.of(), null, null, List.of(), false);
   }
 
   /** The parallelism that one vertex runs with, that Flink was asked for, and its maximum. */

@@ -64,6 +64,7 @@ public record SubmitterState(
       MULTIPLE_JOBS,
       UNSUPPORTED_FLINK,
       STORAGE,
+      WARM_UP,
       SUBMISSION
     }
   }
@@ -114,6 +115,8 @@ public record SubmitterState(
    * @param strangers state that another namespace's or another operator's job has left, which may
    *     be this job's
    * @param others state beside a new resource's that is known to be another job's
+   * @param queryChanges the state that a changed query would misread or, if the search says so,
+   *     starts without; null unless another query has written the snapshot
    */
   public record Answer(
       String id,
@@ -125,8 +128,8 @@ public record SubmitterState(
       List<String> candidates,
       List<String> strangers,
       List<String> others,
-      @Nullable Predecessor predecessor) {
-
+      @Nullable Predecessor predecessor,
+      @Nullable List<String> queryChanges) {
     public Answer {
       // An answer that is an error has none of these three.
       strangers = strangers == null ? List.of() : List.copyOf(strangers);

@@ -32,7 +32,6 @@ import dev.baton.operator.observe.spec.SpecReading;
 import dev.baton.operator.observe.workload.OwnObjects;
 import dev.baton.operator.observe.workload.PodProblems;
 import dev.baton.operator.observe.workload.Pods;
-import dev.baton.operator.render.ClusterManifests;
 import dev.baton.operator.render.Labels;
 import dev.baton.operator.render.Owner;
 import dev.baton.operator.revision.Revision;
@@ -310,16 +309,16 @@ public final class Observer {
               new PodProblem(
                   problem.kind(),
                   problem.message(),
-                  oldPodsInTheWay(problem, objects, old, cluster)),
+                  oldPodsInTheWay(problem, objects, old, cluster, own == null)),
               now);
     }
     return lastChecked.after();
   }
 
   private boolean oldPodsInTheWay(
-      PodProblem problem, OwnObjects objects, Cluster old, Cluster next) {
-    CapacityCheck.Footprint before = footprint(old);
-    CapacityCheck.Footprint after = footprint(next);
+      PodProblem problem, OwnObjects objects, Cluster old, Cluster next, boolean withSubmitter) {
+    CapacityCheck.Footprint before = footprint(old, false);
+    CapacityCheck.Footprint after = footprint(next, withSubmitter);
     return before != null
         && after != null
         && CapacityCheck.freedByOldPods(
@@ -330,16 +329,10 @@ public final class Observer {
             () -> client.resourceQuotas().inNamespace(owner.namespace()).list().getItems());
   }
 
-  private CapacityCheck.@Nullable Footprint footprint(Cluster cluster) {
+  private CapacityCheck.@Nullable Footprint footprint(Cluster cluster, boolean withSubmitter) {
     return revisions
         .placement(owner, cluster, cluster.revision())
-        .map(ClusterManifests::new)
-        .map(
-            manifests ->
-                new CapacityCheck.Footprint(
-                    CapacityCheck.Group.of(manifests.jobManager(true)),
-                    CapacityCheck.Group.of(
-                        manifests.taskManager(true, cluster.taskManagers(), cluster.spares()))))
+        .map(placement -> CapacityCheck.Footprint.of(placement, cluster, withSubmitter))
         .orElse(null);
   }
 

@@ -1,5 +1,6 @@
 package dev.baton.operator.reconcile;
 
+import dev.baton.api.spec.ChangedQueryState;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Checkpointing;
@@ -20,6 +21,8 @@ import dev.baton.api.status.OpenCluster;
 import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Outcome;
+import dev.baton.api.status.PassedCheck;
+import dev.baton.api.status.PastRevision;
 import dev.baton.api.status.PendingSnapshotResource;
 import dev.baton.api.status.Progress;
 import dev.baton.api.status.Purpose;
@@ -34,6 +37,7 @@ import dev.baton.api.status.SessionMembership;
 import dev.baton.api.status.SnapshotOperation;
 import dev.baton.api.status.SnapshotTriggerType;
 import dev.baton.api.status.SnapshotsStatus;
+import dev.baton.api.status.Standby;
 import dev.baton.api.status.StartProblem;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.api.status.StepTimes;
@@ -43,7 +47,9 @@ import dev.baton.api.status.Storage;
 import dev.baton.api.status.StoredSnapshot;
 import dev.baton.api.status.Sweep;
 import dev.baton.api.status.TaskManagers;
+import dev.baton.api.status.Undone;
 import dev.baton.api.status.Version;
+import dev.baton.api.status.Watch;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +68,7 @@ public final class FullStatus {
     StartProblem problem = new StartProblem("Reason", "Message", at);
     SessionClusterRef host = new SessionClusterRef("uid", 1, "revision");
     CompletedSnapshot snapshot = new CompletedSnapshot("path", id, at, at, 1L, 1L);
+    Origin origin = new Origin(OriginKind.PATH, "path", true, ChangedQueryState.DROP);
     Run run =
         new Run(
             attempt,
@@ -79,10 +86,11 @@ public final class FullStatus {
                 new StepTimes(at, at, at, at),
                 "revision",
                 "program",
-                new JobTraits(true, true, List.of("source"), 1)),
+                new JobTraits(true, true, List.of("source"), 1),
+                ChangedQueryState.DROP),
             new Storage("checkpoints", "stops", "archive", true, List.of("directory")),
             new Progress(at, at, 1L, "warning", true, at, true, "job"),
-            new Stop(StopMethod.SAVEPOINT, 1, id, "directory", at, true, retry, at),
+            new Stop(StopMethod.SAVEPOINT, 1, id, "directory", at, true, retry, at, at),
             new End(Outcome.STOPPED, "Message", at, 1, "path", true),
             new Rescale("revision", at, true));
     return new FlinkDeploymentStatus(
@@ -94,8 +102,7 @@ public final class FullStatus {
         new JobStatus("RUNNING", id, "name", "1", "1", "path"),
         2,
         List.of(new Cluster(2, "revision", ClusterState.UP, 1, host, 1, true, 1)),
-        new Candidate(
-            attempt, new Origin(OriginKind.PATH, "path", true), true, at, "pod", at, at, problem),
+        new Candidate(attempt, origin, true, at, "pod", at, at, problem),
         run,
         new Fallback(run, at),
         retry,
@@ -142,6 +149,11 @@ public final class FullStatus {
             List.of(new DroppedState(1, List.of("path"), at, true))),
         "uid",
         new HandledStartRequests(List.of("1"), List.of("1"), -1L, List.of("name")),
-        Map.of("spec.job.upgradeMode", "SAVEPOINT"));
+        Map.of("spec.job.upgradeMode", "SAVEPOINT"),
+        new Standby(attempt.withPurpose(Purpose.REVERT), at, "pod", true),
+        new Watch(version, "Refusal"),
+        new Undone(version, origin, "Message", id, true, 1, true),
+        List.of(new PastRevision("revision", at, "path", "Reason")),
+        new PassedCheck(1, "Message"));
   }
 }

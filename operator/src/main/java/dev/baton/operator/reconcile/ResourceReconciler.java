@@ -24,12 +24,14 @@ import dev.baton.operator.observe.workload.OwnObjects;
 import dev.baton.operator.render.Owner;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -207,7 +209,12 @@ public final class ResourceReconciler<P extends FlinkResource> {
             true,
             apacheJob,
             apacheJob instanceof ApacheJob.Suspended
-                && new ApacheJobManager(wiring.client(), owner).remains());
+                && new ApacheJobManager(wiring.client(), owner).remains(),
+            Optional.ofNullable(intent.policy().rollout().checkAgainst())
+                .flatMap(
+                    name -> context.getPrimaryCache().get(new ResourceID(name, owner.namespace())))
+                .map(FlinkResource::statusOrNew)
+                .orElse(null));
     // A session job's upgrade starts no cluster.
     if (owner.session() != null) {
       return wiring.decider().decide(intent, status, seen.with(constraints), now);
@@ -216,7 +223,8 @@ public final class ResourceReconciler<P extends FlinkResource> {
     Decision decision =
         wiring
             .decider()
-            .decide(intent, status, seen.with(constraints.withTurn(turns.held(owner.uid()))), now);
+            .decide(
+                intent, status, seen.with(constraints.withTurn(turns.mayBegin(owner.uid()))), now);
     return decision.awaitsTurn() && turns.ask(owner.uid(), wake)
         ? wiring.decider().decide(intent, status, seen.with(constraints), now)
         : decision;

@@ -3,6 +3,7 @@ package dev.baton.operator.reconcile;
 import dev.baton.api.FlinkResource;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.StatusCondition;
+import dev.baton.operator.decide.model.Reason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds the upgrades in flight, and serves those that wait in the order of their arrival. A turn
- * lasts for as long as its deployment has two clusters.
+ * lasts for as long as its deployment has two clusters and does not wait for a person.
  */
 public final class UpgradeLimiter {
   /**
@@ -60,6 +61,14 @@ public final class UpgradeLimiter {
     vanished.forEach(this::leave);
   }
 
+  /**
+   * Whether this one may begin an upgrade. A new leader counts every upgrade in flight, also those
+   * that needed no turn, and what is over the limit does not carry over to a next upgrade.
+   */
+  synchronized boolean mayBegin(String uid) {
+    return held(uid) && holders.size() <= limit;
+  }
+
   synchronized boolean held(String uid) {
     unclaimed.remove(uid);
     return holders.contains(uid);
@@ -67,6 +76,9 @@ public final class UpgradeLimiter {
 
   /** Returns whether it is this one's turn. If not, it is woken when that comes. */
   synchronized boolean ask(String uid, Runnable wake) {
+    if (holders.size() > limit) {
+      holders.remove(uid);
+    }
     if (holders.size() < limit && waiting.isEmpty()) {
       holders.add(uid);
     } else if (!holders.contains(uid)) {
@@ -110,6 +122,9 @@ public final class UpgradeLimiter {
 
   private static boolean inFlight(FlinkDeploymentStatus status, Instant now) {
     return status.clusters().size() > 1
+        && !Reason.AWAITING_PROMOTION.text().equals(status.reason())
+        // Its second cluster is one that a dropped upgrade has left, and that is ending.
+        && !Reason.WAITING_FOR_TURN.text().equals(status.reason())
         && status
             .condition(StatusCondition.STALLED)
             .filter(stalled -> now.isAfter(stalled.lastTransitionTime().plus(STALLED_LIMIT)))

@@ -5,6 +5,7 @@ import dev.baton.operator.observation.FlinkView.Savepoint;
 import dev.baton.operator.observation.FlinkView.Trigger;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -16,12 +17,17 @@ public interface FlinkQueries {
    * A job's line in the overview.
    *
    * @param healthy whether the job and all its tasks run. Flink says RUNNING before any task does.
+   * @param changedAt when one of its tasks last changed its state
    */
-  record JobSummary(String state, boolean healthy, Instant startedAt, Duration age) {
+  record JobSummary(
+      String state, boolean healthy, Instant startedAt, Duration age, Instant changedAt) {
     public boolean over() {
       return state.equals("FINISHED") || state.equals("CANCELED") || state.equals("FAILED");
     }
   }
+
+  /** An entry of a job's exception history. */
+  record Thrown(Instant at, String stackTrace) {}
 
   /** A job's checkpoint statistics. */
   record Snapshots(
@@ -29,8 +35,9 @@ public interface FlinkQueries {
       boolean inProgress,
       @Nullable Savepoint savepoint,
       @Nullable String failure,
-      @Nullable Instant checkpointAt) {
-    public static final Snapshots NONE = new Snapshots(null, false, null, null, null);
+      @Nullable Instant checkpointAt,
+      @Nullable Instant restoredAt) {
+    public static final Snapshots NONE = new Snapshots(null, false, null, null, null, null);
   }
 
   /** The cluster's slots, and the number of its jobs. */
@@ -54,8 +61,13 @@ public interface FlinkQueries {
 
   CompletableFuture<Snapshots> snapshots(Endpoint flink, String jobId);
 
-  /** The stack trace of the job's last failure. */
-  CompletableFuture<Optional<String>> lastException(Endpoint flink, String jobId);
+  /** The job's last few failures, the newest first. Flink caches its answer for three seconds. */
+  CompletableFuture<List<Thrown>> exceptions(Endpoint flink, String jobId);
+
+  /**
+   * Whether an operator has passed a record on. It is false until Flink has gathered the metrics.
+   */
+  CompletableFuture<Boolean> hasRecords(Endpoint flink, String jobId);
 
   /** How a requested savepoint or checkpoint stands. The detail of a failure is its stack trace. */
   CompletableFuture<Trigger> trigger(

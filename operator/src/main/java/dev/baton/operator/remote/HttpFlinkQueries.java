@@ -3,6 +3,7 @@ package dev.baton.operator.remote;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.Savepoint;
 import dev.baton.operator.observation.FlinkView.Trigger;
+import dev.baton.operator.remote.FlinkQueries.Thrown;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -17,6 +18,7 @@ import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.jobgraph.JobVertexID;
 import org.apache.flink.runtime.jobgraph.JobVertexResourceRequirements;
 import org.apache.flink.runtime.messages.webmonitor.JobDetails;
+import org.apache.flink.runtime.messages.webmonitor.JobStatusInfo;
 import org.apache.flink.runtime.messages.webmonitor.MultipleJobsDetails;
 import org.apache.flink.runtime.rest.handler.legacy.messages.ClusterOverviewWithVersion;
 import org.apache.flink.runtime.rest.messages.JobExceptionsInfoWithHistory;
@@ -87,7 +89,6 @@ public final class HttpFlinkQueries implements FlinkQueries {
 
   @Override
   public CompletableFuture<Optional<JobSummary>> job(Endpoint flink, String jobId) {
-    String path = FlinkPaths.job(jobId);
     return get(flink, "/jobs/overview")
         .thenCompose(
             reply -> {
@@ -99,7 +100,7 @@ public final class HttpFlinkQueries implements FlinkQueries {
               // The overview also leaves out a live job that was slow to answer.
               return listed.isPresent()
                   ? CompletableFuture.completedFuture(listed)
-                  : get(flink, path).thenApply(this::unlisted);
+                  : unlisted(flink, jobId);
             });
   }
 
@@ -111,16 +112,25 @@ public final class HttpFlinkQueries implements FlinkQueries {
   }
 
   @Override
-  public CompletableFuture<Optional<String>> lastException(Endpoint flink, String jobId) {
-    return get(flink, FlinkPaths.job(jobId) + "/exceptions?maxExceptions=1")
+  public CompletableFuture<List<Thrown>> exceptions(Endpoint flink, String jobId) {
+    return get(flink, FlinkPaths.job(jobId) + "/exceptions?maxExceptions=3")
         .thenApply(
             reply ->
                 FlinkJson.read(reply.ok(), JobExceptionsInfoWithHistory.class)
                     .getExceptionHistory()
                     .getEntries()
                     .stream()
-                    .findFirst()
-                    .map(entry -> entry.getStacktrace()));
+                    .map(
+                        entry ->
+                            new Thrown(
+                                Instant.ofEpochMilli(entry.getTimestamp()), entry.getStacktrace()))
+                    .toList());
+  }
+
+  @Override
+  public CompletableFuture<Boolean> hasRecords(Endpoint flink, String jobId) {
+    return new RecordCounts(path -> get(flink, path).thenApply(reply -> FlinkJson.tree(reply.ok())))
+        .anyAboveZero(jobId);
   }
 
   @Override
@@ -222,7 +232,8 @@ public final class HttpFlinkQueries implements FlinkQueries {
         state,
         state.equals("RUNNING") && working > 0 && working == job.getNumTasks(),
         Instant.ofEpochMilli(job.getStartTime()),
-        Duration.ofMillis(job.getDuration()));
+        Duration.ofMillis(job.getDuration()),
+        Instant.ofEpochMilli(job.getLastUpdateTime()));
   }
 
   @SuppressWarnings("EnumOrdinal") // That is how Flink indexes the counts.
@@ -230,16 +241,31 @@ public final class HttpFlinkQueries implements FlinkQueries {
     return tasks[state.ordinal()];
   }
 
-  /** The job's details are read as a tree, for the same reason as in {@link #parallelism}. */
-  private Optional<JobSummary> unlisted(Http.Reply reply) {
-    return reply.notFound()
-        ? Optional.empty()
-        : Optional.of(
-            new JobSummary(
-                FlinkJson.tree(reply.ok()).path("state").asText(),
-                false,
-                clock.instant(),
-                Duration.ZERO));
+  /**
+   * Asks without the job's details: Flink would cache those, and with them that a job which has
+   * just arrived has no exception. Only the call for the result says "not found" of an unknown job.
+   */
+  private CompletableFuture<Optional<JobSummary>> unlisted(Endpoint flink, String jobId) {
+    return get(flink, FlinkPaths.job(jobId) + "/execution-result")
+        .thenCompose(
+            result ->
+                result.notFound()
+                    ? CompletableFuture.completedFuture(Optional.empty())
+                    : get(flink, FlinkPaths.job(jobId) + "/status")
+                        .thenApply(
+                            reply ->
+                                FlinkJson.read(reply.ok(), JobStatusInfo.class)
+                                    .getJobStatus()
+                                    .name())
+                        .thenApply(
+                            state ->
+                                Optional.of(
+                                    new JobSummary(
+                                        state,
+                                        false,
+                                        clock.instant(),
+                                        Duration.ZERO,
+                                        Instant.EPOCH))));
   }
 
   /**
@@ -262,6 +288,9 @@ public final class HttpFlinkQueries implements FlinkQueries {
         latest.path("failed").path("failure_message").textValue(),
         checkpoint.isNumber()
             ? Instant.ofEpochMilli(latest.at("/completed/trigger_timestamp").asLong())
+            : null,
+        latest.hasNonNull("restored")
+            ? Instant.ofEpochMilli(latest.at("/restored/restore_timestamp").asLong())
             : null);
   }
 

@@ -33,12 +33,17 @@ public final class HttpSubmitterClient implements SubmitterClient {
     String path;
     if (action instanceof Action.WarmUp warmUp) {
       path = "/v1/warm-up";
-      body.put("slots", warmUp.slots());
+      body.put("slots", warmUp.slots())
+          .put("mustFinish", warmUp.mustFinish())
+          .put("needsStorage", warmUp.needsStorage());
     } else if (action instanceof Action.Search search) {
       path = "/v1/search";
       body.put("id", search.id())
           .put("scope", search.scope().name())
-          .put("otherwise", search.otherwise());
+          .put("otherwise", search.otherwise())
+          .put("thorough", search.checks().thorough())
+          .put("changedQueryState", search.checks().changedQueryState().name())
+          .put("rehearsal", search.checks().rehearsal());
       if (search.run() != null) {
         Storage storage = search.run().storage();
         body.putObject("run")
@@ -57,6 +62,7 @@ public final class HttpSubmitterClient implements SubmitterClient {
       body.put("pod", release.pod())
           .put("restorePath", release.restorePath())
           .put("allowNonRestoredState", release.allowNonRestoredState())
+          .put("changedQueryState", release.changedQueryState().name())
           .put("leavesSnapshot", release.leavesSnapshot())
           .putPOJO("lineage", release.lineage());
     }

@@ -6,6 +6,7 @@ import dev.baton.api.config.EffectiveSpec;
 import dev.baton.api.config.FlinkVersion;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.Policy;
+import dev.baton.api.spec.JobSpec;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -50,6 +51,7 @@ public final class SubmitterManifests {
    * @param ranBefore whether its revision has run before, with the same nonces
    * @param moves whether the job moves to another cluster of its session, which may have another
    *     Flink
+   * @param defersRecord whether its job will most likely never be released
    * @param kubernetesClusterIds ids by which a later resource knows that it is in the same
    *     Kubernetes cluster
    */
@@ -59,6 +61,7 @@ public final class SubmitterManifests {
       Policy policy,
       boolean ranBefore,
       boolean moves,
+      boolean defersRecord,
       List<String> kubernetesClusterIds) {}
 
   /** The submitter's jar and its instructions. */
@@ -69,6 +72,13 @@ public final class SubmitterManifests {
             .put("keepsState", settings.policy().keepsState())
             .put("initialPath", settings.policy().initialSavepointPath())
             .put("ranBefore", settings.ranBefore());
+    JobSpec job = placement.revision().spec().job();
+    if (job != null && job.sql() != null && job.sql().configMapKeyRef() != null) {
+      instructions.put("scriptMayChange", true);
+    }
+    if (settings.defersRecord()) {
+      instructions.put("defersRecord", true);
+    }
     if (!settings.ranBefore() || settings.moves()) {
       FlinkVersion tested = FlinkVersion.NEWEST_TESTED;
       instructions.put("newestTestedFlink", tested.major() + "." + tested.minor());

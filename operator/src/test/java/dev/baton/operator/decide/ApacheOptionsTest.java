@@ -12,7 +12,6 @@ import dev.baton.api.status.StatusCondition;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.FlinkView;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -85,7 +84,7 @@ class ApacheOptionsTest {
     scene.upgrading = new Policy.Upgrading(true, Optional.of(Duration.ofMinutes(5)), true);
     scene
         .running()
-        .detailsAre(new FlinkView.JobDetails(false, scene.now, null, Map.of()))
+        .detailsAre(FlinkView.JobDetails.NONE.withCheckpointAt(scene.now))
         .after(Duration.ofMinutes(6));
 
     assertThat(checked().action(Action.Savepoint.class).drain()).isFalse();

@@ -26,13 +26,13 @@ class MigrationTest {
             scene.mode == UpgradeMode.STATELESS ? Policy.Resume.NEVER : Policy.Resume.IF_ENDED,
             Optional.empty(),
             true);
-    scene.constraints = new Constraints(true, job, false);
+    scene.constraints = new Constraints(true, job, false, null);
     return scene.apply("v1");
   }
 
   @Test
   void withoutTheFieldNothingStartsEvenAfterTheOldResourceIsPruned() {
-    scene.constraints = new Constraints(true, RUNNING, false);
+    scene.constraints = new Constraints(true, RUNNING, false, null);
     scene.apply("v1").apacheIs(new ApacheJob.Absent()).after(Duration.ofHours(1));
 
     assertThat(scene.status.clusters()).isEmpty();
@@ -51,7 +51,7 @@ class MigrationTest {
     assertThat(scene.status.reason()).isEqualTo("WaitingForApache");
     assertThat(scene.status.current()).isNull();
 
-    scene.constraints = new Constraints(true, new ApacheJob.Suspended(FINAL, false), true);
+    scene.constraints = new Constraints(true, new ApacheJob.Suspended(FINAL, false), true, null);
     assertThat(scene.settle().decision.actions())
         .containsExactly(new Action.DeleteApacheJobManager());
     scene.apacheIs(new ApacheJob.Suspended(FINAL, false)).storageIsEmpty();
@@ -125,7 +125,7 @@ class MigrationTest {
       for (String savepoint : new String[] {null, "/savepoints/final"}) {
         Scene beside = new Scene();
         beside.initialSavepointPath = savepoint;
-        beside.constraints = new Constraints(true, new ApacheJob.BlueGreen(suspended), false);
+        beside.constraints = new Constraints(true, new ApacheJob.BlueGreen(suspended), false, null);
 
         assertThat(beside.apply("v1").status.reason())
             .isEqualTo(suspended && savepoint != null ? "Preparing" : "MigrationBlocked");

@@ -82,9 +82,9 @@ class NeverStuckTest {
 
   @Test
   void aRollbackThatMeetsTheSpecClearsItsFailure() {
-    scene.upgraded().flinkSays("RUNNING", null).apply("v1").gone(1);
-    scene.sees(3, Scene.cluster(3, null, Scene.onLostNode(Role.SUBMITTER, null)));
-    scene.flinkSays("FAILED", null).gone(3).candidateIsReady();
+    scene.upgraded().flinkSays("RUNNING", null).apply("v1");
+    scene.sees(1, Scene.cluster(1, null, Scene.onLostNode(Role.SUBMITTER, null)));
+    scene.flinkSays("FAILED", null).gone(1).candidateIsReady();
     assertThat(scene.status.candidate().attempt().purpose()).isEqualTo(Purpose.ROLLBACK);
     scene.storageHas(Scene.SAVEPOINT, 2, false).flinkSays("RUNNING", 3L);
     assertThat(scene.status.ready()).isTrue();
@@ -106,7 +106,8 @@ class NeverStuckTest {
     scene.upgraded().flinkSays("CREATED", null).apply("v3").gone(1).submitterHolds(List.of());
     scene.storageHas(Scene.SAVEPOINT, 2, false).flinkSays("RUNNING", 3L);
     assertThat(scene.status.upgradeFailure()).isNull();
-    assertThat(scene.action(Action.Search.class).attempt()).isEqualTo(3);
+    assertThat(scene.action(Action.Search.class).attempt())
+        .isEqualTo(scene.status.candidate().attempt().number());
   }
 
   @Test

@@ -12,35 +12,7 @@ class PrunedStatusTest {
   void aStatusThatLacksItsRunNeverReadsAsAFirstStart() {
     Scene scene = new Scene().running();
     FlinkDeploymentStatus whole = scene.status;
-    scene.status =
-        new FlinkDeploymentStatus(
-            whole.observedGeneration(),
-            whole.conditions(),
-            whole.phase(),
-            whole.ready(),
-            whole.reason(),
-            whole.jobStatus(),
-            whole.sequence(),
-            whole.clusters(),
-            null,
-            null,
-            null,
-            null,
-            null,
-            false,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null);
-
+    scene.status = whole.withCurrent(null);
     scene.after(Duration.ofMinutes(1)).apply("v2");
 
     assertThat(scene.status.reason()).isEqualTo("StatusLost");

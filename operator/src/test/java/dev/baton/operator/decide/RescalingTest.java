@@ -24,10 +24,7 @@ class RescalingTest {
 
   private void vertexIs(int running, int asked) {
     scene.detailsAre(
-        new FlinkView.JobDetails(
-            false,
-            null,
-            null,
+        FlinkView.JobDetails.NONE.withVertices(
             Map.of("vertex", new FlinkView.VertexParallelism(running, asked, 128))));
   }
 
@@ -87,6 +84,7 @@ class RescalingTest {
                 List.of(),
                 List.of(),
                 List.of(),
+                null,
                 null)));
     scene.gone(2).after(Duration.ofHours(1));
 

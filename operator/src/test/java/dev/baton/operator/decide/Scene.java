@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.api.config.Policy;
 import dev.baton.api.config.PolicySettings;
+import dev.baton.api.config.RolloutPolicy;
 import dev.baton.api.config.SharedMounts;
 import dev.baton.api.config.SnapshotPolicy;
 import dev.baton.api.migration.ApacheJob;
@@ -74,6 +75,11 @@ final class Scene {
   boolean savepointOnDeletion;
   Policy.Restoring restoring = DEFAULT_POLICY.restoring();
   SnapshotPolicy snapshots = DEFAULT_POLICY.snapshots();
+
+  RolloutPolicy rollout = DEFAULT_POLICY.rollout();
+
+  /** Whether a standby gets ready as soon as it is recorded. If not, it has no room. */
+  boolean standbyStarts;
 
   SnapshotsView snapshotsView;
   Constraints constraints = Constraints.FREE;
@@ -162,7 +168,7 @@ final class Scene {
   }
 
   Scene apacheIs(ApacheJob job) {
-    constraints = new Constraints(true, job, false);
+    constraints = new Constraints(true, job, false, null);
     return settle();
   }
 
@@ -203,7 +209,11 @@ final class Scene {
   }
 
   Scene submitterHolds(List<SubmitterState.Answer> answers) {
-    int attempt = status.candidate().attempt().number();
+    holds(status.candidate().attempt().number(), answers);
+    return settle();
+  }
+
+  private void holds(int attempt, List<SubmitterState.Answer> answers) {
     SubmitterState.Graph graph =
         directories
             ? new SubmitterState.Graph(
@@ -238,7 +248,6 @@ final class Scene {
             mainBusy,
             null);
     submitters.put(attempt, new SubmitterView(pod, null, state, null));
-    return settle();
   }
 
   /** What the submitter of the current run says once it has sent the job. */
@@ -278,7 +287,8 @@ final class Scene {
             List.of(),
             List.of(),
             others,
-            predecessor));
+            predecessor,
+            null));
   }
 
   /** A submitter keeps its earlier answers. */
@@ -300,19 +310,43 @@ final class Scene {
   /** Answers the search that the decision asks for. */
   Scene answers(
       String error, SubmitterState.Found found, String archivedState, List<String> unmatched) {
-    String id = action(Action.Search.class).id();
+    return hears(answer(action(Action.Search.class).id(), error, found, archivedState, unmatched));
+  }
+
+  static SubmitterState.Answer answer(
+      String id,
+      String error,
+      SubmitterState.Found found,
+      String archivedState,
+      List<String> unmatched) {
+    return new SubmitterState.Answer(
+        id,
+        error,
+        found,
+        archivedState,
+        unmatched,
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        null,
+        null);
+  }
+
+  Scene queryHasChanged(String path, String change) {
     return hears(
         new SubmitterState.Answer(
-            id,
-            error,
-            found,
-            archivedState,
-            unmatched,
+            action(Action.Search.class).id(),
+            null,
+            found(path, 1, true),
+            null,
             List.of(),
             List.of(),
             List.of(),
             List.of(),
-            null));
+            List.of(),
+            null,
+            List.of(change)));
   }
 
   Scene flinkSays(String state, Long checkpointId) {
@@ -366,6 +400,7 @@ final class Scene {
 
   Scene settle() {
     for (int pass = 0; pass < 10; pass++) {
+      answerForStandby();
       Observation seen =
           new Observation(
               highlyAvailable ? withStandbys() : clusters,
@@ -390,6 +425,29 @@ final class Scene {
       }
     }
     throw new AssertionError("The status does not settle: " + status);
+  }
+
+  private void answerForStandby() {
+    if (status.standby() == null || status.standby().ready()) {
+      return;
+    }
+    int attempt = status.standby().attempt().number();
+    if (standbyStarts) {
+      holds(attempt, List.of(answer("rehearsal", null, null, null, List.of())));
+    } else {
+      submitters.put(attempt, new SubmitterView(null, "its pod is gone", null, null));
+    }
+  }
+
+  Scene submitterHangs(int attempt) {
+    submitters.put(
+        attempt,
+        new SubmitterView(
+            "submitter-" + attempt,
+            null,
+            null,
+            new SubmitterView.Silence(now, "no answer in time")));
+    return settle();
   }
 
   private Map<Integer, ClusterView> withStandbys() {
@@ -453,7 +511,8 @@ final class Scene {
             upgrading,
             deletion,
             restoring,
-            snapshots);
+            snapshots,
+            rollout);
     return new Intent(
         "shop",
         "uid",

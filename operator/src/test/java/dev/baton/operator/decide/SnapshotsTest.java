@@ -8,9 +8,11 @@ import dev.baton.api.config.SnapshotPolicy;
 import dev.baton.api.snapshot.FlinkStateSnapshotSpec;
 import dev.baton.api.snapshot.FlinkStateSnapshotStatus;
 import dev.baton.api.snapshot.SavepointSpec;
+import dev.baton.api.snapshot.SnapshotState;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.CompletedSnapshot;
 import dev.baton.api.status.SnapshotTriggerType;
+import dev.baton.api.status.SnapshotsStatus;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.FlinkView;
@@ -130,6 +132,46 @@ class SnapshotsTest {
             periodic(4));
 
     assertThat(scene.settle().action(Action.ExpireSnapshot.class).name()).isEqualTo("periodic-3");
+  }
+
+  @Test
+  void aSavepointIsReportedAlthoughItsTryBeganFromAStaleCountOfFailures() {
+    scene.snapshotsView = SnapshotsView.EMPTY;
+    scene.running().snapshotsView = snapshotsView(Set.of(), requestThatFailed(0));
+    SnapshotsStatus begun = scene.settle().status.snapshots();
+    CompletedSnapshot taken =
+        new CompletedSnapshot("s3://state/savepoint-1", "job", scene.now, scene.now, 1L, 1L);
+    scene.status = scene.status.withSnapshots(begun.withTake(begun.take().withTaken(taken)));
+    scene.snapshotsView = snapshotsView(Set.of(), requestThatFailed(1));
+
+    FlinkStateSnapshotStatus reported = scene.settle().action(Action.ReportSnapshot.class).status();
+
+    assertThat(reported.path()).isEqualTo(taken.path());
+    assertThat(reported.failures()).isEqualTo(1);
+  }
+
+  private SnapshotView requestThatFailed(int times) {
+    return new SnapshotView(
+        "asked",
+        "uid",
+        scene.now,
+        new FlinkStateSnapshotSpec(null, new SavepointSpec(null, null, false, null), null, -1),
+        new FlinkStateSnapshotStatus(
+            SnapshotState.TRIGGER_PENDING,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            times,
+            null,
+            null),
+        SnapshotTriggerType.MANUAL,
+        0,
+        false,
+        true);
   }
 
   private static SnapshotPolicy policy(Optional<Schedule> schedule, int count) {

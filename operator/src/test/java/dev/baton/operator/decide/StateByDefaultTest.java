@@ -20,6 +20,7 @@ import dev.baton.operator.observation.SnapshotsView;
 import dev.baton.operator.observation.SubmitterState;
 import dev.baton.operator.observation.SweeperView;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
@@ -130,13 +131,16 @@ class StateByDefaultTest {
     scene.mode = UpgradeMode.STATELESS;
     scene.snapshotsView = new SnapshotsView(List.of(), null, Set.of(), false, SweeperView.UNSEEN);
     scene.running();
-    for (int attempt = 2; attempt <= 30; attempt++) {
+    List<Integer> replaced = new ArrayList<>();
+    for (int version = 2; version <= 30; version++) {
+      int old = scene.status.current().attempt().number();
+      replaced.add(old);
       scene
-          .apply("v" + attempt)
+          .apply("v" + version)
           .candidateIsReady()
           .flinkSays("CANCELED", 1L)
           .flinkSays("RUNNING", 1L)
-          .gone(attempt - 1);
+          .gone(old);
     }
     scene.snapshotsView = new SnapshotsView(List.of(), null, Set.of(), true, SweeperView.UNSEEN);
 
@@ -144,10 +148,10 @@ class StateByDefaultTest {
 
     assertThat(retention.givenUp())
         .extracting(DroppedState::attempt)
-        .hasSize(20)
-        .startsWith(10)
-        .endsWith(29);
-    assertThat(retention.sweep().above()).isEqualTo(10);
+        .containsExactlyElementsOf(replaced.subList(9, 29));
+    assertThat(retention.sweep().above())
+        .isGreaterThan(replaced.get(8))
+        .isLessThanOrEqualTo(replaced.get(9));
   }
 
   @Test

@@ -58,6 +58,16 @@ class UpgradeLimiterTest {
   }
 
   @Test
+  void aTurnOverTheLimitIsNotKeptForTheNextUpgrade() {
+    turns.restore(() -> Stream.of(upgrading("a"), upgrading("b")), NOW);
+
+    assertThat(turns.mayBegin("a")).isFalse();
+    assertThat(ask("a")).isFalse();
+    turns.leave("b");
+    assertThat(turns.mayBegin("a")).isTrue();
+  }
+
+  @Test
   void aTurnFoundByANewLeaderEndsIfItsResourceNeverShows() {
     turns.restore(() -> Stream.of(upgrading("gone")), NOW);
     ask("b");

@@ -51,6 +51,7 @@ class ManifestsTest {
                         revision.effective().policy(),
                         false,
                         false,
+                        false,
                         List.of("mark")),
                     new byte[] {1, 2}),
                 submitter.job(NamespaceView.UNKNOWN))

@@ -10,9 +10,11 @@ import dev.baton.operator.observation.SubmitterState;
 import dev.baton.operator.remote.Endpoint;
 import dev.baton.operator.remote.FlinkCommands;
 import dev.baton.operator.remote.FlinkQueries;
+import dev.baton.operator.remote.FlinkQueries.Thrown;
 import dev.baton.operator.remote.SubmitterClient;
 import java.net.ConnectException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -75,8 +77,13 @@ final class FakeNetwork implements FlinkQueries, FlinkCommands, SubmitterClient 
   }
 
   @Override
-  public CompletableFuture<Optional<String>> lastException(Endpoint flink, String jobId) {
-    return ask(flink, pod -> pod.jobManager.job(jobId).map(FlinkJob::failure));
+  public CompletableFuture<List<Thrown>> exceptions(Endpoint flink, String jobId) {
+    return ask(flink, pod -> pod.jobManager.job(jobId).map(FlinkJob::exceptions).orElse(List.of()));
+  }
+
+  @Override
+  public CompletableFuture<Boolean> hasRecords(Endpoint flink, String jobId) {
+    return ask(flink, pod -> pod.jobManager.job(jobId).filter(FlinkJob::running).isPresent());
   }
 
   @Override

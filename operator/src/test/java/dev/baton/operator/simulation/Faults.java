@@ -262,7 +262,8 @@ final class Faults {
       }
       case JOB_CANCELLED -> withRunningJob(FlinkJob::cancel);
       case JOB_STOPPED -> withRunningJob(FlinkJob::stopFromOutside);
-      case TASK_FAILS -> withRunningJob(job -> job.taskFails("a passing error"));
+      case TASK_FAILS ->
+          withRunningJob(job -> job.taskFails("java.lang.IllegalStateException: a passing error"));
       case JOB_FAILS -> withRunningJob(job -> job.giveUp("its restarts are used up"));
       case BACKPRESSURE -> withRunningJob(job -> forAWhile(on -> job.backpressured = on));
     }

@@ -13,7 +13,9 @@ import dev.baton.operator.simulation.Program.Volume;
 import dev.baton.operator.simulation.Volumes.Saved;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -91,7 +93,11 @@ final class FlinkJob {
   private String savepointTrigger;
   private FlinkView.Savepoint lastSavepoint;
   private Saved finalSavepoint;
-  private String failure;
+  private long changedAt;
+  private Instant restoredAt;
+
+  /** The newest comes first. */
+  private final Deque<FlinkQueries.Thrown> exceptions = new ArrayDeque<>();
 
   FlinkJob(
       World world,
@@ -141,12 +147,13 @@ final class FlinkJob {
         state.name(),
         healthy,
         Instant.ofEpochMilli(submittedAt),
-        Duration.ofMillis(world.time.now() - submittedAt));
+        Duration.ofMillis(world.time.now() - submittedAt),
+        Instant.ofEpochMilli(changedAt));
   }
 
   FlinkQueries.Snapshots snapshots() {
     return new FlinkQueries.Snapshots(
-        lastCheckpoint, checkpointing, lastSavepoint, null, checkpointAt);
+        lastCheckpoint, checkpointing, lastSavepoint, null, checkpointAt, restoredAt);
   }
 
   Map<String, FlinkView.VertexParallelism> vertices() {
@@ -155,8 +162,16 @@ final class FlinkJob {
         : Map.of();
   }
 
-  String failure() {
-    return failure;
+  List<FlinkQueries.Thrown> exceptions() {
+    return exceptions.stream().limit(3).toList();
+  }
+
+  /** A cause that names no exception of its own is one of the surroundings. */
+  private void noteFailure(String cause) {
+    exceptions.push(
+        new FlinkQueries.Thrown(
+            world.time.instant(),
+            cause.startsWith("java.") ? cause : "java.io.IOException: " + cause));
   }
 
   long restarts() {
@@ -200,6 +215,7 @@ final class FlinkJob {
     leader.jobs.put(attempt.jobId(), this);
     lastCheckpoint = null;
     lastSavepoint = null;
+    exceptions.clear();
     finalSavepoint = null;
     long next = nextId;
     plan(
@@ -228,6 +244,7 @@ final class FlinkJob {
   }
 
   private void requestSlots() {
+    restoredAt = restorePath != null || lastCheckpoint != null ? world.time.instant() : null;
     become(State.RUNNING);
     plan(
         world.time.anyScale(20, 3 * SECOND),
@@ -249,7 +266,7 @@ final class FlinkJob {
     hasRunWith.add(parallelism);
     log("processes records");
     if (crashing()) {
-      plan(world.time.anyScale(100, 5 * SECOND), () -> taskFails("an exception in user code"));
+      plan(world.time.anyScale(100, 5 * SECOND), this::crash);
     }
     if (program.periodic()) {
       plan(world.time.between(SECOND, CHECKPOINT_INTERVAL), this::checkpointPeriodically);
@@ -261,7 +278,16 @@ final class FlinkJob {
 
   private boolean crashing() {
     return program.flaw() == Flaw.CRASHES_AT_ONCE
+        || program.flaw() == Flaw.LACKS_A_CLASS
+        || program.flaw() == Flaw.FAILS_ITS_WARM_UP
         || (program.flaw() == Flaw.CRASHES_AFTER_TWO_CHECKPOINTS && checkpoints >= 2);
+  }
+
+  private void crash() {
+    taskFails(
+        program.flaw() == Flaw.LACKS_A_CLASS
+            ? "java.lang.NoClassDefFoundError: Missing"
+            : "java.lang.IllegalStateException: a bug in user code");
   }
 
   private void checkpointPeriodically() {
@@ -294,10 +320,9 @@ final class FlinkJob {
       return;
     }
     if (expired || !canWrite()) {
-      failure = "checkpoint " + id + " failed";
       endCheckpoint(Trigger.State.FAILED);
       if (program.periodic() && world.time.percent(50)) {
-        taskFails(failure);
+        taskFails("checkpoint " + id + " failed");
       }
       return;
     }
@@ -312,7 +337,7 @@ final class FlinkJob {
       world.faults.maybeKillOperatorAndJobManager(this);
     }
     if (crashing()) {
-      taskFails("an exception in user code");
+      crash();
     }
   }
 
@@ -470,14 +495,14 @@ final class FlinkJob {
       giveUp(cause);
       return;
     }
-    failure = cause;
+    noteFailure(cause);
     worker = null;
     become(State.RESTARTING);
-    plan(SECOND << Math.min(2 * restarts++, 8), this::requestSlots);
+    plan(Math.min(SECOND << Math.min(2 * restarts++, 8), MINUTE), this::requestSlots);
   }
 
   void giveUp(String cause) {
-    failure = cause;
+    noteFailure(cause);
     end(State.FAILED);
   }
 
@@ -511,6 +536,7 @@ final class FlinkJob {
 
   private void become(State next) {
     state = next;
+    changedAt = world.time.now();
     epoch++;
     healthy = false;
     awaitsSlots = false;

@@ -229,6 +229,7 @@ final class History {
     long settledAt = world.time.now();
     // The next checkpoint, and the pass that notices it, may still start a sweep.
     pass(9 * MINUTE);
+    await("the watch to end", () -> world.status().watch() == null || !inPlace(world));
     if (world.spec().scheduled) {
       await("a pause between two snapshots", world.snapshotPromises::settled);
     }
@@ -264,9 +265,20 @@ final class History {
         throw new Violation(Promise.NEWEST_SPEC_WINS, "waited in vain for " + what);
       }
       pass(10 * SECOND);
+      worlds.forEach(History::promoteIfAskedTo);
       if (time.now() - start > 15 * MINUTE) {
         worlds.forEach(this::removeLostNodesIfAskedTo);
       }
+    }
+  }
+
+  private static void promoteIfAskedTo(World world) {
+    if (!world.kubernetes.resourceRemoved
+        && world.kubernetes.resource().deletedAt() == null
+        && world.status().conditions().stream()
+            .anyMatch(each -> each.message().contains("kubectl baton promote"))
+        && world.status().observedGeneration() == world.spec().generation) {
+      world.user.promote();
     }
   }
 

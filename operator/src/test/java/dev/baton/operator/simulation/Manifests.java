@@ -11,6 +11,7 @@ import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.FlinkSessionJobSpec;
 import dev.baton.api.spec.JobState;
 import dev.baton.api.spec.PlainJson;
+import dev.baton.api.spec.Promotion;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.operator.revision.Revision;
 import dev.baton.operator.simulation.Program.Flaw;
@@ -158,6 +159,8 @@ final class Manifests {
     job.put("resumeFromStorage", spec.resumeFromStorage);
     job.put("takeOverFromApache", spec.takesOver ? true : null);
     job.put("savepointTriggerNonce", spec.savepointNonce);
+    job.putPOJO("promotion", spec.manualPromotion ? Promotion.MANUAL : null);
+    job.put("promotedRevision", spec.promoted);
     job.put("savepointRedeployNonce", spec.redeployNonce);
     json.put("restartNonce", spec.restartNonce);
     spec.options().forEach(options::put);

@@ -71,13 +71,7 @@ enum PlantedBug {
                   vertex.requested(), vertex.requested(), vertex.maximum()));
       return new ClusterView(
           view.pods(),
-          job.withDetails(
-              new FlinkView.JobDetails(
-                  job.details().rerunnable(),
-                  job.details().checkpointAt(),
-                  null,
-                  vertices,
-                  job.details().requested())),
+          job.withDetails(job.details().withVertices(vertices)),
           view.gone(),
           view.problem(),
           view.host());
@@ -86,7 +80,7 @@ enum PlantedBug {
   OVERLOOKS_THE_APACHE_JOB_MANAGER(Promise.ONE_RUN, Theme.MIGRATION) {
     @Override
     Constraints wrongConstraints(Constraints real) {
-      return new Constraints(real.hasTurn(), real.apache(), false);
+      return new Constraints(real.hasTurn(), real.apache(), false, null);
     }
   },
   TAKES_AN_OLDER_APACHE_SAVEPOINT(Promise.NO_LOST_STATE, Theme.MIGRATION) {
@@ -96,7 +90,8 @@ enum PlantedBug {
           ? new Constraints(
               real.hasTurn(),
               new ApacheJob.Suspended(Volumes.IMPORTED.path(), false),
-              real.apacheJobManager())
+              real.apacheJobManager(),
+              null)
           : real;
     }
   },
@@ -131,6 +126,7 @@ enum PlantedBug {
               release.pod(),
               initial,
               release.allowNonRestoredState(),
+              release.changedQueryState(),
               false,
               release.lineage())
           : action;
@@ -162,6 +158,7 @@ enum PlantedBug {
           List.of(),
           List.of(),
           List.of(),
+          null,
           null);
     }
   },
@@ -205,6 +202,7 @@ enum PlantedBug {
               List.of(),
               List.of(),
               List.of(),
+              null,
               null)
           : answer;
     }
@@ -459,7 +457,17 @@ enum PlantedBug {
 
   private static SubmitterState.Answer nothing(SubmitterState.Answer answer) {
     return new SubmitterState.Answer(
-        answer.id(), null, null, null, List.of(), List.of(), List.of(), List.of(), List.of(), null);
+        answer.id(),
+        null,
+        null,
+        null,
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        null,
+        null);
   }
 
   private static FlinkDeploymentStatus withRun(

@@ -28,7 +28,10 @@ record Program(
     MAIN_THROWS,
     MAIN_HANGS,
     TOO_FEW_SLOTS,
+    FAILS_ITS_WARM_UP,
     FAILS_AT_START,
+    /** Flink restarts it for ever, with an exception that cannot pass. */
+    LACKS_A_CLASS,
     CRASHES_AT_ONCE,
     CRASHES_AFTER_TWO_CHECKPOINTS,
     NEVER_SNAPSHOTS

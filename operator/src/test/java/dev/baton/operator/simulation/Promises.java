@@ -10,6 +10,7 @@ import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.Standby;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.model.Decision;
@@ -57,6 +58,7 @@ final class Promises {
 
   private final Set<Integer> storageFailedFor = new HashSet<>();
 
+  private final Set<Integer> standbys = new HashSet<>();
   private final Set<Integer> released = new HashSet<>();
   private final Deque<Long> recentAttempts = new ArrayDeque<>();
 
@@ -69,15 +71,44 @@ final class Promises {
   }
 
   void built(Attempt attempt, Program program) {
+    if (standbys.contains(attempt.number())) {
+      // It is no successor for as long as it only stands by.
+      return;
+    }
     everBuilt.add(attempt);
     built.add(new Built(attempt.number(), program, world.statePromises.newest()));
   }
 
   void submitted(FlinkJob job) {
     built.removeIf(each -> each.attempt() <= job.attempt.number());
+    checkPromoted(job);
     Run run = world.status().current();
     if (run != null && run.end() != null && run.attempt().equals(job.attempt)) {
       world.reached.add(Situation.SUBMITTED_AFTER_BEING_GIVEN_UP);
+    }
+  }
+
+  /** A revision that has never run needs a promotion, if every spec that named it asked for one. */
+  private void checkPromoted(FlinkJob job) {
+    String revision = job.program.revision();
+    boolean replaces =
+        job.attempt.purpose() == Purpose.UPGRADE
+            && world.flink.jobs.stream()
+                .noneMatch(other -> other != job && other.program.name().equals(job.program.name()))
+            && everBuilt.stream()
+                .noneMatch(
+                    each ->
+                        each.number() < job.attempt.number()
+                            && released.contains(each.number())
+                            && each.version().revision().equals(job.attempt.version().revision()));
+    if (replaces
+        && !askedSince(
+            1,
+            spec ->
+                spec.program.revision().equals(revision)
+                    && (!spec.manualPromotion
+                        || job.attempt.version().revision().equals(spec.promoted)))) {
+      throw new Violation(Promise.AWAITS_PROMOTION, job + " starts without a promotion");
     }
   }
 
@@ -141,6 +172,13 @@ final class Promises {
     boolean starts =
         switch (program.flaw()) {
           case TOO_FEW_SLOTS -> false;
+          case FAILS_ITS_WARM_UP ->
+              recreates
+                  || world.kubernetes.limit != Kubernetes.Limit.NONE
+                  || job.restarts() > 0
+                  || !world.faults.editsOnly
+                  || !job.program.sound()
+                  || !world.status().current().proven();
           case TOO_BIG -> recreates;
           case JOB_MANAGER_CRASHES -> recreates || world.kubernetes.limit != Kubernetes.Limit.NONE;
           default -> true;
@@ -163,12 +201,17 @@ final class Promises {
    */
   Attempt creating(String name, int cluster, int attempt) {
     FlinkDeploymentStatus status = world.status();
-    Candidate candidate = status.candidate();
-    if (!records(status, cluster)
-        || (attempt != 0 && (candidate == null || candidate.attempt().number() != attempt))) {
+    Attempt recorded =
+        Stream.concat(
+                Stream.ofNullable(status.candidate()).map(Candidate::attempt),
+                Stream.ofNullable(status.standby()).map(Standby::attempt))
+            .filter(each -> each.number() == attempt)
+            .findFirst()
+            .orElse(null);
+    if (!records(status, cluster) || (attempt != 0 && recorded == null)) {
       throw new Violation(Promise.BOUNDED, name + " is created, but is not in status");
     }
-    if (attempt != 0) {
+    if (attempt != 0 && !standbys.contains(attempt)) {
       long now = world.time.now();
       long from = Math.max(now - 5 * MINUTE, world.faults.stoppedAt());
       recentAttempts.add(now);
@@ -177,7 +220,7 @@ final class Promises {
         throw new Violation(Promise.BOUNDED, "attempts follow each other without back-off");
       }
     }
-    return attempt == 0 ? null : candidate.attempt();
+    return recorded;
   }
 
   static boolean records(FlinkDeploymentStatus status, int number) {
@@ -195,6 +238,7 @@ final class Promises {
     int first = 0;
     int second = 0;
     int unreleased = 0;
+    int standingBy = 0;
     for (Pod pod : world.kubernetes.pods) {
       if (world.earlier(pod.cluster) || SessionCluster.owns(pod.cluster)) {
         continue;
@@ -210,7 +254,12 @@ final class Promises {
         throw new Violation(Promise.BOUNDED, "status has no record of " + pod);
       }
       int attempt = pod.owner.attemptNumber();
-      if (attempt > 0 && attempt != unreleased && !released.contains(attempt)) {
+      if (standbys.contains(attempt)) {
+        // A discarded standby's pod may still be ending, or about to, when the next is recorded.
+        if (pod.owner.replicas > 0 && ++standingBy > 2) {
+          throw new Violation(Promise.BOUNDED, "standbys pile up: " + world.kubernetes.pods);
+        }
+      } else if (attempt > 0 && attempt != unreleased && !released.contains(attempt)) {
         if (unreleased != 0) {
           throw new Violation(
               Promise.BOUNDED, "two unreleased submitters: " + world.kubernetes.pods);
@@ -227,6 +276,8 @@ final class Promises {
       return; // It has only forgotten the status of a backup.
     }
     Spec spec = world.user.spec(status.observedGeneration());
+    followStandby(before, status);
+    checkNewCandidate(before, status, spec);
     if (run != null) {
       released.add(run.attempt().number());
       checkRescale(before, status);
@@ -236,8 +287,10 @@ final class Promises {
     if (conditions.size() != (status.ready() ? 1 : 2) || conditions.get(0).message().isBlank()) {
       throw new Violation(Promise.SAYS_WHY, "the conditions are " + conditions);
     }
+    // Whether a session job has the directories it needs is unknown while its session is missing.
+    boolean mayBeValid = spec.suspended && !spec.malformed && world.session != null;
     boolean inPlace =
-        spec.valid()
+        (spec.valid() || mayBeValid)
             && (spec.suspended
                 ? world.flink.jobs.stream().noneMatch(this::ownAndProcessing)
                 : run != null && meets(spec, run.attempt(), finishedLast()));
@@ -258,6 +311,66 @@ final class Promises {
               || !storageFailedFor.contains(before.candidate().attempt().number()))) {
         throw new Violation(Promise.SAYS_WHY, "storage is blamed, but has done nothing wrong");
       }
+    }
+  }
+
+  private void followStandby(FlinkDeploymentStatus before, FlinkDeploymentStatus status) {
+    if (status.standby() != null) {
+      standbys.add(status.standby().attempt().number());
+    }
+    Attempt next = status.candidate() == null ? null : status.candidate().attempt();
+    if (next != null
+        && before.standby() != null
+        && before.standby().attempt().number() == next.number()) {
+      everBuilt.add(next);
+      built.add(new Built(next.number(), world.user.program(next), world.statePromises.newest()));
+    }
+  }
+
+  /** A sound version is never undone for nothing, and one that was is not tried again unasked. */
+  private void checkNewCandidate(
+      FlinkDeploymentStatus before, FlinkDeploymentStatus status, Spec spec) {
+    Attempt next = status.candidate() == null ? null : status.candidate().attempt();
+    FlinkJob last = world.statePromises.last();
+    if (next == null
+        || last == null
+        || !world.faults.editsOnly
+        || world.session != null
+        || (before.candidate() != null && before.candidate().attempt().number() == next.number())) {
+      return;
+    }
+    if (next.purpose().undoes()
+        && last.attempt.number() == status.current().attempt().number()
+        && last.program.sound()) {
+      throw new Violation(Promise.BAD_CHANGE_COSTS_NOTHING, last + " is sound, and is undone");
+    }
+    List<FlinkJob> jobs = world.flink.jobs;
+    if (next.purpose() != Purpose.UPGRADE
+        || jobs.size() < 2
+        || !last.program.sound()
+        || !status.current().attempt().purpose().undoes()) {
+      return;
+    }
+    FlinkJob undone = jobs.get(jobs.size() - 2);
+    Spec then = world.user.spec(world.statePromises.generationOf(undone));
+    boolean unchanged =
+        then.valid()
+            && then.program.revision().equals(undone.program.revision())
+            && !askedSince(
+                then.generation,
+                later ->
+                    !later.program.revision().equals(then.program.revision())
+                        || !Objects.equals(later.restartNonce, then.restartNonce)
+                        || !Objects.equals(later.redeployNonce, then.redeployNonce)
+                        || later.stateless() != then.stateless()
+                        || later.lenient() != then.lenient()
+                        || later.suspended
+                        || !later.rollsBack())
+            && world.user.specs.stream()
+                .allMatch(each -> each.generation < then.generation || each.valid());
+    if (unchanged && world.user.program(next).revision().equals(undone.program.revision())) {
+      throw new Violation(
+          Promise.UNDONE_STAYS_UNDONE, undone.program + " is tried again for " + spec);
     }
   }
 

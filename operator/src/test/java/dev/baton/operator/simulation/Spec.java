@@ -4,6 +4,7 @@ import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.PolicySettings;
 import dev.baton.api.spec.JobState;
 import dev.baton.api.spec.LostNodePolicy;
+import dev.baton.api.spec.Promotion;
 import dev.baton.api.spec.RestartPolicy;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.spec.UpgradeStrategy;
@@ -45,6 +46,8 @@ final class Spec implements Cloneable {
 
   int taskManagers = 1;
   boolean takesOver;
+  boolean manualPromotion;
+  String promoted;
 
   /** The spec as the API server has it; null until it has been applied. */
   Object written;
@@ -117,6 +120,8 @@ final class Spec implements Cloneable {
     all.put(PolicySettings.STRATEGY, strategy);
     all.put(PolicySettings.SAVEPOINT_NONCE, savepointNonce);
     all.put(PolicySettings.TAKE_OVER, takesOver ? true : null);
+    all.put(PolicySettings.PROMOTION, manualPromotion ? Promotion.MANUAL : null);
+    all.put(PolicySettings.PROMOTED_REVISION, promoted);
     all.putAll(options());
     return withoutUnset(all);
   }

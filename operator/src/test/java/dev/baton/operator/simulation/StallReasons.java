@@ -30,6 +30,7 @@ final class StallReasons {
           "Proving",
           "Rescaling",
           "WaitingForTurn",
+          "AwaitingPromotion",
           "WaitingForApache");
 
   private final World world;
@@ -193,7 +194,7 @@ final class StallReasons {
 
   /**
    * Where nothing else has gone wrong, a version without a snapshot gives way to a good one before
-   * it.
+   * it, and so does one that begins to fail after its first snapshots.
    */
   private boolean shouldBeRolledBack(FlinkJob failed) {
     List<FlinkJob> jobs = world.flink.jobs;
@@ -203,7 +204,9 @@ final class StallReasons {
         && !world.earlier(good.attempt.number())
         && world.faults.editsOnly
         && world.session == null
-        && failed.newest == null
+        && (failed.newest == null
+            || (failed.program.flaw() == Flaw.CRASHES_AFTER_TWO_CHECKPOINTS
+                && failed.program.schema() == good.program.schema()))
         && failed.program.volume() == Volume.USUAL
         && good.program.volume() == Volume.USUAL
         && good.program.sound()

@@ -9,6 +9,7 @@ import dev.baton.api.status.Run;
 import dev.baton.api.status.Session;
 import dev.baton.api.status.StoredSnapshot;
 import dev.baton.operator.decide.model.Notice;
+import dev.baton.operator.simulation.Violation.Promise;
 import io.fabric8.kubernetes.api.model.Event;
 import java.util.Objects;
 import java.util.Set;
@@ -32,6 +33,26 @@ final class StatusLog {
     }
     if (status.clusters().stream().anyMatch(cluster -> cluster.spares() > 0)) {
       world.reached.add(Situation.TASK_MANAGER_ADDED);
+    }
+    if (before.standby() != null
+        && status.candidate() != null
+        && status.candidate().attempt().number() == before.standby().attempt().number()) {
+      world.reached.add(
+          switch (status.candidate().attempt().purpose()) {
+            case ROLLBACK -> Situation.STANDBY_ROLLED_BACK;
+            case RECOVERY -> Situation.STANDBY_RECOVERED;
+            default -> Situation.STANDBY_SERVED_THE_SPEC;
+          });
+    }
+    if (before.watch() != null
+        && status.watch() == null
+        && before.ready()
+        && status.ready()
+        && before.observedGeneration() == status.observedGeneration()) {
+      world.reached.add(Situation.WATCH_PASSED);
+    }
+    if (status.undone() != null && status.undone().retried()) {
+      world.reached.add(Situation.UNDONE_VERSION_RETRIED);
     }
     Run run = status.current();
     if (run != null
@@ -75,6 +96,9 @@ final class StatusLog {
       case "SnapshotTaken" -> Situation.SNAPSHOT_ON_REQUEST;
       case "SnapshotFailed" -> Situation.SNAPSHOT_FAILED;
       case "RetentionFailed" -> Situation.SWEEP_FAILED;
+      case "NoStandby" -> Situation.STANDBY_LOST;
+      case "RevertRefused" -> Situation.REVERT_REFUSED;
+      case "WarmUpFailed" -> Situation.WARM_UP_FAILED;
       case "MoveFailed" -> Situation.MOVE_FAILED;
       case "StatusIgnored" -> Situation.STATUS_FROM_A_BACKUP;
       case "PredecessorMayRun" -> Situation.PREDECESSOR_MAY_RUN;
@@ -108,6 +132,8 @@ final class StatusLog {
       case RECOVERY -> reached.add(Situation.RECOVERY);
       case ROLLBACK -> reached.add(Situation.ROLLBACK);
       case MOVE -> reached.add(Situation.MOVE);
+      case REVERT -> reached.add(Situation.REVERT);
+      case CHECK -> throw new Violation(Promise.ONE_RUN, "a check is released");
     }
     if (attempt.cluster() != attempt.number()) {
       reached.add(Situation.ROLLBACK_ON_STANDBY_CLUSTER);
@@ -162,6 +188,13 @@ final class StatusLog {
       text.append(candidate.checkedAt() == null ? "" : ",checked");
       text.append(candidate.obstacle() == null ? "" : "," + candidate.obstacle().reason());
     }
+    if (status.standby() != null) {
+      text.append(" standby=")
+          .append(name(status.standby().attempt()))
+          .append(status.standby().ready() ? ",ready" : "");
+    }
+    text.append(status.watch() == null ? "" : " watched");
+    text.append(status.undone() == null ? "" : " undone*" + status.undone().count());
     if (status.fallback() != null) {
       text.append(" fallback=").append(name(status.fallback().run().attempt()));
     }

@@ -65,10 +65,10 @@ final class Submitter {
     if (phase != Phase.HOLDING) {
       return;
     }
-    if (request instanceof Action.WarmUp && warmUp == WarmUp.NONE) {
+    if (request instanceof Action.WarmUp order && warmUp == WarmUp.NONE) {
       warmUp = WarmUp.RUNNING;
       changed();
-      plan(world.time.anyScale(500, 10 * SECOND), () -> warmUp = WarmUp.DONE);
+      plan(world.time.anyScale(500, 10 * SECOND), () -> finishWarmUp(order));
     } else if (request instanceof Action.Search search && asked.add(search.id())) {
       world.faults.maybeLoseStorage();
       long listing = world.volumes.unreachable ? 5 * SECOND : world.time.anyScale(5, SECOND);
@@ -79,6 +79,15 @@ final class Submitter {
       long sending = world.time.anyScale(20, world.faults.now(10) ? MINUTE : SECOND);
       world.faults.submissionWasUnclear |= sending > SECOND;
       plan(sending, () -> submit(release, generation));
+    }
+  }
+
+  private void finishWarmUp(Action.WarmUp request) {
+    warmUp = WarmUp.DONE;
+    if (request.mustFinish()
+        && program.flaw() == Flaw.FAILS_ITS_WARM_UP
+        && phase == Phase.HOLDING) {
+      fail(Failure.Kind.WARM_UP, "its TaskManagers run nothing");
     }
   }
 
@@ -197,7 +206,8 @@ final class Submitter {
             finished,
             false,
             null,
-            last.order().lineage()));
+            last.order().lineage()),
+        null);
   }
 
   private SubmitterState.Answer search(Action.Search search) {
@@ -255,6 +265,7 @@ final class Submitter {
         List.of(),
         List.of(),
         List.of(),
+        null,
         null);
   }
 
@@ -270,6 +281,7 @@ final class Submitter {
         List.of(),
         List.of(),
         List.of(),
+        null,
         null);
   }
 

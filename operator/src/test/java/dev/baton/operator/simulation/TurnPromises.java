@@ -74,6 +74,7 @@ final class TurnPromises {
 
   private boolean inFlight(FlinkDeploymentStatus status) {
     return status.clusters().size() > 1
+        && !"AwaitingPromotion".equals(status.reason())
         && status
             .condition(StatusCondition.STALLED)
             .filter(

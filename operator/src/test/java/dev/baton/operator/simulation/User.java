@@ -80,6 +80,8 @@ final class User {
           Flaw.FAILS_AT_START,
           Flaw.CRASHES_AT_ONCE,
           Flaw.CRASHES_AT_ONCE,
+          Flaw.LACKS_A_CLASS,
+          Flaw.CRASHES_AFTER_TWO_CHECKPOINTS,
           Flaw.CRASHES_AFTER_TWO_CHECKPOINTS,
           Flaw.NEVER_SNAPSHOTS);
 
@@ -276,6 +278,14 @@ final class User {
     }
   }
 
+  /** Does what the conditions ask for while a revision waits. */
+  void promote() {
+    Spec spec = world.spec().next();
+    spec.promoted = world.manifests.id(spec.program);
+    world.reached.add(Situation.PROMOTION);
+    apply(spec);
+  }
+
   /** Asks for a snapshot, or deletes one. */
   void changeSnapshots() {
     List<SnapshotView> listed = world.snapshots.all();
@@ -365,6 +375,7 @@ final class User {
         orUnset(time.percent(spec.program.volume() == Volume.NONE ? 10 : 80));
     spec.resumeFromStorage = time.percent(50) ? null : orUnset(time.percent(50));
     spec.scheduled = time.percent(12);
+    spec.manualPromotion = time.percent(10);
     spec.keptSnapshots = orUnset((int) time.between(1, 3));
     spec.keptFor =
         time.percent(50)
@@ -399,6 +410,7 @@ final class User {
     boolean ofItsCluster =
         flaw == Flaw.TOO_BIG
             || flaw == Flaw.JOB_MANAGER_CRASHES
+            || flaw == Flaw.FAILS_ITS_WARM_UP
             || (flaw == Flaw.TOO_FEW_SLOTS && world.session != null && !world.session.fixedSize);
     return program(
         world.session != null && ofItsCluster ? Flaw.MAIN_THROWS : flaw,

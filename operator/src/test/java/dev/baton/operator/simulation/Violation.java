@@ -6,8 +6,8 @@ final class Violation extends RuntimeException {
 
   /**
    * The promises of docs/guarantees.md. P7 is that the others hold under the operator's faults.
-   * Those after SAYS_WHY are about snapshots, rescaling and turns, and the last is that of the
-   * decision to the reconciler.
+   * Those after SAYS_WHY are about snapshots, rescaling, turns and new versions, and the last is
+   * that of the decision to the reconciler.
    */
   enum Promise {
     NO_LOST_STATE,
@@ -20,6 +20,8 @@ final class Violation extends RuntimeException {
     ONE_SNAPSHOT,
     RESCALES_IN_PLACE,
     UPGRADE_LIMIT,
+    UNDONE_STAYS_UNDONE,
+    AWAITS_PROMOTION,
     ASKS_FOR_ITS_WAKE_UPS
   }
 

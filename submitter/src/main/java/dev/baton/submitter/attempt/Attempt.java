@@ -36,6 +36,8 @@ public final class Attempt {
   private final boolean keepsState;
   private final boolean ranBefore;
   private final boolean guardedCluster;
+  private final boolean defersRecord;
+  private final boolean scriptMayChange;
   private final @Nullable String initialPath;
   private final List<String> kubernetesClusterIds;
   private final @Nullable String newestTestedFlink;
@@ -65,6 +67,8 @@ public final class Attempt {
     keepsState = json.path("keepsState").asBoolean();
     ranBefore = json.path("ranBefore").asBoolean();
     guardedCluster = json.path("guardedCluster").asBoolean();
+    defersRecord = json.path("defersRecord").asBoolean();
+    scriptMayChange = json.path("scriptMayChange").asBoolean();
     initialPath = Json.optionalText(json, "initialPath");
     kubernetesClusterIds = Json.texts(json, "kubernetes");
     newestTestedFlink = Json.optionalText(json, "newestTestedFlink");
@@ -186,6 +190,19 @@ public final class Attempt {
   /** Whether the JobManager masks Secrets' values in its answers. */
   public boolean guardedCluster() {
     return guardedCluster;
+  }
+
+  /**
+   * Whether the job will most likely never be released. It then leaves nothing in storage until it
+   * is needed, since a record there says that a run is about to start.
+   */
+  public boolean defersRecord() {
+    return defersRecord;
+  }
+
+  /** Whether its SQL is in a ConfigMap, so that even a recovery may run another query. */
+  public boolean scriptMayChange() {
+    return scriptMayChange;
   }
 
   /** The snapshot that the spec names to start from. */

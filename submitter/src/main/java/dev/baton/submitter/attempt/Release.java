@@ -1,6 +1,7 @@
 package dev.baton.submitter.attempt;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.jspecify.annotations.Nullable;
 
 /** The operator's request to submit the job now, and the snapshot to restore it from. */
@@ -11,6 +12,7 @@ public final class Release {
     this.request = request;
     // This throws for a malformed request, before that can change the phase.
     String unused = restorePath();
+    ChangedQueryState unusedMode = changedQueryState();
   }
 
   public @Nullable String restorePath() {
@@ -19,6 +21,16 @@ public final class Release {
 
   public boolean allowNonRestoredState() {
     return request.path("allowNonRestoredState").asBoolean();
+  }
+
+  public ChangedQueryState changedQueryState() {
+    return ChangedQueryState.in(request);
+  }
+
+  /** The same release from a copy of the snapshot's metadata, whose files are not the job's own. */
+  public Release fromCopy(String path) {
+    return new Release(
+        request.<ObjectNode>deepCopy().put("restorePath", path).put("leavesSnapshot", true));
   }
 
   /** Whether the snapshot belongs to a user, so that Flink must never delete it. */

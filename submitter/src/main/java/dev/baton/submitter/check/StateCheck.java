@@ -1,7 +1,11 @@
 package dev.baton.submitter.check;
 
 import dev.baton.submitter.graph.BuiltGraph;
+import dev.baton.submitter.graph.NamesInCode;
+import dev.baton.submitter.storage.AttemptRecord;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,9 +32,11 @@ public final class StateCheck {
   private final Map<OperatorID, OperatorState> states = new LinkedHashMap<>();
   private final Set<OperatorID> inGraph = new HashSet<>();
   private final FormatCheck formats;
+  private final SerializerCheck serializers;
 
   public StateCheck(BuiltGraph graph, CheckpointMetadata metadata, NextSnapshot next) {
     this.graph = graph;
+    serializers = new SerializerCheck(graph);
     metadata.getOperatorStates().forEach(state -> states.put(state.getOperatorID(), state));
     for (JobVertex vertex : graph.jobGraph().getVertices()) {
       for (OperatorIDPair operator : vertex.getOperatorIDs()) {
@@ -55,14 +61,59 @@ public final class StateCheck {
     return formats;
   }
 
+  /** What the new job's classes cannot read. This reads a file for each stateful subtask. */
+  public List<String> serializerConflicts(Set<String> skippedOperators) throws IOException {
+    Map<OperatorID, OperatorState> taken = new HashMap<>();
+    for (JobVertex vertex : graph.jobGraph().getVertices()) {
+      for (OperatorIDPair operator : vertex.getOperatorIDs()) {
+        stateOf(operator)
+            .filter(state -> !skippedOperators.contains(state.getOperatorID().toHexString()))
+            .ifPresent(state -> taken.put(operator.getGeneratedOperatorID(), state));
+      }
+    }
+    return serializers.conflicts(taken);
+  }
+
+  /**
+   * After {@link #serializerConflicts}: the states whose names the writer's code had, and the new
+   * code lacks.
+   */
+  public List<String> statesLeftBehind(AttemptRecord writer) {
+    List<String> messages = new ArrayList<>();
+    serializers.statesRead.forEach(
+        (operator, states) -> {
+          Set<String> names = graph.namesInCode().get(operator);
+          for (String state : states) {
+            String hash = NamesInCode.hash(state);
+            if (names != null
+                && !names.contains(hash)
+                && writer.namesInCode(operator).contains(hash)) {
+              messages.add(
+                  "The code of the operator "
+                      + graph.operatorNames().getOrDefault(operator, operator)
+                      + " no longer names its state '"
+                      + state
+                      + "', which is carried along unused. If it was renamed, the new state has begun empty.");
+            }
+          }
+        });
+    return messages;
+  }
+
+  /** Whether the graph has an operator that Flink would give this one's state to. */
+  public boolean takes(String operator) {
+    return inGraph.stream().anyMatch(id -> id.toHexString().equals(operator));
+  }
+
   public boolean hasUnmatched() {
     return unmatchedStates().findAny().isPresent();
   }
 
   /** State that no operator of the graph would take; allowNonRestoredState drops it. */
-  public List<String> unmatched(Map<String, String> oldNames) {
+  public List<String> unmatched(Map<String, String> oldNames, Set<String> skippedOperators) {
     String hint = newOperators();
     return unmatchedStates()
+        .filter(state -> !skippedOperators.contains(state.getOperatorID().toHexString()))
         .map(
             state ->
                 "The snapshot has state of the operator "
@@ -137,7 +188,11 @@ public final class StateCheck {
   private Stream<OperatorState> unmatchedStates() {
     return states.values().stream()
         .filter(state -> !inGraph.contains(state.getOperatorID()))
-        .filter(state -> state.getCoordinatorState() != null || hasSubtaskState(state));
+        .filter(StateCheck::hasState);
+  }
+
+  static boolean hasState(OperatorState state) {
+    return state.getCoordinatorState() != null || hasSubtaskState(state);
   }
 
   private static boolean hasSubtaskState(OperatorState state) {

@@ -113,7 +113,8 @@ public final class Endpoint implements AutoCloseable {
     if (slots < 0) {
       throw new IllegalArgumentException("'slots' must not be negative");
     }
-    warmUp.start(slots);
+    warmUp.start(
+        slots, request.path("mustFinish").asBoolean(), request.path("needsStorage").asBoolean());
   }
 
   private void search(JsonNode request) throws InterruptedException {

@@ -8,6 +8,8 @@ public final class Failure {
     MULTIPLE_JOBS,
     UNSUPPORTED_FLINK,
     STORAGE,
+    /** The throw-away job did not run on the new cluster. */
+    WARM_UP,
     SUBMISSION
   }
 

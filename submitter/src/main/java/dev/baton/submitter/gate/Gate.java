@@ -3,6 +3,7 @@ package dev.baton.submitter.gate;
 import dev.baton.submitter.attempt.Attempt;
 import dev.baton.submitter.attempt.Background;
 import dev.baton.submitter.attempt.Release;
+import dev.baton.submitter.check.QueryState;
 import dev.baton.submitter.cluster.JobManagerClient;
 import dev.baton.submitter.cluster.Submission;
 import dev.baton.submitter.cluster.UploadedJars;
@@ -15,12 +16,13 @@ import dev.baton.submitter.storage.StorageException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.util.function.FunctionWithException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,6 +47,7 @@ public final class Gate {
   private final AtomicBoolean entered = new AtomicBoolean();
   private volatile @Nullable String secondJobRefusal;
   private volatile boolean mainAwaitsJob;
+  private boolean recorded;
   private volatile GateState state = new GateState(Phase.BUILDING, null, null);
 
   public Gate(Attempt attempt, String pod, JobManagerClient jobManager, Secrets secrets) {
@@ -68,9 +71,9 @@ public final class Gate {
   }
 
   /** Does all that can be done before the release, and then holds the graph. */
-  void hold(Callable<BuiltGraph> translation) {
+  void hold(FunctionWithException<Secrets, BuiltGraph, Exception> translation) {
     try {
-      BuiltGraph graph = translation.call();
+      BuiltGraph graph = translation.apply(secrets);
       refuseOwnRestorePath(graph);
       graph.warnings().forEach(this::warn);
       if (graph.collects() && !keepsMain(graph) && !attempt.ranBefore()) {
@@ -79,17 +82,38 @@ public final class Gate {
       }
       // This dry run loads the classes, and finds a missing file before the old job is stopped.
       Submission.of(graph.forDryRun());
-      records.writeAttempt(
-          graph.directories(),
-          graph.changelogDirectory(),
-          graph.operatorNames(),
-          graph.unalignedShuffles());
+      if (!attempt.defersRecord()) {
+        record(graph);
+      }
       advance(Phase.BUILDING, new GateState(Phase.HOLDING, graph, null));
     } catch (StorageException e) {
       fail(Phase.BUILDING, Failure.Kind.STORAGE, Causes.describe(e));
     } catch (Throwable t) {
       LOG.error("The job cannot be built.", t);
       fail(Phase.BUILDING, Failure.Kind.PROGRAM, Causes.describeWithFrames(t));
+    }
+  }
+
+  /** Writes the attempt's record, if the job has been built and that has been put off. */
+  public void recordAttempt() throws StorageException {
+    Optional<BuiltGraph> graph = state.graph();
+    if (graph.isPresent()) {
+      record(graph.get());
+    }
+  }
+
+  private void record(BuiltGraph graph) throws StorageException {
+    synchronized (records) {
+      if (!recorded) {
+        records.writeAttempt(
+            graph.directories(),
+            graph.changelogDirectory(),
+            graph.operatorNames(),
+            graph.unalignedShuffles(),
+            graph.query(),
+            graph.namesInCode());
+        recorded = true;
+      }
     }
   }
 
@@ -135,8 +159,9 @@ public final class Gate {
       if (attempt.sharedCluster() && attempt.guardedCluster() && !secrets.isEmpty()) {
         jobManager.mask(secrets.values());
       }
+      record(graph);
       records.writeRelease(graph.directories(), release);
-      JobGraph job = graph.restoringFrom(release);
+      JobGraph job = graph.restoringFrom(QueryState.withoutChangedState(release, graph));
       UploadedJars uploaded = uploadedJars;
       jobManager.submit(
           uploaded != null && uploaded.attachTo(job)

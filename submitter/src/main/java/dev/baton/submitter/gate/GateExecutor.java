@@ -52,7 +52,7 @@ public final class GateExecutor
       gate.refuseSecondJob(refusal);
       throw new FlinkRuntimeException(refusal);
     }
-    gate.hold(() -> BuiltGraph.of(pipeline, options, loader, program, attempt));
+    gate.hold(secrets -> BuiltGraph.of(pipeline, options, loader, program, attempt, secrets));
     Optional<Failure> failure = gate.awaitOutcome().failure();
     if (failure.isPresent()) {
       throw new FlinkRuntimeException(failure.get().message());

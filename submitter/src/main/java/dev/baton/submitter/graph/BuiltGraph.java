@@ -5,8 +5,10 @@ import dev.baton.submitter.attempt.Json;
 import dev.baton.submitter.attempt.Release;
 import dev.baton.submitter.program.DefaultCheckpoints;
 import dev.baton.submitter.program.UserProgram;
+import dev.baton.submitter.query.Query;
 import dev.baton.submitter.report.Problem;
-import dev.baton.submitter.storage.AbsoluteMetadata;
+import dev.baton.submitter.report.Secrets;
+import dev.baton.submitter.storage.MetadataCopy;
 import dev.baton.submitter.storage.RunDirectories;
 import dev.baton.submitter.storage.StorageException;
 import java.util.ArrayList;
@@ -60,6 +62,8 @@ public final class BuiltGraph {
   private final Sources sources;
   private final ClassLoader loader;
   private final boolean collects;
+  private final Query query;
+  private final Map<String, Set<String>> namesInCode;
   private final List<String> warnings = new ArrayList<>();
 
   private BuiltGraph(
@@ -68,9 +72,11 @@ public final class BuiltGraph {
       Configuration options,
       UserProgram program,
       ClassLoader loader,
-      boolean ranBefore)
+      boolean ranBefore,
+      Query query)
       throws Exception {
     this.graph = graph;
+    this.query = query;
     this.loader = loader;
     this.options = new Configuration(options);
     SavepointRestoreSettings own = graph.getSavepointRestoreSettings();
@@ -86,6 +92,7 @@ public final class BuiltGraph {
     changelogDirectory = state.changelogDirectory();
     sharedJar = program.sharedJar();
     sources = new Sources(pipeline);
+    namesInCode = NamesInCode.of(pipeline, loader);
     collects =
         pipeline instanceof StreamGraph
             && ((StreamGraph) pipeline)
@@ -105,7 +112,8 @@ public final class BuiltGraph {
       Configuration options,
       ClassLoader loader,
       UserProgram program,
-      Attempt attempt)
+      Attempt attempt,
+      Secrets secrets)
       throws Exception {
     if (pipeline instanceof StreamGraph) {
       Configuration retention = new Configuration();
@@ -125,7 +133,14 @@ public final class BuiltGraph {
     code.attachTo(graph);
 
     BuiltGraph built =
-        new BuiltGraph(graph, pipeline, options, program, jobLoader, attempt.ranBefore());
+        new BuiltGraph(
+            graph,
+            pipeline,
+            options,
+            program,
+            jobLoader,
+            attempt.ranBefore(),
+            Query.of(pipeline, secrets::redact));
     built.warnings.addAll(built.parallelism.applyOverrides());
     built.parallelism.verify();
     built.verifyRetention();
@@ -154,7 +169,7 @@ public final class BuiltGraph {
     String checkpoints = directories.checkpoints();
     return restoringFrom(
         path != null && checkpoints != null && backend.buildsOnTheSnapshot()
-            ? AbsoluteMetadata.of(path, checkpoints, loader)
+            ? MetadataCopy.ofSavepoint(path, checkpoints, loader)
             : path,
         release);
   }
@@ -221,6 +236,20 @@ public final class BuiltGraph {
   /** Operators' names and uids, by operator id. */
   public Map<String, String> operatorNames() {
     return operatorNames;
+  }
+
+  /** As {@link NamesInCode} gives them. */
+  public Map<String, Set<String>> namesInCode() {
+    return namesInCode;
+  }
+
+  public Query query() {
+    return query;
+  }
+
+  /** Finds every class that the job's tasks will have. */
+  public ClassLoader loader() {
+    return loader;
   }
 
   public RunDirectories directories() {

@@ -20,7 +20,7 @@ import org.apache.flink.configuration.GlobalConfiguration;
 
 /** The values that must appear in no message and no log. */
 public final class Secrets {
-  private static final String MASK = "******";
+  public static final String MASK = "******";
   private static final int MESSAGE_LIMIT = 2000;
 
   /**

@@ -1,5 +1,6 @@
 package dev.baton.submitter.search;
 
+import dev.baton.submitter.attempt.ChangedQueryState;
 import dev.baton.submitter.attempt.Json;
 import dev.baton.submitter.check.NextSnapshot;
 import dev.baton.submitter.storage.RunDirectories;
@@ -30,6 +31,14 @@ public final class SearchRequest {
   /** What the run is going to be stopped with. */
   final NextSnapshot next;
 
+  /** Whether to compare serializers and queries too, which takes too long for the downtime. */
+  final boolean thorough;
+
+  final ChangedQueryState changedQueryState;
+
+  /** Whether no release can follow from the answer, so that the attempt needs no record yet. */
+  final boolean rehearsal;
+
   private final boolean neverAskedToStop;
 
   /** Where to look. */
@@ -51,6 +60,9 @@ public final class SearchRequest {
     next = NextSnapshot.valueOf(facts.path("nextSnapshot").asText("NONE"));
     neverAskedToStop = facts.path("neverAskedToStop").asBoolean();
     stopMayBeGone = false;
+    thorough = request.path("thorough").asBoolean();
+    changedQueryState = ChangedQueryState.in(request);
+    rehearsal = request.path("rehearsal").asBoolean();
   }
 
   private SearchRequest(RunDirectories run, @Nullable String fallbackPath, boolean stopMayBeGone) {
@@ -67,6 +79,9 @@ public final class SearchRequest {
             : Collections.singletonList(new Path(stops).getParent().toString());
     next = NextSnapshot.NONE;
     neverAskedToStop = false;
+    thorough = false;
+    changedQueryState = ChangedQueryState.REFUSE;
+    rehearsal = false;
   }
 
   /** Reads the operator's request. */

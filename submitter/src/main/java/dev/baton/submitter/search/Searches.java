@@ -3,21 +3,17 @@ package dev.baton.submitter.search;
 import dev.baton.submitter.attempt.Attempt;
 import dev.baton.submitter.attempt.Background;
 import dev.baton.submitter.attempt.Json;
-import dev.baton.submitter.check.NextSnapshot;
-import dev.baton.submitter.check.StateCheck;
 import dev.baton.submitter.cluster.JobManagerClient;
+import dev.baton.submitter.gate.Gate;
 import dev.baton.submitter.graph.BuiltGraph;
 import dev.baton.submitter.report.Causes;
 import dev.baton.submitter.report.Problem;
 import dev.baton.submitter.report.Secrets;
-import dev.baton.submitter.storage.AttemptRecord;
-import dev.baton.submitter.storage.RunDirectories;
 import dev.baton.submitter.storage.Snapshot;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +23,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Supplier;
 import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
@@ -47,7 +42,7 @@ public final class Searches {
   private final Attempt attempt;
   private final JobManagerClient jobManager;
   private final Future<ClassLoader> storageReady;
-  private final Supplier<Optional<BuiltGraph>> graph;
+  private final Gate gate;
   private final Secrets secrets;
   private final Map<String, CountDownLatch> asked = new HashMap<>();
   private final Deque<JsonNode> answers = new ArrayDeque<>();
@@ -56,12 +51,12 @@ public final class Searches {
       Attempt attempt,
       JobManagerClient jobManager,
       Future<ClassLoader> storageReady,
-      Supplier<Optional<BuiltGraph>> graph,
+      Gate gate,
       Secrets secrets) {
     this.attempt = attempt;
     this.jobManager = jobManager;
     this.storageReady = storageReady;
-    this.graph = graph;
+    this.gate = gate;
     this.secrets = secrets;
   }
 
@@ -111,10 +106,14 @@ public final class Searches {
     ClassLoader loader = storageReady.get();
     long start = System.nanoTime();
     for (long pause = 10; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+      boolean mayRetry = System.nanoTime() - start <= RETRY_FOR.toNanos();
       try {
-        return answer(request, find(request, new NewestState(loader)));
+        if (!request.rehearsal) {
+          gate.recordAttempt();
+        }
+        return answer(request, find(request, new NewestState(loader)), mayRetry);
       } catch (IOException | RuntimeException e) {
-        if (System.nanoTime() - start > RETRY_FOR.toNanos()) {
+        if (!mayRetry || System.nanoTime() - start > 2 * RETRY_FOR.toNanos()) {
           throw e;
         }
         Thread.sleep(pause);
@@ -132,11 +131,12 @@ public final class Searches {
       return search.find(request);
     }
     BuiltGraph built =
-        graph.get().orElseThrow(() -> new Problem("main() has not built the job yet."));
+        gate.state().graph().orElseThrow(() -> new Problem("main() has not built the job yet."));
     return new Predecessors(attempt, jobManager, search, built).find();
   }
 
-  private JsonNode answer(SearchRequest request, SearchResult result) throws IOException {
+  private JsonNode answer(SearchRequest request, SearchResult result, boolean mayRetry)
+      throws IOException {
     ObjectNode answer = blankAnswer(request).put("archivedState", result.archivedState);
     put(answer.putArray("candidates"), result.candidates);
     put(answer.putArray("strangers"), result.possiblyOwn);
@@ -155,7 +155,7 @@ public final class Searches {
         .put("sizeBytes", snapshot.size())
         .put("own", result.own);
     Optional<CheckpointMetadata> metadata = snapshot.metadata();
-    Optional<BuiltGraph> built = graph.get();
+    Optional<BuiltGraph> built = gate.state().graph();
     if (!metadata.isPresent()) {
       answer
           .putArray("conflicts")
@@ -165,22 +165,21 @@ public final class Searches {
                       + snapshot.path()
                       + ". Run the version that wrote it, or a later one."));
     } else if (built.isPresent()) {
-      StateCheck check = new StateCheck(built.get(), metadata.get(), request.next);
-      RunDirectories run = request.run;
-      // The snapshot that a run was restored from has the edges of the run before it.
-      boolean ofRun = result.own || request.next == NextSnapshot.CHECKPOINT;
-      boolean edgesMatter = ofRun && check.formats().mayHoldRecords();
-      // Reading the record may add to the downtime, so it is read only if it is needed.
-      AttemptRecord record =
-          run != null && (edgesMatter || check.hasUnmatched())
-              ? AttemptRecord.of(run)
-              : AttemptRecord.EMPTY;
-      List<String> unaligned = edgesMatter ? record.unalignedShuffles() : Collections.emptyList();
-      Map<String, String> oldNames = record.operatorNames();
-      put(answer.putArray("unmatched"), check.unmatched(oldNames));
-      List<String> conflicts = new ArrayList<>(check.conflicts());
-      check.formats().shuffleConflict(unaligned, oldNames).ifPresent(conflicts::add);
-      put(answer.putArray("conflicts"), conflicts);
+      SnapshotFit fit =
+          new SnapshotFit(
+              built.get(),
+              request,
+              snapshot.path(),
+              result.own,
+              metadata.get(),
+              attempt.scriptMayChange());
+      fit.checkSerializers(mayRetry);
+      fit.warnings.forEach(gate::warn);
+      put(answer.putArray("unmatched"), fit.unmatched);
+      put(answer.putArray("conflicts"), fit.conflicts);
+      if (fit.queryDiffers()) {
+        put(answer.putArray("queryChanges"), fit.queryChanges);
+      }
     }
     return answer;
   }

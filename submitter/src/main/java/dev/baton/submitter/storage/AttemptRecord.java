@@ -1,10 +1,14 @@
 package dev.baton.submitter.storage;
 
 import dev.baton.submitter.attempt.Json;
+import dev.baton.submitter.query.Query;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 
@@ -12,6 +16,11 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 public final class AttemptRecord {
   /** Stands for a record that is absent or was not read. */
   public static final AttemptRecord EMPTY = new AttemptRecord(Json.object());
+
+  /** Flink names a savepoint after the first six digits of its job's id. */
+  private static final Pattern SNAPSHOT =
+      Pattern.compile(
+          "(?<parent>.+)/(chk-\\d+|savepoint-(?<job>[0-9a-f]{6})-[0-9a-f]+)(/|/_metadata)?");
 
   private final JsonNode json;
 
@@ -21,7 +30,36 @@ public final class AttemptRecord {
 
   /** Reads the first copy that is found in the run's directories. */
   public static AttemptRecord of(RunDirectories run) throws IOException {
-    for (Path directory : run.own()) {
+    return in(run.own());
+  }
+
+  /** The record of the run that wrote a snapshot, which is found by where the snapshot lies. */
+  public static AttemptRecord ofWriter(String snapshot) throws IOException {
+    Matcher path = SNAPSHOT.matcher(snapshot);
+    if (!path.matches()) {
+      return EMPTY;
+    }
+    Path parent = new Path(path.group("parent"));
+    String job = path.group("job");
+    if (job == null) {
+      return in(Collections.singletonList(parent));
+    }
+    // A stop's savepoint lies below its run's directory, and a requested one beside it.
+    Pattern ofRun = Pattern.compile("baton-" + job + "[0-9a-f]{26}");
+    Path above = parent.getParent();
+    if (above != null && ofRun.matcher(above.getName()).matches()) {
+      return in(Collections.singletonList(above));
+    }
+    try {
+      return in(StoredFiles.subdirectories(parent, ofRun));
+    } catch (IOException e) {
+      // A job may be allowed to read someone's savepoint, and nothing around it.
+      return EMPTY;
+    }
+  }
+
+  private static AttemptRecord in(List<Path> directories) throws IOException {
+    for (Path directory : directories) {
       Optional<JsonNode> record = AttemptRecords.read(directory, AttemptRecords.ATTEMPT_FILE);
       if (record.isPresent()) {
         return new AttemptRecord(record.get());
@@ -38,5 +76,17 @@ public final class AttemptRecord {
   /** The edges whose in-flight records the run's checkpoints may hold. */
   public List<String> unalignedShuffles() {
     return Json.texts(json, "unalignedShuffles");
+  }
+
+  /** What the run's operators compute, if it is a query. */
+  public Query query() {
+    return Query.parse(json.path("query"));
+  }
+
+  /**
+   * Hashes of the texts in an operator's code that could name a state; none if they are not known.
+   */
+  public List<String> namesInCode(String operator) {
+    return Json.texts(json.path("namesInCode"), operator);
   }
 }

@@ -4,6 +4,7 @@ import dev.baton.submitter.attempt.Attempt;
 import dev.baton.submitter.attempt.Background;
 import dev.baton.submitter.attempt.Json;
 import dev.baton.submitter.attempt.Release;
+import dev.baton.submitter.query.Query;
 import dev.baton.submitter.report.Secrets;
 import java.io.IOException;
 import java.io.InputStream;
@@ -49,7 +50,9 @@ public final class AttemptRecords {
       RunDirectories run,
       @Nullable String changelogDirectory,
       Map<String, String> operatorNames,
-      Set<String> unalignedShuffles)
+      Set<String> unalignedShuffles,
+      Query query,
+      Map<String, Set<String>> namesInCode)
       throws StorageException {
     ObjectNode record =
         header()
@@ -58,6 +61,11 @@ public final class AttemptRecords {
             .put("archiveDirectory", run.archive())
             .put("changelogDirectory", changelogDirectory);
     unalignedShuffles.forEach(record.putArray("unalignedShuffles")::add);
+    ObjectNode names = record.putObject("namesInCode");
+    namesInCode.forEach((id, hashes) -> hashes.forEach(names.putArray(id)::add));
+    if (!query.isEmpty()) {
+      record.set("query", query.toJson());
+    }
     ObjectNode operators = record.putObject("operators");
     operatorNames.forEach((id, name) -> operators.put(id, secrets.message(name)));
     for (Path file : attemptFiles(run)) {

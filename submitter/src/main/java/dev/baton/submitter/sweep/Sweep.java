@@ -2,9 +2,9 @@ package dev.baton.submitter.sweep;
 
 import dev.baton.submitter.attempt.Json;
 import dev.baton.submitter.report.Problem;
-import dev.baton.submitter.storage.AbsoluteMetadata;
 import dev.baton.submitter.storage.AttemptRecords;
 import dev.baton.submitter.storage.JobArchive;
+import dev.baton.submitter.storage.MetadataCopy;
 import dev.baton.submitter.storage.References;
 import dev.baton.submitter.storage.Snapshot;
 import dev.baton.submitter.storage.StoredFiles;
@@ -37,7 +37,7 @@ final class Sweep {
   private static final int FORMAT = 1;
   private static final String STOP_PREFIX = "baton-";
   private static final Pattern CHECKPOINT_PARTS =
-      Pattern.compile("chk-\\d+|shared|taskowned|" + AbsoluteMetadata.DIRECTORY);
+      Pattern.compile("chk-\\d+|shared|taskowned|" + MetadataCopy.DIRECTORY);
   private static final Pattern STOP_REQUESTS = Pattern.compile("[0-9a-f]{32}|check-\\d+");
   private static final Pattern SAVEPOINT = Pattern.compile("savepoint-[0-9a-f]{6}-[0-9a-f]{12}");
 

@@ -30,11 +30,16 @@ final class StorageProbe implements CheckpointStorage {
   private static final String MISSING = "A Flink pod lacks the job's jar ";
   private static final Pattern MISSING_JAR = Pattern.compile(MISSING + "<([^>]*)>");
 
+  private static final String UNREADABLE = "A Flink pod cannot read ";
+  private static final Pattern UNREADABLE_RECORD = Pattern.compile(UNREADABLE + "<([^>]*)>");
+
   private final JobManagerCheckpointStorage memory = new JobManagerCheckpointStorage();
   private final Path[] records;
   private final @Nullable String jar;
+  private final boolean needsStorage;
 
-  StorageProbe(BuiltGraph real, @Nullable String jar) {
+  StorageProbe(BuiltGraph real, @Nullable String jar, boolean needsStorage) {
+    this.needsStorage = needsStorage;
     records = AttemptRecords.attemptFiles(real.directories()).toArray(new Path[0]);
     this.jar = jar;
   }
@@ -50,6 +55,17 @@ final class StorageProbe implements CheckpointStorage {
         : Optional.empty();
   }
 
+  /** A message for the user, if the job's exceptions show that a pod cannot read the storage. */
+  static Optional<String> unreadableStorage(String exceptions) {
+    Matcher complaint = UNREADABLE_RECORD.matcher(exceptions);
+    return complaint.find()
+        ? Optional.of(
+            "A JobManager or TaskManager cannot read "
+                + complaint.group(1)
+                + ", which the submitter has written.")
+        : Optional.empty();
+  }
+
   @Override
   public CheckpointStorageAccess createCheckpointStorage(JobID job) throws IOException {
     if (jar != null && !new File(jar).isFile()) {
@@ -60,6 +76,9 @@ final class StorageProbe implements CheckpointStorage {
       try (InputStream in = record.getFileSystem().open(record)) {
         in.read();
       } catch (IOException e) {
+        if (needsStorage) {
+          throw new IOException(UNREADABLE + "<" + record + ">", e);
+        }
         LOG.warn("This pod cannot read {}: {}", record, e.toString());
       }
     }

@@ -9,6 +9,7 @@ import dev.baton.submitter.cluster.Submission;
 import dev.baton.submitter.gate.Failure;
 import dev.baton.submitter.gate.Gate;
 import dev.baton.submitter.graph.BuiltGraph;
+import dev.baton.submitter.report.Causes;
 import dev.baton.submitter.storage.JobArchive;
 import java.io.IOException;
 import java.time.Duration;
@@ -29,7 +30,7 @@ import org.slf4j.LoggerFactory;
  * waits for it: the submitter accepts a release at any time.
  */
 public final class WarmUp {
-  /** DONE does not mean that it succeeded, since the job also runs on a cold cluster. */
+  /** DONE does not mean that it succeeded. A failure that matters fails the attempt. */
   public enum State {
     NONE,
     RUNNING,
@@ -38,6 +39,10 @@ public final class WarmUp {
 
   private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
   private static final Duration RUN_LIMIT = Duration.ofSeconds(45);
+
+  /** A job that has to finish gets longer, since only a busy node may be what holds it up. */
+  private static final Duration REQUIRED_RUN_LIMIT = Duration.ofMinutes(2);
+
   private static final Duration CLEAN_UP_LIMIT = Duration.ofSeconds(20);
   private static final Duration ARCHIVE_LIMIT = Duration.ofSeconds(15);
   private static final long POLL_MILLIS = 100;
@@ -65,16 +70,25 @@ public final class WarmUp {
     return untested.applies();
   }
 
-  public void start(int slots) {
+  /**
+   * Begins, unless it has before.
+   *
+   * @param mustFinish whether the attempt fails if the job does not finish
+   * @param needsStorage whether the attempt fails if a pod cannot read the state directories
+   */
+  public void start(int slots, boolean mustFinish, boolean needsStorage) {
     if (state.compareAndSet(State.NONE, State.RUNNING)) {
       Background.start(
           "baton-warm-up",
           () -> {
             try {
-              run(slots);
+              run(slots, mustFinish, needsStorage);
             } catch (Exception | LinkageError e) {
-              LOG.warn("The warm-up failed, so the job may start more slowly.", e);
+              LOG.warn("The warm-up failed.", e);
               untested.refuse("the warm-up failed", e);
+              if (mustFinish) {
+                gate.refuse(Failure.Kind.WARM_UP, Causes.describe(e));
+              }
             } finally {
               state.set(State.DONE);
             }
@@ -87,7 +101,7 @@ public final class WarmUp {
     abandoned.countDown();
   }
 
-  private void run(int slots) throws Exception {
+  private void run(int slots, boolean mustFinish, boolean needsStorage) throws Exception {
     BuiltGraph real = gate.awaitBuilt().graph().orElse(null);
     if (real == null || abandoned.getCount() == 0) {
       return;
@@ -101,11 +115,12 @@ public final class WarmUp {
       return;
     }
     untested.requireGuard(jobManager);
-    JobGraph graph = WarmUpJob.build(real, real.sharedJar(), Math.max(1, slots));
+    JobGraph graph = WarmUpJob.build(real, real.sharedJar(), Math.max(1, slots), needsStorage);
     JobID job = graph.getJobID();
     if (abandoned.getCount() == 0) {
       return;
     }
+    Duration limit = mustFinish ? REQUIRED_RUN_LIMIT : RUN_LIMIT;
     long start = System.nanoTime();
     try {
       jobManager.submit(Submission.of(graph));
@@ -113,21 +128,33 @@ public final class WarmUp {
       // A job that is cancelled at once needs no slot, and still leaves an archive.
       while (slots > 0
           && !hasEnded(status)
-          && System.nanoTime() - start < RUN_LIMIT.toNanos()
+          && System.nanoTime() - start < limit.toNanos()
           && !abandoned.await(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
         status = jobManager.status(job);
       }
       LOG.info(
           "The warm-up job is {} after {} ms.", status, (System.nanoTime() - start) / 1_000_000);
-      if (status == JobStatus.FAILED) {
-        StorageProbe.missingJar(jobManager.get("/jobs/" + job + "/exceptions").toString())
-            .ifPresent(message -> gate.refuse(Failure.Kind.PROGRAM, message));
-      }
       if (slots > 0 && status != JobStatus.FINISHED) {
-        untested.refuse("a job that takes and restores a checkpoint was " + status + " in the end");
+        didNotFinish(job, status, mustFinish);
       }
     } finally {
       cleanUp(job, real);
+    }
+  }
+
+  private void didNotFinish(JobID job, @Nullable JobStatus status, boolean mustFinish)
+      throws IOException {
+    JsonNode exceptions = jobManager.get("/jobs/" + job + "/exceptions");
+    StorageProbe.missingJar(exceptions.toString())
+        .ifPresent(message -> gate.refuse(Failure.Kind.PROGRAM, message));
+    StorageProbe.unreadableStorage(exceptions.toString())
+        .ifPresent(message -> gate.refuse(Failure.Kind.STORAGE, message));
+    String outcome = "a job that takes and restores a checkpoint was " + status + " in the end";
+    untested.refuse(outcome);
+    if (mustFinish) {
+      String trace = exceptions.at("/exceptionHistory/entries/0/stacktrace").asText();
+      String cause = trace.replaceFirst("(?s).*\\nCaused by: ", "").replaceFirst("(?s)\\n.*", "");
+      gate.refuse(Failure.Kind.WARM_UP, outcome + (cause.isEmpty() ? "" : ", after " + cause));
     }
   }
 

@@ -40,7 +40,7 @@ final class WarmUpJob {
 
   private WarmUpJob() {}
 
-  static JobGraph build(BuiltGraph real, @Nullable String jar, int slots)
+  static JobGraph build(BuiltGraph real, @Nullable String jar, int slots, boolean needsStorage)
       throws URISyntaxException {
     Configuration options = options(real.backend().kind());
     StreamExecutionEnvironment environment = new StreamExecutionEnvironment(options);
@@ -57,7 +57,7 @@ final class WarmUpJob {
     }
     StreamGraph streamGraph = environment.getStreamGraph();
     streamGraph.setJobName(NAME);
-    streamGraph.setCheckpointStorage(new StorageProbe(real, jar));
+    streamGraph.setCheckpointStorage(new StorageProbe(real, jar, needsStorage));
 
     JobGraph graph =
         FlinkPipelineTranslationUtil.getJobGraph(

@@ -7,6 +7,7 @@ import dev.baton.operator.decide.draft.Retries;
 import dev.baton.operator.decide.goal.Goals;
 import dev.baton.operator.decide.model.Goal.BringUp;
 import dev.baton.operator.decide.model.Goal.Start;
+import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.Verdict;
 
@@ -27,11 +28,30 @@ public final class CandidateFailures {
       return Report.of(failure);
     }
     if (goal.repairs()) {
-      return Report.of(Retries.recordFailedRepair(draft, drop));
+      RetryState failure = Retries.recordFailedRepair(draft, drop);
+      if (goal instanceof Start start
+          && start.purpose() == Purpose.REVERT
+          && (drop.retry() == Verdict.Retry.AFTER_SPEC_CHANGE
+              || drop.reason() == Reason.STATE_INCOMPATIBLE
+              || failure.count() > Report.REPEATED)) {
+        draft.versions().refuseRevert(drop.message());
+        draft.warn(
+            "RevertRefused",
+            "Revision " + goal.version().revision() + " cannot come back. " + drop.message());
+      }
+      return Report.of(failure);
     }
-    RetryState failure = Retries.changeFailed(draft, draft.failures().upgrade(), drop);
+    RetryState failure =
+        draft.onlyChecks()
+            ? Retries.forGood(draft, drop.reason(), drop.message())
+            : Retries.changeFailed(draft, draft.failures().upgrade(), drop);
     if (ofThisSpec) {
       draft.failures().recordUpgrade(failure);
+      if (draft.job().exists()
+          && Report.of(failure).stalled()
+          && !goal.version().revision().equals(draft.job().attempt().version().revision())) {
+        draft.versions().recordRefused(goal.version().revision(), drop.reason());
+      }
     }
     return Report.of(failure);
   }

@@ -12,7 +12,10 @@ import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.RevisionView;
 import dev.baton.operator.observation.SubmitterState;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Waits for the candidate's submitter and cluster, and warms them up. */
 public final class Readiness {
@@ -43,10 +46,37 @@ public final class Readiness {
       return Verdict.done();
     }
     if (progress == SubmitterState.WarmUp.NONE) {
-      draft.send(
-          new Action.WarmUp(draft.candidate().attempt().number(), Hosting.of(draft).slotsToWarm()));
+      draft.send(warmUpRequest(draft));
     }
     return waitFor(draft, "the TaskManagers to warm up");
+  }
+
+  /**
+   * An old version's cluster is warm, or its job is needed at once. Only a change can be refused.
+   */
+  private static Action warmUpRequest(Draft draft) {
+    CandidateDraft candidate = draft.candidate();
+    Hosting hosting = Hosting.of(draft);
+    int attempt = candidate.attempt().number();
+    if (!candidate.hasNewCluster() || candidate.attempt().purpose().undoes()) {
+      return Action.WarmUp.ofJarsOnly(attempt);
+    }
+    boolean decisive = hosting.ownsPods() && !candidate.goal().repairs();
+    return new Action.WarmUp(
+        attempt,
+        hosting.slotsToWarm(),
+        decisive && draft.job().isHealthy(),
+        decisive && draft.policy().keepsState() && sharesItsDirectories(draft));
+  }
+
+  /** Whether the spec means all pods to see the same state directories. */
+  private static boolean sharesItsDirectories(Draft draft) {
+    RevisionView revision = draft.revision(draft.candidate().attempt().version());
+    SubmitterState.Graph graph = draft.candidate().builtJob().graph();
+    return revision != null
+        && Stream.of(graph.checkpointDirectory(), graph.stopDirectory())
+            .filter(Objects::nonNull)
+            .noneMatch(revision.mounts()::isLocalToPods);
   }
 
   public static Verdict waitForMain(Draft draft) {

@@ -1,5 +1,6 @@
 package dev.baton.operator.decide.candidate;
 
+import dev.baton.api.spec.ChangedQueryState;
 import dev.baton.api.status.Launch;
 import dev.baton.api.status.Run;
 import dev.baton.operator.decide.draft.Draft;
@@ -8,6 +9,7 @@ import dev.baton.operator.decide.job.Reruns;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.SnapshotPaths;
 import dev.baton.operator.observation.Lineage;
+import java.util.Objects;
 
 /** Builds the call that lets a submitter send its job to Flink. */
 public final class Submission {
@@ -29,6 +31,7 @@ public final class Submission {
         launch.submitterPod(),
         path,
         launch.allowNonRestoredState(),
+        Objects.requireNonNullElse(launch.changedQueryState(), ChangedQueryState.REFUSE),
         belongsToSomeone,
         new Lineage(Reruns.programOfRun(draft), draft.job().handledRequests()));
   }

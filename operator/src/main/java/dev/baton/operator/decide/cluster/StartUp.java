@@ -28,7 +28,10 @@ public final class StartUp {
    * The state that the new cluster should have. A reserved one has no JobManager or TaskManager.
    */
   public static ClusterState stateOfNewCluster(Draft draft) {
-    return awaitsOldCluster(draft) ? ClusterState.RESERVED : ClusterState.UP;
+    // A check needs nothing but its submitter.
+    return awaitsOldCluster(draft) || (draft.onlyChecks() && draft.newCluster().recreate())
+        ? ClusterState.RESERVED
+        : ClusterState.UP;
   }
 
   public static boolean isReserved(Draft draft) {

@@ -4,6 +4,7 @@ import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Origin;
 import dev.baton.api.status.Outcome;
+import dev.baton.api.status.Purpose;
 import dev.baton.api.status.StartProblem;
 import dev.baton.operator.decide.model.BuiltJob;
 import dev.baton.operator.decide.model.CandidateState;
@@ -110,6 +111,10 @@ public final class CandidateDraft implements NewCluster {
 
   public @Nullable Instant builtAt() {
     return get().builtAt();
+  }
+
+  public boolean hasPurpose(Purpose purpose) {
+    return exists() && attempt().purpose() == purpose;
   }
 
   /** Whether main() has built the job, and the submitter holds it now. */

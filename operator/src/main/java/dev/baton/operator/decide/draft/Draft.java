@@ -11,6 +11,7 @@ import dev.baton.api.status.Run;
 import dev.baton.api.status.Storage;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.model.Action;
+import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.MainMethod;
 import dev.baton.operator.decide.model.Notice;
 import dev.baton.operator.decide.model.Timeouts;
@@ -43,6 +44,8 @@ public final class Draft {
   private final Effects effects = new Effects();
   private final JobDraft job;
   private final CandidateDraft candidate;
+  private final StandbyDraft standby;
+  private final VersionsDraft versions;
   private final ClustersDraft clusters;
   private final SessionDraft session;
   private final MembershipDraft membership;
@@ -56,6 +59,8 @@ public final class Draft {
     this.now = now;
     job = new JobDraft(stored, observed, now, effects);
     candidate = new CandidateDraft(stored.candidate(), job, observed, now);
+    standby = new StandbyDraft(stored.standby(), observed, now);
+    versions = new VersionsDraft(stored, intent.generation(), now);
     clusters = new ClustersDraft(stored, observed);
     session = new SessionDraft(stored.session(), observed.sessionRole(), now);
     membership = new MembershipDraft(stored.tenancy());
@@ -131,6 +136,14 @@ public final class Draft {
     return candidate;
   }
 
+  public StandbyDraft standby() {
+    return standby;
+  }
+
+  public VersionsDraft versions() {
+    return versions;
+  }
+
   public ClustersDraft clusters() {
     return clusters;
   }
@@ -165,9 +178,22 @@ public final class Draft {
         : candidate.isChecked() && !candidate.isBlocked();
   }
 
+  /** Whether the resource is only a check of its spec, and so never runs a job. */
+  public boolean onlyChecks() {
+    return policy().rollout().checkAgainst() != null && !job.exists();
+  }
+
   /** Whether the job's main() has yet to end, and still has a cluster to talk to. */
   public boolean awaitsMain() {
     return MainMethod.runsOn(job.run()) && clusters.isIn(job.attempt().cluster(), ClusterState.UP);
+  }
+
+  /** Makes the standby the candidate. Its submitter has built the job already. */
+  public void useStandby(Goal.Start goal) {
+    candidate.record(standby.attempt().withPurpose(goal.purpose()), goal.origin(), false);
+    candidate.bindSubmitter(Objects.requireNonNull(standby.submitterPod()));
+    candidate.markBuilt();
+    standby.discard();
   }
 
   /** Makes the candidate the current job. */

@@ -152,6 +152,11 @@ public final class JobDraft {
     changeProgress(progress -> progress.withRunningAt(now));
   }
 
+  /** The tasks have failed before any checkpoint, so the downtime has not ended after all. */
+  public void markTasksFailed() {
+    changeProgress(progress -> progress.withRunningAt(null));
+  }
+
   /** A job may commit output with a checkpoint, so from then on it is never rolled back. */
   public void markProven(@Nullable Long checkpointId) {
     changeProgress(

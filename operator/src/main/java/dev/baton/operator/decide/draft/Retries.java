@@ -47,6 +47,12 @@ public final class Retries {
     return failure(draft, count, drop.reason(), drop.message(), delay);
   }
 
+  /** The wait before a version that has been undone so many times is tried again. */
+  public static RetryState afterUndo(Draft draft, int count, Reason reason, String message) {
+    return failure(
+        draft, count, reason, message, Timeouts.doubling(FIRST_RETRY, count - 1, LAST_RETRY));
+  }
+
   /** Counts a repair that could not even start. That is at least the version's second failure. */
   public static RetryState recordFailedRepair(Draft draft, Verdict.Drop drop) {
     int count = Math.max(2, next(draft.failures().recovery()));

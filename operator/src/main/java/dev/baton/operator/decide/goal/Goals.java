@@ -1,6 +1,7 @@
 package dev.baton.operator.decide.goal;
 
 import dev.baton.api.config.Policy;
+import dev.baton.api.spec.ChangedQueryState;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.Origin;
@@ -31,7 +32,10 @@ public final class Goals {
   private Goals() {}
 
   public static Goal choose(Draft draft) {
-    if (draft.intent().spec() == null ? draft.job().isSuspended() : draft.policy().suspended()) {
+    if (!draft.onlyChecks()
+        && (draft.intent().spec() == null
+            ? draft.job().isSuspended()
+            : draft.policy().suspended())) {
       return new Suspend();
     }
     Optional<Start> change = change(draft);
@@ -49,7 +53,10 @@ public final class Goals {
         return draft.candidate().goal();
       }
     }
-    if (repair.isPresent() && (change.isEmpty() || repairComesFirst(draft, repair.get()))) {
+    if (repair.isPresent()
+        && (change.isEmpty()
+            || Promotions.isAwaited(draft, change.get())
+            || repairComesFirst(draft, repair.get()))) {
       return repair.get();
     }
     return change.isPresent() ? change.get() : new Keep();
@@ -74,9 +81,23 @@ public final class Goals {
 
   /** The start that would put the spec in place, unless it is in place or invalid. */
   public static Optional<Start> requested(Draft draft) {
+    ChangedQueryState query = draft.policy().rollout().changedQueryState();
+    return startOfSpec(draft)
+        .map(
+            start ->
+                new Start(start.version(), start.purpose(), start.origin().forChangedQuery(query)));
+  }
+
+  private static Optional<Start> startOfSpec(Draft draft) {
     Version spec = draft.intent().spec();
     if (spec == null) {
       return Optional.empty();
+    }
+    if (draft.onlyChecks()) {
+      Origin origin = new Origin(OriginKind.NEWEST, null, draft.policy().allowNonRestoredState());
+      return draft.versions().passedCheck() == null
+          ? Optional.of(new Start(spec, Purpose.CHECK, origin))
+          : Optional.empty();
     }
     if (!draft.job().exists()) {
       return Optional.of(new Start(spec, Purpose.START, originOfFirstJob(draft)));
@@ -113,6 +134,12 @@ public final class Goals {
     if (target != null && Rollbacks.isDue(draft, target)) {
       return repairOf(draft, target.run(), Purpose.ROLLBACK);
     }
+    Optional<Version> previous = Watches.revertTarget(draft);
+    if (previous.isPresent()) {
+      // Whatever the spec allows its own changes, Baton drops no state for one of its own.
+      return Optional.of(
+          new Start(previous.get(), Purpose.REVERT, new Origin(OriginKind.NEWEST, null, false)));
+    }
     Run run = draft.job().run();
     if (!draft.hasRevision(run.attempt().version())) {
       return Optional.empty();
@@ -142,6 +169,7 @@ public final class Goals {
         candidate.attempt().purpose() == Purpose.ROLLBACK
             ? draft.job().canRollBack()
             : candidate.attempt().purpose() == Purpose.MOVE
+                || candidate.attempt().purpose() == Purpose.REVERT
                 || draft.intent().spec() == null
                 || requested(draft).isPresent();
     return stopping && stillWanted;
@@ -162,7 +190,7 @@ public final class Goals {
           || !Retries.keepsFailing(draft)
           || draft.candidate().isFor(repair);
     }
-    if (repair.purpose() == Purpose.ROLLBACK) {
+    if (repair.purpose().undoes()) {
       return draft.job().attempt().version().equals(draft.intent().spec());
     }
     return draft.job().hasEnded()
@@ -179,12 +207,14 @@ public final class Goals {
   }
 
   private static Optional<Start> repairOf(Draft draft, Run run, Purpose purpose) {
-    Policy policy = draft.policy();
     Origin origin =
         new Origin(
-            policy.keepsState() ? OriginKind.NEWEST : OriginKind.NEWEST_IF_READABLE,
-            null,
-            policy.allowNonRestoredState() || run.launch().allowNonRestoredState());
+                draft.policy().keepsState() ? OriginKind.NEWEST : OriginKind.NEWEST_IF_READABLE,
+                null,
+                draft.policy().allowNonRestoredState() || run.launch().allowNonRestoredState())
+            // Until it has a checkpoint, a job goes on from a snapshot that another query wrote.
+            .forChangedQuery(
+                run.progress().checkpointId() == null ? run.launch().changedQueryState() : null);
     return Optional.of(new Start(run.attempt().version(), purpose, origin));
   }
 

@@ -1,6 +1,7 @@
 package dev.baton.operator.decide.goal;
 
 import dev.baton.api.status.Attempt;
+import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Purpose;
@@ -8,9 +9,14 @@ import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.draft.Retries;
+import dev.baton.operator.decide.job.Durability;
 import dev.baton.operator.decide.job.Proof;
 import dev.baton.operator.decide.job.Reruns;
+import dev.baton.operator.decide.job.TaskFailures;
+import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.Reason;
+import dev.baton.operator.decide.model.Timeouts;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Says which run a new version can be rolled back to, and when that is due. */
@@ -19,9 +25,42 @@ public final class Rollbacks {
 
   static boolean isDue(Draft draft, Fallback target) {
     boolean unproven =
-        draft.job().endedAs(Outcome.FAILED)
-            || draft.elapsed(target.since(), Proof.timeLimit(draft));
+        draft.candidate().hasPurpose(Purpose.ROLLBACK)
+            || draft.job().endedAs(Outcome.FAILED)
+            || TaskFailures.decisive(draft).isPresent()
+            // The standby is back sooner than the new version could be on another cluster.
+            || (draft.standby().canStart()
+                && Proof.lostItsJobManager(draft)
+                && !Reruns.staysDown(draft))
+            || draft.reached(deadline(draft, target));
     return unproven && draft.hasRevision(target.run().attempt().version()) && !blocked(draft);
+  }
+
+  /**
+   * Whether the spec goes back to the last good revision before the new one has proven itself. The
+   * new one is then cancelled as for a rollback, since it may be unable to take any snapshot.
+   */
+  public static boolean isAskedFor(Draft draft, Goal.Start start) {
+    return returnsToTarget(draft, start)
+        && Durability.checkpointsAreDurable(draft)
+        && draft.job().launch().checkpointing() == Checkpointing.PERIODIC
+        && (!draft.job().isHealthy()
+            || draft.elapsed(draft.job().launch().releasedAt(), Timeouts.SHORT_OUTAGE));
+  }
+
+  /**
+   * Whether the start is of the last good revision, be it by a rollback or by a revert of the spec.
+   */
+  public static boolean returnsToTarget(Draft draft, Goal.Start start) {
+    Fallback target = draft.job().rollbackTarget();
+    return target != null
+        && start.purpose() != Purpose.RECOVERY
+        && target.run().attempt().version().revision().equals(start.version().revision());
+  }
+
+  /** When the current job is rolled back at the latest, unless it has completed a checkpoint. */
+  public static Instant deadline(Draft draft, Fallback target) {
+    return target.since().plus(Proof.timeLimit(draft));
   }
 
   /** What to return to if the candidate, which is about to be released, does not prove itself. */

@@ -7,6 +7,7 @@ import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.Outcome;
+import dev.baton.api.status.Version;
 import dev.baton.operator.decide.cluster.StartUp;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.job.Reruns;
@@ -32,9 +33,10 @@ public final class ClusterStates {
     }
   }
 
-  /** The idle cluster of the last good run, if a rollback can still use it. */
-  public static Optional<Cluster> standby(Draft draft) {
+  /** The idle cluster of the last good run, if that version can return to it. */
+  public static Optional<Cluster> idleClusterOf(Draft draft, Version version) {
     return Optional.ofNullable(draft.job().rollbackTarget())
+        .filter(target -> target.run().attempt().version().revision().equals(version.revision()))
         .flatMap(target -> draft.clusters().find(target.run().attempt().cluster()))
         .filter(
             cluster ->
@@ -64,6 +66,7 @@ public final class ClusterStates {
   private static boolean currentIsNeeded(Draft draft, Cluster cluster) {
     return draft.job().isActive()
         || aboutToBeFenced(draft)
+        || (draft.job().state() == RunState.FENCED && draft.standby().exists())
         || (cleanUp(draft) != CleanupAction.DELETE_CLUSTER
             && Hosting.of(draft).isUsable(cluster.number()))
         || (draft.job().state() == RunState.FENCED

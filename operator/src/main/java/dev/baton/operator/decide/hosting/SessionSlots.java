@@ -71,7 +71,7 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
     SubmitterState.Graph graph = submitter == null ? null : submitter.graph();
     if (!placed) {
       draft.candidate().discard();
-    } else if (graph != null) {
+    } else if (graph != null && !draft.onlyChecks()) {
       draft
           .clusters()
           .change(attempt.cluster(), assignment -> assignment.withSlots(graph.fullSlots()));
@@ -135,7 +135,7 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
         Objects.requireNonNull(session.serving()),
         number,
         version.revision(),
-        revision == null ? 1 : revision.parallelism());
+        draft.onlyChecks() ? 0 : revision == null ? 1 : revision.parallelism());
   }
 
   /** The session sizes its cluster from the slots that {@link #track} records. */

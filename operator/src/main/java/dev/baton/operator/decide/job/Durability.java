@@ -84,7 +84,7 @@ public final class Durability {
   }
 
   /** Whether the job's checkpoints outlive its pods. */
-  static boolean checkpointsAreDurable(Draft draft) {
+  public static boolean checkpointsAreDurable(Draft draft) {
     return durable(draft, draft.job().storage().checkpointDirectory());
   }
 

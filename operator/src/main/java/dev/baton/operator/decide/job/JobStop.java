@@ -66,6 +66,15 @@ public final class JobStop {
           Reason.STOPPING,
           "Waiting for the job to start, so that it can be stopped with its state.");
     }
+    if (method == StopMethod.SAVEPOINT
+        && !draft.deleted()
+        && TaskFailures.interruptedAt(draft)
+            .filter(at -> !draft.elapsed(at, Timeouts.INTERRUPTION))
+            .isPresent()) {
+      return Verdict.waiting(
+          Reason.STOPPING,
+          "Waiting for the job to come back from a failover, so that it can take a savepoint.");
+    }
     if (draft.job().state() == RunState.RELEASED) {
       // The submission may still be on its way to Flink, so a cancellation would prove nothing.
       RunEnd.giveUp(
@@ -180,9 +189,10 @@ public final class JobStop {
             triggerId,
             method == StopMethod.SAVEPOINT ? run.storage().stopDirectory() + "/" + triggerId : null,
             draft.now(),
-            draft.job().isHealthy() || (last != null && last.underWay() && last.wasHealthy()),
+            TaskFailures.works(draft) || (last != null && last.underWay() && last.wasHealthy()),
             StopMethods.savepointFailures(draft),
-            null);
+            null,
+            TaskFailures.failingSince(draft).orElse(null));
     draft.job().requestStop(stop);
     StopRequests.call(draft, stop).ifPresent(draft::send);
     Report report = StopRequests.report(stop);

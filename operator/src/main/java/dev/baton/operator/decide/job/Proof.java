@@ -7,7 +7,9 @@ import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.Ids;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.Timeouts;
+import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.KnownJob;
+import dev.baton.operator.observation.TaskFailure;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -40,16 +42,35 @@ public final class Proof {
         new Action.Checkpoint(draft.job().attempt().cluster(), job.jobId(), triggerId, false));
   }
 
+  /** Whether the job's JobManager has hung or died before the job could prove itself. */
+  public static boolean lostItsJobManager(Draft draft) {
+    return draft.job().endedAs(Outcome.LOST)
+        || (draft.job().isActive()
+            && draft.clusterView(draft.job().attempt()).flink() instanceof FlinkView.Silent silent
+            && draft.elapsed(silent.since(), Timeouts.SILENCE_IN_DOWNTIME));
+  }
+
   /** Says why the current job, which is being rolled back, did not prove itself. */
   public static String whyNotProven(Draft draft) {
     Run failed = draft.job().run();
+    Optional<TaskFailure> decisive = TaskFailures.decisive(draft);
+    if (decisive.isPresent()) {
+      return (decisive.get().kind() == TaskFailure.Kind.PERMANENT
+              ? "It cannot start: "
+              : "It failed repeatedly before its first checkpoint: ")
+          + Report.sentence(decisive.get().cause());
+    }
     String cause =
-        draft.job().endedAs(Outcome.FAILED)
+        draft.job().hasEnded() && !draft.job().endedAs(Outcome.STOPPED)
             ? draft.job().end().message()
-            : "It completed no checkpoint in "
-                + timeLimit(draft).toSeconds()
-                + " s."
-                + (failed.progress().warning() == null ? "" : " " + failed.progress().warning());
+            : lostItsJobManager(draft)
+                ? "Its JobManager did not answer."
+                : "It completed no checkpoint in "
+                    + timeLimit(draft).toSeconds()
+                    + " s."
+                    + (failed.progress().warning() == null
+                        ? ""
+                        : " " + failed.progress().warning());
     KnownJob job = draft.flinkJob(failed);
     if (job != null && job.failure() != null && !cause.contains(job.failure())) {
       cause += " Its last failure: " + Report.sentence(job.failure());

@@ -1,6 +1,7 @@
 package dev.baton.operator.decide.model;
 
 import dev.baton.api.snapshot.FlinkStateSnapshotStatus;
+import dev.baton.api.spec.ChangedQueryState;
 import dev.baton.api.status.PendingSnapshotResource;
 import dev.baton.api.status.Storage;
 import dev.baton.operator.observation.Lineage;
@@ -49,13 +50,46 @@ public sealed interface Action {
   record Rescale(int cluster, String jobId, List<String> vertices, int parallelism)
       implements ToFlink {}
 
-  /** Sends the jars ahead and, unless {@code slots} is 0, runs a throw-away job. */
-  record WarmUp(int attempt, int slots) implements ToSubmitter {}
+  /**
+   * Sends the jars ahead and, unless {@code slots} is 0, runs a throw-away job.
+   *
+   * @param mustFinish whether the attempt fails if that job does not finish
+   * @param needsStorage whether the attempt fails if a pod cannot read the state directories
+   */
+  record WarmUp(int attempt, int slots, boolean mustFinish, boolean needsStorage)
+      implements ToSubmitter {
+    public static WarmUp ofJarsOnly(int attempt) {
+      return new WarmUp(attempt, 0, false, false);
+    }
+  }
 
   /** Asks for the newest snapshot of a run or, if it has none, for the path {@code otherwise}. */
   record Search(
-      int attempt, String id, Scope scope, @Nullable Searched run, @Nullable String otherwise)
-      implements ToSubmitter {}
+      int attempt,
+      String id,
+      Scope scope,
+      @Nullable Searched run,
+      @Nullable String otherwise,
+      Checks checks)
+      implements ToSubmitter {
+    public Search(
+        int attempt, String id, Scope scope, @Nullable Searched run, @Nullable String otherwise) {
+      this(attempt, id, scope, run, otherwise, new Checks(false, ChangedQueryState.REFUSE, false));
+    }
+
+    public Search with(Checks other) {
+      return new Search(attempt, id, scope, run, otherwise, other);
+    }
+  }
+
+  /**
+   * How a search compares the job with the snapshot that it finds.
+   *
+   * @param thorough whether serializers and queries are compared too, which is too slow for the
+   *     downtime
+   * @param rehearsal whether no release can follow from the answer
+   */
+  record Checks(boolean thorough, ChangedQueryState changedQueryState, boolean rehearsal) {}
 
   /** Where a search looks. */
   enum Scope {
@@ -95,6 +129,7 @@ public sealed interface Action {
       String pod,
       @Nullable String restorePath,
       boolean allowNonRestoredState,
+      ChangedQueryState changedQueryState,
       boolean leavesSnapshot,
       Lineage lineage)
       implements ToSubmitter {}

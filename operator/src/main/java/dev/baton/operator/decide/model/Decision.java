@@ -58,6 +58,9 @@ public record Decision(
     if (status.candidate() != null) {
       attempts.add(status.candidate().attempt());
     }
+    if (status.standby() != null) {
+      attempts.add(status.standby().attempt());
+    }
     return attempts;
   }
 

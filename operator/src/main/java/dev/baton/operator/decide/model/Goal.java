@@ -20,17 +20,18 @@ public sealed interface Goal {
   /**
    * Run a version of the job in a new attempt. The spec asks for a first start, an upgrade, a
    * resume, or a redeploy from a named snapshot. The repairs are a recovery when the job has failed
-   * or was lost, a rollback when a new version fails or completes no checkpoint in time, and a move
-   * when a session job's session has a new cluster.
+   * or was lost, a rollback when a new version fails before its first checkpoint, a revert when it
+   * keeps failing soon after that, and a move when a session job's session has a new cluster.
    *
    * <p>A repair restores the last job's newest snapshot or, if it has none, the one that it started
-   * from. It does so for a stateless job too, if the storage can be read. A rollback needs a
-   * previous version that was proven, and was healthy when it was stopped.
+   * from. It does so for a stateless job too, if the storage can be read. A rollback or a revert
+   * needs a previous version that was proven, and worked when it was stopped.
    *
    * <p>If both are due, the repair comes first, so that the job is not down while an unchecked
    * change is tried. The change comes first only if it arrived after the job went down, or if the
-   * old version keeps failing. A change that does not fit the state, or was rolled back, is no goal
-   * until the spec is edited; the status says so meanwhile. Most other failures back off.
+   * old version keeps failing. A change that does not fit the state is no goal until the spec is
+   * edited, and one that was undone until its version changes; the status says so meanwhile. Most
+   * other failures back off.
    *
    * <p>Once the old job is being stopped for a candidate, that candidate stays the goal even if the
    * spec changes again, unless the spec is reverted or suspends the job.
@@ -40,12 +41,12 @@ public sealed interface Goal {
   record Start(Version version, Purpose purpose, Origin origin) implements BringUp {
     @Override
     public boolean repairs() {
-      return purpose == Purpose.RECOVERY || purpose == Purpose.ROLLBACK || purpose == Purpose.MOVE;
+      return purpose == Purpose.RECOVERY || purpose.undoes() || purpose == Purpose.MOVE;
     }
 
     /** Whether the old job is to be stopped with a savepoint or a last checkpoint. */
     public boolean stopsWithState() {
-      return origin.kind() == OriginKind.NEWEST && purpose != Purpose.ROLLBACK;
+      return origin.kind() == OriginKind.NEWEST && !purpose.undoes();
     }
   }
 

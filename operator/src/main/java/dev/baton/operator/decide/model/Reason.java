@@ -7,6 +7,7 @@ public enum Reason {
   RUNNING("Running", Kind.READY),
   FINISHED("Finished", Kind.READY),
   SUSPENDED("Suspended", Kind.READY),
+  CHECK_PASSED("CheckPassed", Kind.READY),
 
   PREPARING("Preparing", Kind.STEP),
   CHECKING("Checking", Kind.STEP),
@@ -21,6 +22,7 @@ public enum Reason {
   DELETING("Deleting", Kind.STEP),
   WAITING_FOR_TURN("WaitingForTurn", Kind.STEP),
   WAITING_FOR_APACHE("WaitingForApache", Kind.STEP),
+  AWAITING_PROMOTION("AwaitingPromotion", Kind.STEP),
 
   WAITING_FOR_ROOM("WaitingForRoom", Kind.TRANSIENT),
   WAITING_FOR_LEFTOVERS("WaitingForLeftovers", Kind.TRANSIENT),
@@ -47,6 +49,7 @@ public enum Reason {
   MULTIPLE_JOBS("MultipleJobs", Kind.STALLS),
   UNSUPPORTED_FLINK("UnsupportedFlink", Kind.STALLS),
   TOO_FEW_SLOTS("TooFewSlots", Kind.STALLS),
+  WARM_UP_FAILED("WarmUpFailed", Kind.STALLS),
   STATE_INCOMPATIBLE("StateIncompatible", Kind.STALLS),
   STATE_AMBIGUOUS("StateAmbiguous", Kind.STALLS),
   STATE_NOT_DURABLE("StateNotDurable", Kind.STALLS),

@@ -15,11 +15,15 @@ public enum RunState {
   /**
    * Flink has the job, and Baton asks it for a checkpoint. Until one completes, an upgrade can be
    * rolled back, and the previous cluster stays for that unless a newer change needs its place. The
-   * rollback is due if the job fails, or at the readiness or the checkpoint timeout, whichever is
-   * later.
+   * rollback is due at once for a failure that cannot pass, and for any other when it repeats.
+   * Failures of the storage or the network get until the readiness or the checkpoint timeout,
+   * whichever is later.
    */
   PROVING,
-  /** The job has completed a checkpoint or, if it takes none by itself, its tasks have run. */
+  /**
+   * The job has completed a checkpoint or, if it takes none by itself, its tasks have run. A new
+   * version is still watched for a time: if it keeps failing, the old code takes its state over.
+   */
   RUNNING,
   /** A savepoint, a last checkpoint or a cancellation has been requested. */
   STOPPING,

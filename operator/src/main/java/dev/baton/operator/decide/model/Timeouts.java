@@ -8,6 +8,17 @@ public final class Timeouts {
   /** A failure that lasts no longer than this, such as a few missed polls, has no consequence. */
   public static final Duration SHORT_OUTAGE = Duration.ofSeconds(10);
 
+  /** While the job is down and its standby waits, a process gets this long after a missed poll. */
+  public static final Duration SILENCE_IN_DOWNTIME = Duration.ofSeconds(2);
+
+  /** An upgrade goes on without a standby that is not ready by then. */
+  public static final Duration STANDBY = Duration.ofMinutes(2);
+
+  /**
+   * How long a stop with a savepoint waits for a job that has been interrupted, as by an eviction.
+   */
+  public static final Duration INTERRUPTION = Duration.ofSeconds(90);
+
   /** A submitter's JVM may need this long to open its port on a busy node. */
   public static final Duration SUBMITTER_SILENCE = Duration.ofMinutes(1);
 

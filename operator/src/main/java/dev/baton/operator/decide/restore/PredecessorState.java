@@ -185,6 +185,7 @@ final class PredecessorState {
             null,
             null,
             Reruns.program(draft, draft.candidate().attempt().version()),
+            null,
             null);
     draft.failures().clearUpgrade();
     draft.recordWithoutRelease(launch);

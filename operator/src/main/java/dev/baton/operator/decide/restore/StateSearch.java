@@ -4,11 +4,11 @@ import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
-import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Storage;
 import dev.baton.api.status.StoredSnapshot;
 import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.goal.Rollbacks;
 import dev.baton.operator.decide.job.Durability;
 import dev.baton.operator.decide.job.StopMethods;
 import dev.baton.operator.decide.model.Action;
@@ -50,7 +50,7 @@ public final class StateSearch {
     }
     SearchResult newest = newestOf(draft, id, draft.job().run());
     Fallback target = draft.job().rollbackTarget();
-    if (goal.purpose() == Purpose.ROLLBACK && target != null && newest.isEmpty()) {
+    if (target != null && Rollbacks.returnsToTarget(draft, goal) && newest.isEmpty()) {
       // The failed version started empty, so the state to return to lies with the run before it.
       return newestOf(draft, id + "-fallback", target.run());
     }
@@ -78,7 +78,8 @@ public final class StateSearch {
     String error = answer.error() != null ? answer.error() : missing(run, found);
     SearchResult result =
         StorageQueries.judge(draft, draft.candidate().origin(), answer, error, own);
-    if (!(result instanceof Located located) || located.point().warning() != null) {
+    if (!(result instanceof Located located)
+        || (located.point().found() == null && located.point().warning() != null)) {
       return result;
     }
     SearchResult usable = own ? result : withoutOwnSnapshot(draft, run, located.point());

@@ -1,12 +1,16 @@
 package dev.baton.operator.decide.restore;
 
+import dev.baton.api.spec.ChangedQueryState;
 import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
+import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Storage;
+import dev.baton.operator.decide.draft.CandidateDraft;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.InitialSource;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.Ids;
+import dev.baton.operator.decide.model.Notice;
 import dev.baton.operator.decide.model.Phase;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
@@ -71,7 +75,7 @@ public final class StorageQueries {
   }
 
   static Verdict ask(Draft draft, Action.Search question) {
-    draft.send(question);
+    draft.send(question.with(checks(draft)));
     return draft.job().isActive()
         ? Verdict.waiting(Reason.CHECKING, "Checking the new version against the newest snapshot.")
         : Verdict.waiting(
@@ -79,6 +83,19 @@ public final class StorageQueries {
                 Phase.LOCATING,
                 Reason.LOCATING,
                 "Looking in storage for the state to start from."));
+  }
+
+  /** A version that is only brought back has fitted its state before, and must not be held up. */
+  private static Action.Checks checks(Draft draft) {
+    CandidateDraft candidate = draft.candidate();
+    boolean bringsBack = candidate.goal().repairs() && !candidate.hasPurpose(Purpose.REVERT);
+    return new Action.Checks(
+        !bringsBack && !candidate.isChecked(), changedQueryState(draft), draft.onlyChecks());
+  }
+
+  private static ChangedQueryState changedQueryState(Draft draft) {
+    return Objects.requireNonNullElse(
+        draft.candidate().origin().changedQueryState(), ChangedQueryState.REFUSE);
   }
 
   /**
@@ -107,12 +124,24 @@ public final class StorageQueries {
     if (found == null) {
       return SearchResult.empty();
     }
-    List<String> problems = new ArrayList<>(answer.conflicts());
+    List<String> queryChanges = Objects.requireNonNullElse(answer.queryChanges(), List.of());
+    boolean drops = changedQueryState(draft) == ChangedQueryState.DROP;
+    List<String> problems = new ArrayList<>(drops ? List.of() : queryChanges);
+    problems.addAll(answer.conflicts());
     if (!origin.allowNonRestoredState()) {
       problems.addAll(answer.unmatched());
     }
     if (problems.isEmpty()) {
-      return new Located(new RestorePoint(found, own, !answer.unmatched().isEmpty(), null));
+      Notice dropped =
+          queryChanges.isEmpty()
+              ? null
+              : new Notice(
+                  true,
+                  "StateDropped",
+                  "starts without the state of the query's changed operators: "
+                      + Report.sentence(String.join(" ", queryChanges)));
+      return new Located(
+          new RestorePoint(found, own, dropped != null || !answer.unmatched().isEmpty(), dropped));
     }
     String cause =
         Report.sentence(problems.stream().map(Report::sentence).collect(Collectors.joining(" ")));
@@ -124,7 +153,7 @@ public final class StorageQueries {
             + found.path()
             + ": "
             + cause
-            + howToFit(origin, answer);
+            + (draft.candidate().hasPurpose(Purpose.REVERT) ? "" : howToFit(origin, answer, drops));
     // Once the job runs again it can take a savepoint, which allows more changes than a checkpoint.
     boolean mayBeTransient =
         draft.job().isActive() && !draft.job().isHealthy() && !answer.conflicts().isEmpty();
@@ -140,11 +169,13 @@ public final class StorageQueries {
         : "Check the volumes and credentials. If the state is gone for good, name other state with spec.job.savepointRedeployNonce.";
   }
 
-  private static String howToFit(Origin origin, Answer answer) {
+  private static String howToFit(Origin origin, Answer answer, boolean dropsChangedState) {
     String fix =
-        answer.conflicts().isEmpty()
-            ? " Give the operator its old uid back, or set spec.job.allowNonRestoredState to drop that state."
-            : " Undo that change, or set spec.job.upgradeMode to stateless to drop all state.";
+        answer.queryChanges() != null && !dropsChangedState
+            ? " Undo that change, or set spec.job.changedQueryState to Drop: the changed operators then start empty, and all others keep their state, as the sources do their offsets."
+            : answer.conflicts().isEmpty()
+                ? " Give the operator its old uid back, or set spec.job.allowNonRestoredState to drop that state."
+                : " Undo that change, or set spec.job.upgradeMode to stateless to drop all state.";
     return origin.kind() == OriginKind.STORED
         ? fix
             + " An earlier resource of this name wrote it. To start without it, set spec.job.resumeFromStorage to false."

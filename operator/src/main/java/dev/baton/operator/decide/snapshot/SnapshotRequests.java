@@ -159,9 +159,10 @@ public final class SnapshotRequests {
       return;
     }
     SnapshotView request = draft.snapshotsView().find(operation.uid()).orElse(null);
+    // A try that began from a stale view counts too few failures. Its snapshot is still the result.
     if (request != null
         && !request.status().isFinal()
-        && request.status().failures() <= operation.failures()) {
+        && (operation.taken() != null || request.status().failures() <= operation.failures())) {
       report(draft, request, status(operation, request));
     } else if (!operation.underWay()) {
       draft.snapshots().forgetOperation();
@@ -172,7 +173,9 @@ public final class SnapshotRequests {
       SnapshotOperation operation, SnapshotView request) {
     if (operation.taken() != null) {
       return FlinkStateSnapshotStatus.completed(
-          operation.taken(), operation.triggerId(), operation.failures());
+          operation.taken(),
+          operation.triggerId(),
+          Math.max(operation.failures(), request.status().failures()));
     }
     int limit = Objects.requireNonNullElse(request.spec().backoffLimit(), -1);
     SnapshotState state =

@@ -4,7 +4,6 @@ import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.End;
 import dev.baton.api.status.JobStatus;
-import dev.baton.api.status.Purpose;
 import dev.baton.api.status.ReconciliationStatus;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Session;
@@ -88,7 +87,7 @@ record ApacheStatus(Draft draft, Report report) {
   }
 
   ReconciliationStatus reconciliationStatus() {
-    if (draft.candidate().exists() && draft.candidate().attempt().purpose() == Purpose.ROLLBACK) {
+    if (draft.candidate().exists() && draft.candidate().attempt().purpose().undoes()) {
       return new ReconciliationStatus("ROLLING_BACK");
     }
     if (report.reason() == Reason.ROLLED_BACK) {

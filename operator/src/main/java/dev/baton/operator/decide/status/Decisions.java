@@ -86,7 +86,12 @@ public final class Decisions {
         draft.job().handledRequests().equals(HandledStartRequests.NOTHING)
             ? null
             : draft.job().handledRequests(),
-        intent.spec() == null ? draft.stored().acceptedSettings() : intent.settings().values());
+        intent.spec() == null ? draft.stored().acceptedSettings() : intent.settings().values(),
+        draft.standby().toStatus(),
+        draft.versions().watch(),
+        draft.versions().undone(),
+        draft.versions().history(),
+        draft.versions().passedCheck());
   }
 
   private static List<StatusCondition> conditions(Draft draft, Report report, String message) {

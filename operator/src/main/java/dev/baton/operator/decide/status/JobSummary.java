@@ -1,14 +1,19 @@
 package dev.baton.operator.decide.status;
 
 import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.Fallback;
 import dev.baton.api.status.JobTraits;
 import dev.baton.api.status.Outcome;
+import dev.baton.api.status.PassedCheck;
 import dev.baton.api.status.Progress;
 import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Version;
+import dev.baton.api.status.Watch;
 import dev.baton.operator.decide.cluster.JobManagers;
 import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.goal.Rollbacks;
+import dev.baton.operator.decide.goal.Watches;
 import dev.baton.operator.decide.hosting.Fencing;
 import dev.baton.operator.decide.job.Durability;
 import dev.baton.operator.decide.job.Proof;
@@ -26,7 +31,9 @@ import dev.baton.operator.observation.FlinkView.KnownJob;
 import dev.baton.operator.observation.PodProblem;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Describes the current job while Baton is leaving it alone. */
 public final class JobSummary {
@@ -34,13 +41,54 @@ public final class JobSummary {
 
   public static Summary of(Draft draft) {
     return switch (draft.job().state()) {
-      case NONE -> Summary.of(Phase.WAITING, Reason.PREPARING, "No job has run yet.");
-      case RELEASED, PROVING, RUNNING -> withSidecar(draft, active(draft));
+      case NONE -> withoutJob(draft);
+      case RELEASED, PROVING, RUNNING -> withSidecar(draft, withWayBack(draft, active(draft)));
       case STOPPING ->
           withSidecar(
               draft, new Summary(Phase.STOPPING, StopRequests.report(StopRequests.last(draft))));
       case UNFENCED, FENCED -> ended(draft);
     };
+  }
+
+  private static Summary withoutJob(Draft draft) {
+    PassedCheck check = draft.versions().passedCheck();
+    return check == null
+        ? Summary.of(Phase.WAITING, Reason.PREPARING, "No job has run yet.")
+        : Summary.of(Phase.FINISHED, Reason.CHECK_PASSED, check.message());
+  }
+
+  /** Says until when a new version can still be undone. */
+  private static Summary withWayBack(Draft draft, Summary summary) {
+    Fallback target = draft.job().rollbackTarget();
+    Watch watch = draft.versions().watch();
+    Optional<String> wayBack;
+    if (target != null) {
+      wayBack =
+          Optional.of(
+              "Revision "
+                  + target.run().attempt().version().revision()
+                  + " comes back unless this one completes a checkpoint by "
+                  + Rollbacks.deadline(draft, target).truncatedTo(ChronoUnit.SECONDS)
+                  + ".");
+    } else if (watch != null && watch.refusal() != null) {
+      wayBack =
+          Optional.of(
+              "Revision " + watch.previous().revision() + " cannot come back. " + watch.refusal());
+    } else {
+      wayBack =
+          watch == null
+              ? Optional.empty()
+              : Watches.end(draft)
+                  .map(
+                      end ->
+                          "Revision "
+                              + watch.previous().revision()
+                              + " comes back if this one keeps failing before "
+                              + end.truncatedTo(ChronoUnit.SECONDS)
+                              + ", or on its first records.");
+    }
+    return new Summary(
+        summary.phase(), wayBack.map(summary.report()::and).orElse(summary.report()));
   }
 
   private static Summary withSidecar(Draft draft, Summary summary) {

@@ -5,6 +5,7 @@ import dev.baton.api.status.Purpose;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.Goals;
 import dev.baton.operator.decide.goal.InitialState;
+import dev.baton.operator.decide.goal.Promotions;
 import dev.baton.operator.decide.model.Phase;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
@@ -20,7 +21,29 @@ public final class StandingFailures {
 
   /** The phase always stays that of the step. */
   public static Summary applyTo(Draft draft, Summary step) {
-    return new Summary(step.phase(), mostImportant(draft, step.phase(), step.report()));
+    return new Summary(
+        step.phase(),
+        withPendingPromotion(draft, mostImportant(draft, step.phase(), step.report())));
+  }
+
+  /** A job that keeps going down never lets the next revision get ready, which may be its cure. */
+  private static Report withPendingPromotion(Draft draft, Report report) {
+    if (draft.isSessionCluster()
+        || !draft.job().hasEnded()
+        || draft.policy().suspended()
+        || !report.isProblem()) {
+      return report;
+    }
+    return Goals.change(draft)
+        .filter(change -> Promotions.isAwaited(draft, change) && !draft.candidate().isFor(change))
+        .map(
+            change ->
+                report.and(
+                    "Revision "
+                        + change.version().revision()
+                        + " may not take over yet. "
+                        + Promotions.advice(change)))
+        .orElse(report);
   }
 
   private static Report mostImportant(Draft draft, Phase phase, Report step) {
@@ -41,8 +64,13 @@ public final class StandingFailures {
     boolean retryHasMovedOn =
         draft.candidate().exists()
             && !repairing
-            && (draft.candidate().isChecked() || draft.candidate().isBlocked() || step.stalled());
-    if (draft.failures().upgrade() != null && !draft.policy().suspended() && !retryHasMovedOn) {
+            && (draft.candidate().isChecked()
+                || draft.candidate().isBlocked()
+                || step.stalled()
+                || step.reason() == Reason.AWAITING_PROMOTION);
+    if (draft.failures().upgrade() != null
+        && (!draft.policy().suspended() || draft.onlyChecks())
+        && !retryHasMovedOn) {
       return withStateOfJob(draft, Report.of(draft.failures().upgrade()), step);
     }
     if (repairing

@@ -11,6 +11,7 @@ public final class EndBackgroundWork implements Step<Delete> {
   @Override
   public Verdict take(Draft draft, Delete goal) {
     draft.job().ruleOutRollback();
+    draft.standby().discard();
     SnapshotRequests.track(draft);
     Sweeps.cancel(draft);
     return Verdict.done();

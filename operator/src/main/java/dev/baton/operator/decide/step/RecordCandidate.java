@@ -6,8 +6,10 @@ import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.Purpose;
 import dev.baton.operator.decide.candidate.Readiness;
+import dev.baton.operator.decide.candidate.Standbys;
 import dev.baton.operator.decide.cluster.StartUp;
 import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.goal.UndoneVersions;
 import dev.baton.operator.decide.hosting.ClusterStates;
 import dev.baton.operator.decide.hosting.Fencing;
 import dev.baton.operator.decide.hosting.Hosting;
@@ -19,51 +21,68 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * Gives a new candidate its number, its job id and its cluster. The step always waits, because
- * nothing of the candidate is created before the status that names it is stored.
+ * Gives a new candidate its number, its job id and its cluster. The step then waits, because
+ * nothing of the candidate is created before the status that names it is stored. If the standby
+ * holds the job that is wanted, that becomes the candidate, and there is nothing to wait for.
  */
 public final class RecordCandidate implements Step<Start> {
   @Override
   public Verdict take(Draft draft, Start goal) {
-    Optional<Cluster> standby =
-        goal.purpose() == Purpose.ROLLBACK ? ClusterStates.standby(draft) : Optional.empty();
-    // At most two clusters have pods, so any other has to go first.
-    Predicate<Cluster> inTheWay =
-        cluster -> !draft.job().runsOn(cluster) && !standby.equals(Optional.of(cluster));
-    if (draft.clusters().all().stream().anyMatch(inTheWay)) {
-      draft
-          .clusters()
-          .changeAll(
-              cluster ->
-                  inTheWay.test(cluster) ? cluster.withState(ClusterState.RETIRED) : cluster);
+    if (Standbys.canServe(draft, goal)) {
+      retireAllBut(draft, draft.standby().attempt().cluster());
+      draft.useStandby(goal);
+      announce(draft, goal);
+      return Verdict.done();
+    }
+    Optional<Integer> idle =
+        goal.purpose() == Purpose.MOVE
+            ? Optional.empty()
+            : ClusterStates.idleClusterOf(draft, goal.version()).map(Cluster::number);
+    if (retireAllBut(draft, idle.orElse(0))) {
       return Verdict.waiting(Fencing.waitingForPods(draft, Reason.PREPARING));
     }
     Hosting hosting = Hosting.of(draft);
     int number = draft.clusters().takeNextNumber();
     boolean recreate =
-        standby.isEmpty()
+        idle.isEmpty()
             && hosting.ownsPods()
-            && draft.job().isActive()
-            && draft.policy().strategy() == UpgradeStrategy.RECREATE;
-    if (standby.isEmpty()) {
+            && (draft.onlyChecks()
+                || (draft.job().isActive()
+                    && draft.policy().strategy() == UpgradeStrategy.RECREATE));
+    if (idle.isEmpty()) {
       draft.clusters().add(hosting.newCluster(number, goal.version(), recreate));
     }
     Attempt attempt =
         new Attempt(
             number,
-            standby.map(Cluster::number).orElse(number),
+            idle.orElse(number),
             Ids.job(draft.intent().uid(), number),
             goal.purpose(),
             goal.version());
     draft.candidate().record(attempt, goal.origin(), recreate);
-    announce(draft, attempt);
-    if (goal.purpose() == Purpose.ROLLBACK) {
-      hosting.noteRollback(goal.version());
-    }
+    announce(draft, goal);
     return Readiness.waitForMain(draft);
   }
 
-  private static void announce(Draft draft, Attempt attempt) {
+  /** At most two clusters have pods, so any third has to go. Returns whether there is one. */
+  private static boolean retireAllBut(Draft draft, int wanted) {
+    Predicate<Cluster> inTheWay =
+        cluster -> !draft.job().runsOn(cluster) && cluster.number() != wanted;
+    draft
+        .clusters()
+        .changeAll(
+            cluster -> inTheWay.test(cluster) ? cluster.withState(ClusterState.RETIRED) : cluster);
+    return draft.clusters().all().stream().anyMatch(inTheWay);
+  }
+
+  private static void announce(Draft draft, Start goal) {
+    Attempt attempt = draft.candidate().attempt();
+    if (goal.purpose().undoes()) {
+      UndoneVersions.record(draft, goal);
+    }
+    if (goal.purpose() == Purpose.ROLLBACK) {
+      Hosting.of(draft).noteRollback(goal.version());
+    }
     String what = " revision " + attempt.version().revision() + " as attempt " + attempt.number();
     switch (attempt.purpose()) {
       case START -> draft.inform("Starting", "Starting" + what + ".");
@@ -72,6 +91,11 @@ public final class RecordCandidate implements Step<Start> {
       case MOVE -> draft.inform("Moving", "Moving" + what + " to the session's new cluster.");
       case ROLLBACK ->
           draft.warn("RollingBack", "The new version was not proven. Returning to" + what + ".");
+      case REVERT ->
+          draft.warn(
+              "RollingBack",
+              "The new version keeps failing. Returning to" + what + ", with the newest state.");
+      case CHECK -> draft.inform("Checking", "Checking" + what + ".");
       case UPGRADE, REDEPLOY ->
           StartUp.announceUpgrade(draft, what, draft.job().attempt().version(), attempt.version());
     }

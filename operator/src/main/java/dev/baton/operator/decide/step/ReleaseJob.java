@@ -9,18 +9,16 @@ import dev.baton.api.status.Progress;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.StepTimes;
+import dev.baton.api.status.Stop;
 import dev.baton.api.status.Storage;
-import dev.baton.api.status.Version;
 import dev.baton.operator.decide.candidate.Submission;
 import dev.baton.operator.decide.draft.CandidateDraft;
 import dev.baton.operator.decide.draft.Draft;
-import dev.baton.operator.decide.draft.Retries;
-import dev.baton.operator.decide.goal.Goals;
 import dev.baton.operator.decide.goal.InitialState;
 import dev.baton.operator.decide.goal.Rollbacks;
-import dev.baton.operator.decide.job.Proof;
+import dev.baton.operator.decide.goal.UndoneVersions;
+import dev.baton.operator.decide.goal.Watches;
 import dev.baton.operator.decide.job.Reruns;
-import dev.baton.operator.decide.job.StopRequests;
 import dev.baton.operator.decide.model.BuiltJob;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Notice;
@@ -66,6 +64,8 @@ public final class ReleaseJob implements Step<Start> {
     }
     Progress progress = Progress.NONE.withMainBusy(job.submitter().mainBusy());
     draft.release(launch, storage(job.graph()), progress, rollbackTarget);
+    Watches.afterRelease(draft);
+    UndoneVersions.track(draft);
     draft.send(Submission.release(draft));
     announce(draft, "Job " + attempt.jobId(), point);
     return Verdict.waiting(JobSummary.of(draft));
@@ -74,29 +74,36 @@ public final class ReleaseJob implements Step<Start> {
   /** Takes note of all that must outlast the previous run's record in status. */
   private static void closePreviousRun(Draft draft, Start goal, RestorePoint point) {
     Run previous = draft.job().run();
-    Version failed = previous.attempt().version();
-    if (goal.purpose() == Purpose.ROLLBACK
-        && !failed.equals(goal.version())
-        && Goals.requested(draft).isEmpty()) {
-      // The spec still asks for the version that failed, which must not be tried again.
+    String revision = previous.attempt().version().revision();
+    if (!revision.equals(goal.version().revision())) {
+      String snapshot =
+          point.own() && point.found() != null
+              ? point.found().path()
+              : draft.job().end().savepoint();
       draft
-          .failures()
-          .recordUpgrade(
-              Retries.forGood(
-                  draft,
-                  Reason.ROLLED_BACK,
-                  "Revision "
-                      + failed.revision()
-                      + " was rolled back to "
-                      + goal.version().revision()
-                      + ". "
-                      + Proof.whyNotProven(draft)));
+          .versions()
+          .recordReplaced(
+              revision,
+              snapshot,
+              goal.purpose().undoes() ? Reason.ROLLED_BACK.text() : failure(previous));
     }
     Sweeps.noteReplaced(draft, previous, point.found());
     if (point.own() && point.found() != null) {
       SnapshotRecords.handedOver(draft, previous, point.found());
     }
     DroppedStates.note(draft, previous, point);
+  }
+
+  /** A word for what was wrong with a run that is replaced; null if it worked. */
+  private static @Nullable String failure(Run run) {
+    boolean wasFailing =
+        (run.end() != null && run.end().outcome() == Outcome.FAILED)
+            || (run.stop() != null
+                && run.stop().failingSince() != null
+                && !(run.proven() && run.stop().wasHealthy()));
+    return wasFailing
+        ? Reason.JOB_FAILED.text()
+        : run.proven() || Reruns.finished(run) ? null : "NotProven";
   }
 
   private static Launch launch(Draft draft, BuiltJob job) {
@@ -116,7 +123,8 @@ public final class ReleaseJob implements Step<Start> {
         timings(draft),
         previousRevision(draft),
         Reruns.program(draft, candidate.attempt().version()),
-        graph.traits());
+        graph.traits(),
+        candidate.origin().changedQueryState());
   }
 
   private static Storage storage(SubmitterState.Graph graph) {
@@ -145,17 +153,24 @@ public final class ReleaseJob implements Step<Start> {
     Run previous = draft.job().run();
     Instant endedAt = draft.job().end().at();
     StepTimes earlier = previous.launch().steps();
-    // A job whose tasks never ran did not end the downtime that began before it.
+    Stop stop = previous.stopping() ? previous.stop() : null;
+    Instant failingSince = stop == null ? null : stop.failingSince();
+    // A job that never ran, or failed before its first checkpoint, did not end the downtime before
+    // it.
+    boolean gotNowhere =
+        previous.progress().runningAt() == null
+            || (!previous.proven()
+                && (failingSince != null || draft.job().endedAs(Outcome.FAILED)));
     Instant downAt =
-        previous.progress().runningAt() == null && earlier != null && earlier.downAt() != null
+        gotNowhere && earlier != null && earlier.downAt() != null
             ? earlier.downAt()
-            : previous.stopping() ? StopRequests.last(draft).requestedAt() : endedAt;
+            : failingSince != null ? failingSince : stop != null ? stop.requestedAt() : endedAt;
     return new StepTimes(candidate.waitingSince(), candidate.builtAt(), downAt, endedAt);
   }
 
   /** The last proven revision before the candidate's. A rolled-back one does not count. */
   private static @Nullable String previousRevision(Draft draft) {
-    if (!draft.job().exists()) {
+    if (!draft.job().exists() || draft.candidate().hasPurpose(Purpose.REVERT)) {
       return null;
     }
     Attempt attempt = draft.candidate().attempt();

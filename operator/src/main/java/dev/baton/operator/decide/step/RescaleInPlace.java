@@ -82,6 +82,7 @@ public final class RescaleInPlace implements Step<Goal> {
     Attempt attempt = draft.job().attempt();
     if (!target.equals(attempt.version())) {
       draft.failures().clearUpgrade();
+      draft.versions().recordReplaced(attempt.version().revision(), null, null);
     }
     draft.job().finishRescale(target);
     draft.inform(

@@ -1,6 +1,7 @@
 package dev.baton.operator.decide.step;
 
 import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.goal.Rollbacks;
 import dev.baton.operator.decide.job.JobStop;
 import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.Goal.Start;
@@ -11,7 +12,9 @@ public final class StopJob implements Step<Goal> {
   @Override
   public Verdict take(Draft draft, Goal goal) {
     boolean keepState =
-        goal instanceof Start start ? start.stopsWithState() : draft.policy().keepsState();
+        goal instanceof Start start
+            ? start.stopsWithState() && !Rollbacks.isAskedFor(draft, start)
+            : draft.policy().keepsState();
     return JobStop.advance(draft, keepState);
   }
 }

@@ -2,6 +2,8 @@ package dev.baton.operator.decide.track;
 
 import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.Attempt;
+import dev.baton.api.status.Outcome;
+import dev.baton.api.status.Purpose;
 import dev.baton.api.status.StartProblem;
 import dev.baton.operator.decide.candidate.CandidateFailures;
 import dev.baton.operator.decide.candidate.Readiness;
@@ -52,6 +54,10 @@ public final class CandidateTracker {
           Reason.SUBMITTER_LOST,
           "The submitter ended before it was released: " + Report.sentence(how));
     }
+    Verdict downtime = requireProgressInDowntime(draft, submitter);
+    if (!downtime.isDone()) {
+      return downtime;
+    }
     if (draft.candidate().builtAt() == null && state != null && state.graph() != null) {
       draft.candidate().markBuilt();
     }
@@ -59,6 +65,29 @@ public final class CandidateTracker {
             draft, StartProblems.ofNewPods(draft).or(() -> unreachable(draft, submitter)))
         .map(problem -> blocked(draft, problem))
         .orElse(Verdict.done());
+  }
+
+  /** Once the old job has stopped, its standby can be back sooner than anything that hangs. */
+  private static Verdict requireProgressInDowntime(Draft draft, SubmitterView submitter) {
+    if (!draft.candidate().isChecked()
+        || !draft.job().endedAs(Outcome.STOPPED)
+        || !draft.standby().canStart()) {
+      return Verdict.done();
+    }
+    String consequence = " once the old job had stopped, so the old version was started again.";
+    if (submitter.silence() != null
+        && draft.elapsed(submitter.silence().since(), Timeouts.SILENCE_IN_DOWNTIME)) {
+      return Verdict.dropAndRetry(
+          Reason.SUBMITTER_LOST, "The new submitter did not answer" + consequence);
+    }
+    boolean notReady =
+        draft.candidate().isHoldingJob()
+            && StartUp.view(draft).flink() != null
+            && !Readiness.clusterIsReady(draft);
+    return notReady && draft.elapsed(draft.job().end().at(), Timeouts.SHORT_OUTAGE)
+        ? Verdict.dropAndRetry(
+            Reason.CLUSTER_LOST, "The new cluster was no longer ready" + consequence)
+        : Verdict.done();
   }
 
   private static Verdict submitterFailed(Draft draft, SubmitterState.Failure failure) {
@@ -72,9 +101,16 @@ public final class CandidateTracker {
     if (failure.kind() == SubmitterState.Failure.Kind.STORAGE) {
       return Verdict.dropAndRetry(
           Reason.STORAGE_UNREACHABLE,
-          "The new pods cannot write to the state directories: "
+          "The new pods cannot use the state directories: "
               + cause
               + " Check the directories, volumes and credentials.");
+    }
+    if (failure.kind() == SubmitterState.Failure.Kind.WARM_UP) {
+      return Verdict.dropAndRetry(
+          Reason.WARM_UP_FAILED,
+          "The new cluster could not run a small job of Baton's own: "
+              + cause
+              + " Check its TaskManagers' log and spec.flinkConfiguration.");
     }
     return Verdict.dropAndRetry(
         Reason.PROGRAM_FAILED,
@@ -99,7 +135,8 @@ public final class CandidateTracker {
   private static Verdict blocked(Draft draft, StartProblem problem) {
     CandidateDraft candidate = draft.candidate();
     boolean otherCouldRun =
-        (candidate.goal().repairs() ? Goals.change(draft) : Goals.repair(draft)).isPresent();
+        candidate.hasPurpose(Purpose.REVERT)
+            || (candidate.goal().repairs() ? Goals.change(draft) : Goals.repair(draft)).isPresent();
     boolean roomIsBeingMade =
         StartProblems.lacksRoom(problem)
             && draft.clusters().count() > 1

@@ -2,6 +2,7 @@ package dev.baton.operator.decide.track;
 
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Outcome;
+import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.operator.decide.candidate.Submission;
 import dev.baton.operator.decide.cluster.JobManagers;
@@ -20,6 +21,7 @@ import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.KnownJob;
 import dev.baton.operator.observation.SubmitterState;
 import dev.baton.operator.observation.SubmitterView;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -74,7 +76,14 @@ public final class RunTracker {
         && draft.job().inFlink() == null
         && !SilentTaskManagers.jobIsUnknown(draft)
         && !(draft.clusterView(draft.job().attempt()).flink() instanceof FlinkView.Silent silent
-            && draft.elapsed(silent.since(), Timeouts.SHORT_OUTAGE));
+            && draft.elapsed(
+                silent.since(),
+                isUndoneAtOnce(draft) ? Timeouts.SILENCE_IN_DOWNTIME : Timeouts.SHORT_OUTAGE));
+  }
+
+  private static boolean isUndoneAtOnce(Draft draft) {
+    return draft.job().canRollBack()
+        && (draft.standby().canStart() || draft.candidate().hasPurpose(Purpose.ROLLBACK));
   }
 
   /** Records the job's end, if Flink shows one. */
@@ -175,6 +184,8 @@ public final class RunTracker {
             || (checkpointing == Checkpointing.NEVER && job.state().equals("RUNNING"));
     if (working && run.progress().runningAt() == null) {
       draft.job().markTasksRunning();
+    } else if (!working && !job.details().failures().isEmpty()) {
+      draft.job().markTasksFailed();
     }
     if (checkpointId != null || (checkpointing != Checkpointing.PERIODIC && working)) {
       String proof = checkpointId != null ? "completed checkpoint " + checkpointId : "is running";
@@ -198,8 +209,10 @@ public final class RunTracker {
     SubmitterState state = submitter.state();
     boolean gone =
         submitter.ended() != null || !run.launch().submitterPod().equals(submitter.pod());
+    Duration patience =
+        draft.standby().canStart() ? Timeouts.SILENCE_IN_DOWNTIME : Timeouts.REQUEST;
     boolean silent =
-        submitter.silence() != null && draft.elapsed(submitter.silence().since(), Timeouts.REQUEST);
+        submitter.silence() != null && draft.elapsed(submitter.silence().since(), patience);
     if (state != null && state.failure() != null) {
       RunEnd.giveUp(
           draft,

@@ -1,7 +1,15 @@
 package dev.baton.operator.observe.capacity;
 
+import dev.baton.api.status.Cluster;
 import dev.baton.operator.observation.PodProblem;
+import dev.baton.operator.observation.PodView.Role;
+import dev.baton.operator.observe.workload.OwnObjects;
 import dev.baton.operator.observe.workload.Pods;
+import dev.baton.operator.render.ClusterManifests;
+import dev.baton.operator.render.Labels;
+import dev.baton.operator.render.NamespaceView;
+import dev.baton.operator.render.Placement;
+import dev.baton.operator.render.SubmitterManifests;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -42,8 +50,29 @@ public final class CapacityCheck {
     }
   }
 
-  /** What a cluster asks of Kubernetes. */
-  public record Footprint(Group jobManager, Group taskManagers) {}
+  /**
+   * What a cluster asks of Kubernetes, as Baton renders it.
+   *
+   * @param submitter has no pod for a session, or a cluster whose job runs already
+   */
+  public record Footprint(int cluster, Group jobManager, Group taskManagers, Group submitter) {
+    public static Footprint of(Placement placement, Cluster cluster, boolean withSubmitter) {
+      ClusterManifests manifests = new ClusterManifests(placement);
+      return new Footprint(
+          cluster.number(),
+          Group.of(manifests.jobManager(true)),
+          Group.of(manifests.taskManager(true, cluster.taskManagers(), cluster.spares())),
+          withSubmitter
+              ? new Group(
+                  1,
+                  new SubmitterManifests(placement, cluster.number(), "")
+                      .job(NamespaceView.UNKNOWN)
+                      .getSpec()
+                      .getTemplate()
+                      .getSpec())
+              : new Group(0, new PodSpec()));
+    }
+  }
 
   /**
    * Whether the new pods that have this problem would fit once the old cluster's pods have ended.
@@ -64,7 +93,7 @@ public final class CapacityCheck {
         && POD_OVER_QUOTA.matcher(problem.message()).find()) {
       List<Pod> counted = ownPods.stream().filter(pod -> !Pods.ended(pod)).toList();
       try {
-        return quotas.get().stream().allMatch(quota -> fits(quota, next, counted));
+        return quotas.get().stream().allMatch(quota -> fits(quota, old, next, counted));
       } catch (KubernetesClientException unreadable) {
         return false;
       }
@@ -106,7 +135,8 @@ public final class CapacityCheck {
                         <= 0);
   }
 
-  private static boolean fits(ResourceQuota quota, Footprint next, List<Pod> ownPods) {
+  private static boolean fits(
+      ResourceQuota quota, Footprint old, Footprint next, List<Pod> ownPods) {
     if (quota.getStatus() == null) {
       return false;
     }
@@ -117,10 +147,7 @@ public final class CapacityCheck {
                   hard.getKey()
                       .replaceFirst("^(cpu|memory|ephemeral-storage)$", "requests.$1")
                       .replace("count/pods", "pods");
-              // The submitter is the JobManager's size, and runs until the job does.
-              BigDecimal needed =
-                  amount(next.jobManager().pod(), name, next.jobManager().count() + 1)
-                      .add(amount(next.taskManagers().pod(), name, next.taskManagers().count()));
+              BigDecimal needed = needed(name, old, next, ownPods);
               BigDecimal freed =
                   ownPods.stream()
                       .map(pod -> amount(pod.getSpec(), name, 1))
@@ -138,6 +165,40 @@ public final class CapacityCheck {
                           .compareTo(hard.getValue().getNumericalAmount())
                       <= 0;
             });
+  }
+
+  /**
+   * What the new pods will use. Admission adds to a pod what no template shows, such as a mesh's
+   * sidecar, so each is taken to get as much as the old pods of its role have got.
+   */
+  private static BigDecimal needed(String name, Footprint old, Footprint next, List<Pod> ownPods) {
+    BigDecimal ofJobManager = added(name, old.jobManager(), pods(ownPods, old, Role.JOB_MANAGER));
+    BigDecimal ofTaskManager =
+        added(name, old.taskManagers(), pods(ownPods, old, Role.TASK_MANAGER));
+    BigDecimal ofSubmitter =
+        ofJobManager.max(added(name, next.submitter(), pods(ownPods, next, Role.SUBMITTER)));
+    return total(name, next.jobManager(), ofJobManager)
+        .add(total(name, next.taskManagers(), ofTaskManager))
+        .add(total(name, next.submitter(), ofSubmitter));
+  }
+
+  private static Stream<Pod> pods(List<Pod> all, Footprint of, Role role) {
+    return all.stream()
+        .filter(
+            pod ->
+                OwnObjects.number(pod, Labels.CLUSTER) == of.cluster() && Pods.role(pod) == role);
+  }
+
+  private static BigDecimal added(String name, Group rendered, Stream<Pod> admitted) {
+    return admitted
+        .map(pod -> amount(pod.getSpec(), name, 1).subtract(amount(rendered.pod(), name, 1)))
+        .reduce(BigDecimal.ZERO, BigDecimal::max);
+  }
+
+  private static BigDecimal total(String name, Group group, BigDecimal addedToEach) {
+    return amount(group.pod(), name, 1)
+        .add(addedToEach)
+        .multiply(BigDecimal.valueOf(group.count()));
   }
 
   private static BigDecimal amount(PodSpec pod, String name, int count) {

@@ -6,15 +6,18 @@ import dev.baton.api.status.StopMethod;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.KnownJob;
 import dev.baton.operator.observation.FlinkView.Trigger;
+import dev.baton.operator.observation.TaskFailure;
 import dev.baton.operator.observe.workload.Redaction;
 import dev.baton.operator.remote.Endpoint;
 import dev.baton.operator.remote.FlinkQueries;
 import dev.baton.operator.remote.FlinkQueries.JobSummary;
 import dev.baton.operator.remote.FlinkQueries.Snapshots;
+import dev.baton.operator.remote.FlinkQueries.Thrown;
 import dev.baton.operator.remote.Http;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -29,6 +32,9 @@ final class JobManagerProbe {
 
   /** A job's checkpoint statistics are the largest reply, and at rest only a metric needs them. */
   private static final Duration FULL_READ_AT_REST = Duration.ofSeconds(15);
+
+  /** A job this young whose tasks do not all run is taken to be starting. */
+  private static final Duration YOUNG = Duration.ofSeconds(5);
 
   private final FlinkQueries flink;
   private final InstantSource clock;
@@ -79,12 +85,7 @@ final class JobManagerProbe {
             job.failure(),
             job.trigger(),
             job.taskManagers(),
-            new FlinkView.JobDetails(
-                job.details().rerunnable(),
-                null,
-                job.details().healthCheckFailure(),
-                job.details().vertices(),
-                job.details().requested()))
+            job.details().withCheckpointAt(null))
         : view;
   }
 
@@ -183,7 +184,11 @@ final class JobManagerProbe {
           .job(endpoint, jobId)
           .thenCompose(
               job ->
-                  job.filter(JobSummary::healthy).isPresent()
+                  job.filter(
+                              now ->
+                                  now.healthy()
+                                      && now.changedAt().equals(known.details().changedAt()))
+                          .isPresent()
                       ? CompletableFuture.completedFuture(previous)
                       : read(endpoint, question, jobId, known, null));
     }
@@ -262,7 +267,8 @@ final class JobManagerProbe {
         job.state().matches("RESTARTING|FAILING|FAILED")
             || (!job.healthy()
                 && job.state().matches("RUNNING|CREATED")
-                && job.age().toSeconds() >= 5);
+                && job.age().compareTo(YOUNG) >= 0)
+            || restartedUnseen(job, known);
     CompletableFuture<Snapshots> snapshots =
         (cancelling && known != null) || job.state().equals("INITIALIZING")
             ? CompletableFuture.completedFuture(
@@ -273,12 +279,13 @@ final class JobManagerProbe {
                         false,
                         known.savepoint(),
                         null,
-                        known.details().checkpointAt()))
+                        known.details().checkpointAt(),
+                        null))
             : flink.snapshots(endpoint, jobId);
-    CompletableFuture<Optional<String>> exception =
+    CompletableFuture<List<Thrown>> exceptions =
         mayHaveFailed
-            ? flink.lastException(endpoint, jobId).exceptionally(failure -> Optional.empty())
-            : CompletableFuture.completedFuture(Optional.empty());
+            ? flink.exceptions(endpoint, jobId).exceptionally(failure -> List.of())
+            : CompletableFuture.completedFuture(List.of());
     CompletableFuture<Optional<Set<String>>> taskManagers =
         job.over() || (question.taskManagers() && !cancelling)
             ? flink
@@ -289,11 +296,18 @@ final class JobManagerProbe {
             : cancelling && known != null
                 ? CompletableFuture.completedFuture(Optional.ofNullable(known.taskManagers()))
                 : CompletableFuture.completedFuture(Optional.empty());
-    return CompletableFuture.allOf(snapshots, exception, taskManagers)
+    return CompletableFuture.allOf(snapshots, exceptions, taskManagers)
         .thenApply(
             all -> {
               Snapshots statistics = snapshots.join();
-              String failure = failure(question.redaction(), exception.join(), known, statistics);
+              String failure = failure(question.redaction(), exceptions.join(), known, statistics);
+              List<TaskFailure> failures =
+                  FailureHistory.merge(
+                      known == null ? List.of() : known.details().failures(),
+                      exceptions.join(),
+                      job,
+                      statistics,
+                      question.redaction());
               return new KnownJob(
                   jobId,
                   job.state(),
@@ -304,8 +318,24 @@ final class JobManagerProbe {
                   failure,
                   trigger,
                   taskManagers.join().orElse(null),
-                  new FlinkView.JobDetails(false, statistics.checkpointAt(), null, Map.of()));
+                  FlinkView.JobDetails.NONE
+                      .with()
+                      .checkpointAt(statistics.checkpointAt())
+                      .changedAt(job.changedAt())
+                      .failures(failures)
+                      .build());
             });
+  }
+
+  /**
+   * Whether a job that runs may have failed over without a poll seeing it. A young job is not
+   * asked, since Flink would cache that it has no failure.
+   */
+  private static boolean restartedUnseen(JobSummary job, @Nullable KnownJob known) {
+    return job.healthy()
+        && (known == null
+            ? job.age().compareTo(YOUNG) >= 0
+            : known.healthy() && !job.changedAt().equals(known.details().changedAt()));
   }
 
   /**
@@ -322,12 +352,9 @@ final class JobManagerProbe {
   }
 
   private static @Nullable String failure(
-      Redaction redaction,
-      Optional<String> exception,
-      @Nullable KnownJob known,
-      Snapshots snapshots) {
-    if (exception.isPresent()) {
-      return redaction.rootCause(exception.get());
+      Redaction redaction, List<Thrown> exceptions, @Nullable KnownJob known, Snapshots snapshots) {
+    if (!exceptions.isEmpty()) {
+      return redaction.rootCause(exceptions.get(0).stackTrace());
     }
     if (known != null && known.failure() != null) {
       return known.failure();

@@ -14,6 +14,11 @@ record PollInterval(Instant since, Duration shortest, Duration longest) {
     return new PollInterval(since, Duration.ofMillis(10), Duration.ofSeconds(1));
   }
 
+  /** For a new version that may fail at any moment, while the old one waits to come back. */
+  static PollInterval onTrial(Instant since) {
+    return new PollInterval(since, Duration.ofMillis(100), Duration.ofSeconds(1));
+  }
+
   static PollInterval frequent(Instant since) {
     return new PollInterval(since, Duration.ofMillis(400), SLOW);
   }

@@ -10,6 +10,7 @@ import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Session;
 import dev.baton.api.status.SnapshotOperation;
+import dev.baton.api.status.Standby;
 import dev.baton.api.status.Stop;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.PodView;
@@ -73,6 +74,11 @@ final class PollPlan {
     if (run != null) {
       status.cluster(run.attempt().cluster()).ifPresent(cluster -> plan.addRun(run, cluster));
     }
+    Standby standby = status.standby();
+    if (standby != null && run != null && standby.attempt().cluster() != run.attempt().cluster()) {
+      plan.addCluster(
+          standby.attempt().cluster(), PollInterval.frequent(run.launch().releasedAt()), false);
+    }
     Candidate candidate = status.candidate();
     if (candidate != null) {
       plan.addCluster(
@@ -110,7 +116,8 @@ final class PollPlan {
                     revisions.options(run.attempt().version().revision()))
                 : null,
             snapshot(),
-            stop != null && status.candidate() == null);
+            stop != null && status.candidate() == null,
+            watchHasRunOut(run));
     PollInterval interval =
         end == null
             ? interval(run, stop)
@@ -184,6 +191,13 @@ final class PollPlan {
         wanted);
   }
 
+  private boolean watchHasRunOut(Run run) {
+    Instant provenAt = run.progress().provenAt();
+    return status.watch() != null
+        && provenAt != null
+        && !now.isBefore(provenAt.plus(policy.rollout().watchPeriod()));
+  }
+
   private boolean awaitsFence() {
     End end = status.current() == null ? null : status.current().end();
     return end != null && !end.fenced();
@@ -203,6 +217,9 @@ final class PollPlan {
     }
     if (run.rescale() != null) {
       return PollInterval.frequent(run.rescale().since());
+    }
+    if (status.standby() != null && !run.proven()) {
+      return PollInterval.onTrial(run.launch().releasedAt());
     }
     return run.progress().provenAt() == null
         ? PollInterval.frequent(run.launch().releasedAt())

@@ -6,6 +6,7 @@ import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.Standby;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.observation.FlinkView;
@@ -146,9 +147,11 @@ public final class Pollers {
         Instant since =
             candidate != null && candidate.attempt().equals(attempt)
                 ? candidate.waitingSince()
-                : run != null && run.end() != null
-                    ? run.end().at()
-                    : Objects.requireNonNull(run).launch().releasedAt();
+                : status.standby() != null && status.standby().attempt().equals(attempt)
+                    ? standbySince(status.standby(), run)
+                    : run != null && run.end() != null
+                        ? run.end().at()
+                        : Objects.requireNonNull(run).launch().releasedAt();
         PollInterval interval = PollInterval.frequent(since);
         submitters
             .computeIfAbsent(
@@ -160,6 +163,13 @@ public final class Pollers {
       }
     }
     keepOnly(submitters, attempts);
+  }
+
+  /** A standby matters most just after the release of the job that it may have to replace. */
+  private static Instant standbySince(Standby standby, @Nullable Run run) {
+    return run != null && run.launch().releasedAt().isAfter(standby.since())
+        ? run.launch().releasedAt()
+        : standby.since();
   }
 
   private CompletableFuture<SubmitterView> askSubmitter(

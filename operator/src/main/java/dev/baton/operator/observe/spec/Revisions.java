@@ -220,6 +220,9 @@ public final class Revisions {
     if (status.fallback() != null) {
       ids.add(status.fallback().run().attempt().version().revision());
     }
+    if (status.watch() != null) {
+      ids.add(status.watch().previous().revision());
+    }
     if (status.retention() != null && status.retention().sweep() != null) {
       ids.add(status.retention().sweep().revision());
     }

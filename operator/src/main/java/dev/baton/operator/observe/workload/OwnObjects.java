@@ -90,6 +90,9 @@ public record OwnObjects(
     if (status.candidate() != null && status.candidate().attempt().equals(attempt)) {
       return status.candidate().submitterPod();
     }
+    if (status.standby() != null && status.standby().attempt().equals(attempt)) {
+      return status.standby().submitterPod();
+    }
     return status.current() == null ? null : status.current().launch().submitterPod();
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.PodProblem.Kind;
+import dev.baton.operator.render.Labels;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -33,6 +34,30 @@ class CapacityCheckTest {
   void aQuotaMustHoldTheNewClusterAndItsSubmitterOnceTheOldPodsAreGone() {
     assertThat(underQuota(OVER_QUOTA, OLD, OLD_PODS, "4Gi", "3Gi")).isTrue();
     assertThat(underQuota(OVER_QUOTA, OLD, OLD_PODS, "3584Mi", "3Gi")).isFalse();
+  }
+
+  @Test
+  void theSubmitterCountsWithItsOwnSize() {
+    CapacityCheck.Footprint next = cluster(1, pod("2Gi"), pod("3Gi"));
+
+    assertThat(underQuota(OVER_QUOTA, next, OLD_PODS, "5Gi", "3Gi")).isFalse();
+    assertThat(underQuota(OVER_QUOTA, next, OLD_PODS, "6Gi", "3Gi")).isTrue();
+  }
+
+  @Test
+  void theNewPodsGetTheSidecarsThatWereInjectedIntoTheOldOnes() {
+    List<Pod> injected =
+        List.of(ofRole(Labels.JOB_MANAGER, "1280Mi"), ofRole(Labels.TASK_MANAGER, "2304Mi"));
+
+    // Three pods get 256 MiB each.
+    assertThat(underQuota(OVER_QUOTA, OLD, injected, "4863Mi", "3584Mi")).isFalse();
+    assertThat(underQuota(OVER_QUOTA, OLD, injected, "4864Mi", "3584Mi")).isTrue();
+  }
+
+  private static Pod ofRole(String component, String memory) {
+    Pod pod = made(memory, "Running");
+    pod.getMetadata().setLabels(Map.of(Labels.CLUSTER, "1", Labels.COMPONENT, component));
+    return pod;
   }
 
   @Test
@@ -112,8 +137,16 @@ class CapacityCheckTest {
   }
 
   private static CapacityCheck.Footprint cluster(int taskManagers, PodSpec taskManager) {
+    return cluster(taskManagers, taskManager, pod("1Gi"));
+  }
+
+  private static CapacityCheck.Footprint cluster(
+      int taskManagers, PodSpec taskManager, PodSpec submitter) {
     return new CapacityCheck.Footprint(
-        new CapacityCheck.Group(1, pod("1Gi")), new CapacityCheck.Group(taskManagers, taskManager));
+        1,
+        new CapacityCheck.Group(1, pod("1Gi")),
+        new CapacityCheck.Group(taskManagers, taskManager),
+        new CapacityCheck.Group(1, submitter));
   }
 
   private static PodSpec pod(String memory) {
@@ -123,6 +156,8 @@ class CapacityCheckTest {
 
   private static Pod made(String memory, String phase) {
     return new PodBuilder()
+        .withNewMetadata()
+        .endMetadata()
         .withSpec(pod(memory))
         .withNewStatus()
         .withPhase(phase)

@@ -97,7 +97,7 @@ class JobManagerProbeTest {
   private static Set<String> responsive(Map<String, Instant> heartbeats, Instant start, int age) {
     return JobManagerProbe.responsive(
         heartbeats,
-        new FlinkQueries.JobSummary("CANCELED", false, start, Duration.ofSeconds(age)),
+        new FlinkQueries.JobSummary("CANCELED", false, start, Duration.ofSeconds(age), start),
         Duration.ofSeconds(10));
   }
 

@@ -1,0 +1,2 @@
+/** New versions that are wrong. */
+package dev.baton.e2e.badversions;

@@ -1,0 +1,102 @@
+package dev.baton.operator.decide.step;
+
+import dev.baton.api.config.Policy;
+import dev.baton.api.spec.UpgradeMode;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.PassedCheck;
+import dev.baton.api.status.Run;
+import dev.baton.api.status.StoredSnapshot;
+import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.goal.InitialState;
+import dev.baton.operator.decide.job.Reruns;
+import dev.baton.operator.decide.model.Action;
+import dev.baton.operator.decide.model.Goal.Start;
+import dev.baton.operator.decide.model.Ids;
+import dev.baton.operator.decide.model.Report;
+import dev.baton.operator.decide.model.RestorePoint;
+import dev.baton.operator.decide.model.Verdict;
+import dev.baton.operator.decide.restore.SearchResult;
+import dev.baton.operator.decide.restore.StorageQueries;
+import dev.baton.operator.decide.status.JobSummary;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * For a resource that only checks its spec: compares the built job with the state that it would
+ * start from as the other resource's next version. The step is never done, so no release follows.
+ */
+public final class FinishCheck implements Step<Start> {
+  @Override
+  public Verdict take(Draft draft, Start goal) {
+    FlinkDeploymentStatus other = draft.observed().constraints().checkedAgainst();
+    Run run = other == null ? null : other.current();
+    boolean fromNamedState =
+        other == null
+            || run == null
+            || other.actedOnSoFar().isNewRedeploy(goal.version().savepointRedeployNonce());
+    String named = InitialState.path(draft);
+    if (fromNamedState && named == null && draft.policy().namesInitialState()) {
+      return Verdict.waiting(InitialState.unavailable(draft));
+    }
+    Action.Search question =
+        run == null || fromNamedState
+            ? question(draft, null, named)
+            : draft.policy().keepsState() && !Reruns.finished(run)
+                ? newestOf(draft, run)
+                : question(draft, null, null);
+    SearchResult result = StorageQueries.search(draft, goal.origin(), question);
+    if (!(result instanceof SearchResult.Located located)) {
+      return result.verdict();
+    }
+    RestorePoint point = located.point();
+    List<String> findings = new ArrayList<>();
+    findings.add(
+        point.found() == null
+            ? "main() builds a job, which would start with no state."
+            : "main() builds a job that fits the state in " + point.found().path() + ".");
+    if (point.warning() != null) {
+      findings.add("It " + point.warning().message());
+    } else if (point.partial()) {
+      findings.add(
+          "It starts without the state that matches no operator, as allowNonRestoredState lets it.");
+    }
+    findings.addAll(draft.candidate().builtJob().submitter().warnings());
+    draft
+        .versions()
+        .recordPassedCheck(
+            new PassedCheck(
+                draft.intent().generation(), Report.sentence(String.join(" ", findings))));
+    draft.candidate().discard();
+    return Verdict.waiting(JobSummary.of(draft));
+  }
+
+  private static Action.Search newestOf(Draft draft, Run run) {
+    if (run.end() != null && run.end().savepoint() != null) {
+      return question(draft, null, run.end().savepoint());
+    }
+    Policy policy = draft.policy();
+    Action.NextSnapshot next =
+        run.end() != null
+            ? Action.NextSnapshot.NONE
+            : policy.upgradeMode() != UpgradeMode.SAVEPOINT
+                ? Action.NextSnapshot.CHECKPOINT
+                : policy.nativeSavepoints()
+                    ? Action.NextSnapshot.NATIVE_SAVEPOINT
+                    : Action.NextSnapshot.CANONICAL_SAVEPOINT;
+    StoredSnapshot source = run.launch().restoredFrom();
+    return question(
+        draft,
+        run.storage().recorded()
+            ? new Action.Searched(run.attempt().jobId(), run.storage(), run.stop() == null, next)
+            : null,
+        source == null ? null : source.path());
+  }
+
+  private static Action.Search question(
+      Draft draft, Action.@Nullable Searched run, @Nullable String otherwise) {
+    String id = "check-" + draft.intent().generation() + "-" + Ids.hex(run + " " + otherwise);
+    return new Action.Search(
+        draft.candidate().attempt().number(), id, Action.Scope.RUN, run, otherwise);
+  }
+}

@@ -1,0 +1,128 @@
+package dev.baton.operator.decide;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.api.config.RolloutPolicy;
+import dev.baton.api.migration.ApacheJob;
+import dev.baton.api.spec.ChangedQueryState;
+import dev.baton.api.spec.Promotion;
+import dev.baton.api.status.ClusterState;
+import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.operator.decide.model.Action;
+import dev.baton.operator.observation.Constraints;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Manual promotion, checks that run no job, and changed queries. */
+class AskingFirstTest {
+  private final Scene scene = new Scene();
+
+  private void policy(
+      ChangedQueryState query, Promotion promotion, String promoted, String checkAgainst) {
+    scene.rollout =
+        new RolloutPolicy(query, promotion, promoted, Duration.ofMinutes(10), checkAgainst);
+  }
+
+  private void awaitPromotion() {
+    policy(ChangedQueryState.REFUSE, Promotion.MANUAL, null, null);
+    scene
+        .running()
+        .apply("v2")
+        .candidateIsReady()
+        .storageHas("/checkpoints/chk-1", 1, true)
+        .after(Duration.ofDays(1));
+  }
+
+  @Test
+  void aRevisionWaitsForItsPromotionAndIsCheckedAgainThen() {
+    awaitPromotion();
+    assertThat(scene.status.reason()).isEqualTo("AwaitingPromotion");
+    assertThat(scene.decision.actions()).isEmpty();
+
+    policy(ChangedQueryState.REFUSE, Promotion.MANUAL, "v2", null);
+    scene.apply("v2").storageHas("/checkpoints/chk-9", 9, true);
+
+    assertThat(scene.action(Action.Savepoint.class).stop()).isTrue();
+  }
+
+  @Test
+  void aMissedPollDuringTheWaitDropsNothing() {
+    awaitPromotion();
+
+    scene.submitterHangs(2);
+
+    assertThat(scene.status.candidate().attempt().number()).isEqualTo(2);
+    assertThat(scene.status.upgradeFailure()).isNull();
+  }
+
+  @Test
+  void aJobThatIsLostMeanwhileComesBackAsItWas() {
+    awaitPromotion();
+
+    scene.jobManagerIsDeleted().gone(1).gone(2).apply("v3");
+
+    assertThat(scene.status.candidate().attempt().version().revision()).isEqualTo("v1");
+  }
+
+  @Test
+  void aChangedQueryStallsUntilItsStateMayBeDropped() {
+    scene
+        .running()
+        .apply("v2")
+        .candidateIsReady()
+        .queryHasChanged("/checkpoints/chk-1", "MAX(a) is added.");
+    assertThat(scene.status.reason()).isEqualTo("StateIncompatible");
+    assertThat(scene.status.error())
+        .contains("MAX(a) is added", "changedQueryState")
+        .doesNotContain("uid");
+
+    policy(ChangedQueryState.DROP, Promotion.AUTOMATIC, null, null);
+    scene
+        .gone(2)
+        .apply("v2")
+        .candidateIsReady()
+        .queryHasChanged("/checkpoints/chk-1", "MAX(a) is added.");
+    scene.stopsWithSavepoint().queryHasChanged(Scene.SAVEPOINT, "MAX(a) is added.");
+
+    assertThat(scene.action(Action.Release.class).changedQueryState())
+        .isEqualTo(ChangedQueryState.DROP);
+    assertThat(scene.events).contains("StateDropped");
+  }
+
+  private void beginCheck() {
+    FlinkDeploymentStatus live = new Scene().running().status;
+    policy(ChangedQueryState.REFUSE, Promotion.AUTOMATIC, null, "live");
+    scene.suspended = true;
+    scene.constraints = new Constraints(true, new ApacheJob.Absent(), false, live);
+    scene.listener =
+        (status, at) -> {
+          assertThat(status.current()).isNull();
+          assertThat(status.clusters()).noneMatch(cluster -> cluster.state() == ClusterState.UP);
+        };
+    Action.Search search = scene.apply("v2").submitterHolds(List.of()).action(Action.Search.class);
+    assertThat(search.run().jobId()).isEqualTo(live.current().attempt().jobId());
+    assertThat(search.checks()).isEqualTo(new Action.Checks(true, ChangedQueryState.REFUSE, true));
+  }
+
+  @Test
+  void aCheckThatPassesStartsNoClusterAndNoJob() {
+    beginCheck();
+
+    scene.storageHas("/checkpoints/chk-1", 1, true).gone(1).after(Duration.ofHours(1));
+
+    assertThat(scene.status.ready()).isTrue();
+    assertThat(scene.status.reason()).isEqualTo("CheckPassed");
+    assertThat(scene.status.clusters()).isEmpty();
+  }
+
+  @Test
+  void aCheckThatFailsIsNotRepeated() {
+    beginCheck();
+
+    scene.answers("the bucket is gone", null, null, List.of()).gone(1).after(Duration.ofHours(1));
+
+    assertThat(scene.status.reason()).isEqualTo("StorageUnreachable");
+    assertThat(scene.status.clusters()).isEmpty();
+  }
+}
