@@ -183,9 +183,9 @@ class PluginIT {
   @Order(6)
   void rollbackReturnsToTheVersionThatRanBefore() {
     JsonNode history = Cluster.yaml(baton("history", "ledger", "-o", "json")).path("items");
-    assertThat(history.findValuesAsText("running")).containsExactly("false", "true", "false");
+    assertThat(history.findValuesAsText("running")).containsExactly("false", "false", "true");
     assertThat(baton("history", "ledger"))
-        .containsSubsequence("REVISION", "previous", "current", "spec.job.args");
+        .containsSubsequence("REVISION", "previous", "failed: ProgramFailed", "current");
     assertThat(Plugin.run(sandbox, "rollback", "ledger", "--to-revision", "none").err())
         .contains("no revision none");
 
