@@ -51,6 +51,6 @@ public final class JobManifest {
 
   /** A JSON patch that makes the smallest possible upgrade. */
   public static String relabel(int version) {
-    return "[{\"op\":\"replace\",\"path\":\"/spec/job/args/1\",\"value\":\"v" + version + "\"}]";
+    return relabel(version, 0, List.of());
   }
 }

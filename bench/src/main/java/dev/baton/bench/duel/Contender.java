@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** One operator's job, driven as a user would. */
 final class Contender {
@@ -61,12 +62,7 @@ final class Contender {
   }
 
   Round upgrade(int version) {
-    return disturb(
-        () ->
-            client
-                .genericKubernetesResources(apiVersion, "FlinkDeployment")
-                .withName(name)
-                .patch(PatchContext.of(PatchType.JSON), JobManifest.relabel(version)));
+    return disturb(() -> patch(JobManifest.relabel(version)));
   }
 
   /**
@@ -75,23 +71,12 @@ final class Contender {
   Round badUpgrade(int version) {
     Instant since = Instant.now().minusSeconds(2);
     int index = get(collection() + "/" + name).at("/spec/job/args").size() - 2;
-    client
-        .genericKubernetesResources(apiVersion, "FlinkDeployment")
-        .withName(name)
-        .patch(
-            PatchContext.of(PatchType.JSON),
-            JobManifest.relabel(version, index, scenario.mistake()));
-    Waiting.until(
-        name + " has refused or undone it",
-        SLOWLY,
-        () -> {
-          JsonNode resource = get(collection() + "/" + name);
-          JsonNode status = resource.path("status");
-          return status.path("observedGeneration").equals(resource.at("/metadata/generation"))
-              && (status.path("lifecycleState").asText().equals("ROLLED_BACK")
-                  || status.path("reason").asText().equals("StateIncompatible"))
-              && pods().size() == 1 + scenario.taskManagers;
-        });
+    patch(JobManifest.relabel(version, index, scenario.mistake()));
+    awaitStatus(
+        "has refused or undone it",
+        status ->
+            status.path("lifecycleState").asText().equals("ROLLED_BACK")
+                || status.path("reason").asText().equals("StateIncompatible"));
     Instant dealtWith = Instant.now();
     Waiting.until(name + " writes again", QUICKLY, () -> !output().times(dealtWith).isEmpty());
     awaitCheckpointAfter(dealtWith);
@@ -141,18 +126,35 @@ final class Contender {
   private void settle() {
     Instant writing = Instant.now();
     Waiting.pause(Duration.ofSeconds(2));
+    awaitStatus(
+        "is at rest",
+        status ->
+            status.path("lifecycleState").asText().equals("STABLE")
+                && status.at("/jobStatus/state").asText().equals("RUNNING"));
+    awaitCheckpointAfter(writing);
+  }
+
+  /**
+   * Waits until the status is of the newest spec and as wanted, and one cluster's pods are left.
+   */
+  private void awaitStatus(String what, Predicate<JsonNode> wanted) {
     Waiting.until(
-        name + " is at rest",
+        name + " " + what,
         SLOWLY,
         () -> {
           JsonNode resource = get(collection() + "/" + name);
           JsonNode status = resource.path("status");
           return status.path("observedGeneration").equals(resource.at("/metadata/generation"))
-              && status.path("lifecycleState").asText().equals("STABLE")
-              && status.at("/jobStatus/state").asText().equals("RUNNING")
+              && wanted.test(status)
               && pods().size() == 1 + scenario.taskManagers;
         });
-    awaitCheckpointAfter(writing);
+  }
+
+  private void patch(String jsonPatch) {
+    client
+        .genericKubernetesResources(apiVersion, "FlinkDeployment")
+        .withName(name)
+        .patch(PatchContext.of(PatchType.JSON), jsonPatch);
   }
 
   private void awaitCheckpointAfter(Instant time) {

@@ -456,18 +456,7 @@ enum PlantedBug {
   }
 
   private static SubmitterState.Answer nothing(SubmitterState.Answer answer) {
-    return new SubmitterState.Answer(
-        answer.id(),
-        null,
-        null,
-        null,
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of(),
-        null,
-        null);
+    return Submitter.emptyAnswer(answer.id(), null);
   }
 
   private static FlinkDeploymentStatus withRun(

@@ -271,18 +271,13 @@ final class Submitter {
 
   private SubmitterState.Answer error(Action.Search search, String error) {
     world.promises.storageFailed(attempt);
+    return emptyAnswer(search.id(), error);
+  }
+
+  /** An answer that finds no snapshot; with an error, because the search has failed. */
+  static SubmitterState.Answer emptyAnswer(String id, String error) {
     return new SubmitterState.Answer(
-        search.id(),
-        error,
-        null,
-        null,
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of(),
-        null,
-        null);
+        id, error, null, null, List.of(), List.of(), List.of(), List.of(), List.of(), null, null);
   }
 
   private static Saved newer(Saved one, Saved other) {

@@ -34,8 +34,8 @@ public final class UndoneVersions {
       return;
     }
     Undone earlier = draft.versions().undone();
-    Optional<TaskFailure> failure =
-        TaskFailures.decisive(draft).or(() -> TaskFailures.last(TaskFailures.all(draft)));
+    Optional<TaskFailure> decisive = TaskFailures.decisive(draft);
+    Optional<TaskFailure> failure = decisive.or(() -> TaskFailures.last(TaskFailures.all(draft)));
     boolean rollback = undo.purpose() == Purpose.ROLLBACK;
     String message =
         "Revision "
@@ -61,9 +61,7 @@ public final class UndoneVersions {
                 stateSettings(draft),
                 message,
                 failure.map(TaskFailures::fingerprint).orElse(null),
-                rollback
-                    && Proof.lostItsJobManager(draft)
-                    && TaskFailures.decisive(draft).isEmpty(),
+                rollback && Proof.lostItsJobManager(draft) && decisive.isEmpty(),
                 earlier == null ? 1 : earlier.count() + 1,
                 false));
   }
