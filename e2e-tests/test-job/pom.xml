@@ -35,7 +35,7 @@
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
-      <artifactId>flink-table-api-java</artifactId>
+      <artifactId>flink-table-api-java-bridge</artifactId>
       <version>${flink2.version}</version>
       <scope>provided</scope>
     </dependency>

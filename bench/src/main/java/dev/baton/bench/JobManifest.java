@@ -1,10 +1,11 @@
 package dev.baton.bench;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import java.util.List;
 
 /** The FlinkDeployment that the benchmarks apply. */
 public final class JobManifest {
@@ -29,28 +30,15 @@ public final class JobManifest {
     return manifest;
   }
 
-  /**
-   * A JSON patch that also replaces the job's last argument and its value, which are at that index.
-   */
-  public static String relabel(int version, int index, List<String> argument) {
-    ArrayNode patch = JsonNodeFactory.instance.arrayNode();
-    patch
-        .addObject()
-        .put("op", "replace")
-        .put("path", "/spec/job/args/1")
-        .put("value", "v" + version);
-    for (int i = 0; i < argument.size(); i++) {
-      patch
-          .addObject()
-          .put("op", "replace")
-          .put("path", "/spec/job/args/" + (index + i))
-          .put("value", argument.get(i));
-    }
-    return patch.toString();
-  }
-
   /** A JSON patch that makes the smallest possible upgrade. */
   public static String relabel(int version) {
-    return relabel(version, 0, List.of());
+    return replace("/spec/job/args/1", TextNode.valueOf("v" + version));
+  }
+
+  /** A JSON patch that replaces one value. */
+  public static String replace(String path, JsonNode value) {
+    ArrayNode patch = JsonNodeFactory.instance.arrayNode();
+    patch.addObject().put("op", "replace").put("path", path).set("value", value);
+    return patch.toString();
   }
 }

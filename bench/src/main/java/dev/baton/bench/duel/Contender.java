@@ -2,6 +2,7 @@ package dev.baton.bench.duel;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.bench.JobManifest;
 import dev.baton.bench.Waiting;
 import dev.baton.examples.ledger.audit.Ledger;
@@ -15,12 +16,14 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** One operator's job, driven as a user would. */
 final class Contender {
   private static final Duration QUICKLY = Duration.ofMillis(250);
   private static final Duration SLOWLY = Duration.ofSeconds(1);
+  private static final Duration UNDO_PATIENCE = Duration.ofSeconds(150);
 
   /**
    * @param steps empty for an operator whose status does not tell them
@@ -67,21 +70,42 @@ final class Contender {
 
   /**
    * Applies a bad version, and waits until the operator has dealt with it and the good one writes.
+   * Empty if the operator leaves the bad version in place; the job is then deleted.
    */
-  Round badUpgrade(int version) {
-    Instant since = Instant.now().minusSeconds(2);
-    int index = get(collection() + "/" + name).at("/spec/job/args").size() - 2;
-    patch(JobManifest.relabel(version, index, scenario.mistake()));
-    awaitStatus(
-        "has refused or undone it",
-        status ->
-            status.path("lifecycleState").asText().equals("ROLLED_BACK")
-                || status.path("reason").asText().equals("StateIncompatible"));
+  Optional<Round> badUpgrade(int version) {
+    Instant applied = Instant.now();
+    ObjectNode job = setup.manifest(apiVersion, name, storage()).withObject("/spec/job");
+    job.withArray("/args").set(1, name + "-bad" + version);
+    scenario.addMistake(job);
+    patch(JobManifest.replace("/spec/job", job));
+    Instant deadline = applied.plus(UNDO_PATIENCE);
+    Waiting.until(
+        name + " has refused or undone it",
+        SLOWLY,
+        () -> hasUndone() || Instant.now().isAfter(deadline));
+    if (!hasUndone()) {
+      System.out.printf(
+          "%s: %d s after the change it has not undone it, and its status is %s%n",
+          name,
+          UNDO_PATIENCE.toSeconds(),
+          get(collection() + "/" + name).at("/status/lifecycleState").asText());
+      delete();
+      return Optional.empty();
+    }
+    awaitStatus("has one cluster", status -> true);
     Instant dealtWith = Instant.now();
     Waiting.until(name + " writes again", QUICKLY, () -> !output().times(dealtWith).isEmpty());
     awaitCheckpointAfter(dealtWith);
-    List<Instant> records = output().times(since);
-    return new Round(Output.longestGap(records), Map.of(), records);
+    List<Instant> records = output().times(applied.minusSeconds(2));
+    return Optional.of(new Round(Output.longestGap(records), Map.of(), records));
+  }
+
+  private boolean hasUndone() {
+    JsonNode resource = get(collection() + "/" + name);
+    JsonNode status = resource.path("status");
+    return status.path("observedGeneration").equals(resource.at("/metadata/generation"))
+        && (status.path("lifecycleState").asText().equals("ROLLED_BACK")
+            || status.path("reason").asText().equals("StateIncompatible"));
   }
 
   Round deleteJobManager() {
@@ -95,11 +119,7 @@ final class Contender {
    * @return how many records it wrote again
    */
   int finish() {
-    client.genericKubernetesResources(apiVersion, "FlinkDeployment").withName(name).delete();
-    Waiting.until(
-        name + " is gone",
-        SLOWLY,
-        () -> pods().isEmpty() && client.raw(collection() + "/" + name) == null);
+    delete();
     Ledger ledger = Ledger.read(output().directory());
     boolean mayRepeat = scenario != Scenario.SAVEPOINT && scenario != Scenario.WIDE;
     if (!ledger.lost().isEmpty()
@@ -109,6 +129,14 @@ final class Contender {
       throw new IllegalStateException("The output of " + name + " is not intact:\n" + ledger);
     }
     return ledger.repeated().size();
+  }
+
+  private void delete() {
+    client.genericKubernetesResources(apiVersion, "FlinkDeployment").withName(name).delete();
+    Waiting.until(
+        name + " is gone",
+        SLOWLY,
+        () -> pods().isEmpty() && client.raw(collection() + "/" + name) == null);
   }
 
   private Round disturb(Runnable action) {

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -56,13 +57,18 @@ public final class Duel {
         results.keySet().forEach(Contender::start);
       }
       for (int round = 1; round <= count; round++) {
-        for (var entry : results.entrySet()) {
-          Contender.Round result = play(scenario, entry.getKey(), round);
-          entry.getValue().add(result);
+        for (Contender contender : List.copyOf(results.keySet())) {
+          Optional<Contender.Round> played = play(scenario, contender, round);
+          if (played.isEmpty()) {
+            results.remove(contender);
+            continue;
+          }
+          Contender.Round result = played.get();
+          results.computeIfAbsent(contender, it -> new ArrayList<>()).add(result);
           System.out.printf(
               "round %d, %s: %s s %s%n",
               round,
-              entry.getKey().name,
+              contender.name,
               Samples.seconds(result.gap().length()),
               result.steps().values().stream().map(Samples::seconds).toList());
         }
@@ -81,16 +87,18 @@ public final class Duel {
     }
   }
 
-  private static Contender.Round play(Scenario scenario, Contender contender, int round) {
-    if (!scenario.mistake().isEmpty()) {
+  /** Empty if the contender has no job left to go on with. */
+  private static Optional<Contender.Round> play(Scenario scenario, Contender contender, int round) {
+    if (scenario.hasBadVersion()) {
       return contender.badUpgrade(round);
     }
     if (scenario != Scenario.FIRST_START) {
-      return scenario.upgrades() ? contender.upgrade(round) : contender.deleteJobManager();
+      return Optional.of(
+          scenario.upgrades() ? contender.upgrade(round) : contender.deleteJobManager());
     }
     Contender.Round started = contender.start();
     contender.finish();
-    return started;
+    return Optional.of(started);
   }
 
   /** Of several replicas, the leader is the largest. */

@@ -1,8 +1,8 @@
 package dev.baton.bench.duel;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.bench.JobManifest;
-import java.util.List;
 import java.util.Locale;
 
 /** What is measured, and on which job. */
@@ -15,6 +15,8 @@ enum Scenario {
   FAILOVER(1),
   RECOVERY(1),
   KEY_TYPE(1),
+  STATE_CLASS(1),
+  AGGREGATES(1),
   STATE_TYPE(1),
   FAILING_OPEN(1),
   FAILING_RECORDS(1),
@@ -36,19 +38,36 @@ enum Scenario {
     return this == SAVEPOINT || this == LAST_STATE || this == WIDE || this == LARGE_STATE;
   }
 
-  /**
-   * The test job's argument and its value that make a version bad; none if the scenario has no such
-   * version.
-   */
-  List<String> mistake() {
+  boolean hasBadVersion() {
     return switch (this) {
-      case KEY_TYPE -> List.of("--mistake", "key-type");
-      case STATE_TYPE -> List.of("--mistake", "state-type");
-      case FAILING_OPEN -> List.of("--mistake", "open");
-      case FAILING_RECORDS -> List.of("--mistake", "records");
-      case LATE_FAILURE -> List.of("--crash-after-checkpoints", "3");
-      default -> List.of();
+      case KEY_TYPE,
+          STATE_CLASS,
+          AGGREGATES,
+          STATE_TYPE,
+          FAILING_OPEN,
+          FAILING_RECORDS,
+          LATE_FAILURE ->
+          true;
+      default -> false;
     };
+  }
+
+  /** Turns the scenario's job into its bad version. */
+  void addMistake(ObjectNode job) {
+    ArrayNode arguments = job.withArray("/args");
+    switch (this) {
+      case KEY_TYPE -> arguments.add("--mistake").add("key-type");
+      case STATE_TYPE -> arguments.add("--mistake").add("state-type");
+      case FAILING_OPEN -> arguments.add("--mistake").add("open");
+      case FAILING_RECORDS -> arguments.add("--mistake").add("records");
+      case LATE_FAILURE -> arguments.add("--crash-after-checkpoints").add("3");
+      case AGGREGATES -> arguments.add("--aggregates").add("2");
+      case STATE_CLASS -> {
+        job.put("jarURI", "local:///opt/flink/usrlib/job.jar");
+        arguments.set(arguments.size() - 1, "");
+      }
+      default -> throw new IllegalStateException(this + " has no bad version");
+    }
   }
 
   ObjectNode manifest(String apiVersion, String name, String storage, String line) {
@@ -66,17 +85,21 @@ enum Scenario {
           .put("high-availability.type", "kubernetes")
           .put("high-availability.storageDir", "file:///flink-data/" + storage + "/ha");
     }
-    if (!mistake().isEmpty()) {
-      job.put("entryClass", "dev.baton.testjob.TestJob");
+    if (hasBadVersion()) {
+      job.put("entryClass", "dev.baton.testjob." + (this == AGGREGATES ? "QueryJob" : "TestJob"));
       job.withArray("/args")
           .add("--switchboard")
-          .add("/flink-data/" + storage.substring(0, storage.indexOf('/')))
-          .add("--mistake")
-          .add("none");
+          .add("/flink-data/" + storage.substring(0, storage.indexOf('/')));
+      if (this == STATE_CLASS) {
+        job.put("jarURI", "local:///opt/flink/basket/job.jar");
+        job.withArray("/args").add("--state-class").add("Basket");
+      }
       if (apiVersion.startsWith("flink.apache.org/")) {
-        // Its rollback is off by default, and rests on high availability.
+        // Its rollback is off by default, and rests on high availability. It waits 5 min by
+        // default; a good version of this job needs nearly all of these 30 s.
         options
             .put("kubernetes.operator.deployment.rollback.enabled", "true")
+            .put("kubernetes.operator.deployment.readiness.timeout", "30s")
             .put("high-availability.type", "kubernetes")
             .put("high-availability.storageDir", "file:///flink-data/" + storage + "/ha");
       }

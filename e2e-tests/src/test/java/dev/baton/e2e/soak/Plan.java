@@ -21,7 +21,7 @@ final class Plan {
     KILL,
     /** A kill that is certain to need a recovery. */
     LOSS,
-    DOOMED
+    BAD
   }
 
   private final Random random;
@@ -29,11 +29,12 @@ final class Plan {
   private final Supplier<String> modes;
   private final Supplier<Victim> victims;
   private final Supplier<Kill.Means> means;
+  private final Supplier<Mistake> mistakes;
   private int rounds;
 
   Plan(long seed, int upgrades) {
     random = new Random(seed);
-    List<Card> hand = new ArrayList<>(List.of(Card.DOOMED, Card.LOSS));
+    List<Card> hand = new ArrayList<>(List.of(Card.BAD, Card.BAD, Card.LOSS));
     for (int i = 1; i < Math.min(upgrades, 10); i++) {
       hand.add(i % 3 == 0 ? Card.QUIET : Card.KILL);
     }
@@ -43,6 +44,7 @@ final class Plan {
     modes = deck(List.of("savepoint", "last-state"));
     victims = deck(targets);
     means = deck(List.of(Kill.Means.values()));
+    mistakes = deck(List.of(Mistake.values()));
   }
 
   Round next() {
@@ -54,9 +56,13 @@ final class Plan {
           case LOSS ->
               Optional.of(new Kill(Victim.NEW_JOBMANAGER, means.get(), Step.DONE, Duration.ZERO));
           // Baton never rolls back to a version that was unhealthy, so leave the old one alone.
-          case DOOMED -> Optional.of(kill(victims.get())).filter(it -> !it.victim().isOld());
+          case BAD -> Optional.of(kill(victims.get())).filter(it -> !it.victim().isOld());
         };
-    return new Round(++rounds, card == Card.DOOMED, modes.get(), kill);
+    return new Round(
+        ++rounds,
+        card == Card.BAD ? Optional.of(mistakes.get()) : Optional.empty(),
+        modes.get(),
+        kill);
   }
 
   private Kill kill(Victim victim) {

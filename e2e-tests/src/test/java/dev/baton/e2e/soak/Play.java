@@ -7,7 +7,6 @@ import dev.baton.e2e.harness.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -20,12 +19,14 @@ final class Play {
 
   private final DeployedJob job;
   private final Tally tally;
+  private final Round round;
   private String reported = "";
   private Optional<Step> reached = Optional.empty();
   private Instant reachedAt = Instant.now();
   private boolean struck;
 
-  Play(DeployedJob job, Tally tally) {
+  Play(DeployedJob job, Round round, Tally tally) {
+    this.round = round;
     this.job = job;
     this.tally = tally;
   }
@@ -82,7 +83,7 @@ final class Play {
 
   /** Any trouble on the way is allowed, but Baton must get out of it by itself. */
   Status awaitRest() {
-    return Await.present("the job is at rest", () -> Optional.of(look()).filter(Play::isAtRest));
+    return Await.present("the job is at rest", () -> Optional.of(look()).filter(this::isAtRest));
   }
 
   /** Status may not know of a kill yet, so only checkpoints that began after it show health. */
@@ -109,11 +110,11 @@ final class Play {
     return status;
   }
 
-  private static boolean isAtRest(Status status) {
+  private boolean isAtRest(Status status) {
     return status.isCurrent()
-        && status.phase().equals("Running")
-        && List.of("Running", "RolledBack").contains(status.reason())
+        && round.mayEndAs(status.reason())
         && status.json().at("/jobStatus/state").asText().equals("RUNNING")
+        && (status.reason().equals("StateIncompatible") || status.phase().equals("Running"))
         && !status.json().has("candidate");
   }
 }

@@ -1,10 +1,18 @@
 package dev.baton.e2e.soak;
 
+import java.util.List;
 import java.util.Optional;
 
-/** One change of the spec. A doomed version passes the check, and must be rolled back. */
-record Round(int number, boolean doomed, String upgradeMode, Optional<Kill> kill) {
+/** One change of the spec. A version with a mistake must be refused or undone. */
+record Round(int number, Optional<Mistake> mistake, String upgradeMode, Optional<Kill> kill) {
   String label() {
-    return (doomed ? "doomed" : "v") + number;
+    return mistake.map(Mistake::argument).orElse("v") + number;
+  }
+
+  /** Whether the change may end with that reason. A kill can make a sound version fail. */
+  boolean mayEndAs(String reason) {
+    return mistake
+        .map(it -> it.reason.equals(reason))
+        .orElse(List.of("Running", "RolledBack").contains(reason));
   }
 }

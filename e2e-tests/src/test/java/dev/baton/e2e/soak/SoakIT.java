@@ -38,12 +38,12 @@ class SoakIT {
     Kafka kafka = new Kafka(sandbox);
     Manifest manifest = manifest();
     DeployedJob job =
-        sandbox.apply(manifest.with("/spec/job/args", List.of(kafka.address(), "v0")));
+        sandbox.apply(manifest.with("/spec/job/args", List.of(kafka.address(), "v0", "none")));
     Status status = job.awaitReady("Running");
 
     Plan plan = new Plan(seed, upgrades);
     // The first deck of rounds, which has a recovery and a rollback, is always played out.
-    int leastRounds = Math.min(upgrades, 10) + 1;
+    int leastRounds = Math.min(upgrades, 10) + 2;
     for (int played = 0; played < leastRounds || tally.upgrades() < upgrades; played++) {
       assertThat(tally.elapsed()).as("the time for %s", tally).isLessThan(limit);
       kafka.assertFeeding();
@@ -62,16 +62,19 @@ class SoakIT {
   }
 
   private Status play(DeployedJob job, Round round, Status before) {
-    Play play = new Play(job, tally);
+    Play play = new Play(job, round, tally);
     boolean struck = round.kill().map(kill -> play.strike(kill, before.cluster())).orElse(false);
     Status after = struck ? play.awaitRestAfterKill() : play.awaitRest();
 
-    if (after.reason().equals("RolledBack")) {
+    if (!after.reason().equals("Running")) {
       // A kill can make a sound version fail before its first checkpoint.
-      assertThat(round.doomed() || struck).as("there is a cause for %s", after).isTrue();
+      assertThat(round.mistake().isPresent() || struck)
+          .as("there is a cause for %s", after)
+          .isTrue();
       assertThat(revision(after)).as("the revision after a rollback").isEqualTo(revision(before));
+      round.mistake().ifPresent(tally::stopped);
     } else {
-      assertThat(round.doomed()).as("a doomed version is Ready").isFalse();
+
       assertThat(revision(after))
           .as("the revision after an upgrade")
           .isNotEqualTo(revision(before));
@@ -96,7 +99,12 @@ class SoakIT {
 
   private static Manifest version(Manifest manifest, Kafka kafka, Round round) {
     return manifest
-        .with("/spec/job/args", List.of(kafka.address(), round.label()))
+        .with(
+            "/spec/job/args",
+            List.of(
+                kafka.address(),
+                round.label(),
+                round.mistake().map(Mistake::argument).orElse("none")))
         .upgradeMode(round.upgradeMode());
   }
 

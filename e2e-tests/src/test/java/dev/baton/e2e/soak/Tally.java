@@ -12,6 +12,7 @@ import java.util.TreeMap;
 final class Tally {
   private final Instant start = Instant.now();
   private final Map<String, Integer> upgradesByMode = new TreeMap<>();
+  private final Map<Mistake, Integer> badVersions = new TreeMap<>();
   private final Map<Victim, Integer> killsByVictim = new TreeMap<>();
   private final Map<Step, Integer> killsByStep = new TreeMap<>();
   private final Map<Kill.Means, Integer> killsByMeans = new TreeMap<>();
@@ -27,6 +28,10 @@ final class Tally {
 
   void upgraded(String mode) {
     upgradesByMode.merge(mode, 1, Integer::sum);
+  }
+
+  void stopped(Mistake mistake) {
+    badVersions.merge(mistake, 1, Integer::sum);
   }
 
   void killed(Kill kill, Step step) {
@@ -60,8 +65,8 @@ final class Tally {
   }
 
   String details() {
-    return "upgrades by mode %s; kills by step %s, by means %s"
-        .formatted(upgradesByMode, killsByStep, killsByMeans);
+    return "upgrades by mode %s; bad versions %s; kills by step %s, by means %s"
+        .formatted(upgradesByMode, badVersions, killsByStep, killsByMeans);
   }
 
   @Override

@@ -13,12 +13,19 @@ final class RunningTotal extends RichMapFunction<String, String> {
 
   private final String label;
 
-  RunningTotal(String label) {
+  private final boolean declaresText;
+
+  /** With {@code declaresText} it cannot read the state of any other version. */
+  RunningTotal(String label, boolean declaresText) {
     this.label = label;
+    this.declaresText = declaresText;
   }
 
   @Override
   public String map(String booking) throws IOException {
+    if (declaresText) {
+      getRuntimeContext().getState(new ValueStateDescriptor<>("total", Types.STRING));
+    }
     ValueState<Long> state =
         getRuntimeContext().getState(new ValueStateDescriptor<>("total", Types.LONG));
     long number = Long.parseLong(booking.substring(booking.indexOf(' ') + 1));
