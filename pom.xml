@@ -195,6 +195,9 @@
     <!-- Spotless and Error Prone on all Java, NullAway on the source alone. -->
     <profile>
       <id>lint</id>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -225,7 +228,6 @@
                 </path>
               </annotationProcessorPaths>
               <showWarnings>true</showWarnings>
-              <failOnWarning>true</failOnWarning>
             </configuration>
             <executions>
               <execution>

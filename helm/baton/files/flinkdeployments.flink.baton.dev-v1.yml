@@ -164,6 +164,12 @@ spec:
                       \ the same kind and namespace. It runs main() and never the\
                       \ job. kubectl baton check sets this field."
                     type: string
+                  checkOpensOperators:
+                    description: "Whether the check that checkAgainst asks for also\
+                      \ initializes and opens the stateful operators, but for sources\
+                      \ and sinks. That runs their open() beside the live job. Defaults\
+                      \ to false. kubectl baton check --open-operators sets this field."
+                    type: boolean
                   checkpointTriggerNonce:
                     description: "Set a different number to take one checkpoint, which\
                       \ is listed as a FlinkStateSnapshot. Restarts nothing."
@@ -573,6 +579,11 @@ spec:
               upgrade:
                 description: How a new version takes over from the running one.
                 properties:
+                  drainTimeout:
+                    description: "How long the eviction of a pod waits for the job\
+                      \ to move to other nodes, as a Flink duration of at most 1 h.\
+                      \ With 0 s, Baton leaves drains alone. Defaults to 5 min."
+                    type: string
                   strategy:
                     description: "Handover starts the new cluster beside the old one\
                       \ and stops the old job only when the new one is ready. Recreate\
@@ -780,6 +791,12 @@ spec:
                       maximum: 2.147483647E9
                       minimum: 0.0
                       type: integer
+                    preferredNodes:
+                      description: "Nodes that its pods prefer, because a rolling\
+                        \ upgrade has dealt with them already."
+                      items:
+                        type: string
+                      type: array
                     revision:
                       description: The revision that it runs.
                       type: string
@@ -1175,6 +1192,56 @@ spec:
                         description: The directory under which its savepoints go.
                         type: string
                     type: object
+                type: object
+              drain:
+                description: The move away from nodes that are being drained.
+                properties:
+                  certain:
+                    description: Whether the pods will be ended. A node that is only
+                      cordoned may keep them.
+                    type: boolean
+                  cluster:
+                    description: The cluster whose pods have to go.
+                    maximum: 2.147483647E9
+                    minimum: 0.0
+                    type: integer
+                  deadline:
+                    description: Until when their eviction waits at most; absent while
+                      nobody asks for it.
+                    type: string
+                  evictionsGoAhead:
+                    description: "Whether their eviction no longer waits, because\
+                      \ the job cannot move in time."
+                    type: boolean
+                  failure:
+                    description: "Why the last move failed, and when it is tried again."
+                    properties:
+                      count:
+                        description: The failures in a row.
+                        maximum: 2.147483647E9
+                        minimum: 0.0
+                        type: integer
+                      generation:
+                        description: The generation of the spec at the time.
+                        maximum: 9.0E15
+                        minimum: 0.0
+                        type: integer
+                      message:
+                        description: Its cause.
+                        type: string
+                      reason:
+                        description: "The reason of the last one, as in the conditions."
+                        type: string
+                      retryAt:
+                        description: When it is tried again; absent if only a change
+                          of the spec helps.
+                        type: string
+                    type: object
+                  nodes:
+                    description: The nodes of those pods.
+                    items:
+                      type: string
+                    type: array
                 type: object
               error:
                 description: The message of the conditions while something is wrong.
@@ -1600,6 +1667,12 @@ spec:
                   message:
                     description: What it was checked against.
                     type: string
+                  openedOperators:
+                    description: "How many operators it has opened, if the spec asks\
+                      \ for that."
+                    maximum: 1000000.0
+                    minimum: 0.0
+                    type: integer
                 type: object
               phase:
                 description: "The step that Baton is at, for people: Preparing, Checking,\

@@ -42,6 +42,16 @@
 - apiGroups: [""]
   resources: [pods]
   verbs: [list, watch, delete]
+# Keep the end of a crashed process's log, which goes with its pod.
+- apiGroups: [""]
+  resources: [pods/log]
+  verbs: [get]
+{{- if not .Values.watchNamespaces }}
+# See that a node is cordoned, is about to be removed, or has been.
+- apiGroups: [""]
+  resources: [nodes]
+  verbs: [list, watch]
+{{- end }}
 # Tell what happens to a job, and read why Kubernetes refused or cannot start its pods.
 - apiGroups: [""]
   resources: [events]

@@ -126,5 +126,31 @@ webhooks:
       matchExpressions:
         {{- include "baton.matchExpressions" . | nindent 8 }}
     {{- end }}
+  - name: evict.flink.baton.dev
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    # A drain never depends on Baton.
+    failurePolicy: Ignore
+    timeoutSeconds: {{ .Values.webhook.timeoutSeconds }}
+    clientConfig:
+      service:
+        name: {{ $name }}
+        namespace: {{ .Release.Namespace | quote }}
+        path: /evict
+        port: 443
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [pods/eviction]
+        operations: [CREATE]
+        scope: Namespaced
+    # An Eviction has none of its pod's labels, so Baton's pods are known by their names.
+    matchConditions:
+      - name: flink-pods
+        expression: request.name.matches('-[0-9a-f]{5}-[0-9]+-(jm|tm|submitter)-[a-z0-9]+$')
+    {{- with .Values.watchNamespaces }}
+      - name: watched-namespaces
+        expression: {{ printf "request.namespace in %s" (toJson .) | quote }}
+    {{- end }}
 {{ include "baton.podDisruptionBudget" $webhook }}
 {{- end }}

@@ -10,6 +10,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -120,6 +121,14 @@ final class Caller {
     JsonNode answer = awaitAnswer(id);
     assertThat(answer.hasNonNull("error")).as(answer.toString()).isFalse();
     return answer;
+  }
+
+  /** Checks as kubectl baton check --open-operators does, and returns what came of the opening. */
+  JsonNode open(String snapshot, Duration limit) throws Exception {
+    return check(
+            snapshot,
+            request -> request.put("rehearsal", true).put("openWithinMillis", limit.toMillis()))
+        .path("opening");
   }
 
   JsonNode awaitAnswer(String id) {

@@ -8,6 +8,7 @@ import dev.baton.submitter.sql.SqlProgram;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
@@ -82,6 +83,18 @@ class ChangedQueryTest {
                 .check(savepoint, request -> request.put("changedQueryState", "KEEP"))
                 .has("queryChanges"))
         .isFalse();
+
+    JsonNode opening =
+        Sql.holding("SELECT MAX(n) AS highest, COUNT(*) AS total FROM numbers")
+            .run
+            .caller
+            .open(savepoint, Duration.ofSeconds(30));
+    assertThat(opening.path("failures")).isEmpty();
+    assertThat(opening.path("opened").asInt()).isOne();
+    assertThat(Json.texts(opening, "untried"))
+        .singleElement()
+        .asString()
+        .contains("Source: numbers");
 
     // The filter is chained to the source, which gives the source another id as well.
     Sql filtered =

@@ -1,8 +1,10 @@
 package dev.baton.submitter;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.baton.submitter.attempt.Json;
+import dev.baton.submitter.storage.AttemptRecords;
 import example.StoringJob;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -95,5 +97,31 @@ class SerializerCheckTest {
         .singleElement()
         .asString()
         .contains("'Store'", "no longer names its state 'seen'");
+  }
+
+  @Test
+  void aRecoveryRecordsItsNamesOnlyOnceItsJobIsSent() throws Exception {
+    Run recovered =
+        new Run(
+            attempt -> attempt.put("entryClass", StoringJob.class.getName()).put("ranBefore", true),
+            Map.of(),
+            "key=long",
+            "name=seen");
+    recovered.caller.awaitPhase("HOLDING");
+    Path directory = recovered.directory("stopDirectory");
+    assertThat(directory.resolve(AttemptRecords.ATTEMPT_FILE))
+        .content()
+        .doesNotContain("namesInCode");
+    assertThat(directory.resolve(AttemptRecords.NAMES_FILE)).doesNotExist();
+
+    String savepoint = recovered.start(null).stop();
+    await().until(() -> Files.exists(directory.resolve(AttemptRecords.NAMES_FILE)));
+
+    Run renamed = job(Map.of(), "key=long", "name=counted");
+    assertThat(conflicts(renamed, savepoint)).isEmpty();
+    assertThat(Json.texts(renamed.caller.state(), "warnings"))
+        .singleElement()
+        .asString()
+        .contains("no longer names its state 'seen'");
   }
 }

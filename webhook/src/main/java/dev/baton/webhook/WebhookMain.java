@@ -2,14 +2,17 @@ package dev.baton.webhook;
 
 import dev.baton.api.config.Defaults;
 import dev.baton.webhook.admission.Admission;
+import dev.baton.webhook.eviction.Evictions;
 import dev.baton.webhook.tls.CertificateKeeper;
 import dev.baton.webhook.tls.ServedCertificate;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,11 +36,14 @@ public final class WebhookMain {
     Settings settings = Settings.from(System.getenv());
     Admission admission = new Admission(Defaults.read(settings.defaultsFile()));
     admission.warmUp();
+    KubernetesClient client = new KubernetesClientBuilder().build();
+    Evictions evictions = new Evictions(client, InstantSource.system());
+    evictions.warmUp();
 
     ServedCertificate served = new ServedCertificate();
     CertificateKeeper keeper =
         new CertificateKeeper(
-            new KubernetesClientBuilder().build(),
+            client,
             settings.namespace(),
             settings.name(),
             settings.secret(),
@@ -48,6 +54,7 @@ public final class WebhookMain {
             new InetSocketAddress(settings.port()),
             served.sslContext(),
             admission,
+            evictions,
             () -> served.isTrusted(Instant.now()));
     Runtime.getRuntime().addShutdownHook(new Thread(() -> drain(server), "drain"));
     LOG.info("Listening on port {}", server.port());

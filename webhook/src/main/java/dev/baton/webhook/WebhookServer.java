@@ -6,6 +6,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.baton.webhook.admission.Admission;
+import dev.baton.webhook.eviction.Evictions;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
@@ -30,12 +31,18 @@ final class WebhookServer implements AutoCloseable {
   private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
   private final HttpsServer server;
   private final Admission admission;
+  private final Evictions evictions;
   private final BooleanSupplier ready;
 
   WebhookServer(
-      InetSocketAddress address, SSLContext tls, Admission admission, BooleanSupplier ready)
+      InetSocketAddress address,
+      SSLContext tls,
+      Admission admission,
+      Evictions evictions,
+      BooleanSupplier ready)
       throws IOException {
     this.admission = admission;
+    this.evictions = evictions;
     this.ready = ready;
     server = HttpsServer.create(address, 256);
     server.setHttpsConfigurator(new HttpsConfigurator(tls));
@@ -51,7 +58,8 @@ final class WebhookServer implements AutoCloseable {
   private void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
       switch (exchange.getRequestMethod() + " " + exchange.getRequestURI().getPath()) {
-        case "POST /validate" -> review(exchange);
+        case "POST /validate" -> answer(exchange, admission.review(exchange.getRequestBody()));
+        case "POST /evict" -> answer(exchange, evictions.review(exchange.getRequestBody()));
         case "GET /healthz" -> reply(exchange, 200, "alive");
         case "GET /readyz" -> {
           if (ready.getAsBoolean()) {
@@ -60,13 +68,13 @@ final class WebhookServer implements AutoCloseable {
             reply(exchange, 503, "the published CA bundle does not trust this pod's certificate");
           }
         }
-        default -> reply(exchange, 404, "use POST /validate, GET /healthz or GET /readyz");
+        default ->
+            reply(exchange, 404, "use POST /validate, POST /evict, GET /healthz or GET /readyz");
       }
     }
   }
 
-  private void review(HttpExchange exchange) throws IOException {
-    Optional<byte[]> answer = admission.review(exchange.getRequestBody());
+  private static void answer(HttpExchange exchange, Optional<byte[]> answer) throws IOException {
     // Closing on unread bytes would reset the connection before the caller has read the answer.
     exchange.getRequestBody().transferTo(OutputStream.nullOutputStream());
     if (answer.isPresent()) {

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.api.config.Defaults;
 import dev.baton.webhook.admission.Admission;
+import dev.baton.webhook.eviction.Evictions;
 import dev.baton.webhook.tls.LocalTls;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -14,6 +17,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -36,6 +40,9 @@ class WebhookServerTest {
             new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
             tls.server(),
             new Admission(Defaults.NONE),
+            new Evictions(
+                new KubernetesClientBuilder().withConfig(Config.empty()).build(),
+                InstantSource.system()),
             READY::get);
     http = HttpClient.newBuilder().sslContext(tls.client()).build();
   }

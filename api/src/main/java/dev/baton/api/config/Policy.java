@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param upgradeMode {@code savepoint} unless the spec says otherwise
  * @param modeWritten whether the spec names its mode
  * @param restartPolicy empty unless the spec says whether a failed job runs again
+ * @param drainTimeout zero if drains are left alone
  * @param nativeSavepoints asked for, or forced by a state backend that has no canonical format
  * @param fenceTimeout how long a TaskManager that is cut off from its JobManager may go on running
  */
@@ -33,6 +34,7 @@ public record Policy(
     LostNodePolicy lostNodePolicy,
     UpgradeStrategy strategy,
     Duration waitForRoom,
+    Duration drainTimeout,
     boolean rollback,
     Duration readinessTimeout,
     boolean savepointOnDeletion,
@@ -192,6 +194,7 @@ public record Policy(
         choice(options, PolicySettings.STRATEGY, UpgradeStrategy.class)
             .orElse(UpgradeStrategy.AUTO),
         capped(options.duration(PolicySettings.WAIT_FOR_ROOM), Duration.ofMinutes(2)),
+        capped(options.duration(PolicySettings.DRAIN_TIMEOUT), Duration.ofMinutes(5)),
         // A job that claims its snapshot may delete it, and so leaves none to return to.
         options
             .flag(OptionKeys.ROLLBACK)

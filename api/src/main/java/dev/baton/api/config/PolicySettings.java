@@ -32,12 +32,15 @@ public record PolicySettings(Map<String, String> values) {
   public static final String PROMOTED_REVISION = "spec.job.promotedRevision";
   public static final String WATCH_PERIOD = "spec.job.watchPeriod";
   public static final String CHECK_AGAINST = "spec.job.checkAgainst";
+  public static final String CHECK_OPENS_OPERATORS = "spec.job.checkOpensOperators";
   public static final String SAVEPOINT_NONCE = "spec.job.savepointTriggerNonce";
   public static final String CHECKPOINT_NONCE = "spec.job.checkpointTriggerNonce";
   public static final String AFTER_SUCCESS = "spec.job.cleanupPolicy.afterJobSucceeds";
   public static final String AFTER_FAILURE = "spec.job.cleanupPolicy.afterJobFails";
   public static final String STRATEGY = "spec.upgrade.strategy";
   public static final String WAIT_FOR_ROOM = "spec.upgrade.waitForRoom";
+
+  public static final String DRAIN_TIMEOUT = "spec.upgrade.drainTimeout";
 
   public static final PolicySettings NONE = new PolicySettings(Map.of());
 
@@ -71,6 +74,7 @@ public record PolicySettings(Map<String, String> values) {
     field.accept(PROMOTED_REVISION, job.map(JobSpec::promotedRevision));
     field.accept(WATCH_PERIOD, job.map(JobSpec::watchPeriod));
     field.accept(CHECK_AGAINST, job.map(JobSpec::checkAgainst));
+    field.accept(CHECK_OPENS_OPERATORS, job.map(JobSpec::checkOpensOperators));
     field.accept(SAVEPOINT_NONCE, job.map(JobSpec::savepointTriggerNonce));
     field.accept(CHECKPOINT_NONCE, job.map(JobSpec::checkpointTriggerNonce));
     field.accept(
@@ -78,6 +82,7 @@ public record PolicySettings(Map<String, String> values) {
     field.accept(AFTER_FAILURE, job.map(JobSpec::cleanupPolicy).map(CleanupPolicy::afterJobFails));
     field.accept(STRATEGY, Optional.ofNullable(spec.upgrade()).map(UpgradeSpec::strategy));
     field.accept(WAIT_FOR_ROOM, Optional.ofNullable(spec.upgrade()).map(UpgradeSpec::waitForRoom));
+    field.accept(DRAIN_TIMEOUT, Optional.ofNullable(spec.upgrade()).map(UpgradeSpec::drainTimeout));
     Map<String, String> read = new HashMap<>();
     Policy unused = Policy.of(FlinkOptions.observed(all, read::put));
     return new PolicySettings(read);

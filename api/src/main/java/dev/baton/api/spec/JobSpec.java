@@ -126,4 +126,7 @@ public record JobSpec(
         @Nullable String watchPeriod,
     @JsonPropertyDescription(
             "Makes a new, suspended resource a check of this spec against the state of the named resource, which is of the same kind and namespace. It runs main() and never the job. kubectl baton check sets this field.")
-        @Nullable String checkAgainst) {}
+        @Nullable String checkAgainst,
+    @JsonPropertyDescription(
+            "Whether the check that checkAgainst asks for also initializes and opens the stateful operators, but for sources and sinks. That runs their open() beside the live job. Defaults to false. kubectl baton check --open-operators sets this field.")
+        @Nullable Boolean checkOpensOperators) {}

@@ -22,4 +22,7 @@ public record UpgradeSpec(
     @JsonPropertyDescription(
             "How long Auto waits for room for the new cluster, as a Flink duration such as "
                 + "90 s. Defaults to 2 min.")
-        @Nullable String waitForRoom) {}
+        @Nullable String waitForRoom,
+    @JsonPropertyDescription(
+            "How long the eviction of a pod waits for the job to move to other nodes, as a Flink duration of at most 1 h. With 0 s, Baton leaves drains alone. Defaults to 5 min.")
+        @Nullable String drainTimeout) {}

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +43,10 @@ public record Cluster(
     @JsonPropertyDescription("Further TaskManagers, which stand in for those on lost nodes.")
         @Min(0)
         @Max(Integer.MAX_VALUE)
-        int spares)
+        int spares,
+    @JsonPropertyDescription(
+            "Nodes that its pods prefer, because a rolling upgrade has dealt with them already.")
+        @Nullable List<String> preferredNodes)
     implements ClusterBuilder.With {
   /** A cluster with pods of its own, as many as its revision says. */
   public static Cluster of(int number, String revision, ClusterState state) {

@@ -102,7 +102,9 @@ public record FlinkDeploymentStatus(
         @Nullable List<PastRevision> history,
     @JsonPropertyDescription(
             "For a resource with spec.job.checkAgainst: that the check has passed.")
-        @Nullable PassedCheck passedCheck)
+        @Nullable PassedCheck passedCheck,
+    @JsonPropertyDescription("The move away from nodes that are being drained.")
+        @Nullable Drain drain)
     implements FlinkDeploymentStatusBuilder.With {
 
   /** The status of a resource that Baton has not seen yet. */

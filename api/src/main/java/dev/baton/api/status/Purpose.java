@@ -22,7 +22,7 @@ public enum Purpose {
   /** A new version could not be proven. */
   @JsonProperty("Rollback")
   ROLLBACK,
-  /** A session job follows its session to another cluster. */
+  /** The job leaves a node that is being drained, or follows its session to another cluster. */
   @JsonProperty("Move")
   MOVE,
   /** A proven version kept failing, so the code before it goes on from its newest state. */

@@ -2,10 +2,13 @@ package dev.baton.api.validation;
 
 import dev.baton.api.config.Durations;
 import dev.baton.api.config.JarPaths;
+import dev.baton.api.config.PolicySettings;
 import dev.baton.api.spec.JobSpec;
 import dev.baton.api.spec.UpgradeSpec;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Checks the program, and how it is upgraded. */
@@ -22,6 +25,9 @@ final class JobRules {
         && Durations.parse(upgrade.waitForRoom()).isEmpty()) {
       findings.error(
           "spec.upgrade.waitForRoom", upgrade.waitForRoom(), OptionTypes.DURATION_ADVICE);
+    }
+    if (upgrade != null && upgrade.drainTimeout() != null) {
+      checkDrainTimeout(upgrade.drainTimeout(), findings);
     }
     JobSpec job = resolved.spec.job();
     if (job == null) {
@@ -70,6 +76,18 @@ final class JobRules {
             null,
             "is null; remove it, or write \"\" for an empty argument");
       }
+    }
+  }
+
+  private static void checkDrainTimeout(String text, FindingCollector findings) {
+    Optional<Duration> timeout = Durations.parse(text);
+    if (timeout.isEmpty()) {
+      findings.error(PolicySettings.DRAIN_TIMEOUT, text, OptionTypes.DURATION_ADVICE);
+    } else if (timeout.get().compareTo(Duration.ofHours(1)) > 0) {
+      findings.error(
+          PolicySettings.DRAIN_TIMEOUT,
+          text,
+          "would block the maintenance of nodes for too long; use at most 1 h");
     }
   }
 }

@@ -34,5 +34,12 @@ final class RolloutRules {
           job.checkAgainst(),
           "is only for a resource whose job never runs; set spec.job.state to suspended, or use kubectl baton check");
     }
+    if (Boolean.TRUE.equals(job.checkOpensOperators())
+        && Objects.requireNonNullElse(job.checkAgainst(), "").isBlank()) {
+      findings.warn(
+          "spec.job.checkOpensOperators",
+          "true",
+          "has no effect without spec.job.checkAgainst; remove it, and use kubectl baton check --open-operators");
+    }
   }
 }

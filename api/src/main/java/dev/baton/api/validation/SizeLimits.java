@@ -53,6 +53,10 @@ final class SizeLimits {
         "spec.upgrade.waitForRoom",
         spec.upgrade() == null ? null : spec.upgrade().waitForRoom(),
         findings);
+    text(
+        "spec.upgrade.drainTimeout",
+        spec.upgrade() == null ? null : spec.upgrade().drainTimeout(),
+        findings);
     if (spec.flinkConfigurationFrom() != null
         && spec.flinkConfigurationFrom().size() > MAX_SECRET_OPTIONS) {
       findings.error(

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class EffectiveSpecTest {
   private static final RolloutPolicy DEFAULT_ROLLOUT =
       new RolloutPolicy(
-          ChangedQueryState.REFUSE, Promotion.AUTOMATIC, null, Duration.ofMinutes(10), null);
+          ChangedQueryState.REFUSE, Promotion.AUTOMATIC, null, Duration.ofMinutes(10), null, false);
   private static final long GIBIBYTE = 1L << 30;
   private static final Policy.Cleanup DEFAULT_CLEANUP =
       new Policy.Cleanup(
@@ -70,6 +70,7 @@ class EffectiveSpecTest {
                 LostNodePolicy.REPLACE,
                 UpgradeStrategy.AUTO,
                 Duration.ofMinutes(2),
+                Duration.ofMinutes(5),
                 true,
                 Duration.ofMinutes(5),
                 false,
@@ -121,6 +122,7 @@ class EffectiveSpecTest {
                 LostNodePolicy.REPLACE,
                 UpgradeStrategy.AUTO,
                 Duration.ofMinutes(2),
+                Duration.ofMinutes(5),
                 false,
                 Duration.ofSeconds(90),
                 true,

@@ -108,6 +108,34 @@ final class Contender {
             || status.path("reason").asText().equals("StateIncompatible"));
   }
 
+  Round drainNodeOf(String component) {
+    String node = pod(component).getSpec().getNodeName();
+    Round round = disturb(() -> Lab.drain(node));
+    Lab.uncordon(node);
+    return round;
+  }
+
+  /** Powers the JobManager's node off, and deletes it. */
+  Round loseNode() {
+    Round round = disturb(() -> Lab.remove(pod("jobmanager").getSpec().getNodeName()));
+    Lab.addNode();
+    return round;
+  }
+
+  Round freeze(String component) {
+    return disturb(() -> Lab.freeze(pod(component)));
+  }
+
+  private Pod pod(String component) {
+    return client
+        .pods()
+        .withLabel("app", name)
+        .withLabel("component", component)
+        .list()
+        .getItems()
+        .get(0);
+  }
+
   Round deleteJobManager() {
     return disturb(
         () -> client.pods().withLabel("app", name).withLabel("component", "jobmanager").delete());

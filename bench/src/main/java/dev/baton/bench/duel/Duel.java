@@ -53,37 +53,51 @@ public final class Duel {
           .forEach(
               apiVersion ->
                   results.put(new Contender(client, apiVersion, setup), new ArrayList<>()));
-      if (scenario != Scenario.FIRST_START) {
-        results.keySet().forEach(Contender::start);
-      }
-      for (int round = 1; round <= count; round++) {
-        for (Contender contender : List.copyOf(results.keySet())) {
-          Optional<Contender.Round> played = play(scenario, contender, round);
-          if (played.isEmpty()) {
-            results.remove(contender);
-            continue;
-          }
-          Contender.Round result = played.get();
-          results.computeIfAbsent(contender, it -> new ArrayList<>()).add(result);
-          System.out.printf(
-              "round %d, %s: %s s %s%n",
-              round,
-              contender.name,
-              Samples.seconds(result.gap().length()),
-              result.steps().values().stream().map(Samples::seconds).toList());
-        }
-      }
-      if (scenario == Scenario.SAVEPOINT) {
-        Waiting.pause(Duration.ofSeconds(30));
-        results.keySet().forEach(Duel::reportMemory);
-      }
-      if (scenario != Scenario.FIRST_START) {
-        for (Contender contender : results.keySet()) {
-          System.out.printf(
-              "%s: lost no record, and wrote %d again%n", contender.name, contender.finish());
-        }
+      List<Contender> all = List.copyOf(results.keySet());
+      for (List<Contender> together :
+          scenario.needsNodes() ? all.stream().map(List::of).toList() : List.of(all)) {
+        compete(scenario, together, count, results);
       }
       report(scenario, results, Path.of("target/bench/" + args[0] + ".svg"));
+    }
+  }
+
+  /** The contenders take turns. One that leaves a bad version in place drops out of the results. */
+  private static void compete(
+      Scenario scenario,
+      List<Contender> contenders,
+      int rounds,
+      Map<Contender, List<Contender.Round>> results) {
+    List<Contender> left = new ArrayList<>(contenders);
+    if (scenario != Scenario.FIRST_START) {
+      left.forEach(Contender::start);
+    }
+    for (int round = 1; round <= rounds; round++) {
+      for (Contender contender : List.copyOf(left)) {
+        Contender.Round result = play(scenario, contender, round).orElse(null);
+        if (result == null) {
+          left.remove(contender);
+          results.remove(contender);
+          continue;
+        }
+        results.computeIfAbsent(contender, it -> new ArrayList<>()).add(result);
+        System.out.printf(
+            "round %d, %s: %s s %s%n",
+            round,
+            contender.name,
+            Samples.seconds(result.gap().length()),
+            result.steps().values().stream().map(Samples::seconds).toList());
+      }
+    }
+    if (scenario == Scenario.SAVEPOINT) {
+      Waiting.pause(Duration.ofSeconds(30));
+      left.forEach(Duel::reportMemory);
+    }
+    if (scenario != Scenario.FIRST_START) {
+      for (Contender contender : left) {
+        System.out.printf(
+            "%s: lost no record, and wrote %d again%n", contender.name, contender.finish());
+      }
     }
   }
 
@@ -94,7 +108,15 @@ public final class Duel {
     }
     if (scenario != Scenario.FIRST_START) {
       return Optional.of(
-          scenario.upgrades() ? contender.upgrade(round) : contender.deleteJobManager());
+          switch (scenario) {
+            case FAILOVER, RECOVERY -> contender.deleteJobManager();
+            case DRAIN_JOBMANAGER -> contender.drainNodeOf("jobmanager");
+            case DRAIN_TASKMANAGER -> contender.drainNodeOf("taskmanager");
+            case NODE_LOSS -> contender.loseNode();
+            case FROZEN_JOBMANAGER -> contender.freeze("jobmanager");
+            case FROZEN_TASKMANAGER -> contender.freeze("taskmanager");
+            default -> contender.upgrade(round);
+          });
     }
     Contender.Round started = contender.start();
     contender.finish();

@@ -14,6 +14,11 @@ enum Scenario {
   FIRST_START(1),
   FAILOVER(1),
   RECOVERY(1),
+  DRAIN_JOBMANAGER(1),
+  DRAIN_TASKMANAGER(1),
+  NODE_LOSS(1),
+  FROZEN_JOBMANAGER(1),
+  FROZEN_TASKMANAGER(1),
   KEY_TYPE(1),
   STATE_CLASS(1),
   AGGREGATES(1),
@@ -36,6 +41,11 @@ enum Scenario {
 
   boolean upgrades() {
     return this == SAVEPOINT || this == LAST_STATE || this == WIDE || this == LARGE_STATE;
+  }
+
+  /** A node's fault would hit every job on it, so the operators cannot take turns. */
+  boolean needsNodes() {
+    return this == DRAIN_JOBMANAGER || this == DRAIN_TASKMANAGER || this == NODE_LOSS;
   }
 
   boolean hasBadVersion() {
@@ -75,15 +85,14 @@ enum Scenario {
     ObjectNode spec = manifest.withObject("/spec");
     ObjectNode job = spec.withObject("/job");
     ObjectNode options = spec.withObject("/flinkConfiguration");
+    boolean isApache = apiVersion.startsWith("flink.apache.org/");
     String image =
         this == WIDE ? "bench-job-wide" : this == LARGE_STATE ? "bench-job-s3" : "bench-job";
     spec.put("image", image + ":" + line).put("flinkVersion", "v" + line.replace('.', '_'));
     // The Apache operator's last-state rests on high availability, so both get it.
     if (this == LAST_STATE || this == LARGE_STATE || this == FAILOVER) {
       job.put("upgradeMode", "last-state");
-      options
-          .put("high-availability.type", "kubernetes")
-          .put("high-availability.storageDir", "file:///flink-data/" + storage + "/ha");
+      addHighAvailability(options, storage);
     }
     if (hasBadVersion()) {
       job.put("entryClass", "dev.baton.testjob." + (this == AGGREGATES ? "QueryJob" : "TestJob"));
@@ -94,14 +103,29 @@ enum Scenario {
         job.put("jarURI", "local:///opt/flink/basket/job.jar");
         job.withArray("/args").add("--state-class").add("Basket");
       }
-      if (apiVersion.startsWith("flink.apache.org/")) {
+      if (isApache) {
         // Its rollback is off by default, and rests on high availability. It waits 5 min by
         // default; a good version of this job needs nearly all of these 30 s.
         options
             .put("kubernetes.operator.deployment.rollback.enabled", "true")
-            .put("kubernetes.operator.deployment.readiness.timeout", "30s")
-            .put("high-availability.type", "kubernetes")
-            .put("high-availability.storageDir", "file:///flink-data/" + storage + "/ha");
+            .put("kubernetes.operator.deployment.readiness.timeout", "30s");
+        addHighAvailability(options, storage);
+      }
+    }
+    if (needsNodes()) {
+      // The operators are on the first node.
+      spec.withObject(
+              "/podTemplate/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution")
+          .withArray("/nodeSelectorTerms")
+          .addObject()
+          .withArray("/matchFields")
+          .addObject()
+          .put("key", "metadata.name")
+          .put("operator", "NotIn")
+          .withArray("/values")
+          .add("lab");
+      if (isApache) {
+        addHighAvailability(options, storage);
       }
     }
     if (this == WIDE) {
@@ -132,5 +156,11 @@ enum Scenario {
               "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider");
     }
     return manifest;
+  }
+
+  private static void addHighAvailability(ObjectNode options, String storage) {
+    options
+        .put("high-availability.type", "kubernetes")
+        .put("high-availability.storageDir", "file:///flink-data/" + storage + "/ha");
   }
 }

@@ -16,6 +16,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
 
 @Command(
@@ -28,6 +29,12 @@ public final class Check implements Callable<Integer> {
   @Mixin InputOptions input;
   @Mixin TimeoutOption timeout;
   @Mixin OutputOption output;
+
+  @Option(
+      names = "--open-operators",
+      description =
+          "Also initializes and opens the stateful operators, but for sources and sinks, to find a changed state type or a failing open(). Their open() then runs beside the live job.")
+  boolean openOperators;
 
   /**
    * The result for one resource.
@@ -63,7 +70,7 @@ public final class Check implements Callable<Integer> {
     return new Item(
         validation,
         validation.valid() && file.json().at("/spec/job").isObject()
-            ? SpecCheck.run(parent.client(), namespace, file, timeout.limit)
+            ? SpecCheck.run(parent.client(), namespace, file, openOperators, timeout.limit)
             : null);
   }
 

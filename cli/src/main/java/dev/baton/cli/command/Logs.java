@@ -14,6 +14,8 @@ import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -52,7 +54,7 @@ public final class Logs implements Runnable {
 
   @Option(
       names = {"-p", "--previous"},
-      description = "Of the containers' runs before their last restart.")
+      description = "Of the last process that crashed, even if its pod has gone.")
   boolean previous;
 
   @Option(names = "--tail", paramLabel = "LINES", description = "Only the last lines of each.")
@@ -75,6 +77,47 @@ public final class Logs implements Runnable {
         && printStoredLog(job)) {
       return;
     }
+    if (previous && chosen != Component.SUBMITTER) {
+      pods = pods.stream().filter(Logs::hasRestarted).toList();
+      if (pods.isEmpty()) {
+        printCrashLog(job, label);
+        return;
+      }
+    }
+    printAll(job, label, pods);
+  }
+
+  private static boolean hasRestarted(Pod pod) {
+    return pod.getStatus().getContainerStatuses().stream()
+        .anyMatch(
+            status ->
+                status.getName().equals(PodTemplates.MAIN_CONTAINER)
+                    && status.getRestartCount() > 0);
+  }
+
+  /** A cluster whose JobManager has crashed is replaced, and its pods take their logs with them. */
+  private void printCrashLog(LiveJob job, String label) {
+    Map<String, String> kept =
+        stored(job, job.ownerOfPods().crashLogName(label))
+            .orElseThrow(
+                () ->
+                    new CommandFailure(
+                        job.title()
+                            + " has no "
+                            + label
+                            + " that has crashed; leave out --previous"));
+    printStored(
+        "The process in pod "
+            + kept.get("pod")
+            + " "
+            + kept.get("exit")
+            + " at "
+            + kept.get("at")
+            + ".",
+        kept);
+  }
+
+  private void printAll(LiveJob job, String label, List<Pod> pods) {
     if (pods.isEmpty()) {
       throw new CommandFailure(
           job.title() + " has no " + label + " that has started; see kubectl baton status");
@@ -94,28 +137,24 @@ public final class Logs implements Runnable {
   }
 
   private boolean printStoredLog(LiveJob job) {
-    ConfigMap kept =
-        parent
-            .client()
-            .configMaps()
-            .inNamespace(job.namespace())
-            .withName(Owner.of(job.resource()).failureLogName())
-            .get();
-    if (kept == null) {
-      return false;
-    }
-    parent
-        .terminal()
-        .err()
-        .println(
-            "The submitter of attempt "
-                + kept.getData().get("attempt")
-                + " failed. This is the end of its log.");
-    List<String> lines = kept.getData().getOrDefault("log", "").lines().toList();
+    Optional<Map<String, String>> kept = stored(job, Owner.of(job.resource()).failureLogName());
+    kept.ifPresent(
+        log -> printStored("The submitter of attempt " + log.get("attempt") + " failed.", log));
+    return kept.isPresent();
+  }
+
+  private Optional<Map<String, String>> stored(LiveJob job, String name) {
+    return Optional.ofNullable(
+            parent.client().configMaps().inNamespace(job.namespace()).withName(name).get())
+        .map(ConfigMap::getData);
+  }
+
+  private void printStored(String heading, Map<String, String> kept) {
+    parent.terminal().err().println(heading + " This is the end of its log.");
+    List<String> lines = kept.getOrDefault("log", "").lines().toList();
     lines.stream()
         .skip(tail < 0 ? 0 : Math.max(0, lines.size() - tail))
         .forEach(parent.terminal().out()::println);
-    return true;
   }
 
   private void print(Pod pod, boolean prefixed) {

@@ -19,6 +19,7 @@ import dev.baton.cli.terminal.CommandFailure;
 import dev.baton.cli.terminal.Terminal;
 import dev.baton.operator.observe.workload.OwnObjects;
 import dev.baton.operator.render.Labels;
+import dev.baton.operator.render.Owner;
 import dev.baton.operator.render.RevisionRecords;
 import dev.baton.operator.revision.Revision;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -229,6 +230,17 @@ public record LiveJob(KubernetesClient client, FlinkResource resource) {
         .stream()
         .sorted(Comparator.comparing(ControllerRevision::getRevision))
         .toList();
+  }
+
+  /** Whose the JobManagers and TaskManagers are: the resource's own, or its session's. */
+  public Owner ownerOfPods() {
+    String session = Owner.of(resource).session();
+    return Owner.of(
+        session == null
+            ? resource
+            : find(client, "FlinkDeployment", namespace(), session)
+                .map(LiveJob::resource)
+                .orElse(resource));
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.baton.cli.job;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.FlinkResource;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.PassedCheck;
 import dev.baton.api.status.RetryState;
 import dev.baton.cli.manifest.Document;
 import dev.baton.cli.terminal.CommandFailure;
@@ -10,6 +11,7 @@ import dev.baton.cli.terminal.Terminal;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,11 @@ public final class SpecCheck {
   public record Result(boolean passed, String reason, String message) {}
 
   public static Result run(
-      KubernetesClient client, String namespace, Document manifest, @Nullable Duration timeout) {
+      KubernetesClient client,
+      String namespace,
+      Document manifest,
+      boolean opensOperators,
+      @Nullable Duration timeout) {
     ObjectNode copy = manifest.json().deepCopy();
     copy.remove("status");
     copy.putObject("metadata")
@@ -49,7 +55,10 @@ public final class SpecCheck {
     copy.withObject("/spec/job")
         .put("state", "suspended")
         .put("checkAgainst", manifest.name())
-        .remove("takeOverFromApache");
+        .remove(List.of("takeOverFromApache", "checkOpensOperators"));
+    if (opensOperators) {
+      copy.withObject("/spec/job").put("checkOpensOperators", true);
+    }
     KubernetesSerialization json = client.getKubernetesSerialization();
     FlinkResource created =
         client.resource(json.unmarshal(json.asJson(copy), LiveJob.type(manifest.kind()))).create();
@@ -60,7 +69,8 @@ public final class SpecCheck {
           new LiveJob(
               client,
               ResourceWatch.until(
-                  client, created, timeout, now -> hasEnded(new LiveJob(client, now)))));
+                  client, created, timeout, now -> hasEnded(new LiveJob(client, now)))),
+          opensOperators);
     } finally {
       Runtime.getRuntime().removeShutdownHook(cleanUp);
       client.resource(created).delete();
@@ -72,11 +82,17 @@ public final class SpecCheck {
         && (check.status().ready() || check.stalled() || check.status().upgradeFailure() != null);
   }
 
-  private static Result resultOf(LiveJob check) {
+  static Result resultOf(LiveJob check, boolean opensOperators) {
     FlinkDeploymentStatus status = check.status();
-    if (status.ready() && status.passedCheck() == null) {
+    PassedCheck passed = status.passedCheck();
+    if (status.ready() && passed == null) {
       throw new CommandFailure(
           "the Baton in this cluster cannot check a manifest; upgrade it and its CRDs");
+    }
+    // An earlier Baton ignores the field, and passes the check without it.
+    if (opensOperators && passed != null && passed.openedOperators() == null) {
+      throw new CommandFailure(
+          "the Baton in this cluster cannot open operators; upgrade it and its CRDs");
     }
     RetryState failure = status.upgradeFailure();
     return new Result(

@@ -101,6 +101,7 @@ class SpecEditsTest {
               promotedRevision: "0123456789"
               watchPeriod: 1 h
               checkAgainst: other
+              checkOpensOperators: true
               takeOverFromApache: true
             """);
     assertSetsEveryField(full, FlinkDeploymentSpec.class);

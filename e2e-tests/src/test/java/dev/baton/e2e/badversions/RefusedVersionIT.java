@@ -116,16 +116,34 @@ class RefusedVersionIT {
         .filteredOn(pod -> pod.name().startsWith("baton-check-"))
         .extracting(Pod::component)
         .containsExactly("submitter", "submitter");
-    Await.until(
-        "the checks are gone",
-        () ->
-            !sandbox
-                .kubectl("get", "batondep,pods,services", "-o", "name")
-                .contains("baton-check-"));
+    awaitEndOfChecks();
   }
 
   @Test
   @Order(5)
+  void checkOpensTheOperatorsOnRequest() throws IOException {
+    Instant since = Instant.now();
+    List<String> stored = stateDirectories();
+
+    Outcome retyped = checkOpening(manifest.argument("mistake", "state-type"));
+    Outcome throwing = checkOpening(manifest.argument("mistake", "open"));
+    Outcome good = checkOpening(manifest.label("v2"));
+
+    assertThat(retyped.exitCode()).isEqualTo(1);
+    assertThat(retyped.out())
+        .contains("OpenFailed", "'totals'", "its state 'total'", "StateMigrationException");
+    assertThat(throwing.exitCode()).isEqualTo(1);
+    assertThat(throwing.out())
+        .contains("OpenFailed", "'saboteur'", "the test job throws in open()");
+    assertThat(good.require())
+        .contains("CheckPassed", "2 stateful operators have opened", "as sources or sinks");
+    job.assertUndisturbed(run, since);
+    assertThat(stateDirectories()).isEqualTo(stored);
+    awaitEndOfChecks();
+  }
+
+  @Test
+  @Order(6)
   void aManualPromotionWaitsWarmUntilItIsGiven() {
     Instant since = Instant.now();
     sandbox.apply(
@@ -144,7 +162,7 @@ class RefusedVersionIT {
   }
 
   @Test
-  @Order(6)
+  @Order(7)
   void theWatchEndsOnceFlinksMetricsShowRecords() {
     assertThat(job.status().json().path("history").findValuesAsText("snapshot")).isNotEmpty();
 
@@ -152,12 +170,25 @@ class RefusedVersionIT {
   }
 
   @Test
-  @Order(7)
+  @Order(8)
   void aRenamedStateIsNamedInStatus() {
     sandbox.apply(manifest.label("v3").argument("mistake", "state-name"));
 
     assertThat(job.awaitReady("Running").message())
         .contains("'totals'", "no longer names its state 'total'");
+  }
+
+  private Outcome checkOpening(Manifest version) {
+    return Plugin.runWithInput(sandbox, version.toString(), "check", "--open-operators", "-f", "-");
+  }
+
+  private void awaitEndOfChecks() {
+    Await.until(
+        "the checks are gone",
+        () ->
+            !sandbox
+                .kubectl("get", "batondep,pods,services", "-o", "name")
+                .contains("baton-check-"));
   }
 
   private List<String> stateDirectories() throws IOException {

@@ -99,7 +99,14 @@ class PodsIT {
 
   @Test
   @Order(5)
-  void aDrainMayEvictOnePodAtATime() {
+  void aDrainThatBatonLeavesAloneMayEvictOnePodAtATime() {
+    sandbox.kubectl(
+        "patch",
+        "batondep",
+        job.name(),
+        "--type=merge",
+        "-p={\"spec\": {\"upgrade\": {\"drainTimeout\": \"0 s\"}}}");
+    job.awaitRunning();
     long checkpointed = job.awaitCheckpointed(run);
     Pod taskManager = job.servingPod("taskmanager");
 

@@ -8,10 +8,13 @@ import dev.baton.examples.ledger.audit.Run;
 import dev.baton.testjob.Fault;
 import dev.baton.testjob.Switchboard;
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -290,6 +293,22 @@ public final class DeployedJob {
 
   public Ledger ledger() {
     return Ledger.read(sandbox.directory("test").resolve(name).resolve("output"));
+  }
+
+  /** What each start of a task has written, in the order of their first records. */
+  public List<Run> writers() {
+    File[] files = sandbox.directory("test").resolve(name).resolve("output").toFile().listFiles();
+    List<Run> writers = new ArrayList<>();
+    for (File file : files == null ? new File[0] : files) {
+      try {
+        String text = Files.readString(file.toPath());
+        writers.addAll(Ledger.parse(text.substring(0, text.lastIndexOf('\n') + 1).lines()).runs());
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    writers.sort(Comparator.comparing(Run::start));
+    return writers;
   }
 
   /** Waits for enough records that every account has some, in whichever subtask. */

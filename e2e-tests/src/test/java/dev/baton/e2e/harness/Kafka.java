@@ -20,6 +20,7 @@ public final class Kafka {
         name: kafka
       spec:
         restartPolicy: Never
+        nodeName: lab
         terminationGracePeriodSeconds: 1
         enableServiceLinks: false
         containers:

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.examples.ledger.audit.Ledger;
 import dev.baton.examples.ledger.audit.Run;
+import java.util.List;
 
 /** What a job's output must show. */
 public final class LedgerAssert {
@@ -25,6 +26,17 @@ public final class LedgerAssert {
 
   public LedgerAssert repeatsNothing() {
     assertThat(ledger.repeated()).as("repeated records").isEmpty();
+    return this;
+  }
+
+  /** For a job with one task: not even a restart within one run has overlapped what it replaced. */
+  public LedgerAssert hasOneWriterAtATime(DeployedJob job) {
+    List<Run> writers = job.writers();
+    for (int i = 1; i < writers.size(); i++) {
+      assertThat(writers.get(i).start())
+          .as("the start of %s after %s", writers.get(i), writers.get(i - 1))
+          .isAfterOrEqualTo(writers.get(i - 1).end());
+    }
     return this;
   }
 

@@ -116,6 +116,14 @@ public final class Manifest {
     return image("localhost/no-such-image:1");
   }
 
+  /** Puts the JobManager and the TaskManagers on those nodes, for as long as they take pods. */
+  public Manifest preferring(String jobManagerNode, String taskManagerNode) {
+    String template =
+        "spec: {affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, preference: {matchFields: [{key: metadata.name, operator: In, values: [%s]}]}}]}}}";
+    return withYaml("/spec/jobManager/podTemplate", template.formatted(jobManagerNode))
+        .withYaml("/spec/taskManager/podTemplate", template.formatted(taskManagerNode));
+  }
+
   /** Sets a Flink option. */
   public Manifest option(String key, String value) {
     return with("/spec/flinkConfiguration/" + key, value);

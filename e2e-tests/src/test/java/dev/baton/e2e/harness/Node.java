@@ -1,13 +1,15 @@
 package dev.baton.e2e.harness;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The processes of the local cluster's node, for faults that the Kubernetes API cannot cause. */
+/** The processes of the local cluster's nodes, for faults that the Kubernetes API cannot cause. */
 public final class Node {
   public static final String NAME = "lab";
 
@@ -40,36 +42,46 @@ public final class Node {
     jvms(pod).forEach(jvm -> Cluster.run("kill", "-CONT", Long.toString(jvm.pid())));
   }
 
+  /** Whether a JVM of the pod is halted. One that its kubelet has started since is not. */
+  public static boolean isFrozen(Pod pod) {
+    return jvms(pod).stream()
+        .anyMatch(jvm -> Cluster.run("ps", "-ostate=", "-p" + jvm.pid()).out().startsWith("T"));
+  }
+
+  public static boolean runsJvm(Pod pod) {
+    return !jvms(pod).isEmpty();
+  }
+
   private static List<ProcessHandle> jvms(Pod pod) {
     return running("java").filter(jvm -> isIn(pod, jvm)).toList();
   }
 
   /** Makes Kubernetes lose the node: it stops reporting, and no pod starts or ends on it. */
   public static void freezeKubelet() {
-    signalKubelet("-STOP");
+    Cluster.script("node", "hang", NAME).require();
   }
 
   public static void thawKubelet() {
-    signalKubelet("-CONT");
+    Cluster.script("node", "heal", NAME).require();
     Await.until(
         "the node takes pods again",
         () -> Cluster.get("/api/v1/nodes/" + NAME).at("/spec/taints").isEmpty());
   }
 
-  private static void signalKubelet(String signal) {
-    long pid = running("kubelet").findFirst().orElseThrow().pid();
-    Cluster.run("kill", signal, Long.toString(pid)).require();
+  /** Only descendants of the nodes' first processes, so nothing else on this machine is touched. */
+  private static Stream<ProcessHandle> running(String program) {
+    Path first = Cluster.kubeconfig().getParent();
+    File[] others = first.resolve("nodes").toFile().listFiles();
+    return Stream.concat(
+            Stream.of(first), Stream.of(others == null ? new File[0] : others).map(File::toPath))
+        .flatMap(home -> firstProcess(home).stream())
+        .flatMap(ProcessHandle::descendants)
+        .filter(process -> process.info().command().orElse("").endsWith("/" + program));
   }
 
-  /** Only descendants of the node's first process, so nothing else on this machine is touched. */
-  private static Stream<ProcessHandle> running(String program) {
+  private static Optional<ProcessHandle> firstProcess(Path home) {
     try {
-      long pid =
-          Long.parseLong(Files.readString(Cluster.kubeconfig().resolveSibling("node.pid")).strip());
-      return ProcessHandle.of(pid)
-          .orElseThrow()
-          .descendants()
-          .filter(process -> process.info().command().orElse("").endsWith("/" + program));
+      return ProcessHandle.of(Long.parseLong(Files.readString(home.resolve("node.pid")).strip()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

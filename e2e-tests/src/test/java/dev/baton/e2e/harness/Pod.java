@@ -19,6 +19,10 @@ public record Pod(JsonNode json) {
     return json.at("/metadata/uid").asText();
   }
 
+  public String node() {
+    return json.at("/spec/nodeName").asText();
+  }
+
   public String ip() {
     return json.at("/status/podIP").asText();
   }

@@ -21,6 +21,7 @@ final class Plan {
     KILL,
     /** A kill that is certain to need a recovery. */
     LOSS,
+    NODE,
     BAD
   }
 
@@ -30,13 +31,14 @@ final class Plan {
   private final Supplier<Victim> victims;
   private final Supplier<Kill.Means> means;
   private final Supplier<Mistake> mistakes;
+  private final Supplier<NodeFault> nodeFaults;
   private int rounds;
 
   Plan(long seed, int upgrades) {
     random = new Random(seed);
-    List<Card> hand = new ArrayList<>(List.of(Card.BAD, Card.BAD, Card.LOSS));
+    List<Card> hand = new ArrayList<>(List.of(Card.BAD, Card.BAD, Card.BAD, Card.LOSS));
     for (int i = 1; i < Math.min(upgrades, 10); i++) {
-      hand.add(i % 3 == 0 ? Card.QUIET : Card.KILL);
+      hand.add(i % 2 == 0 ? Card.NODE : i == 9 ? Card.QUIET : Card.KILL);
     }
     List<Victim> targets = new ArrayList<>(List.of(Victim.values()));
     targets.add(Victim.OPERATOR);
@@ -45,13 +47,14 @@ final class Plan {
     victims = deck(targets);
     means = deck(List.of(Kill.Means.values()));
     mistakes = deck(List.of(Mistake.values()));
+    nodeFaults = deck(List.of(NodeFault.values()));
   }
 
   Round next() {
     Card card = cards.get();
     Optional<Kill> kill =
         switch (card) {
-          case QUIET -> Optional.empty();
+          case QUIET, NODE -> Optional.empty();
           case KILL -> Optional.of(kill(victims.get()));
           case LOSS ->
               Optional.of(new Kill(Victim.NEW_JOBMANAGER, means.get(), Step.DONE, Duration.ZERO));
@@ -62,7 +65,8 @@ final class Plan {
         ++rounds,
         card == Card.BAD ? Optional.of(mistakes.get()) : Optional.empty(),
         modes.get(),
-        kill);
+        kill,
+        card == Card.NODE ? Optional.of(nodeFaults.get()) : Optional.empty());
   }
 
   private Kill kill(Victim victim) {

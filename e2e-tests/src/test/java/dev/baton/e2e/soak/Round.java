@@ -4,7 +4,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** One change of the spec. A version with a mistake must be refused or undone. */
-record Round(int number, Optional<Mistake> mistake, String upgradeMode, Optional<Kill> kill) {
+record Round(
+    int number,
+    Optional<Mistake> mistake,
+    String upgradeMode,
+    Optional<Kill> kill,
+    Optional<NodeFault> nodeFault) {
   String label() {
     return mistake.map(Mistake::argument).orElse("v") + number;
   }

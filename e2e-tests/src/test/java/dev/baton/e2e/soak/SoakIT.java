@@ -7,28 +7,42 @@ import dev.baton.e2e.harness.DeployedJob;
 import dev.baton.e2e.harness.Flink;
 import dev.baton.e2e.harness.Kafka;
 import dev.baton.e2e.harness.Manifest;
+import dev.baton.e2e.harness.Pod;
 import dev.baton.e2e.harness.Sandbox;
+import dev.baton.e2e.harness.Scenario;
 import dev.baton.e2e.harness.Status;
+import dev.baton.e2e.harness.ThreeNodes;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
- * Upgrades a job from Kafka to Kafka again and again, under random kills, and audits its output.
+ * Upgrades a job from Kafka to Kafka again and again, under random kills and faults of nodes, and
+ * audits its output.
  */
 @EnabledIfSystemProperty(named = "soak.upgrades", matches = "\\d+", disabledReason = "run dev/soak")
+@Scenario
 class SoakIT {
-  @RegisterExtension final Sandbox sandbox = new Sandbox();
+  @RegisterExtension
+  @Order(1)
+  final ThreeNodes nodes = new ThreeNodes();
+
+  @RegisterExtension
+  @Order(2)
+  final Sandbox sandbox = new Sandbox();
+
   private final Tally tally = new Tally();
 
   @Test
   void everyRecordArrivesExactlyOnce() throws IOException {
     int upgrades = Integer.getInteger("soak.upgrades");
     long seed = Long.getLong("soak.seed");
-    Duration limit = Duration.ofMinutes(10L + 2L * upgrades);
+    Duration limit = Duration.ofMinutes(10L + 3L * upgrades);
     String namespace = sandbox.namespace();
     tally.say("%d upgrades, seed %d, in namespace %s".formatted(upgrades, seed, namespace));
     Thread cleanUp = new Thread(() -> Cluster.client().namespaces().withName(namespace).delete());
@@ -43,13 +57,21 @@ class SoakIT {
 
     Plan plan = new Plan(seed, upgrades);
     // The first deck of rounds, which has a recovery and a rollback, is always played out.
-    int leastRounds = Math.min(upgrades, 10) + 2;
+    int leastRounds = Math.min(upgrades, 10) + 3;
     for (int played = 0; played < leastRounds || tally.upgrades() < upgrades; played++) {
       assertThat(tally.elapsed()).as("the time for %s", tally).isLessThan(limit);
       kafka.assertFeeding();
       Round round = plan.next();
       tally.say("%s, %s".formatted(round.label(), round.upgradeMode()));
+      Optional<Pod> target = round.nodeFault().map(fault -> job.servingPod(fault.component));
       sandbox.apply(version(manifest, kafka, round));
+      round
+          .nodeFault()
+          .ifPresent(
+              fault -> {
+                tally.struck(fault, target.orElseThrow());
+                fault.strike(target.orElseThrow());
+              });
       status = play(job, round, status);
       tally.say("  " + tally);
     }
@@ -63,7 +85,11 @@ class SoakIT {
 
   private Status play(DeployedJob job, Round round, Status before) {
     Play play = new Play(job, round, tally);
-    boolean struck = round.kill().map(kill -> play.strike(kill, before.cluster())).orElse(false);
+    boolean struck =
+        round
+            .kill()
+            .map(kill -> play.strike(kill, before.cluster()))
+            .orElse(round.nodeFault().isPresent());
     Status after = struck ? play.awaitRestAfterKill() : play.awaitRest();
 
     if (!after.reason().equals("Running")) {
@@ -91,6 +117,10 @@ class SoakIT {
         .with("/spec/job/entryClass", "dev.baton.soak.job.SoakJob")
         .parallelism(2)
         .shortHeartbeats()
+        // The broker and the operator are on the first node.
+        .withYaml(
+            "/spec/podTemplate/spec/affinity",
+            "nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: NotIn, values: [lab]}]}]}}")
         .option("execution.checkpointing.timeout", "45s")
         .option("execution.checkpointing.tolerable-failed-checkpoints", "1000")
         // Kafka's clients need heap, and the state is on the heap too.

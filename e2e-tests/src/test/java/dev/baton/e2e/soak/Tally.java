@@ -1,6 +1,7 @@
 package dev.baton.e2e.soak;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.baton.e2e.harness.Pod;
 import dev.baton.e2e.harness.Status;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,6 +14,7 @@ final class Tally {
   private final Instant start = Instant.now();
   private final Map<String, Integer> upgradesByMode = new TreeMap<>();
   private final Map<Mistake, Integer> badVersions = new TreeMap<>();
+  private final Map<NodeFault, Integer> nodeFaults = new TreeMap<>();
   private final Map<Victim, Integer> killsByVictim = new TreeMap<>();
   private final Map<Step, Integer> killsByStep = new TreeMap<>();
   private final Map<Kill.Means, Integer> killsByMeans = new TreeMap<>();
@@ -32,6 +34,11 @@ final class Tally {
 
   void stopped(Mistake mistake) {
     badVersions.merge(mistake, 1, Integer::sum);
+  }
+
+  void struck(NodeFault fault, Pod pod) {
+    nodeFaults.merge(fault, 1, Integer::sum);
+    say("  %s: %s on %s".formatted(fault, pod, pod.node()));
   }
 
   void killed(Kill kill, Step step) {
@@ -65,8 +72,8 @@ final class Tally {
   }
 
   String details() {
-    return "upgrades by mode %s; bad versions %s; kills by step %s, by means %s"
-        .formatted(upgradesByMode, badVersions, killsByStep, killsByMeans);
+    return "upgrades by mode %s; bad versions %s; faults of nodes %s; kills by step %s, by means %s"
+        .formatted(upgradesByMode, badVersions, nodeFaults, killsByStep, killsByMeans);
   }
 
   @Override

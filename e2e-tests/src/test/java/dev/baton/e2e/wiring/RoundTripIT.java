@@ -77,6 +77,7 @@ class RoundTripIT {
           promotedRevision: "0123456789"
           watchPeriod: 1 h
           checkAgainst: other
+          checkOpensOperators: true
           cleanupPolicy: {afterJobSucceeds: KeepCluster, afterJobFails: DeleteTaskManager}
           python: {file: /job.py, module: job, files: [/lib.py], interpreter: python3}
           sql:
@@ -98,7 +99,7 @@ class RoundTripIT {
           resources: {requests: {cpu: 2}}
           podTemplate: {spec: {priorityClassName: low}}
           keepAlive: true
-        upgrade: {strategy: Recreate, waitForRoom: 1 min}
+        upgrade: {strategy: Recreate, waitForRoom: 1 min, drainTimeout: 2 min}
       """;
 
   @RegisterExtension final Sandbox sandbox = new Sandbox();

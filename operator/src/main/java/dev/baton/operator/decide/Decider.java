@@ -3,11 +3,13 @@ package dev.baton.operator.decide;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.operator.decide.candidate.Standbys;
 import dev.baton.operator.decide.cluster.LostNodes;
+import dev.baton.operator.decide.cluster.PodRepairs;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.Goals;
 import dev.baton.operator.decide.goal.UndoneVersions;
 import dev.baton.operator.decide.goal.Watches;
 import dev.baton.operator.decide.hosting.ClusterStates;
+import dev.baton.operator.decide.hosting.Drains;
 import dev.baton.operator.decide.hosting.Fencing;
 import dev.baton.operator.decide.hosting.Hosting;
 import dev.baton.operator.decide.model.Decision;
@@ -88,6 +90,7 @@ public final class Decider {
     MainTracker.track(draft); // Has its main() ended?
     SnapshotRequests.track(draft); // Has a requested snapshot completed or failed?
     Fencing.track(draft); // Is it certain that no task of an ended job still runs?
+    Drains.track(draft); // Are its pods wanted off their nodes?
     Hosting.of(draft).track(); // Does a session job's session serve from another cluster?
     StandbyTracker.track(draft); // Could the old version still be brought back at once?
     // A candidate whose main() fails is dropped. One whose pods cannot start, as with a wrong
@@ -111,6 +114,9 @@ public final class Decider {
     // Pods on lost nodes are deleted by force, but never a TaskManager that may still write. Only
     // a person can tell that it does not, by deleting the pod or the node.
     LostNodes.forceOutPods(draft);
+    PodRepairs.apply(draft); // A TaskManager that hangs is replaced.
+    Drains.releaseEvictions(
+        draft); // An eviction waits for a move, but only for one that can succeed.
 
     // 4. Take and delete snapshots. They come last so that they never delay the job.
     if (draft.snapshots().areAvailable()) {
@@ -120,7 +126,7 @@ public final class Decider {
       Sweeps.advance(draft); // State that nothing needs is deleted from storage.
     }
     // An earlier failure that still holds, such as a dropped upgrade, goes into the conditions.
-    return Decisions.of(draft, StandingFailures.applyTo(draft, summary), Children.MAINTAIN);
+    return finish(draft, goal, summary);
   }
 
   private static Decision decideSession(Draft draft) {
@@ -128,13 +134,25 @@ public final class Decider {
     if (SessionClusters.tooLittleIsKnown(draft)) {
       return Decisions.unchanged(draft);
     }
-    Summary summary = Lifecycle.advance(draft, SessionGoals.choose(draft));
+    Drains.track(draft);
+    Goal goal = SessionGoals.choose(draft);
+    Summary summary = Lifecycle.advance(draft, goal);
     SessionClusters.update(draft); // A cluster that all jobs have left is retired.
     LostNodes.forceOutPods(draft);
-    return Decisions.of(draft, StandingFailures.applyTo(draft, summary), Children.MAINTAIN);
+    PodRepairs.apply(draft);
+    Drains.releaseEvictions(draft);
+    return finish(draft, goal, summary);
+  }
+
+  private static Decision finish(Draft draft, Goal goal, Summary summary) {
+    return Decisions.of(
+        draft,
+        StandingFailures.applyTo(draft, Drains.describe(draft, goal, summary)),
+        Children.MAINTAIN);
   }
 
   private static Decision decideDeletion(Draft draft, Instant deletedAt) {
+    draft.drain().clear();
     Summary summary = Lifecycle.advance(draft, new Goal.Delete(deletedAt));
     Children children = draft.effects().resourceMayGo() ? Children.REMOVE : Children.WIND_DOWN;
     return Decisions.of(draft, summary, children);

@@ -32,10 +32,52 @@ import dev.baton.operator.decide.model.Phase;
 import dev.baton.operator.decide.model.Summary;
 import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.decide.step.*;
+import dev.baton.operator.decide.step.AddTaskManagers;
+import dev.baton.operator.decide.step.ApproveCandidate;
+import dev.baton.operator.decide.step.AwaitApacheJob;
+import dev.baton.operator.decide.step.AwaitCluster;
+import dev.baton.operator.decide.step.AwaitOldPods;
 import dev.baton.operator.decide.step.AwaitPromotion;
+import dev.baton.operator.decide.step.AwaitResume;
+import dev.baton.operator.decide.step.AwaitRetiredCluster;
+import dev.baton.operator.decide.step.AwaitRetry;
+import dev.baton.operator.decide.step.AwaitSession;
+import dev.baton.operator.decide.step.AwaitSessionJobs;
 import dev.baton.operator.decide.step.AwaitStandby;
+import dev.baton.operator.decide.step.AwaitTurn;
+import dev.baton.operator.decide.step.BuildJob;
+import dev.baton.operator.decide.step.CheckApacheResource;
+import dev.baton.operator.decide.step.CheckNewPods;
+import dev.baton.operator.decide.step.CheckState;
+import dev.baton.operator.decide.step.ChooseStrategy;
+import dev.baton.operator.decide.step.DiscardCandidate;
+import dev.baton.operator.decide.step.EndBackgroundWork;
 import dev.baton.operator.decide.step.FinishCheck;
+import dev.baton.operator.decide.step.GatherJobs;
+import dev.baton.operator.decide.step.LocateState;
+import dev.baton.operator.decide.step.MarkSuspended;
+import dev.baton.operator.decide.step.OpenNewCluster;
+import dev.baton.operator.decide.step.RecheckStorage;
+import dev.baton.operator.decide.step.RecordCandidate;
+import dev.baton.operator.decide.step.RecordCluster;
+import dev.baton.operator.decide.step.RejectPreparatoryJob;
+import dev.baton.operator.decide.step.ReleaseJob;
+import dev.baton.operator.decide.step.RemoveClusters;
+import dev.baton.operator.decide.step.RemovePredecessorPods;
+import dev.baton.operator.decide.step.ReportJob;
+import dev.baton.operator.decide.step.ReportSession;
+import dev.baton.operator.decide.step.RequireDurableState;
+import dev.baton.operator.decide.step.RescaleInPlace;
+import dev.baton.operator.decide.step.RunTestJob;
+import dev.baton.operator.decide.step.SaveFinalState;
+import dev.baton.operator.decide.step.ServeFromCluster;
+import dev.baton.operator.decide.step.SizeCluster;
 import dev.baton.operator.decide.step.StartStandby;
+import dev.baton.operator.decide.step.Step;
+import dev.baton.operator.decide.step.StopJob;
+import dev.baton.operator.decide.step.TakeFirstSnapshot;
+import dev.baton.operator.decide.step.UpdateStateSource;
+import dev.baton.operator.decide.step.WarmUpCluster;
 import java.util.List;
 
 /**
@@ -66,7 +108,7 @@ final class Lifecycle {
           row(Start.class, new AwaitRetry(), WAITING, NO_CANDIDATE),
           row(Start.class, new RemovePredecessorPods(), WAITING, NO_CANDIDATE),
           row(Start.class, new CheckApacheResource(), WAITING, NO_CANDIDATE, NO_JOB_YET),
-          row(Start.class, new AwaitTurn(), WAITING, NO_CANDIDATE, JOB_HEALTHY, NOT_A_REPAIR),
+          row(Start.class, new AwaitTurn(), WAITING, NO_CANDIDATE, JOB_HEALTHY, NOT_URGENT),
           row(Start.class, new RecordCandidate(), PREPARING, NO_CANDIDATE),
 
           // Start its cluster beside the old one or, with the strategy Recreate, after it. Let

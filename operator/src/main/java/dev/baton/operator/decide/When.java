@@ -21,7 +21,8 @@ enum When {
   /** The job has ended, but some of its tasks may still run. */
   ENDED_BUT_NOT_FENCED,
   NOT_SUSPENDED,
-  NOT_A_REPAIR,
+  /** The goal is a change or a move, and not the repair of a job that fails. */
+  NOT_URGENT,
   ONLY_PARALLELISM_DIFFERS,
   NO_CANDIDATE,
   /** There is a candidate that the goal has no use for. */
@@ -63,7 +64,7 @@ enum When {
       case NOT_STOPPING -> job != RunState.STOPPING;
       case ENDED_BUT_NOT_FENCED -> job == RunState.UNFENCED;
       case NOT_SUSPENDED -> !draft.job().isSuspended();
-      case NOT_A_REPAIR -> !(goal instanceof Goal.BringUp start && start.repairs());
+      case NOT_URGENT -> !(goal instanceof Goal.BringUp start && start.repairs() && !start.moves());
       case ONLY_PARALLELISM_DIFFERS -> InPlaceRescale.target(draft, goal).isPresent();
       case NO_CANDIDATE -> !draft.newCluster().exists();
       case CANDIDATE_OBSOLETE -> draft.newCluster().exists() && !draft.newCluster().isFor(goal);

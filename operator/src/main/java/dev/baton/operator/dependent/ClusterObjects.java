@@ -6,10 +6,12 @@ import dev.baton.operator.remote.Tokens;
 import dev.baton.operator.render.ClusterManifests;
 import dev.baton.operator.render.NamespaceView;
 import dev.baton.operator.render.Placement;
+import dev.baton.operator.render.PreferredNodes;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,8 @@ record ClusterObjects(
         List.of(
             manifests.jobManager(up),
             manifests.taskManager(up, cluster.taskManagers(), cluster.spares()));
+    List<String> preferred = Objects.requireNonNullElse(cluster.preferredNodes(), List.of());
+    sets.forEach(set -> PreferredNodes.addTo(set.getSpec().getTemplate().getSpec(), preferred));
     if (migrating) {
       // With this label, the Services of the Apache operator's job would select these pods too.
       sets.forEach(set -> set.getSpec().getTemplate().getMetadata().getLabels().remove("type"));

@@ -78,6 +78,11 @@ final class Informers {
     PodSpec full = pod.getSpec();
     PodSpec trimmed = new PodSpec();
     trimmed.setNodeName(full.getNodeName());
+    // Every pod has those with a time, and they tolerate no drain.
+    trimmed.setTolerations(
+        full.getTolerations().stream()
+            .filter(each -> each.getTolerationSeconds() == null)
+            .toList());
     trimmed.setReadinessGates(full.getReadinessGates());
     trimmed.setContainers(full.getContainers().stream().map(Informers::trimmed).toList());
     trimmed.setInitContainers(full.getInitContainers().stream().map(Informers::trimmed).toList());

@@ -4,6 +4,9 @@ import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Version;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -87,6 +90,16 @@ public record Observation(
 
   public @Nullable RevisionView revision(Version version) {
     return revisions.get(version.revision());
+  }
+
+  /** The nodes that some pod of this resource is wanted off. */
+  public Set<String> nodesToLeave() {
+    return clusters.values().stream()
+        .flatMap(cluster -> cluster.pods().stream())
+        .filter(pod -> pod.nodeState() != NodeState.IN_SERVICE || pod.eviction() != null)
+        .map(PodView::node)
+        .filter(Objects::nonNull)
+        .collect(Collectors.toUnmodifiableSet());
   }
 
   public SubmitterView submitter(int attempt) {

@@ -1,5 +1,7 @@
 package dev.baton.operator.observation;
 
+import dev.baton.api.pod.EvictionRequest;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param nodeLost whether Kubernetes has stopped hearing from its node
  * @param haCluster the id under which it keeps its jobs, if it is a highly available JobManager
  * @param startedAt when that process was started
+ * @param hangs whether it is a TaskManager that its JobManager has not heard from for too long
  */
+@RecordBuilder
 public record PodView(
     String name,
     String uid,
@@ -22,7 +26,12 @@ public record PodView(
     @Nullable Instant deletionDue,
     boolean nodeLost,
     @Nullable String haCluster,
-    @Nullable Instant startedAt) {
+    @Nullable Instant startedAt,
+    NodeState nodeState,
+    @Nullable EvictionRequest eviction,
+    @Nullable ProcessExit lastExit,
+    boolean hangs)
+    implements PodViewBuilder.With {
 
   /** What a pod is for. */
   public enum Role {

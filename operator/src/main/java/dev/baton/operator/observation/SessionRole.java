@@ -51,8 +51,8 @@ public sealed interface SessionRole {
       @Nullable Integer belongsOn,
       List<Cluster> assignments,
       @Nullable String stuck,
-      boolean waitsForLostNodes) {
-
+      boolean waitsForLostNodes,
+      boolean canTakeStateAlong) {
     public static HostedJob of(
         String name, String sessionUid, FlinkDeploymentStatus status, boolean waitsForLostNodes) {
       SessionMembership membership = status.tenancy();
@@ -67,7 +67,10 @@ public sealed interface SessionRole {
                       assignment.host() != null && assignment.host().uid().equals(sessionUid))
               .toList(),
           stuck(status),
-          waitsForLostNodes);
+          waitsForLostNodes,
+          status.current() == null
+              || status.current().end() != null
+              || status.current().storage().recorded());
     }
 
     /** A failed upgrade does not count, because the job's running version can still move. */

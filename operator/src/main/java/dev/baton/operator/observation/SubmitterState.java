@@ -117,6 +117,7 @@ public record SubmitterState(
    * @param others state beside a new resource's that is known to be another job's
    * @param queryChanges the state that a changed query would misread or, if the search says so,
    *     starts without; null unless another query has written the snapshot
+   * @param opening null unless the search asks for it, and nothing else refuses the job
    */
   public record Answer(
       String id,
@@ -129,7 +130,8 @@ public record SubmitterState(
       List<String> strangers,
       List<String> others,
       @Nullable Predecessor predecessor,
-      @Nullable List<String> queryChanges) {
+      @Nullable List<String> queryChanges,
+      @Nullable Opening opening) {
     public Answer {
       // An answer that is an error has none of these three.
       strangers = strangers == null ? List.of() : List.copyOf(strangers);
@@ -137,6 +139,19 @@ public record SubmitterState(
       others = others == null ? List.of() : List.copyOf(others);
       unmatched = List.copyOf(unmatched);
       conflicts = List.copyOf(conflicts);
+    }
+  }
+
+  /**
+   * What came of opening the job's stateful operators.
+   *
+   * @param opened how many have opened
+   * @param untried the operators and the states that it says nothing about
+   */
+  public record Opening(int opened, List<String> failures, List<String> untried) {
+    public Opening {
+      failures = List.copyOf(failures);
+      untried = List.copyOf(untried);
     }
   }
 

@@ -16,8 +16,16 @@ public record SubmitterView(
     @Nullable String ended,
     @Nullable SubmitterState state,
     @Nullable Silence silence) {
+  public static final String CONNECTION_REFUSED = "connection refused";
   public static final SubmitterView UNSEEN = new SubmitterView(null, null, null, null);
 
   /** A running submitter that does not answer. */
-  public record Silence(Instant since, String error) {}
+  public record Silence(Instant since, String error) {
+    /**
+     * A process that is still starting refuses connections. A network that blocks them seldom does.
+     */
+    public boolean isRefusal() {
+      return error.equals(CONNECTION_REFUSED);
+    }
+  }
 }

@@ -21,6 +21,7 @@ import dev.baton.operator.observation.SessionRole;
 import dev.baton.operator.observation.SubmitterState;
 import dev.baton.operator.observation.SubmitterView;
 import dev.baton.operator.observe.capacity.CapacityCheck;
+import dev.baton.operator.observe.node.NodeBoard;
 import dev.baton.operator.observe.poll.PollContext;
 import dev.baton.operator.observe.poll.Pollers;
 import dev.baton.operator.observe.session.HostedJobs;
@@ -60,6 +61,8 @@ public final class Observer {
   private final PodProblems problems;
   private final SnapshotReader snapshots;
   private final SessionBoard board;
+  private final NodeBoard nodes;
+  private final Runnable onChange;
   private final @Nullable SessionReader session;
 
   private @Nullable SpecReading spec;
@@ -74,6 +77,7 @@ public final class Observer {
       KubernetesClient client,
       PollContext polling,
       SessionBoard board,
+      NodeBoard nodes,
       Defaults defaults,
       Owner owner,
       Runnable onChange) {
@@ -81,9 +85,11 @@ public final class Observer {
     this.defaults = defaults;
     this.owner = owner;
     this.pollers = new Pollers(polling, owner.uid(), onChange);
-    this.problems = new PodProblems(this::warningsAbout);
+    this.problems = new PodProblems(this::eventsAbout);
     this.snapshots = new SnapshotReader(client, owner);
     this.board = board;
+    this.nodes = nodes;
+    this.onChange = onChange;
     this.session = owner.session() == null ? null : new SessionReader(client, board, owner);
     if (session != null) {
       board.subscribe(owner, onChange);
@@ -152,6 +158,7 @@ public final class Observer {
   public void close() {
     pollers.close();
     board.leave(owner);
+    nodes.leave(owner.uid());
   }
 
   private List<Pod> flinkPods(OwnObjects objects, Cluster cluster) {
@@ -220,9 +227,13 @@ public final class Observer {
       OwnObjects objects,
       @Nullable String refusal,
       Instant now) {
+    nodes.subscribe(owner.uid(), objects.pods(), onChange);
     Map<Integer, ClusterView> clusters = new HashMap<>();
     for (Cluster cluster : status.clusters()) {
-      List<PodView> pods = views(objects.pods(cluster.number()).stream(), now);
+      List<PodView> pods =
+          views(objects.pods(cluster.number()).stream(), now).stream()
+              .map(pod -> pod.withHangs(pollers.hangs(cluster.number(), pod.process())))
+              .toList();
       boolean retired = cluster.state() == ClusterState.RETIRED;
       boolean gone =
           retired
@@ -306,9 +317,7 @@ public final class Observer {
       lastChecked =
           new CheckedProblem(
               problem,
-              new PodProblem(
-                  problem.kind(),
-                  problem.message(),
+              problem.withOldPodsInTheWay(
                   oldPodsInTheWay(problem, objects, old, cluster, own == null)),
               now);
     }
@@ -405,13 +414,12 @@ public final class Observer {
     return objects.ofCluster(objects.activeWorkloads().toList(), cluster).isEmpty();
   }
 
-  private List<Event> warningsAbout(HasMetadata object) {
+  private List<Event> eventsAbout(HasMetadata object) {
     return client
         .v1()
         .events()
         .inNamespace(owner.namespace())
         .withField("involvedObject.uid", object.getMetadata().getUid())
-        .withField("type", "Warning")
         .list()
         .getItems();
   }
@@ -430,9 +438,9 @@ public final class Observer {
         .stream();
   }
 
-  private static List<PodView> views(Stream<Pod> pods, Instant now) {
+  private List<PodView> views(Stream<Pod> pods, Instant now) {
     return pods.filter(pod -> !Pods.keptOnlyByFinalizer(pod, now))
-        .map(pod -> Pods.view(pod, now))
+        .map(pod -> Pods.view(pod, now).withNodeState(nodes.stateFor(pod)))
         .toList();
   }
 }

@@ -75,7 +75,8 @@ public final class OperatorMain {
             .withHttpClientBuilderConsumer(
                 http -> http.addOrReplaceInterceptor("metrics", new ApiCalls(meters)))
             .build();
-    new Preflight(client).problems(settings).forEach(LOG::error);
+    Preflight preflight = new Preflight(client);
+    preflight.problems(settings).forEach(LOG::error);
     Wiring wiring =
         Wiring.of(
             client,
@@ -84,6 +85,12 @@ public final class OperatorMain {
             settings.defaults(),
             new UpgradeLimiter(settings.maxConcurrentUpgrades()),
             meters);
+    if (preflight.mayWatchNodes()) {
+      wiring.nodes().watch(client);
+    } else {
+      LOG.info(
+          "The operator may not watch nodes, so a job leaves a node only once an eviction is asked for.");
+    }
     var workers =
         new ThreadPoolExecutor(WORKERS, WORKERS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
     workers.allowCoreThreadTimeOut(true);

@@ -44,6 +44,7 @@ final class Preflight {
           new Rule("", "secrets", null, "create"),
           new Rule("apps", "deployments", null, "get delete"),
           new Rule("", "pods", null, "list watch delete"),
+          new Rule("", "pods/log", null, "get"),
           new Rule("", "events", null, "create list"),
           new Rule("", "resourcequotas", null, "list"),
           new Rule("", "namespaces", null, "get"),
@@ -77,6 +78,11 @@ final class Preflight {
           .ifPresent(problems::add);
     }
     return problems;
+  }
+
+  /** The chart allows it only to an operator that watches all namespaces. */
+  boolean mayWatchNodes() {
+    return missing(new Rule("", "nodes", null, "list watch"), "").isEmpty();
   }
 
   private static Stream<Rule> forJobAccount(@Nullable JobAccount account) {

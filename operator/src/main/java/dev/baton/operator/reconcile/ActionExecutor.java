@@ -6,6 +6,7 @@ import dev.baton.operator.remote.Http;
 import dev.baton.operator.render.Owner;
 import dev.baton.operator.snapshot.SnapshotWriter;
 import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -94,25 +94,41 @@ final class ActionExecutor {
                   () -> new SnapshotWriter(wiring.client()).perform(owner, write),
                   wiring.background()));
     } else {
-      reply = Optional.of(CompletableFuture.runAsync(() -> delete(action), wiring.background()));
+      reply = Optional.of(CompletableFuture.runAsync(() -> call(action), wiring.podCalls()));
     }
     return reply
         .orElseGet(() -> CompletableFuture.failedFuture(new IOException("its pod is not running")))
         .thenApply(done -> action);
   }
 
-  private void delete(Action action) {
+  private void call(Action action) {
     if (action instanceof Action.ForceDelete pod) {
       deletePod(pod.pod(), pod.uid(), 0L);
     } else if (action instanceof Action.DeletePod pod) {
-      deletePod(pod.pod(), pod.uid(), null);
+      // A process that hangs would use up any grace period.
+      deletePod(pod.pod(), pod.uid(), 1L);
+    } else if (action instanceof Action.RetryPods retry) {
+      touch(retry.statefulSet());
     } else {
       new ApacheJobManager(wiring.client(), owner).delete();
     }
   }
 
+  /** Any change makes the StatefulSet's controller try at once. */
+  private void touch(String name) {
+    KubernetesClient client = wiring.client();
+    StatefulSet set =
+        client.apps().statefulSets().inNamespace(owner.namespace()).withName(name).get();
+    if (set != null) {
+      set.getMetadata()
+          .getAnnotations()
+          .put("flink.baton.dev/retried-at", wiring.clock().instant().toString());
+      client.resource(set).update();
+    }
+  }
+
   /** A StatefulSet gives the next pod the same name, so the deletion is tied to the UID. */
-  private void deletePod(String name, String uid, @Nullable Long graceSeconds) {
+  private void deletePod(String name, String uid, long graceSeconds) {
     var options =
         new DeleteOptionsBuilder()
             .withGracePeriodSeconds(graceSeconds)

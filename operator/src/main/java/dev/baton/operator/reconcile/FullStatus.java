@@ -7,6 +7,7 @@ import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.CompletedSnapshot;
+import dev.baton.api.status.Drain;
 import dev.baton.api.status.DroppedState;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Fallback;
@@ -101,7 +102,7 @@ public final class FullStatus {
         "Reason",
         new JobStatus("RUNNING", id, "name", "1", "1", "path"),
         2,
-        List.of(new Cluster(2, "revision", ClusterState.UP, 1, host, 1, true, 1)),
+        List.of(new Cluster(2, "revision", ClusterState.UP, 1, host, 1, true, 1, List.of("node"))),
         new Candidate(attempt, origin, true, at, "pod", at, at, problem),
         run,
         new Fallback(run, at),
@@ -154,6 +155,7 @@ public final class FullStatus {
         new Watch(version, "Refusal"),
         new Undone(version, origin, "Message", id, true, 1, true),
         List.of(new PastRevision("revision", at, "path", "Reason")),
-        new PassedCheck(1, "Message"));
+        new PassedCheck(1, "Message", 1),
+        new Drain(1, List.of("node"), true, at, true, retry));
   }
 }

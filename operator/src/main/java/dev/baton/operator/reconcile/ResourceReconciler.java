@@ -65,6 +65,7 @@ public final class ResourceReconciler<P extends FlinkResource> {
   private final ApacheReader apache;
   private final UpgradeLimiter turns;
   private final FailureLog failureLog;
+  private final CrashLogs crashLogs;
   private final JobMeter meter;
   private final Runnable wake;
   private @Nullable String refusal;
@@ -95,7 +96,13 @@ public final class ResourceReconciler<P extends FlinkResource> {
     store = new StatusStore(wiring.client(), wiring.clock(), resource, lastProbe);
     observer =
         new Observer(
-            wiring.client(), wiring.polling(), wiring.sessions(), wiring.defaults(), owner, wake);
+            wiring.client(),
+            wiring.polling(),
+            wiring.sessions(),
+            wiring.nodes(),
+            wiring.defaults(),
+            owner,
+            wake);
     dependentState =
         new DependentState(wiring.client(), owner, observer.revisions(), wiring.installation());
     actionExecutor = new ActionExecutor(wiring, owner, observer.pollers());
@@ -103,6 +110,7 @@ public final class ResourceReconciler<P extends FlinkResource> {
     apache = new ApacheReader(wiring.client(), owner);
     turns = wiring.turns();
     failureLog = new FailureLog(wiring, owner);
+    crashLogs = new CrashLogs(wiring, owner, observer.revisions());
     meter = wiring.jobMetrics().open(resource, observer.pollers()::newestCheckpoint);
     this.wake = wake;
     lastPass = wiring.clock().instant();
@@ -203,6 +211,7 @@ public final class ResourceReconciler<P extends FlinkResource> {
       Context<P> context,
       Instant now) {
     failureLog.keep(context.getPrimaryResource(), seen);
+    crashLogs.keep(context.getPrimaryResource(), status, seen, now);
     ApacheJob apacheJob = apache.read(intent, status, now);
     Constraints constraints =
         new Constraints(
@@ -214,7 +223,8 @@ public final class ResourceReconciler<P extends FlinkResource> {
                 .flatMap(
                     name -> context.getPrimaryCache().get(new ResourceID(name, owner.namespace())))
                 .map(FlinkResource::statusOrNew)
-                .orElse(null));
+                .orElse(null),
+            wiring.nodes().renewedAfter(seen.nodesToLeave()));
     // A session job's upgrade starts no cluster.
     if (owner.session() != null) {
       return wiring.decider().decide(intent, status, seen.with(constraints), now);
@@ -225,7 +235,7 @@ public final class ResourceReconciler<P extends FlinkResource> {
             .decider()
             .decide(
                 intent, status, seen.with(constraints.withTurn(turns.mayBegin(owner.uid()))), now);
-    return decision.awaitsTurn() && turns.ask(owner.uid(), wake)
+    return decision.awaitsTurn() && turns.ask(owner.uid(), decision.status().drain() != null, wake)
         ? wiring.decider().decide(intent, status, seen.with(constraints), now)
         : decision;
   }

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,6 +29,10 @@ public final class UpgradeLimiter {
   static final Duration STALLED_LIMIT = Duration.ofMinutes(5);
 
   private final int limit;
+
+  /** Those of the waiting whose node is being drained. They cannot wait long, and so come first. */
+  private final Set<String> draining = new LinkedHashSet<>();
+
   private final Set<String> holders = new HashSet<>();
   private final Map<String, Runnable> waiting = new LinkedHashMap<>();
 
@@ -75,7 +80,7 @@ public final class UpgradeLimiter {
   }
 
   /** Returns whether it is this one's turn. If not, it is woken when that comes. */
-  synchronized boolean ask(String uid, Runnable wake) {
+  synchronized boolean ask(String uid, boolean drains, Runnable wake) {
     if (holders.size() > limit) {
       holders.remove(uid);
     }
@@ -83,6 +88,9 @@ public final class UpgradeLimiter {
       holders.add(uid);
     } else if (!holders.contains(uid)) {
       waiting.putIfAbsent(uid, wake);
+      if (drains) {
+        draining.add(uid);
+      }
     }
     return holders.contains(uid);
   }
@@ -100,13 +108,14 @@ public final class UpgradeLimiter {
     List<Runnable> next = new ArrayList<>();
     synchronized (this) {
       waiting.remove(uid);
+      draining.remove(uid);
       unclaimed.remove(uid);
       holders.remove(uid);
-      for (var queue = waiting.entrySet().iterator(); queue.hasNext() && holders.size() < limit; ) {
-        var first = queue.next();
-        holders.add(first.getKey());
-        next.add(first.getValue());
-        queue.remove();
+      while (!waiting.isEmpty() && holders.size() < limit) {
+        String first = (draining.isEmpty() ? waiting.keySet() : draining).iterator().next();
+        draining.remove(first);
+        holders.add(first);
+        next.add(waiting.remove(first));
       }
     }
     next.forEach(Runnable::run);

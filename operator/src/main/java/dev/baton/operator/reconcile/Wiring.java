@@ -5,6 +5,7 @@ import dev.baton.api.config.Defaults;
 import dev.baton.operator.decide.Decider;
 import dev.baton.operator.dependent.Installation;
 import dev.baton.operator.metrics.JobMetrics;
+import dev.baton.operator.observe.node.NodeBoard;
 import dev.baton.operator.observe.poll.PollContext;
 import dev.baton.operator.observe.session.SessionBoard;
 import dev.baton.operator.remote.FlinkCommands;
@@ -30,15 +31,18 @@ import java.util.concurrent.ThreadFactory;
  * What the reconcilers of all resources share. They reach Kubernetes, Flink, the submitters and the
  * clock only through this, so that the simulator can run them over fakes.
  *
- * @param background runs the calls to Kubernetes that no pass waits for
+ * @param background runs the calls to Kubernetes that no pass waits for, in their order
+ * @param podCalls runs those about pods, which must not queue behind the events of a whole fleet
  */
 public record Wiring(
     KubernetesClient client,
     PollContext polling,
     FlinkCommands flink,
     SessionBoard sessions,
+    NodeBoard nodes,
     DecisionFunction decider,
     Executor background,
+    Executor podCalls,
     Defaults defaults,
     Installation installation,
     Set<IndexedResourceCache<? extends FlinkResource>> jobCaches,
@@ -70,8 +74,10 @@ public record Wiring(
         polling,
         new HttpFlinkCommands(http),
         new SessionBoard(),
+        new NodeBoard(clock),
         Decider::decide,
         Executors.newSingleThreadExecutor(daemons("baton-events")),
+        Executors.newFixedThreadPool(4, daemons("baton-pods")),
         defaults,
         installation,
         ConcurrentHashMap.newKeySet(),

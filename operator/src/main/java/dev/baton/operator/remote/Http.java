@@ -1,5 +1,6 @@
 package dev.baton.operator.remote;
 
+import dev.baton.operator.observation.SubmitterView;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.io.ByteArrayOutputStream;
@@ -137,7 +138,7 @@ public final class Http {
       return "no answer in time";
     }
     if (cause instanceof ConnectException) {
-      return "connection refused";
+      return SubmitterView.CONNECTION_REFUSED;
     }
     if (cause instanceof SSLException || cause.getCause() instanceof SSLException) {
       return "the TLS handshake failed; give the operator the authority and, for mutual TLS, a certificate through the chart's operator.flinkTlsSecret";

@@ -8,6 +8,7 @@ import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.SubmitterState;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.annotation.Target;
 import java.util.concurrent.CompletableFuture;
 
 /** Speaks the protocol of docs/submitter.md. */
@@ -44,6 +45,9 @@ public final class HttpSubmitterClient implements SubmitterClient {
           .put("thorough", search.checks().thorough())
           .put("changedQueryState", search.checks().changedQueryState().name())
           .put("rehearsal", search.checks().rehearsal());
+      if (search.checks().openWithin() != null) {
+        body.put("openWithinMillis", search.checks().openWithin().toMillis());
+      }
       if (search.run() != null) {
         Storage storage = search.run().storage();
         body.putObject("run")

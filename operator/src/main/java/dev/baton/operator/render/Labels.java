@@ -1,5 +1,6 @@
 package dev.baton.operator.render;
 
+import dev.baton.api.pod.PodLabels;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -12,7 +13,7 @@ public final class Labels {
   public static final String SELECTOR = MANAGED_BY + "=" + BATON;
 
   /** The resource's name. */
-  public static final String INSTANCE = "app.kubernetes.io/instance";
+  public static final String INSTANCE = PodLabels.INSTANCE;
 
   /** {@link #JOB_MANAGER}, {@link #TASK_MANAGER}, {@link #SUBMITTER} or {@link #SWEEPER}. */
   public static final String COMPONENT = "app.kubernetes.io/component";
@@ -24,10 +25,10 @@ public final class Labels {
 
   static final String PREFIX = "flink.baton.dev/";
 
-  public static final String OWNER_UID = PREFIX + "uid";
+  public static final String OWNER_UID = PodLabels.OWNER_UID;
 
   /** The number of the cluster that an object is part of, or that a submitter submits to. */
-  public static final String CLUSTER = PREFIX + "cluster";
+  public static final String CLUSTER = PodLabels.CLUSTER;
 
   /** The number of a submitter's attempt. */
   public static final String ATTEMPT = PREFIX + "attempt";
@@ -47,7 +48,7 @@ public final class Labels {
   public static final String GUARDED = PREFIX + "guarded";
 
   /** On a session job's objects, the name of its session. */
-  public static final String SESSION = PREFIX + "session";
+  public static final String SESSION = PodLabels.SESSION;
 
   private Labels() {}
 

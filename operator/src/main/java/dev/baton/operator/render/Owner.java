@@ -84,6 +84,11 @@ public record Owner(String namespace, String name, String uid, @Nullable String 
     return baseName() + "-failed-submitter";
   }
 
+  /** The ConfigMap with the log of the last process of that component that crashed. */
+  public String crashLogName(String component) {
+    return baseName() + "-crashed-" + component;
+  }
+
   public String restServiceName() {
     return name + "-rest";
   }

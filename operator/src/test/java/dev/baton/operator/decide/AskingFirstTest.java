@@ -10,6 +10,7 @@ import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.Constraints;
+import dev.baton.operator.observation.SubmitterState.Opening;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -17,11 +18,13 @@ import org.junit.jupiter.api.Test;
 /** Manual promotion, checks that run no job, and changed queries. */
 class AskingFirstTest {
   private final Scene scene = new Scene();
+  private boolean opensOperators;
 
   private void policy(
       ChangedQueryState query, Promotion promotion, String promoted, String checkAgainst) {
     scene.rollout =
-        new RolloutPolicy(query, promotion, promoted, Duration.ofMinutes(10), checkAgainst);
+        new RolloutPolicy(
+            query, promotion, promoted, Duration.ofMinutes(10), checkAgainst, opensOperators);
   }
 
   private void awaitPromotion() {
@@ -94,7 +97,7 @@ class AskingFirstTest {
     FlinkDeploymentStatus live = new Scene().running().status;
     policy(ChangedQueryState.REFUSE, Promotion.AUTOMATIC, null, "live");
     scene.suspended = true;
-    scene.constraints = new Constraints(true, new ApacheJob.Absent(), false, live);
+    scene.constraints = new Constraints(true, new ApacheJob.Absent(), false, live, List.of());
     scene.listener =
         (status, at) -> {
           assertThat(status.current()).isNull();
@@ -102,7 +105,13 @@ class AskingFirstTest {
         };
     Action.Search search = scene.apply("v2").submitterHolds(List.of()).action(Action.Search.class);
     assertThat(search.run().jobId()).isEqualTo(live.current().attempt().jobId());
-    assertThat(search.checks()).isEqualTo(new Action.Checks(true, ChangedQueryState.REFUSE, true));
+    assertThat(search.checks())
+        .isEqualTo(
+            new Action.Checks(
+                true,
+                ChangedQueryState.REFUSE,
+                true,
+                opensOperators ? Duration.ofMinutes(5) : null));
   }
 
   @Test
@@ -114,6 +123,54 @@ class AskingFirstTest {
     assertThat(scene.status.ready()).isTrue();
     assertThat(scene.status.reason()).isEqualTo("CheckPassed");
     assertThat(scene.status.clusters()).isEmpty();
+  }
+
+  @Test
+  void aCheckThatOpensOperatorsSaysWhatItHasNotTried() {
+    opensOperators = true;
+    beginCheck();
+
+    scene.opens(new Opening(2, List.of(), List.of("Not opened: 'Kafka'."))).gone(1);
+
+    assertThat(scene.status.reason()).isEqualTo("CheckPassed");
+    assertThat(scene.status.passedCheck().openedOperators()).isEqualTo(2);
+    assertThat(scene.status.passedCheck().message())
+        .endsWith("2 stateful operators have opened. Not opened: 'Kafka'.");
+  }
+
+  @Test
+  void anOperatorThatDoesNotOpenFailsTheCheck() {
+    opensOperators = true;
+    beginCheck();
+
+    scene.opens(new Opening(1, List.of("'totals' fails in open()"), List.of()));
+    scene.gone(1).after(Duration.ofHours(1));
+
+    assertThat(scene.status.reason()).isEqualTo("OpenFailed");
+    assertThat(scene.status.upgradeFailure().message()).contains("'totals' fails in open().");
+    assertThat(scene.status.clusters()).isEmpty();
+  }
+
+  @Test
+  void aSubmitterThatIgnoresTheRequestToOpenFailsTheCheck() {
+    opensOperators = true;
+    beginCheck();
+
+    scene.storageHas("/checkpoints/chk-1", 1, true).gone(1);
+
+    assertThat(scene.status.reason()).isEqualTo("OpenFailed");
+    assertThat(scene.status.passedCheck()).isNull();
+  }
+
+  @Test
+  void anUpgradeOpensNoOperatorWhateverItsSpecSays() {
+    opensOperators = true;
+    scene.running();
+    policy(ChangedQueryState.REFUSE, Promotion.AUTOMATIC, null, "live");
+
+    scene.apply("v2").candidateIsReady();
+
+    assertThat(scene.action(Action.Search.class).checks().openWithin()).isNull();
   }
 
   @Test

@@ -26,13 +26,13 @@ class MigrationTest {
             scene.mode == UpgradeMode.STATELESS ? Policy.Resume.NEVER : Policy.Resume.IF_ENDED,
             Optional.empty(),
             true);
-    scene.constraints = new Constraints(true, job, false, null);
+    scene.constraints = new Constraints(true, job, false, null, List.of());
     return scene.apply("v1");
   }
 
   @Test
   void withoutTheFieldNothingStartsEvenAfterTheOldResourceIsPruned() {
-    scene.constraints = new Constraints(true, RUNNING, false, null);
+    scene.constraints = new Constraints(true, RUNNING, false, null, List.of());
     scene.apply("v1").apacheIs(new ApacheJob.Absent()).after(Duration.ofHours(1));
 
     assertThat(scene.status.clusters()).isEmpty();
@@ -51,7 +51,8 @@ class MigrationTest {
     assertThat(scene.status.reason()).isEqualTo("WaitingForApache");
     assertThat(scene.status.current()).isNull();
 
-    scene.constraints = new Constraints(true, new ApacheJob.Suspended(FINAL, false), true, null);
+    scene.constraints =
+        new Constraints(true, new ApacheJob.Suspended(FINAL, false), true, null, List.of());
     assertThat(scene.settle().decision.actions())
         .containsExactly(new Action.DeleteApacheJobManager());
     scene.apacheIs(new ApacheJob.Suspended(FINAL, false)).storageIsEmpty();
@@ -125,7 +126,8 @@ class MigrationTest {
       for (String savepoint : new String[] {null, "/savepoints/final"}) {
         Scene beside = new Scene();
         beside.initialSavepointPath = savepoint;
-        beside.constraints = new Constraints(true, new ApacheJob.BlueGreen(suspended), false, null);
+        beside.constraints =
+            new Constraints(true, new ApacheJob.BlueGreen(suspended), false, null, List.of());
 
         assertThat(beside.apply("v1").status.reason())
             .isEqualTo(suspended && savepoint != null ? "Preparing" : "MigrationBlocked");

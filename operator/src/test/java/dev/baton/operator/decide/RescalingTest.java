@@ -48,7 +48,7 @@ class RescalingTest {
   void aVertexWithAParallelismOfItsOwnKeepsItsSlots() {
     scene.traits = new JobTraits(false, false, scene.sources, 2);
     scene.running().scaleTo(1);
-    vertexIs(2, 2);
+    vertexIs(1, 1);
 
     assertThat(scene.status.clusters()).extracting(Cluster::taskManagers).containsExactly(2);
   }
@@ -62,6 +62,9 @@ class RescalingTest {
 
     assertThat(scene.status.ready()).isFalse();
     assertThat(scene.action(Action.Rescale.class).parallelism()).isEqualTo(2);
+    assertThat(scene.status.clusters()).extracting(Cluster::taskManagers).containsExactly(4);
+
+    vertexIs(2, 2);
     assertThat(scene.status.clusters()).extracting(Cluster::taskManagers).containsExactly(1);
   }
 
@@ -84,6 +87,7 @@ class RescalingTest {
                 List.of(),
                 List.of(),
                 List.of(),
+                null,
                 null,
                 null)));
     scene.gone(2).after(Duration.ofHours(1));

@@ -25,6 +25,7 @@ import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.Constraints;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Intent;
+import dev.baton.operator.observation.NodeState;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.PodView;
@@ -168,7 +169,7 @@ final class Scene {
   }
 
   Scene apacheIs(ApacheJob job) {
-    constraints = new Constraints(true, job, false, null);
+    constraints = new Constraints(true, job, false, null, List.of());
     return settle();
   }
 
@@ -288,6 +289,7 @@ final class Scene {
             List.of(),
             others,
             predecessor,
+            null,
             null));
   }
 
@@ -330,7 +332,25 @@ final class Scene {
         List.of(),
         List.of(),
         null,
+        null,
         null);
+  }
+
+  Scene opens(SubmitterState.Opening opening) {
+    return hears(
+        new SubmitterState.Answer(
+            action(Action.Search.class).id(),
+            null,
+            found("/checkpoints/chk-1", 1, true),
+            null,
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(),
+            null,
+            null,
+            opening));
   }
 
   Scene queryHasChanged(String path, String change) {
@@ -346,7 +366,8 @@ final class Scene {
             List.of(),
             List.of(),
             null,
-            List.of(change)));
+            List.of(change),
+            null));
   }
 
   Scene flinkSays(String state, Long checkpointId) {
@@ -384,12 +405,40 @@ final class Scene {
     String name = "jm-" + number;
     List<PodView> pods = new ArrayList<>(List.of(others));
     pods.add(
-        new PodView(name, name, Role.JOB_MANAGER, "a", name, name + "/0", null, false, null, null));
+        new PodView(
+            name,
+            name,
+            Role.JOB_MANAGER,
+            "a",
+            name,
+            name + "/0",
+            null,
+            false,
+            null,
+            null,
+            NodeState.IN_SERVICE,
+            null,
+            null,
+            false));
     return new ClusterView(pods, flink, false, null, null);
   }
 
   static PodView onLostNode(Role role, Instant deletionDue) {
-    return new PodView("lost", "lost", role, "b", "lost", "lost/0", deletionDue, true, null, null);
+    return new PodView(
+        "lost",
+        "lost",
+        role,
+        "b",
+        "lost",
+        "lost/0",
+        deletionDue,
+        true,
+        null,
+        null,
+        NodeState.IN_SERVICE,
+        null,
+        null,
+        false);
   }
 
   /** The one action that the decision asks for. */
@@ -440,13 +489,14 @@ final class Scene {
   }
 
   Scene submitterHangs(int attempt) {
+    return submitterIsSilent(attempt, "no answer in time");
+  }
+
+  Scene submitterIsSilent(int attempt, String error) {
     submitters.put(
         attempt,
         new SubmitterView(
-            "submitter-" + attempt,
-            null,
-            null,
-            new SubmitterView.Silence(now, "no answer in time")));
+            "submitter-" + attempt, null, null, new SubmitterView.Silence(now, error)));
     return settle();
   }
 
@@ -468,7 +518,11 @@ final class Scene {
                                 null,
                                 false,
                                 pod.name(),
-                                null))
+                                null,
+                                NodeState.IN_SERVICE,
+                                null,
+                                null,
+                                false))
                     .toList(),
                 view.flink(),
                 view.gone(),
@@ -500,6 +554,7 @@ final class Scene {
             lostNodePolicy,
             strategy,
             Duration.ofMinutes(2),
+            DEFAULT_POLICY.drainTimeout(),
             true,
             Duration.ofMinutes(5),
             savepointOnDeletion,

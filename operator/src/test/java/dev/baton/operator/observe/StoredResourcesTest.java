@@ -17,6 +17,7 @@ import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Intent;
+import dev.baton.operator.observation.NodeState;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.SessionRole;
@@ -117,7 +118,11 @@ class StoredResourcesTest {
                   null,
                   false,
                   null,
-                  null),
+                  null,
+                  NodeState.IN_SERVICE,
+                  null,
+                  null,
+                  false),
               new PodView(
                   "tm",
                   "tm",
@@ -128,7 +133,11 @@ class StoredResourcesTest {
                   null,
                   false,
                   null,
-                  null));
+                  null,
+                  NodeState.IN_SERVICE,
+                  null,
+                  null,
+                  false));
       FlinkView flink = run == null ? new FlinkView.Overview(2, 2, 0, null) : running(run);
       SessionClusterRef host = cluster.host();
       if (host == null) {

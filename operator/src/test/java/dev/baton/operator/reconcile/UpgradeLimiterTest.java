@@ -39,6 +39,18 @@ class UpgradeLimiterTest {
   }
 
   @Test
+  void aDrainComesBeforeTheUpgradesThatWait() {
+    ask("a");
+    ask("b");
+    turns.ask("c", true, () -> woken.add("c"));
+
+    turns.leave("a");
+    turns.leave("c");
+
+    assertThat(woken).containsExactly("c", "b");
+  }
+
+  @Test
   void aStalledUpgradeHoldsUpTheOthersOnlyForAWhile() {
     ask("a");
     ask("b");
@@ -96,7 +108,7 @@ class UpgradeLimiterTest {
   }
 
   private boolean ask(String uid) {
-    return turns.ask(uid, () -> woken.add(uid));
+    return turns.ask(uid, false, () -> woken.add(uid));
   }
 
   private static FlinkDeploymentStatus status(int clusters, boolean stalled) {

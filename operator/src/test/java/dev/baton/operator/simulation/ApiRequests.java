@@ -133,7 +133,7 @@ final class ApiRequests {
           namespace,
           world -> {
             world.kubernetes.deletePod(
-                options.getPreconditions().getUid(), options.getGracePeriodSeconds() != null);
+                options.getPreconditions().getUid(), options.getGracePeriodSeconds() == 0);
             return null;
           });
       return "";

@@ -23,7 +23,10 @@ final class Faults {
     PROCESS_DIES,
     JOB_MANAGER_DIES,
     TASK_MANAGER_FREEZES,
+    JOB_MANAGER_FREEZES,
     NODE_LOST,
+    NODE_PARTLY_CUT_OFF,
+    NODE_DRAINED,
     WORKLOAD_DELETED,
     WORKLOAD_SCALED_DOWN,
     REVISION_RECORD_DELETED,
@@ -40,7 +43,14 @@ final class Faults {
   private static final Map<Theme, List<Fault>> FAVOURED =
       Map.of(
           Theme.TURNS, List.of(Fault.OPERATOR_CRASHES),
-          Theme.LOST_NODES, List.of(Fault.NODE_LOST, Fault.NODE_LOST, Fault.TASK_MANAGER_FREEZES));
+          Theme.LOST_NODES,
+              List.of(
+                  Fault.NODE_LOST,
+                  Fault.NODE_LOST,
+                  Fault.NODE_PARTLY_CUT_OFF,
+                  Fault.NODE_DRAINED,
+                  Fault.NODE_DRAINED,
+                  Fault.TASK_MANAGER_FREEZES));
 
   /** What keeps the operator from learning how the step that is under way went. */
   private static final List<Fault> HIDING =
@@ -52,6 +62,8 @@ final class Faults {
           Fault.POD_DELETED,
           Fault.PROCESS_DIES,
           Fault.JOB_MANAGER_DIES,
+          Fault.JOB_MANAGER_FREEZES,
+          Fault.NODE_PARTLY_CUT_OFF,
           Fault.NODE_LOST,
           Fault.WORKLOAD_DELETED,
           Fault.WORKLOAD_SCALED_DOWN);
@@ -60,6 +72,7 @@ final class Faults {
   boolean statusForbidden;
 
   private final World world;
+  private final NodeFaults nodeFaults;
   private boolean stopped;
   private long stoppedAt = Long.MAX_VALUE;
 
@@ -77,6 +90,7 @@ final class Faults {
 
   Faults(World world) {
     this.world = world;
+    nodeFaults = new NodeFaults(world);
   }
 
   void begin(boolean onlyEdits) {
@@ -241,12 +255,12 @@ final class Faults {
         }
       }
       case TASK_MANAGER_FREEZES ->
-          withOneOf(
-              kubernetes.pods.stream()
-                  .filter(pod -> pod.role == Role.TASK_MANAGER && pod.answers())
-                  .toList(),
-              this::freeze);
-      case NODE_LOST -> withOneOf(kubernetes.pods, this::loseNode);
+          withOneOf(answering(Role.TASK_MANAGER), nodeFaults::freezeTaskManager);
+      case JOB_MANAGER_FREEZES ->
+          withOneOf(answering(Role.JOB_MANAGER), nodeFaults::freezeJobManager);
+      case NODE_LOST -> withOneOf(kubernetes.pods, nodeFaults::loseNode);
+      case NODE_PARTLY_CUT_OFF -> withOneOf(kubernetes.pods, nodeFaults::cutNodeOffInPart);
+      case NODE_DRAINED -> withOneOf(kubernetes.pods, nodeFaults::drainNode);
       case WORKLOAD_DELETED ->
           withOneOf(kubernetes.workloads, workload -> world.api.delete(workload.object));
       case WORKLOAD_SCALED_DOWN ->
@@ -269,35 +283,12 @@ final class Faults {
     }
   }
 
-  private void freeze(Pod pod) {
-    forAWhile(
-        on -> {
-          pod.frozen = on;
-          if (on) {
-            world.flink.cutOff(pod);
-          } else {
-            world.flink.wakes(pod);
-          }
-        });
+  private List<Pod> answering(Role role) {
+    return world.kubernetes.pods.stream().filter(pod -> pod.role == role && pod.answers()).toList();
   }
 
-  private void loseNode(Pod pod) {
-    boolean wholeCluster = world.time.percent(30);
-    List<Pod> targets =
-        world.kubernetes.pods.stream()
-            .filter(each -> each == pod || (wholeCluster && each.cluster == pod.cluster))
-            .filter(each -> each.scheduled && each.partition == 0)
-            .toList();
-    world.log("fault", "  with {}", targets);
-    world.kubernetes.loseNodeOf(targets);
-    if (world.time.percent(30)) {
-      world.time.after(
-          world.time.anyScale(SECOND, 15 * MINUTE),
-          () -> {
-            world.log("fault", "the node of {} is back", targets);
-            targets.forEach(world.kubernetes::reconnect);
-          });
-    }
+  void podEvicted() {
+    mayHaveLostAJob = true;
   }
 
   private <T> void withOneOf(List<T> choices, Consumer<T> fault) {
@@ -351,7 +342,7 @@ final class Faults {
         || statusForbidden
         || world.volumes.unreachable
         || world.operator.down()
-        || world.kubernetes.pods.stream().anyMatch(pod -> pod.frozen)
+        || nodeFaults.goOn()
         || (job != null && job.backpressured);
   }
 }

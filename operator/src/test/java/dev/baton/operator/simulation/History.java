@@ -3,6 +3,8 @@ package dev.baton.operator.simulation;
 import static dev.baton.operator.simulation.Timeline.MINUTE;
 import static dev.baton.operator.simulation.Timeline.SECOND;
 
+import dev.baton.api.spec.RestartPolicy;
+import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.operator.observation.PodView.Role;
@@ -167,6 +169,9 @@ final class History {
       if (inPlace(world) && rests(world)) {
         world.reached.add(
             fixes == 0 ? Situation.CONVERGED_UNAIDED : Situation.CONVERGED_ONCE_FIXED);
+        if (world.theme == Theme.LOST_NODES || world.theme == Theme.ANYTHING) {
+          drainAtRest(world);
+        }
         return;
       }
       if (fixes == MOST_FIXES) {
@@ -175,6 +180,36 @@ final class History {
       sessionWasReady = world.session == null || world.session.ready();
       world.user.fix();
     }
+  }
+
+  /** With nothing else going wrong, a job that can move does so before its pods are evicted. */
+  private void drainAtRest(World world) {
+    FlinkJob job = world.statePromises.last();
+    boolean hasRoom =
+        world.kubernetes.limit == Limit.NONE
+            || (world.kubernetes.limit == Limit.QUOTA
+                && world.session == null
+                && world.spec().strategy != UpgradeStrategy.HANDOVER);
+    if (world.spec().suspended
+        || !job.running()
+        || !hasRoom
+        || (world.session != null && world.session.recreates())
+        || job.program.volume() == Program.Volume.NONE
+        || !world.kubernetes.hasRecord(job.program)
+        || world.kubernetes.pods.stream().anyMatch(pod -> pod.cut != 0)
+        || (world.session != null && world.spec().restartPolicy == RestartPolicy.NEVER)) {
+      return;
+    }
+    Drain drain = new Drain(world, List.of(time.oneOf(world.kubernetes.pods)));
+    drain.cordon(time.percent(50));
+    drain.evict();
+    await("the drain to end", drain::isOver);
+    if (!drain.evictedInUse.isEmpty()) {
+      throw new Violation(
+          Promise.MOVES_BEFORE_AN_EVICTION, drain.evictedInUse + " is evicted under " + job);
+    }
+    await("the job to run on other nodes", () -> inPlace(world));
+    world.reached.add(Situation.MOVED_OFF_A_NODE);
   }
 
   private boolean inPlace(World world) {

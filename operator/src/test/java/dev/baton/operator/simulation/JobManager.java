@@ -40,7 +40,10 @@ final class JobManager {
   }
 
   private boolean hears(Pod worker) {
-    return worker.process != null && !worker.frozen && worker.partition == pod.partition;
+    return worker.process != null
+        && !worker.frozen
+        && !pod.frozen
+        && worker.partition == pod.partition;
   }
 
   void report(String triggerId, Trigger.State state, String detail) {

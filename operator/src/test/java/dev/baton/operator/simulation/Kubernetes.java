@@ -291,30 +291,38 @@ final class Kubernetes {
     }
   }
 
-  /** Cuts the pods' node off from the rest. Its processes run on. */
-  void loseNodeOf(List<Pod> targets) {
-    int partition = ++serial;
+  /**
+   * Cuts the pods' node off from the other nodes, the control plane or both. Its processes run on.
+   */
+  void cutOff(List<Pod> targets, boolean fromNodes, boolean fromControlPlane) {
+    int cut = ++serial;
     for (Pod pod : targets) {
-      pod.partition = partition;
+      pod.cut = cut;
+      pod.partition = fromNodes ? cut : 0;
+      pod.kubeletCutOff = fromControlPlane;
       world.time.after(
           NODE_TIMEOUT,
           () -> {
-            pod.nodeLost = pod.partition == partition;
+            pod.nodeLost |= pod.cut == cut && fromControlPlane;
             changed();
           });
       world.time.after(
           NODE_TIMEOUT + EVICTION,
           () -> {
-            if (pod.partition == partition) {
+            if (pod.cut == cut && fromControlPlane) {
               delete(pod);
             }
           });
     }
-    targets.forEach(world.flink::cutOff);
+    if (fromNodes) {
+      targets.forEach(world.flink::cutOff);
+    }
     world.operator.answersChanged();
   }
 
   void reconnect(Pod pod) {
+    pod.cut = 0;
+    pod.kubeletCutOff = false;
     pod.partition = 0;
     pod.nodeLost = false;
     if (pod.deletionDue != null || !pods.contains(pod)) {
@@ -333,7 +341,7 @@ final class Kubernetes {
   }
 
   private void endIfReachable(Pod pod) {
-    if (pod.partition == 0) {
+    if (!pod.kubeletCutOff) {
       powerOff(pod);
     }
   }
@@ -446,7 +454,7 @@ final class Kubernetes {
   private void start(Pod pod) {
     boolean spent = pod.role == Role.SUBMITTER && pod.starts > 0;
     if (pod.deletionDue != null
-        || pod.partition != 0
+        || pod.kubeletCutOff
         || pod.process != null
         || spent
         || !pods.contains(pod)) {

@@ -4,6 +4,7 @@ import static dev.baton.operator.simulation.Timeline.MINUTE;
 import static dev.baton.operator.simulation.Timeline.SECOND;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,6 +21,9 @@ final class Operator {
 
   /** The most upgrades at a time; 0 for any number. */
   final int upgradeLimit;
+
+  /** Every drain that has cordoned nodes. */
+  final List<Drain> drains = new ArrayList<>();
 
   private final List<OperatorProcess> processes = new ArrayList<>();
 
@@ -89,6 +93,12 @@ final class Operator {
   void watchEvent(World world, HasMetadata before, HasMetadata after, long version) {
     for (OperatorProcess process : processes) {
       process.caches(world).watchEvent(before, after, version);
+    }
+  }
+
+  void nodeChanged(Node node) {
+    for (OperatorProcess process : processes) {
+      time.after(20, () -> process.runIfAlive(() -> process.nodes.onAdd(node)));
     }
   }
 

@@ -17,6 +17,7 @@ import dev.baton.operator.observation.Intent;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.SessionRole;
 import dev.baton.operator.observe.RelatedResources;
+import dev.baton.operator.observe.node.NodeBoard;
 import dev.baton.operator.observe.poll.PollContext;
 import dev.baton.operator.observe.session.SessionBoard;
 import dev.baton.operator.reconcile.LastCrdProbe;
@@ -59,6 +60,7 @@ final class OperatorProcess {
 
   final Operator operator;
   final FakeTimer timer;
+  final NodeBoard nodes;
 
   private final Timeline time;
   private final Wiring wiring;
@@ -88,13 +90,17 @@ final class OperatorProcess {
     timer = new FakeTimer(time, this::runIfAlive);
     KubernetesClient client = FakeClient.over(new ApiRequests(this));
     FakeNetwork network = new FakeNetwork(this);
+    nodes = new NodeBoard(time::instant);
+    operator.drains.stream().flatMap(Drain::cordonedNodes).forEach(nodes::onAdd);
     wiring =
         new Wiring(
             client,
             new PollContext(time::instant, timer, network, network, INSTALLATION.tokens()),
             network,
             new SessionBoard(),
+            nodes,
             this::decide,
+            this::runInBackground,
             this::runInBackground,
             Defaults.NONE,
             INSTALLATION,

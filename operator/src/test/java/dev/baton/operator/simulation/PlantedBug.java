@@ -80,7 +80,7 @@ enum PlantedBug {
   OVERLOOKS_THE_APACHE_JOB_MANAGER(Promise.ONE_RUN, Theme.MIGRATION) {
     @Override
     Constraints wrongConstraints(Constraints real) {
-      return new Constraints(real.hasTurn(), real.apache(), false, null);
+      return new Constraints(real.hasTurn(), real.apache(), false, null, List.of());
     }
   },
   TAKES_AN_OLDER_APACHE_SAVEPOINT(Promise.NO_LOST_STATE, Theme.MIGRATION) {
@@ -91,7 +91,8 @@ enum PlantedBug {
               real.hasTurn(),
               new ApacheJob.Suspended(Volumes.IMPORTED.path(), false),
               real.apacheJobManager(),
-              null)
+              null,
+              List.of())
           : real;
     }
   },
@@ -159,6 +160,7 @@ enum PlantedBug {
           List.of(),
           List.of(),
           null,
+          null,
           null);
     }
   },
@@ -202,6 +204,7 @@ enum PlantedBug {
               List.of(),
               List.of(),
               List.of(),
+              null,
               null,
               null)
           : answer;

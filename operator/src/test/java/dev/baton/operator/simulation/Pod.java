@@ -1,5 +1,6 @@
 package dev.baton.operator.simulation;
 
+import dev.baton.api.pod.EvictionRequest;
 import dev.baton.operator.observation.PodView.Role;
 import java.time.Instant;
 
@@ -31,10 +32,19 @@ final class Pod {
   /** Whether its process is halted, as by an endless garbage collection. */
   boolean frozen;
 
-  /** The partition that its node is in; 0 is the one with the API server and the operator. */
+  /** The partition that its node is in; 0 is the one with the operator. */
   int partition;
 
-  /** Whether Kubernetes has noticed the partition. */
+  /** Numbers the cut that its node is behind; 0 while there is none. */
+  int cut;
+
+  /** Whether its kubelet is cut off from the API server. Its network may work all the same. */
+  boolean kubeletCutOff;
+
+  /** The request that the webhook has noted on it, or null. */
+  EvictionRequest eviction;
+
+  /** Whether Kubernetes has noticed that its kubelet is cut off. */
   boolean nodeLost;
 
   /** The process that it runs or, for a TaskManager, is registered with. */
@@ -56,6 +66,10 @@ final class Pod {
     createdAt = world.time.instant();
   }
 
+  String node() {
+    return PodReport.nodeOf(uid);
+  }
+
   boolean answers() {
     return process != null && partition == 0 && !frozen;
   }
@@ -67,11 +81,12 @@ final class Pod {
     PodReport report =
         new PodReport(
             scheduled,
-            partition != 0 && reported != null
+            kubeletCutOff && reported != null
                 ? reported.container()
                 : new PodReport.Container(state, starts, startedAt, null),
             nodeLost,
-            deletionDue);
+            deletionDue,
+            eviction);
     if (!report.equals(reported)) {
       reported = report;
       world.api.put(report.asPod(name, uid, createdAt, owner.podLabels, owner.object));

@@ -1,5 +1,6 @@
 package dev.baton.operator.simulation;
 
+import dev.baton.api.pod.EvictionRequest;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateRunning;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
@@ -14,6 +15,7 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What the API server knows of a pod.
@@ -21,7 +23,12 @@ import java.util.Map;
  * @param container what its kubelet last said
  * @param nodeLost whether Kubernetes has stopped hearing from its node
  */
-record PodReport(boolean scheduled, Container container, boolean nodeLost, Instant deletionDue) {
+record PodReport(
+    boolean scheduled,
+    Container container,
+    boolean nodeLost,
+    Instant deletionDue,
+    EvictionRequest eviction) {
 
   /** The state of a pod's one container. */
   enum State {
@@ -39,6 +46,10 @@ record PodReport(boolean scheduled, Container container, boolean nodeLost, Insta
    * @param message the termination message; null for a process that was killed
    */
   record Container(State state, int starts, Instant startedAt, String message) {}
+
+  static String nodeOf(String podUid) {
+    return "node-of-" + podUid;
+  }
 
   /** The pod as the API server returns it. Its address is its UID. */
   io.fabric8.kubernetes.api.model.Pod asPod(
@@ -61,10 +72,14 @@ record PodReport(boolean scheduled, Container container, boolean nodeLost, Insta
       status.setConditions(List.of(condition));
     } else if (scheduled) {
       boolean runs = container.state() == State.RUNNING;
-      pod.getSpec().setNodeName("node");
+      pod.getSpec().setNodeName(nodeOf(uid));
       status.setPodIP(container.starts() > 0 ? uid : null);
       status.setConditions(
-          List.of(condition("ContainersReady", runs), condition("Ready", runs && !nodeLost)));
+          Stream.concat(
+                  Stream.of(
+                      condition("ContainersReady", runs), condition("Ready", runs && !nodeLost)),
+                  Stream.ofNullable(eviction).map(EvictionRequest::asCondition))
+              .toList());
       status.setContainerStatuses(List.of(containerStatus()));
       if (container.state() == State.EXITED && owner instanceof Job) {
         status.setPhase(exit().getExitCode() == 0 ? "Succeeded" : "Failed");

@@ -94,6 +94,10 @@ final class SessionCluster {
     store();
   }
 
+  boolean recreates() {
+    return spec.strategy == UpgradeStrategy.RECREATE;
+  }
+
   /** Whether its spec is in place on one cluster. */
   boolean ready() {
     return status != null

@@ -99,6 +99,9 @@ final class StatusLog {
       case "NoStandby" -> Situation.STANDBY_LOST;
       case "RevertRefused" -> Situation.REVERT_REFUSED;
       case "WarmUpFailed" -> Situation.WARM_UP_FAILED;
+      case "PodDeleted" ->
+          notice.message().contains("heartbeats") ? Situation.HUNG_TASK_MANAGER_REPLACED : null;
+      case "EvictionAllowed" -> Situation.EVICTION_ALLOWED;
       case "MoveFailed" -> Situation.MOVE_FAILED;
       case "StatusIgnored" -> Situation.STATUS_FROM_A_BACKUP;
       case "PredecessorMayRun" -> Situation.PREDECESSOR_MAY_RUN;
@@ -192,6 +195,15 @@ final class StatusLog {
       text.append(" standby=")
           .append(name(status.standby().attempt()))
           .append(status.standby().ready() ? ",ready" : "");
+    }
+    if (status.drain() != null) {
+      text.append(" drain=")
+          .append(status.drain().cluster())
+          .append(
+              status.drain().deadline() == null
+                  ? ""
+                  : status.drain().evictionsGoAhead() ? ",allowed" : ",held")
+          .append(setback(",", status.drain().failure()));
     }
     text.append(status.watch() == null ? "" : " watched");
     text.append(status.undone() == null ? "" : " undone*" + status.undone().count());

@@ -207,6 +207,7 @@ final class Submitter {
             false,
             null,
             last.order().lineage()),
+        null,
         null);
   }
 
@@ -266,6 +267,7 @@ final class Submitter {
         List.of(),
         List.of(),
         null,
+        null,
         null);
   }
 
@@ -277,7 +279,8 @@ final class Submitter {
   /** An answer that finds no snapshot; with an error, because the search has failed. */
   static SubmitterState.Answer emptyAnswer(String id, String error) {
     return new SubmitterState.Answer(
-        id, error, null, null, List.of(), List.of(), List.of(), List.of(), List.of(), null, null);
+        id, error, null, null, List.of(), List.of(), List.of(), List.of(), List.of(), null, null,
+        null);
   }
 
   private static Saved newer(Saved one, Saved other) {

@@ -72,7 +72,7 @@ final class Sweeper {
   private void report() {
     String name = ApiServer.name(job);
     world.api.put(
-        new PodReport(true, container, false, deletionDue)
+        new PodReport(true, container, false, deletionDue, null)
             .asPod(
                 name,
                 name,

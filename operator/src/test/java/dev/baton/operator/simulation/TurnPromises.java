@@ -51,7 +51,8 @@ final class TurnPromises {
         || candidate.attempt().number() <= before.sequence()
         || !jobLookedHealthy
         || status.current().end() != null
-        || !EnumSet.of(Purpose.UPGRADE, Purpose.REDEPLOY).contains(candidate.attempt().purpose())) {
+        || !EnumSet.of(Purpose.UPGRADE, Purpose.REDEPLOY, Purpose.MOVE)
+            .contains(candidate.attempt().purpose())) {
       return;
     }
     if ("WaitingForTurn".equals(before.reason())) {

@@ -20,6 +20,8 @@ final class Violation extends RuntimeException {
     ONE_SNAPSHOT,
     RESCALES_IN_PLACE,
     UPGRADE_LIMIT,
+    DRAINS_END,
+    MOVES_BEFORE_AN_EVICTION,
     UNDONE_STAYS_UNDONE,
     AWAITS_PROMOTION,
     ASKS_FOR_ITS_WAKE_UPS

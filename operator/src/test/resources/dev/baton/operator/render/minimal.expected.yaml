@@ -180,12 +180,13 @@ spec:
         - "/docker-entrypoint.sh"
         image: "flink:2.2"
         livenessProbe:
-          failureThreshold: 12
+          failureThreshold: 10
           httpGet:
             path: "/config"
             port: "rest"
-          periodSeconds: 10
-          timeoutSeconds: 10
+          periodSeconds: 5
+          terminationGracePeriodSeconds: 1
+          timeoutSeconds: 5
         name: "flink-main-container"
         ports:
         - containerPort: 8081

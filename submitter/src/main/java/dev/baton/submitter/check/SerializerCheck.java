@@ -1,92 +1,62 @@
 package dev.baton.submitter.check;
 
-import dev.baton.submitter.attempt.Background;
 import dev.baton.submitter.graph.BuiltGraph;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.typeutils.CompositeTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSchemaCompatibility;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
-import org.apache.flink.runtime.checkpoint.OperatorState;
-import org.apache.flink.runtime.jobgraph.JobVertex;
-import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.state.StateSerializerProvider;
-import org.apache.flink.streaming.api.graph.StreamConfig;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the state that the new job's classes cannot read, which Flink finds only on the
  * TaskManagers. It calls no method of an operator or a function, and so has no side effect. The
  * serializers of values are not known before an operator runs, so only keys can be compared.
  */
-final class SerializerCheck {
-  /** Subtasks differ only in the states that they register on first use. */
-  private static final int MOST_SUBTASKS = 16;
-
-  private final BuiltGraph graph;
-
-  /** The names of the states in the headers that have been read, by operator id. */
-  final Map<String, Set<String>> statesRead = new TreeMap<>();
-
-  SerializerCheck(BuiltGraph graph) {
-    this.graph = graph;
-  }
+public final class SerializerCheck {
+  private SerializerCheck() {}
 
   /**
-   * Reads the headers of every state that the graph would take.
+   * Judges the headers of every state that the graph would take.
    *
-   * @param states by the generated id of the operator that would take them
+   * @param stored by the id of the operator that would take the state
    */
-  List<String> conflicts(Map<OperatorID, OperatorState> states) throws IOException {
-    Map<StateHeader, StreamConfig> operators = new LinkedHashMap<>();
-    for (JobVertex vertex : graph.jobGraph().getVertices()) {
-      for (StreamConfig operator :
-          new StreamConfig(vertex.getConfiguration())
-              .getTransitiveChainedTaskConfigsWithSelf(graph.loader())
-              .values()) {
-        OperatorState state = states.get(operator.getOperatorID());
-        if (state != null) {
-          state.getStates().stream()
-              .limit(MOST_SUBTASKS)
-              .flatMap(StateHeader::of)
-              .forEach(header -> operators.put(header, operator));
-        }
-      }
-    }
+  public static List<String> conflicts(BuiltGraph graph, Map<String, StoredOperator> stored) {
     Set<String> conflicts = new LinkedHashSet<>();
-    for (StateHeader header :
-        Background.readInParallel(
-            operators.keySet(), each -> Optional.of(each.read(graph.loader())))) {
-      StreamConfig operator = Objects.requireNonNull(operators.get(header));
-      String id = operator.getOperatorID().toHexString();
-      statesRead.computeIfAbsent(id, unused -> new TreeSet<>()).addAll(header.states());
-      String subject =
-          "The operator " + graph.operatorNames().getOrDefault(id, id) + " has stored ";
-      TypeSerializer<Object> key = operator.getStateKeySerializer(graph.loader());
-      if (header.isKeyed() && key == null) {
-        // Flink would drop this state without a word.
-        conflicts.add(subject + "keyed state, and is no longer keyed.");
-      } else if (header.unreadable().isPresent()) {
-        conflicts.add(subject + header.unreadable().get() + ".");
-      } else if (key != null) {
-        header
-            .key()
-            .flatMap(stored -> changedKey(stored, key))
-            .ifPresent(change -> conflicts.add(subject + change));
-      }
-    }
+    graph
+        .operatorConfigs()
+        .forEach(
+            (id, config) -> {
+              StoredOperator operator = stored.get(id);
+              if (operator != null) {
+                String subject = "The operator " + graph.operatorName(id) + " has stored ";
+                TypeSerializer<Object> key = config.getStateKeySerializer(graph.loader());
+                for (StateHeader header : operator.headers()) {
+                  conflict(header, key).ifPresent(what -> conflicts.add(subject + what));
+                }
+              }
+            });
     return new ArrayList<>(conflicts);
+  }
+
+  private static Optional<String> conflict(
+      StateHeader header, @Nullable TypeSerializer<Object> key) {
+    if (header.isKeyed() && key == null) {
+      // Flink would drop this state without a word.
+      return Optional.of("keyed state, and is no longer keyed.");
+    }
+    if (header.unreadable().isPresent()) {
+      return Optional.of(header.unreadable().get() + ".");
+    }
+    return key == null ? Optional.empty() : header.key().flatMap(stored -> changedKey(stored, key));
   }
 
   /** Flink migrates values, but never keys. */

@@ -1,8 +1,6 @@
 package dev.baton.submitter.check;
 
 import dev.baton.submitter.graph.BuiltGraph;
-import dev.baton.submitter.graph.NamesInCode;
-import dev.baton.submitter.storage.AttemptRecord;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,11 +30,9 @@ public final class StateCheck {
   private final Map<OperatorID, OperatorState> states = new LinkedHashMap<>();
   private final Set<OperatorID> inGraph = new HashSet<>();
   private final FormatCheck formats;
-  private final SerializerCheck serializers;
 
   public StateCheck(BuiltGraph graph, CheckpointMetadata metadata, NextSnapshot next) {
     this.graph = graph;
-    serializers = new SerializerCheck(graph);
     metadata.getOperatorStates().forEach(state -> states.put(state.getOperatorID(), state));
     for (JobVertex vertex : graph.jobGraph().getVertices()) {
       for (OperatorIDPair operator : vertex.getOperatorIDs()) {
@@ -61,43 +57,17 @@ public final class StateCheck {
     return formats;
   }
 
-  /** What the new job's classes cannot read. This reads a file for each stateful subtask. */
-  public List<String> serializerConflicts(Set<String> skippedOperators) throws IOException {
-    Map<OperatorID, OperatorState> taken = new HashMap<>();
+  /** Reads the headers of every state that the graph would take, by the id of its operator. */
+  public Map<String, StoredOperator> readHeaders(Set<String> skippedOperators) throws IOException {
+    Map<String, OperatorState> taken = new HashMap<>();
     for (JobVertex vertex : graph.jobGraph().getVertices()) {
       for (OperatorIDPair operator : vertex.getOperatorIDs()) {
         stateOf(operator)
             .filter(state -> !skippedOperators.contains(state.getOperatorID().toHexString()))
-            .ifPresent(state -> taken.put(operator.getGeneratedOperatorID(), state));
+            .ifPresent(state -> taken.put(operator.getGeneratedOperatorID().toHexString(), state));
       }
     }
-    return serializers.conflicts(taken);
-  }
-
-  /**
-   * After {@link #serializerConflicts}: the states whose names the writer's code had, and the new
-   * code lacks.
-   */
-  public List<String> statesLeftBehind(AttemptRecord writer) {
-    List<String> messages = new ArrayList<>();
-    serializers.statesRead.forEach(
-        (operator, states) -> {
-          Set<String> names = graph.namesInCode().get(operator);
-          for (String state : states) {
-            String hash = NamesInCode.hash(state);
-            if (names != null
-                && !names.contains(hash)
-                && writer.namesInCode(operator).contains(hash)) {
-              messages.add(
-                  "The code of the operator "
-                      + graph.operatorNames().getOrDefault(operator, operator)
-                      + " no longer names its state '"
-                      + state
-                      + "', which is carried along unused. If it was renamed, the new state has begun empty.");
-            }
-          }
-        });
-    return messages;
+    return StoredOperator.read(taken, graph.loader());
   }
 
   /** Whether the graph has an operator that Flink would give this one's state to. */
@@ -218,8 +188,7 @@ public final class StateCheck {
   }
 
   private String name(OperatorIDPair operator) {
-    String id = operator.getGeneratedOperatorID().toHexString();
-    return graph.operatorNames().getOrDefault(id, id);
+    return graph.operatorName(operator.getGeneratedOperatorID().toHexString());
   }
 
   private static String oldName(OperatorState state, Map<String, String> oldNames) {

@@ -2,9 +2,12 @@ package dev.baton.submitter.check;
 
 import dev.baton.submitter.program.FlinkVersion;
 import java.io.BufferedInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InvalidClassException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -27,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * its serializer. Flink's own reader reads each of them here, as in a restore. Only the frame
  * around them is read by hand, so that a failure can name its state.
  */
-final class StateHeader {
+public final class StateHeader {
   /** The version of both backends' frames in every Flink that Baton supports. */
   private static final int VERSION = 6;
 
@@ -36,8 +39,10 @@ final class StateHeader {
   private final StreamStateHandle file;
   private final boolean keyed;
   private final List<String> states = new ArrayList<>();
+  private final List<String> broadcastStates = new ArrayList<>();
   private @Nullable TypeSerializerSnapshot<?> key;
   private @Nullable String unreadable;
+  private byte[] bytes = new byte[0];
   private String reading = "its key";
 
   private StateHeader(StreamStateHandle file, boolean keyed) {
@@ -81,18 +86,23 @@ final class StateHeader {
   /** Reads it with the new job's classes. Only a failure of the storage is thrown. */
   StateHeader read(ClassLoader loader) throws IOException {
     try (TemporaryClassLoaderContext unused = TemporaryClassLoaderContext.of(loader);
-        DataInputViewStreamWrapper in =
-            new DataInputViewStreamWrapper(new BufferedInputStream(file.openInputStream()))) {
+        InputStream source = new BufferedInputStream(file.openInputStream())) {
+      RecordingStream recording = new RecordingStream(source);
+      DataInputViewStreamWrapper in = new DataInputViewStreamWrapper(recording);
       if (in.readInt() == VERSION) {
         boolean unusedCompressed = in.readBoolean();
         if (keyed) {
           key = TypeSerializerSnapshotSerializationUtil.readSerializerSnapshot(in, loader);
         }
-        readStates(in, loader);
+        readStates(source, in, loader);
         if (!keyed) {
-          // These are the broadcast states.
-          readStates(in, loader);
+          int lists = states.size();
+          readStates(source, in, loader);
+          broadcastStates.addAll(states.subList(lists, states.size()));
         }
+        bytes = recording.recorded();
+        // The flag for compressed data follows the version.
+        bytes[Integer.BYTES] = 0;
       }
     } catch (IOException | RuntimeException | LinkageError e) {
       Throwable cause = ExceptionUtils.findThrowable(e, StateHeader::isAboutAClass).orElse(null);
@@ -110,13 +120,14 @@ final class StateHeader {
     return this;
   }
 
-  private void readStates(DataInputViewStreamWrapper in, ClassLoader loader) throws IOException {
+  private void readStates(InputStream source, DataInputViewStreamWrapper in, ClassLoader loader)
+      throws IOException {
     for (int left = in.readShort(); left > 0; left--) {
-      in.mark(LONGEST_NAME);
-      String name = in.readUTF();
+      source.mark(LONGEST_NAME);
+      String name = new DataInputStream(source).readUTF();
       states.add(name);
       reading = "its state '" + name + "'";
-      in.reset();
+      source.reset();
       StateMetaInfoSnapshotReadersWriters.getReader(
               StateMetaInfoSnapshotReadersWriters.CURRENT_STATE_META_INFO_SNAPSHOT_VERSION)
           .readStateMetaInfoSnapshot(in, loader);
@@ -129,11 +140,22 @@ final class StateHeader {
         || failure instanceof InvalidClassException;
   }
 
-  List<String> states() {
-    return states;
+  /**
+   * The header as a file of its own, with no data after it. It is empty if it could not be read.
+   */
+  public byte[] withoutData() {
+    return bytes.clone();
   }
 
-  boolean isKeyed() {
+  public List<String> states() {
+    return Collections.unmodifiableList(states);
+  }
+
+  public boolean isBroadcast(String state) {
+    return broadcastStates.contains(state);
+  }
+
+  public boolean isKeyed() {
     return keyed;
   }
 

@@ -16,6 +16,7 @@ import dev.baton.submitter.storage.StorageException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
@@ -111,9 +112,24 @@ public final class Gate {
             graph.operatorNames(),
             graph.unalignedShuffles(),
             graph.query(),
-            graph.namesInCode());
+            attempt.ranBefore() ? null : graph.namesInCode().hashes());
         recorded = true;
       }
+    }
+  }
+
+  /**
+   * A version that has run before is mostly started while its job is down, so its code is read only
+   * once the job has been sent. The next version's check needs the names all the same.
+   */
+  private void recordNames(BuiltGraph graph) {
+    try {
+      Map<String, Set<String>> names = graph.namesInCode().hashes();
+      if (!names.isEmpty()) {
+        records.writeNames(graph.directories(), names);
+      }
+    } catch (StorageException e) {
+      LOG.warn("The next version will get no warning about a renamed state.", e);
     }
   }
 
@@ -168,6 +184,9 @@ public final class Gate {
               ? Submission.withoutJars(job)
               : Submission.of(job));
       advance(Phase.SUBMITTING, new GateState(Phase.SUBMITTED, graph, null));
+      if (attempt.ranBefore()) {
+        recordNames(graph);
+      }
     } catch (StorageException e) {
       fail(Phase.SUBMITTING, Failure.Kind.STORAGE, Causes.describe(e));
     } catch (Throwable t) {

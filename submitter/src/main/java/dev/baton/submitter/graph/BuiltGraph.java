@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.dag.Pipeline;
 import org.apache.flink.client.FlinkPipelineTranslationUtil;
@@ -26,10 +27,13 @@ import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.runtime.checkpoint.CheckpointRetentionPolicy;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.JobType;
+import org.apache.flink.runtime.jobgraph.JobVertex;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.runtime.jobgraph.tasks.CheckpointCoordinatorConfiguration;
 import org.apache.flink.runtime.jobgraph.tasks.JobCheckpointingSettings;
+import org.apache.flink.streaming.api.graph.StreamConfig;
 import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.operators.collect.CollectSinkOperatorFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +58,9 @@ public final class BuiltGraph {
   private final Configuration options;
   private final Configuration cluster;
   private final Parallelism parallelism;
+  private final Map<String, StreamNode> nodes;
   private final Map<String, String> operatorNames;
+  private final String mainClass;
   private final RunDirectories directories;
   private final Backend backend;
   private final @Nullable String changelogDirectory;
@@ -63,7 +69,7 @@ public final class BuiltGraph {
   private final ClassLoader loader;
   private final boolean collects;
   private final Query query;
-  private final Map<String, Set<String>> namesInCode;
+  private final NamesInCode namesInCode;
   private final List<String> warnings = new ArrayList<>();
 
   private BuiltGraph(
@@ -73,10 +79,12 @@ public final class BuiltGraph {
       UserProgram program,
       ClassLoader loader,
       boolean ranBefore,
-      Query query)
+      Secrets secrets)
       throws Exception {
     this.graph = graph;
-    this.query = query;
+    nodes = OperatorNodes.of(pipeline);
+    query = Query.of(pipeline, nodes, secrets::redact);
+    mainClass = program.mainClass();
     this.loader = loader;
     this.options = new Configuration(options);
     SavepointRestoreSettings own = graph.getSavepointRestoreSettings();
@@ -85,14 +93,14 @@ public final class BuiltGraph {
             .getRestorePath();
     cluster = program.configuration();
     parallelism = new Parallelism(graph, cluster, ranBefore);
-    operatorNames = Collections.unmodifiableMap(OperatorNames.of(pipeline));
+    operatorNames = Collections.unmodifiableMap(OperatorNames.of(nodes));
     StateSettings state = new StateSettings(graph, cluster, loader);
     directories = state.directories();
     backend = state.backend();
     changelogDirectory = state.changelogDirectory();
     sharedJar = program.sharedJar();
     sources = new Sources(pipeline);
-    namesInCode = NamesInCode.of(pipeline, loader);
+    namesInCode = new NamesInCode(nodes, loader, secrets);
     collects =
         pipeline instanceof StreamGraph
             && ((StreamGraph) pipeline)
@@ -133,14 +141,7 @@ public final class BuiltGraph {
     code.attachTo(graph);
 
     BuiltGraph built =
-        new BuiltGraph(
-            graph,
-            pipeline,
-            options,
-            program,
-            jobLoader,
-            attempt.ranBefore(),
-            Query.of(pipeline, secrets::redact));
+        new BuiltGraph(graph, pipeline, options, program, jobLoader, attempt.ranBefore(), secrets);
     built.warnings.addAll(built.parallelism.applyOverrides());
     built.parallelism.verify();
     built.verifyRetention();
@@ -238,8 +239,33 @@ public final class BuiltGraph {
     return operatorNames;
   }
 
-  /** As {@link NamesInCode} gives them. */
-  public Map<String, Set<String>> namesInCode() {
+  /** How a message names the operator with this id. */
+  public String operatorName(String id) {
+    return operatorNames.getOrDefault(id, id);
+  }
+
+  /** By operator id. */
+  public Map<String, StreamNode> nodes() {
+    return nodes;
+  }
+
+  /** What the tasks are told of each operator, by operator id. */
+  public Map<String, StreamConfig> operatorConfigs() {
+    Map<String, StreamConfig> configs = new TreeMap<>();
+    for (JobVertex vertex : graph.getVertices()) {
+      new StreamConfig(vertex.getConfiguration())
+          .getTransitiveChainedTaskConfigsWithSelf(loader)
+          .values()
+          .forEach(config -> configs.put(config.getOperatorID().toHexString(), config));
+    }
+    return configs;
+  }
+
+  public String mainClass() {
+    return mainClass;
+  }
+
+  public NamesInCode namesInCode() {
     return namesInCode;
   }
 

@@ -1,9 +1,11 @@
 package dev.baton.submitter.graph;
 
-import java.io.ByteArrayOutputStream;
+import dev.baton.submitter.report.Secrets;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.ObjectOutputStream;
+import java.io.OutputStream;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
@@ -12,11 +14,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.flink.api.dag.Pipeline;
-import org.apache.flink.runtime.jobgraph.OperatorID;
-import org.apache.flink.shaded.asm9.org.objectweb.asm.ClassReader;
-import org.apache.flink.streaming.api.graph.StreamGraph;
-import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
+import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.util.MathUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,7 +23,7 @@ import org.slf4j.LoggerFactory;
 /**
  * The texts in each operator's own code that could name a state. Flink carries a state along
  * whether or not the job registers it, and shows no difference. But a name that one version's code
- * has and the next one's lacks is that of a state which has been left behind.
+ * has and the next one's lacks is most likely that of a state which has been left behind.
  */
 public final class NamesInCode {
   private static final Logger LOG = LoggerFactory.getLogger(NamesInCode.class);
@@ -33,56 +31,77 @@ public final class NamesInCode {
       Pattern.compile("\\[.*|(java|javax|jdk|sun|scala|kotlin|org\\.apache\\.flink)\\..*");
   private static final int MOST_TEXTS = 500;
 
-  /** The tags of a class file's constants. */
-  private static final int CLASS = 7;
+  private final Map<String, StreamNode> nodes;
+  private final ClassLoader loader;
+  private final Secrets secrets;
+  private final Map<String, ClassConstants> classFiles = new HashMap<>();
+  private @Nullable Map<String, Set<String>> hashes;
 
-  private static final int STRING = 8;
-
-  private NamesInCode() {}
-
-  /** Short hashes by operator id. An operator is left out if it has no code of the user's. */
-  static Map<String, Set<String>> of(Pipeline pipeline, ClassLoader loader) {
-    Map<String, Set<String>> operators = new TreeMap<>();
-    if (pipeline instanceof StreamGraph) {
-      StreamGraph graph = (StreamGraph) pipeline;
-      new StreamGraphHasherV2()
-          .traverseStreamGraphAndGenerateHashes(graph)
-          .forEach(
-              (node, id) ->
-                  in(graph.getStreamNode(node).getOperatorFactory(), loader)
-                      .ifPresent(
-                          hashes -> operators.put(new OperatorID(id).toHexString(), hashes)));
-    }
-    return operators;
+  NamesInCode(Map<String, StreamNode> nodes, ClassLoader loader, Secrets secrets) {
+    this.nodes = nodes;
+    this.loader = loader;
+    this.secrets = secrets;
   }
 
-  /** So short that it tells nothing of a password in a function's field. */
+  /**
+   * Short hashes by operator id. An operator is left out if it has no code of the user's. The code
+   * is read at the first call.
+   */
+  public synchronized Map<String, Set<String>> hashes() {
+    if (hashes == null) {
+      Map<String, Set<String>> operators = new TreeMap<>();
+      nodes.forEach((id, node) -> in(node).ifPresent(found -> operators.put(id, found)));
+      classFiles.clear();
+      hashes = Collections.unmodifiableMap(operators);
+    }
+    return hashes;
+  }
+
+  /** It has 16 bits, so that many texts share each value and none can be told from its hash. */
   public static String hash(String text) {
     return Integer.toHexString(MathUtils.murmurHash(text.hashCode()) & 0xffff);
   }
 
-  private static Optional<Set<String>> in(@Nullable Object operator, ClassLoader loader) {
+  private Optional<Set<String>> in(StreamNode node) {
     try (Contents contents = new Contents()) {
-      contents.writeObject(operator);
+      contents.writeObject(node.getOperatorFactory());
       Set<String> texts = new HashSet<>(contents.texts);
       for (String name : contents.classes) {
-        Constants own = new Constants(name, loader);
+        ClassConstants own = constants(name);
         texts.addAll(own.texts);
         for (String used : own.classes) {
-          Constants helper = PLATFORM.matcher(used).matches() ? own : new Constants(used, loader);
-          if (helper.classes.stream().anyMatch(each -> each.endsWith("StateDescriptor"))) {
-            texts.addAll(helper.texts);
+          if (!PLATFORM.matcher(used).matches() && makesDescriptors(constants(used))) {
+            texts.addAll(constants(used).texts);
           }
         }
       }
-      return contents.classes.isEmpty() || texts.size() > MOST_TEXTS
-          ? Optional.empty()
-          : Optional.of(
-              texts.stream().map(NamesInCode::hash).collect(Collectors.toCollection(TreeSet::new)));
-    } catch (IOException | RuntimeException e) {
-      LOG.debug("An operator's code cannot be read.", e);
+      if (contents.classes.isEmpty() || texts.size() > MOST_TEXTS) {
+        return Optional.empty();
+      }
+      return Optional.of(
+          texts.stream()
+              // Even a short hash would rule out most guesses at a password.
+              .filter(text -> secrets.redact(text).equals(text))
+              .map(NamesInCode::hash)
+              .collect(Collectors.toCollection(TreeSet::new)));
+    } catch (IOException | RuntimeException | LinkageError | StackOverflowError e) {
+      // This serves a warning, and must not keep a job from running.
+      LOG.debug("The code of the operator {} cannot be read.", node.getOperatorName(), e);
       return Optional.empty();
     }
+  }
+
+  private static boolean makesDescriptors(ClassConstants helper) {
+    return helper.classes.stream().anyMatch(each -> each.endsWith("StateDescriptor"));
+  }
+
+  private ClassConstants constants(String className) throws IOException {
+    ClassConstants constants = classFiles.get(className);
+    if (constants == null) {
+      constants = ClassConstants.of(className, loader);
+      classFiles.put(className, constants);
+    }
+    return constants;
   }
 
   /** Notes the texts and the user's classes in an operator, as Flink would send it to its tasks. */
@@ -91,7 +110,7 @@ public final class NamesInCode {
     final Set<String> classes = new HashSet<>();
 
     Contents() throws IOException {
-      super(new ByteArrayOutputStream());
+      super(new Discarding());
       enableReplaceObject(true);
     }
 
@@ -111,30 +130,12 @@ public final class NamesInCode {
     }
   }
 
-  /** The texts and the classes that one class file mentions; none if there is no such file. */
-  private static final class Constants {
-    final Set<String> texts = new HashSet<>();
-    final Set<String> classes = new HashSet<>();
+  /** A function may hold a large table, of which no second copy is needed. */
+  private static final class Discarding extends OutputStream {
+    @Override
+    public void write(int unused) {}
 
-    Constants(String className, ClassLoader loader) throws IOException {
-      try (InputStream in = loader.getResourceAsStream(className.replace('.', '/') + ".class")) {
-        if (in != null) {
-          read(new ClassReader(in));
-        }
-      }
-    }
-
-    private void read(ClassReader file) {
-      char[] buffer = new char[file.getMaxStringLength()];
-      for (int i = 1; i < file.getItemCount(); i++) {
-        int offset = file.getItem(i);
-        int tag = offset == 0 ? 0 : file.readByte(offset - 1);
-        if (tag == STRING) {
-          texts.add(file.readUTF8(offset, buffer));
-        } else if (tag == CLASS) {
-          classes.add(file.readUTF8(offset, buffer).replace('/', '.'));
-        }
-      }
-    }
+    @Override
+    public void write(byte[] bytes, int offset, int length) {}
   }
 }

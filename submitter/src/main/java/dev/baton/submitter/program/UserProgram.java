@@ -204,6 +204,10 @@ public final class UserProgram {
             });
   }
 
+  public String mainClass() {
+    return program.getMainClassName();
+  }
+
   public ClassLoader classLoader() {
     return program.getUserCodeClassLoader();
   }

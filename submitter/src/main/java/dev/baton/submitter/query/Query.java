@@ -8,11 +8,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.apache.flink.api.dag.Pipeline;
-import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.flink.streaming.api.graph.StreamGraph;
-import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
 import org.apache.flink.streaming.api.graph.StreamNode;
 
 /** What each operator of a job computes. It is empty unless the job has SQL or the Table API. */
@@ -29,9 +27,11 @@ public final class Query {
   /**
    * Reads a built job.
    *
+   * @param nodes the pipeline's, by operator id
    * @param mask removes secrets, since the result is written to storage
    */
-  public static Query of(Pipeline pipeline, UnaryOperator<String> mask) {
+  public static Query of(
+      Pipeline pipeline, Map<String, StreamNode> nodes, UnaryOperator<String> mask) {
     if (!(pipeline instanceof StreamGraph)) {
       return NONE;
     }
@@ -41,13 +41,10 @@ public final class Query {
       return NONE;
     }
     Map<Integer, String> ids = new HashMap<>();
-    new StreamGraphHasherV2()
-        .traverseStreamGraphAndGenerateHashes(graph)
-        .forEach((node, hash) -> ids.put(node, new OperatorID(hash).toHexString()));
+    nodes.forEach((id, node) -> ids.put(node.getId(), id));
     Map<String, Computation> operators = new TreeMap<>();
-    ids.forEach(
-        (number, id) -> {
-          StreamNode node = graph.getStreamNode(number);
+    nodes.forEach(
+        (id, node) -> {
           // A uid of the author's says by itself whose state is whose.
           if (node.getTransformationUID() == null || reader.description(node).isPresent()) {
             operators.put(id, reader.computation(node, ids));

@@ -4,6 +4,7 @@ import dev.baton.submitter.attempt.ChangedQueryState;
 import dev.baton.submitter.attempt.Json;
 import dev.baton.submitter.check.NextSnapshot;
 import dev.baton.submitter.storage.RunDirectories;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import org.apache.flink.core.fs.Path;
@@ -39,6 +40,9 @@ public final class SearchRequest {
   /** Whether no release can follow from the answer, so that the attempt needs no record yet. */
   final boolean rehearsal;
 
+  /** The time that the stateful operators get to open; null if they are not to be opened. */
+  final @Nullable Duration openWithin;
+
   private final boolean neverAskedToStop;
 
   /** Where to look. */
@@ -63,6 +67,14 @@ public final class SearchRequest {
     thorough = request.path("thorough").asBoolean();
     changedQueryState = ChangedQueryState.in(request);
     rehearsal = request.path("rehearsal").asBoolean();
+    openWithin =
+        request.hasNonNull("openWithinMillis")
+            ? Duration.ofMillis(request.get("openWithinMillis").asLong())
+            : null;
+    if (openWithin != null && !(thorough && rehearsal && openWithin.toMillis() > 0)) {
+      throw new IllegalArgumentException(
+          "'openWithinMillis' must be positive, and needs 'thorough' and 'rehearsal'");
+    }
   }
 
   private SearchRequest(RunDirectories run, @Nullable String fallbackPath, boolean stopMayBeGone) {
@@ -82,6 +94,7 @@ public final class SearchRequest {
     thorough = false;
     changedQueryState = ChangedQueryState.REFUSE;
     rehearsal = false;
+    openWithin = null;
   }
 
   /** Reads the operator's request. */

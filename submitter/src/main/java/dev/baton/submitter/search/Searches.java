@@ -3,9 +3,12 @@ package dev.baton.submitter.search;
 import dev.baton.submitter.attempt.Attempt;
 import dev.baton.submitter.attempt.Background;
 import dev.baton.submitter.attempt.Json;
+import dev.baton.submitter.check.StoredOperator;
 import dev.baton.submitter.cluster.JobManagerClient;
 import dev.baton.submitter.gate.Gate;
 import dev.baton.submitter.graph.BuiltGraph;
+import dev.baton.submitter.open.OpenCheck;
+import dev.baton.submitter.open.OpenReport;
 import dev.baton.submitter.report.Causes;
 import dev.baton.submitter.report.Problem;
 import dev.baton.submitter.report.Secrets;
@@ -14,6 +17,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +31,7 @@ import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -92,7 +97,10 @@ public final class Searches {
   private JsonNode answerInTime(SearchRequest request) {
     String error;
     try {
-      return Background.withTimeout(timeout(request.scope), () -> answerWithRetries(request));
+      Findings findings =
+          Background.withTimeout(timeout(request.scope), () -> answerWithRetries(request));
+      openIfAsked(request, findings);
+      return findings.answer;
     } catch (TimeoutException e) {
       error = String.valueOf(e.getMessage());
     } catch (ExecutionException | InterruptedException e) {
@@ -102,7 +110,18 @@ public final class Searches {
     return blankAnswer(request).put("error", secrets.message(error));
   }
 
-  private JsonNode answerWithRetries(SearchRequest request) throws Exception {
+  /** This has its own time limit, and is never repeated, since it runs the user's code. */
+  private void openIfAsked(SearchRequest request, Findings findings) {
+    if (request.openWithin == null || findings.toOpen == null || findings.graph == null) {
+      return;
+    }
+    OpenReport report = OpenCheck.run(findings.graph, findings.toOpen, request.openWithin);
+    ObjectNode opening = findings.answer.putObject("opening").put("opened", report.opened());
+    put(opening.putArray("failures"), report.failures());
+    put(opening.putArray("untried"), report.untried());
+  }
+
+  private Findings answerWithRetries(SearchRequest request) throws Exception {
     ClassLoader loader = storageReady.get();
     long start = System.nanoTime();
     for (long pause = 10; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
@@ -135,7 +154,7 @@ public final class Searches {
     return new Predecessors(attempt, jobManager, search, built).find();
   }
 
-  private JsonNode answer(SearchRequest request, SearchResult result, boolean mayRetry)
+  private Findings answer(SearchRequest request, SearchResult result, boolean mayRetry)
       throws IOException {
     ObjectNode answer = blankAnswer(request).put("archivedState", result.archivedState);
     put(answer.putArray("candidates"), result.candidates);
@@ -143,8 +162,9 @@ public final class Searches {
     put(answer.putArray("others"), result.ofOtherJobs);
     answer.set("predecessor", result.predecessor);
     Snapshot snapshot = result.snapshot;
+    Optional<BuiltGraph> built = gate.state().graph();
     if (snapshot == null) {
-      return answer;
+      return new Findings(answer, built.orElse(null), Collections.emptyMap());
     }
     answer
         .putObject("snapshot")
@@ -155,7 +175,7 @@ public final class Searches {
         .put("sizeBytes", snapshot.size())
         .put("own", result.own);
     Optional<CheckpointMetadata> metadata = snapshot.metadata();
-    Optional<BuiltGraph> built = gate.state().graph();
+    Map<String, StoredOperator> toOpen = null;
     if (!metadata.isPresent()) {
       answer
           .putArray("conflicts")
@@ -173,7 +193,8 @@ public final class Searches {
               result.own,
               metadata.get(),
               attempt.scriptMayChange());
-      fit.checkSerializers(mayRetry);
+      Map<String, StoredOperator> stored = fit.checkSerializers(mayRetry);
+      toOpen = fit.refusesJob() ? null : stored;
       fit.warnings.forEach(gate::warn);
       put(answer.putArray("unmatched"), fit.unmatched);
       put(answer.putArray("conflicts"), fit.conflicts);
@@ -181,7 +202,7 @@ public final class Searches {
         put(answer.putArray("queryChanges"), fit.queryChanges);
       }
     }
-    return answer;
+    return new Findings(answer, built.orElse(null), toOpen);
   }
 
   private void put(ArrayNode target, List<String> messages) {
@@ -198,5 +219,25 @@ public final class Searches {
     answer.putArray("unmatched");
     answer.putArray("conflicts");
     return answer;
+  }
+
+  /** All that has been read from storage for one request. */
+  private static final class Findings {
+    final ObjectNode answer;
+
+    /** The job that was checked; null if main() had not built one. */
+    final @Nullable BuiltGraph graph;
+
+    /** The headers to open its operators with; null if it is known not to fit the state. */
+    final @Nullable Map<String, StoredOperator> toOpen;
+
+    Findings(
+        ObjectNode answer,
+        @Nullable BuiltGraph graph,
+        @Nullable Map<String, StoredOperator> toOpen) {
+      this.answer = answer;
+      this.graph = graph;
+      this.toOpen = toOpen;
+    }
   }
 }

@@ -3,7 +3,10 @@ package dev.baton.submitter.search;
 import dev.baton.submitter.attempt.ChangedQueryState;
 import dev.baton.submitter.check.NextSnapshot;
 import dev.baton.submitter.check.QueryState;
+import dev.baton.submitter.check.SerializerCheck;
 import dev.baton.submitter.check.StateCheck;
+import dev.baton.submitter.check.StatesLeftBehind;
+import dev.baton.submitter.check.StoredOperator;
 import dev.baton.submitter.graph.BuiltGraph;
 import dev.baton.submitter.query.Query;
 import dev.baton.submitter.query.QueryChanges;
@@ -36,6 +39,7 @@ final class SnapshotFit {
   /** What keeps no job from starting, and what its author should know. */
   final List<String> warnings = new ArrayList<>();
 
+  private final BuiltGraph graph;
   private final SearchRequest request;
   private final AttemptRecord writer;
   private final StateCheck check;
@@ -53,6 +57,7 @@ final class SnapshotFit {
       CheckpointMetadata stored,
       boolean scriptMayChange)
       throws IOException {
+    this.graph = graph;
     this.request = request;
     boolean drops = request.changedQueryState == ChangedQueryState.DROP;
     boolean compares =
@@ -87,9 +92,9 @@ final class SnapshotFit {
     boolean edgesMatter = ofRun && check.formats().mayHoldRecords();
     // Reading the record may add to the downtime, so it is read only if it is needed.
     AttemptRecord record =
-        run != null && (edgesMatter || check.hasUnmatched())
-            ? AttemptRecord.of(run)
-            : AttemptRecord.EMPTY;
+        run == null || !(edgesMatter || check.hasUnmatched())
+            ? AttemptRecord.EMPTY
+            : own && writer.exists() ? writer : AttemptRecord.of(run);
     List<String> unaligned = edgesMatter ? record.unalignedShuffles() : Collections.emptyList();
     Map<String, String> oldNames = record.operatorNames();
     unmatched.addAll(check.unmatched(oldNames, reported));
@@ -108,19 +113,31 @@ final class SnapshotFit {
    *
    * @param mayRetry whether the search can begin again. A live job deletes a checkpoint's files
    *     once it has a newer one, and may do so faster than they can be read.
+   * @return the headers that were read, by operator id
    */
-  void checkSerializers(boolean mayRetry) throws IOException {
+  Map<String, StoredOperator> checkSerializers(boolean mayRetry) throws IOException {
+    if (!request.thorough) {
+      return Collections.emptyMap();
+    }
     try {
-      if (request.thorough) {
-        conflicts.addAll(check.serializerConflicts(reported));
-        warnings.addAll(check.statesLeftBehind(writer));
-      }
+      Map<String, StoredOperator> stored = check.readHeaders(reported);
+      conflicts.addAll(SerializerCheck.conflicts(graph, stored));
+      warnings.addAll(StatesLeftBehind.warnings(graph, stored, writer.namesInCode()));
+      return stored;
     } catch (IOException e) {
-      if (mayRetry) {
+      // Operators that opened without the headers would seem to fit them.
+      if (mayRetry || request.openWithin != null) {
         throw e;
       }
       LOG.warn("The serializers in the snapshot are not checked.", e);
+      return Collections.emptyMap();
     }
+  }
+
+  /** Whether the job is refused even if it may drop unmatched state. */
+  boolean refusesJob() {
+    return !conflicts.isEmpty()
+        || (!queryChanges.isEmpty() && request.changedQueryState != ChangedQueryState.DROP);
   }
 
   /** Whether the state was written by another query, which the remedy depends on. */

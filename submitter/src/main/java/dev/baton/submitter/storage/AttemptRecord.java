@@ -4,18 +4,22 @@ import dev.baton.submitter.attempt.Json;
 import dev.baton.submitter.query.Query;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
 
 /** What a run's submitter wrote down about its job before the job started. */
 public final class AttemptRecord {
   /** Stands for a record that is absent or was not read. */
-  public static final AttemptRecord EMPTY = new AttemptRecord(Json.object());
+  public static final AttemptRecord EMPTY = new AttemptRecord(Json.object(), null);
 
   /** Flink names a savepoint after the first six digits of its job's id. */
   private static final Pattern SNAPSHOT =
@@ -23,8 +27,10 @@ public final class AttemptRecord {
           "(?<parent>.+)/(chk-\\d+|savepoint-(?<job>[0-9a-f]{6})-[0-9a-f]+)(/|/_metadata)?");
 
   private final JsonNode json;
+  private final @Nullable Path directory;
 
-  private AttemptRecord(JsonNode json) {
+  private AttemptRecord(JsonNode json, @Nullable Path directory) {
+    this.directory = directory;
     this.json = json;
   }
 
@@ -62,10 +68,14 @@ public final class AttemptRecord {
     for (Path directory : directories) {
       Optional<JsonNode> record = AttemptRecords.read(directory, AttemptRecords.ATTEMPT_FILE);
       if (record.isPresent()) {
-        return new AttemptRecord(record.get());
+        return new AttemptRecord(record.get(), directory);
       }
     }
     return EMPTY;
+  }
+
+  public boolean exists() {
+    return directory != null;
   }
 
   /** The names of the run's operators by id. Flink 1's snapshots do not hold them. */
@@ -84,9 +94,19 @@ public final class AttemptRecord {
   }
 
   /**
-   * Hashes of the texts in an operator's code that could name a state; none if they are not known.
+   * Hashes of the texts in each operator's code that could name a state, by operator id. For a
+   * version that had run before, this reads {@link AttemptRecords#NAMES_FILE}.
    */
-  public List<String> namesInCode(String operator) {
-    return Json.texts(json.path("namesInCode"), operator);
+  public Map<String, Set<String>> namesInCode() throws IOException {
+    JsonNode record =
+        json.has("namesInCode") || directory == null
+            ? json
+            : AttemptRecords.read(directory, AttemptRecords.NAMES_FILE).orElse(json);
+    JsonNode operators = record.path("namesInCode");
+    Map<String, Set<String>> names = new TreeMap<>();
+    operators
+        .fieldNames()
+        .forEachRemaining(id -> names.put(id, new HashSet<>(Json.texts(operators, id))));
+    return names;
   }
 }

@@ -35,6 +35,7 @@ public final class AttemptRecords {
   private static final Duration WRITE_LIMIT = Duration.ofSeconds(90);
   public static final String ATTEMPT_FILE = "baton-attempt.json";
   public static final String RELEASE_FILE = "baton-release.json";
+  public static final String NAMES_FILE = "baton-names.json";
 
   private final Attempt attempt;
   private final String pod;
@@ -46,13 +47,18 @@ public final class AttemptRecords {
     this.secrets = secrets;
   }
 
+  /**
+   * Writes the record into each of the run's directories.
+   *
+   * @param namesInCode null if they are left to {@link #writeNames}
+   */
   public void writeAttempt(
       RunDirectories run,
       @Nullable String changelogDirectory,
       Map<String, String> operatorNames,
       Set<String> unalignedShuffles,
       Query query,
-      Map<String, Set<String>> namesInCode)
+      @Nullable Map<String, Set<String>> namesInCode)
       throws StorageException {
     ObjectNode record =
         header()
@@ -61,8 +67,9 @@ public final class AttemptRecords {
             .put("archiveDirectory", run.archive())
             .put("changelogDirectory", changelogDirectory);
     unalignedShuffles.forEach(record.putArray("unalignedShuffles")::add);
-    ObjectNode names = record.putObject("namesInCode");
-    namesInCode.forEach((id, hashes) -> hashes.forEach(names.putArray(id)::add));
+    if (namesInCode != null) {
+      putNames(record, namesInCode);
+    }
     if (!query.isEmpty()) {
       record.set("query", query.toJson());
     }
@@ -101,6 +108,24 @@ public final class AttemptRecords {
       record.set("lineage", release.lineage());
       write(new Path(run.own().get(0), RELEASE_FILE), record, FileSystem.WriteMode.NO_OVERWRITE);
     }
+  }
+
+  /**
+   * Adds the names to a run that has started. They get a file of their own, since an attempt record
+   * that is being written again would be cut short for its readers.
+   */
+  public void writeNames(RunDirectories run, Map<String, Set<String>> namesInCode)
+      throws StorageException {
+    ObjectNode record = Json.object().put("format", FORMAT);
+    putNames(record, namesInCode);
+    for (Path directory : run.own()) {
+      write(new Path(directory, NAMES_FILE), record, FileSystem.WriteMode.OVERWRITE);
+    }
+  }
+
+  private static void putNames(ObjectNode record, Map<String, Set<String>> namesInCode) {
+    ObjectNode names = record.putObject("namesInCode");
+    namesInCode.forEach((id, hashes) -> hashes.forEach(names.putArray(id)::add));
   }
 
   private ObjectNode header() {

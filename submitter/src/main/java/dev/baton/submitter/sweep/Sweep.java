@@ -178,7 +178,9 @@ final class Sweep {
         run,
         name ->
             !name.equals(AttemptRecords.ATTEMPT_FILE)
+                && !name.equals(AttemptRecords.NAMES_FILE)
                 && !name.equals(AttemptRecords.RELEASE_FILE))) {
+      delete(new Path(run, AttemptRecords.NAMES_FILE));
       delete(new Path(run, AttemptRecords.ATTEMPT_FILE));
       if (!first) {
         delete(new Path(run, AttemptRecords.RELEASE_FILE));

@@ -3,12 +3,14 @@ package dev.baton.submitter.query;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.submitter.attempt.Json;
+import dev.baton.submitter.graph.OperatorNodes;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.table.api.TableDescriptor;
 import org.apache.flink.table.api.bridge.java.StreamStatementSet;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
@@ -39,8 +41,10 @@ class QueryChangesTest {
           tables.sqlQuery(query).insertInto(TableDescriptor.forConnector("blackhole").build()));
     }
     inserts.attachAsDataStream();
+    StreamGraph graph = environment.getStreamGraph();
     return Query.parse(
-        Query.of(environment.getStreamGraph(), text -> text.replace("hunter2", "******")).toJson());
+        Query.of(graph, OperatorNodes.of(graph), text -> text.replace("hunter2", "******"))
+            .toJson());
   }
 
   private static List<String> changes(String before, String after) {

@@ -31,7 +31,12 @@ class SweepTest {
   void layOut() throws IOException {
     for (String job : List.of(FIRST, SECOND, CURRENT, STRANGER)) {
       for (String file :
-          List.of("baton-attempt.json", "baton-release.json", "chk-7/_metadata", "shared/1.sst")) {
+          List.of(
+              "baton-attempt.json",
+              "baton-names.json",
+              "baton-release.json",
+              "chk-7/_metadata",
+              "shared/1.sst")) {
         write(job + "/" + file, "");
       }
     }

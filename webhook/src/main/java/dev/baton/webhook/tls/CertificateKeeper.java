@@ -140,8 +140,9 @@ public final class CertificateKeeper {
   private void publish(Keyring keyring, ValidatingWebhookConfiguration published)
       throws GeneralSecurityException {
     String bundle = encode(Pem.of(keyring.bundle()));
-    if (!bundle.equals(clientConfig(published).getCaBundle())) {
-      clientConfig(published).setCaBundle(bundle);
+    if (published.getWebhooks().stream()
+        .anyMatch(each -> !bundle.equals(each.getClientConfig().getCaBundle()))) {
+      published.getWebhooks().forEach(each -> each.getClientConfig().setCaBundle(bundle));
       client.resource(published).update();
       LOG.info("Published {}", keyring.identities());
     }

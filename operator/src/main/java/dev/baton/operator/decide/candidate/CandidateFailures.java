@@ -22,7 +22,7 @@ public final class CandidateFailures {
         draft.isSessionCluster()
             || Goals.requested(draft).filter(draft.candidate()::isFor).isPresent();
     draft.newCluster().discard();
-    if (goal instanceof Start start && start.purpose() == Purpose.MOVE) {
+    if (goal.moves()) {
       RetryState failure = Retries.changeFailed(draft, draft.failures().move(), drop);
       draft.failures().recordMove(failure);
       return Report.of(failure);

@@ -13,6 +13,7 @@ import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.KnownJob;
+import dev.baton.operator.observation.NodeState;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.SessionRole.HostedJob;
@@ -35,6 +36,7 @@ public final class LostNodes {
     draft.snapshotsView().sweeper().pods().forEach(pod -> forceIdlePod(draft, pod));
     for (Cluster cluster : draft.clusters().all()) {
       List<PodView> pods = draft.observed().cluster(cluster.number()).pods();
+      pods.forEach(pod -> forceIfNodeIsDeleted(draft, pod));
       boolean mayRunJob = mayRunJob(draft, cluster);
       if (cluster.state() == ClusterState.RETIRED) {
         if (mayRunJob) {
@@ -126,9 +128,12 @@ public final class LostNodes {
 
   /** Asks a person to confirm that these pods no longer run, if there are any. */
   public static Optional<Report> askToConfirmEnd(Draft draft, List<PodView> pods) {
-    if (pods.isEmpty()) {
-      return Optional.empty();
-    }
+    return pods.isEmpty()
+        ? Optional.empty()
+        : Optional.of(describeLostPods(draft, pods).stalling());
+  }
+
+  static Report describeLostPods(Draft draft, List<PodView> pods) {
     String message =
         "Node "
             + pods.stream().map(PodView::node).distinct().collect(Collectors.joining(" and "))
@@ -137,7 +142,7 @@ public final class LostNodes {
             + " --namespace "
             + draft.intent().namespace()
             + " --force --grace-period=0";
-    return Optional.of(Report.of(Reason.NODE_LOST, message).stalling());
+    return Report.of(Reason.NODE_LOST, message);
   }
 
   /** Whether the pod has outlasted its deletion by that much more than a working node needs. */
@@ -210,6 +215,16 @@ public final class LostNodes {
               + " with pod "
               + dropped.get(0).name()
               + " does not answer.");
+    }
+  }
+
+  /** Kubernetes does the same, but only up to a minute later. */
+  private static void forceIfNodeIsDeleted(Draft draft, PodView pod) {
+    if (pod.nodeState() == NodeState.DELETED) {
+      draft.send(new Action.ForceDelete(pod.name(), pod.uid()));
+      draft.warn(
+          "PodForced",
+          "Force-deleting pod " + pod.name() + ": node " + pod.node() + " has been deleted.");
     }
   }
 

@@ -51,7 +51,15 @@ public final class StartUp {
 
   public static boolean wouldFitWithoutOldPods(Draft draft) {
     PodProblem problem = view(draft).problem();
-    return problem != null && problem.oldPodsInTheWay();
+    if (problem == null || !problem.oldPodsInTheWay()) {
+      return false;
+    }
+    // The old pods of a node that is being drained free their quota and their disks, but no room.
+    boolean freed =
+        problem.kind() == PodProblem.Kind.REFUSED
+            || problem.message().matches("(?s).*(ReadWriteOncePod|Multi-Attach).*");
+    return !draft.drain().exists()
+        || (freed && (draft.drain().isCertain() || !draft.newCluster().goal().moves()));
   }
 
   /** What was observed of the new cluster. */
@@ -87,7 +95,7 @@ public final class StartUp {
             "Node " + pod.node() + ", with the new pod " + pod.name() + ", does not answer.");
       }
     }
-    return Verdict.done();
+    return LeavingPods.requireNodesThatStay(draft);
   }
 
   /** Names what a cluster that is not complete waits for. */

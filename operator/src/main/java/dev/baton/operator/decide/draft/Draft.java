@@ -49,6 +49,7 @@ public final class Draft {
   private final ClustersDraft clusters;
   private final SessionDraft session;
   private final MembershipDraft membership;
+  private final DrainDraft drain;
   private final FailuresDraft failures;
   private final SnapshotsDraft snapshots;
 
@@ -64,7 +65,8 @@ public final class Draft {
     clusters = new ClustersDraft(stored, observed);
     session = new SessionDraft(stored.session(), observed.sessionRole(), now);
     membership = new MembershipDraft(stored.tenancy());
-    failures = new FailuresDraft(stored, intent.generation(), membership, effects);
+    drain = new DrainDraft(stored.drain());
+    failures = new FailuresDraft(stored, intent.generation(), membership, drain, effects);
     snapshots = new SnapshotsDraft(stored, observed.snapshotsView() != null);
   }
 
@@ -159,6 +161,10 @@ public final class Draft {
 
   public MembershipDraft membership() {
     return membership;
+  }
+
+  public DrainDraft drain() {
+    return drain;
   }
 
   public FailuresDraft failures() {

@@ -8,13 +8,19 @@ import org.jspecify.annotations.Nullable;
 /** The failures that status remembers. {@link Retries} counts them, and sets their back-off. */
 public final class FailuresDraft {
   private final MembershipDraft membership;
+  private final DrainDraft drain;
   private final Effects effects;
 
   private @Nullable RetryState upgrade;
   private @Nullable RetryState recovery;
 
   FailuresDraft(
-      FlinkDeploymentStatus stored, long generation, MembershipDraft membership, Effects effects) {
+      FlinkDeploymentStatus stored,
+      long generation,
+      MembershipDraft membership,
+      DrainDraft drain,
+      Effects effects) {
+    this.drain = drain;
     this.membership = membership;
     this.effects = effects;
     // A failed upgrade says nothing about a spec that has been edited since.
@@ -49,18 +55,26 @@ public final class FailuresDraft {
     recovery = null;
   }
 
-  /** Why a session job could not move to its session's new cluster. */
+  /** Why the job could not leave a node that is being drained, or follow its session. */
   public @Nullable RetryState move() {
-    return membership.moveFailure();
+    return membership.toStatus() != null ? membership.moveFailure() : drain.failure();
   }
 
   /** The job stays ready where it is, so the conditions give no warning and an event has to. */
   public void recordMove(RetryState failure) {
-    membership.recordMoveFailure(failure);
+    setMove(failure);
     effects.add(new Notice(true, "MoveFailed", failure.message()));
   }
 
   public void clearMove() {
-    membership.recordMoveFailure(null);
+    setMove(null);
+  }
+
+  private void setMove(@Nullable RetryState failure) {
+    if (membership.toStatus() != null) {
+      membership.recordMoveFailure(failure);
+    } else {
+      drain.recordFailure(failure);
+    }
   }
 }

@@ -58,7 +58,10 @@ public final class SessionDraft {
   }
 
   public Optional<OpenCluster> openWith(Version version) {
-    return open.stream().filter(cluster -> cluster.version().equals(version)).findFirst();
+    // After a move two clusters have the same version.
+    return Stream.concat(serving().stream(), open.stream())
+        .filter(cluster -> cluster.version().equals(version))
+        .findFirst();
   }
 
   public Optional<OpenCluster> serving() {
@@ -141,7 +144,7 @@ public final class SessionDraft {
     @Override
     public StartCluster goal() {
       Version version = requireNext().version();
-      return new StartCluster(version, isRecoveredBy(version));
+      return new StartCluster(version, isRecoveredBy(version), openWith(version).isPresent());
     }
 
     @Override

@@ -125,7 +125,7 @@ public final class Goals {
             new Origin(empty ? OriginKind.EMPTY : OriginKind.NEWEST, null, allowNonRestoredState)));
   }
 
-  /** The start that would bring a failing or dead job back, or keep it with its session. */
+  /** The start that would bring a failing or dead job back, or move it. */
   public static Optional<Start> repair(Draft draft) {
     if (!draft.job().exists() || draft.job().isSuspended()) {
       return Optional.empty();
@@ -207,15 +207,27 @@ public final class Goals {
   }
 
   private static Optional<Start> repairOf(Draft draft, Run run, Purpose purpose) {
+    // Nobody has asked for a move, so it keeps even the state that an upgrade would drop.
+    boolean needsState =
+        draft.policy().keepsState()
+            || (purpose == Purpose.MOVE && Durability.canTakeStateAlong(draft))
+            || (purpose == Purpose.RECOVERY && stoppedWithSavepoint(draft));
     Origin origin =
         new Origin(
-                draft.policy().keepsState() ? OriginKind.NEWEST : OriginKind.NEWEST_IF_READABLE,
+                needsState ? OriginKind.NEWEST : OriginKind.NEWEST_IF_READABLE,
                 null,
                 draft.policy().allowNonRestoredState() || run.launch().allowNonRestoredState())
             // Until it has a checkpoint, a job goes on from a snapshot that another query wrote.
             .forChangedQuery(
                 run.progress().checkpointId() == null ? run.launch().changedQueryState() : null);
     return Optional.of(new Start(run.attempt().version(), purpose, origin));
+  }
+
+  /** Such a savepoint is insisted on until the spec is edited, as after a move that was dropped. */
+  private static boolean stoppedWithSavepoint(Draft draft) {
+    return draft.job().endedAs(Outcome.STOPPED)
+        && draft.job().end().savepoint() != null
+        && draft.job().end().generation() == draft.intent().generation();
   }
 
   /**

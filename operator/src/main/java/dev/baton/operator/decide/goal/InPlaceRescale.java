@@ -58,6 +58,7 @@ public final class InPlaceRescale {
 
   private static boolean possibleNow(Draft draft, Start start) {
     return draft.job().state() != RunState.STOPPING
+        && !draft.drain().isCertain()
         && (draft.job().run().rescale() != null
             || (draft.job().isHealthy() && !draft.candidate().isFor(start)));
   }

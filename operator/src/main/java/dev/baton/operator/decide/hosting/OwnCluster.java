@@ -8,6 +8,8 @@ import dev.baton.operator.decide.cluster.StartUp;
 import dev.baton.operator.decide.draft.CandidateDraft;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.draft.NewCluster;
+import dev.baton.operator.decide.draft.Retries;
+import dev.baton.operator.decide.job.Proof;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.RunState;
@@ -46,18 +48,29 @@ record OwnCluster(Draft draft) implements Hosting {
 
   @Override
   public boolean isDueToMove() {
-    return false;
+    return draft.job().run().seen()
+        && !draft.job().canRollBack()
+        && Drains.moveIsDue(draft, draft.job().attempt().cluster());
   }
 
   @Override
   public void noteRollback(Version target) {
-    // Only a failed move needs a record of its own, and this job never moves.
+    if (draft.job().attempt().version().equals(target)) {
+      draft
+          .failures()
+          .recordMove(
+              Retries.forGood(
+                  draft,
+                  Reason.ROLLED_BACK,
+                  "The job did not work on the other nodes. " + Proof.whyNotProven(draft)));
+    }
   }
 
   @Override
   public Cluster newCluster(int number, Version version, boolean recreate) {
     return Cluster.of(
-        number, version.revision(), recreate ? ClusterState.RESERVED : ClusterState.UP);
+            number, version.revision(), recreate ? ClusterState.RESERVED : ClusterState.UP)
+        .withPreferredNodes(Drains.preferredNodes(draft));
   }
 
   @Override

@@ -83,6 +83,13 @@ public final class Durability {
     }
   }
 
+  /** Whether the job has a directory of its own from which other pods could take its state. */
+  public static boolean canTakeStateAlong(Draft draft) {
+    Storage storage = draft.job().storage();
+    return storage.recorded()
+        && (checkpointsAreDurable(draft) || durable(draft, storage.stopDirectory()));
+  }
+
   /** Whether the job's checkpoints outlive its pods. */
   public static boolean checkpointsAreDurable(Draft draft) {
     return durable(draft, draft.job().storage().checkpointDirectory());

@@ -4,6 +4,7 @@ import dev.baton.api.config.Policy;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.JobTraits;
+import dev.baton.api.status.Purpose;
 import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Stop;
@@ -31,8 +32,7 @@ public final class StopMethods {
     boolean savepoint =
         draft.deleted()
             ? draft.policy().savepointOnDeletion()
-            : (draft.policy().upgradeMode() == UpgradeMode.SAVEPOINT && !savepointsGivenUp(draft))
-                || checkpointTooOld(draft);
+            : (prefersSavepoint(draft) && !savepointsGivenUp(draft)) || checkpointTooOld(draft);
     if (!savepoint && Durability.checkpointsAreDurable(draft)) {
       return StopMethod.CHECKPOINT;
     }
@@ -66,12 +66,31 @@ public final class StopMethods {
         : null;
   }
 
+  /** Why savepoints keep failing, if the job cannot be stopped with its state in another way. */
+  public static Optional<RetryState> hopelessSavepoints(Draft draft) {
+    return Optional.ofNullable(savepointFailures(draft))
+        .filter(
+            failures ->
+                failures.count() >= Report.REPEATED && choose(draft, true) == StopMethod.SAVEPOINT);
+  }
+
+  /** A move repeats no record, unless the spec accepts that for its upgrades. */
+  private static boolean prefersSavepoint(Draft draft) {
+    UpgradeMode mode = draft.policy().upgradeMode();
+    return mode == UpgradeMode.SAVEPOINT
+        || (mode == UpgradeMode.STATELESS && draft.candidate().hasPurpose(Purpose.MOVE));
+  }
+
   /**
    * A spec without an upgradeMode asks only that the state be kept, which a checkpoint does too.
+   * And pods that are about to be ended would leave the job with an older one.
    */
   private static boolean savepointsGivenUp(Draft draft) {
     RetryState failures = savepointFailures(draft);
-    return !draft.policy().modeWritten() && failures != null && failures.count() >= Report.REPEATED;
+    boolean insists = draft.policy().modeWritten() && draft.policy().keepsState();
+    return failures != null
+        && ((!insists && failures.count() >= Report.REPEATED)
+            || (draft.drain().isCertain() && draft.policy().upgrading().lastStateFallback()));
   }
 
   /**

@@ -5,6 +5,7 @@ import dev.baton.api.spec.ChangedQueryState;
 import dev.baton.api.status.PendingSnapshotResource;
 import dev.baton.api.status.Storage;
 import dev.baton.operator.observation.Lineage;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +75,13 @@ public sealed interface Action {
       implements ToSubmitter {
     public Search(
         int attempt, String id, Scope scope, @Nullable Searched run, @Nullable String otherwise) {
-      this(attempt, id, scope, run, otherwise, new Checks(false, ChangedQueryState.REFUSE, false));
+      this(
+          attempt,
+          id,
+          scope,
+          run,
+          otherwise,
+          new Checks(false, ChangedQueryState.REFUSE, false, null));
     }
 
     public Search with(Checks other) {
@@ -88,8 +95,13 @@ public sealed interface Action {
    * @param thorough whether serializers and queries are compared too, which is too slow for the
    *     downtime
    * @param rehearsal whether no release can follow from the answer
+   * @param openWithin the time that the stateful operators get to open; null to open none
    */
-  record Checks(boolean thorough, ChangedQueryState changedQueryState, boolean rehearsal) {}
+  record Checks(
+      boolean thorough,
+      ChangedQueryState changedQueryState,
+      boolean rehearsal,
+      @Nullable Duration openWithin) {}
 
   /** Where a search looks. */
   enum Scope {
@@ -134,8 +146,13 @@ public sealed interface Action {
       Lineage lineage)
       implements ToSubmitter {}
 
-  /** Deletes a pod in the ordinary way, so that its kubelet ends it. */
+  /** Deletes the pod of a process that hangs, so that its kubelet kills it. */
   record DeletePod(String pod, String uid) implements Action {}
+
+  /**
+   * Has a StatefulSet try again to create a pod that was refused. By itself it waits up to 16 min.
+   */
+  record RetryPods(String statefulSet) implements Action {}
 
   /** Deletes the JobManager that the Apache operator keeps for its suspended job. */
   record DeleteApacheJobManager() implements Action {}

@@ -15,13 +15,17 @@ public sealed interface Goal {
     Version version();
 
     boolean repairs();
+
+    /** Whether it only takes what runs to other pods. */
+    boolean moves();
   }
 
   /**
    * Run a version of the job in a new attempt. The spec asks for a first start, an upgrade, a
    * resume, or a redeploy from a named snapshot. The repairs are a recovery when the job has failed
    * or was lost, a rollback when a new version fails before its first checkpoint, a revert when it
-   * keeps failing soon after that, and a move when a session job's session has a new cluster.
+   * keeps failing soon after that, and a move when its node is being drained or its session has a
+   * new cluster.
    *
    * <p>A repair restores the last job's newest snapshot or, if it has none, the one that it started
    * from. It does so for a stateless job too, if the storage can be read. A rollback or a revert
@@ -44,6 +48,11 @@ public sealed interface Goal {
       return purpose == Purpose.RECOVERY || purpose.undoes() || purpose == Purpose.MOVE;
     }
 
+    @Override
+    public boolean moves() {
+      return purpose == Purpose.MOVE;
+    }
+
     /** Whether the old job is to be stopped with a savepoint or a last checkpoint. */
     public boolean stopsWithState() {
       return origin.kind() == OriginKind.NEWEST && !purpose.undoes();
@@ -59,8 +68,10 @@ public sealed interface Goal {
   /** Stop a session job, because its session has no cluster for it. */
   record Vacate(String why) implements Goal {}
 
-  /** Give a session a new cluster, because none that it has runs this version. */
-  record StartCluster(Version version, boolean repairs) implements BringUp {}
+  /**
+   * Give a session a new cluster, because none that it has runs this version on nodes that stay.
+   */
+  record StartCluster(Version version, boolean repairs, boolean moves) implements BringUp {}
 
   /** Have all of a session's jobs on the cluster that runs this version, or can grow to it. */
   record Serve(Version version) implements Goal {}

@@ -22,6 +22,18 @@ public final class Timeouts {
   /** A submitter's JVM may need this long to open its port on a busy node. */
   public static final Duration SUBMITTER_SILENCE = Duration.ofMinutes(1);
 
+  /**
+   * A start problem that may pass needs a person only after this. Kubernetes has tried thrice by
+   * then.
+   */
+  public static final Duration PASSING_PROBLEM = Duration.ofSeconds(40);
+
+  /** The time in which a node that is on its way arrives. Cluster Autoscaler gives up after it. */
+  public static final Duration NEW_NODE = Duration.ofMinutes(15);
+
+  /** Kubernetes marks the nodes that it has lost one by one, and all of them within this time. */
+  public static final Duration NODES_NOTICED = Duration.ofSeconds(75);
+
   /** The longest that a submitter's pod is kept once Flink has its job. */
   public static final Duration SUBMITTER_KEPT = Duration.ofMinutes(1);
 
@@ -57,6 +69,11 @@ public final class Timeouts {
   /** The time that a cluster gets to come up. */
   public static Duration startUp(Policy policy) {
     return longer(policy.readinessTimeout(), START_UP);
+  }
+
+  /** The time that the operators get to open in a check. */
+  public static Duration opening(Policy policy) {
+    return longer(policy.readinessTimeout(), Duration.ofSeconds(30));
   }
 
   public static Duration shorter(Duration a, Duration b) {

@@ -16,6 +16,7 @@ import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.RestorePoint;
 import dev.baton.operator.decide.model.Summary;
+import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.decide.restore.SearchResult.Located;
 import dev.baton.operator.decide.restore.SearchResult.Unresolved;
@@ -90,7 +91,12 @@ public final class StorageQueries {
     CandidateDraft candidate = draft.candidate();
     boolean bringsBack = candidate.goal().repairs() && !candidate.hasPurpose(Purpose.REVERT);
     return new Action.Checks(
-        !bringsBack && !candidate.isChecked(), changedQueryState(draft), draft.onlyChecks());
+        !bringsBack && !candidate.isChecked(),
+        changedQueryState(draft),
+        draft.onlyChecks(),
+        draft.onlyChecks() && draft.policy().rollout().checkOpensOperators()
+            ? Timeouts.opening(draft.policy())
+            : null);
   }
 
   private static ChangedQueryState changedQueryState(Draft draft) {

@@ -6,6 +6,7 @@ import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.OpenCluster;
 import dev.baton.api.status.Session;
 import dev.baton.api.status.Version;
+import dev.baton.operator.decide.cluster.Crashes;
 import dev.baton.operator.decide.cluster.JobManagers;
 import dev.baton.operator.decide.cluster.StartUp;
 import dev.baton.operator.decide.draft.Draft;
@@ -32,7 +33,9 @@ public final class SessionClusters {
       ClusterView view = draft.observed().cluster(cluster.number());
       // A JobManager that has forgotten its jobs cannot cancel them, so its whole cluster has to
       // go.
-      if (!view.remembers(cluster.jobManagerProcess()) || JobManagers.isGoneForGood(draft, view)) {
+      if (!view.remembers(cluster.jobManagerProcess())
+          || JobManagers.isGoneForGood(draft, view)
+          || JobManagers.isCutOffAlone(draft, view)) {
         session.close(cluster);
         Retries.recordCrash(
             draft,
@@ -40,7 +43,8 @@ public final class SessionClusters {
             Reason.CLUSTER_LOST,
             "The JobManager of cluster "
                 + cluster.number()
-                + " was deleted or has restarted, so the cluster is replaced.");
+                + " was deleted, has restarted or is cut off, so the cluster is replaced."
+                + Crashes.last(draft, view.jobManagers()).map(crash -> " " + crash).orElse(""));
       }
     }
     if (session.serving().isEmpty()) {

@@ -7,6 +7,7 @@ import dev.baton.api.status.Version;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.draft.NewCluster;
 import dev.baton.operator.decide.draft.Retries;
+import dev.baton.operator.decide.hosting.Drains;
 import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.Goal.Keep;
 import dev.baton.operator.decide.model.Goal.Serve;
@@ -25,7 +26,23 @@ public final class SessionGoals {
   private SessionGoals() {}
 
   public static Goal choose(Draft draft) {
-    return wantedVersion(draft).map(version -> goalFor(draft, version)).orElse(new Keep());
+    Goal goal = wantedVersion(draft).map(version -> goalFor(draft, version)).orElse(new Keep());
+    // An upgrade leaves the nodes too, and so comes first unless it has failed.
+    boolean upgrades = goal instanceof StartCluster && draft.failures().upgrade() == null;
+    return upgrades ? goal : move(draft).orElse(goal);
+  }
+
+  /**
+   * The new cluster that would take the session off nodes that are being drained, if one is due.
+   */
+  public static Optional<Goal> move(Draft draft) {
+
+    List<OpenCluster> open = draft.session().open();
+    return open.size() == 1
+            && draft.hasRevision(open.get(0).version())
+            && Drains.moveIsDue(draft, open.get(0).number())
+        ? Optional.of(new StartCluster(open.get(0).version(), false, true))
+        : Optional.empty();
   }
 
   /**
@@ -43,7 +60,7 @@ public final class SessionGoals {
             .or(() -> clusterThatCanGrow(draft, version))
             .isPresent()
         ? new Serve(version)
-        : new StartCluster(version, draft.session().isRecoveredBy(version));
+        : new StartCluster(version, draft.session().isRecoveredBy(version), false);
   }
 
   /** The spec's version, unless the jobs are down and that version has failed to come up. */

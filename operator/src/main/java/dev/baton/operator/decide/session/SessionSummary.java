@@ -102,7 +102,7 @@ public final class SessionSummary {
       return JobManagers.unreachable(draft, cluster);
     }
     return view.problem() != null
-        ? Report.of(StartProblems.of(draft, view.problem()))
+        ? StartProblems.ofRunningCluster(draft, view.problem())
         : Report.of(Reason.RUNNING, "Session cluster " + cluster + " is running.");
   }
 }

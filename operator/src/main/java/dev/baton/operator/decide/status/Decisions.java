@@ -91,7 +91,8 @@ public final class Decisions {
         draft.versions().watch(),
         draft.versions().undone(),
         draft.versions().history(),
-        draft.versions().passedCheck());
+        draft.versions().passedCheck(),
+        draft.drain().toStatus());
   }
 
   private static List<StatusCondition> conditions(Draft draft, Report report, String message) {

@@ -10,6 +10,7 @@ import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Version;
 import dev.baton.api.status.Watch;
+import dev.baton.operator.decide.cluster.Crashes;
 import dev.baton.operator.decide.cluster.JobManagers;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.Rollbacks;
@@ -120,7 +121,7 @@ public final class JobSummary {
   private static Report running(Draft draft, KnownJob job) {
     Report running = Report.of(Reason.RUNNING, "Job " + job.jobId() + " is running.");
     RetryState move = draft.failures().move();
-    if (move != null) {
+    if (move != null && !draft.drain().exists()) {
       running = running.and("It stays on its session's old cluster: " + move.message());
     }
     return unlessMainIsIncomplete(draft, withWarning(draft, withUsedNonce(draft, running)));
@@ -134,7 +135,12 @@ public final class JobSummary {
             ? problem.message()
             : job.failure();
     String because = cause == null ? "" : " The last failure: " + Report.sentence(cause);
-    Report restarting = Report.of(Reason.JOB_RESTARTING, "Flink is restarting the job." + because);
+    String crash =
+        Crashes.last(draft, draft.clusterView(run.attempt()).taskManagers())
+            .map(text -> " " + text)
+            .orElse("");
+    Report restarting =
+        Report.of(Reason.JOB_RESTARTING, "Flink is restarting the job." + crash + because);
     if (run.proven()) {
       return restarting;
     }

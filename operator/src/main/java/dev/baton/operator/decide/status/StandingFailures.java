@@ -26,10 +26,13 @@ public final class StandingFailures {
         withPendingPromotion(draft, mostImportant(draft, step.phase(), step.report())));
   }
 
-  /** A job that keeps going down never lets the next revision get ready, which may be its cure. */
+  /**
+   * A repair or a move that keeps failing never lets the next revision get ready, which may be its
+   * cure.
+   */
   private static Report withPendingPromotion(Draft draft, Report report) {
     if (draft.isSessionCluster()
-        || !draft.job().hasEnded()
+        || !(draft.job().hasEnded() || draft.candidate().exists())
         || draft.policy().suspended()
         || !report.isProblem()) {
       return report;

@@ -1,11 +1,9 @@
 package dev.baton.operator.decide.step;
 
-import dev.baton.api.status.Purpose;
 import dev.baton.api.status.RetryState;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.draft.Retries;
 import dev.baton.operator.decide.model.Goal.BringUp;
-import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.decide.status.JobSummary;
@@ -16,8 +14,7 @@ public final class AwaitRetry implements Step<BringUp> {
   public Verdict take(Draft draft, BringUp goal) {
     RetryState failure = goal.repairs() ? draft.failures().recovery() : draft.failures().upgrade();
     // A move has a back-off of its own, during which it is not chosen as the goal.
-    boolean moves = goal instanceof Start start && start.purpose() == Purpose.MOVE;
-    if (moves || failure == null || !Retries.backingOff(draft, failure)) {
+    if (goal.moves() || failure == null || !Retries.backingOff(draft, failure)) {
       return Verdict.done();
     }
     return draft.job().isActive()

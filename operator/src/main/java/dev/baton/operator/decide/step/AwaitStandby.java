@@ -49,6 +49,6 @@ public final class AwaitStandby implements Step<Start> {
         Action.Scope.RUN,
         storage.recorded() ? new Action.Searched(draft.job().id(), storage) : null,
         null,
-        new Action.Checks(false, ChangedQueryState.REFUSE, true));
+        new Action.Checks(false, ChangedQueryState.REFUSE, true, null));
   }
 }

@@ -8,10 +8,11 @@ import dev.baton.operator.decide.draft.SessionDraft;
 import dev.baton.operator.decide.model.Goal.StartCluster;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Verdict;
+import dev.baton.operator.decide.session.SessionGoals;
 
 /**
  * Waits while a pod of a session's next cluster cannot start. That may last for ever, unless the
- * jobs are down and the last version could serve them.
+ * jobs are down and the last version could serve them, or a drain is waiting.
  */
 public final class CheckNewPods implements Step<StartCluster> {
   @Override
@@ -30,8 +31,12 @@ public final class CheckNewPods implements Step<StartCluster> {
     boolean lasted = draft.elapsed(problem.since(), StartProblems.tolerance(draft, problem));
     boolean otherCouldServe =
         session.open().isEmpty() && session.served() != null && !goal.repairs();
-    boolean roomIsBeingMade = StartProblems.lacksRoom(problem) && draft.clusters().count() > 1;
-    return otherCouldServe && lasted && !roomIsBeingMade
+    boolean roomIsBeingMade =
+        StartProblems.lacksRoom(problem)
+            && !goal.moves()
+            && draft.clusters().count() > 1
+            && (session.open().isEmpty() || StartUp.wouldFitWithoutOldPods(draft));
+    return (otherCouldServe || SessionGoals.move(draft).isPresent()) && lasted && !roomIsBeingMade
         ? StartUp.notComingUp(draft, Reason.of(problem.reason()), problem.message())
         : Verdict.waiting(StartProblems.report(draft, problem));
   }

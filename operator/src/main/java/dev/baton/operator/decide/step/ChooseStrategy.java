@@ -1,6 +1,7 @@
 package dev.baton.operator.decide.step;
 
 import dev.baton.api.status.StartProblem;
+import dev.baton.operator.decide.cluster.StartProblems;
 import dev.baton.operator.decide.cluster.StartUp;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.draft.NewCluster;
@@ -16,7 +17,10 @@ public final class ChooseStrategy implements Step<BringUp> {
         switch (draft.policy().strategy()) {
           case HANDOVER -> false;
           case RECREATE -> true;
-          case AUTO -> cluster.recreate() || hasWaitedForRoom(draft);
+          // All of a session's jobs would pause, and some of them may be unable to stop with state.
+          case AUTO ->
+              cluster.recreate()
+                  || (!(draft.isSessionCluster() && goal.moves()) && hasWaitedForRoom(draft));
         };
     if (recreate != cluster.recreate()) {
       cluster.changeStrategy(recreate);
@@ -31,7 +35,7 @@ public final class ChooseStrategy implements Step<BringUp> {
     StartProblem problem = draft.newCluster().startProblem();
     return StartUp.wouldFitWithoutOldPods(draft)
         && problem != null
-        && draft.elapsed(problem.since(), draft.policy().waitForRoom());
+        && draft.elapsed(problem.since(), StartProblems.waitForRoom(draft));
   }
 
   private static void announceRecreation(Draft draft) {

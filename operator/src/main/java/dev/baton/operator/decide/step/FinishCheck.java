@@ -12,14 +12,18 @@ import dev.baton.operator.decide.job.Reruns;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Ids;
+import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.RestorePoint;
 import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.decide.restore.SearchResult;
 import dev.baton.operator.decide.restore.StorageQueries;
 import dev.baton.operator.decide.status.JobSummary;
+import dev.baton.operator.observation.SubmitterState.Answer;
+import dev.baton.operator.observation.SubmitterState.Opening;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +53,24 @@ public final class FinishCheck implements Step<Start> {
     if (!(result instanceof SearchResult.Located located)) {
       return result.verdict();
     }
+    Opening opening =
+        draft
+            .candidate()
+            .builtJob()
+            .submitter()
+            .answer(question.id())
+            .map(Answer::opening)
+            .orElse(null);
+    if (opening == null && draft.policy().rollout().checkOpensOperators()) {
+      return Verdict.dropForGood(
+          Reason.OPEN_FAILED, "The submitter has not opened the operators. Check again.");
+    }
+    if (opening != null && !opening.failures().isEmpty()) {
+      return Verdict.dropForGood(
+          Reason.OPEN_FAILED,
+          Report.sentence(
+              opening.failures().stream().map(Report::sentence).collect(Collectors.joining(" "))));
+    }
     RestorePoint point = located.point();
     List<String> findings = new ArrayList<>();
     findings.add(
@@ -61,14 +83,28 @@ public final class FinishCheck implements Step<Start> {
       findings.add(
           "It starts without the state that matches no operator, as allowNonRestoredState lets it.");
     }
+    if (opening != null) {
+      findings.add(opened(opening.opened()));
+      findings.addAll(opening.untried());
+    }
     findings.addAll(draft.candidate().builtJob().submitter().warnings());
     draft
         .versions()
         .recordPassedCheck(
             new PassedCheck(
-                draft.intent().generation(), Report.sentence(String.join(" ", findings))));
+                draft.intent().generation(),
+                Report.sentence(String.join(" ", findings)),
+                opening == null ? null : opening.opened()));
     draft.candidate().discard();
     return Verdict.waiting(JobSummary.of(draft));
+  }
+
+  private static String opened(int operators) {
+    return switch (operators) {
+      case 0 -> "No operator was opened.";
+      case 1 -> "1 stateful operator has opened.";
+      default -> operators + " stateful operators have opened.";
+    };
   }
 
   private static Action.Search newestOf(Draft draft, Run run) {

@@ -10,7 +10,7 @@ public final class OpenNewCluster implements Step<StartCluster> {
   @Override
   public Verdict take(Draft draft, StartCluster goal) {
     int number = draft.newCluster().cluster();
-    if (!goal.repairs()) {
+    if (!goal.repairs() && !goal.moves()) {
       draft.failures().clearUpgrade();
       draft.failures().clearRecovery();
     }

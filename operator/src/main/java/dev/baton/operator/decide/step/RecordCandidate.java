@@ -88,7 +88,14 @@ public final class RecordCandidate implements Step<Start> {
       case START -> draft.inform("Starting", "Starting" + what + ".");
       case RESUME -> draft.inform("Resuming", "Resuming" + what + ".");
       case RECOVERY -> draft.inform("Recovering", "Recovering" + what + ".");
-      case MOVE -> draft.inform("Moving", "Moving" + what + " to the session's new cluster.");
+      case MOVE ->
+          draft.inform(
+              "Moving",
+              "Moving"
+                  + what
+                  + (draft.drain().exists()
+                      ? " to other nodes."
+                      : " to the session's new cluster."));
       case ROLLBACK ->
           draft.warn("RollingBack", "The new version was not proven. Returning to" + what + ".");
       case REVERT ->

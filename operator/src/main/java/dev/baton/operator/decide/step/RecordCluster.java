@@ -17,15 +17,18 @@ public final class RecordCluster implements Step<StartCluster> {
         !draft.session().open().isEmpty() && draft.policy().strategy() == UpgradeStrategy.RECREATE;
     draft.clusters().add(Hosting.of(draft).newCluster(number, goal.version(), recreate));
     draft.session().recordNext(number, goal.version(), recreate);
-    announce(draft, goal.version(), number);
+    announce(draft, goal, number);
     return Verdict.done();
   }
 
-  private static void announce(Draft draft, Version version, int number) {
+  private static void announce(Draft draft, StartCluster goal, int number) {
+    Version version = goal.version();
     String what = " revision " + version.revision() + " as cluster " + number;
     Version served = draft.session().served();
     if (served == null) {
       draft.inform("Starting", "Starting" + what + ".");
+    } else if (goal.moves()) {
+      draft.inform("Moving", "Starting" + what + " on other nodes.");
     } else if (served.equals(version)) {
       draft.inform("Recovering", "Recovering" + what + ".");
     } else {

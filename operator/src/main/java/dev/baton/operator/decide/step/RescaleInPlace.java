@@ -14,6 +14,8 @@ import dev.baton.operator.decide.job.Proof;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.Reason;
+import dev.baton.operator.decide.model.Report;
+import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.decide.status.JobSummary;
 import dev.baton.operator.observation.FlinkView;
@@ -68,8 +70,13 @@ public final class RescaleInPlace implements Step<Goal> {
     }
     JobTraits traits = run.launch().traits();
     int taskManagers = revision.taskManagersFor(traits == null ? 0 : traits.fixedSlots());
-    draft.clusters().change(cluster, each -> each.withTaskManagers(taskManagers));
-    if (observed.stream().anyMatch(vertex -> vertex.requested() != parallelism)) {
+    boolean asked = observed.stream().allMatch(vertex -> vertex.requested() == parallelism);
+    // TaskManagers go only once Flink does without them.
+    if (observed.stream()
+        .allMatch(vertex -> Math.max(vertex.requested(), vertex.running()) <= parallelism)) {
+      draft.clusters().change(cluster, each -> each.withTaskManagers(taskManagers));
+    }
+    if (!asked) {
       draft.send(new Action.Rescale(cluster, job.jobId(), vertices, parallelism));
     } else if (job.healthy()
         && observed.stream().allMatch(vertex -> vertex.running() == parallelism)) {
@@ -95,9 +102,17 @@ public final class RescaleInPlace implements Step<Goal> {
     PodProblem problem = draft.clusterView(draft.job().attempt()).problem();
     if (problem != null) {
       StartProblem cause = StartProblems.of(draft, problem);
+      Duration patience =
+          switch (problem.outlook()) {
+            case ROOM_IS_COMING -> Timeouts.NEW_NODE;
+            case MAY_PASS -> Timeouts.PASSING_PROBLEM;
+            case LASTING -> Duration.ZERO;
+          };
       return Verdict.waiting(
-          Reason.of(cause.reason()),
-          "The job lacks the TaskManagers for " + wanted + ". " + cause.message());
+          new Report(
+              Reason.of(cause.reason()),
+              "The job lacks the TaskManagers for " + wanted + ". " + cause.message(),
+              draft.elapsed(rescale.since(), patience)));
     }
     Duration limit = Proof.timeLimit(draft);
     return draft.elapsed(rescale.since(), limit)

@@ -1,16 +1,31 @@
 package dev.baton.operator.decide.step;
 
+import dev.baton.api.status.RetryState;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.Rollbacks;
 import dev.baton.operator.decide.job.JobStop;
+import dev.baton.operator.decide.job.StopMethods;
 import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.Goal.Start;
+import dev.baton.operator.decide.model.Reason;
+import dev.baton.operator.decide.model.RunState;
 import dev.baton.operator.decide.model.Verdict;
+import java.util.Optional;
 
 /** Stops the active job, with its state if that is wanted. It waits until the job has ended. */
 public final class StopJob implements Step<Goal> {
   @Override
   public Verdict take(Draft draft, Goal goal) {
+    // Each try makes the job fail over, which a node that is only cordoned is not worth.
+    if (goal instanceof Start start
+        && start.moves()
+        && draft.drain().exists()
+        && draft.job().state() != RunState.STOPPING) {
+      Optional<RetryState> failure = StopMethods.hopelessSavepoints(draft);
+      if (failure.isPresent()) {
+        return Verdict.dropForGood(Reason.SAVEPOINT_FAILED, failure.get().message());
+      }
+    }
     boolean keepState =
         goal instanceof Start start
             ? start.stopsWithState() && !Rollbacks.isAskedFor(draft, start)

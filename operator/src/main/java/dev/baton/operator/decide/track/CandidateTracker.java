@@ -119,7 +119,13 @@ public final class CandidateTracker {
 
   private static Optional<StartProblem> unreachable(Draft draft, SubmitterView submitter) {
     SubmitterView.Silence silence = submitter.silence();
-    if (silence == null || !draft.elapsed(silence.since(), Timeouts.SUBMITTER_SILENCE)) {
+    // A process that is only slow to start is given nearly all the time that its cluster has.
+    if (silence == null
+        || !draft.elapsed(
+            silence.since(),
+            silence.isRefusal()
+                ? Timeouts.startUp(draft.policy()).minus(Timeouts.SUBMITTER_SILENCE)
+                : Timeouts.SUBMITTER_SILENCE)) {
       return Optional.empty();
     }
     return Optional.of(
@@ -136,6 +142,7 @@ public final class CandidateTracker {
     CandidateDraft candidate = draft.candidate();
     boolean otherCouldRun =
         candidate.hasPurpose(Purpose.REVERT)
+            || (candidate.hasPurpose(Purpose.MOVE) && draft.drain().exists())
             || (candidate.goal().repairs() ? Goals.change(draft) : Goals.repair(draft)).isPresent();
     boolean roomIsBeingMade =
         StartProblems.lacksRoom(problem)

@@ -5,6 +5,7 @@ import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.operator.decide.candidate.Submission;
+import dev.baton.operator.decide.cluster.Crashes;
 import dev.baton.operator.decide.cluster.JobManagers;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.hosting.Hosting;
@@ -146,6 +147,9 @@ public final class RunTracker {
     if (!Hosting.of(draft).isUsable(run.attempt().cluster())) {
       return Optional.of("its session has lost the cluster that it ran on");
     }
+    if (JobManagers.isCutOffAlone(draft, cluster)) {
+      return Optional.of("the node of its JobManager does not answer");
+    }
     if (JobManagers.isGoneForGood(draft, cluster)) {
       return Optional.of("no JobManager has come to take over");
     }
@@ -242,6 +246,11 @@ public final class RunTracker {
   }
 
   private static void lost(Draft draft, String why) {
-    RunEnd.giveUp(draft, Outcome.LOST, "Job " + draft.job().id() + " is lost: " + why + ".");
+    String crash =
+        Crashes.last(draft, draft.clusterView(draft.job().attempt()).jobManagers())
+            .map(text -> " " + text)
+            .orElse("");
+    RunEnd.giveUp(
+        draft, Outcome.LOST, "Job " + draft.job().id() + " is lost: " + why + "." + crash);
   }
 }

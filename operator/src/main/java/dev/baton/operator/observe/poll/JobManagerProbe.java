@@ -51,6 +51,7 @@ final class JobManagerProbe {
    * @param jobId null for a cluster that holds no job yet
    * @param stop the stop request that is under way
    * @param atRest whether nothing depends on the job's checkpoints for as long as it is healthy
+   * @param expected null unless hung TaskManagers are to be looked for
    */
   record Question(
       @Nullable Endpoint endpoint,
@@ -60,9 +61,19 @@ final class JobManagerProbe {
       boolean taskManagers,
       Duration heartbeatInterval,
       Redaction redaction,
-      JobDetailsProbe.Wanted wanted) {}
+      JobDetailsProbe.Wanted wanted,
+      Heartbeats.@Nullable Expected expected) {}
 
-  record Answer(FlinkView view, Instant readAt, HealthCheck.@Nullable Window window) {
+  record Answer(
+      FlinkView view, Instant readAt, HealthCheck.@Nullable Window window, Heartbeats heartbeats) {
+    Answer(FlinkView view, Instant readAt, HealthCheck.@Nullable Window window) {
+      this(view, readAt, window, Heartbeats.UNREAD);
+    }
+
+    Answer with(Heartbeats other) {
+      return new Answer(view, readAt, window, other);
+    }
+
     Answer(FlinkView view, Instant readAt) {
       this(view, readAt, null);
     }
@@ -70,7 +81,8 @@ final class JobManagerProbe {
 
   /** Whether two answers lead to the same decision. Only a job's first checkpoint changes one. */
   static boolean same(Answer a, Answer b) {
-    return relevantParts(a.view()).equals(relevantParts(b.view()));
+    return relevantParts(a.view()).equals(relevantParts(b.view()))
+        && a.heartbeats().hung().equals(b.heartbeats().hung());
   }
 
   private static FlinkView relevantParts(FlinkView view) {
@@ -101,7 +113,28 @@ final class JobManagerProbe {
             : askAboutJob(endpoint, question, jobId, previous)
                 .thenCompose(read -> details.complete(endpoint, question.wanted(), read, previous))
                 .thenCompose(read -> addSnapshots(endpoint, question, read, previous));
-    return answer.exceptionally(failure -> silent(previous, Http.describe(failure)));
+    return answer
+        .thenCompose(read -> addHeartbeats(endpoint, question, read, previous))
+        .exceptionally(failure -> silent(previous, Http.describe(failure)));
+  }
+
+  /** A poll that fails forgets all, since a new leader has yet to hear from any TaskManager. */
+  private CompletableFuture<Answer> addHeartbeats(
+      Endpoint endpoint, Question question, Answer answer, @Nullable Answer previous) {
+    Heartbeats.Expected expected = question.expected();
+    Heartbeats last = previous == null ? Heartbeats.UNREAD : previous.heartbeats();
+    if (expected == null) {
+      return CompletableFuture.completedFuture(answer.with(Heartbeats.UNREAD));
+    }
+    // A stop is polled every few milliseconds, and each call adds to the downtime.
+    if (!last.isDue(clock.instant()) || (question.stop() != null && last.hungAt().isEmpty())) {
+      return CompletableFuture.completedFuture(answer.with(last));
+    }
+    return flink
+        .taskManagers(endpoint)
+        .thenApply(listed -> last.next(expected, listed, clock.instant()))
+        .exceptionally(failure -> Heartbeats.UNREAD)
+        .thenApply(answer::with);
   }
 
   private CompletableFuture<Answer> addSnapshots(

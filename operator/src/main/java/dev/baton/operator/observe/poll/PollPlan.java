@@ -12,6 +12,7 @@ import dev.baton.api.status.Session;
 import dev.baton.api.status.SnapshotOperation;
 import dev.baton.api.status.Standby;
 import dev.baton.api.status.Stop;
+import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observe.spec.Revisions;
@@ -21,6 +22,7 @@ import dev.baton.operator.render.Labels;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -183,12 +185,52 @@ final class PollPlan {
         stop,
         atRest,
         endsSoon || pods.stream().anyMatch(pod -> Pods.nodeLost(pod, now)),
+        heartbeatInterval(cluster),
+        masked ? redaction.ofMaskedText() : redaction,
+        wanted,
+        mayRunTasks(cluster) ? expected(cluster, pods) : null);
+  }
+
+  /** A session looks after the TaskManagers that its jobs run on. */
+  private boolean mayRunTasks(Cluster cluster) {
+    Run run = status.current();
+    Session session = status.session();
+    return session != null
+        ? session.open().stream().anyMatch(open -> open.number() == cluster.number())
+        : run != null
+            && run.end() == null
+            && run.seen()
+            && cluster.host() == null
+            && run.attempt().cluster() == cluster.number();
+  }
+
+  private Heartbeats.Expected expected(Cluster cluster, List<Pod> pods) {
+    List<Heartbeats.TaskManager> taskManagers = new ArrayList<>();
+    for (Pod pod : pods) {
+      PodView view = Pods.view(pod, now);
+      if (view.role() == PodView.Role.TASK_MANAGER
+          && view.address() != null
+          && view.process() != null
+          && view.startedAt() != null) {
+        taskManagers.add(
+            new Heartbeats.TaskManager(view.address(), view.process(), view.startedAt()));
+      }
+    }
+    return new Heartbeats.Expected(
+        taskManagers,
+        heartbeatInterval(cluster),
         revisions
             .options(cluster.revision())
-            .duration(OptionKeys.HEARTBEAT_INTERVAL)
-            .orElse(Duration.ofSeconds(10)),
-        masked ? redaction.ofMaskedText() : redaction,
-        wanted);
+            .duration(OptionKeys.HEARTBEAT_TIMEOUT)
+            .orElse(Duration.ofSeconds(50)),
+        Timeouts.startUp(policy));
+  }
+
+  private Duration heartbeatInterval(Cluster cluster) {
+    return revisions
+        .options(cluster.revision())
+        .duration(OptionKeys.HEARTBEAT_INTERVAL)
+        .orElse(Duration.ofSeconds(10));
   }
 
   private boolean watchHasRunOut(Run run) {

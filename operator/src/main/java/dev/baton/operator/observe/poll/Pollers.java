@@ -90,6 +90,13 @@ public final class Pollers {
     return answer == null ? null : answer.view();
   }
 
+  /** Whether the TaskManager with that process has missed its heartbeats for too long. */
+  public boolean hangs(int cluster, @Nullable String process) {
+    var poller = jobManagers.get(cluster);
+    JobManagerProbe.Answer answer = poller == null ? null : poller.answer();
+    return answer != null && process != null && answer.heartbeats().hung().contains(process);
+  }
+
   /** A submitter's last answer. Only its state and its silence are filled in. */
   public SubmitterView submitterAnswer(int attempt) {
     var poller = submitters.get(attempt);
@@ -180,7 +187,12 @@ public final class Pollers {
         .thenApply(state -> new SubmitterView(null, null, state, null))
         .exceptionally(
             failure ->
-                previous != null && previous.silence() != null
+                previous != null
+                        && previous.silence() != null
+                        // A process that is starting refuses, so any other silence means something
+                        // else.
+                        && previous.silence().isRefusal()
+                            == Http.describe(failure).equals(SubmitterView.CONNECTION_REFUSED)
                     ? previous
                     : new SubmitterView(
                         null,

@@ -128,7 +128,8 @@ public final class Revisions {
     SessionClusterRef host = session == null ? null : session.hosts().serving();
     return owner.session() != null && host == null
         ? Optional.empty()
-        : place(owner, new Cluster(0, id, ClusterState.UP, null, host, null, false, 0), find(id));
+        : place(
+            owner, new Cluster(0, id, ClusterState.UP, null, host, null, false, 0, null), find(id));
   }
 
   private Optional<Placement> place(Owner owner, Cluster cluster, Optional<Revision> revision) {

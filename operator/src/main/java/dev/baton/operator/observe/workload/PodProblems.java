@@ -2,6 +2,7 @@ package dev.baton.operator.observe.workload;
 
 import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.PodProblem.Kind;
+import dev.baton.operator.observation.PodProblem.Outlook;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
@@ -11,27 +12,18 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Finds out why a cluster's pods do not start. */
 public final class PodProblems {
-  /**
-   * Some causes show only in events. This is the wait before their first read, and between two
-   * reads.
-   */
-  private static final Duration EVENTS = Duration.ofSeconds(4);
 
   private static final Set<String> IMAGE =
       Set.of(
@@ -41,25 +33,16 @@ public final class PodProblems {
           "ErrImageNeverPull",
           "ImageInspectError");
   private static final Set<String> STARTING = Set.of("ContainerCreating", "PodInitializing");
-  private static final Map<String, Kind> EVENT_KINDS =
-      Map.of(
-          "FailedCreate",
-          Kind.REFUSED,
-          "FailedAttachVolume",
-          Kind.UNSCHEDULABLE,
-          "FailedMount",
-          Kind.NOT_STARTING,
-          "FailedCreatePodSandBox",
-          Kind.NOT_STARTING);
 
-  private final Function<HasMetadata, List<Event>> warnings;
-  private final Map<String, Reading> readings = new HashMap<>();
-  private final Set<String> consulted = new HashSet<>();
+  /** What a registry says of an image that it lacks or will not give out. */
+  private static final Pattern NO_SUCH_IMAGE =
+      Pattern.compile(
+          "(?i)not ?found|manifest unknown|unauthorized|denied|forbidden|InvalidImageName|ErrImageNeverPull");
 
-  private record Reading(Instant at, Optional<PodProblem> problem) {}
+  private final EventProblems events;
 
-  public PodProblems(Function<HasMetadata, List<Event>> warnings) {
-    this.warnings = warnings;
+  public PodProblems(Function<HasMetadata, List<Event>> eventsAbout) {
+    events = new EventProblems(eventsAbout);
   }
 
   /** The most specific problem of a cluster that should have all its pods. */
@@ -70,30 +53,29 @@ public final class PodProblems {
     for (Pod pod : pods) {
       if (Pods.deletionDue(pod) == null) {
         inStatus(pod, redaction, now)
-            .or(() -> creating(pod) ? inEvents(pod, now) : Optional.empty())
+            .or(() -> creating(pod) ? events.of(pod, now) : Optional.empty())
             .ifPresent(problems::add);
       }
     }
     for (StatefulSet set : objects.ofCluster(objects.statefulSets(), cluster)) {
       if (pods.stream().filter(pod -> ownedBy(pod, set)).count() < set.getSpec().getReplicas()) {
-        inEvents(set, now).ifPresent(problems::add);
+        events.of(set, now).ifPresent(problems::add);
       }
     }
     for (Job job : objects.ofCluster(objects.jobs(), cluster)) {
       if (pods.stream().noneMatch(pod -> ownedBy(pod, job))) {
-        inEvents(job, now).ifPresent(problems::add);
+        events.of(job, now).ifPresent(problems::add);
       }
     }
-    return problems.stream().min(Comparator.comparing(PodProblem::kind));
+    return problems.stream()
+        .min(Comparator.comparing(PodProblem::kind).thenComparing(PodProblem::outlook));
   }
 
   /**
    * Ends a pass. Returns whether an event may yet explain something, which no watch would report.
    */
   public boolean awaitsEvents() {
-    readings.keySet().retainAll(consulted);
-    consulted.clear();
-    return !readings.isEmpty();
+    return events.endPass();
   }
 
   /** How a submitter's pod has ended, if it has. */
@@ -120,14 +102,17 @@ public final class PodProblems {
         : Optional.of("pod " + pod.getMetadata().getName() + " was deleted");
   }
 
-  private static Optional<PodProblem> inStatus(Pod pod, Redaction redaction, Instant now) {
+  private Optional<PodProblem> inStatus(Pod pod, Redaction redaction, Instant now) {
     String name = pod.getMetadata().getName();
     Optional<PodCondition> unschedulable =
         Pods.condition(pod, "PodScheduled")
             .filter(condition -> "Unschedulable".equals(condition.getReason()));
     if (unschedulable.isPresent()) {
+      boolean roomIsComing =
+          pod.getStatus().getNominatedNodeName() != null || events.nodeIsComingFor(pod, now);
       return problem(
           Kind.UNSCHEDULABLE,
+          roomIsComing ? Outlook.ROOM_IS_COMING : Outlook.MAY_PASS,
           "Pod " + name + " cannot be scheduled: " + unschedulable.get().getMessage());
     }
     return Pods.containers(pod)
@@ -143,6 +128,9 @@ public final class PodProblems {
     if (waiting != null && IMAGE.contains(String.valueOf(waiting.getReason()))) {
       return problem(
           Kind.IMAGE,
+          NO_SUCH_IMAGE.matcher(waiting.getReason() + " " + waiting.getMessage()).find()
+              ? Outlook.LASTING
+              : Outlook.MAY_PASS,
           "Pod "
               + name
               + " cannot pull the image "
@@ -163,12 +151,16 @@ public final class PodProblems {
           waiting != null
               || (status.getRestartCount() > 1
                   && last.getFinishedAt() != null
+                  && !ranForLong(last)
                   && Instant.parse(last.getFinishedAt()).plusSeconds(90).isAfter(now));
-      return looping ? problem(kind, exit(pod, status, last, redaction)) : Optional.empty();
+      return looping
+          ? problem(kind, Outlook.LASTING, exit(pod, status, last, redaction))
+          : Optional.empty();
     }
     if (waiting != null && waiting.getReason() != null && !STARTING.contains(waiting.getReason())) {
       return problem(
           kind,
+          Outlook.MAY_PASS,
           "Container "
               + status.getName()
               + " of pod "
@@ -179,6 +171,14 @@ public final class PodProblems {
               + waiting.getMessage());
     }
     return Optional.empty();
+  }
+
+  /** After such a run the kubelet, too, forgets the container's earlier crashes. */
+  private static boolean ranForLong(ContainerStateTerminated end) {
+    return end.getStartedAt() != null
+        && Instant.parse(end.getStartedAt())
+            .plus(Duration.ofMinutes(10))
+            .isBefore(Instant.parse(end.getFinishedAt()));
   }
 
   private static String exit(
@@ -203,45 +203,11 @@ public final class PodProblems {
                 status -> status.getState() == null || status.getState().getWaiting() != null);
   }
 
-  private Optional<PodProblem> inEvents(HasMetadata object, Instant now) {
-    String uid = object.getMetadata().getUid();
-    consulted.add(uid);
-    // A young pod's warnings, such as a mount that lost a race with its ConfigMap, soon pass.
-    Instant first = object instanceof Pod ? now.plus(EVENTS.multipliedBy(4)) : now;
-    Reading reading = readings.computeIfAbsent(uid, key -> new Reading(first, Optional.empty()));
-    if (now.isBefore(reading.at().plus(EVENTS))) {
-      return reading.problem();
-    }
-    List<Event> events;
-    try {
-      events = warnings.apply(object);
-    } catch (KubernetesClientException e) {
-      // Events only explain. A recovery or a deletion must not wait for them.
-      readings.put(uid, new Reading(now, reading.problem()));
-      return reading.problem();
-    }
-    Optional<PodProblem> problem =
-        events.stream()
-            .filter(event -> EVENT_KINDS.containsKey(String.valueOf(event.getReason())))
-            .max(Comparator.comparing(event -> String.valueOf(event.getLastTimestamp())))
-            .flatMap(
-                event ->
-                    problem(
-                        Objects.requireNonNull(EVENT_KINDS.get(event.getReason())),
-                        object.getKind()
-                            + " "
-                            + object.getMetadata().getName()
-                            + ": "
-                            + event.getMessage()));
-    readings.put(uid, new Reading(now, problem));
-    return problem;
-  }
-
   private static boolean ownedBy(Pod pod, HasMetadata owner) {
     return pod.hasOwnerReferenceFor(owner.getMetadata().getUid());
   }
 
-  private static Optional<PodProblem> problem(Kind kind, String message) {
-    return Optional.of(new PodProblem(kind, message, false));
+  private static Optional<PodProblem> problem(Kind kind, Outlook outlook, String message) {
+    return Optional.of(new PodProblem(kind, message, false, outlook, null));
   }
 }

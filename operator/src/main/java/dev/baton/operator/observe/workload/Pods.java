@@ -1,6 +1,9 @@
 package dev.baton.operator.observe.workload;
 
+import dev.baton.api.pod.EvictionRequest;
+import dev.baton.operator.observation.NodeState;
 import dev.baton.operator.observation.PodView;
+import dev.baton.operator.observation.ProcessExit;
 import dev.baton.operator.remote.Endpoint;
 import dev.baton.operator.render.Labels;
 import io.fabric8.kubernetes.api.model.ContainerState;
@@ -24,6 +27,7 @@ public final class Pods {
 
   private Pods() {}
 
+  /** All that the pod itself shows, and nothing of its node or of what Flink says of it. */
   public static PodView view(Pod pod, Instant now) {
     return new PodView(
         pod.getMetadata().getName(),
@@ -40,7 +44,27 @@ public final class Pods {
             .map(ContainerState::getRunning)
             .map(ContainerStateRunning::getStartedAt)
             .map(Instant::parse)
-            .orElse(null));
+            .orElse(null),
+        NodeState.IN_SERVICE,
+        EvictionRequest.of(pod).orElse(null),
+        lastExit(pod),
+        false);
+  }
+
+  private static @Nullable ProcessExit lastExit(Pod pod) {
+    return main(pod).stream()
+        .flatMap(status -> Stream.of(status.getState(), status.getLastState()))
+        .filter(Objects::nonNull)
+        .map(ContainerState::getTerminated)
+        .filter(end -> end != null && end.getFinishedAt() != null)
+        .findFirst()
+        .map(
+            end ->
+                new ProcessExit(
+                    end.getExitCode(),
+                    "OOMKilled".equals(end.getReason()),
+                    Instant.parse(end.getFinishedAt())))
+        .orElse(null);
   }
 
   public static PodView.Role role(Pod pod) {

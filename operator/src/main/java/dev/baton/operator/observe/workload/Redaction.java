@@ -3,6 +3,8 @@ package dev.baton.operator.observe.workload;
 import dev.baton.api.config.Credentials;
 import dev.baton.api.config.FlinkOptions;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -18,6 +20,11 @@ public record Redaction(boolean readsSecrets, List<String> values) {
   private static final int LIMIT = 600;
   private static final String WITHHELD =
       "(the message is withheld, as it could hold a value from a Secret)";
+
+  /** A frame of a stack trace, an exception's class, or a line's time, level and logger. */
+  private static final Pattern SAFE_START =
+      Pattern.compile(
+          "\\tat [\\w$./<>]++\\([\\w$. :]*+\\)|(Caused by: )?([a-z]\\w*+\\.)++[A-Z][\\w$]*(Exception|Error)|[-\\d :,.]{19,24} [A-Z]{4,5} ++[\\w$.]++");
 
   public static Redaction of(FlinkOptions options, boolean secrets) {
     return new Redaction(secrets, Credentials.in(options));
@@ -45,6 +52,24 @@ public record Redaction(boolean readsSecrets, List<String> values) {
     String type = cause.split(":", 2)[0];
     return (type.matches("([a-z]\\w*\\.)+[A-Z][\\w$]*(Exception|Error)") ? type + " " : "")
         + WITHHELD;
+  }
+
+  /**
+   * A whole log. Where its messages could hold a Secret's value, only what surrounds them stays.
+   */
+  public String log(String text) {
+    if (!readsSecrets) {
+      return masked(text);
+    }
+    return text.lines()
+        .map(SAFE_START::matcher)
+        .filter(Matcher::lookingAt)
+        .map(Matcher::group)
+        .collect(
+            Collectors.joining(
+                "\n",
+                "The messages are withheld, as they could hold a value from a Secret.\n",
+                "\n"));
   }
 
   /** The end of a container's output. */

@@ -116,7 +116,8 @@ class JobManagerProbeTest {
         false,
         Duration.ofSeconds(10),
         Redaction.STRICT,
-        JobDetailsProbe.Wanted.NOTHING);
+        JobDetailsProbe.Wanted.NOTHING,
+        null);
   }
 
   private void answer(HttpExchange exchange) throws IOException {

@@ -143,6 +143,45 @@ class PodProblemsTest {
     assertThat(after(0, pod).orElseThrow().message()).contains("log-shipper", "code 1");
   }
 
+  @Test
+  void aMountThatHasSucceededSinceIsNotBlamedForASlowPull() {
+    Pod pod = container("state: {waiting: {reason: ContainerCreating}}");
+    events =
+        () -> List.of(event("Pulling", "pulling the image"), event("FailedMount", "timed out"));
+
+    assertThat(after(0, pod)).isEmpty();
+    assertThat(after(30, pod)).isEmpty();
+    assertThat(reads).isEqualTo(1);
+  }
+
+  @Test
+  void aPullMayPassUnlessTheImageDoesNotExist() {
+    assertThat(
+            after(0, container("state: {waiting: {reason: ErrImagePull, message: i/o timeout}}"))
+                .orElseThrow()
+                .outlook())
+        .isEqualTo(PodProblem.Outlook.MAY_PASS);
+    assertThat(
+            after(
+                    0,
+                    container(
+                        "state: {waiting: {reason: ErrImagePull, message: manifest unknown}}"))
+                .orElseThrow()
+                .outlook())
+        .isEqualTo(PodProblem.Outlook.LASTING);
+  }
+
+  @Test
+  void anAutoscalersEventShowsThatRoomIsComing() {
+    Pod pod =
+        Samples.pod(
+            "{conditions: [{type: PodScheduled, reason: Unschedulable, message: Insufficient cpu}]}");
+    events = () -> List.of(event("TriggeredScaleUp", "pod triggered scale-up"));
+
+    assertThat(after(0, pod).orElseThrow().outlook()).isEqualTo(PodProblem.Outlook.MAY_PASS);
+    assertThat(after(30, pod).orElseThrow().outlook()).isEqualTo(PodProblem.Outlook.ROOM_IS_COMING);
+  }
+
   private Optional<PodProblem> after(int seconds, Pod... pods) {
     return problems.of(
         Samples.objects(Samples.statefulSet(1), pods), 1, REDACTION, START.plusSeconds(seconds));

@@ -21,6 +21,20 @@ class RedactionTest {
       """;
 
   @Test
+  void aLogThatMayHoldASecretKeepsOnlyItsFrame() {
+    String log =
+        "2026-01-01 00:00:00,123 WARN  org.example.Sink [] - logging in as hunter22\nhunter22\n"
+            + TRACE;
+
+    assertThat(Redaction.STRICT.log(log))
+        .contains(
+            "00:00:00,123 WARN  org.example.Sink\n",
+            "Caused by: java.lang.RuntimeException\n",
+            "\tat com.example.Sink.open(Sink.java:1)")
+        .doesNotContain("hunter22");
+  }
+
+  @Test
   void givesTheInnermostCause() {
     assertThat(of("").rootCause(TRACE))
         .isEqualTo("java.io.IOException: hunter22-admin was refused");
