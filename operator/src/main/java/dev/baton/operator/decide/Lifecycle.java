@@ -126,8 +126,7 @@ final class Lifecycle {
 
           // While the old job still runs, find out whether the new one fits the state, and wait
           // for its TaskManagers to register and to run a throw-away job. A second submitter of the
-          // old
-          // version, the standby, builds its job too. It becomes the candidate if the change is
+          // old version, the standby, builds its job too. It becomes the candidate if the change is
           // undone.
           row(
               Start.class,
