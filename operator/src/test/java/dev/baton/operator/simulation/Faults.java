@@ -143,7 +143,9 @@ final class Faults {
     boolean favoured =
         job.ended()
             ? world.theme == Theme.BOUNDED_JOBS
-            : world.theme == Theme.ROLLBACKS && world.status().fallback() != null;
+            : world.theme == Theme.ROLLBACKS
+                && world.kubernetes.resource() != null
+                && world.status().fallback() != null;
     if (now(favoured ? 60 : 5)) {
       world.log("fault", "the JobManager of {} and the operator die together", job);
       mayHaveLostAJob = true;
