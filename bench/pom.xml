@@ -20,6 +20,11 @@
       <artifactId>ledger-job</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-test-job</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

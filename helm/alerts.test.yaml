@@ -126,3 +126,18 @@ tests:
             exp_annotations:
               summary: "The operator has more work than it can do."
               description: "Give it more CPU, or shard the fleet."
+  - interval: 1m
+    input_series:
+      - series: 'baton_job_autoscaler_state{namespace="shop",name="orders",kind="FlinkDeployment",state="Limited"}'
+        values: 1+0x30
+      - series: 'baton_job_autoscaler_state{namespace="shop",name="refunds",kind="FlinkDeployment",state="Balanced"}'
+        values: 1+0x30
+    alert_rule_test:
+      - {alertname: BatonJobCannotScale, eval_time: 10m}
+      - alertname: BatonJobCannotScale
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {namespace: shop, name: orders, kind: FlinkDeployment, state: Limited, severity: warning}
+            exp_annotations:
+              summary: "The autoscaler cannot help shop/orders: Limited."
+              description: "Run: kubectl baton status -n shop FlinkDeployment/orders"

@@ -67,8 +67,9 @@ spec:
                       type: string
                     type: array
                   autoscalerResetNonce:
-                    description: "Accepted for the Apache operator's manifests, and\
-                      \ has no effect: Baton has no autoscaler."
+                    description: "A new value makes the autoscaler forget what it\
+                      \ has chosen and learned, so the job returns to the parallelism\
+                      \ of the spec."
                     maximum: 9.0E18
                     minimum: -9.0E18
                     type: integer
@@ -412,6 +413,252 @@ spec:
                       type: string
                     type: array
                 type: object
+              autoscaling:
+                description: What the autoscaler has measured and chosen.
+                properties:
+                  ceilings:
+                    description: What earlier steps have found.
+                    items:
+                      properties:
+                        cause:
+                          description: How it was found.
+                          type: string
+                        most:
+                          description: "The parallelism, or the slots."
+                          maximum: 2.147483647E9
+                          minimum: 0.0
+                          type: integer
+                        until:
+                          description: When a larger size may be tried again.
+                          type: string
+                        vertex:
+                          description: The vertex that it holds for; absent if it
+                            holds for the job's slots.
+                          type: string
+                      type: object
+                    type: array
+                  chosen:
+                    description: The size that every start of the job gets; absent
+                      for that of the spec.
+                    properties:
+                      slots:
+                        description: The slots that the job takes with them.
+                        maximum: 2.147483647E9
+                        minimum: 0.0
+                        type: integer
+                      vertices:
+                        description: The vertices. One that is not listed follows
+                          the spec.
+                        items:
+                          properties:
+                            parallelism:
+                              description: Its parallelism.
+                              maximum: 2.147483647E9
+                              minimum: 0.0
+                              type: integer
+                            vertex:
+                              description: The id of the vertex in Flink.
+                              type: string
+                          type: object
+                        type: array
+                    type: object
+                  earlyShrinks:
+                    description: How often it had to grow again soon after. Each time
+                      doubles the wait before it shrinks.
+                    maximum: 2.147483647E9
+                    minimum: 0.0
+                    type: integer
+                  failure:
+                    description: "Why the last step could not be taken, and when the\
+                      \ next may be."
+                    properties:
+                      count:
+                        description: The failures in a row.
+                        maximum: 2.147483647E9
+                        minimum: 0.0
+                        type: integer
+                      generation:
+                        description: The generation of the spec at the time.
+                        maximum: 9.0E15
+                        minimum: 0.0
+                        type: integer
+                      message:
+                        description: Its cause.
+                        type: string
+                      reason:
+                        description: "The reason of the last one, as in the conditions."
+                        type: string
+                      retryAt:
+                        description: When it is tried again; absent if only a change
+                          of the spec helps.
+                        type: string
+                    type: object
+                  measuredAt:
+                    description: When that load was measured.
+                    type: string
+                  message:
+                    description: The same in a sentence.
+                    type: string
+                  resetNonce:
+                    description: The last job.autoscalerResetNonce that was acted
+                      on.
+                    maximum: 9.0E18
+                    minimum: -9.0E18
+                    type: integer
+                  shrunkAt:
+                    description: "When the job last shrank, unless it has grown since."
+                    type: string
+                  state:
+                    description: "Measuring, Balanced, Rescaling, Advising, Limited\
+                      \ or NoMetrics."
+                    enum:
+                    - Advising
+                    - Balanced
+                    - Limited
+                    - Measuring
+                    - NoMetrics
+                    - Rescaling
+                    type: string
+                  step:
+                    description: "The rescale that is under way, or is being checked."
+                    properties:
+                      appliedAt:
+                        description: When the job was given the new size.
+                        type: string
+                      bottleneck:
+                        description: The vertex that has to gain throughput by it.
+                        properties:
+                          capacity:
+                            description: The records that it could process in a second.
+                            type: number
+                          parallelism:
+                            description: Its parallelism.
+                            maximum: 2.147483647E9
+                            minimum: 0.0
+                            type: integer
+                          vertex:
+                            description: The id of the vertex in Flink.
+                            type: string
+                        type: object
+                      confirmed:
+                        description: "Whether the load has lasted, so that the job\
+                          \ may be interrupted for it."
+                        type: boolean
+                      decidedAt:
+                        description: When it was decided.
+                        type: string
+                      from:
+                        description: The size before; absent for that of the spec.
+                        properties:
+                          slots:
+                            description: The slots that the job takes with them.
+                            maximum: 2.147483647E9
+                            minimum: 0.0
+                            type: integer
+                          vertices:
+                            description: The vertices. One that is not listed follows
+                              the spec.
+                            items:
+                              properties:
+                                parallelism:
+                                  description: Its parallelism.
+                                  maximum: 2.147483647E9
+                                  minimum: 0.0
+                                  type: integer
+                                vertex:
+                                  description: The id of the vertex in Flink.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      inPlaceFrom:
+                        description: "If the adaptive scheduler makes it with no handover:\
+                          \ the TaskManagers that the cluster had before."
+                        maximum: 2.147483647E9
+                        minimum: 0.0
+                        type: integer
+                      kind:
+                        description: "Grow, Shrink, Fit, Undo or Reset."
+                        enum:
+                        - Fit
+                        - Grow
+                        - Reset
+                        - Shrink
+                        - Undo
+                        type: string
+                      message:
+                        description: "What changes, and why."
+                        type: string
+                      to:
+                        description: The size after; absent for that of the spec.
+                        properties:
+                          slots:
+                            description: The slots that the job takes with them.
+                            maximum: 2.147483647E9
+                            minimum: 0.0
+                            type: integer
+                          vertices:
+                            description: The vertices. One that is not listed follows
+                              the spec.
+                            items:
+                              properties:
+                                parallelism:
+                                  description: Its parallelism.
+                                  maximum: 2.147483647E9
+                                  minimum: 0.0
+                                  type: integer
+                                vertex:
+                                  description: The id of the vertex in Flink.
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                    type: object
+                  vertices:
+                    description: The load of each vertex. It is written again only
+                      when it has changed much.
+                    items:
+                      properties:
+                        advised:
+                          description: The parallelism that it should have.
+                          maximum: 2.147483647E9
+                          minimum: 0.0
+                          type: integer
+                        backlog:
+                          description: The records that wait for it in the sources;
+                            absent if a source does not say.
+                          maximum: 9.0E15
+                          minimum: 0.0
+                          type: integer
+                        id:
+                          description: Its id in Flink.
+                          type: string
+                        limit:
+                          description: What keeps it from the parallelism that its
+                            load calls for.
+                          type: string
+                        load:
+                          description: "The share of its time, in percent, that its\
+                            \ busiest subtask needs for the records that arrive; absent\
+                            \ if Flink does not measure it."
+                          maximum: 2.147483647E9
+                          minimum: 0.0
+                          type: integer
+                        name:
+                          description: The beginning of its name.
+                          type: string
+                        parallelism:
+                          description: The parallelism that it runs with.
+                          maximum: 2.147483647E9
+                          minimum: 0.0
+                          type: integer
+                      type: object
+                    type: array
+                  withdrawnAt:
+                    description: When a step was last withdrawn because the load had
+                      passed.
+                    type: string
+                type: object
               candidate:
                 description: The attempt that is being prepared. It has not run.
                 properties:
@@ -433,12 +680,13 @@ spec:
                         type: integer
                       purpose:
                         description: "Why it was made: Start, Upgrade, Redeploy, Resume,\
-                          \ Recovery, Rollback, Revert, Move or Check."
+                          \ Recovery, Rollback, Revert, Move, Rescale or Check."
                         enum:
                         - Check
                         - Move
                         - Recovery
                         - Redeploy
+                        - Rescale
                         - Resume
                         - Revert
                         - Rollback
@@ -532,6 +780,10 @@ spec:
                 description: The Flink clusters that may have pods.
                 items:
                   properties:
+                    autoscaled:
+                      description: "True if it was made for the autoscaler, with fresher\
+                        \ metrics and buffer debloating."
+                      type: boolean
                     guarded:
                       description: "Whether its REST port is read-only from the network,\
                         \ and its RPC and blob ports take only its own processes.\
@@ -646,12 +898,13 @@ spec:
                         type: integer
                       purpose:
                         description: "Why it was made: Start, Upgrade, Redeploy, Resume,\
-                          \ Recovery, Rollback, Revert, Move or Check."
+                          \ Recovery, Rollback, Revert, Move, Rescale or Check."
                         enum:
                         - Check
                         - Move
                         - Recovery
                         - Redeploy
+                        - Rescale
                         - Resume
                         - Revert
                         - Rollback
@@ -806,6 +1059,10 @@ spec:
                           collects:
                             description: Whether it hands records to main().
                             type: boolean
+                          elastic:
+                            description: Whether the adaptive scheduler can give each
+                              vertex another parallelism.
+                            type: boolean
                           fixedSlots:
                             description: The slots that it takes however far it is
                               scaled down in place.
@@ -816,6 +1073,12 @@ spec:
                             description: Whether its state backend takes no canonical
                               savepoints.
                             type: boolean
+                          pinned:
+                            description: The vertices whose parallelism the autoscaler
+                              must leave alone.
+                            items:
+                              type: string
+                            type: array
                           unboundedSources:
                             description: A hash of the name of each source that is
                               not known to end.
@@ -1040,12 +1303,14 @@ spec:
                             type: integer
                           purpose:
                             description: "Why it was made: Start, Upgrade, Redeploy,\
-                              \ Resume, Recovery, Rollback, Revert, Move or Check."
+                              \ Resume, Recovery, Rollback, Revert, Move, Rescale\
+                              \ or Check."
                             enum:
                             - Check
                             - Move
                             - Recovery
                             - Redeploy
+                            - Rescale
                             - Resume
                             - Revert
                             - Rollback
@@ -1202,6 +1467,10 @@ spec:
                               collects:
                                 description: Whether it hands records to main().
                                 type: boolean
+                              elastic:
+                                description: Whether the adaptive scheduler can give
+                                  each vertex another parallelism.
+                                type: boolean
                               fixedSlots:
                                 description: The slots that it takes however far it
                                   is scaled down in place.
@@ -1212,6 +1481,12 @@ spec:
                                 description: Whether its state backend takes no canonical
                                   savepoints.
                                 type: boolean
+                              pinned:
+                                description: The vertices whose parallelism the autoscaler
+                                  must leave alone.
+                                items:
+                                  type: string
+                                type: array
                               unboundedSources:
                                 description: A hash of the name of each source that
                                   is not known to end.
@@ -1922,12 +2197,13 @@ spec:
                         type: integer
                       purpose:
                         description: "Why it was made: Start, Upgrade, Redeploy, Resume,\
-                          \ Recovery, Rollback, Revert, Move or Check."
+                          \ Recovery, Rollback, Revert, Move, Rescale or Check."
                         enum:
                         - Check
                         - Move
                         - Recovery
                         - Redeploy
+                        - Rescale
                         - Resume
                         - Revert
                         - Rollback

@@ -34,6 +34,13 @@ groups:
         annotations:
           summary: "{{ $labels.namespace }}/{{ $labels.name }} was rolled back."
           description: "Run: kubectl baton status -n {{ $labels.namespace }} {{ $labels.kind }}/{{ $labels.name }}"
+      - alert: BatonJobCannotScale
+        expr: baton_job_autoscaler_state{state=~"Limited|NoMetrics"} == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "The autoscaler cannot help {{ $labels.namespace }}/{{ $labels.name }}: {{ $labels.state }}."
+          description: "Run: kubectl baton status -n {{ $labels.namespace }} {{ $labels.kind }}/{{ $labels.name }}"
       - alert: BatonHasNoLeader
         expr: max by (job) (baton_leader) == 0 or absent(baton_leader)
         for: 5m

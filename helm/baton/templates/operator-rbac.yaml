@@ -38,6 +38,10 @@
 - apiGroups: [policy]
   resources: [poddisruptionbudgets]
   verbs: [get, list, watch, create, update, delete]
+# Set the field that a HorizontalPodAutoscaler scales, where a manifest does not have it.
+- apiGroups: [autoscaling]
+  resources: [horizontalpodautoscalers]
+  verbs: [list, watch]
 # Find pods' addresses, see why they do not start and that they are gone, and remove those of a lost node.
 - apiGroups: [""]
   resources: [pods]

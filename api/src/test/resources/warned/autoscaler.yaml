@@ -1,4 +1,4 @@
-# expect: spec.flinkConfiguration[job.autoscaler.enabled]
+# expect: spec.flinkConfiguration[job.autoscaler.memory.tuning.enabled]
 # expect: has no effect
 apiVersion: flink.baton.dev/v1beta1
 kind: FlinkDeployment
@@ -9,6 +9,7 @@ spec:
   flinkVersion: v2_2
   flinkConfiguration:
     job.autoscaler.enabled: true
+    job.autoscaler.memory.tuning.enabled: true
   jobManager:
     resource:
       memory: 1g

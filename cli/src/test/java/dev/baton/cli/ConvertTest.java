@@ -21,7 +21,7 @@ class ConvertTest {
         flinkVersion: v1_20
         novelty: 1
         flinkConfiguration:
-          job: {autoscaler: {enabled: true}}
+          job: {autoscaler: {memory.tuning.enabled: true}}
           kubernetes.operator.job.restart.failed: "true"
           state.checkpoints.dir: s3://b/new
           state.backend.fs.checkpointdir: s3://b/old
@@ -59,7 +59,7 @@ class ConvertTest {
         .contains(
             "spec.novelty is not carried",
             "default is not carried: a version that fails stays in place",
-            "[job.autoscaler.enabled] is not carried",
+            "[job.autoscaler.memory.tuning.enabled] is not carried",
             "[state.backend.fs.checkpointdir] is not carried");
     assertThat(result.out())
         .as("text stays text for kubectl")

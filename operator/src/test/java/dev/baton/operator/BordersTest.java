@@ -21,7 +21,7 @@ class BordersTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.baton");
   private static final String[] PURE = {
-    "dev.baton.operator.decide..", "dev.baton.operator.observation"
+    "dev.baton.operator.decide..", "dev.baton.operator.observation", "dev.baton.operator.autoscale"
   };
 
   @Test
@@ -34,6 +34,7 @@ class BordersTest {
         .resideInAnyPackage(
             "dev.baton.operator.decide..",
             "dev.baton.operator.observation",
+            "dev.baton.operator.autoscale",
             "dev.baton.api..",
             "java.lang",
             "java.lang.invoke",

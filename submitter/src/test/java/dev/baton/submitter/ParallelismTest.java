@@ -88,4 +88,32 @@ class ParallelismTest {
 
     assertThat(run.caller.awaitFailure("PROGRAM")).contains(OVERRIDES, SINK, "same override");
   }
+
+  @Test
+  void theAutoscalersChoiceIsFollowedForTheVerticesThatTheJobHas() throws Exception {
+    JsonNode graph =
+        new Run(
+                attempt -> attempt.putObject("parallelisms").put(COUNTER, 7).put("0".repeat(32), 9),
+                Map.of())
+            .caller
+            .awaitPhase("HOLDING")
+            .path("graph");
+
+    assertThat(graph.path("fullSlots").asInt()).isEqualTo(7);
+  }
+
+  @Test
+  void aVertexToWhichMainHasGivenOneSubtaskKeepsIt() throws Exception {
+    JsonNode pinned = Run.holding().caller.state().at("/graph/traits/pinned");
+    assertThat(pinned).isNotEmpty();
+
+    JsonNode graph =
+        new Run(
+                attempt -> attempt.putObject("parallelisms").put(pinned.get(0).asText(), 7),
+                Map.of())
+            .caller
+            .awaitPhase("HOLDING")
+            .path("graph");
+    assertThat(graph.path("fullSlots").asInt()).isEqualTo(2);
+  }
 }

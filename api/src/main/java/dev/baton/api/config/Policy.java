@@ -47,7 +47,8 @@ public record Policy(
     Deletion deletion,
     Restoring restoring,
     SnapshotPolicy snapshots,
-    RolloutPolicy rollout) {
+    RolloutPolicy rollout,
+    AutoscalerPolicy autoscaler) {
 
   /**
    * Whether a new resource resumes from the state that an earlier one of its name has left in
@@ -216,7 +217,8 @@ public record Policy(
         Deletion.of(options),
         Restoring.of(options, mode),
         SnapshotPolicy.of(options),
-        RolloutPolicy.of(options));
+        RolloutPolicy.of(options),
+        AutoscalerPolicy.of(options));
   }
 
   /** Only an explicit {@code upgradeMode: stateless} drops state. */

@@ -35,6 +35,7 @@ public record PolicySettings(Map<String, String> values) {
   public static final String CHECK_OPENS_OPERATORS = "spec.job.checkOpensOperators";
   public static final String SAVEPOINT_NONCE = "spec.job.savepointTriggerNonce";
   public static final String CHECKPOINT_NONCE = "spec.job.checkpointTriggerNonce";
+  public static final String AUTOSCALER_RESET_NONCE = "spec.job.autoscalerResetNonce";
   public static final String AFTER_SUCCESS = "spec.job.cleanupPolicy.afterJobSucceeds";
   public static final String AFTER_FAILURE = "spec.job.cleanupPolicy.afterJobFails";
   public static final String STRATEGY = "spec.upgrade.strategy";
@@ -77,6 +78,7 @@ public record PolicySettings(Map<String, String> values) {
     field.accept(CHECK_OPENS_OPERATORS, job.map(JobSpec::checkOpensOperators));
     field.accept(SAVEPOINT_NONCE, job.map(JobSpec::savepointTriggerNonce));
     field.accept(CHECKPOINT_NONCE, job.map(JobSpec::checkpointTriggerNonce));
+    field.accept(AUTOSCALER_RESET_NONCE, job.map(JobSpec::autoscalerResetNonce));
     field.accept(
         AFTER_SUCCESS, job.map(JobSpec::cleanupPolicy).map(CleanupPolicy::afterJobSucceeds));
     field.accept(AFTER_FAILURE, job.map(JobSpec::cleanupPolicy).map(CleanupPolicy::afterJobFails));

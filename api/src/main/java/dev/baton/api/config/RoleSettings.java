@@ -26,22 +26,13 @@ public final class RoleSettings {
     Amounts amounts = role.amounts(spec);
     boolean taskManager = role == Role.TASK_MANAGER;
     replicas = taskManager ? scale.taskManagers() : role.replicas(spec).orElse(1);
-    if (!(new ProcessMemory(role, options).of(spec) instanceof ProcessMemory.Fits memory)) {
-      throw new IllegalArgumentException("spec." + role.field() + " has no valid memory");
-    }
-    memoryBytes = memory.bytes();
-    memoryLimitBytes = amounts.memoryLimit().orElse(memoryLimit(role, memoryBytes, options));
-    cpu =
-        amounts
-            .cpu()
-            .or(
+    memoryBytes =
+        memoryBytes(role, spec, options)
+            .orElseThrow(
                 () ->
-                    options
-                        .get("taskmanager.cpu.cores")
-                        .filter(cores -> taskManager)
-                        .flatMap(Cpus::parse))
-            .or(() -> options.get(role.kubernetesOption("cpu.amount")).flatMap(Cpus::parse))
-            .orElse(BigDecimal.valueOf(taskManager ? scale.slotsPerTaskManager() : 1));
+                    new IllegalArgumentException("spec." + role.field() + " has no valid memory"));
+    memoryLimitBytes = amounts.memoryLimit().orElse(memoryLimit(role, memoryBytes, options));
+    cpu = cpu(role, spec, options);
     cpuLimit = amounts.cpuLimit().orElse(cpuLimit(role, cpu, options));
     serviceAccount =
         options
@@ -76,6 +67,30 @@ public final class RoleSettings {
             .orElse(jobManager.serviceAccount);
     podTemplate = PodTemplates.ofSubmitter(spec, defaults, options);
     volumeClaimTemplates = JsonNodeFactory.instance.arrayNode();
+  }
+
+  /** The memory that a pod of that role requests; empty if the spec has no valid amount. */
+  public static Optional<Long> memoryBytes(
+      Role role, FlinkDeploymentSpec spec, FlinkOptions options) {
+    return new ProcessMemory(role, options).of(spec) instanceof ProcessMemory.Fits memory
+        ? Optional.of(memory.bytes())
+        : Optional.empty();
+  }
+
+  /** The cores that a pod of that role requests. */
+  public static BigDecimal cpu(Role role, FlinkDeploymentSpec spec, FlinkOptions options) {
+    boolean taskManager = role == Role.TASK_MANAGER;
+    return role.amounts(spec)
+        .cpu()
+        .or(
+            () ->
+                options
+                    .get("taskmanager.cpu.cores")
+                    .filter(cores -> taskManager)
+                    .flatMap(Cpus::parse))
+        .or(() -> options.get(role.kubernetesOption("cpu.amount")).flatMap(Cpus::parse))
+        .orElse(
+            BigDecimal.valueOf(taskManager ? Scale.of(spec, options).slotsPerTaskManager() : 1));
   }
 
   private static long memoryLimit(Role role, long request, FlinkOptions options) {

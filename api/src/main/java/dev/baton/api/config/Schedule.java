@@ -54,7 +54,7 @@ public final class Schedule {
         .map(ZonedDateTime::toInstant);
   }
 
-  private static Optional<ExecutionTime> cron(String text) {
+  static Optional<ExecutionTime> cron(String text) {
     if (text.length() > MAX_CRON_LENGTH) {
       return Optional.empty();
     }

@@ -87,8 +87,7 @@ public record JobSpec(
         @Max(9e18)
         @Nullable Long checkpointTriggerNonce,
     @JsonPropertyDescription(
-            "Accepted for the Apache operator's manifests, and has no effect: Baton has no "
-                + "autoscaler.")
+            "A new value makes the autoscaler forget what it has chosen and learned, so the job returns to the parallelism of the spec.")
         @Min(-9e18)
         @Max(9e18)
         @Nullable Long autoscalerResetNonce,

@@ -22,7 +22,7 @@ public record Attempt(
         int cluster,
     @JsonPropertyDescription("The job's id in Flink.") String jobId,
     @JsonPropertyDescription(
-            "Why it was made: Start, Upgrade, Redeploy, Resume, Recovery, Rollback, Revert, Move or Check.")
+            "Why it was made: Start, Upgrade, Redeploy, Resume, Recovery, Rollback, Revert, Move, Rescale or Check.")
         Purpose purpose,
     @JsonPropertyDescription("What it runs.") Version version)
     implements AttemptBuilder.With {}

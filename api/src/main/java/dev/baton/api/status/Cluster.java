@@ -46,7 +46,10 @@ public record Cluster(
         int spares,
     @JsonPropertyDescription(
             "Nodes that its pods prefer, because a rolling upgrade has dealt with them already.")
-        @Nullable List<String> preferredNodes)
+        @Nullable List<String> preferredNodes,
+    @JsonPropertyDescription(
+            "True if it was made for the autoscaler, with fresher metrics and buffer debloating.")
+        @Nullable Boolean autoscaled)
     implements ClusterBuilder.With {
   /** A cluster with pods of its own, as many as its revision says. */
   public static Cluster of(int number, String revision, ClusterState state) {

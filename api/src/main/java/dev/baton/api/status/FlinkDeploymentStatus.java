@@ -104,7 +104,9 @@ public record FlinkDeploymentStatus(
             "For a resource with spec.job.checkAgainst: that the check has passed.")
         @Nullable PassedCheck passedCheck,
     @JsonPropertyDescription("The move away from nodes that are being drained.")
-        @Nullable Drain drain)
+        @Nullable Drain drain,
+    @JsonPropertyDescription("What the autoscaler has measured and chosen.")
+        @Nullable Autoscaling autoscaling)
     implements FlinkDeploymentStatusBuilder.With {
 
   /** The status of a resource that Baton has not seen yet. */

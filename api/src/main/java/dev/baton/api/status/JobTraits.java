@@ -19,9 +19,15 @@ public record JobTraits(
     @JsonPropertyDescription("The slots that it takes however far it is scaled down in place.")
         @Min(0)
         @Max(Integer.MAX_VALUE)
-        int fixedSlots) {
+        int fixedSlots,
+    @JsonPropertyDescription("The vertices whose parallelism the autoscaler must leave alone.")
+        List<String> pinned,
+    @JsonPropertyDescription(
+            "Whether the adaptive scheduler can give each vertex another parallelism.")
+        boolean elastic) {
 
   public JobTraits {
     unboundedSources = unboundedSources == null ? List.of() : List.copyOf(unboundedSources);
+    pinned = pinned == null ? List.of() : List.copyOf(pinned);
   }
 }

@@ -25,6 +25,10 @@ public enum Purpose {
   /** The job leaves a node that is being drained, or follows its session to another cluster. */
   @JsonProperty("Move")
   MOVE,
+  /** The autoscaler gives the job another size. */
+  @JsonProperty("Rescale")
+  RESCALE,
+
   /** A proven version kept failing, so the code before it goes on from its newest state. */
   @JsonProperty("Revert")
   REVERT,
@@ -35,5 +39,10 @@ public enum Purpose {
   /** Whether it brings back the version before one that has failed. */
   public boolean undoes() {
     return this == ROLLBACK || this == REVERT;
+  }
+
+  /** Whether it only takes the version that runs, with its state, to other pods. */
+  public boolean relocates() {
+    return this == MOVE || this == RESCALE;
   }
 }

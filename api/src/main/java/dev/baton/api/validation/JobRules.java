@@ -19,6 +19,7 @@ final class JobRules {
   private JobRules() {}
 
   static void check(ResolvedSpec resolved, FindingCollector findings) {
+    AutoscalerRules.check(resolved, findings);
     UpgradeSpec upgrade = resolved.spec.upgrade();
     if (upgrade != null
         && upgrade.waitForRoom() != null
@@ -36,12 +37,7 @@ final class JobRules {
     ScriptRules.check(job, findings);
     SnapshotRules.checkFields(job, findings);
     RolloutRules.check(job, findings);
-    if (job.autoscalerResetNonce() != null) {
-      findings.warn(
-          "spec.job.autoscalerResetNonce",
-          job.autoscalerResetNonce(),
-          "has no effect, because Baton has no autoscaler; remove it");
-    }
+
     String jar = Objects.requireNonNullElse(job.jarURI(), "");
     String entryClass = Objects.requireNonNullElse(job.entryClass(), "");
     if (jar.isEmpty() && entryClass.isEmpty() && job.python() == null && job.sql() == null) {

@@ -1,6 +1,7 @@
 package dev.baton.api.validation;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.baton.api.config.AutoscalerOption;
 import dev.baton.api.config.Credentials;
 import dev.baton.api.config.Durations;
 import dev.baton.api.config.OptionCatalog;
@@ -140,6 +141,11 @@ final class OptionRules {
    * the job, and get none.
    */
   static Optional<String> unknown(String key) {
+    if (AutoscalerOption.nameIn(key).isPresent()) {
+      return AutoscalerOption.find(key).isPresent()
+          ? Optional.empty()
+          : Optional.of(AutoscalerRules.insteadOf(key));
+    }
     // Numbered options, such as RocksDB's num-files-at-level0, are known by their stem.
     Optional<String> meant =
         OptionCatalog.find(key.replaceFirst("[0-9]$", "")).isPresent()
@@ -150,11 +156,6 @@ final class OptionRules {
       return Optional.of("is not a known option; did you mean " + meant.get() + "?");
     }
 
-    if (key.startsWith("job.autoscaler.")
-        || key.startsWith("kubernetes.operator.job.autoscaler.")) {
-      return Optional.of(
-          "has no effect, because Baton has no autoscaler; set spec.job.parallelism");
-    }
     if (key.startsWith("kubernetes.operator.")) {
       return Optional.of("has no effect, because " + insteadOf(key) + "; remove it");
     }

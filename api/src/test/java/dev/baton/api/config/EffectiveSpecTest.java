@@ -83,7 +83,8 @@ class EffectiveSpecTest {
                 DEFAULT_DELETION,
                 DEFAULT_RESTORING,
                 DEFAULT_SNAPSHOTS,
-                DEFAULT_ROLLOUT));
+                DEFAULT_ROLLOUT,
+                PolicySettings.NONE.policy().autoscaler()));
     assertThat(
             List.of(
                 spec.parallelism(),
@@ -135,7 +136,8 @@ class EffectiveSpecTest {
                 DEFAULT_DELETION,
                 DEFAULT_RESTORING,
                 DEFAULT_SNAPSHOTS,
-                DEFAULT_ROLLOUT));
+                DEFAULT_ROLLOUT,
+                PolicySettings.NONE.policy().autoscaler()));
     assertThat(
             effective(
                     "flinkConfiguration: {kubernetes.operator.job.restart.failed: false}",

@@ -1,6 +1,9 @@
 package dev.baton.bench.fleet;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.FlinkDeployment;
+import dev.baton.api.status.AutoscalerState;
+import dev.baton.api.status.Autoscaling;
 import dev.baton.api.status.Purpose;
 import dev.baton.bench.Footprint;
 import dev.baton.bench.JobManifest;
@@ -27,7 +30,10 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** Arguments: the number of deployments, and the directory with the API server's kubeconfigs. */
+/**
+ * Arguments: the number of deployments, the directory with the API server's kubeconfigs, and
+ * whether the jobs are autoscaled.
+ */
 public final class Fleet {
   private static final Duration POLL = Duration.ofMillis(200);
   private static final int STARTING_AT_ONCE = 100;
@@ -40,9 +46,11 @@ public final class Fleet {
   private final OperatorProcess operator;
   private final StandInNode node;
   private final Roster roster;
+  private final boolean autoscaled;
   private int version;
 
-  private Fleet(int count, Path work) throws IOException {
+  private Fleet(int count, Path work, boolean autoscaled) throws IOException {
+    this.autoscaled = autoscaled;
     client =
         new KubernetesClientBuilder()
             .withKubernetesSerialization(LenientReading.serialization())
@@ -60,7 +68,8 @@ public final class Fleet {
       "CatchAndPrintStackTrace") // The stand-ins' threads would keep a failed run alive.
   public static void main(String[] args) {
     try {
-      Fleet fleet = new Fleet(Integer.parseInt(args[0]), Path.of(args[1]));
+      Fleet fleet =
+          new Fleet(Integer.parseInt(args[0]), Path.of(args[1]), Boolean.parseBoolean(args[2]));
       fleet.operator.start();
       fleet.start();
       fleet.rest();
@@ -89,10 +98,14 @@ public final class Fleet {
                 new NamespaceBuilder().withNewMetadata().withName(namespace).endMetadata().build())
             .create();
       }
+      ObjectNode manifest = JobManifest.of("flink.baton.dev/v1beta1", names.get(i), names.get(i));
+      if (autoscaled) {
+        manifest.withObject("/spec/flinkConfiguration").put("job.autoscaler.enabled", "true");
+      }
       client.raw(
           "/apis/flink.baton.dev/v1beta1/namespaces/" + namespace + "/flinkdeployments",
           "POST",
-          JobManifest.of("flink.baton.dev/v1beta1", names.get(i), names.get(i)).toString());
+          manifest.toString());
     }
     awaitRest();
     System.out.printf(
@@ -104,6 +117,9 @@ public final class Fleet {
 
   /** For longer than the minute in which every resource has a pass. */
   private void rest() {
+    if (autoscaled) {
+      await("all are measured", () -> roster.count(Fleet::isBalanced) == names.size());
+    }
     Waiting.pause(Duration.ofSeconds(10));
     long requests = requests();
     if (requests == 0) {
@@ -120,6 +136,11 @@ public final class Fleet {
         period.toSeconds(),
         (double) after.processorTime().minus(before).toMillis() / period.toMillis(),
         after.residentMebibytes());
+  }
+
+  private static boolean isBalanced(FlinkDeployment deployment) {
+    Autoscaling autoscaling = deployment.statusOrNew().autoscaling();
+    return autoscaling != null && autoscaling.state() == AutoscalerState.BALANCED;
   }
 
   private void fail() {

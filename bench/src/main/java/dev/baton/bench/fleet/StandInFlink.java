@@ -171,6 +171,12 @@ final class StandInFlink {
               + "','last-modification':1,'tasks':{'total':3,'running':3}}]}";
     } else if (jobId == null) {
       return null;
+    } else if (path.equals("/jobs/" + jobId)) {
+      return StandInMetrics.job(jobId);
+    } else if (path.endsWith("/subtasks/metrics")) {
+      return StandInMetrics.ofAnyVertex();
+    } else if (path.endsWith("/metrics")) {
+      return "[{'id':'numRestarts','value':'0'}]";
     } else if (path.endsWith("/checkpoints")) {
       return "{'counts':{'in_progress':0},'latest':{'completed':{'id':1,'trigger_timestamp':"
           + now

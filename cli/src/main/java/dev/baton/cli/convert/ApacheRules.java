@@ -3,6 +3,7 @@ package dev.baton.cli.convert;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.baton.api.config.AutoscalerOption;
 import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.OptionMaps;
@@ -19,10 +20,8 @@ final class ApacheRules {
   static void apply(ConversionDraft draft, String kind) {
     draft.carryOptions(
         "/flinkConfiguration",
-        option -> option.matches("(kubernetes\\.operator\\.)?job\\.autoscaler\\..*"));
-    if (!draft.take("/job/autoscalerResetNonce").isMissingNode()) {
-      draft.note("spec.job.autoscalerResetNonce is not carried: Baton has no autoscaler.");
-    }
+        option ->
+            AutoscalerOption.nameIn(option).isPresent() && AutoscalerOption.find(option).isEmpty());
     // Native is the default mode, and naming it draws a warning.
     if (draft.peek("/mode").asText().equals("native")) {
       draft.take("/mode");

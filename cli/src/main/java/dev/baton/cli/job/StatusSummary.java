@@ -1,6 +1,7 @@
 package dev.baton.cli.job;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.baton.api.status.Autoscaling;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.NextCluster;
@@ -48,6 +49,7 @@ public record StatusSummary(
     @Nullable Long checkpointAgeSeconds,
     @Nullable String checkpointUnknown,
     @Nullable Long downtimeMillis,
+    @Nullable Autoscaling autoscaling,
     @Nullable String next) {
 
   public static StatusSummary of(LiveJob job, Instant now) {
@@ -101,6 +103,7 @@ public record StatusSummary(
         age,
         unknown,
         ran.flatMap(each -> Timeline.of(each).downtime()).map(Duration::toMillis).orElse(null),
+        status.autoscaling(),
         next(job));
   }
 
@@ -137,9 +140,17 @@ public record StatusSummary(
     row.accept(
         "Last downtime",
         downtimeMillis == null ? null : Terminal.seconds(Duration.ofMillis(downtimeMillis)));
+    row.accept(
+        "Autoscaler",
+        autoscaling == null
+            ? null
+            : autoscaling.state().text() + ". " + Terminal.printable(autoscaling.message()));
     row.accept(next == null ? "Message" : "Cause", message);
     row.accept("Next", next);
     terminal.table(rows);
+    if (autoscaling != null) {
+      VertexTable.print(terminal, autoscaling);
+    }
   }
 
   /** Suggests the command that helps with the problem which the message describes. */

@@ -67,7 +67,8 @@ public final class Image {
   public Image module(String name, String directory) {
     maven("package", "-Plarge,lint", "-pl", "e2e-tests/" + name);
     Path target = Cluster.ROOT.resolve("e2e-tests/" + name + "/target");
-    try (Stream<Path> libraries = Files.list(target.resolve("lib"))) {
+    Path lib = target.resolve("lib");
+    try (Stream<Path> libraries = Files.exists(lib) ? Files.list(lib) : Stream.empty()) {
       libraries.forEach(jar -> copy(jar, directory));
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -43,14 +43,18 @@ public final class Kafka {
   private final Path feederLog;
   private final Process feeder;
 
-  /** Returns once the topics exist and the input flows. */
   public Kafka(Sandbox sandbox) throws IOException {
+    this(sandbox, 10);
+  }
+
+  /** Returns once the topics exist and the input flows. */
+  public Kafka(Sandbox sandbox, int recordsPerSecond) throws IOException {
     Image.load(IMAGE, "java", image -> image.module("soak-kafka", "/opt/kafka"));
     sandbox.applyYaml(BROKER).require();
     address = Await.present("the broker listens", () -> listening(sandbox)).ip() + ":9092";
     feederLog = sandbox.directory("test").resolve("feeder.log");
     feeder =
-        new ProcessBuilder(client("Feeder", address))
+        new ProcessBuilder(client("Feeder", address, Integer.toString(recordsPerSecond)))
             .redirectErrorStream(true)
             .redirectOutput(feederLog.toFile())
             .start();

@@ -10,6 +10,7 @@ import dev.baton.e2e.harness.Cluster;
 import dev.baton.e2e.harness.DeployedJob;
 import dev.baton.e2e.harness.Flink;
 import dev.baton.e2e.harness.Full;
+import dev.baton.e2e.harness.Manifest;
 import dev.baton.e2e.harness.Operator;
 import dev.baton.e2e.harness.Outcome;
 import dev.baton.e2e.harness.Release;
@@ -61,12 +62,11 @@ class MonitoringIT {
             "--force-conflicts",
             "--set=monitoring.flinkReporter=true,monitoring.dashboard.enabled=true,operator.maxConcurrentUpgrades=1,operator.logFormat=json");
     startPrometheus();
-    List<DeployedJob> jobs =
-        names.stream().map(name -> sandbox.apply(sandbox.manifest(name, Flink.V2_2))).toList();
+    List<DeployedJob> jobs = names.stream().map(name -> sandbox.apply(manifest(name))).toList();
     List<Run> before = jobs.stream().map(job -> job.awaitRunning()).toList();
 
-    sandbox.apply(sandbox.manifest("first", Flink.V2_2).label("v2")).awaitReason("Preparing");
-    DeployedJob second = sandbox.apply(sandbox.manifest("second", Flink.V2_2).label("v2"));
+    sandbox.apply(manifest("first").label("v2")).awaitReason("Preparing");
+    DeployedJob second = sandbox.apply(manifest("second").label("v2"));
 
     assertThat(second.awaitReason("WaitingForTurn").json().path("clusters")).hasSize(1);
     for (int i = 0; i < jobs.size(); i++) {
@@ -230,5 +230,13 @@ class MonitoringIT {
             .start();
     sandbox.repairAfterwards(() -> prometheus.destroyForcibly().onExit().join());
     awaitData("baton_leader == 1");
+  }
+
+  /** The autoscaler only advises, so that its series exist and it starts no handover. */
+  private Manifest manifest(String name) {
+    return sandbox
+        .manifest(name, Flink.V2_2)
+        .option("job.autoscaler.enabled", "true")
+        .option("job.autoscaler.scaling.enabled", "false");
   }
 }

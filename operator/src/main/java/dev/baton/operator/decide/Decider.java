@@ -6,6 +6,7 @@ import dev.baton.operator.decide.cluster.LostNodes;
 import dev.baton.operator.decide.cluster.PodRepairs;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.Goals;
+import dev.baton.operator.decide.goal.Rescales;
 import dev.baton.operator.decide.goal.UndoneVersions;
 import dev.baton.operator.decide.goal.Watches;
 import dev.baton.operator.decide.hosting.ClusterStates;
@@ -27,6 +28,7 @@ import dev.baton.operator.decide.snapshot.SnapshotRecords;
 import dev.baton.operator.decide.snapshot.SnapshotRequests;
 import dev.baton.operator.decide.snapshot.Sweeps;
 import dev.baton.operator.decide.status.Decisions;
+import dev.baton.operator.decide.status.JobSummary;
 import dev.baton.operator.decide.status.StandingFailures;
 import dev.baton.operator.decide.track.CandidateTracker;
 import dev.baton.operator.decide.track.MainTracker;
@@ -100,6 +102,8 @@ public final class Decider {
     UndoneVersions.track(draft); // A version that was undone is held back until it changes.
     Goals.forgetObsoleteFailure(draft); // An edit of the spec clears a failed upgrade as well.
 
+    Rescales.track(draft); // Does the load call for another size?
+
     // 2. Choose a goal, and take every step towards it that can be taken now.
     Goal goal = Goals.choose(draft);
     Summary summary = Lifecycle.advance(draft, goal);
@@ -107,6 +111,8 @@ public final class Decider {
       // No job can start until a person has dealt with a lost node, so that is reported first.
       summary = Fencing.blockedByLostNode(draft).orElse(summary);
     }
+
+    summary = Rescales.describe(draft, goal, summary, () -> JobSummary.of(draft));
 
     // 3. Make the pods follow.
     Standbys.update(draft, goal);

@@ -1,6 +1,8 @@
 package dev.baton.operator.decide;
 
 import static dev.baton.operator.decide.When.*;
+import static dev.baton.operator.decide.When.AUTOSCALED;
+import static dev.baton.operator.decide.When.AUTOSCALED_IN_PLACE;
 import static dev.baton.operator.decide.When.NOT_PROMOTED;
 import static dev.baton.operator.decide.When.ONLY_A_CHECK;
 import static dev.baton.operator.decide.When.STANDBY_NOT_READY;
@@ -50,10 +52,12 @@ import dev.baton.operator.decide.step.CheckApacheResource;
 import dev.baton.operator.decide.step.CheckNewPods;
 import dev.baton.operator.decide.step.CheckState;
 import dev.baton.operator.decide.step.ChooseStrategy;
+import dev.baton.operator.decide.step.ConfirmRescale;
 import dev.baton.operator.decide.step.DiscardCandidate;
 import dev.baton.operator.decide.step.EndBackgroundWork;
 import dev.baton.operator.decide.step.FinishCheck;
 import dev.baton.operator.decide.step.GatherJobs;
+import dev.baton.operator.decide.step.GrowInPlace;
 import dev.baton.operator.decide.step.LocateState;
 import dev.baton.operator.decide.step.MarkSuspended;
 import dev.baton.operator.decide.step.OpenNewCluster;
@@ -100,6 +104,7 @@ final class Lifecycle {
       List.of(
           row(Goal.class, new DiscardCandidate(), PREPARING, CANDIDATE_OBSOLETE),
           row(Goal.class, new RescaleInPlace(), RESCALING, ONLY_PARALLELISM_DIFFERS),
+          row(Start.class, new GrowInPlace(), RESCALING, AUTOSCALED_IN_PLACE),
 
           // Record a candidate, which is not created before status names it. It waits for a job
           // whose state would be lost with its pods, for a back-off, for the pods of a deleted
@@ -146,6 +151,7 @@ final class Lifecycle {
               NOT_CHECKED,
               STANDBY_NOT_READY),
           row(Start.class, new AwaitPromotion(), WAITING, NOT_CHECKED, NOT_PROMOTED),
+          row(Start.class, new ConfirmRescale(), RESCALING, NOT_CHECKED, AUTOSCALED),
           row(Start.class, new ApproveCandidate(), CHECKING, JOB_ACTIVE, NOT_CHECKED),
 
           // Hand over. The downtime lasts from the stop to the release.

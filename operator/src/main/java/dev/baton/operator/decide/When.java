@@ -1,5 +1,7 @@
 package dev.baton.operator.decide;
 
+import dev.baton.api.status.Purpose;
+import dev.baton.api.status.ScalingStep;
 import dev.baton.operator.decide.candidate.Readiness;
 import dev.baton.operator.decide.cluster.StartUp;
 import dev.baton.operator.decide.draft.CandidateDraft;
@@ -24,6 +26,10 @@ enum When {
   /** The goal is a change or a move, and not the repair of a job that fails. */
   NOT_URGENT,
   ONLY_PARALLELISM_DIFFERS,
+  /** The goal is a step of the autoscaler. */
+  AUTOSCALED,
+  /** And the adaptive scheduler can take that step. */
+  AUTOSCALED_IN_PLACE,
   NO_CANDIDATE,
   /** There is a candidate that the goal has no use for. */
   CANDIDATE_OBSOLETE,
@@ -66,6 +72,10 @@ enum When {
       case NOT_SUSPENDED -> !draft.job().isSuspended();
       case NOT_URGENT -> !(goal instanceof Goal.BringUp start && start.repairs() && !start.moves());
       case ONLY_PARALLELISM_DIFFERS -> InPlaceRescale.target(draft, goal).isPresent();
+      case AUTOSCALED -> goal instanceof Goal.Start start && start.purpose() == Purpose.RESCALE;
+      case AUTOSCALED_IN_PLACE ->
+          AUTOSCALED.holds(draft, goal)
+              && draft.autoscaling().pendingStep().filter(ScalingStep::inPlace).isPresent();
       case NO_CANDIDATE -> !draft.newCluster().exists();
       case CANDIDATE_OBSOLETE -> draft.newCluster().exists() && !draft.newCluster().isFor(goal);
       case NOT_CHECKED -> !candidate.isChecked();

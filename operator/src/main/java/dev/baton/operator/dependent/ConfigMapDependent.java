@@ -5,6 +5,7 @@ import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.JobSize;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Sweep;
 import dev.baton.operator.remote.Tokens;
@@ -13,6 +14,8 @@ import dev.baton.operator.render.SubmitterManifests;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -77,6 +80,10 @@ final class ConfigMapDependent<P extends FlinkResource> extends OwnedDependent<C
         ranBefore,
         attempt.purpose() == Purpose.MOVE,
         standsBy || attempt.purpose() == Purpose.CHECK,
+        Optional.ofNullable(status.autoscaling())
+            .flatMap(state -> state.sizeFor(attempt.purpose()))
+            .map(JobSize::parallelisms)
+            .orElse(Map.of()),
         installation.kubernetesClusterIds(inputs.state().namespace(), inputs.owner()));
   }
 

@@ -5,6 +5,7 @@ import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.End;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.JobSize;
 import dev.baton.api.status.Outcome;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,7 @@ public final class JobMeter {
       long recoveries,
       long failovers,
       long rollbacks,
+      long rescales,
       Map<Result, Long> upgrades) {}
 
   private final JobMetrics metrics;
@@ -49,6 +52,7 @@ public final class JobMeter {
   private long recoveries;
   private long failovers;
   private long rollbacks;
+  private long rescales;
 
   JobMeter(
       JobMetrics metrics,
@@ -63,6 +67,7 @@ public final class JobMeter {
   public synchronized void follow(FlinkDeploymentStatus next, Instant now) {
     countUpgrade(next);
     countRestart(next);
+    rescales += Objects.equals(chosen(status), chosen(next)) ? 0 : 1;
     stopped = stopped(now);
     stoppedSince = isDown(next) ? now : null;
     status = next;
@@ -88,7 +93,14 @@ public final class JobMeter {
                             : Optional.empty())
                 .map(at -> Duration.between(at, now));
     return new Reading(
-        status, age, stopped(now), recoveries, failovers, rollbacks, Map.copyOf(upgrades));
+        status,
+        age,
+        stopped(now),
+        recoveries,
+        failovers,
+        rollbacks,
+        rescales,
+        Map.copyOf(upgrades));
   }
 
   private Duration stopped(Instant now) {
@@ -137,6 +149,10 @@ public final class JobMeter {
       rollbacks += run.attempt().purpose().undoes() ? 1 : 0;
     }
     failovers += restarting(next) && !restarting(status) ? 1 : 0;
+  }
+
+  private static @Nullable JobSize chosen(FlinkDeploymentStatus status) {
+    return status.autoscaling() == null ? null : status.autoscaling().chosen();
   }
 
   private void count(Result outcome) {

@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * The Prometheus series of each resource. They are made for each scrape and registered nowhere, so
@@ -98,6 +99,8 @@ public final class JobMetrics implements MultiCollector {
     var restarts = counter("restarts", "Recoveries by Baton, and the failovers seen in Flink");
     var upgrades = counter("upgrades", "Upgrades, by how they ended");
     var rollbacks = counter("rollbacks", "Returns to the last good version");
+    var rescales = counter("rescales", "Steps of the autoscaler that have reached the job");
+    AutoscalerMetrics autoscaler = new AutoscalerMetrics();
     Instant now = clock.instant();
     Map<Labels, JobMeter.Reading> readings = new HashMap<>();
     meters.forEach((meter, job) -> readings.put(job, meter.read(now)));
@@ -120,6 +123,10 @@ public final class JobMetrics implements MultiCollector {
                 .downtime()
                 .ifPresent(down -> lastDowntime.dataPoint(value(job, seconds(down))));
           }
+          if (status.autoscaling() != null) {
+            autoscaler.add(job, status.autoscaling());
+            rescales.dataPoint(count(job, (double) reading.rescales()));
+          }
           if (status.session() == null) {
             stopped.dataPoint(count(job, seconds(reading.stopped())));
             restarts.dataPoint(count(job.add("by", "baton"), (double) reading.recoveries()));
@@ -133,15 +140,11 @@ public final class JobMetrics implements MultiCollector {
             }
           }
         });
-    return MetricSnapshots.of(
-        state.build(),
-        age.build(),
-        steps.build(),
-        lastDowntime.build(),
-        stopped.build(),
-        restarts.build(),
-        upgrades.build(),
-        rollbacks.build());
+    MetricSnapshots.Builder all = MetricSnapshots.builder();
+    Stream.of(state, age, steps, lastDowntime, stopped, restarts, upgrades, rollbacks, rescales)
+        .forEach(series -> all.metricSnapshot(series.build()));
+    autoscaler.build().forEach(all::metricSnapshot);
+    return all.build();
   }
 
   private static String state(FlinkDeploymentStatus status) {

@@ -2,6 +2,7 @@ package dev.baton.operator.observation;
 
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Version;
+import dev.baton.operator.autoscale.LoadHistory;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param noPods whether a live read showed no pod of this resource; read only during deletion
  * @param snapshotsView null for a session cluster, and if the CRD of FlinkStateSnapshot is not
  *     installed
+ * @param load the samples of the current job; null unless it is autoscaled and has been polled
  */
 public record Observation(
     Map<Integer, ClusterView> clusters,
@@ -33,7 +35,8 @@ public record Observation(
     boolean noPods,
     SessionRole sessionRole,
     @Nullable SnapshotsView snapshotsView,
-    Constraints constraints) {
+    Constraints constraints,
+    @Nullable LoadHistory load) {
 
   /** An observation with no constraints from outside the resource. */
   public Observation(
@@ -54,7 +57,8 @@ public record Observation(
         noPods,
         sessionRole,
         snapshotsView,
-        Constraints.FREE);
+        Constraints.FREE,
+        null);
   }
 
   /** An observation of no pod and no job, for a decision that must not depend on any. */
@@ -73,7 +77,22 @@ public record Observation(
         noPods,
         sessionRole,
         snapshotsView,
-        constraints);
+        constraints,
+        load);
+  }
+
+  public Observation withLoad(@Nullable LoadHistory load) {
+    return new Observation(
+        clusters,
+        submitters,
+        revisions,
+        leftovers,
+        highestCluster,
+        noPods,
+        sessionRole,
+        snapshotsView,
+        constraints,
+        load);
   }
 
   public ClusterView cluster(int number) {

@@ -21,7 +21,28 @@ public record RevisionView(
     int taskManagers,
     boolean onDemand,
     String program,
-    SharedMounts mounts) {
+    SharedMounts mounts,
+    TaskManagerSize taskManagerSize) {
+
+  /** What one TaskManager requests. */
+  public record TaskManagerSize(double cpu, long memoryBytes) {}
+
+  /** The same revision, for a job to which the autoscaler has given that many slots. */
+  public RevisionView scaledTo(int neededSlots) {
+    int count = (int) fewestTaskManagersWith(neededSlots);
+    return onDemand
+        ? new RevisionView(
+            count * slotsPerTaskManager(),
+            savepointDirectory,
+            changedFields,
+            neededSlots,
+            count,
+            true,
+            program,
+            mounts,
+            taskManagerSize)
+        : this;
+  }
 
   public int slotsPerTaskManager() {
     return slots / taskManagers;

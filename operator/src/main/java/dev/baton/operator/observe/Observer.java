@@ -275,16 +275,17 @@ public final class Observer {
             || objects.pods().stream().anyMatch(pod -> Pods.deletionDue(pod) != null);
     SessionRole sessionRole = sessionRole(resource, status, related.hostedJobs());
     return new Observation(
-        clusters,
-        submitters,
-        revisions.views(status),
-        leftovers(intent, status, objects, now),
-        highestCluster(objects),
-        noPods,
-        sessionRole,
-        related.hasSnapshots() && !(sessionRole instanceof SessionRole.SessionCluster)
-            ? snapshots.read(related, status, objects, revisions, now)
-            : null);
+            clusters,
+            submitters,
+            revisions.views(status),
+            leftovers(intent, status, objects, now),
+            highestCluster(objects),
+            noPods,
+            sessionRole,
+            related.hasSnapshots() && !(sessionRole instanceof SessionRole.SessionCluster)
+                ? snapshots.read(related, status, objects, revisions, now)
+                : null)
+        .withLoad(pollers.load(status));
   }
 
   private @Nullable PodProblem problem(

@@ -7,6 +7,7 @@ import dev.baton.operator.metrics.ProcessMetrics;
 import dev.baton.operator.reconcile.FlinkDeploymentReconciler;
 import dev.baton.operator.reconcile.FlinkSessionJobReconciler;
 import dev.baton.operator.reconcile.LenientReading;
+import dev.baton.operator.reconcile.ScaleTargetReconciler;
 import dev.baton.operator.reconcile.ShallowCloner;
 import dev.baton.operator.reconcile.UpgradeLimiter;
 import dev.baton.operator.reconcile.Wiring;
@@ -129,6 +130,10 @@ public final class OperatorMain {
     } else {
       LOG.error(
           "The CRD flinkstatesnapshots.flink.baton.dev is not installed, so no snapshot is taken on request and no old state is deleted. Install it from the chart, and restart the operator.");
+    }
+    if (preflight.mayWatchHorizontalPodAutoscalers(settings)) {
+      started.register(
+          new ScaleTargetReconciler(), controller -> watchNamespaces(controller, settings));
     }
     started.start();
     operator = started;

@@ -23,6 +23,9 @@ final class Preflight {
   private static final String CRD = "flinkdeployments." + GROUP;
   private static final String OWNED = "get list watch create update delete";
 
+  private static final Rule HORIZONTAL_POD_AUTOSCALERS =
+      new Rule("autoscaling", "horizontalpodautoscalers", null, "list watch");
+
   /** What is needed in each watched namespace. The chart says why. */
   private static final List<Rule> WATCHED =
       List.of(
@@ -41,6 +44,7 @@ final class Preflight {
           new Rule("batch", "jobs", null, OWNED),
           new Rule("networking.k8s.io", "ingresses", null, OWNED),
           new Rule("policy", "poddisruptionbudgets", null, OWNED),
+          HORIZONTAL_POD_AUTOSCALERS,
           new Rule("", "secrets", null, "create"),
           new Rule("apps", "deployments", null, "get delete"),
           new Rule("", "pods", null, "list watch delete"),
@@ -63,8 +67,7 @@ final class Preflight {
   List<String> problems(Settings settings) {
     List<String> problems = new ArrayList<>();
     crdProblem().ifPresent(problems::add);
-    for (String namespace :
-        settings.watchedNamespaces().isEmpty() ? Set.of("") : settings.watchedNamespaces()) {
+    for (String namespace : namespaces(settings)) {
       Stream.concat(WATCHED.stream(), forJobAccount(settings.jobAccount()))
           .forEach(rule -> missing(rule, namespace).ifPresent(problems::add));
     }
@@ -83,6 +86,16 @@ final class Preflight {
   /** The chart allows it only to an operator that watches all namespaces. */
   boolean mayWatchNodes() {
     return missing(new Rule("", "nodes", null, "list watch"), "").isEmpty();
+  }
+
+  /** A watch that is refused would keep the whole operator from starting. */
+  boolean mayWatchHorizontalPodAutoscalers(Settings settings) {
+    return namespaces(settings).stream()
+        .allMatch(namespace -> missing(HORIZONTAL_POD_AUTOSCALERS, namespace).isEmpty());
+  }
+
+  private static Set<String> namespaces(Settings settings) {
+    return settings.watchedNamespaces().isEmpty() ? Set.of("") : settings.watchedNamespaces();
   }
 
   private static Stream<Rule> forJobAccount(@Nullable JobAccount account) {

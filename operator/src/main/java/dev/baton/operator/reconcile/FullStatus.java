@@ -2,8 +2,12 @@ package dev.baton.operator.reconcile;
 
 import dev.baton.api.spec.ChangedQueryState;
 import dev.baton.api.status.Attempt;
+import dev.baton.api.status.AutoscalerState;
+import dev.baton.api.status.Autoscaling;
+import dev.baton.api.status.Bottleneck;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.ChosenParallelism;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.CompletedSnapshot;
@@ -14,6 +18,7 @@ import dev.baton.api.status.Fallback;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.HandledSnapshotRequests;
 import dev.baton.api.status.HandledStartRequests;
+import dev.baton.api.status.JobSize;
 import dev.baton.api.status.JobStatus;
 import dev.baton.api.status.JobTraits;
 import dev.baton.api.status.Launch;
@@ -32,6 +37,9 @@ import dev.baton.api.status.Rescale;
 import dev.baton.api.status.Retention;
 import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.ScalingCeiling;
+import dev.baton.api.status.ScalingKind;
+import dev.baton.api.status.ScalingStep;
 import dev.baton.api.status.Session;
 import dev.baton.api.status.SessionClusterRef;
 import dev.baton.api.status.SessionMembership;
@@ -50,6 +58,7 @@ import dev.baton.api.status.Sweep;
 import dev.baton.api.status.TaskManagers;
 import dev.baton.api.status.Undone;
 import dev.baton.api.status.Version;
+import dev.baton.api.status.VertexLoad;
 import dev.baton.api.status.Watch;
 import java.time.Instant;
 import java.util.List;
@@ -87,7 +96,7 @@ public final class FullStatus {
                 new StepTimes(at, at, at, at),
                 "revision",
                 "program",
-                new JobTraits(true, true, List.of("source"), 1),
+                new JobTraits(true, true, List.of("source"), 1, List.of(id), true),
                 ChangedQueryState.DROP),
             new Storage("checkpoints", "stops", "archive", true, List.of("directory")),
             new Progress(at, at, 1L, "warning", true, at, true, "job"),
@@ -102,7 +111,9 @@ public final class FullStatus {
         "Reason",
         new JobStatus("RUNNING", id, "name", "1", "1", "path"),
         2,
-        List.of(new Cluster(2, "revision", ClusterState.UP, 1, host, 1, true, 1, List.of("node"))),
+        List.of(
+            new Cluster(
+                2, "revision", ClusterState.UP, 1, host, 1, true, 1, List.of("node"), true)),
         new Candidate(attempt, origin, true, at, "pod", at, at, problem),
         run,
         new Fallback(run, at),
@@ -156,6 +167,25 @@ public final class FullStatus {
         new Undone(version, origin, "Message", id, true, 1, true),
         List.of(new PastRevision("revision", at, "path", "Reason")),
         new PassedCheck(1, "Message", 1),
-        new Drain(1, List.of("node"), true, at, true, retry));
+        new Drain(1, List.of("node"), true, at, true, retry),
+        autoscaling(id, at, retry));
+  }
+
+  private static Autoscaling autoscaling(String id, Instant at, RetryState retry) {
+    JobSize size = new JobSize(List.of(new ChosenParallelism(id, 1)), 1);
+    return new Autoscaling(
+        AutoscalerState.BALANCED,
+        "Message",
+        size,
+        new ScalingStep(
+            ScalingKind.GROW, size, size, "Message", at, true, 1, at, new Bottleneck(id, 1, 0.5)),
+        List.of(new VertexLoad(id, "name", 1, 1, 1, 1L, "Limit")),
+        at,
+        List.of(new ScalingCeiling(id, 1, at, "Cause")),
+        at,
+        at,
+        1,
+        retry,
+        -1L);
   }
 }

@@ -1,5 +1,7 @@
 package dev.baton.operator.remote;
 
+import dev.baton.operator.autoscale.Sample;
+import dev.baton.operator.autoscale.Topology;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.Savepoint;
 import dev.baton.operator.observation.FlinkView.Trigger;
@@ -9,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Questions to a JobManager. None of them changes anything. */
@@ -68,6 +71,13 @@ public interface FlinkQueries {
    * Whether an operator has passed a record on. It is false until Flink has gathered the metrics.
    */
   CompletableFuture<Boolean> hasRecords(Endpoint flink, String jobId);
+
+  /** The job's vertices and edges. {@code named} says what each vertex is to be called. */
+  CompletableFuture<JobLayout> layout(
+      Endpoint flink, String jobId, UnaryOperator<Topology.Vertex> named);
+
+  /** The counters of all vertices as Flink last fetched them. It is empty if any are missing. */
+  CompletableFuture<Optional<Sample>> sample(Endpoint flink, String jobId, JobLayout layout);
 
   /** How a requested savepoint or checkpoint stands. The detail of a failure is its stack trace. */
   CompletableFuture<Trigger> trigger(

@@ -2,6 +2,7 @@ package dev.baton.operator.remote;
 
 import dev.baton.operator.decide.model.Action;
 import java.util.HashMap;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.core.execution.CheckpointType;
 import org.apache.flink.core.execution.SavepointFormatType;
@@ -70,12 +71,14 @@ public final class HttpFlinkCommands implements FlinkCommands {
         .thenCompose(
             reply -> {
               var requirements = new HashMap<>(FlinkJson.requirements(reply.ok()));
-              var wanted =
-                  new JobVertexResourceRequirements(
-                      new JobVertexResourceRequirements.Parallelism(1, rescale.parallelism()));
               requirements.replaceAll(
                   (vertex, old) ->
-                      rescale.vertices().contains(vertex.toHexString()) ? wanted : old);
+                      Optional.ofNullable(rescale.parallelisms().get(vertex.toHexString()))
+                          .map(
+                              wanted ->
+                                  new JobVertexResourceRequirements(
+                                      new JobVertexResourceRequirements.Parallelism(1, wanted)))
+                          .orElse(old));
               var body = new JobResourceRequirementsBody(new JobResourceRequirements(requirements));
               return http.send("PUT", flink, path, FlinkJson.write(body), null);
             })

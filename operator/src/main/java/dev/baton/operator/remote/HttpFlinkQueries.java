@@ -1,5 +1,7 @@
 package dev.baton.operator.remote;
 
+import dev.baton.operator.autoscale.Sample;
+import dev.baton.operator.autoscale.Topology;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.Savepoint;
 import dev.baton.operator.observation.FlinkView.Trigger;
@@ -14,6 +16,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.jobgraph.JobVertexID;
 import org.apache.flink.runtime.jobgraph.JobVertexResourceRequirements;
@@ -129,8 +133,19 @@ public final class HttpFlinkQueries implements FlinkQueries {
 
   @Override
   public CompletableFuture<Boolean> hasRecords(Endpoint flink, String jobId) {
-    return new RecordCounts(path -> get(flink, path).thenApply(reply -> FlinkJson.tree(reply.ok())))
-        .anyAboveZero(jobId);
+    return new RecordCounts(trees(flink)).anyAboveZero(jobId);
+  }
+
+  @Override
+  public CompletableFuture<JobLayout> layout(
+      Endpoint flink, String jobId, UnaryOperator<Topology.Vertex> named) {
+    return new VertexMetrics(trees(flink), jobId).layout(named);
+  }
+
+  @Override
+  public CompletableFuture<Optional<Sample>> sample(
+      Endpoint flink, String jobId, JobLayout layout) {
+    return new VertexMetrics(trees(flink), jobId).sample(layout, clock.instant());
   }
 
   @Override
@@ -194,6 +209,10 @@ public final class HttpFlinkQueries implements FlinkQueries {
               }
               return Map.copyOf(heartbeats);
             });
+  }
+
+  private Function<String, CompletableFuture<JsonNode>> trees(Endpoint flink) {
+    return path -> get(flink, path).thenApply(reply -> FlinkJson.tree(reply.ok()));
   }
 
   private CompletableFuture<Http.Reply> get(Endpoint flink, String path) {

@@ -80,11 +80,24 @@ final class ClusterOptions {
           "jobstore.expiration-time", "15552000",
           "completed-application-store.expiration-time", "180 d");
 
+  /**
+   * Samples have to be fresh, and the stop of an overloaded job must not queue behind full buffers.
+   */
+  private static final Map<String, String> AUTOSCALING =
+      Map.of(
+          "metrics.fetcher.update-interval",
+          "2000",
+          "taskmanager.network.memory.buffer-debloat.enabled",
+          "true");
+
   private ClusterOptions() {}
 
   /** All but the options that a pod adds for itself, each under every spelling that Flink has. */
   static SortedMap<String, String> of(Placement placement, EffectiveSpec spec) {
     Map<String, String> options = defaults(placement.owner(), spec);
+    if (placement.autoscaled()) {
+      options.putAll(AUTOSCALING);
+    }
     options.putAll(spec.options().asMap());
     options.keySet().removeIf(option -> !Revision.reachesFlink(option));
     options.merge(DEFAULT_JVM_OPTIONS, MODULE_ACCESS, (users, ours) -> ours + " " + users);

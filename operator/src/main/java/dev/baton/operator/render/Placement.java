@@ -10,10 +10,16 @@ import org.jspecify.annotations.Nullable;
  * A revision on one of its resource's clusters.
  *
  * @param guarded whether the Flink cluster was created with Baton's REST guard and internal TLS
+ * @param autoscaled whether it was created for the autoscaler
  * @param host for a session job, the session's cluster that it is assigned to
  */
 public record Placement(
-    Owner owner, Revision revision, int cluster, boolean guarded, @Nullable Placement host) {
+    Owner owner,
+    Revision revision,
+    int cluster,
+    boolean guarded,
+    boolean autoscaled,
+    @Nullable Placement host) {
 
   /** The placement whose cluster has the JobManager: this one, or a session job's host. */
   Placement flinkCluster() {

@@ -52,6 +52,7 @@ public final class SubmitterManifests {
    * @param moves whether the job moves to another cluster of its session, which may have another
    *     Flink
    * @param defersRecord whether its job will most likely never be released
+   * @param parallelisms what the autoscaler has chosen, by the id of the vertex
    * @param kubernetesClusterIds ids by which a later resource knows that it is in the same
    *     Kubernetes cluster
    */
@@ -62,6 +63,7 @@ public final class SubmitterManifests {
       boolean ranBefore,
       boolean moves,
       boolean defersRecord,
+      Map<String, Integer> parallelisms,
       List<String> kubernetesClusterIds) {}
 
   /** The submitter's jar and its instructions. */
@@ -75,6 +77,9 @@ public final class SubmitterManifests {
     JobSpec job = placement.revision().spec().job();
     if (job != null && job.sql() != null && job.sql().configMapKeyRef() != null) {
       instructions.put("scriptMayChange", true);
+    }
+    if (!settings.parallelisms().isEmpty()) {
+      settings.parallelisms().forEach(instructions.putObject("parallelisms")::put);
     }
     if (settings.defersRecord()) {
       instructions.put("defersRecord", true);

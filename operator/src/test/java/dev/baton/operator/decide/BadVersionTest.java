@@ -125,6 +125,38 @@ class BadVersionTest {
   }
 
   @Test
+  void aVersionThatFailsItsHealthCheckIsUndoneBeforeTheDeadline() {
+    releaseV2();
+    scene.flinkSays("RUNNING", null).after(Duration.ofSeconds(40));
+    assertThat(scene.status.candidate()).isNull();
+
+    scene.sees(
+        2,
+        Scene.cluster(
+            2,
+            scene
+                .job("RUNNING", null)
+                .withDetails(
+                    FlinkView.JobDetails.NONE.withHealthCheckFailure("no checkpoint in 30 s"))));
+
+    assertThat(candidate().purpose()).isEqualTo(Purpose.ROLLBACK);
+    assertThat(scene.status.undone().message()).contains("health check", "no checkpoint in 30 s");
+  }
+
+  @Test
+  void aVersionThatFailsOnItsFirstRecordsAfterAQuietDayGivesWay() {
+    releaseV2();
+    scene.flinkSays("RUNNING", 3L).gone(1).after(Duration.ofDays(1));
+
+    for (int i = 0; i < 3; i++) {
+      scene.after(Duration.ofSeconds(10));
+      fails(Kind.OTHER, "bug at offset 0", 3L);
+    }
+
+    assertThat(candidate().purpose()).isEqualTo(Purpose.REVERT);
+  }
+
+  @Test
   void theStorageAndTheNetworkGetTheirTimeAndAllOfItIsDowntime() {
     releaseV2();
     scene.after(Duration.ofSeconds(2)).flinkSays("RUNNING", null);

@@ -1,17 +1,23 @@
 package dev.baton.operator.decide;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.baton.api.config.Policy;
+import dev.baton.api.config.SharedMounts;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.JobTraits;
+import dev.baton.api.status.PastRevision;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.RevisionView;
 import dev.baton.operator.observation.SubmitterState;
+import dev.baton.operator.observation.TaskFailure;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class RescalingTest {
@@ -32,7 +38,7 @@ class RescalingTest {
   void theRunTakesTheNewRevisionOnlyOnceFlinkHas() {
     scene.running().scaleTo(4);
     vertexIs(2, 2);
-    assertThat(scene.action(Action.Rescale.class).parallelism()).isEqualTo(4);
+    assertThat(scene.action(Action.Rescale.class).parallelisms()).isEqualTo(Map.of("vertex", 4));
     assertThat(scene.status.clusters()).extracting(Cluster::taskManagers).containsExactly(4);
 
     vertexIs(2, 4);
@@ -45,8 +51,51 @@ class RescalingTest {
   }
 
   @Test
+  void theSameSizeByTheOtherFieldRestartsNothingUnderAnyScheduler() {
+    scene.scalable = null;
+    scene.running();
+    scene.apply(
+        "replicas",
+        new RevisionView(
+            2,
+            "/savepoints",
+            List.of("spec.job.parallelism", "spec.taskManager.replicas"),
+            2,
+            1,
+            false,
+            "v1",
+            SharedMounts.UNKNOWN,
+            Scene.TASK_MANAGER));
+
+    assertThat(scene.status.ready()).isTrue();
+    assertThat(scene.status.current().attempt().version().revision()).isEqualTo("replicas");
+    assertThat(scene.status.sequence()).isEqualTo(1);
+  }
+
+  @Test
+  void theHistorySaysThatAVersionWasFailingWhenItWasRescaled() {
+    scene.running().scaleTo(4);
+    vertexIs(2, 4);
+    scene.after(Duration.ofMinutes(1));
+    List<TaskFailure> failures =
+        IntStream.of(40, 20, 0)
+            .mapToObj(
+                ago -> new TaskFailure(scene.now.minusSeconds(ago), TaskFailure.Kind.OTHER, "bug"))
+            .toList();
+
+    scene.detailsAre(
+        FlinkView.JobDetails.NONE
+            .withFailures(failures)
+            .withVertices(Map.of("vertex", new FlinkView.VertexParallelism(4, 4, 128))));
+
+    assertThat(scene.status.history())
+        .extracting(PastRevision::revision, PastRevision::failure)
+        .contains(tuple("v1", "JobFailed"));
+  }
+
+  @Test
   void aVertexWithAParallelismOfItsOwnKeepsItsSlots() {
-    scene.traits = new JobTraits(false, false, scene.sources, 2);
+    scene.traits = new JobTraits(false, false, scene.sources, 2, List.of(), false);
     scene.running().scaleTo(1);
     vertexIs(1, 1);
 
@@ -61,7 +110,7 @@ class RescalingTest {
     scene.apply("v1");
 
     assertThat(scene.status.ready()).isFalse();
-    assertThat(scene.action(Action.Rescale.class).parallelism()).isEqualTo(2);
+    assertThat(scene.action(Action.Rescale.class).parallelisms()).isEqualTo(Map.of("vertex", 2));
     assertThat(scene.status.clusters()).extracting(Cluster::taskManagers).containsExactly(4);
 
     vertexIs(2, 2);

@@ -2,6 +2,7 @@ package dev.baton.operator.decide;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.baton.api.config.AutoscalerPolicy;
 import dev.baton.api.config.Policy;
 import dev.baton.api.config.PolicySettings;
 import dev.baton.api.config.RolloutPolicy;
@@ -19,6 +20,7 @@ import dev.baton.api.status.JobTraits;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Version;
+import dev.baton.operator.autoscale.LoadHistory;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.observation.ClusterView;
@@ -49,6 +51,8 @@ import java.util.stream.Stream;
 /** A world that a test sets by hand. Every change is followed by passes until status settles. */
 final class Scene {
   static final Policy DEFAULT_POLICY = PolicySettings.NONE.policy();
+  static final RevisionView.TaskManagerSize TASK_MANAGER =
+      new RevisionView.TaskManagerSize(1, 1L << 30);
   static final String SAVEPOINT = "/savepoints/final";
 
   UpgradeMode mode = UpgradeMode.SAVEPOINT;
@@ -63,12 +67,13 @@ final class Scene {
   boolean highlyAvailable;
   List<String> scalable;
   int slots = 2;
+  int registeredSlots = 2;
   boolean replicasSet;
   boolean needsWarmUp;
   SubmitterState.WarmUp warmUp = SubmitterState.WarmUp.DONE;
   boolean mainBusy;
   List<String> sources = List.of("stream");
-  JobTraits traits = new JobTraits(false, false, sources, 1);
+  JobTraits traits = new JobTraits(false, false, sources, 1, List.of(), false);
   Policy.Cleanup cleanup = DEFAULT_POLICY.cleanup();
   Policy.Health health = DEFAULT_POLICY.health();
   Policy.Upgrading upgrading = DEFAULT_POLICY.upgrading();
@@ -78,6 +83,8 @@ final class Scene {
   SnapshotPolicy snapshots = DEFAULT_POLICY.snapshots();
 
   RolloutPolicy rollout = DEFAULT_POLICY.rollout();
+  AutoscalerPolicy autoscaler = DEFAULT_POLICY.autoscaler();
+  LoadHistory load;
 
   /** Whether a standby gets ready as soon as it is recorded. If not, it has no room. */
   boolean standbyStarts;
@@ -126,9 +133,7 @@ final class Scene {
   }
 
   Scene apply(String revision) {
-    this.revision = revision;
-    generation++;
-    revisions.put(
+    return apply(
         revision,
         new RevisionView(
             2,
@@ -138,7 +143,14 @@ final class Scene {
             1,
             !replicasSet,
             revision,
-            mounts));
+            mounts,
+            TASK_MANAGER));
+  }
+
+  Scene apply(String id, RevisionView view) {
+    revision = id;
+    generation++;
+    revisions.put(id, view);
     return settle();
   }
 
@@ -147,10 +159,8 @@ final class Scene {
    * each.
    */
   Scene scaleTo(int parallelism) {
-    revision = "p" + parallelism;
-    generation++;
-    revisions.put(
-        revision,
+    return apply(
+        "p" + parallelism,
         new RevisionView(
             parallelism,
             "/savepoints",
@@ -159,8 +169,8 @@ final class Scene {
             parallelism,
             !replicasSet,
             "v1",
-            SharedMounts.UNKNOWN));
-    return settle();
+            SharedMounts.UNKNOWN,
+            TASK_MANAGER));
   }
 
   Scene detailsAre(FlinkView.JobDetails details) {
@@ -198,7 +208,9 @@ final class Scene {
 
   Scene candidateIsReady() {
     int cluster = status.candidate().attempt().cluster();
-    clusters.put(cluster, cluster(cluster, new FlinkView.Overview(2, 2, 0, null)));
+    clusters.put(
+        cluster,
+        cluster(cluster, new FlinkView.Overview(registeredSlots, registeredSlots, 0, null)));
     return submitterHolds(List.of());
   }
 
@@ -460,7 +472,8 @@ final class Scene {
               false,
               sessionRole,
               snapshotsView,
-              constraints);
+              constraints,
+              load);
       decision = Decider.decide(intent(), status, seen, now);
       listener.accept(decision.status(), now);
       decision.notices().forEach(notice -> events.add(notice.reason()));
@@ -567,7 +580,8 @@ final class Scene {
             deletion,
             restoring,
             snapshots,
-            rollout);
+            rollout,
+            autoscaler);
     return new Intent(
         "shop",
         "uid",

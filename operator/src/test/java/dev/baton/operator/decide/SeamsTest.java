@@ -42,7 +42,11 @@ class SeamsTest {
   void onlyTheHostingAsksWhichSessionAClusterIsOn() {
     onlyCalledBy(assignableTo(Hosting.class), ClusterView.class, "host");
     // A refused resource has no observation, and its status must still point at the session's pods.
-    onlyCalledBy(assignableTo(Hosting.class).or(simpleName("ApacheStatus")), Cluster.class, "host");
+    // The autoscaler's poller has none either.
+    onlyCalledBy(
+        assignableTo(Hosting.class).or(simpleName("ApacheStatus")).or(simpleName("ScalingLimits")),
+        Cluster.class,
+        "host");
   }
 
   @Test

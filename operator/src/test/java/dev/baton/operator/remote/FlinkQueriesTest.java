@@ -14,7 +14,6 @@ import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.time.InstantSource;
 import java.util.Base64;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -143,7 +142,7 @@ class FlinkQueriesTest {
               exchange.close();
             })) {
       new HttpFlinkCommands(peer.http())
-          .send(peer.endpoint(), new Action.Rescale(1, ID, List.of(ID), 4))
+          .send(peer.endpoint(), new Action.Rescale(1, ID, Map.of(ID, 4)))
           .join();
 
       assertThat(queries(peer).parallelism(peer.endpoint(), ID).join())

@@ -53,7 +53,8 @@ class ApacheManifestTest {
 
   private final FlinkDeploymentSpec spec = YAML.unmarshal(SPEC, FlinkDeploymentSpec.class);
   private final ClusterManifests cluster =
-      new ClusterManifests(new Placement(OWNER, Revision.of(spec, Defaults.NONE), 1, true, null));
+      new ClusterManifests(
+          new Placement(OWNER, Revision.of(spec, Defaults.NONE), 1, true, false, null));
 
   @Test
   void isAdmitted() {

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,7 +32,7 @@ class ManifestsTest {
         Revision.of(
             YAML.unmarshal(resource(sample + ".spec.yaml"), FlinkDeploymentSpec.class),
             defaults.isEmpty() ? Defaults.NONE : YAML.unmarshal(defaults, Defaults.class));
-    Placement placement = new Placement(OWNER, revision, 3, true, null);
+    Placement placement = new Placement(OWNER, revision, 3, true, false, null);
     var cluster = new ClusterManifests(placement);
     var submitter = new SubmitterManifests(placement, 7, "0123456789abcdef".repeat(2));
     ConfigMap files = cluster.configMap("cd".repeat(32), new byte[] {3, 4});
@@ -52,6 +53,7 @@ class ManifestsTest {
                         false,
                         false,
                         false,
+                        Map.of(),
                         List.of("mark")),
                     new byte[] {1, 2}),
                 submitter.job(NamespaceView.UNKNOWN))

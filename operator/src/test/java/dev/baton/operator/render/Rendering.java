@@ -86,6 +86,6 @@ record Rendering(Revision revision, NamespaceView namespace) {
   }
 
   private Placement placement() {
-    return new Placement(OWNER, revision, 1, true, null);
+    return new Placement(OWNER, revision, 1, true, false, null);
   }
 }

@@ -41,7 +41,7 @@ final class Samples {
     edit.accept(json);
     var spec = YAML.convertValue(json, FlinkDeploymentSpec.class);
     return new ClusterManifests(
-        new Placement(OWNER, Revision.of(spec, Defaults.NONE), 1, true, null));
+        new Placement(OWNER, Revision.of(spec, Defaults.NONE), 1, true, false, null));
   }
 
   /** Text made of what YAML and shells treat specially, and of any other characters. */

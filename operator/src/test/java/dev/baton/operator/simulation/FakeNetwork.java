@@ -2,6 +2,8 @@ package dev.baton.operator.simulation;
 
 import static dev.baton.operator.simulation.Timeline.SECOND;
 
+import dev.baton.operator.autoscale.Sample;
+import dev.baton.operator.autoscale.Topology;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.status.JobSummary;
 import dev.baton.operator.observation.FlinkView;
@@ -11,6 +13,7 @@ import dev.baton.operator.remote.Endpoint;
 import dev.baton.operator.remote.FlinkCommands;
 import dev.baton.operator.remote.FlinkQueries;
 import dev.baton.operator.remote.FlinkQueries.Thrown;
+import dev.baton.operator.remote.JobLayout;
 import dev.baton.operator.remote.SubmitterClient;
 import java.net.ConnectException;
 import java.time.Instant;
@@ -21,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Carries one operator process's calls to JobManagers and submitters. Replies can be slow, and
@@ -84,6 +88,24 @@ final class FakeNetwork implements FlinkQueries, FlinkCommands, SubmitterClient 
   @Override
   public CompletableFuture<Boolean> hasRecords(Endpoint flink, String jobId) {
     return ask(flink, pod -> pod.jobManager.job(jobId).filter(FlinkJob::running).isPresent());
+  }
+
+  @Override
+  public CompletableFuture<JobLayout> layout(
+      Endpoint flink, String jobId, UnaryOperator<Topology.Vertex> named) {
+    return ask(
+        flink,
+        pod ->
+            pod.jobManager
+                .job(jobId)
+                .map(pod.world.demand::layout)
+                .orElse(new JobLayout(new Topology(List.of()), Map.of())));
+  }
+
+  @Override
+  public CompletableFuture<Optional<Sample>> sample(
+      Endpoint flink, String jobId, JobLayout layout) {
+    return ask(flink, pod -> pod.jobManager.job(jobId).flatMap(pod.world.demand::sample));
   }
 
   @Override

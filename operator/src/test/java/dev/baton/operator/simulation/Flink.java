@@ -7,6 +7,7 @@ import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.FlinkView.Trigger;
 import dev.baton.operator.observation.PodView.Role;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -157,7 +158,9 @@ final class Flink {
         job.cancel();
       }
     } else if (request instanceof Action.Rescale rescale) {
-      jobManager.job(rescale.jobId()).ifPresent(job -> job.request(rescale.parallelism()));
+      jobManager
+          .job(rescale.jobId())
+          .ifPresent(job -> job.request(Collections.max(rescale.parallelisms().values())));
     } else if (request instanceof Action.Checkpoint checkpoint) {
       FlinkJob job = accept(jobManager, checkpoint.jobId(), checkpoint.triggerId());
       if (job != null) {

@@ -57,6 +57,10 @@ final class FlinkJob {
   final Set<Integer> hasRunWith = new HashSet<>();
 
   State state = State.INITIALIZING;
+
+  /** When its tasks last started. */
+  long deployedAt;
+
   boolean backpressured;
   boolean reachedEndOfInput;
   boolean resultStored;
@@ -186,7 +190,7 @@ final class FlinkJob {
 
   /** The adaptive scheduler restarts the tasks when it can come closer to what it was asked for. */
   void adaptSoon() {
-    if (world.theme == Theme.RESCALING && healthy && program.periodic()) {
+    if (world.adaptive && healthy && program.periodic()) {
       plan(
           world.time.anyScale(SECOND, 30 * SECOND),
           () -> {
@@ -202,7 +206,7 @@ final class FlinkJob {
   }
 
   private int possibleParallelism() {
-    return world.theme == Theme.RESCALING && program.periodic()
+    return world.adaptive && program.periodic()
         ? Math.min(requested, jobManager.slots())
         : requested;
   }
@@ -264,6 +268,7 @@ final class FlinkJob {
     healthy = true;
     parallelism = possibleParallelism();
     hasRunWith.add(parallelism);
+    deployedAt = world.time.now();
     log("processes records");
     if (crashing()) {
       plan(world.time.anyScale(100, 5 * SECOND), this::crash);

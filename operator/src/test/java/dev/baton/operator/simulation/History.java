@@ -5,6 +5,8 @@ import static dev.baton.operator.simulation.Timeline.SECOND;
 
 import dev.baton.api.spec.RestartPolicy;
 import dev.baton.api.spec.UpgradeStrategy;
+import dev.baton.api.status.AutoscalerState;
+import dev.baton.api.status.Autoscaling;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.operator.observation.PodView.Role;
@@ -71,7 +73,14 @@ final class History {
     worlds.forEach(world -> begin(world, editsOnly));
     operator.start();
     for (long left = time.between(3, 9); left > 0; left--) {
-      pause();
+      if (worlds.get(0).theme == Theme.AUTOSCALING) {
+        pause();
+        worlds.get(0).demand.change();
+        // A rescale is decided and taken within about this time, so what follows often meets one.
+        pass(time.between(10 * SECOND, 2 * MINUTE));
+      } else {
+        pause();
+      }
       for (World world : worlds) {
         if (!world.kubernetes.resourceRemoved) {
           world.faults.disturb();
@@ -82,6 +91,7 @@ final class History {
     }
     pass(time.anyScale(SECOND, 2 * MINUTE));
     worlds.forEach(world -> world.faults.stop());
+    worlds.forEach(world -> world.demand.subside());
     await(
         "the outages to end",
         () -> worlds.stream().noneMatch(world -> world.faults.outageGoesOn()));
@@ -244,7 +254,7 @@ final class History {
         job.program.kind() == Program.Kind.BOUNDED || job.program.kind() == Program.Kind.BATCH;
     return !ends
         && job.running()
-        && job.parallelism == spec.program.parallelism()
+        && hasItsSize(job, spec, status)
         && status.clusters().size() == 1
         && status.candidate() == null
         && world.kubernetes.pods.stream()
@@ -259,8 +269,18 @@ final class History {
                             : pod.role == Role.TASK_MANAGER && pod.deletionDue != null));
   }
 
+  private static boolean hasItsSize(FlinkJob job, Spec spec, FlinkDeploymentStatus status) {
+    Autoscaling autoscaling = status.autoscaling();
+    return job.parallelism
+        == (autoscaling == null || autoscaling.chosen() == null
+            ? spec.program.parallelism()
+            : autoscaling.chosen().slots());
+  }
+
   /** P5. Returns false if a request from the time of the faults still had an effect. */
   private boolean rests(World world) {
+
+    await("the autoscaler to follow the low load", () -> hasShrunk(world) || !inPlace(world));
     long settledAt = world.time.now();
     // The next checkpoint, and the pass that notices it, may still start a sweep.
     pass(9 * MINUTE);
@@ -285,6 +305,17 @@ final class History {
       throw new Violation(Promise.BOUNDED, "it does not come to rest");
     }
     return true;
+  }
+
+  private static boolean hasShrunk(World world) {
+    Autoscaling autoscaling = world.status().autoscaling();
+    FlinkJob job = world.statePromises.last();
+    return autoscaling == null
+        || job == null
+        || !job.running()
+        || (autoscaling.ceilings().isEmpty()
+            && (job.parallelism <= Program.SLOTS
+                || autoscaling.state() == AutoscalerState.ADVISING));
   }
 
   private boolean quietFor(World world, long duration) {

@@ -77,7 +77,7 @@ final class Manifests {
     ObjectNode options = json.putObject("flinkConfiguration");
     options.put("pipeline.name", program.name());
     if (hasPods) {
-      addCluster(json, options, program, isJob || world.session.fixedSize);
+      addCluster(json, options, program, isJob ? !autoscaled() : world.session.fixedSize);
     } else {
       json.put("deploymentName", World.SESSION);
     }
@@ -100,7 +100,8 @@ final class Manifests {
                   program.volume() == Volume.NONE,
                   program.flaw() == Flaw.TOO_BIG,
                   world.setting,
-                  world.theme == Theme.RESCALING,
+                  world.adaptive,
+                  autoscaled(),
                   isJob || world.session.fixedSize),
               key ->
                   Revision.of(
@@ -134,9 +135,13 @@ final class Manifests {
       options.put(OptionKeys.HA_TYPE, "kubernetes");
       options.put("high-availability.storageDir", Volumes.BUCKET + "/ha");
     }
-    if (world.theme == Theme.RESCALING) {
+    if (world.adaptive) {
       options.put(OptionKeys.SCHEDULER, "adaptive");
     }
+  }
+
+  private boolean autoscaled() {
+    return world.theme == Theme.AUTOSCALING;
   }
 
   private void addJob(ObjectNode json, ObjectNode options, Spec spec) {
@@ -146,6 +151,9 @@ final class Manifests {
       job.put("parallelism", -1);
     } else if (world.session != null) {
       job.put("parallelism", Program.SLOTS);
+    } else if (autoscaled()) {
+      job.put("parallelism", spec.program.parallelism());
+      options.put("job.autoscaler.enabled", "true");
     }
     job.putPOJO("upgradeMode", spec.mode);
     job.putPOJO("state", spec.suspended ? JobState.SUSPENDED : null);

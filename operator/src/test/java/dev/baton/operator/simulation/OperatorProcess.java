@@ -162,7 +162,8 @@ final class OperatorProcess {
     if (ofTheJob) {
       world.turnPromises.decided(status, seen);
     }
-    if (decision.status().equals(status) && time.percent(5)) {
+    // It is the poller of the load that wakes the autoscaler.
+    if (decision.status().equals(status) && seen.load() == null && time.percent(5)) {
       Promises.checkWakeUp(bug, intent, seen, now, decision);
     }
     return decision;

@@ -455,7 +455,8 @@ enum PlantedBug {
         seen.noPods(),
         seen.sessionRole(),
         seen.snapshotsView() == null ? null : wrongSnapshots(seen.snapshotsView()),
-        wrongConstraints(seen.constraints()));
+        wrongConstraints(seen.constraints()),
+        seen.load());
   }
 
   private static SubmitterState.Answer nothing(SubmitterState.Answer answer) {

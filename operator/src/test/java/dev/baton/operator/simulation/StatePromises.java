@@ -1,6 +1,7 @@
 package dev.baton.operator.simulation;
 
 import dev.baton.api.spec.RestartPolicy;
+import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Version;
 import dev.baton.operator.simulation.Violation.Promise;
 import dev.baton.operator.simulation.Volumes.Saved;
@@ -82,7 +83,9 @@ final class StatePromises {
   void submitted(FlinkJob job, long generation) {
     checkItWasAskedFor(job);
     String path = job.restorePath;
-    if (!mayStartFrom(path)) {
+    boolean dropsStateForARescale =
+        job.attempt.purpose() == Purpose.RESCALE && path == null && state() != null;
+    if (!mayStartFrom(path) || dropsStateForARescale) {
       throw new Violation(
           Promise.NO_LOST_STATE, job + " starts from " + path + ", but the newest is " + newest);
     }

@@ -102,6 +102,9 @@ final class StatusLog {
       case "PodDeleted" ->
           notice.message().contains("heartbeats") ? Situation.HUNG_TASK_MANAGER_REPLACED : null;
       case "EvictionAllowed" -> Situation.EVICTION_ALLOWED;
+      case "Rescaled" -> notice.message().endsWith("slots.") ? Situation.AUTOSCALED_IN_PLACE : null;
+      case "ScalingWithdrawn" -> Situation.AUTOSCALING_WITHDRAWN;
+      case "ScalingFailed" -> Situation.AUTOSCALING_FAILED;
       case "MoveFailed" -> Situation.MOVE_FAILED;
       case "StatusIgnored" -> Situation.STATUS_FROM_A_BACKUP;
       case "PredecessorMayRun" -> Situation.PREDECESSOR_MAY_RUN;
@@ -135,6 +138,7 @@ final class StatusLog {
       case RECOVERY -> reached.add(Situation.RECOVERY);
       case ROLLBACK -> reached.add(Situation.ROLLBACK);
       case MOVE -> reached.add(Situation.MOVE);
+      case RESCALE -> reached.add(Situation.AUTOSCALED_BY_HANDOVER);
       case REVERT -> reached.add(Situation.REVERT);
       case CHECK -> throw new Violation(Promise.ONE_RUN, "a check is released");
     }

@@ -14,19 +14,25 @@ import dev.baton.operator.observation.SubmitterState.WarmUp;
 import dev.baton.operator.simulation.Program.Flaw;
 import dev.baton.operator.simulation.Program.Volume;
 import dev.baton.operator.simulation.Volumes.Saved;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A submitter process that keeps its contract. */
 final class Submitter {
+  private static final Pattern CHOSEN = Pattern.compile("\"" + FlinkJob.VERTEX + "\":(\\d+)");
+
   private final World world;
   private final Pod pod;
   private final Attempt attempt;
   private final Program program;
   private final Set<String> asked = new HashSet<>();
   private final List<SubmitterState.Answer> answers = new ArrayList<>();
+  private final int parallelism;
   private Phase phase = Phase.BUILDING;
   private WarmUp warmUp = WarmUp.NONE;
   private Failure failure;
@@ -38,9 +44,16 @@ final class Submitter {
     this.pod = pod;
     this.attempt = pod.owner.attempt;
     this.program = pod.owner.program;
+    parallelism = instructedParallelism();
     if (program.flaw() != Flaw.MAIN_HANGS) {
       plan(world.time.anyScale(SECOND, 15 * SECOND), this::build);
     }
+  }
+
+  private int instructedParallelism() {
+    ConfigMap files = world.api.get(ConfigMap.class, pod.owner.name);
+    Matcher chosen = CHOSEN.matcher(files == null ? "" : files.getData().get("attempt.json"));
+    return chosen.find() ? Integer.parseInt(chosen.group(1)) : program.parallelism();
   }
 
   SubmitterState state() {
@@ -106,19 +119,19 @@ final class Submitter {
               program.kind() != Program.Kind.BATCH,
               program.periodic(),
               Spec.CHECKPOINT_TIMEOUT.toMillis(),
-              program.parallelism() + (program.flaw() == Flaw.TOO_FEW_SLOTS ? 1 : 0),
+              parallelism + (program.flaw() == Flaw.TOO_FEW_SLOTS ? 1 : 0),
               directories ? Volumes.CHECKPOINTS + "/" + attempt.jobId() : null,
               directories ? Volumes.SAVEPOINTS + "/baton-" + attempt.jobId() : null,
               directories ? Volumes.ARCHIVE : null,
               "job",
-              program.parallelism(),
+              parallelism,
               program.kind() == Program.Kind.BATCH,
-              world.theme == Theme.RESCALING && program.kind() != Program.Kind.BATCH
+              world.adaptive && program.kind() != Program.Kind.BATCH
                   ? List.of(FlinkJob.VERTEX)
                   : null,
               false,
               List.of(),
-              new JobTraits(false, false, List.of(), 1));
+              new JobTraits(false, false, List.of(), 1, List.of(), world.adaptive));
       world.promises.built(attempt, program);
     }
   }
@@ -139,6 +152,8 @@ final class Submitter {
             program,
             release.restorePath(),
             program.claims() && !release.leavesSnapshot());
+    job.requested = parallelism;
+    job.parallelism = parallelism;
     world.log("flink", "{} is submitted from {}", job, release.restorePath());
     if (world.apache != null) {
       world.apache.submitted(job);

@@ -10,6 +10,8 @@ enum Theme {
   ANYTHING,
   /** The job runs under the adaptive scheduler, and most edits change its parallelism. */
   RESCALING,
+  /** The autoscaler is on, and the load changes often. */
+  AUTOSCALING,
   /** Several jobs share an operator that runs fewer upgrades at a time. */
   TURNS,
   /** The Apache operator runs the job at first. */
@@ -56,6 +58,9 @@ enum Theme {
 
   static Theme of(long seed) {
     List<Theme> themes = Setting.of(seed).session ? ON_A_SESSION : ON_OWN_CLUSTERS;
-    return themes.get((int) (seed / Setting.values().length % themes.size()));
+    long turn = seed / Setting.values().length;
+    Theme theme = themes.get((int) (turn % themes.size()));
+    // The two ways to scale share one place.
+    return theme == RESCALING && turn / themes.size() % 2 == 1 ? AUTOSCALING : theme;
   }
 }

@@ -37,6 +37,11 @@ final class World {
   final User user = new User(this);
   final Faults faults = new Faults(this);
 
+  final Demand demand = new Demand(this);
+
+  /** Whether the job runs under the adaptive scheduler. */
+  final boolean adaptive;
+
   /** Null unless the job is a session job. */
   final SessionCluster session;
 
@@ -66,6 +71,7 @@ final class World {
     this.reached = reached;
     time = operator.time;
     bug = operator.bug;
+    adaptive = theme == Theme.RESCALING || (theme == Theme.AUTOSCALING && time.percent(50));
     session = setting.session ? new SessionCluster(this) : null;
     apache = theme == Theme.MIGRATION ? new ApacheOperator(this) : null;
   }

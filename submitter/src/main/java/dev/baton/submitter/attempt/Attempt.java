@@ -1,5 +1,7 @@
 package dev.baton.submitter.attempt;
 
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
@@ -29,6 +31,7 @@ public final class Attempt {
   private final Map<String, String> jarHeaders;
   private final List<String> privatePaths;
   private final Map<String, String> options;
+  private final Map<String, Integer> parallelisms = new HashMap<>();
   private final boolean keepAlive;
   private final boolean sharedCluster;
   private final @Nullable String clusterPrefix;
@@ -60,6 +63,10 @@ public final class Attempt {
     jarHeaders = Json.entries(json, "jarHeaders");
     privatePaths = Json.texts(json, "privatePaths");
     options = Json.entries(json, "options");
+    json.path("parallelisms")
+        .fieldNames()
+        .forEachRemaining(
+            vertex -> parallelisms.put(vertex, Json.integer(json.path("parallelisms"), vertex)));
     keepAlive = json.path("keepAlive").asBoolean();
     sharedCluster = json.path("sharedCluster").asBoolean();
     clusterPrefix = Json.optionalText(json, "clusterPrefix");
@@ -150,6 +157,14 @@ public final class Attempt {
   /** Flink options that override the cluster's. */
   public Map<String, String> options() {
     return options;
+  }
+
+  /**
+   * What the autoscaler has chosen, by the id of the vertex. The job may no longer have some of
+   * them.
+   */
+  public Map<String, Integer> parallelisms() {
+    return Collections.unmodifiableMap(parallelisms);
   }
 
   public boolean keepAlive() {

@@ -71,7 +71,9 @@ final class StateDocument {
         json.putObject("traits")
             .put("nativeSavepointsOnly", !graph.backend().takesCanonicalSavepoints())
             .put("collects", graph.collects())
-            .put("fixedSlots", graph.parallelism().fixedSlots());
+            .put("fixedSlots", graph.parallelism().fixedSlots())
+            .put("elastic", graph.parallelism().elastic());
+    graph.parallelism().pinned().forEach(traits.putArray("pinned")::add);
     graph.sources().unbounded().forEach(traits.putArray("unboundedSources")::add);
     return json.put("needsWarmUp", needsWarmUp)
         .put("name", graph.jobGraph().getName())

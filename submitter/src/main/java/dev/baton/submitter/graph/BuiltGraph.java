@@ -142,7 +142,7 @@ public final class BuiltGraph {
 
     BuiltGraph built =
         new BuiltGraph(graph, pipeline, options, program, jobLoader, attempt.ranBefore(), secrets);
-    built.warnings.addAll(built.parallelism.applyOverrides());
+    built.warnings.addAll(built.parallelism.applyOverrides(attempt.parallelisms()));
     built.parallelism.verify();
     built.verifyRetention();
     return built;

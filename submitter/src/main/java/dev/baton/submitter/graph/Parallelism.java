@@ -23,6 +23,7 @@ public final class Parallelism {
   private final JobGraph graph;
   private final List<Set<JobVertex>> forwardGroups;
   private final Map<String, String> overrides = new HashMap<>();
+  private final List<String> pinned = new ArrayList<>();
   private final boolean adaptive;
   private final int defaultParallelism;
   private final boolean ranBefore;
@@ -39,6 +40,16 @@ public final class Parallelism {
     overrides.putAll(graph.getJobConfiguration().get(PipelineOptions.PARALLELISM_OVERRIDES));
     adaptive = cluster.getString("jobmanager.scheduler", "").equalsIgnoreCase("adaptive");
     defaultParallelism = cluster.get(CoreOptions.DEFAULT_PARALLELISM);
+    for (JobVertex vertex : graph.getVertices()) {
+      // A single subtask that main() asks for may be what keeps the records in order.
+      boolean single =
+          (vertex.isParallelismConfigured() || defaultParallelism > 1)
+              && vertex.getParallelism() == 1
+              && of(vertex) == 1;
+      if (single || (overridden(vertex) && !FlinkVersion.isAfter("1.18"))) {
+        pinned.add(vertex.getID().toHexString());
+      }
+    }
   }
 
   public int of(JobVertex vertex) {
@@ -50,11 +61,15 @@ public final class Parallelism {
    * Writes the parallelism overrides into the graph. Whether the JobManager would apply them
    * depends on its version and on its own options.
    *
+   * @param chosen by the autoscaler, which takes precedence
    * @return warnings about vertices that get the override of another vertex
    */
-  List<String> applyOverrides() throws Problem {
+  List<String> applyOverrides(Map<String, Integer> chosen) throws Problem {
     List<String> warnings = new ArrayList<>();
     for (Set<JobVertex> group : forwardGroups) {
+      if (applyChoice(group, chosen)) {
+        continue;
+      }
       try {
         extendOverride(group).ifPresent(warnings::add);
       } catch (Problem unequal) {
@@ -73,6 +88,43 @@ public final class Parallelism {
       graph.getJobConfiguration().set(PipelineOptions.PARALLELISM_OVERRIDES, overrides);
     }
     return warnings;
+  }
+
+  /**
+   * The choice may have been made for another version of the job, so it is followed only as far as
+   * this one allows.
+   */
+  private boolean applyChoice(Set<JobVertex> group, Map<String, Integer> chosen) {
+    int wanted =
+        group.stream()
+            .mapToInt(vertex -> chosen.getOrDefault(vertex.getID().toHexString(), 0))
+            .max()
+            .orElse(0);
+    if (wanted == 0
+        || graph.getJobType() != JobType.STREAMING
+        || group.stream().anyMatch(vertex -> among(pinned, vertex))) {
+      return false;
+    }
+    int allowed =
+        group.stream()
+            .mapToInt(JobVertex::getMaxParallelism)
+            .filter(max -> max > 0)
+            .reduce(wanted, Math::min);
+    group.forEach(vertex -> overrides.put(vertex.getID().toHexString(), String.valueOf(allowed)));
+    return true;
+  }
+
+  /** The vertices that the autoscaler must leave alone. */
+  public List<String> pinned() {
+    return Collections.unmodifiableList(pinned);
+  }
+
+  /**
+   * Whether the adaptive scheduler can give each vertex another parallelism, and keeps the ends of
+   * forward edges equal meanwhile.
+   */
+  public boolean elastic() {
+    return adaptive && graph.getJobType() == JobType.STREAMING && slots(vertex -> 1) == 1;
   }
 
   /** Gives all vertices of a forward group the highest override among them. */

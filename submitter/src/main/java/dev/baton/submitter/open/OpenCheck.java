@@ -174,11 +174,13 @@ public final class OpenCheck {
         untried.add("Not opened, as it casts its state backend to a class: " + name + ".");
       }
     }
+    // These come first, since the end of a long list is cut off.
     if (!unknown.isEmpty()) {
-      untried.add("Not opened, as not known to be safe: " + String.join(", ", unknown) + ".");
+      untried.add(0, "Not opened, as not known to be safe: " + String.join(", ", unknown) + ".");
     }
     if (!sourcesAndSinks.isEmpty()) {
-      untried.add("Not opened, as sources or sinks: " + String.join(", ", sourcesAndSinks) + ".");
+      untried.add(
+          0, "Not opened, as sources or sinks: " + String.join(", ", sourcesAndSinks) + ".");
     }
     return new OpenReport(opened, failures, untried);
   }

@@ -40,16 +40,25 @@ final class OperatorChoice {
               + "|table\\.runtime\\.operators\\.(?!python\\.).*)");
 
   private static final String CONNECTOR_PACKAGE =
-      "org\\.apache\\.flink\\.(.*\\.)?(connectors?|cdc|sink2?|source|lookup|deltajoin)\\..*";
+      "org\\.apache\\.flink\\.(.*\\.)?(connectors?|cdc|sink2?|source|lookup|deltajoin|search|ml)\\..*";
 
-  /** The types by which an operator's class shows that it reads or writes another system. */
+  private static final String CONNECTOR_NAME =
+      "(.*[.$])?[^.$]*(Sink|Source|Writ|Reader|Commit)[^.$]*";
+
+  /**
+   * The types by which an operator's class shows that it reads or writes another system. The last
+   * is that of a look-up join which keeps each key's order.
+   */
   private static final Pattern CONNECTOR_OPERATOR =
-      Pattern.compile(CONNECTOR_PACKAGE + "|(.*[.$])?[^.$]*(Sink|Source|Writ|Reader|Commit)[^.$]*");
+      Pattern.compile(
+          CONNECTOR_PACKAGE + "|" + CONNECTOR_NAME + "|.*\\.TableKeyedAsyncWaitOperator.*");
 
   /** The same for a function. Iceberg, Hudi and Paimon have functions inside their sinks. */
   private static final Pattern CONNECTOR_FUNCTION =
       Pattern.compile(
           CONNECTOR_PACKAGE
+              + "|"
+              + CONNECTOR_NAME
               + "|org\\.apache\\.(?!flink\\.).*|org\\.apache\\.flink\\..*\\.(In|Out)putFormat");
 
   private static final Pattern SINK_WRITER =

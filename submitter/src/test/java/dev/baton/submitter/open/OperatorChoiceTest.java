@@ -13,6 +13,7 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.functions.Function;
+import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SupportsCommitter;
@@ -75,6 +76,17 @@ class OperatorChoiceTest {
   }
 
   @Test
+  void aFunctionThatIsNamedAsAWriterIsASinkThoughItsOutputIsRead() {
+    environment
+        .fromSequence(1, 2)
+        .map(new LedgerWriter())
+        .name("writer")
+        .sinkTo(new DiscardingSink<>());
+
+    assertThat(kinds(OWN_MAIN)).containsEntry("writer", SOURCE_OR_SINK);
+  }
+
+  @Test
   void noPartOfASinkThatCommitsIsAllowed() {
     environment.fromSequence(1, 2).sinkTo(committingSink());
 
@@ -134,6 +146,15 @@ class OperatorChoiceTest {
     return (Function)
         Proxy.newProxyInstance(
             type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> null);
+  }
+
+  private static final class LedgerWriter implements MapFunction<Long, Long> {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public Long map(Long number) {
+      return number;
+    }
   }
 
   private static final class Custom extends AbstractStreamOperator<Long>

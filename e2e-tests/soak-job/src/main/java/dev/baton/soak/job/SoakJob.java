@@ -21,7 +21,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
  * Reads "account number" from the topic {@code bookings}, and writes "account number total label"
  * to {@code totals}, exactly once. Its arguments are the broker's address, the version's label and
  * its mistake: {@code none}, {@code key_type}, {@code state_type}, {@code open}, {@code records},
- * {@code no_checkpoint} or {@code late}.
+ * {@code no_checkpoint}, {@code late} or {@code slow}.
  */
 public final class SoakJob {
   /** Far longer than a recovery: Kafka drops a transaction that is not committed by then. */
@@ -37,6 +37,9 @@ public final class SoakJob {
     DataStream<String> bookings =
         env.fromSource(bookings(broker), WatermarkStrategy.noWatermarks(), "bookings")
             .uid("bookings");
+    if (mistake.equals("slow")) {
+      bookings = bookings.map(SoakJob::afterTenMillis).uid("wait");
+    }
     KeyedStream<String, ?> accounts =
         mistake.equals("key_type")
             ? bookings.keyBy(booking -> account(booking).hashCode(), Types.INT)
@@ -50,6 +53,11 @@ public final class SoakJob {
     }
     totals.sinkTo(sink(broker)).uid("sink");
     env.execute();
+  }
+
+  private static String afterTenMillis(String booking) throws InterruptedException {
+    Thread.sleep(10);
+    return booking;
   }
 
   private static String account(String booking) {

@@ -3,18 +3,23 @@ package dev.baton.soak.kafka;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /**
- * Creates the topics at the broker that its argument names, and prints "feeding". Then it writes
- * the input until its standard input ends, and prints how many records that was.
+ * Creates the topics at the broker that its first argument names, and prints "feeding". Then it
+ * writes the input, with as many records a second as the second argument says, until its standard
+ * input ends, and prints how many records that was.
  */
 public final class Feeder {
   private static final Duration INTERVAL = Duration.ofMillis(100);
@@ -37,16 +42,23 @@ public final class Feeder {
     Thread input = new Thread(Feeder::awaitEndOfInput);
     input.setDaemon(true);
     input.start();
+    long perInterval = Long.parseLong(args[1]) * INTERVAL.toMillis() / 1000;
     long number = 0;
     try (var producer =
         new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
       while (input.isAlive()) {
-        int account = Books.account(++number);
-        // An account stays in one partition, so that its numbers arrive in order.
-        int partition = account % Books.PARTITIONS;
-        producer
-            .send(new ProducerRecord<>(Books.INPUT, partition, null, account + " " + number))
-            .get();
+        List<Future<RecordMetadata>> sent = new ArrayList<>();
+        for (int i = 0; i < perInterval; i++) {
+          int account = Books.account(++number);
+          // An account stays in one partition, so that its numbers arrive in order.
+          int partition = account % Books.PARTITIONS;
+          sent.add(
+              producer.send(
+                  new ProducerRecord<>(Books.INPUT, partition, null, account + " " + number)));
+        }
+        for (Future<RecordMetadata> each : sent) {
+          each.get();
+        }
         input.join(INTERVAL.toMillis());
       }
     }

@@ -5,6 +5,7 @@ import dev.baton.api.status.RetryState;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.draft.Retries;
 import dev.baton.operator.decide.goal.Goals;
+import dev.baton.operator.decide.goal.Rescales;
 import dev.baton.operator.decide.model.Goal.BringUp;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Reason;
@@ -21,6 +22,11 @@ public final class CandidateFailures {
     boolean ofThisSpec =
         draft.isSessionCluster()
             || Goals.requested(draft).filter(draft.candidate()::isFor).isPresent();
+    if (draft.candidate().hasPurpose(Purpose.RESCALE)) {
+      Report report = Rescales.noteDropped(draft, drop);
+      draft.candidate().discard();
+      return report;
+    }
     draft.newCluster().discard();
     if (goal.moves()) {
       RetryState failure = Retries.changeFailed(draft, draft.failures().move(), drop);

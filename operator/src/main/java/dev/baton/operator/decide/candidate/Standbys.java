@@ -3,7 +3,6 @@ package dev.baton.operator.decide.candidate;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.Outcome;
-import dev.baton.api.status.Purpose;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.draft.StandbyDraft;
 import dev.baton.operator.decide.hosting.Hosting;
@@ -19,7 +18,7 @@ public final class Standbys {
     StandbyDraft standby = draft.standby();
     return standby.isReady()
         && standby.attempt().version().equals(goal.version())
-        && goal.purpose() != Purpose.MOVE
+        && !goal.purpose().relocates()
         && hasItsPlace(draft)
         && (standby.attempt().cluster() != draft.job().attempt().cluster()
             || (draft.job().state() == RunState.FENCED && draft.job().endedAs(Outcome.STOPPED)));

@@ -7,6 +7,7 @@ import dev.baton.api.status.Fallback;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Launch;
 import dev.baton.api.status.Progress;
+import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Storage;
 import dev.baton.api.status.Version;
@@ -50,6 +51,7 @@ public final class Draft {
   private final SessionDraft session;
   private final MembershipDraft membership;
   private final DrainDraft drain;
+  private final AutoscalingDraft autoscaling;
   private final FailuresDraft failures;
   private final SnapshotsDraft snapshots;
 
@@ -66,6 +68,7 @@ public final class Draft {
     session = new SessionDraft(stored.session(), observed.sessionRole(), now);
     membership = new MembershipDraft(stored.tenancy());
     drain = new DrainDraft(stored.drain());
+    autoscaling = new AutoscalingDraft(stored.autoscaling(), effects);
     failures = new FailuresDraft(stored, intent.generation(), membership, drain, effects);
     snapshots = new SnapshotsDraft(stored, observed.snapshotsView() != null);
   }
@@ -113,6 +116,17 @@ public final class Draft {
   /** Null if the revision's record was deleted, so that no pod of it can be created. */
   public @Nullable RevisionView revision(Version version) {
     return observed.revision(version);
+  }
+
+  /** The revision at the size that the autoscaler gives a start with that purpose. */
+  public @Nullable RevisionView scaledRevision(Version version, Purpose purpose) {
+    RevisionView revision = revision(version);
+    return revision == null
+        ? null
+        : autoscaling
+            .sizeFor(purpose)
+            .map(size -> revision.scaledTo(size.slots()))
+            .orElse(revision);
   }
 
   public boolean hasRevision(Version version) {
@@ -165,6 +179,10 @@ public final class Draft {
 
   public DrainDraft drain() {
     return drain;
+  }
+
+  public AutoscalingDraft autoscaling() {
+    return autoscaling;
   }
 
   public FailuresDraft failures() {

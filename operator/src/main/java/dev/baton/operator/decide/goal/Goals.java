@@ -59,7 +59,8 @@ public final class Goals {
             || repairComesFirst(draft, repair.get()))) {
       return repair.get();
     }
-    return change.isPresent() ? change.get() : new Keep();
+    Optional<Start> start = change.or(() -> Rescales.goal(draft));
+    return start.isPresent() ? start.get() : new Keep();
   }
 
   /**
@@ -132,7 +133,7 @@ public final class Goals {
     }
     Fallback target = draft.job().rollbackTarget();
     if (target != null && Rollbacks.isDue(draft, target)) {
-      return repairOf(draft, target.run(), Purpose.ROLLBACK);
+      return Optional.of(restart(draft, target.run(), Purpose.ROLLBACK));
     }
     Optional<Version> previous = Watches.revertTarget(draft);
     if (previous.isPresent()) {
@@ -146,12 +147,12 @@ public final class Goals {
     }
     if (draft.job().isActive()) {
       return Hosting.of(draft).isDueToMove()
-          ? repairOf(draft, run, Purpose.MOVE)
+          ? Optional.of(restart(draft, run, Purpose.MOVE))
           : Optional.empty();
     }
     return Reruns.staysDown(draft) || Durability.refusal(draft).isPresent()
         ? Optional.empty()
-        : repairOf(draft, run, Purpose.RECOVERY);
+        : Optional.of(restart(draft, run, Purpose.RECOVERY));
   }
 
   /**
@@ -160,7 +161,9 @@ public final class Goals {
    */
   private static boolean committedToCandidate(Draft draft) {
     CandidateDraft candidate = draft.candidate();
-    if (!draft.job().exists() || candidate.isBlocked()) {
+    // A rescale that is blocked has to be dropped as such, or the autoscaler would try it again.
+    if (!draft.job().exists()
+        || (candidate.isBlocked() && !candidate.hasPurpose(Purpose.RESCALE))) {
       return false;
     }
     boolean stopping =
@@ -168,7 +171,7 @@ public final class Goals {
     boolean stillWanted =
         candidate.attempt().purpose() == Purpose.ROLLBACK
             ? draft.job().canRollBack()
-            : candidate.attempt().purpose() == Purpose.MOVE
+            : candidate.attempt().purpose().relocates()
                 || candidate.attempt().purpose() == Purpose.REVERT
                 || draft.intent().spec() == null
                 || requested(draft).isPresent();
@@ -206,11 +209,13 @@ public final class Goals {
         : new Origin(OriginKind.STORED, named.path(), named.allowNonRestoredState());
   }
 
-  private static Optional<Start> repairOf(Draft draft, Run run, Purpose purpose) {
-    // Nobody has asked for a move, so it keeps even the state that an upgrade would drop.
+  /** The start that runs the same version again. */
+  static Start restart(Draft draft, Run run, Purpose purpose) {
+    // Nobody has asked for a move or a rescale, so it keeps even the state that an upgrade would
+    // drop.
     boolean needsState =
         draft.policy().keepsState()
-            || (purpose == Purpose.MOVE && Durability.canTakeStateAlong(draft))
+            || (purpose.relocates() && Durability.canTakeStateAlong(draft))
             || (purpose == Purpose.RECOVERY && stoppedWithSavepoint(draft));
     Origin origin =
         new Origin(
@@ -220,7 +225,7 @@ public final class Goals {
             // Until it has a checkpoint, a job goes on from a snapshot that another query wrote.
             .forChangedQuery(
                 run.progress().checkpointId() == null ? run.launch().changedQueryState() : null);
-    return Optional.of(new Start(run.attempt().version(), purpose, origin));
+    return new Start(run.attempt().version(), purpose, origin);
   }
 
   /** Such a savepoint is insisted on until the spec is edited, as after a move that was dropped. */

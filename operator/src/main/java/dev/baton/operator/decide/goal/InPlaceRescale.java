@@ -1,6 +1,8 @@
 package dev.baton.operator.decide.goal;
 
+import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Checkpointing;
+import dev.baton.api.status.Cluster;
 import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Version;
@@ -28,7 +30,9 @@ public final class InPlaceRescale {
       return Optional.empty();
     }
     Run run = draft.job().run();
-    if (goal instanceof Start start && suffices(draft, start) && possibleNow(draft, start)) {
+    if (goal instanceof Start start
+        && (suffices(draft, start) || changesNothing(draft, start))
+        && possibleNow(draft, start)) {
       return Optional.of(start.version());
     }
     // A spec that is reverted during a rescale has to undo what Flink may have been told.
@@ -41,18 +45,46 @@ public final class InPlaceRescale {
   /** A rescale restarts the tasks from a checkpoint, so it needs a job that has one. */
   public static boolean suffices(Draft draft, Start start) {
     Run run = draft.job().run();
+    return onlySizeDiffers(draft, start)
+        && draft.policy().upgrading().inPlaceScaling()
+        && run.launch().scalable() != null
+        // Baton 0.1.0 recorded no traits, and ignored forward edges when it chose the vertices.
+        && run.launch().traits() != null
+        && run.launch().checkpointing() == Checkpointing.PERIODIC;
+  }
+
+  /**
+   * Whether the spec only gives the job's present size by the other field, as it must for a
+   * HorizontalPodAutoscaler.
+   */
+  public static boolean changesNothing(Draft draft, Start start) {
+    Attempt attempt = draft.job().attempt();
+    RevisionView running = draft.revision(attempt.version());
+    RevisionView next = draft.revision(start.version());
+    return onlySizeDiffers(draft, start)
+        && draft.job().run().rescale() == null
+        && running != null
+        && next != null
+        && next.parallelism() == running.parallelism()
+        && next.taskManagers()
+            == draft
+                .stored()
+                .cluster(attempt.cluster())
+                .map(Cluster::taskManagers)
+                .orElse(running.taskManagers());
+  }
+
+  private static boolean onlySizeDiffers(Draft draft, Start start) {
+    Run run = draft.job().run();
     RevisionView revision = draft.revision(start.version());
     return start.purpose() == Purpose.UPGRADE
-        && draft.policy().upgrading().inPlaceScaling()
         && Hosting.of(draft).ownsPods()
+        && !draft.autoscaling().hasChosen()
+        && draft.autoscaling().pendingStep().isEmpty()
         && Objects.equals(start.version().restartNonce(), run.attempt().version().restartNonce())
         && revision != null
         && !revision.changedFields().isEmpty()
         && FIELDS.containsAll(revision.changedFields())
-        && run.launch().scalable() != null
-        // Baton 0.1.0 recorded no traits, and ignored forward edges when it chose the vertices.
-        && run.launch().traits() != null
-        && run.launch().checkpointing() == Checkpointing.PERIODIC
         && run.proven();
   }
 

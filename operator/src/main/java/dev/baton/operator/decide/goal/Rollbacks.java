@@ -28,6 +28,7 @@ public final class Rollbacks {
         draft.candidate().hasPurpose(Purpose.ROLLBACK)
             || draft.job().endedAs(Outcome.FAILED)
             || TaskFailures.decisive(draft).isPresent()
+            || Proof.healthCheckFailure(draft).isPresent()
             // The standby is back sooner than the new version could be on another cluster.
             || (draft.standby().canStart()
                 && Proof.lostItsJobManager(draft)
@@ -77,12 +78,12 @@ public final class Rollbacks {
     if (!draft.policy().rollback()
         || (attempt.purpose() != Purpose.UPGRADE
             && attempt.purpose() != Purpose.RESUME
-            && attempt.purpose() != Purpose.MOVE)) {
+            && !attempt.purpose().relocates())) {
       return null;
     }
     Run good = endedRunWasGood(draft) ? draft.job().run() : earlier == null ? null : earlier.run();
     return good != null
-            && (attempt.purpose() == Purpose.MOVE
+            && (attempt.purpose().relocates()
                 || !good.attempt().version().revision().equals(attempt.version().revision()))
         ? new Fallback(good, draft.now())
         : null;

@@ -4,6 +4,7 @@ import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.Drain;
 import dev.baton.api.status.Fallback;
 import dev.baton.api.status.OpenCluster;
+import dev.baton.api.status.Purpose;
 import dev.baton.api.status.RetryState;
 import dev.baton.operator.decide.cluster.LeavingPods;
 import dev.baton.operator.decide.cluster.StartProblems;
@@ -94,7 +95,10 @@ public final class Drains {
       return summary;
     }
     Report report = summary.report();
-    boolean moves = goal instanceof Goal.BringUp start && start.moves();
+    boolean moves =
+        goal instanceof Goal.BringUp start
+            && start.moves()
+            && !draft.candidate().hasPurpose(Purpose.RESCALE);
     boolean runs =
         draft.isSessionCluster()
             ? draft.session().serving().isPresent()

@@ -1,6 +1,7 @@
 package dev.baton.operator.decide.hosting;
 
 import dev.baton.api.status.Cluster;
+import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Reason;
@@ -10,6 +11,7 @@ import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.SessionRole;
 import dev.baton.operator.observation.SubmitterState;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * All that differs between a job with clusters of its own and a job on a session cluster. The rest
@@ -41,7 +43,12 @@ public sealed interface Hosting permits OwnCluster, SessionSlots {
   void noteRollback(Version target);
 
   /** The entry in status.clusters for a new candidate. */
-  Cluster newCluster(int number, Version version, boolean recreate);
+  Cluster newCluster(int number, Version version, Purpose purpose, boolean recreate);
+
+  /**
+   * If the candidate is dropped for lack of room, about how many slots a smaller one could have.
+   */
+  OptionalInt slotsThatFit(Reason dropped);
 
   /** Gives the candidate the slots that its job needs, or drops it if the spec forbids that. */
   Verdict provideSlots(SubmitterState.Graph graph);

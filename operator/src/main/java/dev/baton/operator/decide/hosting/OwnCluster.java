@@ -1,9 +1,12 @@
 package dev.baton.operator.decide.hosting;
 
+import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
+import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Version;
+import dev.baton.operator.decide.cluster.StartProblems;
 import dev.baton.operator.decide.cluster.StartUp;
 import dev.baton.operator.decide.draft.CandidateDraft;
 import dev.baton.operator.decide.draft.Draft;
@@ -19,6 +22,8 @@ import dev.baton.operator.observation.RevisionView;
 import dev.baton.operator.observation.SubmitterState;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job or a session with clusters of its own. A job's cluster starts with the TaskManagers that
@@ -67,21 +72,55 @@ record OwnCluster(Draft draft) implements Hosting {
   }
 
   @Override
-  public Cluster newCluster(int number, Version version, boolean recreate) {
+  public Cluster newCluster(int number, Version version, Purpose purpose, boolean recreate) {
+    RevisionView scaled =
+        draft.autoscaling().sizeFor(purpose).isPresent()
+            ? draft.scaledRevision(version, purpose)
+            : null;
     return Cluster.of(
             number, version.revision(), recreate ? ClusterState.RESERVED : ClusterState.UP)
-        .withPreferredNodes(Drains.preferredNodes(draft));
+        .with()
+        .taskManagers(scaled == null ? null : scaled.taskManagers())
+        .preferredNodes(Drains.preferredNodes(draft))
+        .autoscaled(draft.policy().autoscaler().enabled() ? true : null)
+        .build();
+  }
+
+  /**
+   * Those of the TaskManagers that have found room, and of the old ones too if they may go first.
+   */
+  @Override
+  public OptionalInt slotsThatFit(Reason dropped) {
+    RevisionView revision = candidatesRevision();
+    if (revision == null || !StartProblems.lacksRoom(dropped)) {
+      return OptionalInt.empty();
+    }
+    long placed =
+        StartUp.view(draft).taskManagers().stream().filter(pod -> pod.node() != null).count();
+    long old =
+        draft.policy().strategy() == UpgradeStrategy.HANDOVER || draft.candidate().recreate()
+            ? 0
+            : draft.clusterView(draft.job().attempt()).taskManagers().size();
+    return OptionalInt.of(
+        (int) Math.min(revision.taskManagers() - 1, placed + old) * revision.slotsPerTaskManager());
   }
 
   @Override
   public Verdict provideSlots(SubmitterState.Graph graph) {
     Attempt attempt = draft.candidate().attempt();
-    RevisionView revision = draft.revision(attempt.version());
+    RevisionView revision = candidatesRevision();
     if (revision == null) {
       return Verdict.done();
     }
     int taskManagers = revision.taskManagersFor(graph.fullSlots());
-    if (taskManagers > revision.taskManagers()) {
+    // An idle cluster that is used again may have been sized for fewer slots.
+    int present =
+        draft
+            .stored()
+            .cluster(attempt.cluster())
+            .map(Cluster::taskManagers)
+            .orElse(revision.taskManagers());
+    if (taskManagers > Math.min(present, revision.taskManagers())) {
       draft.clusters().change(attempt.cluster(), cluster -> cluster.withTaskManagers(taskManagers));
     }
     int slots = slotsOfJob();
@@ -130,6 +169,11 @@ record OwnCluster(Draft draft) implements Hosting {
     return Optional.empty();
   }
 
+  private @Nullable RevisionView candidatesRevision() {
+    Attempt attempt = draft.candidate().attempt();
+    return draft.scaledRevision(attempt.version(), attempt.purpose());
+  }
+
   /** A session's jobs that are down take any slot they can get. Running ones wait for all. */
   private long slotsOfSession() {
     NewCluster next = draft.session().next();
@@ -145,7 +189,7 @@ record OwnCluster(Draft draft) implements Hosting {
   /** The slots that the candidate waits for. A repair waits only for those that it can start on. */
   private int slotsOfJob() {
     CandidateDraft candidate = draft.candidate();
-    RevisionView revision = draft.revision(candidate.attempt().version());
+    RevisionView revision = candidatesRevision();
     if (revision == null) {
       // Without the revision's record, the cluster can never be known to be complete.
       return Integer.MAX_VALUE;

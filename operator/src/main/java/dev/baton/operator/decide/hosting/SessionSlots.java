@@ -3,6 +3,7 @@ package dev.baton.operator.decide.hosting;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Cluster;
+import dev.baton.api.status.Purpose;
 import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.SessionClusterRef;
@@ -28,6 +29,7 @@ import dev.baton.operator.observation.SubmitterState;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,13 +131,24 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
 
   /** Until main() has built the job, its parallelism is the best guess at its slots. */
   @Override
-  public Cluster newCluster(int number, Version version, boolean recreate) {
-    RevisionView revision = draft.revision(version);
+  public Cluster newCluster(int number, Version version, Purpose purpose, boolean recreate) {
+    RevisionView revision = draft.scaledRevision(version, purpose);
     return Cluster.on(
         Objects.requireNonNull(session.serving()),
         number,
         version.revision(),
         draft.onlyChecks() ? 0 : revision == null ? 1 : revision.parallelism());
+  }
+
+  /** A session that cannot grow leaves the candidate waiting for its slots. */
+  @Override
+  public OptionalInt slotsThatFit(Reason dropped) {
+    return dropped == Reason.NOT_READY_IN_TIME
+            && draft.candidate().isHoldingJob()
+            && StartUp.view(draft).flink() instanceof FlinkView.Overview cluster
+            && !hasSlots(cluster)
+        ? OptionalInt.of(cluster.freeSlots() + slots(draft.job().attempt()))
+        : OptionalInt.empty();
   }
 
   /** The session sizes its cluster from the slots that {@link #track} records. */

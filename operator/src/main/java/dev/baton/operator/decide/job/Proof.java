@@ -50,6 +50,12 @@ public final class Proof {
             && draft.elapsed(silent.since(), Timeouts.SILENCE_IN_DOWNTIME));
   }
 
+  /** Why the current job fails the health check that its spec asks for, if it does. */
+  public static Optional<String> healthCheckFailure(Draft draft) {
+    return Optional.ofNullable(draft.flinkJob(draft.job().run()))
+        .map(job -> job.details().healthCheckFailure());
+  }
+
   /** Says why the current job, which is being rolled back, did not prove itself. */
   public static String whyNotProven(Draft draft) {
     Run failed = draft.job().run();
@@ -59,6 +65,10 @@ public final class Proof {
               ? "It cannot start: "
               : "It failed repeatedly before its first checkpoint: ")
           + Report.sentence(decisive.get().cause());
+    }
+    Optional<String> unhealthy = healthCheckFailure(draft);
+    if (unhealthy.isPresent()) {
+      return "It fails its health check: " + unhealthy.get() + ".";
     }
     String cause =
         draft.job().hasEnded() && !draft.job().endedAs(Outcome.STOPPED)

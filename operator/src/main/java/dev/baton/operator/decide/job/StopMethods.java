@@ -4,7 +4,6 @@ import dev.baton.api.config.Policy;
 import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.JobTraits;
-import dev.baton.api.status.Purpose;
 import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Stop;
@@ -78,7 +77,9 @@ public final class StopMethods {
   private static boolean prefersSavepoint(Draft draft) {
     UpgradeMode mode = draft.policy().upgradeMode();
     return mode == UpgradeMode.SAVEPOINT
-        || (mode == UpgradeMode.STATELESS && draft.candidate().hasPurpose(Purpose.MOVE));
+        || (mode == UpgradeMode.STATELESS
+            && draft.candidate().exists()
+            && draft.candidate().attempt().purpose().relocates());
   }
 
   /**

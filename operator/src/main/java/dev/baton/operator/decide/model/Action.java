@@ -6,7 +6,7 @@ import dev.baton.api.status.PendingSnapshotResource;
 import dev.baton.api.status.Storage;
 import dev.baton.operator.observation.Lineage;
 import java.time.Duration;
-import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,9 +47,8 @@ public sealed interface Action {
 
   record Cancel(int cluster, String jobId) implements ToFlink {}
 
-  /** Asks the adaptive scheduler to give these vertices that parallelism. */
-  record Rescale(int cluster, String jobId, List<String> vertices, int parallelism)
-      implements ToFlink {}
+  /** Asks the adaptive scheduler to give each of these vertices its parallelism. */
+  record Rescale(int cluster, String jobId, Map<String, Integer> parallelisms) implements ToFlink {}
 
   /**
    * Sends the jars ahead and, unless {@code slots} is 0, runs a throw-away job.

@@ -25,7 +25,8 @@ public sealed interface Goal {
    * resume, or a redeploy from a named snapshot. The repairs are a recovery when the job has failed
    * or was lost, a rollback when a new version fails before its first checkpoint, a revert when it
    * keeps failing soon after that, and a move when its node is being drained or its session has a
-   * new cluster.
+   * new cluster. A rescale by the autoscaler is a move to a cluster of another size, and gives way
+   * to all else.
    *
    * <p>A repair restores the last job's newest snapshot or, if it has none, the one that it started
    * from. It does so for a stateless job too, if the storage can be read. A rollback or a revert
@@ -45,12 +46,12 @@ public sealed interface Goal {
   record Start(Version version, Purpose purpose, Origin origin) implements BringUp {
     @Override
     public boolean repairs() {
-      return purpose == Purpose.RECOVERY || purpose.undoes() || purpose == Purpose.MOVE;
+      return purpose == Purpose.RECOVERY || purpose.undoes() || purpose.relocates();
     }
 
     @Override
     public boolean moves() {
-      return purpose == Purpose.MOVE;
+      return purpose.relocates();
     }
 
     /** Whether the old job is to be stopped with a savepoint or a last checkpoint. */

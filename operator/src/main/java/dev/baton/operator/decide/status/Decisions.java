@@ -92,7 +92,8 @@ public final class Decisions {
         draft.versions().undone(),
         draft.versions().history(),
         draft.versions().passedCheck(),
-        draft.drain().toStatus());
+        draft.drain().toStatus(),
+        draft.autoscaling().toStatus());
   }
 
   private static List<StatusCondition> conditions(Draft draft, Report report, String message) {

@@ -1,7 +1,6 @@
 package dev.baton.operator.decide.status;
 
 import dev.baton.api.status.OpenCluster;
-import dev.baton.api.status.Purpose;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.Goals;
 import dev.baton.operator.decide.goal.InitialState;
@@ -77,7 +76,7 @@ public final class StandingFailures {
       return withStateOfJob(draft, Report.of(draft.failures().upgrade()), step);
     }
     if (repairing
-        && draft.candidate().attempt().purpose() != Purpose.MOVE
+        && !draft.candidate().attempt().purpose().relocates()
         && !step.isProblem()
         && draft.failures().recovery() != null
         && !draft.job().isActive()) {

@@ -83,11 +83,12 @@ public final class FinishCheck implements Step<Start> {
       findings.add(
           "It starts without the state that matches no operator, as allowNonRestoredState lets it.");
     }
+    findings.addAll(draft.candidate().builtJob().submitter().warnings());
     if (opening != null) {
       findings.add(opened(opening.opened()));
       findings.addAll(opening.untried());
     }
-    findings.addAll(draft.candidate().builtJob().submitter().warnings());
+
     draft
         .versions()
         .recordPassedCheck(

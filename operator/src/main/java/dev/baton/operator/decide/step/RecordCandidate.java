@@ -9,6 +9,7 @@ import dev.baton.operator.decide.candidate.Readiness;
 import dev.baton.operator.decide.candidate.Standbys;
 import dev.baton.operator.decide.cluster.StartUp;
 import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.goal.Rescales;
 import dev.baton.operator.decide.goal.UndoneVersions;
 import dev.baton.operator.decide.hosting.ClusterStates;
 import dev.baton.operator.decide.hosting.Fencing;
@@ -28,6 +29,10 @@ import java.util.function.Predicate;
 public final class RecordCandidate implements Step<Start> {
   @Override
   public Verdict take(Draft draft, Start goal) {
+    if (goal.purpose() == Purpose.ROLLBACK) {
+      // The size that it returns to decides which cluster the candidate needs.
+      Rescales.noteRollback(draft);
+    }
     if (Standbys.canServe(draft, goal)) {
       retireAllBut(draft, draft.standby().attempt().cluster());
       draft.useStandby(goal);
@@ -35,7 +40,7 @@ public final class RecordCandidate implements Step<Start> {
       return Verdict.done();
     }
     Optional<Integer> idle =
-        goal.purpose() == Purpose.MOVE
+        goal.purpose().relocates()
             ? Optional.empty()
             : ClusterStates.idleClusterOf(draft, goal.version()).map(Cluster::number);
     if (retireAllBut(draft, idle.orElse(0))) {
@@ -50,7 +55,7 @@ public final class RecordCandidate implements Step<Start> {
                 || (draft.job().isActive()
                     && draft.policy().strategy() == UpgradeStrategy.RECREATE));
     if (idle.isEmpty()) {
-      draft.clusters().add(hosting.newCluster(number, goal.version(), recreate));
+      draft.clusters().add(hosting.newCluster(number, goal.version(), goal.purpose(), recreate));
     }
     Attempt attempt =
         new Attempt(
@@ -80,7 +85,7 @@ public final class RecordCandidate implements Step<Start> {
     if (goal.purpose().undoes()) {
       UndoneVersions.record(draft, goal);
     }
-    if (goal.purpose() == Purpose.ROLLBACK) {
+    if (goal.purpose() == Purpose.ROLLBACK && draft.job().attempt().purpose() != Purpose.RESCALE) {
       Hosting.of(draft).noteRollback(goal.version());
     }
     String what = " revision " + attempt.version().revision() + " as attempt " + attempt.number();
@@ -102,6 +107,7 @@ public final class RecordCandidate implements Step<Start> {
           draft.warn(
               "RollingBack",
               "The new version keeps failing. Returning to" + what + ", with the newest state.");
+      case RESCALE -> draft.inform("Rescaling", "Rescaling" + what + ".");
       case CHECK -> draft.inform("Checking", "Checking" + what + ".");
       case UPGRADE, REDEPLOY ->
           StartUp.announceUpgrade(draft, what, draft.job().attempt().version(), attempt.version());

@@ -1,6 +1,7 @@
 package dev.baton.operator.decide.step;
 
 import dev.baton.api.spec.UpgradeStrategy;
+import dev.baton.api.status.Purpose;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.cluster.StartUp;
 import dev.baton.operator.decide.draft.Draft;
@@ -15,7 +16,9 @@ public final class RecordCluster implements Step<StartCluster> {
     int number = draft.clusters().takeNextNumber();
     boolean recreate =
         !draft.session().open().isEmpty() && draft.policy().strategy() == UpgradeStrategy.RECREATE;
-    draft.clusters().add(Hosting.of(draft).newCluster(number, goal.version(), recreate));
+    draft
+        .clusters()
+        .add(Hosting.of(draft).newCluster(number, goal.version(), Purpose.START, recreate));
     draft.session().recordNext(number, goal.version(), recreate);
     announce(draft, goal, number);
     return Verdict.done();

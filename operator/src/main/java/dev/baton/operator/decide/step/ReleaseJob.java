@@ -15,6 +15,7 @@ import dev.baton.operator.decide.candidate.Submission;
 import dev.baton.operator.decide.draft.CandidateDraft;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.InitialState;
+import dev.baton.operator.decide.goal.Rescales;
 import dev.baton.operator.decide.goal.Rollbacks;
 import dev.baton.operator.decide.goal.UndoneVersions;
 import dev.baton.operator.decide.goal.Watches;
@@ -65,6 +66,7 @@ public final class ReleaseJob implements Step<Start> {
     Progress progress = Progress.NONE.withMainBusy(job.submitter().mainBusy());
     draft.release(launch, storage(job.graph()), progress, rollbackTarget);
     Watches.afterRelease(draft);
+    Rescales.afterRelease(draft);
     UndoneVersions.track(draft);
     draft.send(Submission.release(draft));
     announce(draft, "Job " + attempt.jobId(), point);

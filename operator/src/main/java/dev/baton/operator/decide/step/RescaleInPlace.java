@@ -11,6 +11,7 @@ import dev.baton.operator.decide.cluster.StartProblems;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.InPlaceRescale;
 import dev.baton.operator.decide.job.Proof;
+import dev.baton.operator.decide.job.TaskFailures;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.Reason;
@@ -25,6 +26,7 @@ import dev.baton.operator.observation.RevisionView;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 
 /**
  * Changes the job's parallelism through Flink's adaptive scheduler, on the cluster that it has. The
@@ -36,6 +38,10 @@ public final class RescaleInPlace implements Step<Goal> {
     Version target = InPlaceRescale.target(draft, goal).orElseThrow();
     RevisionView revision = Objects.requireNonNull(draft.revision(target));
     int parallelism = revision.parallelism();
+    if (goal instanceof Goal.Start start && InPlaceRescale.changesNothing(draft, start)) {
+      draft.candidate().discard();
+      return finish(draft, target, parallelism);
+    }
     Rescale rescale = draft.job().run().rescale();
     if (rescale == null || !rescale.revision().equals(target.revision())) {
       rescale = new Rescale(target.revision(), draft.now(), false);
@@ -77,7 +83,12 @@ public final class RescaleInPlace implements Step<Goal> {
       draft.clusters().change(cluster, each -> each.withTaskManagers(taskManagers));
     }
     if (!asked) {
-      draft.send(new Action.Rescale(cluster, job.jobId(), vertices, parallelism));
+      draft.send(
+          new Action.Rescale(
+              cluster,
+              job.jobId(),
+              vertices.stream()
+                  .collect(Collectors.toMap(vertex -> vertex, vertex -> parallelism))));
     } else if (job.healthy()
         && observed.stream().allMatch(vertex -> vertex.running() == parallelism)) {
       return finish(draft, target, parallelism);
@@ -89,7 +100,12 @@ public final class RescaleInPlace implements Step<Goal> {
     Attempt attempt = draft.job().attempt();
     if (!target.equals(attempt.version())) {
       draft.failures().clearUpgrade();
-      draft.versions().recordReplaced(attempt.version().revision(), null, null);
+      draft
+          .versions()
+          .recordReplaced(
+              attempt.version().revision(),
+              null,
+              TaskFailures.keepsFailing(draft) ? Reason.JOB_FAILED.text() : null);
     }
     draft.job().finishRescale(target);
     draft.inform(

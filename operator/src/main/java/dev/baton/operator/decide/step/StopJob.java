@@ -1,5 +1,6 @@
 package dev.baton.operator.decide.step;
 
+import dev.baton.api.status.Purpose;
 import dev.baton.api.status.RetryState;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.Rollbacks;
@@ -16,10 +17,10 @@ import java.util.Optional;
 public final class StopJob implements Step<Goal> {
   @Override
   public Verdict take(Draft draft, Goal goal) {
-    // Each try makes the job fail over, which a node that is only cordoned is not worth.
+    // Each try makes the job fail over, which neither a cordon nor a rescale is worth.
     if (goal instanceof Start start
         && start.moves()
-        && draft.drain().exists()
+        && (draft.drain().exists() || start.purpose() == Purpose.RESCALE)
         && draft.job().state() != RunState.STOPPING) {
       Optional<RetryState> failure = StopMethods.hopelessSavepoints(draft);
       if (failure.isPresent()) {

@@ -19,6 +19,7 @@ import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.SubmitterState;
 import dev.baton.operator.observation.SubmitterView;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -142,6 +143,7 @@ public final class CandidateTracker {
     CandidateDraft candidate = draft.candidate();
     boolean otherCouldRun =
         candidate.hasPurpose(Purpose.REVERT)
+            || candidate.hasPurpose(Purpose.RESCALE)
             || (candidate.hasPurpose(Purpose.MOVE) && draft.drain().exists())
             || (candidate.goal().repairs() ? Goals.change(draft) : Goals.repair(draft)).isPresent();
     boolean roomIsBeingMade =
@@ -152,9 +154,13 @@ public final class CandidateTracker {
         problem.since().isAfter(candidate.waitingSince())
             ? problem.since()
             : candidate.waitingSince();
+    Duration tolerance =
+        candidate.hasPurpose(Purpose.RESCALE) && draft.job().hasEnded()
+            ? Timeouts.SHORT_OUTAGE
+            : StartProblems.tolerance(draft, problem);
     return (otherCouldRun || crowdsOutTheJob(draft))
             && !roomIsBeingMade
-            && draft.elapsed(since, StartProblems.tolerance(draft, problem))
+            && draft.elapsed(since, tolerance)
         ? StartUp.notComingUp(draft, Reason.of(problem.reason()), problem.message())
         : Verdict.done();
   }

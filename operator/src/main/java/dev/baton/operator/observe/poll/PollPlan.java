@@ -2,12 +2,14 @@ package dev.baton.operator.observe.poll;
 
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.Policy;
+import dev.baton.api.status.Autoscaling;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.End;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.ScalingStep;
 import dev.baton.api.status.Session;
 import dev.baton.api.status.SnapshotOperation;
 import dev.baton.api.status.Standby;
@@ -106,7 +108,8 @@ final class PollPlan {
       return;
     }
     Stop stop = end == null && run.stopping() ? run.stop() : null;
-    boolean rescaling = run.rescale() != null && !run.rescale().givenUp();
+    boolean rescaling =
+        (run.rescale() != null && !run.rescale().givenUp()) || growthInPlace().isPresent();
     JobDetailsProbe.Wanted wanted =
         new JobDetailsProbe.Wanted(
             ClusterView.failsOver(run.launch().jobManagerProcess()),
@@ -260,12 +263,21 @@ final class PollPlan {
     if (run.rescale() != null) {
       return PollInterval.frequent(run.rescale().since());
     }
+    if (growthInPlace().isPresent()) {
+      return PollInterval.frequent(growthInPlace().get().decidedAt());
+    }
     if (status.standby() != null && !run.proven()) {
       return PollInterval.onTrial(run.launch().releasedAt());
     }
     return run.progress().provenAt() == null
         ? PollInterval.frequent(run.launch().releasedAt())
         : PollInterval.AT_REST;
+  }
+
+  private Optional<ScalingStep> growthInPlace() {
+    return Optional.ofNullable(status.autoscaling())
+        .flatMap(Autoscaling::pendingStep)
+        .filter(ScalingStep::inPlace);
   }
 
   private @Nullable SnapshotOperation snapshot() {

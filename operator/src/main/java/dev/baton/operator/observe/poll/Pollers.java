@@ -2,14 +2,18 @@ package dev.baton.operator.observe.poll;
 
 import dev.baton.api.config.Policy;
 import dev.baton.api.status.Attempt;
+import dev.baton.api.status.Autoscaling;
 import dev.baton.api.status.Candidate;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Standby;
+import dev.baton.operator.autoscale.LoadHistory;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.Decision;
+import dev.baton.operator.decide.model.ScalingLimits;
 import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.RevisionView;
 import dev.baton.operator.observation.SubmitterView;
 import dev.baton.operator.observe.spec.Revisions;
 import dev.baton.operator.observe.workload.OwnObjects;
@@ -40,6 +44,9 @@ public final class Pollers {
   private final Map<Integer, Poller<JobManagerProbe.Question, JobManagerProbe.Answer>> jobManagers =
       new ConcurrentHashMap<>();
   private final Map<Integer, Poller<SubmitterClient.Target, SubmitterView>> submitters =
+      new ConcurrentHashMap<>();
+
+  private final Map<Integer, Poller<LoadProbe.Question, LoadProbe.Answer>> loads =
       new ConcurrentHashMap<>();
 
   public Pollers(PollContext polling, String uid, Runnable onChange) {
@@ -82,12 +89,20 @@ public final class Pollers {
   public void close() {
     keepOnly(jobManagers, Set.of());
     keepOnly(submitters, Set.of());
+    keepOnly(loads, Set.of());
   }
 
   public @Nullable FlinkView flink(int cluster) {
     var poller = jobManagers.get(cluster);
     JobManagerProbe.Answer answer = poller == null ? null : poller.answer();
     return answer == null ? null : answer.view();
+  }
+
+  /** The samples of the current run's job, if it is autoscaled. */
+  public @Nullable LoadHistory load(FlinkDeploymentStatus status) {
+    var poller = status.current() == null ? null : loads.get(status.current().attempt().number());
+    LoadProbe.Answer answer = poller == null ? null : poller.answer();
+    return answer == null ? null : answer.history();
   }
 
   /** Whether the TaskManager with that process has missed its heartbeats for too long. */
@@ -137,6 +152,7 @@ public final class Pollers {
                             onChange))
                 .update(poll.question(), poll.interval()));
     keepOnly(jobManagers, polls.keySet());
+    updateLoad(status, policy, revisions, polls);
 
     Run run = status.current();
     Candidate candidate = status.candidate();
@@ -170,6 +186,50 @@ public final class Pollers {
       }
     }
     keepOnly(submitters, attempts);
+  }
+
+  private void updateLoad(
+      FlinkDeploymentStatus status,
+      Policy policy,
+      Revisions revisions,
+      Map<Integer, PollPlan.Poll> polls) {
+    Run run = status.current();
+    Autoscaling state = status.autoscaling();
+    PollPlan.Poll poll = run == null ? null : polls.get(run.attempt().cluster());
+    RevisionView revision =
+        state == null || run == null
+            ? null
+            : revisions.views(status).get(run.attempt().version().revision());
+    if (state == null
+        || run == null
+        || poll == null
+        || revision == null
+        || !policy.autoscaler().enabled()
+        || !run.proven()
+        || run.end() != null) {
+      keepOnly(loads, Set.of());
+      return;
+    }
+    var question =
+        new LoadProbe.Question(
+            poll.question().endpoint(),
+            run.attempt().jobId(),
+            poll.question().redaction(),
+            state,
+            ScalingLimits.of(policy, status, revision));
+    loads
+        .computeIfAbsent(
+            run.attempt().number(),
+            number ->
+                new Poller<>(
+                    polling,
+                    question,
+                    LoadProbe.INTERVAL,
+                    new LoadProbe(polling)::ask,
+                    LoadProbe::same,
+                    onChange))
+        .update(question, LoadProbe.INTERVAL);
+    keepOnly(loads, Set.of(run.attempt().number()));
   }
 
   /** A standby matters most just after the release of the job that it may have to replace. */

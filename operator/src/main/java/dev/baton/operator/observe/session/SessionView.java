@@ -76,6 +76,7 @@ public record SessionView(
                     revision,
                     host.cluster(),
                     status.cluster(host.cluster()).filter(Cluster::guarded).isPresent(),
+                    false,
                     null));
   }
 }

@@ -4,6 +4,7 @@ import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.OptionKeys;
 import dev.baton.api.config.PolicySettings;
 import dev.baton.api.config.Role;
+import dev.baton.api.config.RoleSettings;
 import dev.baton.api.config.Scale;
 import dev.baton.api.config.SharedMounts;
 import dev.baton.api.spec.FlinkDeploymentSpec;
@@ -47,7 +48,8 @@ public final class Revisions {
       boolean onDemand,
       Redaction redaction,
       String program,
-      SharedMounts mounts) {}
+      SharedMounts mounts,
+      RevisionView.TaskManagerSize taskManagerSize) {}
 
   /**
    * A revision is read once, and remembered while it is on record or in use, so that a deleted
@@ -129,21 +131,31 @@ public final class Revisions {
     return owner.session() != null && host == null
         ? Optional.empty()
         : place(
-            owner, new Cluster(0, id, ClusterState.UP, null, host, null, false, 0, null), find(id));
+            owner,
+            new Cluster(0, id, ClusterState.UP, null, host, null, false, 0, null, null),
+            find(id));
   }
 
   private Optional<Placement> place(Owner owner, Cluster cluster, Optional<Revision> revision) {
     SessionClusterRef host = cluster.host();
     if (host == null) {
       return revision.map(
-          found -> new Placement(owner, found, cluster.number(), cluster.guarded(), null));
+          found ->
+              new Placement(
+                  owner,
+                  found,
+                  cluster.number(),
+                  cluster.guarded(),
+                  Boolean.TRUE.equals(cluster.autoscaled()),
+                  null));
     }
     return Optional.ofNullable(session)
         .flatMap(view -> view.placement(host))
         .flatMap(
             on ->
                 revision.map(
-                    found -> new Placement(owner, found, cluster.number(), on.guarded(), on)));
+                    found ->
+                        new Placement(owner, found, cluster.number(), on.guarded(), false, on)));
   }
 
   /** The lowest number that a Flink cluster of this resource, or of its session, may still have. */
@@ -206,7 +218,8 @@ public final class Revisions {
                   scale.taskManagers(),
                   reading.onDemand(),
                   reading.program(),
-                  reading.mounts()));
+                  reading.mounts(),
+                  reading.taskManagerSize()));
         });
     return views;
   }
@@ -259,6 +272,14 @@ public final class Revisions {
         // Without its session, nothing is known of a session job's pods.
         whole.image() == null
             ? SharedMounts.UNKNOWN
-            : SharedMounts.of(whole, revision.defaults(), options));
+            : SharedMounts.of(whole, revision.defaults(), options),
+        taskManagerSize(whole, options));
+  }
+
+  private static RevisionView.TaskManagerSize taskManagerSize(
+      FlinkDeploymentSpec spec, FlinkOptions options) {
+    return new RevisionView.TaskManagerSize(
+        RoleSettings.cpu(Role.TASK_MANAGER, spec, options).doubleValue(),
+        RoleSettings.memoryBytes(Role.TASK_MANAGER, spec, options).orElse(1L));
   }
 }

@@ -3,6 +3,7 @@ package dev.baton.operator.observe.workload;
 import dev.baton.api.config.Credentials;
 import dev.baton.api.config.FlinkOptions;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -18,6 +19,7 @@ public record Redaction(boolean readsSecrets, List<String> values) {
   public static final Redaction STRICT = new Redaction(true, List.of());
 
   private static final int LIMIT = 600;
+  private static final int LONGEST_NAME = 60;
   private static final String WITHHELD =
       "(the message is withheld, as it could hold a value from a Secret)";
 
@@ -33,6 +35,21 @@ public record Redaction(boolean readsSecrets, List<String> values) {
   /** For the answers of a JobManager that masks Secrets' values itself. */
   public Redaction ofMaskedText() {
     return new Redaction(false, values);
+  }
+
+  /**
+   * The beginning of a name that the job has given to something; empty if it could hold a value
+   * from a Secret.
+   */
+  public Optional<String> name(String text) {
+    String line = masked(text).replaceAll("[\\s\\p{Cc}]+", " ");
+    return readsSecrets
+        ? Optional.empty()
+        : Optional.of(
+            line.codePoints()
+                .limit(LONGEST_NAME)
+                .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+                .toString());
   }
 
   /** The root cause in a stack trace. */

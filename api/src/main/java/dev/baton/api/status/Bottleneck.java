@@ -1,0 +1,15 @@
+package dev.baton.api.status;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+
+/** The vertex for whose sake a job has grown, as it was before. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record Bottleneck(
+    @JsonPropertyDescription("The id of the vertex in Flink.") String vertex,
+    @JsonPropertyDescription("Its parallelism.") @Min(0) @Max(Integer.MAX_VALUE) int parallelism,
+    @JsonPropertyDescription("The records that it could process in a second.") double capacity) {}

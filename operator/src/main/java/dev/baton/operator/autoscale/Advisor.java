@@ -1,0 +1,287 @@
+package dev.baton.operator.autoscale;
+
+import dev.baton.api.config.AutoscalerPolicy;
+import dev.baton.api.status.Autoscaling;
+import dev.baton.api.status.Bottleneck;
+import dev.baton.api.status.JobSize;
+import dev.baton.api.status.ScalingKind;
+import dev.baton.api.status.ScalingStep;
+import dev.baton.operator.autoscale.Topology.Vertex;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Says which size a job's load calls for. It needs two intervals between samples. */
+final class Advisor {
+  /** A job grows for its backlog too, so that this has gone about so long after the rescale. */
+  private static final Duration QUICK_CATCH_UP = Duration.ofSeconds(30);
+
+  /** A backlog that would take more than twice the demand for that is given up to this long. */
+  private static final Duration SLOW_CATCH_UP = Duration.ofMinutes(30);
+
+  /** After a withdrawn step, an overload has to last longer for this time. */
+  private static final Duration SPIKES_REMEMBERED = Duration.ofMinutes(15);
+
+  /** A job with a backlog of more work than this does not shrink. */
+  private static final double CAUGHT_UP_SECONDS = 10;
+
+  /**
+   * A job that is not below its least utilization waits so many times as long before it shrinks.
+   */
+  private static final int PATIENCE_WITHIN_BAND = 10;
+
+  private final Autoscaling state;
+  private final LoadHistory history;
+  private final Topology topology;
+  private final Limits limits;
+  private final AutoscalerPolicy policy;
+  private final Instant now;
+  private final Load recent;
+  private final Sizing sizing;
+
+  /** A size that would be better than the present one. */
+  record Advice(ScalingKind kind, JobSize size, String why, @Nullable Bottleneck bottleneck) {}
+
+  Advisor(Autoscaling state, LoadHistory history, Limits limits, Instant now) {
+    this.state = state;
+    this.history = history;
+    this.limits = limits;
+    this.now = now;
+    topology = history.topology();
+    policy = limits.policy();
+    recent =
+        history.loadOver(
+            policy.windows().metrics().orElse(LoadHistory.SAMPLE_INTERVAL.multipliedBy(2)), policy);
+    sizing = new Sizing(topology, recent, limits, state.ceilings(), now);
+  }
+
+  Load recent() {
+    return recent;
+  }
+
+  Sizing sizing() {
+    return sizing;
+  }
+
+  Optional<Advice> advice() {
+    // A job that has been given a size and shows other slots would get the same again.
+    return growth()
+        .or(this::fit)
+        .or(this::shrinkage)
+        .filter(advice -> !advice.size().equals(state.chosen()));
+  }
+
+  /** The vertices that have been unable to keep up for long enough, the worst first. */
+  List<Vertex> overloaded() {
+    Duration window = policy.windows().metrics().orElse(null);
+    Instant withdrawnAt = state.withdrawnAt();
+    int intervals =
+        withdrawnAt != null && now.isBefore(withdrawnAt.plus(SPIKES_REMEMBERED)) ? 6 : 2;
+    List<Load> loads = window == null ? history.lastLoads(intervals, policy) : List.of(recent);
+    if (window == null ? loads.size() < intervals : !history.covers(window)) {
+      return List.of();
+    }
+    double max = policy.utilization().max();
+    List<Vertex> overloaded = new ArrayList<>(overloadedIn(recent, max));
+    loads.forEach(load -> overloaded.retainAll(overloadedIn(load, max)));
+    return overloaded;
+  }
+
+  /** Whether the load that a step was decided for has not passed. */
+  boolean stillCallsFor(ScalingStep step) {
+    Load load = lastSeconds();
+    JobSize to = step.to();
+    if (step.kind() == ScalingKind.GROW) {
+      return isStillOverloaded();
+    }
+    if (step.kind() == ScalingKind.SHRINK && to != null) {
+      Map<String, Double> work = load.work(load::demand);
+      Map<String, Integer> sizes = to.parallelisms();
+      return topology.vertices().stream()
+          .allMatch(
+              vertex -> {
+                int after = sizes.getOrDefault(vertex.id(), vertex.parallelism());
+                return after >= vertex.parallelism()
+                    || Load.utilization(work, vertex, after) <= policy.utilization().max();
+              });
+    }
+    return true;
+  }
+
+  /** The threshold is lower than for the decision, or noise would withdraw a step. */
+  private boolean isStillOverloaded() {
+    return !overloadedIn(
+            lastSeconds(), (policy.utilization().target() + policy.utilization().max()) / 2)
+        .isEmpty();
+  }
+
+  private Load lastSeconds() {
+    return history.loadOver(LoadHistory.SAMPLE_INTERVAL.multipliedBy(2), policy);
+  }
+
+  /** Demand counts only if some vertex is really that busy, and not merely expected to be. */
+  private List<Vertex> overloadedIn(Load load, double limit) {
+    // Without a backlog, the demand is what the job gets through, which never needs over all its
+    // time.
+    double threshold =
+        load.origins().stream().allMatch(origin -> load.toldBacklog(origin) != null)
+            ? limit
+            : Math.min(limit, 0.95);
+    if (topology.vertices().stream()
+        .noneMatch(vertex -> load.busy(vertex) >= Math.min(threshold, 0.9))) {
+      return List.of();
+    }
+    Map<String, Double> work = load.work(load::demand);
+    Map<String, Double> waiting = load.work(load::backlog);
+    long allowedSeconds = policy.windows().lagThreshold().toSeconds();
+    return topology.vertices().stream()
+        .filter(
+            vertex ->
+                present(work, vertex) > threshold
+                    || (allowedSeconds > 0
+                        && present(waiting, vertex) > allowedSeconds * (1 - present(work, vertex))))
+        .sorted(Comparator.comparingDouble(vertex -> -present(work, vertex)))
+        .toList();
+  }
+
+  private Optional<Advice> growth() {
+    List<Vertex> overloaded = overloaded();
+    if (overloaded.isEmpty() || !isStillOverloaded() || sizing.exceedsQuota()) {
+      return Optional.empty();
+    }
+    Load last =
+        policy.windows().metrics().isPresent() ? recent : history.lastLoads(1, policy).get(0);
+    JobSize size =
+        sizing.sizeFor(sizing.attainableWork(recent, origin -> neededRate(origin, last)), true);
+    Map<String, Integer> sizes = size.parallelisms();
+    Map<String, Double> work = recent.work(recent::demand);
+    // Only the vertex that holds the others back makes a step worth its pause.
+    return overloaded.stream()
+        .filter(vertex -> recent.busy(vertex) >= policy.utilization().target())
+        .filter(
+            vertex ->
+                vertex.largestShare(sizes.getOrDefault(vertex.id(), 1))
+                    < vertex.largestShare(vertex.parallelism()))
+        .findFirst()
+        .map(
+            vertex ->
+                new Advice(
+                    ScalingKind.GROW,
+                    size,
+                    present(work, vertex) > policy.utilization().max()
+                        ? "'%s' needs %d%% of its time for the records that arrive."
+                            .formatted(vertex.name(), Math.round(100 * present(work, vertex)))
+                        : "'%s' is too slow to work off the backlog.".formatted(vertex.name()),
+                    new Bottleneck(
+                        vertex.id(),
+                        vertex.parallelism(),
+                        recent.throughput(vertex) / recent.busy(vertex))));
+  }
+
+  /** The records a second that the job must be able to take from an origin. */
+  private double neededRate(Vertex origin, Load last) {
+    // The earlier interval may hold the time before the rise, and a backlog may be reported in
+    // bursts.
+    double demand =
+        Math.min(Math.max(recent.demand(origin), last.demand(origin)), 1.5 * recent.demand(origin));
+    double atSwitch =
+        recent.backlog(origin)
+            + Math.max(0, demand - recent.throughput(origin)) * seconds(limits.preparation())
+            + demand * seconds(limits.pause());
+    double extra =
+        policy
+            .windows()
+            .catchUp()
+            .map(given -> given.isZero() ? 0 : atSwitch / seconds(given))
+            .orElse(
+                Math.max(
+                    Math.min(atSwitch / seconds(QUICK_CATCH_UP), demand),
+                    atSwitch / seconds(SLOW_CATCH_UP)));
+    return Math.max(demand / policy.utilization().target(), demand + extra);
+  }
+
+  private Optional<Advice> fit() {
+    if (!sizing.isMisfit()) {
+      return Optional.empty();
+    }
+    Load load = history.loadOver(LoadHistory.SMOOTHING, policy);
+    JobSize size =
+        sizing.sizeFor(
+            sizing.attainableWork(
+                load, origin -> load.demand(origin) / policy.utilization().target()),
+            !sizing.exceedsQuota());
+    int taskManagers = limits.taskManagersFor(size.slots());
+    boolean helps =
+        sizing.exceedsQuota()
+            ? taskManagers < limits.taskManagers()
+            : sizing.isBelowFloor()
+                ? taskManagers > limits.taskManagers()
+                : !size.equals(topology.size());
+    String why =
+        sizing.exceedsQuota()
+            ? "The job has more TaskManagers than job.autoscaler.quota allows."
+            : sizing.isBelowFloor()
+                ? "job.autoscaler.schedule.min-slots asks for " + limits.floor(now) + " slots."
+                : "A vertex is outside its bounds.";
+    return helps ? Optional.of(new Advice(ScalingKind.FIT, size, why, null)) : Optional.empty();
+  }
+
+  private Optional<Advice> shrinkage() {
+    Duration shortest = limits.scaleDownWindow(state.earlyShrinks());
+    Map<String, Double> waiting = recent.work(recent::backlog);
+    if (policy.utilization().min() <= 0
+        || topology.vertices().stream()
+            .anyMatch(vertex -> present(waiting, vertex) > CAUGHT_UP_SECONDS)) {
+      return Optional.empty();
+    }
+    Map<String, Double> lately = history.peakWork(shortest);
+    boolean belowBand =
+        topology.vertices().stream()
+            .filter(vertex -> vertex.parallelism() > 1)
+            .allMatch(vertex -> present(lately, vertex) < policy.utilization().min());
+    Duration window = belowBand ? shortest : shortest.multipliedBy(PATIENCE_WITHIN_BAND);
+    if (!history.covers(window) || isFallingSteeply(window)) {
+      return Optional.empty();
+    }
+    Map<String, Double> work = new HashMap<>(history.peakWork(window));
+    recent
+        .work(recent::demand)
+        .forEach((vertex, present) -> work.merge(vertex, present, Math::max));
+    work.replaceAll((vertex, peak) -> peak / policy.utilization().target());
+    JobSize size = sizing.sizeFor(work, false);
+    // Only whole TaskManagers are saved, and a few among many are not worth a pause.
+    return limits.taskManagersFor(size.slots()) <= 0.9 * limits.taskManagers()
+        ? Optional.of(
+            new Advice(
+                ScalingKind.SHRINK,
+                size,
+                size.slots() + " slots would have done for the last " + window.toSeconds() + " s.",
+                null))
+        : Optional.empty();
+  }
+
+  /** A sudden drop leaves the window bit by bit, and is to take one step and not several. */
+  private boolean isFallingSteeply(Duration window) {
+    return window.compareTo(LoadHistory.SMOOTHING) > 0
+        && total(history.peakWork(window.minus(LoadHistory.SMOOTHING)))
+            < 0.7 * total(history.peakWork(window));
+  }
+
+  private static double total(Map<String, Double> work) {
+    return work.values().stream().mapToDouble(Double::doubleValue).sum();
+  }
+
+  private static double present(Map<String, Double> work, Vertex vertex) {
+    return Load.utilization(work, vertex, vertex.parallelism());
+  }
+
+  private static double seconds(Duration duration) {
+    return duration.toMillis() / 1000.0;
+  }
+}

@@ -1,0 +1,69 @@
+package dev.baton.operator.autoscale;
+
+import dev.baton.operator.autoscale.Sample.Counters;
+import dev.baton.operator.autoscale.Topology.Vertex;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What each vertex did between two samples of one run. Rates are per second. */
+record Interval(Sample from, Sample to) {
+  /** Flink books an idle spell when it ends, or else this often. Until then it counts as busy. */
+  private static final double IDLE_BOOKED_EVERY_SECONDS = 5;
+
+  boolean measures(Vertex vertex) {
+    return to.vertices().containsKey(vertex.id());
+  }
+
+  boolean knowsBusyTime(Vertex vertex) {
+    return measures(vertex)
+        && from.of(vertex.id()).busyMillis() != null
+        && to.of(vertex.id()).busyMillis() != null;
+  }
+
+  double seconds(Vertex vertex) {
+    return (to.of(vertex.id()).ageMillis() - from.of(vertex.id()).ageMillis()) / 1000;
+  }
+
+  double in(Vertex vertex) {
+    return Math.max(0, rate(vertex, Counters::recordsIn));
+  }
+
+  double out(Vertex vertex) {
+    return Math.max(0, rate(vertex, Counters::recordsOut));
+  }
+
+  /** The records that came for it. Without a backlog to go by, those are the ones that it took. */
+  double arrivals(Vertex vertex) {
+    return Math.max(0, in(vertex) + rate(vertex, Counters::backlog));
+  }
+
+  /** The share of the time in which its average subtask was busy. */
+  double busy(Vertex vertex) {
+    if (in(vertex) == 0) {
+      return 0;
+    }
+    double unbookedIdleSeconds =
+        Math.min(IDLE_BOOKED_EVERY_SECONDS, vertex.parallelism() / in(vertex));
+    double busy = rate(vertex, Counters::busyMillis) / 1000;
+    // Slow records are as far apart as rare ones, but leave no idle spell.
+    return Math.max(
+        0,
+        busy > 0.98 && seconds(vertex) > 1.5 * IDLE_BOOKED_EVERY_SECONDS
+            ? 1
+            : Math.min(1, busy) - unbookedIdleSeconds / seconds(vertex));
+  }
+
+  /** The seconds that one record kept a subtask busy. */
+  double cost(Vertex vertex) {
+    return in(vertex) == 0 ? 0 : busy(vertex) * vertex.parallelism() / in(vertex);
+  }
+
+  private double rate(Vertex vertex, Function<Counters, @Nullable Double> counter) {
+    if (!measures(vertex)) {
+      return 0;
+    }
+    Double before = counter.apply(from.of(vertex.id()));
+    Double after = counter.apply(to.of(vertex.id()));
+    return before == null || after == null ? 0 : (after - before) / seconds(vertex);
+  }
+}

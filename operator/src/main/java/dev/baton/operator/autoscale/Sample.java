@@ -1,0 +1,52 @@
+package dev.baton.operator.autoscale;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The counters of all vertices at about one time. Flink's own rates are averages over a minute, so
+ * the autoscaler takes differences of these.
+ *
+ * @param vertices by id, without those that have finished
+ */
+public record Sample(Instant at, Map<String, Counters> vertices) {
+
+  /**
+   * What one vertex has done since its tasks started.
+   *
+   * @param ageMillis the age of its tasks when they were measured, which may be well before Flink
+   *     serves the values
+   * @param busyMillis of its average subtask; null if Flink does not measure it
+   * @param recordsIn for a source, the records that it has read
+   * @param backlog the records that wait for a source; null if it does not tell
+   * @param skew how many times as busy as the average its busiest subtask has been lately
+   */
+  public record Counters(
+      double ageMillis,
+      @Nullable Double busyMillis,
+      double recordsIn,
+      double recordsOut,
+      @Nullable Double backlog,
+      double skew) {}
+
+  /** The age of the youngest tasks. */
+  Duration age() {
+    return Duration.ofMillis(
+        (long) vertices.values().stream().mapToDouble(Counters::ageMillis).min().orElse(0));
+  }
+
+  /** The least by which the age of any vertex has grown. It is negative after a restart. */
+  double millisSince(Sample earlier) {
+    return vertices.keySet().stream()
+        .mapToDouble(id -> of(id).ageMillis() - earlier.of(id).ageMillis())
+        .min()
+        .orElse(0);
+  }
+
+  Counters of(String vertex) {
+    return Objects.requireNonNull(vertices.get(vertex));
+  }
+}

@@ -1,0 +1,113 @@
+package dev.baton.operator.autoscale;
+
+import dev.baton.api.status.ChosenParallelism;
+import dev.baton.api.status.JobSize;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+
+/**
+ * A job's vertices as they run.
+ *
+ * @param vertices each after its inputs
+ */
+public record Topology(List<Vertex> vertices) {
+
+  /**
+   * One chain of operators.
+   *
+   * @param partitions of a source; 0 if it does not tell
+   * @param finished whether any of its subtasks has finished
+   */
+  public record Vertex(
+      String id,
+      String name,
+      int parallelism,
+      int maxParallelism,
+      String slotSharingGroup,
+      List<Input> inputs,
+      int partitions,
+      boolean finished) {
+    public boolean isSource() {
+      return inputs.isEmpty();
+    }
+
+    public Vertex withName(String other) {
+      return new Vertex(
+          id, other, parallelism, maxParallelism, slotSharingGroup, inputs, partitions, finished);
+    }
+
+    public Vertex withPartitions(int count) {
+      return new Vertex(
+          id, name, parallelism, maxParallelism, slotSharingGroup, inputs, count, finished);
+    }
+
+    /**
+     * The share of its records that the subtask with the most key groups or partitions would get.
+     */
+    double largestShare(int subtasks) {
+      int units =
+          inputs.stream().anyMatch(input -> input.edge() == Edge.HASH)
+              ? maxParallelism
+              : partitions;
+      return units == 0 ? 1.0 / subtasks : Math.ceil((double) units / subtasks) / units;
+    }
+  }
+
+  /** An edge from the vertex with that id. */
+  public record Input(String vertex, Edge edge) {}
+
+  /** How an edge distributes its records. */
+  public enum Edge {
+    FORWARD,
+    HASH,
+    BROADCAST,
+    OTHER
+  }
+
+  Optional<Vertex> find(String id) {
+    return vertices.stream().filter(vertex -> vertex.id().equals(id)).findFirst();
+  }
+
+  /**
+   * The vertices that forward edges join. With unequal parallelisms Flink would reorder their
+   * records.
+   */
+  List<List<Vertex>> forwardGroups() {
+    List<List<Vertex>> groups = new ArrayList<>();
+    for (Vertex vertex : vertices) {
+      Predicate<List<Vertex>> feeds =
+          group ->
+              group.stream()
+                  .anyMatch(
+                      member -> vertex.inputs().contains(new Input(member.id(), Edge.FORWARD)));
+      List<Vertex> joined =
+          Stream.concat(groups.stream().filter(feeds).flatMap(List::stream), Stream.of(vertex))
+              .toList();
+      groups.removeIf(feeds);
+      groups.add(joined);
+    }
+    return groups;
+  }
+
+  JobSize size() {
+    return sizeWith(Vertex::parallelism);
+  }
+
+  JobSize sizeWith(ToIntFunction<Vertex> parallelism) {
+    Map<String, Integer> widest = new HashMap<>();
+    vertices.forEach(
+        vertex ->
+            widest.merge(vertex.slotSharingGroup(), parallelism.applyAsInt(vertex), Math::max));
+    return new JobSize(
+        vertices.stream()
+            .map(vertex -> new ChosenParallelism(vertex.id(), parallelism.applyAsInt(vertex)))
+            .toList(),
+        widest.values().stream().mapToInt(Integer::intValue).sum());
+  }
+}
