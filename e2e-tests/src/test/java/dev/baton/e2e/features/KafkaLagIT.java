@@ -47,7 +47,8 @@ class KafkaLagIT {
                 .option("job.autoscaler.enabled", "true"));
     String first = job.awaitReady("Running").jobId();
 
-    Status deciding = job.await("decides to grow", status -> source(status).has("advised"));
+    Status deciding =
+        job.await("decides to grow", status -> source(status).path("advised").asInt() > 1);
     assertThat(source(deciding).path("backlog").asLong()).isPositive();
     assertThat(source(deciding).path("advised").asInt()).isEqualTo(2);
 

@@ -34,7 +34,11 @@ record Interval(Sample from, Sample to) {
 
   /** The records that came for it. Without a backlog to go by, those are the ones that it took. */
   double arrivals(Vertex vertex) {
-    return Math.max(0, in(vertex) + rate(vertex, Counters::backlog));
+    Inflow before = from.inflows().get(vertex.id());
+    Inflow after = to.inflows().get(vertex.id());
+    return before == null || after == null
+        ? in(vertex)
+        : (after.total() - before.total()) / seconds(vertex);
   }
 
   /** The share of the time in which its average subtask was busy. */

@@ -58,7 +58,7 @@ public record LoadHistory(
       return new LoadHistory(
           shape,
           sample.at(),
-          sample.age().compareTo(WARM_UP) < 0 ? List.of() : List.of(sample),
+          sample.age().compareTo(WARM_UP) < 0 ? List.of() : List.of(sample.following(null)),
           Map.of());
     }
     if (sample.millisSince(last()) < SAMPLE_INTERVAL.toMillis() / 2.0) {
@@ -70,7 +70,8 @@ public record LoadHistory(
             .metrics()
             .filter(window -> window.compareTo(COST_WINDOW) > 0)
             .orElse(COST_WINDOW);
-    LoadHistory longer = new LoadHistory(shape, since, thinned(sample, kept), peaks);
+    LoadHistory longer =
+        new LoadHistory(shape, since, thinned(sample.following(last()), kept), peaks);
     Load load = longer.loadOver(SMOOTHING, policy);
     Map<String, List<Peak>> next = new HashMap<>();
     load.work(load::demand)

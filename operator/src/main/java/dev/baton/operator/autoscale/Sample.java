@@ -2,6 +2,7 @@ package dev.baton.operator.autoscale;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +12,12 @@ import org.jspecify.annotations.Nullable;
  * the autoscaler takes differences of these.
  *
  * @param vertices by id, without those that have finished
+ * @param inflows of the sources that tell their backlog, once the sample is part of a history
  */
-public record Sample(Instant at, Map<String, Counters> vertices) {
+public record Sample(Instant at, Map<String, Counters> vertices, Map<String, Inflow> inflows) {
+  public Sample(Instant at, Map<String, Counters> vertices) {
+    this(at, vertices, Map.of());
+  }
 
   /**
    * What one vertex has done since its tasks started.
@@ -31,6 +36,23 @@ public record Sample(Instant at, Map<String, Counters> vertices) {
       double recordsOut,
       @Nullable Double backlog,
       double skew) {}
+
+  /** This sample as the one that follows another of the same tasks, or as the first. */
+  Sample following(@Nullable Sample earlier) {
+    Map<String, Inflow> next = new HashMap<>();
+    vertices.forEach(
+        (id, counters) -> {
+          if (counters.backlog() != null) {
+            Inflow before = earlier == null ? null : earlier.inflows.get(id);
+            next.put(
+                id,
+                earlier == null || before == null
+                    ? Inflow.startingAt(counters)
+                    : before.next(earlier.of(id), counters));
+          }
+        });
+    return new Sample(at, vertices, Map.copyOf(next));
+  }
 
   /** The age of the youngest tasks. */
   Duration age() {

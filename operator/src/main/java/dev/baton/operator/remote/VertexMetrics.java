@@ -41,6 +41,11 @@ record VertexMetrics(Function<String, CompletableFuture<JsonNode>> get, String j
   private static final Pattern SOURCE_RECORDS = Pattern.compile("Source__[^,.]*\\.numRecordsOut");
 
   private static final Pattern BACKLOG = Pattern.compile("[^,]*\\.pendingRecords");
+  private static final Pattern SOURCE_MESSAGES = Pattern.compile("Source__[^,.]*\\.numRecordsIn");
+  private static final Pattern POLLED_MESSAGES =
+      Pattern.compile("Source__[^,]*\\.KafkaConsumer\\.records-consumed-total");
+  private static final List<Pattern> OF_SOURCES =
+      List.of(SOURCE_RECORDS, BACKLOG, SOURCE_MESSAGES, POLLED_MESSAGES);
   private static final Pattern PARTITION =
       Pattern.compile(".*\\.topic\\..*\\.partition\\.\\d+\\.currentOffset");
 
@@ -139,8 +144,18 @@ record VertexMetrics(Function<String, CompletableFuture<JsonNode>> get, String j
           timed ? Double.valueOf(value(BUSY, "avg")) : null,
           Objects.requireNonNullElse(sum(SOURCE_RECORDS), value(IN, "sum")),
           value(OUT, "sum"),
-          sum(BACKLOG),
+          backlog(),
           skew);
+    }
+
+    /** Kafka's source takes batches from its consumer, and no longer counts those as pending. */
+    private @Nullable Double backlog() {
+      Double pending = sum(BACKLOG);
+      Double polled = sum(POLLED_MESSAGES);
+      Double read = sum(SOURCE_MESSAGES);
+      return pending == null || polled == null || read == null
+          ? pending
+          : Double.valueOf(pending + Math.max(0, polled - read));
     }
 
     private double age(String aggregate) {
@@ -172,7 +187,7 @@ record VertexMetrics(Function<String, CompletableFuture<JsonNode>> get, String j
             wanted.put(
                 vertex,
                 all.stream()
-                    .filter(SOURCE_RECORDS.asMatchPredicate().or(BACKLOG.asMatchPredicate()))
+                    .filter(name -> OF_SOURCES.stream().anyMatch(p -> p.matcher(name).matches()))
                     .toList()));
     wanted.values().removeIf(List::isEmpty);
     return new JobLayout(

@@ -41,6 +41,27 @@ class AutoscalerTest {
     assertThat(run.taskManagers()).isEqualTo(1);
   }
 
+  @ParameterizedTest
+  @CsvSource({"120, 560", "122, 560", "124, 560", "120, 260", "0, 260"})
+  void aBacklogThatIsToldOnlyAtEachFetchTakesOneGrowth(int stepAt, double rate) {
+    ScalingRun run = new ScalingRun();
+    run.job.fetches = true;
+    run.job.backlog = stepAt == 0 ? 5000 : 0;
+
+    run.steady(stepAt, 140).steady(4 * MINUTE, rate);
+
+    assertThat(run.rescales).containsOnlyOnce(GROW).doesNotContain(UNDO);
+    assertThat(run.job.backlog).isLessThan(1);
+    assertThat(run.taskManagers()).isLessThanOrEqualTo(3);
+  }
+
+  @Test
+  void aBurstBeforeSilenceIsNotTakenToGoOn() {
+    ScalingRun run = new ScalingRun().steady(2 * MINUTE, 140).steady(1, 20_000).steady(HOUR, 0);
+
+    assertThat(run.rescales).isEmpty();
+  }
+
   @Test
   void noiseRescalesNothingAndWritesNothing() {
     Random random = new Random(1);

@@ -29,10 +29,15 @@ public final class FluidJob {
   double cap = Double.POSITIVE_INFINITY;
 
   boolean tellsBacklog = true;
+
+  /** As Kafka's does, the source looks for new records only once it has read those it knows of. */
+  boolean fetches;
+
   double backlog;
   double processed;
 
   private Map<String, Integer> parallelism = Map.of(SOURCE, 2, WORKER, 2, SINK, 2);
+  private double fetched;
   private double age;
   private double records;
   private double workerBusy;
@@ -48,6 +53,7 @@ public final class FluidJob {
 
   public void restartWith(JobSize size) {
     parallelism = size == null ? Map.of(SOURCE, 2, WORKER, 2, SINK, 2) : size.parallelisms();
+    fetched = 0;
     age = 0;
     records = 0;
     workerBusy = 0;
@@ -61,6 +67,7 @@ public final class FluidJob {
     double capacity = Math.min(cap, 1 / (cost * share));
     double done = Math.min(capacity, backlog + arrivals);
     backlog += arrivals - done;
+    fetched = fetches && fetched > done ? fetched - done : backlog;
     skew = capacity == cap ? 1 : share * subtasks;
     workerBusy += done / capacity / skew;
     records += done;
@@ -75,7 +82,7 @@ public final class FluidJob {
             SOURCE,
                 counters(
                     records * LIGHT_COST / parallelism.get(SOURCE),
-                    tellsBacklog ? Double.valueOf(backlog) : null,
+                    tellsBacklog ? Double.valueOf(fetched) : null,
                     1),
             WORKER, counters(workerBusy, null, skew),
             SINK, counters(records * LIGHT_COST / parallelism.get(SINK), null, 1)));
