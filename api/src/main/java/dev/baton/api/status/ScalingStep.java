@@ -45,6 +45,11 @@ public record ScalingStep(
     return inPlaceFrom != null;
   }
 
+  /** Whether Flink may have been told of it, so that it cannot be called off. */
+  public boolean mayHaveReachedFlink() {
+    return inPlace() && confirmed;
+  }
+
   /**
    * Whether it takes back a size that the autoscaler chose, which no load and no excluded period
    * holds up.

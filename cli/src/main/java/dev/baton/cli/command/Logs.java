@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.baton.api.config.PodTemplates;
 import dev.baton.cli.job.LiveJob;
 import dev.baton.cli.terminal.CommandFailure;
+import dev.baton.operator.observe.workload.Pods;
 import dev.baton.operator.render.Owner;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -88,11 +89,7 @@ public final class Logs implements Runnable {
   }
 
   private static boolean hasRestarted(Pod pod) {
-    return pod.getStatus().getContainerStatuses().stream()
-        .anyMatch(
-            status ->
-                status.getName().equals(PodTemplates.MAIN_CONTAINER)
-                    && status.getRestartCount() > 0);
+    return Pods.main(pod).filter(status -> status.getRestartCount() > 0).isPresent();
   }
 
   /** A cluster whose JobManager has crashed is replaced, and its pods take their logs with them. */

@@ -69,9 +69,10 @@ final class Advisor {
     return sizing;
   }
 
-  Optional<Advice> advice() {
+  /** Takes what {@link #overloaded} has found. */
+  Optional<Advice> advice(List<Vertex> overloaded) {
     // A job that has been given a size and shows other slots would get the same again.
-    return growth()
+    return growth(overloaded)
         .or(this::fit)
         .or(this::shrinkage)
         .filter(advice -> !advice.size().equals(state.chosen()));
@@ -150,8 +151,7 @@ final class Advisor {
         .toList();
   }
 
-  private Optional<Advice> growth() {
-    List<Vertex> overloaded = overloaded();
+  private Optional<Advice> growth(List<Vertex> overloaded) {
     if (overloaded.isEmpty() || !isStillOverloaded() || sizing.exceedsQuota()) {
       return Optional.empty();
     }

@@ -72,8 +72,7 @@ public final class Autoscaler {
 
   private static Transition follow(
       Autoscaling state, ScalingStep step, LoadHistory history, Limits limits, Instant now) {
-    // Flink may have been told of a step in place, which then cannot be called off.
-    if (step.reverts() || (step.inPlace() && step.confirmed())) {
+    if (step.reverts() || step.mayHaveReachedFlink()) {
       return Transition.quietly(state);
     }
     Optional<String> forbidden = limits.whyOnlyAdvice(now);
@@ -105,8 +104,8 @@ public final class Autoscaler {
       Autoscaling state, LoadHistory history, Limits limits, Instant now) {
     Advisor advisor = new Advisor(state, history, limits, now);
     Topology topology = history.topology();
-    Advisor.Advice advice = advisor.advice().orElse(null);
     List<Vertex> overloaded = advisor.overloaded();
+    Advisor.Advice advice = advisor.advice(overloaded).orElse(null);
     Load load =
         overloaded.isEmpty()
             ? history.loadOver(LoadHistory.SMOOTHING, limits.policy())

@@ -1,5 +1,7 @@
 package dev.baton.operator.metrics;
 
+import static dev.baton.operator.metrics.JobSeries.gauge;
+
 import dev.baton.api.status.Autoscaling;
 import dev.baton.api.status.VertexLoad;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
@@ -33,14 +35,10 @@ final class AutoscalerMetrics {
   }
 
   private static void add(GaugeSnapshot.Builder gauge, Labels labels, double value) {
-    gauge.dataPoint(new GaugeSnapshot.GaugeDataPointSnapshot(value, labels, null));
+    gauge.dataPoint(JobSeries.value(labels, value));
   }
 
   Stream<GaugeSnapshot> build() {
     return Stream.of(state, load, backlog, parallelism, advised).map(GaugeSnapshot.Builder::build);
-  }
-
-  private static GaugeSnapshot.Builder gauge(String name, String help) {
-    return GaugeSnapshot.builder().name("baton_job_" + name).help(help);
   }
 }

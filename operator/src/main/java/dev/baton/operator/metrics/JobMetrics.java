@@ -1,5 +1,10 @@
 package dev.baton.operator.metrics;
 
+import static dev.baton.operator.metrics.JobSeries.count;
+import static dev.baton.operator.metrics.JobSeries.counter;
+import static dev.baton.operator.metrics.JobSeries.gauge;
+import static dev.baton.operator.metrics.JobSeries.value;
+
 import dev.baton.api.FlinkResource;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.StatusCondition;
@@ -7,10 +12,6 @@ import dev.baton.api.status.Timeline;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.prometheus.metrics.model.registry.MultiCollector;
-import io.prometheus.metrics.model.snapshots.CounterSnapshot;
-import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
-import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
-import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.time.Duration;
@@ -153,22 +154,6 @@ public final class JobMetrics implements MultiCollector {
         .map(StatusCondition::type)
         .findFirst()
         .orElse(StatusCondition.RECONCILING);
-  }
-
-  private static GaugeSnapshot.Builder gauge(String name, String help) {
-    return GaugeSnapshot.builder().name("baton_job_" + name).help(help);
-  }
-
-  private static CounterSnapshot.Builder counter(String name, String help) {
-    return CounterSnapshot.builder().name("baton_job_" + name).help(help);
-  }
-
-  private static GaugeDataPointSnapshot value(Labels labels, double value) {
-    return new GaugeDataPointSnapshot(value, labels, null);
-  }
-
-  private static CounterDataPointSnapshot count(Labels labels, double value) {
-    return new CounterDataPointSnapshot(value, labels, null, 0);
   }
 
   private static double seconds(Duration duration) {

@@ -3,6 +3,7 @@ package dev.baton.operator.observation;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Version;
 import dev.baton.operator.autoscale.LoadHistory;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  *     installed
  * @param load the samples of the current job; null unless it is autoscaled and has been polled
  */
+@RecordBuilder
 public record Observation(
     Map<Integer, ClusterView> clusters,
     Map<Integer, SubmitterView> submitters,
@@ -36,7 +38,8 @@ public record Observation(
     SessionRole sessionRole,
     @Nullable SnapshotsView snapshotsView,
     Constraints constraints,
-    @Nullable LoadHistory load) {
+    @Nullable LoadHistory load)
+    implements ObservationBuilder.With {
 
   /** An observation with no constraints from outside the resource. */
   public Observation(
@@ -65,34 +68,6 @@ public record Observation(
   public static Observation of(Map<String, RevisionView> revisions, SessionRole sessionRole) {
     return new Observation(
         Map.of(), Map.of(), revisions, Leftovers.NONE, 0, false, sessionRole, null);
-  }
-
-  public Observation with(Constraints constraints) {
-    return new Observation(
-        clusters,
-        submitters,
-        revisions,
-        leftovers,
-        highestCluster,
-        noPods,
-        sessionRole,
-        snapshotsView,
-        constraints,
-        load);
-  }
-
-  public Observation withLoad(@Nullable LoadHistory load) {
-    return new Observation(
-        clusters,
-        submitters,
-        revisions,
-        leftovers,
-        highestCluster,
-        noPods,
-        sessionRole,
-        snapshotsView,
-        constraints,
-        load);
   }
 
   public ClusterView cluster(int number) {

@@ -14,7 +14,6 @@ import dev.baton.operator.observe.workload.Redaction;
 import dev.baton.operator.render.Labels;
 import dev.baton.operator.render.Owner;
 import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -67,22 +66,21 @@ final class CrashLogs {
   private void store(FlinkResource resource, PodView pod, ProcessExit exit, Redaction redaction) {
     try {
       String text = redaction.log(read(pod));
+      String component =
+          pod.role() == PodView.Role.JOB_MANAGER ? Labels.JOB_MANAGER : Labels.TASK_MANAGER;
       ConfigMap log =
-          new ConfigMapBuilder()
-              .withNewMetadata()
-              .withNamespace(owner.namespace())
-              .withName(
-                  owner.crashLogName(
-                      pod.role() == PodView.Role.JOB_MANAGER
-                          ? Labels.JOB_MANAGER
-                          : Labels.TASK_MANAGER))
-              .endMetadata()
-              .addToData("pod", pod.name())
-              .addToData("exit", Crashes.describe(exit))
-              .addToData("at", exit.at().toString())
-              .addToData("log", text.substring(Math.max(0, text.length() - CHARACTERS)))
-              .build();
-      log.addOwnerReference(resource);
+          LogConfigMap.of(
+              resource,
+              owner.crashLogName(component),
+              Map.of(
+                  "pod",
+                  pod.name(),
+                  "exit",
+                  Crashes.describe(exit),
+                  "at",
+                  exit.at().toString(),
+                  "log",
+                  text.substring(Math.max(0, text.length() - CHARACTERS))));
       wiring.client().resource(log).createOr(existing -> existing.update());
     } catch (KubernetesClientException e) {
       LOG.info(

@@ -5,7 +5,6 @@ import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.SubmitterState;
 import dev.baton.operator.render.Owner;
 import io.fabric8.kubernetes.api.model.ConfigMap;
-import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Map;
 import org.slf4j.Logger;
@@ -31,19 +30,12 @@ final class FailureLog {
               SubmitterState.Failure failure =
                   submitter.state() == null ? null : submitter.state().failure();
               if (attempt > kept && failure != null && !resource.isMarkedForDeletion()) {
-
                 kept = attempt;
-                // It has none of Baton's labels, so no dependent resource deletes it before its
-                // owner goes.
                 ConfigMap log =
-                    new ConfigMapBuilder()
-                        .withNewMetadata()
-                        .withNamespace(owner.namespace())
-                        .withName(owner.failureLogName())
-                        .endMetadata()
-                        .withData(Map.of("attempt", attempt.toString(), "log", failure.log()))
-                        .build();
-                log.addOwnerReference(resource);
+                    LogConfigMap.of(
+                        resource,
+                        owner.failureLogName(),
+                        Map.of("attempt", attempt.toString(), "log", failure.log()));
                 wiring.background().execute(() -> store(log));
               }
             });

@@ -227,16 +227,19 @@ public final class ResourceReconciler<P extends FlinkResource> {
             wiring.nodes().renewedAfter(seen.nodesToLeave()));
     // A session job's upgrade starts no cluster.
     if (owner.session() != null) {
-      return wiring.decider().decide(intent, status, seen.with(constraints), now);
+      return wiring.decider().decide(intent, status, seen.withConstraints(constraints), now);
     }
     turns.restore(() -> context.getPrimaryCache().list(), now);
     Decision decision =
         wiring
             .decider()
             .decide(
-                intent, status, seen.with(constraints.withTurn(turns.mayBegin(owner.uid()))), now);
+                intent,
+                status,
+                seen.withConstraints(constraints.withTurn(turns.mayBegin(owner.uid()))),
+                now);
     return decision.awaitsTurn() && turns.ask(owner.uid(), decision.status().drain() != null, wake)
-        ? wiring.decider().decide(intent, status, seen.with(constraints), now)
+        ? wiring.decider().decide(intent, status, seen.withConstraints(constraints), now)
         : decision;
   }
 

@@ -16,9 +16,9 @@ import dev.baton.operator.autoscale.FluidJob;
 import dev.baton.operator.autoscale.LoadHistory;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.FlinkView;
-import dev.baton.operator.observation.NodeState;
 import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.PodView;
+import dev.baton.operator.observation.PodViews;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -241,23 +241,7 @@ class AutoscalingTest {
 
     PodView[] pods =
         IntStream.range(0, taskManagers)
-            .mapToObj(
-                i ->
-                    new PodView(
-                        "tm-" + i,
-                        "tm-" + i,
-                        PodView.Role.TASK_MANAGER,
-                        "a",
-                        "tm-" + i,
-                        "tm/" + i,
-                        null,
-                        false,
-                        null,
-                        null,
-                        NodeState.IN_SERVICE,
-                        null,
-                        null,
-                        false))
+            .mapToObj(i -> PodViews.running("tm-" + i, PodView.Role.TASK_MANAGER, "tm/" + i))
             .toArray(PodView[]::new);
     scene.sees(1, Scene.cluster(1, scene.job("RUNNING", 1L), pods));
     assertThat(scene.action(Action.Rescale.class).parallelisms()).isEqualTo(size.parallelisms());

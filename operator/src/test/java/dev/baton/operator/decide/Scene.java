@@ -32,6 +32,7 @@ import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.PodProblem;
 import dev.baton.operator.observation.PodView;
 import dev.baton.operator.observation.PodView.Role;
+import dev.baton.operator.observation.PodViews;
 import dev.baton.operator.observation.RevisionView;
 import dev.baton.operator.observation.SessionRole;
 import dev.baton.operator.observation.SnapshotsView;
@@ -416,41 +417,15 @@ final class Scene {
   static ClusterView cluster(int number, FlinkView flink, PodView... others) {
     String name = "jm-" + number;
     List<PodView> pods = new ArrayList<>(List.of(others));
-    pods.add(
-        new PodView(
-            name,
-            name,
-            Role.JOB_MANAGER,
-            "a",
-            name,
-            name + "/0",
-            null,
-            false,
-            null,
-            null,
-            NodeState.IN_SERVICE,
-            null,
-            null,
-            false));
+    pods.add(PodViews.running(name, Role.JOB_MANAGER, name + "/0"));
     return new ClusterView(pods, flink, false, null, null);
   }
 
   static PodView onLostNode(Role role, Instant deletionDue) {
-    return new PodView(
-        "lost",
-        "lost",
-        role,
-        "b",
-        "lost",
-        "lost/0",
-        deletionDue,
-        true,
-        null,
-        null,
-        NodeState.IN_SERVICE,
-        null,
-        null,
-        false);
+    return PodViews.running("lost", role, "lost/0")
+        .withNode("b")
+        .withDeletionDue(deletionDue)
+        .withNodeLost(true);
   }
 
   /** The one action that the decision asks for. */

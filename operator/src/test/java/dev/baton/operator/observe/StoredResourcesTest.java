@@ -17,9 +17,9 @@ import dev.baton.operator.decide.model.Decision;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.Intent;
-import dev.baton.operator.observation.NodeState;
 import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observation.PodView;
+import dev.baton.operator.observation.PodViews;
 import dev.baton.operator.observation.SessionRole;
 import dev.baton.operator.observation.SnapshotsView;
 import dev.baton.operator.observe.spec.Revisions;
@@ -108,36 +108,8 @@ class StoredResourcesTest {
               : run.launch().jobManagerProcess();
       List<PodView> pods =
           List.of(
-              new PodView(
-                  "jm",
-                  "jm",
-                  PodView.Role.JOB_MANAGER,
-                  "a",
-                  "jm",
-                  process,
-                  null,
-                  false,
-                  null,
-                  null,
-                  NodeState.IN_SERVICE,
-                  null,
-                  null,
-                  false),
-              new PodView(
-                  "tm",
-                  "tm",
-                  PodView.Role.TASK_MANAGER,
-                  "a",
-                  "tm",
-                  "tm/0",
-                  null,
-                  false,
-                  null,
-                  null,
-                  NodeState.IN_SERVICE,
-                  null,
-                  null,
-                  false));
+              PodViews.running("jm", PodView.Role.JOB_MANAGER, process),
+              PodViews.running("tm", PodView.Role.TASK_MANAGER, "tm/0"));
       FlinkView flink = run == null ? new FlinkView.Overview(2, 2, 0, null) : running(run);
       SessionClusterRef host = cluster.host();
       if (host == null) {

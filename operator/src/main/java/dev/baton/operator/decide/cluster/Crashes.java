@@ -23,7 +23,7 @@ public final class Crashes {
   }
 
   /** The most recent crash among these pods, as whole sentences. */
-  public static Optional<String> last(Draft draft, List<PodView> pods) {
+  static Optional<String> last(Draft draft, List<PodView> pods) {
     return pods.stream()
         .filter(
             pod ->
@@ -33,6 +33,11 @@ public final class Crashes {
         .max(Comparator.comparing(pod -> exit(pod).at()))
         .filter(pod -> !draft.elapsed(exit(pod).at(), RECENT))
         .map(Crashes::report);
+  }
+
+  /** That crash as it follows another sentence; empty if there is none. */
+  public static String suffix(Draft draft, List<PodView> pods) {
+    return last(draft, pods).map(crash -> " " + crash).orElse("");
   }
 
   private static String report(PodView pod) {

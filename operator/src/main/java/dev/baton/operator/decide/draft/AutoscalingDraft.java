@@ -3,6 +3,7 @@ package dev.baton.operator.decide.draft;
 import dev.baton.api.status.Autoscaling;
 import dev.baton.api.status.JobSize;
 import dev.baton.api.status.Purpose;
+import dev.baton.api.status.ScalingKind;
 import dev.baton.api.status.ScalingStep;
 import dev.baton.operator.autoscale.Transition;
 import dev.baton.operator.decide.model.Notice;
@@ -31,6 +32,10 @@ public final class AutoscalingDraft {
   /** The step that has yet to reach the job. */
   public Optional<ScalingStep> pendingStep() {
     return Optional.ofNullable(state).flatMap(Autoscaling::pendingStep);
+  }
+
+  public boolean isPending(ScalingKind kind) {
+    return pendingStep().filter(step -> step.kind() == kind).isPresent();
   }
 
   /** The step that has reached the job, and has not been checked yet. */

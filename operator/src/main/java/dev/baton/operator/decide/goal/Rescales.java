@@ -53,7 +53,7 @@ public final class Rescales {
     Optional<String> reset = whyReset(draft);
     if (reset.isPresent()) {
       reset(draft, reset.get());
-    } else if (scaling.pendingStep().filter(step -> step.kind() == ScalingKind.RESET).isPresent()) {
+    } else if (scaling.isPending(ScalingKind.RESET)) {
       scaling.record(Steps.withdraw(scaling.get(), "The spec no longer asks for it."));
     } else if (draft.job().state() == RunState.RUNNING
         && draft.observed().load() != null
@@ -138,12 +138,7 @@ public final class Rescales {
                         .map(
                             limits -> limits.taskManagersFor(size.slots()) > limits.taskManagers()))
             .orElse(false);
-    if (draft
-            .autoscaling()
-            .pendingStep()
-            .filter(step -> step.kind() == ScalingKind.UNDO)
-            .isPresent()
-        && TaskFailures.keepsFailing(draft)) {
+    if (draft.autoscaling().isPending(ScalingKind.UNDO) && TaskFailures.keepsFailing(draft)) {
       // The job gives no metrics at this size, so nothing else would ever take it off it.
       draft
           .autoscaling()
@@ -211,7 +206,7 @@ public final class Rescales {
       }
       return;
     }
-    boolean outlastsFailover = step.reverts() || (step.inPlace() && step.confirmed());
+    boolean outlastsFailover = step.reverts() || step.mayHaveReachedFlink();
     if (draft.job().hasEnded() && step.kind() == ScalingKind.UNDO) {
       markApplied(draft);
     } else if (!draft.job().isActive() || (!draft.job().isHealthy() && !outlastsFailover)) {
@@ -238,7 +233,7 @@ public final class Rescales {
   private static void reset(Draft draft, String why) {
     AutoscalingDraft scaling = draft.autoscaling();
     AutoscalerPolicy policy = draft.policy().autoscaler();
-    if (scaling.pendingStep().filter(step -> step.inPlace() && step.confirmed()).isPresent()) {
+    if (scaling.pendingStep().filter(ScalingStep::mayHaveReachedFlink).isPresent()) {
       return;
     }
     boolean startsAnyway = !draft.job().isActive() || Goals.change(draft).isPresent();
@@ -256,7 +251,7 @@ public final class Rescales {
         scaling.clear();
       }
     } else if (runsForGood(draft)
-        && scaling.pendingStep().filter(step -> step.kind() == ScalingKind.RESET).isEmpty()
+        && !scaling.isPending(ScalingKind.RESET)
         && Steps.backingOff(scaling.get(), ScalingKind.RESET, draft.now()).isEmpty()) {
       scaling.record(Steps.reset(scaling.get(), why, draft.now()));
     }

@@ -44,7 +44,7 @@ public final class SessionClusters {
             "The JobManager of cluster "
                 + cluster.number()
                 + " was deleted, has restarted or is cut off, so the cluster is replaced."
-                + Crashes.last(draft, view.jobManagers()).map(crash -> " " + crash).orElse(""));
+                + Crashes.suffix(draft, view.jobManagers()));
       }
     }
     if (session.serving().isEmpty()) {

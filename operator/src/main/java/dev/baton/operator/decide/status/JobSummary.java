@@ -135,10 +135,7 @@ public final class JobSummary {
             ? problem.message()
             : job.failure();
     String because = cause == null ? "" : " The last failure: " + Report.sentence(cause);
-    String crash =
-        Crashes.last(draft, draft.clusterView(run.attempt()).taskManagers())
-            .map(text -> " " + text)
-            .orElse("");
+    String crash = Crashes.suffix(draft, draft.clusterView(run.attempt()).taskManagers());
     Report restarting =
         Report.of(Reason.JOB_RESTARTING, "Flink is restarting the job." + crash + because);
     if (run.proven()) {

@@ -246,10 +246,7 @@ public final class RunTracker {
   }
 
   private static void lost(Draft draft, String why) {
-    String crash =
-        Crashes.last(draft, draft.clusterView(draft.job().attempt()).jobManagers())
-            .map(text -> " " + text)
-            .orElse("");
+    String crash = Crashes.suffix(draft, draft.clusterView(draft.job().attempt()).jobManagers());
     RunEnd.giveUp(
         draft, Outcome.LOST, "Job " + draft.job().id() + " is lost: " + why + "." + crash);
   }
