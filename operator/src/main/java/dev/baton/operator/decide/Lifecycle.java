@@ -156,6 +156,7 @@ final class Lifecycle {
 
           // Start it beside the old cluster or after it, as a job's cluster is started.
           row(StartCluster.class, new ChooseStrategy(), PREPARING, CLUSTER_OPEN),
+          row(StartCluster.class, new RequireJobsToStop(), MOVING, OLD_CLUSTER_NOT_GONE),
           row(StartCluster.class, new ReportSession(), MOVING, OLD_CLUSTER_NOT_GONE),
           row(StartCluster.class, new CheckNewPods(), PREPARING, CLUSTER_NOT_READY),
           row(StartCluster.class, new AwaitCluster(), PREPARING, CLUSTER_NOT_READY),

@@ -1,5 +1,6 @@
 package dev.baton.operator.observation;
 
+import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Cluster;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
@@ -10,6 +11,7 @@ import dev.baton.api.status.SessionMembership;
 import dev.baton.api.status.StatusCondition;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,17 @@ public sealed interface SessionRole {
       @Nullable SessionClusterRef serving, List<SessionClusterRef> open, String absence)
       implements SessionRole {}
 
+  /** What a session job does, as far as that matters to a recreation of its cluster. */
+  enum Activity {
+    /** A stop would throw away all that it has done. */
+    RUNS_BATCH,
+    /** It stays on its cluster until a person acts. */
+    CANNOT_STOP,
+    /** It is down until a cluster serves. */
+    AWAITS_SESSION,
+    OTHER
+  }
+
   /**
    * One job of a session, as its status shows it.
    *
@@ -52,7 +65,8 @@ public sealed interface SessionRole {
       List<Cluster> assignments,
       @Nullable String stuck,
       boolean waitsForLostNodes,
-      boolean canTakeStateAlong) {
+      boolean canTakeStateAlong,
+      Activity activity) {
     public static HostedJob of(
         String name, String sessionUid, FlinkDeploymentStatus status, boolean waitsForLostNodes) {
       SessionMembership membership = status.tenancy();
@@ -70,29 +84,45 @@ public sealed interface SessionRole {
           waitsForLostNodes,
           status.current() == null
               || status.current().end() != null
-              || status.current().storage().recorded());
+              || status.current().storage().recorded(),
+          activity(status));
+    }
+
+    private static Activity activity(FlinkDeploymentStatus status) {
+      Run run = status.current();
+      if ("SessionUnavailable".equals(status.reason())) {
+        return Activity.AWAITS_SESSION;
+      }
+      if (run != null && run.end() == null && run.launch().checkpointing() == Checkpointing.NEVER) {
+        return Activity.RUNS_BATCH;
+      }
+      // Neither an invalid spec nor a failed move keeps a job from stopping.
+      return whyStalled(status, "SavepointFailed|StateNotDurable|NodeLost|StatusLost|CrdOutdated")
+              .isPresent()
+          ? Activity.CANNOT_STOP
+          : Activity.OTHER;
     }
 
     /** A failed upgrade does not count, because the job's running version can still move. */
     private static @Nullable String stuck(FlinkDeploymentStatus status) {
       RetryState move = status.tenancy() == null ? null : status.tenancy().moveFailure();
+      return move != null
+          ? move.message()
+          : whyStalled(
+                  status,
+                  "InvalidSpec|SavepointFailed|StateNotDurable|NodeLost|StatusLost|CrdOutdated")
+              .orElse(null);
+    }
+
+    /** The cause, if it has stalled for one of those reasons or while its savepoints fail. */
+    private static Optional<String> whyStalled(FlinkDeploymentStatus status, String reasons) {
       Run run = status.current();
       RetryState savepoint =
           run == null || run.end() != null || run.stop() == null ? null : run.stop().setback();
-      if (move != null) {
-        return move.message();
-      }
       return status
           .condition(StatusCondition.STALLED)
-          .filter(
-              stalled ->
-                  savepoint != null
-                      || stalled
-                          .reason()
-                          .matches(
-                              "InvalidSpec|SavepointFailed|StateNotDurable|NodeLost|StatusLost|CrdOutdated"))
-          .map(stalled -> savepoint != null ? savepoint.message() : stalled.message())
-          .orElse(null);
+          .filter(stalled -> savepoint != null || stalled.reason().matches(reasons))
+          .map(stalled -> savepoint != null ? savepoint.message() : stalled.message());
     }
 
     /** Whether it has an assignment on that cluster, even a retired one. */

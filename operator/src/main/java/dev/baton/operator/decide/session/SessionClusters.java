@@ -18,6 +18,7 @@ import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.observation.ClusterView;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.RevisionView;
+import dev.baton.operator.observation.SessionRole.Activity;
 import dev.baton.operator.observation.SessionRole.HostedJob;
 import java.util.List;
 import java.util.Objects;
@@ -90,11 +91,28 @@ public final class SessionClusters {
                 .count();
   }
 
-  /** Makes the clusters follow what the steps have done. Doing so a second time changes nothing. */
+  static boolean servesUnmanagedJobs(Draft draft) {
+    return draft.session().serving().filter(each -> keptForUnmanagedJobs(draft, each)).isPresent();
+  }
+
+  static List<HostedJob> batchJobs(Draft draft) {
+    return draft.session().jobs().stream()
+        .filter(job -> job.activity() == Activity.RUNS_BATCH)
+        .toList();
+  }
+
+  /**
+   * Makes the clusters follow what the steps have done. Doing so a second time changes nothing.
+   *
+   * <p>A cluster that is to be recreated serves for as long as it has to stay anyway, so that the
+   * other jobs are not down meanwhile.
+   */
   public static void update(Draft draft) {
     SessionDraft session = draft.session();
     if (session.next().exists() && session.next().recreate()) {
-      session.stopServing();
+      if (batchJobs(draft).isEmpty() && !servesUnmanagedJobs(draft)) {
+        session.stopServing();
+      }
     } else if (session.serving().isEmpty() && !session.open().isEmpty()) {
       session.serveFrom(session.open().get(0));
     }

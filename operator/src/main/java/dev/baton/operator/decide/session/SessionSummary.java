@@ -38,8 +38,19 @@ public final class SessionSummary {
     }
     OpenCluster serving = session.serving().orElse(null);
     List<OpenCluster> old = session.open().stream().filter(each -> !each.equals(serving)).toList();
-    if (old.stream().anyMatch(each -> SessionClusters.keptForUnmanagedJobs(draft, each))) {
+    boolean awaitsRecreation =
+        serving != null && session.next().exists() && session.next().recreate();
+    if (old.stream().anyMatch(each -> SessionClusters.keptForUnmanagedJobs(draft, each))
+        || (awaitsRecreation && SessionClusters.servesUnmanagedJobs(draft))) {
       return new Summary(Phase.MOVING, keptForUnmanagedJobs(draft));
+    }
+    if (awaitsRecreation) {
+      return Summary.of(
+          Phase.MOVING,
+          Reason.MOVING_JOBS,
+          "The cluster is recreated once its batch jobs have finished or are suspended: "
+              + names(SessionClusters.batchJobs(draft))
+              + ". The other jobs run until then.");
     }
     if (!old.isEmpty()) {
       return Summary.of(Phase.MOVING, Reason.MOVING_JOBS, "The jobs have left the old cluster.");
@@ -85,10 +96,9 @@ public final class SessionSummary {
     SessionDraft session = draft.session();
     NewCluster next = session.next();
     Instant since =
-        session
-            .serving()
-            .map(OpenCluster::since)
-            .orElse(next.exists() ? next.waitingSince() : draft.now());
+        next.exists() && next.recreate()
+            ? next.waitingSince()
+            : session.serving().map(OpenCluster::since).orElse(draft.now());
     return Report.of(
         draft.elapsed(since, Timeouts.START_UP) ? Reason.JOBS_NOT_MOVED : Reason.MOVING_JOBS,
         "The old cluster stays for jobs that no FlinkSessionJob stands for. Stop them in Flink or, to end them with it, set "
