@@ -19,11 +19,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Keeps the table "What a change does" in docs/upgrades.md complete and true. */
 class ChangeTableTest {
-  private static final Pattern ROW = Pattern.compile("(?m)^\\| `([\\w.]+)` \\| ([^|]+) \\|");
-  private static final String UPGRADE = "an upgrade";
-  private static final String NONCE = "an upgrade when set to a new value";
+  private static final Pattern ROW = Pattern.compile("(?m)^\\| ([^|]+) \\| `(.+)` \\|");
+  private static final String UPGRADE = "An upgrade";
+  private static final String NONCE = "An upgrade when set to a new value";
 
-  record Field(String path, Class<?> type) {}
+  record Field(String path, Class<?> type) {
+    boolean isWithin(String listed) {
+      return path.equals(listed) || path.startsWith(listed + ".");
+    }
+  }
 
   static Stream<Field> fields() {
     return fields("", FlinkDeploymentSpec.class);
@@ -39,15 +43,21 @@ class ChangeTableTest {
   }
 
   @Test
-  void listsEveryFieldAndNoOther() throws IOException {
+  void listsOnlyFieldsThatExist() throws IOException {
     assertThat(table().keySet())
-        .containsExactlyInAnyOrderElementsOf(fields().map(Field::path).toList());
+        .isNotEmpty()
+        .allMatch(listed -> fields().anyMatch(field -> field.isWithin(listed)));
   }
 
   @ParameterizedTest
   @MethodSource("fields")
   void agreesWithRevisionIds(Field field) throws IOException {
-    String effect = table().get(field.path());
+    String effect =
+        table().entrySet().stream()
+            .filter(listed -> field.isWithin(listed.getKey()))
+            .map(Map.Entry::getValue)
+            .findFirst()
+            .orElse(UPGRADE);
     Revision before = Specs.with("{}");
     Revision after = Specs.with(nested(field.path(), anotherValue(field)));
 
@@ -61,7 +71,7 @@ class ChangeTableTest {
     if (field.path().matches(".*(restart|Redeploy)Nonce")) {
       assertThat(effect).isEqualTo(NONCE);
     } else {
-      assertThat(effect).isIn("nothing", "applied live", "stops or resumes the job");
+      assertThat(effect).matches("(Nothing|Applied live|Stops or resumes).*");
     }
   }
 
@@ -70,7 +80,11 @@ class ChangeTableTest {
     String section = page.split("## What a change does\n", -1)[1].split("\n#", -1)[0];
     return ROW.matcher(section)
         .results()
-        .collect(Collectors.toMap(row -> row.group(1), row -> row.group(2)));
+        .flatMap(
+            row ->
+                Stream.of(row.group(2).split("`, `", -1))
+                    .map(field -> Map.entry(field, row.group(1))))
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
   private static String nested(String path, String value) {

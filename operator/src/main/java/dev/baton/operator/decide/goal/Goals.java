@@ -108,7 +108,8 @@ public final class Goals {
     boolean finished = Reruns.finished(run);
     if (finished
         ? !Reruns.requestedBy(draft, version)
-        : version.equals(running) && !draft.job().isSuspended()) {
+        : (version.equals(running) && !draft.job().isSuspended())
+            || Reruns.onlyForNewData(draft, version)) {
       return Optional.empty();
     }
     if (!Objects.equals(version.savepointRedeployNonce(), running.savepointRedeployNonce())) {

@@ -9,7 +9,9 @@ import dev.baton.api.status.Stop;
 import dev.baton.api.status.Version;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Timeouts;
+import dev.baton.operator.decide.model.Versions;
 import dev.baton.operator.observation.RevisionView;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Says when a job may run again, since one that starts over writes all its output twice. */
@@ -45,6 +47,19 @@ public final class Reruns {
     return draft.job().handledRequests().isNewRestart(version.restartNonce())
         || draft.job().handledRequests().isNewRedeploy(version.savepointRedeployNonce())
         || differs(programOfRun(draft), program(draft, version));
+  }
+
+  /**
+   * Whether a batch job would start over only because a ConfigMap or a Secret has new data. Nobody
+   * who rotates a password means that, so the data waits for the next start that is asked for.
+   */
+  public static boolean onlyForNewData(Draft draft, Version version) {
+    List<String> changed =
+        Versions.changedFields(draft.observed(), draft.job().attempt().version(), version);
+    return draft.job().launch().checkpointing() == Checkpointing.NEVER
+        && !draft.job().isSuspended()
+        && !changed.isEmpty()
+        && changed.stream().allMatch(each -> each.matches("(configmap|secret)/.*"));
   }
 
   /** A program that is not known counts as the same. */
