@@ -10,6 +10,7 @@ import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.Constraints;
+import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.SubmitterState.Opening;
 import java.time.Duration;
 import java.util.List;
@@ -35,6 +36,21 @@ class AskingFirstTest {
         .candidateIsReady()
         .storageHas("/checkpoints/chk-1", 1, true)
         .after(Duration.ofDays(1));
+  }
+
+  @Test
+  void theWaitDoesNotHideThatTheOldJobsCheckpointsFail() {
+    awaitPromotion();
+
+    scene
+        .detailsAre(
+            FlinkView.JobDetails.NONE.withCheckpointFailure(
+                new FlinkView.CheckpointFailure("Checkpoint expired", scene.now, false)))
+        .after(Duration.ofMinutes(1));
+
+    assertThat(scene.status.reason()).isEqualTo("CheckpointsFailing");
+    assertThat(scene.status.error()).contains("Checkpoint expired", "promot");
+    assertThat(scene.flinkSays("RUNNING", 9L).status.reason()).isEqualTo("AwaitingPromotion");
   }
 
   @Test

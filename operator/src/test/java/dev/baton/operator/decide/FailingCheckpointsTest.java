@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.StatusCondition;
 import dev.baton.operator.observation.FlinkView;
+import dev.baton.operator.observation.PodProblem;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -66,6 +67,15 @@ class FailingCheckpointsTest {
 
     assertThat(scene.after(Duration.ofMinutes(9)).status.ready()).isTrue();
     assertThat(scene.after(Duration.ofMinutes(1)).status.reason()).isEqualTo("CheckpointsFailing");
+  }
+
+  @Test
+  void aChangeThatHasStalledSaysSoToo() {
+    scene.apply("v2").candidateIsKeptOut(PodProblem.Kind.REFUSED, false);
+
+    scene.detailsAre(failing).after(Duration.ofMinutes(5));
+
+    assertThat(scene.status.error()).contains("it does not start", "Checkpoint expired");
   }
 
   @Test

@@ -5,6 +5,7 @@ import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.Goals;
 import dev.baton.operator.decide.goal.InitialState;
 import dev.baton.operator.decide.goal.Promotions;
+import dev.baton.operator.decide.job.CheckpointFailures;
 import dev.baton.operator.decide.model.Phase;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
@@ -82,6 +83,10 @@ public final class StandingFailures {
         && !draft.job().isActive()) {
       return Report.of(draft.failures().recovery());
     }
+    // These waits may last for days, in which the old job must not look healthy if it is not.
+    if (step.reason() == Reason.AWAITING_PROMOTION || step.reason() == Reason.WAITING_FOR_TURN) {
+      return CheckpointFailures.report(draft).map(failing -> meanwhile(failing, step)).orElse(step);
+    }
     return (draft.candidate().exists() || draft.isSessionCluster())
             && step.isProblem()
             && phase == Phase.PREPARING
@@ -99,8 +104,12 @@ public final class StandingFailures {
   /** Adds how the job itself is doing, which is the first thing that a reader wants to know. */
   private static Report withStateOfJob(Draft draft, Report failure, Report step) {
     if (draft.job().isHealthy()) {
-      return failure.and(
-          "Revision " + draft.job().attempt().version().revision() + " keeps running.");
+      Report running =
+          failure.and("Revision " + draft.job().attempt().version().revision() + " keeps running.");
+      return CheckpointFailures.report(draft)
+          .filter(failing -> failing.reason() != failure.reason())
+          .map(failing -> running.and(failing.message()))
+          .orElse(running);
     }
     Optional<OpenCluster> serving = draft.session().serving();
     if (serving.isPresent()) {
