@@ -57,6 +57,10 @@ final class MockApiServer implements AutoCloseable {
     answers.put(path, failure(403, "forbidden"));
   }
 
+  void fail(String path) {
+    answers.put(path, failure(503, "unavailable"));
+  }
+
   void acceptOnly(String token) {
     authorized = ("Bearer " + token)::equals;
   }

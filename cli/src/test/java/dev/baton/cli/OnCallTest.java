@@ -194,6 +194,8 @@ class OnCallTest {
     awaitRequestsToFollow("jm-1", 1);
     server.serveText(PODS + "/jm-1/log", line(1, "one") + line(2, "two"));
     awaitRequestsToFollow("jm-1", 3);
+    server.fail(PODS);
+    awaitRequests(PODS + "\\?.*", count(PODS + "\\?.*") + 5);
     server.serve(PODS, list(pod(2, "new")));
     awaitRequestsToFollow("jm-2", 2);
     server.serve(
@@ -227,33 +229,42 @@ class OnCallTest {
                 + vertex
                 + "_0_0) switched to FAILED.",
             "java.lang.IllegalStateException: ours",
+            "and its second line",
+            "\tat com.example.Mapper.map(Mapper.java:1)",
             "2026-01-01 00:00:04,000 WARN  Mapper [" + own + "] - a line of the user's");
     List<String> all = new ArrayList<>(ownLines);
     all.add(
-        3,
+        5,
         "2026-01-01 00:00:03,000 INFO  Graph [] - Map (1/1) ("
             + "b".repeat(32)
             + "_"
             + vertex
             + "_0_0) switched to FAILED.");
-    all.add(4, "java.lang.IllegalStateException: theirs");
+    all.add(6, "java.lang.IllegalStateException: theirs");
+    all.add(5, "+I[a record that another job prints]");
+    all.add("3> and one more");
     server.serveText(
         PODS + "/jm-1/log", all.stream().map(text -> line(1, text)).collect(Collectors.joining()));
 
     assertThat(baton("logs", "orders").out().lines()).containsExactlyElementsOf(ownLines);
     assertThat(baton("logs", "orders", "--tail", "2").out().lines())
-        .containsExactlyElementsOf(ownLines.subList(2, 4));
+        .containsExactlyElementsOf(ownLines.subList(4, 6));
   }
 
   private void awaitRequestsToFollow(String pod, int count) throws InterruptedException {
+    awaitRequests(".*/" + pod + "/log.*follow=true.*", count);
+  }
+
+  private void awaitRequests(String pattern, long count) throws InterruptedException {
     Instant deadline = Instant.now().plusSeconds(60);
-    while (server.requests.stream()
-            .filter(request -> request.uri().matches(".*/" + pod + "/log.*follow=true.*"))
-            .count()
-        < count) {
-      assertThat(Instant.now()).as("the wait for " + pod).isBefore(deadline);
+    while (count(pattern) < count) {
+      assertThat(Instant.now()).as("the wait for " + pattern).isBefore(deadline);
       Thread.sleep(50);
     }
+  }
+
+  private long count(String pattern) {
+    return server.requests.stream().filter(request -> request.uri().matches(pattern)).count();
   }
 
   private Invocation baton(String... arguments) throws IOException {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.baton.api.config.Defaults;
 import dev.baton.cli.job.LiveJob;
+import dev.baton.cli.job.PlannedContents;
 import dev.baton.cli.job.SpecCheck;
 import dev.baton.cli.manifest.Document;
 import dev.baton.cli.manifest.ManifestValidator;
@@ -50,16 +51,17 @@ public final class Check implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    List<Document> documents = input.documents();
     List<Item> items =
-        input.batonResources().stream()
+        input.batonResources(documents).stream()
             .filter(document -> !document.kind().equals("FlinkStateSnapshot"))
-            .map(this::check)
+            .map(document -> check(document, documents))
             .toList();
     output.print(parent.terminal(), Map.of("items", items), () -> items.forEach(this::print));
     return items.stream().allMatch(Item::passes) ? 0 : 1;
   }
 
-  private Item check(Document file) {
+  private Item check(Document file, List<Document> documents) {
     String namespace = parent.namespaceOf(file.json());
     Optional<LiveJob> live = LiveJob.find(parent.client(), file.kind(), namespace, file.name());
     Defaults defaults =
@@ -70,7 +72,11 @@ public final class Check implements Callable<Integer> {
     return new Item(
         validation,
         validation.valid() && file.json().at("/spec/job").isObject()
-            ? SpecCheck.run(parent.client(), namespace, file, openOperators, timeout.limit)
+            ? SpecCheck.run(
+                PlannedContents.of(parent.client(), namespace, documents),
+                file,
+                openOperators,
+                timeout.limit)
             : null);
   }
 

@@ -17,25 +17,27 @@ import dev.baton.api.status.Run;
 import dev.baton.cli.convert.Conversion;
 import dev.baton.cli.job.LiveJob;
 import dev.baton.cli.job.PlannedContents;
+import dev.baton.cli.job.ScriptEdit;
+import dev.baton.cli.job.SessionMoves;
 import dev.baton.cli.manifest.Difference;
 import dev.baton.cli.manifest.Document;
 import dev.baton.cli.manifest.ManifestValidator;
 import dev.baton.cli.terminal.Terminal;
 import dev.baton.operator.decide.Forecast;
+import dev.baton.operator.decide.job.Reruns;
 import dev.baton.operator.observe.Preview;
 import dev.baton.operator.revision.Revision;
 import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.PrintWriter;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -54,9 +56,7 @@ public final class Plan implements Callable<Integer> {
   /**
    * @param effect null for a spec that would be refused
    * @param state where the job would take its state from
-   * @param moves the jobs of a session that go to its new cluster
-   * @param finishFirst its batch jobs, for which the old cluster stays
-   * @param cannotMove its jobs whose state is in no directory
+   * @param scriptNotRun the ConfigMap whose edited script the job would not take up
    * @param mayRestartFor the watched Secrets among the manifests, whose data is not compared
    */
   @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -67,9 +67,8 @@ public final class Plan implements Callable<Integer> {
       boolean restarts,
       List<String> because,
       @Nullable String state,
-      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> moves,
-      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> finishFirst,
-      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> cannotMove,
+      @JsonUnwrapped SessionMoves jobs,
+      @Nullable String scriptNotRun,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> mayRestartFor) {}
 
   @Override
@@ -115,16 +114,7 @@ public final class Plan implements Callable<Integer> {
         before == null ? List.of() : Difference.between(before, proposed.path("spec"));
     if (!validation.valid()) {
       return new Item(
-          validation,
-          changes,
-          null,
-          false,
-          List.of(),
-          null,
-          List.of(),
-          List.of(),
-          List.of(),
-          List.of());
+          validation, changes, null, false, List.of(), null, SessionMoves.NONE, null, List.of());
     }
 
     proposed.putPOJO("status", live == null ? null : live.status());
@@ -133,22 +123,8 @@ public final class Plan implements Callable<Integer> {
         .put("uid", live == null ? "new" : live.resource().getMetadata().getUid())
         .put("generation", live == null ? 1 : live.resource().getMetadata().getGeneration() + 1);
     FlinkResource resource = json.unmarshal(json.asJson(proposed), LiveJob.type(file.kind()));
-    List<Document> beside =
-        documents.stream()
-            .filter(
-                other ->
-                    namespace.equals(
-                        other.namespace().isEmpty()
-                            ? parent.client().getNamespace()
-                            : other.namespace()))
-            .toList();
-    Forecast forecast =
-        Preview.of(
-            resource,
-            records,
-            new PlannedContents(parent.client(), namespace, beside),
-            defaults,
-            Instant.now());
+    PlannedContents contents = PlannedContents.of(parent.client(), namespace, documents);
+    Forecast forecast = Preview.of(resource, records, contents, defaults, Instant.now());
     List<LiveJob> hosted =
         live != null
                 && live.status().session() != null
@@ -159,40 +135,40 @@ public final class Plan implements Callable<Integer> {
     FlinkDeploymentSpec spec = new LiveJob(parent.client(), resource).ownSpec();
     Policy policy =
         Policy.of(spec, FlinkOptions.of(defaults.flinkConfiguration(), spec.flinkConfiguration()));
+    Revision revision = Revision.of(spec, Defaults.NONE);
+    Optional<ScriptEdit> script =
+        Optional.ofNullable(live).flatMap(job -> ScriptEdit.find(job, records, revision, contents));
     return new Item(
         validation,
-        changes,
+        Stream.concat(
+                changes.stream(),
+                script.stream()
+                    .map(
+                        edit ->
+                            Difference.ofScript(edit.configMap(), edit.running(), edit.edited())))
+            .toList(),
         forecast.effect().name().toLowerCase(Locale.ROOT),
         forecast.effect() == Forecast.Effect.UPGRADE,
         forecast.because(),
         origin == null ? null : state(origin, policy, resource.statusOrNew().current()),
-        running(hosted, run -> !isBatch(run) && run.storage().recorded()),
-        running(hosted, Plan::isBatch),
-        running(hosted, run -> !isBatch(run) && !run.storage().recorded()),
-        forecast.effect() == Forecast.Effect.NOTHING ? watchedSecrets(spec, beside) : List.of());
+        SessionMoves.of(hosted),
+        script
+            .map(ScriptEdit::configMap)
+            .filter(configMap -> !forecast.because().contains(configMap))
+            .filter(configMap -> forecast.effect() != Forecast.Effect.UNDONE && !policy.suspended())
+            .orElse(null),
+        newDataWouldRestart(forecast, resource.statusOrNew().current(), policy)
+            ? contents.secretsAmong(revision.watchedSecrets())
+            : List.of());
   }
 
-  private static List<String> watchedSecrets(FlinkDeploymentSpec spec, List<Document> manifests) {
-    Collection<String> watched = Revision.of(spec, Defaults.NONE).watchedSecrets();
-    return manifests.stream()
-        .filter(manifest -> manifest.kind().equals("Secret") && watched.contains(manifest.name()))
-        .map(manifest -> "secret/" + manifest.name())
-        .toList();
-  }
-
-  private static boolean isBatch(Run run) {
-    return run.launch().checkpointing() == Checkpointing.NEVER;
-  }
-
-  private static List<String> running(List<LiveJob> jobs, Predicate<Run> kind) {
-    return jobs.stream()
-        .filter(
-            job ->
-                Optional.ofNullable(job.status().current())
-                    .filter(run -> run.end() == null && kind.test(run))
-                    .isPresent())
-        .map(LiveJob::title)
-        .toList();
+  /** A session has no run of its own. */
+  private static boolean newDataWouldRestart(Forecast forecast, @Nullable Run run, Policy policy) {
+    return (forecast.effect() == Forecast.Effect.NOTHING
+            || forecast.effect() == Forecast.Effect.RESCALE)
+        && !policy.suspended()
+        && (run == null
+            || (!Reruns.finished(run) && run.launch().checkpointing() != Checkpointing.NEVER));
   }
 
   private static String state(Origin origin, Policy policy, @Nullable Run run) {
@@ -239,18 +215,18 @@ public final class Plan implements Callable<Integer> {
     item.validation().print(terminal, out);
     String because =
         item.because().isEmpty() ? "." : ", because of " + String.join(", ", item.because()) + ".";
+    String forSecrets =
+        "It restarts if there is new data in " + String.join(" or ", item.mayRestartFor()) + ".";
     out.println(
         "  "
             + switch (Objects.requireNonNullElse(item.effect(), "")) {
-              case "nothing" ->
-                  item.mayRestartFor().isEmpty()
-                      ? "Nothing restarts."
-                      : "It restarts if there is new data in "
-                          + String.join(" or ", item.mayRestartFor())
-                          + ".";
+              case "nothing" -> item.mayRestartFor().isEmpty() ? "Nothing restarts." : forSecrets;
               case "start" -> "It starts for the first time.";
               case "upgrade" -> "It restarts" + because;
-              case "rescale" -> "It is rescaled in place" + because;
+              case "rescale" ->
+                  "It is rescaled in place"
+                      + because
+                      + (item.mayRestartFor().isEmpty() ? "" : " " + forSecrets);
               case "suspend" -> "It is suspended.";
               case "resume" -> "It resumes.";
               case "undone" ->
@@ -260,17 +236,14 @@ public final class Plan implements Callable<Integer> {
     if (item.state() != null) {
       out.println("  State: " + item.state());
     }
-    if (!item.moves().isEmpty()) {
-      out.println("  These jobs move to the new cluster: " + String.join(", ", item.moves()));
-    }
-    if (!item.cannotMove().isEmpty()) {
+    item.jobs().print(out);
+    if (item.scriptNotRun() != null) {
       out.println(
-          "  These jobs have no state directory, so they stay on the old cluster or, if stateless, start empty: "
-              + String.join(", ", item.cannotMove()));
-    }
-    if (!item.finishFirst().isEmpty()) {
-      out.println(
-          "  These batch jobs finish on the old cluster: " + String.join(", ", item.finishFirst()));
+          "  "
+              + terminal.paint(Terminal.Tone.BUSY, "The job keeps its old script.")
+              + " To run the one in "
+              + item.scriptNotRun()
+              + ", change spec.restartNonce.");
     }
   }
 }

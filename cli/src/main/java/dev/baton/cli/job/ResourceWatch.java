@@ -5,6 +5,7 @@ import dev.baton.api.status.Run;
 import dev.baton.api.status.Timeline;
 import dev.baton.cli.terminal.CommandFailure;
 import dev.baton.cli.terminal.Terminal;
+import dev.baton.operator.observe.spec.ContentReader;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
@@ -128,6 +129,27 @@ public final class ResourceWatch {
             job.resource(),
             timeout,
             resource -> resource.statusOrNew().observedGeneration() >= generation));
+  }
+
+  /**
+   * Gives the operator time to notice new data in what spec.upgradeOnChange names. It polls those
+   * objects, so a job can still be Ready just after one was edited.
+   */
+  public static LiveJob toCurrentData(LiveJob job, PrintWriter out) {
+    if (job.ownSpec().upgradeOnChange() == null
+        || !job.statusIsCurrent()
+        || !job.status().ready()) {
+      return job;
+    }
+    Duration limit = ContentReader.INTERVAL.plusSeconds(5);
+    out.println("Waiting up to " + limit.toSeconds() + " s for new data to be noticed.");
+    try {
+      return new LiveJob(
+          job.client(),
+          until(job.client(), job.resource(), limit, now -> !now.statusOrNew().ready()));
+    } catch (CommandFailure stillReadyOrDeleted) {
+      return job.readAgain().orElseThrow(() -> stillReadyOrDeleted);
+    }
   }
 
   /** Follows a job until it is Ready, and then prints its final savepoint or its downtime. */

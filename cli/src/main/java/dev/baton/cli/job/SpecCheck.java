@@ -1,5 +1,6 @@
 package dev.baton.cli.job;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.FlinkResource;
 import dev.baton.api.status.FlinkDeploymentStatus;
@@ -32,15 +33,16 @@ public final class SpecCheck {
   public record Result(boolean passed, String reason, String message) {}
 
   public static Result run(
-      KubernetesClient client,
-      String namespace,
+      PlannedContents contents,
       Document manifest,
       boolean opensOperators,
       @Nullable Duration timeout) {
+    KubernetesClient client = contents.client();
     ObjectNode copy = manifest.json().deepCopy();
+    putPlannedScript(copy, contents);
     copy.remove("status");
     copy.putObject("metadata")
-        .put("namespace", namespace)
+        .put("namespace", contents.namespace())
         .put("name", "baton-check-" + UUID.randomUUID().toString().substring(0, 8));
     // The operator may see only the resources that have certain labels.
     manifest
@@ -75,6 +77,17 @@ public final class SpecCheck {
       Runtime.getRuntime().removeShutdownHook(cleanUp);
       client.resource(created).delete();
     }
+  }
+
+  /** The cluster has not seen a script that comes with the manifest, so the copy carries it. */
+  private static void putPlannedScript(ObjectNode copy, PlannedContents contents) {
+    JsonNode source = copy.at("/spec/job/sql/configMapKeyRef");
+    contents
+        .fromManifests(source.path("name").asText())
+        .map(data -> data.texts().get(source.path("key").asText()))
+        .ifPresent(
+            script ->
+                copy.withObject("/spec/job/sql").put("script", script).remove("configMapKeyRef"));
   }
 
   private static boolean hasEnded(LiveJob check) {

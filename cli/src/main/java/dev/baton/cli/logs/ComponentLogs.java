@@ -33,6 +33,9 @@ import java.util.stream.Stream;
 public final class ComponentLogs {
   private static final Duration POLL = Duration.ofSeconds(1);
 
+  /** Pods can outlive their job, as a session's do, and their logs then never end. */
+  private static final int POLLS_FOR_LAST_LINES = 2;
+
   private final Terminal terminal;
   private final String component;
 
@@ -108,21 +111,30 @@ public final class ComponentLogs {
   public void follow(LiveJob first, Consumer<LiveJob> onProblem) throws InterruptedException {
     Map<String, Follower> followers = new HashMap<>();
     String reason = first.status().reason();
-    for (Optional<LiveJob> read = Optional.of(first); ; read = first.readAgain()) {
-      boolean over = read.filter(job -> !hasEnded(job)).isEmpty();
-      if (read.isPresent()) {
-        LiveJob job = read.get();
-        if (job.status().error() != null && !Objects.equals(reason, job.status().reason())) {
-          onProblem.accept(job);
+    int pollsSinceEnd = 0;
+    for (boolean firstPoll = true; ; firstPoll = false) {
+      try {
+        Optional<LiveJob> read = firstPoll ? Optional.of(first) : first.readAgain();
+        if (read.isPresent()) {
+          LiveJob job = read.get();
+          if (job.status().error() != null && !Objects.equals(reason, job.status().reason())) {
+            onProblem.accept(job);
+          }
+          reason = job.status().reason();
+          takeUpPods(job, followers);
         }
-        reason = job.status().reason();
-        takeUpPods(job, followers);
+        pollsSinceEnd = read.filter(job -> !hasEnded(job)).isEmpty() ? pollsSinceEnd + 1 : 0;
+      } catch (KubernetesClientException e) {
+        // An API server that restarts is asked again, but one that refuses will go on refusing.
+        if (e.getCode() == HttpURLConnection.HTTP_UNAUTHORIZED
+            || e.getCode() == HttpURLConnection.HTTP_FORBIDDEN) {
+          throw e;
+        }
       }
       Thread.sleep(POLL.toMillis());
-      // A session's pods outlive its job.
-      if (over
-          && (first.isSessionJob()
-              || followers.values().stream().noneMatch(each -> each.thread().isAlive()))) {
+      if (pollsSinceEnd > POLLS_FOR_LAST_LINES
+          || (pollsSinceEnd > 0
+              && followers.values().stream().noneMatch(each -> each.thread().isAlive()))) {
         return;
       }
     }

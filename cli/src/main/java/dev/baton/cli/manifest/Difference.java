@@ -33,6 +33,7 @@ public record Difference(
       Pattern.compile(
           "(?i)secret|passw|pwd|token|credential|auth|passphrase|(api|access|private|account|shared)key|[._-]key|header|jaas|user-info|connection-string|://[^/\\s]*@|://\\S*\\?");
   private static final int LONGEST = 100;
+  private static final String HIDDEN = "(hidden)";
 
   public static List<Difference> between(JsonNode from, JsonNode to) {
     List<Difference> differences = new ArrayList<>();
@@ -87,12 +88,18 @@ public record Difference(
       }
     } else {
       List<String> lines =
-          path.equals(SCRIPT)
-              ? ScriptDiff.between(
-                  from.asText(""), to.asText(""), text -> SENSITIVE_IN_SCRIPT.matcher(text).find())
-              : List.of();
+          path.equals(SCRIPT) ? changedLines(from.asText(""), to.asText("")) : List.of();
       differences.add(new Difference(path, show(path, from), show(path, to), lines));
     }
+  }
+
+  /** The difference between two scripts that are not in a spec. */
+  public static Difference ofScript(String source, String from, String to) {
+    return new Difference(source, HIDDEN, HIDDEN, changedLines(from, to));
+  }
+
+  private static List<String> changedLines(String from, String to) {
+    return ScriptDiff.between(from, to, text -> SENSITIVE_IN_SCRIPT.matcher(text).find());
   }
 
   /** Prints the field with its two values or, for a script, with its changed lines. */
@@ -124,7 +131,7 @@ public record Difference(
     String text = value.toString();
     // Possible secrets are hidden, because a plan often ends up in the logs of CI.
     if (value.isContainerNode() || SENSITIVE.matcher(path + " " + text).find()) {
-      return "(hidden)";
+      return HIDDEN;
     }
     return text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text;
   }

@@ -44,7 +44,11 @@ class EditedConfigMapIT {
     Process logs = Plugin.start(sandbox, said, "logs", NAME, "-f");
     try {
       Await.until("the first log", () -> Files.readString(said).contains(first.jobId()));
-      example = example.replace("'v1', 'v1'", "'v2', 'v2'").apply();
+      example = example.replace("'v1', 'v1'", "'v2', 'v2'");
+      assertThat(Plugin.runWithInput(sandbox, example.text(), "plan", "-f", "-").require())
+          .contains(
+              "configmap/ledger-v1", "'v2', 'v2'", "Nothing restarts", "keeps its old script");
+      example.apply();
       sandbox.kubectl("delete", "pod", job.servingPod("jobmanager").name(), "--wait=false");
       Status recovered = awaitJobAfter(first);
       int committed = committed();
@@ -96,7 +100,8 @@ class EditedConfigMapIT {
         "--serviceaccount=" + Operator.NAMESPACE + ":" + Operator.NAME);
     Status watching = awaitJobAfter(before, "InvalidSpec");
     applySecret("second-password");
-    awaitJobAfter(watching);
+    assertThat(baton("status", NAME, "--watch")).contains("Downtime:");
+    assertThat(job.status().jobId()).isNotEqualTo(watching.jobId());
 
     assertThat(job.events("Upgrading"))
         .anyMatch(event -> event.endsWith("changed: secret/database."));
@@ -108,7 +113,14 @@ class EditedConfigMapIT {
   void aMistakeInAWatchedScriptCostsNothing() {
     String running = job.status().jobId();
 
-    example.replace("FROM numbers;", "FROM no_such_table;").apply();
+    Example mistaken = example.replace("FROM numbers;", "FROM no_such_table;");
+    assertThat(Plugin.runWithInput(sandbox, mistaken.text(), "plan", "-f", "-").require())
+        .contains("no_such_table", "It restarts, because of configmap/ledger-v1.")
+        .doesNotContain("keeps its old script");
+    assertThat(Plugin.runWithInput(sandbox, mistaken.text(), "check", "-f", "-").out())
+        .contains("ProgramFailed", "no_such_table");
+
+    mistaken.apply();
 
     assertThat(job.awaitStalled("ProgramFailed").message()).contains("keeps running");
     Await.untilAsserted(
