@@ -37,8 +37,12 @@ class FrozenTaskManagerIT {
     job.switchboard("v2").switchOn(Fault.HOLD_SNAPSHOTS);
 
     sandbox.repairAfterwards(() -> Node.thawJvmIfAny(frozen));
+    // If it were frozen sooner, it could be replaced as hung before the fence had to remove it.
+    job.switchboard("v1").switchOn(Fault.HOLD_SNAPSHOTS);
+    sandbox
+        .apply(manifest.label("v2").upgradeMode("last-state"))
+        .await("the stop", status -> status.phase().equals("Stopping"));
     Node.freezeJvm(frozen);
-    sandbox.apply(manifest.label("v2").upgradeMode("last-state"));
     Await.until(
         "the first record of v2",
         () -> job.ledger().runs().stream().anyMatch(run -> run.label().equals("v2")));

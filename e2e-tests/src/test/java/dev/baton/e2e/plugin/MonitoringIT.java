@@ -121,7 +121,11 @@ class MonitoringIT {
             .filter(name -> !name.endsWith("_max"))
             .collect(Collectors.toSet());
 
-    assertThat(seriesIn("docs/operating.md")).isEqualTo(served);
+    // The test job's source does not report its backlog.
+    assertThat(seriesIn("docs/operating.md"))
+        .containsAll(served)
+        .filteredOn(name -> !served.contains(name))
+        .isSubsetOf("baton_job_vertex_backlog");
     assertThat(served).containsAll(seriesIn("helm/baton/monitoring/alerts.yaml"));
   }
 
