@@ -9,6 +9,8 @@ die() {
   exit 1
 }
 
+((BASH_VERSINFO[0] >= 5)) || die "missing prerequisite: bash 5 or later (this one is $BASH_VERSION)"
+
 step() { printf '\n==> [%3d s] %s\n' "$SECONDS" "$*"; }
 
 # require PROGRAM...: names every one that is missing, not only the first.
