@@ -45,7 +45,7 @@ class EditedConfigMapIT {
     try {
       Await.until("the first log", () -> Files.readString(said).contains(first.jobId()));
       example = example.replace("'v1', 'v1'", "'v2', 'v2'");
-      assertThat(Plugin.runWithInput(sandbox, example.text(), "plan", "-f", "-").require())
+      assertThat(Plugin.runWithInput(sandbox, example.asApplied(), "plan", "-f", "-").require())
           .contains(
               "configmap/ledger-v1", "'v2', 'v2'", "Nothing restarts", "keeps its old script");
       example.apply();
@@ -114,10 +114,10 @@ class EditedConfigMapIT {
     String running = job.status().jobId();
 
     Example mistaken = example.replace("FROM numbers;", "FROM no_such_table;");
-    assertThat(Plugin.runWithInput(sandbox, mistaken.text(), "plan", "-f", "-").require())
+    assertThat(Plugin.runWithInput(sandbox, mistaken.asApplied(), "plan", "-f", "-").require())
         .contains("no_such_table", "It restarts, because of configmap/ledger-v1.")
         .doesNotContain("keeps its old script");
-    assertThat(Plugin.runWithInput(sandbox, mistaken.text(), "check", "-f", "-").out())
+    assertThat(Plugin.runWithInput(sandbox, mistaken.asApplied(), "check", "-f", "-").out())
         .contains("ProgramFailed", "no_such_table");
 
     mistaken.apply();

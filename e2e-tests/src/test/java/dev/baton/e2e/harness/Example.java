@@ -51,12 +51,13 @@ public record Example(Sandbox sandbox, String text) {
   }
 
   public String applyAndListWarnings() {
-    Outcome outcome = sandbox.applyYaml(startingQuickly());
+    Outcome outcome = sandbox.applyYaml(asApplied());
     outcome.require();
     return outcome.err();
   }
 
-  private String startingQuickly() {
+  /** The text, with the JVM options that make its pods start quickly. */
+  public String asApplied() {
     return Stream.of(Flink.values())
         .filter(flink -> text.contains("flinkVersion: " + flink.version()))
         .findFirst()
