@@ -615,7 +615,8 @@ spec:
                 type: object
               upgradeOnChange:
                 description: "ConfigMaps and Secrets that the pods use. New data in\
-                  \ one of them is an upgrade, which begins within about 15 s."
+                  \ one of them is an upgrade, which begins within about 15 s. It\
+                  \ does not start a batch job over."
                 properties:
                   configMaps:
                     description: The names of ConfigMaps in this namespace.

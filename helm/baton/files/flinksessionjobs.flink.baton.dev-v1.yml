@@ -378,7 +378,7 @@ spec:
               upgradeOnChange:
                 description: "ConfigMaps and Secrets that the job's main() or its\
                   \ SQL script uses. New data in one of them is an upgrade, which\
-                  \ begins within about 15 s."
+                  \ begins within about 15 s. It does not start a batch job over."
                 properties:
                   configMaps:
                     description: The names of ConfigMaps in this namespace.

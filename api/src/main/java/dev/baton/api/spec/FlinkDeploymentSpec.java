@@ -76,7 +76,7 @@ public record FlinkDeploymentSpec(
     @JsonPropertyDescription("How a new version takes over from the running one.")
         @Nullable UpgradeSpec upgrade,
     @JsonPropertyDescription(
-            "ConfigMaps and Secrets that the pods use. New data in one of them is an upgrade, which begins within about 15 s.")
+            "ConfigMaps and Secrets that the pods use. New data in one of them is an upgrade, which begins within about 15 s. It does not start a batch job over.")
         @Nullable UpgradeOnChange upgradeOnChange,
     @JsonPropertyDescription(
             "native or standalone, as in the Apache operator. Baton runs both alike: it "

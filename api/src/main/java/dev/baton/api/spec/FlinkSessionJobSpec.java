@@ -40,7 +40,7 @@ public record FlinkSessionJobSpec(
                 + "JobManager.")
         @Nullable SubmitterSpec submitter,
     @JsonPropertyDescription(
-            "ConfigMaps and Secrets that the job's main() or its SQL script uses. New data in one of them is an upgrade, which begins within about 15 s.")
+            "ConfigMaps and Secrets that the job's main() or its SQL script uses. New data in one of them is an upgrade, which begins within about 15 s. It does not start a batch job over.")
         @Nullable UpgradeOnChange upgradeOnChange) {
 
   /** The job's own parts, without a cluster: what its revisions record. */

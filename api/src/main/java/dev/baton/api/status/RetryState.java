@@ -20,4 +20,7 @@ public record RetryState(
     @JsonPropertyDescription("Its cause.") String message,
     @JsonPropertyDescription("When it is tried again; absent if only a change of the spec helps.")
         @SchemaFrom(type = String.class)
-        @Nullable Instant retryAt) {}
+        @Nullable Instant retryAt) {
+  /** This many failures in a row are unlikely to stop by themselves. */
+  public static final int REPEATED = 3;
+}

@@ -84,7 +84,10 @@ public final class Status implements Runnable {
 
   private void show(LiveJob named) {
     Terminal terminal = parent.terminal();
-    LiveJob job = watch ? ResourceWatch.toCurrentData(named, output.progress(terminal)) : named;
+    LiveJob job =
+        watch
+            ? ResourceWatch.toCurrentData(named, output.progress(terminal), timeout.limit)
+            : named;
     boolean follows = watch && !(job.statusIsCurrent() && job.status().ready());
     LiveJob shown =
         follows ? ResourceWatch.toReady(job, output.progress(terminal), timeout.limit) : job;

@@ -1,10 +1,12 @@
 package dev.baton.cli.job;
 
+import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Timeline;
 import dev.baton.cli.terminal.CommandFailure;
 import dev.baton.cli.terminal.Terminal;
+import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.observe.spec.ContentReader;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -135,13 +137,17 @@ public final class ResourceWatch {
    * Gives the operator time to notice new data in what spec.upgradeOnChange names. It polls those
    * objects, so a job can still be Ready just after one was edited.
    */
-  public static LiveJob toCurrentData(LiveJob job, PrintWriter out) {
+  public static LiveJob toCurrentData(LiveJob job, PrintWriter out, @Nullable Duration timeout) {
+    Run run = job.status().current();
     if (job.ownSpec().upgradeOnChange() == null
         || !job.statusIsCurrent()
-        || !job.status().ready()) {
+        || !job.status().ready()
+        || (run != null
+            && (run.end() != null || run.launch().checkpointing() == Checkpointing.NEVER))) {
       return job;
     }
-    Duration limit = ContentReader.INTERVAL.plusSeconds(5);
+    Duration noticed = ContentReader.INTERVAL.plusSeconds(5);
+    Duration limit = timeout == null ? noticed : Timeouts.shorter(noticed, timeout);
     out.println("Waiting up to " + limit.toSeconds() + " s for new data to be noticed.");
     try {
       return new LiveJob(

@@ -208,6 +208,7 @@ public record StatusSummary(
             && ("InvalidSpec".equals(status.reason())
                 || status.upgradeFailure() != null
                 || (status.candidate() != null
+                    && !"CheckpointsFailing".equals(status.reason())
                     && status.candidate().attempt().purpose() == Purpose.UPGRADE));
     String undo = badChange ? "; to undo the change: kubectl baton rollback" + target : "";
     return switch (String.valueOf(status.reason())) {

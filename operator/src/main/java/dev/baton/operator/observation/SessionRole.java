@@ -9,9 +9,9 @@ import dev.baton.api.status.Run;
 import dev.baton.api.status.SessionClusterRef;
 import dev.baton.api.status.SessionMembership;
 import dev.baton.api.status.StatusCondition;
+import dev.baton.api.status.Stop;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +42,7 @@ public sealed interface SessionRole {
 
   /** What a session job does, as far as that matters to a recreation of its cluster. */
   enum Activity {
-    /** A stop would throw away all that it has done. */
+    /** A stop would throw away all that it has done, or its main() goes on with the result. */
     RUNS_BATCH,
     /** It stays on its cluster until a person acts. */
     CANNOT_STOP,
@@ -67,6 +67,9 @@ public sealed interface SessionRole {
       boolean waitsForLostNodes,
       boolean canTakeStateAlong,
       Activity activity) {
+    private static final String KEEPS_FROM_STOPPING =
+        "SavepointFailed|StateNotDurable|NodeLost|StatusLost|CrdOutdated";
+
     public static HostedJob of(
         String name, String sessionUid, FlinkDeploymentStatus status, boolean waitsForLostNodes) {
       SessionMembership membership = status.tenancy();
@@ -88,41 +91,67 @@ public sealed interface SessionRole {
           activity(status));
     }
 
+    /** The reason in status may be that of an earlier failure, so the phase and the run decide. */
     private static Activity activity(FlinkDeploymentStatus status) {
       Run run = status.current();
-      if ("SessionUnavailable".equals(status.reason())) {
-        return Activity.AWAITS_SESSION;
-      }
-      if (run != null && run.end() == null && run.launch().checkpointing() == Checkpointing.NEVER) {
+      boolean active = run != null && run.end() == null;
+      if (run != null
+          && (active
+              ? run.launch().checkpointing() == Checkpointing.NEVER
+              : mainRunsOn(status, run))) {
         return Activity.RUNS_BATCH;
       }
-      // Neither an invalid spec nor a failed move keeps a job from stopping.
-      return whyStalled(status, "SavepointFailed|StateNotDurable|NodeLost|StatusLost|CrdOutdated")
-              .isPresent()
-          ? Activity.CANNOT_STOP
-          : Activity.OTHER;
+      if (status.tenancy() == null || status.tenancy().host() != null) {
+        return Activity.OTHER;
+      }
+      if (!active && "Waiting".equals(status.phase())) {
+        return Activity.AWAITS_SESSION;
+      }
+      return cannotStop(status) ? Activity.CANNOT_STOP : Activity.OTHER;
+    }
+
+    private static boolean mainRunsOn(FlinkDeploymentStatus status, Run run) {
+      return MainMethod.runsOn(run)
+          && status
+              .cluster(run.attempt().cluster())
+              .filter(assignment -> assignment.state() != ClusterState.RETIRED)
+              .isPresent();
+    }
+
+    /** Neither an invalid spec nor a failed move keeps a job from stopping. */
+    private static boolean cannotStop(FlinkDeploymentStatus status) {
+      Run run = status.current();
+      Stop stop = run == null || run.end() != null ? null : run.stop();
+      RetryState savepoints = stop == null ? null : stop.setback();
+      if (stop != null && stop.underWay()) {
+        return false;
+      }
+      return status
+          .condition(StatusCondition.STALLED)
+          .filter(
+              stalled ->
+                  (savepoints != null && savepoints.count() >= RetryState.REPEATED)
+                      || stalled.reason().matches(KEEPS_FROM_STOPPING))
+          .isPresent();
     }
 
     /** A failed upgrade does not count, because the job's running version can still move. */
     private static @Nullable String stuck(FlinkDeploymentStatus status) {
       RetryState move = status.tenancy() == null ? null : status.tenancy().moveFailure();
-      return move != null
-          ? move.message()
-          : whyStalled(
-                  status,
-                  "InvalidSpec|SavepointFailed|StateNotDurable|NodeLost|StatusLost|CrdOutdated")
-              .orElse(null);
-    }
-
-    /** The cause, if it has stalled for one of those reasons or while its savepoints fail. */
-    private static Optional<String> whyStalled(FlinkDeploymentStatus status, String reasons) {
       Run run = status.current();
       RetryState savepoint =
           run == null || run.end() != null || run.stop() == null ? null : run.stop().setback();
+      if (move != null) {
+        return move.message();
+      }
       return status
           .condition(StatusCondition.STALLED)
-          .filter(stalled -> savepoint != null || stalled.reason().matches(reasons))
-          .map(stalled -> savepoint != null ? savepoint.message() : stalled.message());
+          .filter(
+              stalled ->
+                  savepoint != null
+                      || stalled.reason().matches("InvalidSpec|" + KEEPS_FROM_STOPPING))
+          .map(stalled -> savepoint != null ? savepoint.message() : stalled.message())
+          .orElse(null);
     }
 
     /** Whether it has an assignment on that cluster, even a retired one. */

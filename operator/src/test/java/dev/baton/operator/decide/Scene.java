@@ -75,6 +75,7 @@ final class Scene {
   Duration stagingTimeout = DEFAULT_POLICY.stagingTimeout();
   SubmitterState.WarmUp warmUp = SubmitterState.WarmUp.DONE;
   boolean mainBusy;
+  boolean batch;
   List<String> sources = List.of("stream");
   JobTraits traits = new JobTraits(false, false, false, sources, 1, List.of(), false);
   Policy.Cleanup cleanup = DEFAULT_POLICY.cleanup();
@@ -237,8 +238,8 @@ final class Scene {
     SubmitterState.Graph graph =
         directories
             ? new SubmitterState.Graph(
-                true,
-                true,
+                !batch,
+                !batch,
                 60_000,
                 slots,
                 root + "/checkpoints",

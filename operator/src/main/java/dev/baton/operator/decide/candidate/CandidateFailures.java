@@ -39,7 +39,7 @@ public final class CandidateFailures {
           && start.purpose() == Purpose.REVERT
           && (drop.retry() == Verdict.Retry.AFTER_SPEC_CHANGE
               || drop.reason() == Reason.STATE_INCOMPATIBLE
-              || failure.count() > Report.REPEATED)) {
+              || failure.count() > RetryState.REPEATED)) {
         draft.versions().refuseRevert(drop.message());
         draft.warn(
             "RevertRefused",

@@ -14,9 +14,9 @@ import dev.baton.api.status.Run;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.Storage;
 import dev.baton.api.status.Version;
-import dev.baton.operator.decide.model.MainMethod;
 import dev.baton.operator.decide.model.RunState;
 import dev.baton.operator.observation.FlinkView.KnownJob;
+import dev.baton.operator.observation.MainMethod;
 import dev.baton.operator.observation.Observation;
 import java.time.Instant;
 import java.util.Objects;
@@ -191,6 +191,14 @@ public final class JobDraft {
   /** Closes a stop request that has failed or is no longer wanted. The job runs on. */
   public void closeStop(Stop stop) {
     run = run().withStop(stop.withClosedAt(now));
+  }
+
+  /** Once the stop that they were for is called off, the next one is tried without a back-off. */
+  public void forgetFailedSavepoints() {
+    Stop stop = isActive() ? run().stop() : null;
+    if (stop != null && !stop.underWay()) {
+      run = run().withStop(stop.withSetback(null));
+    }
   }
 
   public void recordEnd(End end) {

@@ -75,9 +75,10 @@ public final class Retries {
   public static RetryState savepointFailed(Draft draft, @Nullable RetryState last, String cause) {
     int count = next(last);
     Duration delay =
-        count < Report.REPEATED
+        count < RetryState.REPEATED
             ? Timeouts.FAILOVER
-            : Timeouts.doubling(SLOW_SAVEPOINT_RETRY, count - Report.REPEATED, Duration.ofHours(1));
+            : Timeouts.doubling(
+                SLOW_SAVEPOINT_RETRY, count - RetryState.REPEATED, Duration.ofHours(1));
     String message =
         "The job could not be stopped with a savepoint, and runs on: "
             + Report.sentence(cause)

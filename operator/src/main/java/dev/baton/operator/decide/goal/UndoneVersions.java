@@ -4,6 +4,7 @@ import dev.baton.api.config.Policy;
 import dev.baton.api.status.Origin;
 import dev.baton.api.status.OriginKind;
 import dev.baton.api.status.Purpose;
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Run;
 import dev.baton.api.status.Undone;
 import dev.baton.api.status.Version;
@@ -112,7 +113,7 @@ public final class UndoneVersions {
   }
 
   private static Optional<String> whyNotAtFault(Draft draft, Undone undone) {
-    if (undone.accident() && undone.count() < Report.REPEATED) {
+    if (undone.accident() && undone.count() < RetryState.REPEATED) {
       return Optional.of("That may have nothing to do with the version.");
     }
     Run run = draft.job().run();

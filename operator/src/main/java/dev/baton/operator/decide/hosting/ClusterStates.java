@@ -11,10 +11,10 @@ import dev.baton.api.status.Version;
 import dev.baton.operator.decide.cluster.StartUp;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.job.Reruns;
-import dev.baton.operator.decide.model.MainMethod;
 import dev.baton.operator.decide.model.RunState;
 import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.observation.FlinkView.KnownJob;
+import dev.baton.operator.observation.MainMethod;
 import java.util.Optional;
 
 /** Says which of a job's clusters have pods. That follows from its run and its candidate. */

@@ -54,6 +54,9 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
             && (!draft.job().isActive()
                 || draft.job().canRollBack()
                 || !Objects.equals(host(draft.job().attempt()), serving));
+    if (draft.membership().belongsOn() == null && serving != null) {
+      draft.job().forgetFailedSavepoints();
+    }
     draft.membership().recordServingCluster(serving);
     if (!stillHolds) {
       draft.failures().clearMove();

@@ -51,13 +51,15 @@ public final class Reruns {
 
   /**
    * Whether a batch job would start over only because a ConfigMap or a Secret has new data. Nobody
-   * who rotates a password means that, so the data waits for the next start that is asked for.
+   * who rotates a password means that, so the data waits for the next start that is asked for. A
+   * job that is about to start over anyway takes it, since it may be what mends the job.
    */
   public static boolean onlyForNewData(Draft draft, Version version) {
     List<String> changed =
         Versions.changedFields(draft.observed(), draft.job().attempt().version(), version);
     return draft.job().launch().checkpointing() == Checkpointing.NEVER
         && !draft.job().isSuspended()
+        && !(draft.job().hasEnded() && allowedAfterFailure(draft))
         && !changed.isEmpty()
         && changed.stream().allMatch(each -> each.matches("(configmap|secret)/.*"));
   }

@@ -11,7 +11,6 @@ import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Action;
-import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.observation.FlinkView.KnownJob;
 import java.time.Duration;
@@ -118,7 +117,8 @@ public final class StopMethods {
     return Optional.ofNullable(savepointFailures(draft))
         .filter(
             failures ->
-                failures.count() >= Report.REPEATED && choose(draft, true) == StopMethod.SAVEPOINT);
+                failures.count() >= RetryState.REPEATED
+                    && choose(draft, true) == StopMethod.SAVEPOINT);
   }
 
   /**
@@ -144,7 +144,7 @@ public final class StopMethods {
     RetryState failures = savepointFailures(draft);
     boolean insists = draft.policy().modeWritten() && draft.policy().keepsState();
     return failures != null
-        && ((!insists && failures.count() >= Report.REPEATED)
+        && ((!insists && failures.count() >= RetryState.REPEATED)
             || (draft.drain().isCertain() && draft.policy().upgrading().lastStateFallback()));
   }
 

@@ -1,9 +1,9 @@
 package dev.baton.operator.decide.job;
 
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.Stop;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Ids;
-import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.observation.FlinkView.KnownJob;
 import dev.baton.operator.observation.TaskFailure;
 import dev.baton.operator.observation.TaskFailure.Kind;
@@ -58,14 +58,14 @@ public final class TaskFailures {
     }
     List<TaskFailure> recent = recent(draft);
     boolean longOutage =
-        recent.size() >= Report.REPEATED
+        recent.size() >= RetryState.REPEATED
             && sinceLastCheckpoint(draft).stream()
                 .findFirst()
                 .filter(first -> draft.elapsed(first.at(), draft.policy().readinessTimeout()))
                 .isPresent();
     List<TaskFailure> own = ofTheCode(recent);
     boolean lasting =
-        own.size() >= Report.REPEATED
+        own.size() >= RetryState.REPEATED
             && !own.get(own.size() - 1).at().isBefore(own.get(0).at().plus(LASTING));
     return (longOutage || lasting) && !isQuiet(draft);
   }
@@ -84,7 +84,9 @@ public final class TaskFailures {
   /** When a proven job was interrupted, if it is down for no more than that, as by an eviction. */
   public static Optional<Instant> interruptedAt(Draft draft) {
     List<TaskFailure> recent = recent(draft);
-    return draft.job().run().proven() && !draft.job().isHealthy() && recent.size() < Report.REPEATED
+    return draft.job().run().proven()
+            && !draft.job().isHealthy()
+            && recent.size() < RetryState.REPEATED
         ? last(recent).map(TaskFailure::at)
         : Optional.empty();
   }

@@ -5,6 +5,7 @@ import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Progress;
 import dev.baton.api.status.Run;
+import dev.baton.operator.observation.MainMethod;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,6 +74,6 @@ public record Decision(
 
   private static boolean submitterIsKept(Progress progress, Instant now) {
     Instant seenAt = progress.seenAt();
-    return seenAt == null || now.isBefore(seenAt.plus(MainMethod.submitterKeptFor(progress)));
+    return seenAt == null || now.isBefore(seenAt.plus(Timeouts.submitterKeptFor(progress)));
   }
 }

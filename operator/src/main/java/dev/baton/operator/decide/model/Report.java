@@ -9,9 +9,6 @@ import dev.baton.api.status.StartProblem;
  * @param stalled whether a person has to act before Baton can go on
  */
 public record Report(Reason reason, String message, boolean stalled) {
-  /** This many failures in a row are unlikely to stop by themselves. */
-  public static final int REPEATED = 3;
-
   /** Text from users' processes goes into status, whose size etcd limits. */
   private static final int LONGEST_QUOTE = 3000;
 
@@ -23,7 +20,7 @@ public record Report(Reason reason, String message, boolean stalled) {
   public static Report of(RetryState failure) {
     Reason reason = Reason.of(failure.reason());
     boolean repeated =
-        reason.kind() == Reason.Kind.STALLS_IF_REPEATED && failure.count() >= REPEATED;
+        reason.kind() == Reason.Kind.STALLS_IF_REPEATED && failure.count() >= RetryState.REPEATED;
     String next =
         failure.retryAt() == null
             ? " Baton waits for the spec to change."

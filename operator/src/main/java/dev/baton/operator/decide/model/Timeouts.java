@@ -1,6 +1,7 @@
 package dev.baton.operator.decide.model;
 
 import dev.baton.api.config.Policy;
+import dev.baton.api.status.Progress;
 import java.time.Duration;
 
 /** How long Baton waits for what, where the spec does not say. */
@@ -87,5 +88,16 @@ public final class Timeouts {
   /** {@code first}, doubled so many times, up to {@code most}. */
   public static Duration doubling(Duration first, int times, Duration most) {
     return shorter(first.multipliedBy(1L << Math.min(times, 20)), most);
+  }
+
+  /**
+   * How long a submitter whose main() does not run on is kept once Flink has the job. Ending it at
+   * once would take CPU from the job's start, and would hide a second call of execute().
+   */
+  public static Duration submitterKeptFor(Progress progress) {
+    if (progress.provenAt() == null) {
+      return SUBMITTER_KEPT;
+    }
+    return progress.mainEnded() ? Duration.ZERO : SHORT_OUTAGE;
   }
 }

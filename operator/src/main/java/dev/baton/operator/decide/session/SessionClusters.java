@@ -110,8 +110,11 @@ public final class SessionClusters {
   public static void update(Draft draft) {
     SessionDraft session = draft.session();
     if (session.next().exists() && session.next().recreate()) {
-      if (batchJobs(draft).isEmpty() && !servesUnmanagedJobs(draft)) {
+      if (session.serving().isPresent()
+          && batchJobs(draft).isEmpty()
+          && !servesUnmanagedJobs(draft)) {
         session.stopServing();
+        session.next().unblock();
       }
     } else if (session.serving().isEmpty() && !session.open().isEmpty()) {
       session.serveFrom(session.open().get(0));

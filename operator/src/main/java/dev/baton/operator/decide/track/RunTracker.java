@@ -13,7 +13,6 @@ import dev.baton.operator.decide.job.Proof;
 import dev.baton.operator.decide.job.RunEnd;
 import dev.baton.operator.decide.job.SilentTaskManagers;
 import dev.baton.operator.decide.job.StopRequests;
-import dev.baton.operator.decide.model.MainMethod;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.RunState;
 import dev.baton.operator.decide.model.Timeouts;
@@ -47,7 +46,7 @@ public final class RunTracker {
     Instant seenAt = run.progress().seenAt();
     if (seenAt != null) {
       // The submitter is deleted at that time, which takes a decision even if nothing else changes.
-      draft.elapsed(seenAt, MainMethod.submitterKeptFor(run.progress()));
+      draft.elapsed(seenAt, Timeouts.submitterKeptFor(run.progress()));
     }
     KnownJob job = draft.flinkJob(run);
     if (job != null) {

@@ -1,9 +1,9 @@
 package dev.baton.operator.observe.poll;
 
+import dev.baton.api.status.RetryState;
 import dev.baton.api.status.SnapshotOperation;
 import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
-import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.observation.FlinkView;
 import dev.baton.operator.observation.FlinkView.CheckpointFailure;
 import dev.baton.operator.observation.FlinkView.KnownJob;
@@ -395,7 +395,7 @@ final class JobManagerProbe {
   private static @Nullable CheckpointFailure checkpointFailure(
       Redaction redaction, JobSummary job, @Nullable KnownJob known, Snapshots snapshots) {
     FailedCheckpoints failed = snapshots.failed();
-    boolean interrupted = failed.inARow() < Report.REPEATED;
+    boolean interrupted = failed.inARow() < RetryState.REPEATED;
     CheckpointFailure before =
         known != null && Objects.equals(known.checkpointId(), snapshots.checkpointId())
             ? known.details().checkpointFailure()
@@ -403,7 +403,7 @@ final class JobManagerProbe {
     if (before != null && (interrupted || !before.interrupted())) {
       return before;
     }
-    return failed.inARow() + failed.interrupted() >= Report.REPEATED
+    return failed.inARow() + failed.interrupted() >= RetryState.REPEATED
         ? new CheckpointFailure(
             redaction.rootCause(failed.lastCause()),
             Objects.requireNonNullElse(snapshots.checkpointAt(), job.startedAt()),

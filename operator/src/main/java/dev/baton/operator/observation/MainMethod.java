@@ -1,12 +1,10 @@
-package dev.baton.operator.decide.model;
+package dev.baton.operator.observation;
 
 import dev.baton.api.status.Outcome;
-import dev.baton.api.status.Progress;
 import dev.baton.api.status.Run;
-import java.time.Duration;
 
 /**
- * Says how long a submitter is needed after it has sent its job, since main() may run on. The field
+ * Says whether a submitter is needed after it has sent its job, since main() may run on. The field
  * mainBusy in status means one thing before the job's end and another after it, so it is read here.
  */
 public final class MainMethod {
@@ -27,17 +25,6 @@ public final class MainMethod {
     boolean kept = run.launch().keepsMain() && (run.end() == null || finished(run));
     return !run.progress().mainEnded()
         && (kept || mayExecuteAnotherJob(run) || continuesAfterFinish(run));
-  }
-
-  /**
-   * How long a submitter whose main() does not run on is kept once Flink has the job. Ending it at
-   * once would take CPU from the job's start, and would hide a second call of execute().
-   */
-  public static Duration submitterKeptFor(Progress progress) {
-    if (progress.provenAt() == null) {
-      return Timeouts.SUBMITTER_KEPT;
-    }
-    return progress.mainEnded() ? Duration.ZERO : Timeouts.SHORT_OUTAGE;
   }
 
   private static boolean finished(Run run) {
