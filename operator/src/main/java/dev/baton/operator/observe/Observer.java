@@ -114,9 +114,9 @@ public final class Observer {
     return needsEarlyPass;
   }
 
-  /** Whether an edit of a ConfigMap or a Secret could change the last intent. */
-  public boolean dependsOnContents() {
-    return contents.wasAsked();
+  /** When to read the ConfigMaps and Secrets again, if an edit could change the last intent. */
+  public Optional<Instant> nextContentRead() {
+    return contents.nextRead();
   }
 
   public Intent intent(

@@ -20,7 +20,6 @@ import dev.baton.operator.observation.Observation;
 import dev.baton.operator.observe.ApacheReader;
 import dev.baton.operator.observe.Observer;
 import dev.baton.operator.observe.RelatedResources;
-import dev.baton.operator.observe.spec.ContentReader;
 import dev.baton.operator.observe.workload.OwnObjects;
 import dev.baton.operator.render.Owner;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -367,10 +366,9 @@ public final class ResourceReconciler<P extends FlinkResource> {
       throw failures.get(0);
     }
     Instant latest =
-        now.plus(
-            observer.needsEarlyPass()
-                ? EARLY_PASS
-                : observer.dependsOnContents() ? ContentReader.INTERVAL : LONGEST_INTERVAL);
+        observer.needsEarlyPass()
+            ? now.plus(EARLY_PASS)
+            : observer.nextContentRead().orElse(now.plus(LONGEST_INTERVAL));
     Instant wakeAt = decision.wakeAt();
     return new Result(
         Duration.between(now, wakeAt != null && wakeAt.isBefore(latest) ? wakeAt : latest), false);

@@ -59,9 +59,9 @@ public final class ContentReader implements ContentSource {
     asked = false;
   }
 
-  /** Whether this pass has depended on an answer, so that another pass has to ask again. */
-  public boolean wasAsked() {
-    return asked;
+  /** When another pass has to ask again; empty unless this one has depended on an answer. */
+  public Optional<Instant> nextRead() {
+    return asked ? Optional.of(expiresAt) : Optional.empty();
   }
 
   @Override

@@ -92,11 +92,20 @@ class ContentReaderTest {
     reader.begin(1, AT_REST, NOW);
     assertThatThrownBy(() -> reader.secretDigest("storage"))
         .isInstanceOf(ContentSource.ForbiddenSecret.class);
-    assertThat(reader.wasAsked()).isTrue();
+    assertThat(reader.nextRead()).isPresent();
 
     code = 200;
     reader.begin(1, AT_REST, NOW.plus(ContentReader.INTERVAL));
     assertThat(reader.secretDigest("storage").orElseThrow()).doesNotContain(value);
+  }
+
+  @Test
+  void aPassThatUsesAnEarlierAnswerDoesNotPutOffTheNextRead() {
+    script(1, AT_REST, NOW);
+
+    script(1, AT_REST, NOW.plusSeconds(14));
+
+    assertThat(reader.nextRead()).contains(NOW.plus(ContentReader.INTERVAL));
   }
 
   private Optional<String> script(long generation, FlinkDeploymentStatus status, Instant now) {
