@@ -156,11 +156,11 @@ final class StandInFlink {
     if (path.equals("/overview")) {
       return "{'taskmanagers':1,'slots-total':2,'slots-available':2,'jobs-running':0,'jobs-finished':0,'jobs-cancelled':0,'jobs-failed':0,'flink-version':'2.2.0','flink-commit':'0'}";
     } else if (path.equals("/taskmanagers")) {
-      return "{'taskmanagers':[{'path':'pekko.tcp://flink@"
+      return "{'taskmanagers':[{'id':'tm','path':'pekko.tcp://flink@"
           + flink.taskManager
           + ":6122/user/rpc/taskmanager_0','timeSinceLastHeartbeat':"
           + now
-          + "}]}";
+          + ",'totalResource':{'cpuCores':1,'extendedResources':{}},'freeResource':{'cpuCores':1,'extendedResources':{}},'hardware':{},'memoryConfiguration':{}}]}";
     } else if (path.equals("/jobs/overview")) {
       return jobId == null
           ? "{'jobs':[]}"
@@ -177,6 +177,8 @@ final class StandInFlink {
       return StandInMetrics.ofAnyVertex();
     } else if (path.endsWith("/metrics")) {
       return "[{'id':'numRestarts','value':'0'}]";
+    } else if (path.endsWith("/exceptions")) {
+      return "{'exceptionHistory':{'entries':[],'truncated':false}}";
     } else if (path.endsWith("/checkpoints")) {
       return "{'counts':{'in_progress':0},'latest':{'completed':{'id':1,'trigger_timestamp':"
           + now
