@@ -69,7 +69,7 @@ public final class EvictionHold {
 
   private static boolean isInUse(FlinkDeploymentStatus status, int cluster) {
     Run run = status.current();
-    return status.cluster(cluster).filter(each -> each.state() != ClusterState.RETIRED).isPresent()
+    return status.clusterUnlessRetired(cluster).isPresent()
         && (status.session() != null
             || status.candidate() != null
             || (run != null && run.end() == null));

@@ -144,6 +144,10 @@ public record FlinkDeploymentStatus(
     return clusters.stream().filter(cluster -> cluster.number() == number).findFirst();
   }
 
+  public Optional<Cluster> clusterUnlessRetired(int number) {
+    return cluster(number).filter(cluster -> cluster.state() != ClusterState.RETIRED);
+  }
+
   /**
    * The number of the cluster that serves: for a session, the one on which its jobs belong, and for
    * a job, that of its current run. Null if there is none.

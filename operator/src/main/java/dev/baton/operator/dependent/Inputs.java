@@ -69,8 +69,7 @@ public record Inputs(
     List<Submitter> submitters = new ArrayList<>();
     for (Attempt attempt : Decision.submitters(status(), now)) {
       status()
-          .cluster(attempt.cluster())
-          .filter(cluster -> cluster.state() != ClusterState.RETIRED)
+          .clusterUnlessRetired(attempt.cluster())
           .ifPresent(cluster -> submitters.add(new Submitter(attempt, cluster)));
     }
     return submitters;

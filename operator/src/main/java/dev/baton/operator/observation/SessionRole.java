@@ -112,10 +112,7 @@ public sealed interface SessionRole {
 
     private static boolean mainRunsOn(FlinkDeploymentStatus status, Run run) {
       return MainMethod.runsOn(run)
-          && status
-              .cluster(run.attempt().cluster())
-              .filter(assignment -> assignment.state() != ClusterState.RETIRED)
-              .isPresent();
+          && status.clusterUnlessRetired(run.attempt().cluster()).isPresent();
     }
 
     /** Neither an invalid spec nor a failed move keeps a job from stopping. */

@@ -1,7 +1,6 @@
 package dev.baton.operator.decide.model;
 
 import dev.baton.api.status.Attempt;
-import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.Progress;
 import dev.baton.api.status.Run;
@@ -51,7 +50,7 @@ public record Decision(
     List<Attempt> attempts = new ArrayList<>();
     Run run = status.current();
     if (run != null
-        && !retired(status, run)
+        && status.clusterUnlessRetired(run.attempt().cluster()).isPresent()
         && (MainMethod.runsOn(run)
             || (run.end() == null && submitterIsKept(run.progress(), now)))) {
       attempts.add(run.attempt());
@@ -63,13 +62,6 @@ public record Decision(
       attempts.add(status.standby().attempt());
     }
     return attempts;
-  }
-
-  private static boolean retired(FlinkDeploymentStatus status, Run run) {
-    return status
-        .cluster(run.attempt().cluster())
-        .filter(cluster -> cluster.state() != ClusterState.RETIRED)
-        .isEmpty();
   }
 
   private static boolean submitterIsKept(Progress progress, Instant now) {
