@@ -121,8 +121,9 @@ public final class Decider {
     // a person can tell that it does not, by deleting the pod or the node.
     LostNodes.forceOutPods(draft);
     PodRepairs.apply(draft); // A TaskManager that hangs is replaced.
-    Drains.releaseEvictions(
-        draft); // An eviction waits for a move, but only for one that can succeed.
+    // An eviction waits for a move that can succeed, or for a batch job, up to
+    // upgrade.drainTimeout.
+    Drains.releaseEvictions(draft);
 
     // 4. Take and delete snapshots. They come last so that they never delay the job.
     if (draft.snapshots().areAvailable()) {

@@ -1,22 +1,11 @@
 package dev.baton.operator.decide;
 
+import static dev.baton.operator.decide.Row.row;
+import static dev.baton.operator.decide.Row.stopRow;
 import static dev.baton.operator.decide.When.*;
-import static dev.baton.operator.decide.model.Phase.CHECKING;
-import static dev.baton.operator.decide.model.Phase.DELETING;
-import static dev.baton.operator.decide.model.Phase.FENCING;
-import static dev.baton.operator.decide.model.Phase.LOCATING;
-import static dev.baton.operator.decide.model.Phase.MOVING;
-import static dev.baton.operator.decide.model.Phase.PREPARING;
-import static dev.baton.operator.decide.model.Phase.RELEASING;
-import static dev.baton.operator.decide.model.Phase.RESCALING;
-import static dev.baton.operator.decide.model.Phase.RUNNING;
-import static dev.baton.operator.decide.model.Phase.STOPPING;
-import static dev.baton.operator.decide.model.Phase.SUSPENDED;
-import static dev.baton.operator.decide.model.Phase.WAITING;
+import static dev.baton.operator.decide.model.Phase.*;
 
-import dev.baton.operator.decide.candidate.CandidateFailures;
 import dev.baton.operator.decide.draft.Draft;
-import dev.baton.operator.decide.job.JobStop;
 import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.Goal.Delete;
 import dev.baton.operator.decide.model.Goal.Keep;
@@ -25,9 +14,7 @@ import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Goal.StartCluster;
 import dev.baton.operator.decide.model.Goal.Suspend;
 import dev.baton.operator.decide.model.Goal.Vacate;
-import dev.baton.operator.decide.model.Phase;
 import dev.baton.operator.decide.model.Summary;
-import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.decide.step.*;
 import java.util.List;
 
@@ -45,6 +32,10 @@ import java.util.List;
  * job, and the submitter holds the job that main() built until it is <em>released</em>. Dropping a
  * candidate therefore leaves a running job alone. If the old job has been stopped already, its
  * recovery becomes the goal. A session's candidate is only a cluster.
+ *
+ * <p>A {@code stopRow} stops the job. A walk that ends in any other way calls the stop off, and the
+ * job runs on, unless a savepoint or a cancellation has been requested. If the spec returns to the
+ * running version after that, the job ends and is recovered from its state.
  */
 final class Lifecycle {
   static final List<Row<?>> JOB =
@@ -78,8 +69,9 @@ final class Lifecycle {
 
           // While the old job still runs, find out whether the new one fits the state, and wait
           // for its TaskManagers to register and to run a throw-away job. A second submitter of the
-          // old version, the standby, builds its job too. It becomes the candidate if the change is
-          // undone. Last of all, the new TaskManagers fetch the state.
+          // old version, the standby, builds its job for the old cluster. It becomes the candidate
+          // if
+          // the change is undone. Last of all, the new TaskManagers fetch the state.
           row(
               Start.class,
               new TakeFirstSnapshot(),
@@ -102,7 +94,9 @@ final class Lifecycle {
           row(Start.class, new ConfirmRescale(), RESCALING, NOT_CHECKED, AUTOSCALED),
           row(Start.class, new ApproveCandidate(), CHECKING, JOB_ACTIVE, NOT_CHECKED),
 
-          // Hand over. The downtime lasts from the stop to the release.
+          // Hand over. The downtime lasts from the stop to the release. If StopJob has asked for a
+          // last checkpoint, the two rows before it deal with the outcome ahead of the
+          // cancellation.
           stopRow(
               Start.class,
               new RecheckStorage(),
@@ -171,46 +165,8 @@ final class Lifecycle {
 
   private Lifecycle() {}
 
-  /** A step, with the goal that it serves, its phase, and the conditions that must all hold. */
-  record Row<G extends Goal>(
-      Class<G> goal, Step<? super G> step, Phase phase, List<When> when, boolean partOfStop) {
-    Verdict take(Draft draft, Goal chosen) {
-      return goal.isInstance(chosen) && when.stream().allMatch(each -> each.holds(draft, chosen))
-          ? step.take(draft, goal.cast(chosen))
-          : Verdict.done();
-    }
-  }
-
   /** Takes every step towards the goal that can be taken now, and says where that has ended. */
   static Summary advance(Draft draft, Goal goal) {
-    for (Row<?> row : draft.isSessionCluster() ? SESSION : JOB) {
-      Verdict verdict = row.take(draft, goal);
-      if (verdict instanceof Verdict.Wait wait) {
-        if (!row.partOfStop()) {
-          JobStop.callOff(draft);
-        }
-        return wait.summary(row.phase());
-      }
-      if (verdict instanceof Verdict.Drop drop) {
-        JobStop.callOff(draft);
-        return new Summary(WAITING, CandidateFailures.record(draft, drop));
-      }
-    }
-    throw new IllegalStateException("The table has no row that waits for " + goal + ".");
-  }
-
-  private static <G extends Goal> Row<G> row(
-      Class<G> goal, Step<? super G> step, Phase phase, When... when) {
-    return new Row<>(goal, step, phase, List.of(when), false);
-  }
-
-  /**
-   * A row that stops the job. A wait in any other row calls off a stop that has come only as far as
-   * its last checkpoint. A savepoint or a cancellation cannot be called off, so if the spec is
-   * reverted then, the job ends and is recovered from its state.
-   */
-  private static <G extends Goal> Row<G> stopRow(
-      Class<G> goal, Step<? super G> step, Phase phase, When... when) {
-    return new Row<>(goal, step, phase, List.of(when), true);
+    return Row.walk(draft.isSessionCluster() ? SESSION : JOB, draft, goal);
   }
 }

@@ -26,9 +26,9 @@ enum When {
   /** The goal is a change or a move, and not the repair of a job that fails. */
   NOT_URGENT,
   ONLY_PARALLELISM_DIFFERS,
-  /** The goal is a step of the autoscaler. */
+  /** The goal is a rescale by the autoscaler. */
   AUTOSCALED,
-  /** And the adaptive scheduler can take that step. */
+  /** And the adaptive scheduler can make that rescale. */
   AUTOSCALED_IN_PLACE,
   NO_CANDIDATE,
   /** There is a candidate that the goal has no use for. */
@@ -57,6 +57,7 @@ enum When {
   CLUSTER_NOT_READY,
   /** Baton was not tested with the candidate's version of Flink. */
   FLINK_UNTESTED,
+  /** The resource still has a cluster. */
   CLUSTERS_LEFT,
   /** The session has an open cluster, which is one that may hold jobs. */
   CLUSTER_OPEN,

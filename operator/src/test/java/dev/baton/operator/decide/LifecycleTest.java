@@ -47,6 +47,17 @@ class LifecycleTest {
                 .toList());
   }
 
+  @Test
+  void theFilesThatTeachTheLifeCycleStayShort() throws IOException {
+    Path decide = Path.of("src/main/java/dev/baton/operator/decide");
+    int lines = 0;
+    for (String name : List.of("Decider", "model/Goal", "Lifecycle", "When", "model/RunState")) {
+      lines += Files.readAllLines(decide.resolve(name + ".java")).size();
+    }
+
+    assertThat(lines).isLessThanOrEqualTo(600);
+  }
+
   private static List<String> rowsUnder(String heading) throws IOException {
     String page = Files.readString(Path.of("..", "docs", "architecture.md"));
     int start = page.indexOf("| Goal | When | Step | Phase |", page.indexOf(heading));
@@ -54,7 +65,7 @@ class LifecycleTest {
     return ROW.matcher(table).results().skip(2).map(MatchResult::group).toList();
   }
 
-  private static String cells(Lifecycle.Row<?> row) {
+  private static String cells(Row<?> row) {
     String when =
         row.when().stream()
             .map(condition -> condition.name().toLowerCase(Locale.ROOT).replace('_', ' '))

@@ -32,14 +32,14 @@ public sealed interface Goal {
    * from. It does so for a stateless job too, if the storage can be read. A rollback or a revert
    * needs a previous version that was proven, and worked when it was stopped.
    *
-   * <p>If both are due, the repair comes first, so that the job is not down while an unchecked
-   * change is tried. The change comes first only if it arrived after the job went down, or if the
-   * old version keeps failing. A change that does not fit the state is no goal until the spec is
-   * edited, and one that was undone until its version changes; the status says so meanwhile. Most
-   * other failures back off.
+   * <p>If a change and a repair are both due, the repair comes first, so that the job is not down
+   * while an unchecked change is tried, and the change begins anew afterwards. The change comes
+   * first only if it arrived after the job went down, or if the old version keeps failing. A change
+   * that does not fit the state is no goal until the spec is edited, and one that was undone until
+   * its version changes; the status says so meanwhile. Most other failures back off.
    *
    * <p>Once the old job is being stopped for a candidate, that candidate stays the goal even if the
-   * spec changes again, unless the spec is reverted or suspends the job.
+   * spec changes again, unless the spec returns to the running version or suspends the job.
    *
    * @param origin where the new job takes its state from
    */

@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The state of the last job that was released, which status.current records as a {@link Run}. A job
- * goes through these states in order, but can be stopped or can end in any of them.
+ * goes through these states in order, but can be stopped or can end in any of them, and goes back
+ * if its stop is called off.
  */
 public enum RunState {
   /** No job has been released yet. */
@@ -15,14 +16,15 @@ public enum RunState {
   /**
    * Flink has the job, and Baton asks it for a checkpoint. Until one completes, an upgrade can be
    * rolled back, and the previous cluster stays for that unless a newer change needs its place. The
-   * rollback is due at once for a failure that cannot pass, and for any other when it repeats.
-   * Failures of the storage or the network get until the readiness or the checkpoint timeout,
-   * whichever is later.
+   * rollback is due at once for a permanent failure, such as a missing class, and for any other the
+   * second time. Failures of the storage or the network get until the readiness or the checkpoint
+   * timeout, whichever is later.
    */
   PROVING,
   /**
    * The job has completed a checkpoint or, if it takes none by itself, its tasks have run. A new
-   * version is still watched for a time: if it keeps failing, the old code takes its state over.
+   * version is still watched for job.watchPeriod: if it keeps failing, a revert gives its newest
+   * state to the old code.
    */
   RUNNING,
   /** A savepoint, a last checkpoint or a cancellation has been requested. */
