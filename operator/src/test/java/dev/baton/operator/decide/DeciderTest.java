@@ -25,6 +25,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The main paths, one step at a time. */
 class DeciderTest {
@@ -97,6 +99,22 @@ class DeciderTest {
 
     scene.after(ofSeconds(10)).triggerEnds(FlinkView.Trigger.State.SUCCEEDED, "3");
     assertThat(scene.action(Action.Cancel.class).cluster()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "s3://state/savepoints, true",
+    "s3://baton-state/savepoints, true",
+    "/data/baton-orders/savepoints, true",
+    "s3://state/baton-0123456789abcdef0123456789abcdef/trigger, false",
+    "s3://baton-state/baton-0123456789abcdef0123456789abcdef/check-2, false"
+  })
+  void flinkMayClaimOnlyASavepointThatNobodyAskedFor(String directory, boolean left) {
+    scene.running().jobManagerIsDeleted().candidateIsReady().gone(1);
+
+    scene.storageHas(directory + "/savepoint-012345-6789abcdef01", 7, true);
+
+    assertThat(scene.action(Action.Release.class).leavesSnapshot()).isEqualTo(left);
   }
 
   @Test

@@ -24,7 +24,7 @@ public final class Submission {
     boolean belongsToSomeone =
         path != null
             && SnapshotPaths.name(path).startsWith("savepoint-")
-            && !path.contains("/baton-")
+            && !SnapshotPaths.isInStopDirectory(path)
             && !path.equals(InitialState.path(draft));
     return new Action.Release(
         run.attempt().number(),

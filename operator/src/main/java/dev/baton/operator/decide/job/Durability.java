@@ -9,6 +9,7 @@ import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Report;
 import dev.baton.operator.decide.model.RunState;
+import dev.baton.operator.decide.model.SnapshotPaths;
 import dev.baton.operator.observation.RevisionView;
 import java.util.Objects;
 import java.util.Optional;
@@ -103,7 +104,7 @@ public final class Durability {
             || directory == null
             || (run.stop() != null && run.stop().directory() != null)
         ? run.storage().stopDirectory()
-        : directory.replaceFirst("/+$", "") + "/baton-" + run.attempt().jobId();
+        : SnapshotPaths.stopDirectory(directory, run.attempt().jobId());
   }
 
   /** A job that takes no checkpoints, and started from no snapshot, is taken to have no state. */

@@ -4,6 +4,8 @@ import dev.baton.api.status.Run;
 
 /** Reads the paths of checkpoints and savepoints. */
 public final class SnapshotPaths {
+  private static final String STOPS = "/baton-";
+
   private SnapshotPaths() {}
 
   /**
@@ -25,9 +27,19 @@ public final class SnapshotPaths {
     return directory.substring(0, Math.max(0, directory.lastIndexOf('/')));
   }
 
+  /** The directory under which the savepoints go that Baton takes to stop or check that job. */
+  public static String stopDirectory(String savepointDirectory, String jobId) {
+    return savepointDirectory.replaceFirst("/+$", "") + STOPS + jobId;
+  }
+
+  /** Whether Baton took that savepoint to stop or check a job, rather than on request. */
+  public static boolean isInStopDirectory(String path) {
+    return path.matches(".*" + STOPS + "[0-9a-f]{32}/[^/]+/savepoint-[^/]+/*");
+  }
+
   /** Whether Baton stopped the run with that savepoint, rather than someone by hand. */
   public static boolean isOfStop(Run run, String path) {
-    String stops = "/baton-" + run.attempt().jobId() + "/";
+    String stops = STOPS + run.attempt().jobId() + "/";
     return path.contains(stops) && !path.contains(stops + "check-");
   }
 }
