@@ -8,6 +8,7 @@ import dev.baton.api.spec.ChangedQueryState;
 import dev.baton.api.spec.Promotion;
 import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.FlinkDeploymentStatus;
+import dev.baton.api.status.JobTraits;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observation.Constraints;
 import dev.baton.operator.observation.FlinkView;
@@ -15,6 +16,8 @@ import dev.baton.operator.observation.SubmitterState.Opening;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Manual promotion, checks that run no job, and changed queries. */
 class AskingFirstTest {
@@ -128,6 +131,22 @@ class AskingFirstTest {
                 ChangedQueryState.REFUSE,
                 true,
                 opensOperators ? Duration.ofMinutes(5) : null));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false,false", "true,false", "false,true", "true,true"})
+  void aCheckExpectsTheSnapshotThatTheUpgradeWouldTake(boolean nativeOnly, boolean heapTimers) {
+    Scene live = new Scene();
+    live.traits = new JobTraits(nativeOnly, heapTimers, false, live.sources, 1, List.of(), false);
+    policy(ChangedQueryState.REFUSE, Promotion.AUTOMATIC, null, "live");
+    scene.suspended = true;
+    scene.constraints =
+        new Constraints(true, new ApacheJob.Absent(), false, live.running().status, List.of());
+
+    Action.Search check = scene.apply("v2").submitterHolds(List.of()).action(Action.Search.class);
+    Action.Search upgrade = live.apply("v2").candidateIsReady().action(Action.Search.class);
+
+    assertThat(check.run().next()).isEqualTo(upgrade.run().next());
   }
 
   @Test

@@ -32,8 +32,7 @@ public final class StopMethods {
         draft.deleted()
             ? draft.policy().savepointOnDeletion()
             : (prefersSavepoint(draft) && !savepointsGivenUp(draft)) || checkpointTooOld(draft);
-    if ((!savepoint || everySavepointLacksTimers(draft))
-        && Durability.checkpointsAreDurable(draft)) {
+    if ((!savepoint || everySavepointLacksTimers(run)) && Durability.checkpointsAreDurable(draft)) {
       return StopMethod.CHECKPOINT;
     }
     return run.storage().stopDirectory() != null ? StopMethod.SAVEPOINT : StopMethod.CANCEL;
@@ -51,28 +50,39 @@ public final class StopMethods {
     };
   }
 
+  /** What that run would stop with under that policy, if its state is small and nothing fails. */
+  public static Action.NextSnapshot usualSnapshot(Policy policy, Run run) {
+    if (policy.upgradeMode() != UpgradeMode.SAVEPOINT || everySavepointLacksTimers(run)) {
+      return Action.NextSnapshot.CHECKPOINT;
+    }
+    return nativeFormat(run, policy.nativeSavepoints())
+        ? Action.NextSnapshot.NATIVE_SAVEPOINT
+        : Action.NextSnapshot.CANONICAL_SAVEPOINT;
+  }
+
   /** The format of a savepoint that names none. */
   public static boolean nativeFormat(Draft draft) {
-    return nativeFormat(draft, draft.policy().nativeSavepoints());
+    return nativeFormat(draft.job().run(), draft.policy().nativeSavepoints());
   }
 
   /** The running job's state backend may rule a format out, whatever is asked for. */
-  public static boolean nativeFormat(Draft draft, boolean wanted) {
-    JobTraits traits = draft.job().launch().traits();
+  public static boolean nativeFormat(Run run, boolean wanted) {
+    JobTraits traits = run.launch().traits();
     return traits == null
         ? wanted
         : traits.nativeSavepointsOnly() || (wanted && !traits.heapTimers());
   }
 
-  /** So it is for ForSt with timers on the heap, which takes only native savepoints. */
-  private static boolean everySavepointLacksTimers(Draft draft) {
-    JobTraits traits = draft.job().launch().traits();
+  /** ForSt takes only native savepoints, and those leave out timers that are on the heap. */
+  private static boolean everySavepointLacksTimers(Run run) {
+    JobTraits traits = run.launch().traits();
     return traits != null && traits.nativeSavepointsOnly() && traits.heapTimers();
   }
 
   /** The format of the savepoint that stops the job. */
   static boolean stopsInNativeFormat(Draft draft) {
-    return nativeFormat(draft, draft.policy().nativeSavepoints() || quickestStop(draft) != null);
+    return nativeFormat(
+        draft.job().run(), draft.policy().nativeSavepoints() || quickestStop(draft) != null);
   }
 
   /** Whether the stop can leave the state in RocksDB's own files, which alone can be staged. */
@@ -91,7 +101,7 @@ public final class StopMethods {
     return staged != null && formatIsFree(draft) ? staged.quickestStop() : null;
   }
 
-  /** Such a checkpoint was only to save time, and an older one would repeat much. */
+  /** If a checkpoint that was chosen for speed fails, an older one would repeat many records. */
   static void noteFailedCheckpoint(Draft draft) {
     if (quickestStop(draft) == StopMethod.CHECKPOINT) {
       draft.candidate().changeQuickestStop(StopMethod.SAVEPOINT);

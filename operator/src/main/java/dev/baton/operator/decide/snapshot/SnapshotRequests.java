@@ -322,7 +322,7 @@ public final class SnapshotRequests {
             directory(run, request),
             format != SavepointFormat.CANONICAL
                 && StopMethods.nativeFormat(
-                    draft, format == SavepointFormat.NATIVE || draft.policy().nativeSavepoints()),
+                    run, format == SavepointFormat.NATIVE || draft.policy().nativeSavepoints()),
             draft.now(),
             null,
             null,

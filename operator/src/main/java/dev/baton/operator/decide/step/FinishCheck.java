@@ -1,7 +1,5 @@
 package dev.baton.operator.decide.step;
 
-import dev.baton.api.config.Policy;
-import dev.baton.api.spec.UpgradeMode;
 import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.api.status.PassedCheck;
 import dev.baton.api.status.Run;
@@ -9,6 +7,7 @@ import dev.baton.api.status.StoredSnapshot;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.goal.InitialState;
 import dev.baton.operator.decide.job.Reruns;
+import dev.baton.operator.decide.job.StopMethods;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Ids;
@@ -112,15 +111,10 @@ public final class FinishCheck implements Step<Start> {
     if (run.end() != null && run.end().savepoint() != null) {
       return question(draft, null, run.end().savepoint());
     }
-    Policy policy = draft.policy();
     Action.NextSnapshot next =
         run.end() != null
             ? Action.NextSnapshot.NONE
-            : policy.upgradeMode() != UpgradeMode.SAVEPOINT
-                ? Action.NextSnapshot.CHECKPOINT
-                : policy.nativeSavepoints()
-                    ? Action.NextSnapshot.NATIVE_SAVEPOINT
-                    : Action.NextSnapshot.CANONICAL_SAVEPOINT;
+            : StopMethods.usualSnapshot(draft.policy(), run);
     StoredSnapshot source = run.launch().restoredFrom();
     return question(
         draft,
