@@ -441,7 +441,8 @@ spec:
                 description: What the autoscaler has measured and chosen.
                 properties:
                   ceilings:
-                    description: What earlier growths have found.
+                    description: The upper limits that were learned from growths which
+                      failed.
                     items:
                       properties:
                         cause:
@@ -518,7 +519,8 @@ spec:
                         type: string
                     type: object
                   floors:
-                    description: What earlier shrinks have found.
+                    description: The lower limits that were learned from shrinks which
+                      failed.
                     items:
                       properties:
                         bottleneck:
@@ -553,7 +555,7 @@ spec:
                     description: When that load was measured.
                     type: string
                   message:
-                    description: The same in a sentence.
+                    description: "The state, in a sentence."
                     type: string
                   needsNewClusters:
                     description: "Whether the job has failed after growing on its\
@@ -976,7 +978,7 @@ spec:
                       type: boolean
                     host:
                       description: "For a session job: the session's cluster on which\
-                        \ this is the job's berth."
+                        \ the job has these slots."
                       properties:
                         cluster:
                           description: The cluster's number in the session.
@@ -1348,6 +1350,10 @@ spec:
                       requestedAt:
                         description: When it was recorded.
                         type: string
+                      secondCheckpoint:
+                        description: "Whether it is a second checkpoint, which follows\
+                          \ a slow one."
+                        type: boolean
                       serial:
                         description: The number of this request among those for the
                           attempt.
@@ -1400,7 +1406,7 @@ spec:
                         type: string
                       recorded:
                         description: Whether its submitter left an attempt record
-                          in the first two.
+                          in checkpointDirectory and stopDirectory.
                         type: boolean
                       savepointDirectories:
                         description: The directories in which it was asked for a savepoint
@@ -1762,6 +1768,10 @@ spec:
                           requestedAt:
                             description: When it was recorded.
                             type: string
+                          secondCheckpoint:
+                            description: "Whether it is a second checkpoint, which\
+                              \ follows a slow one."
+                            type: boolean
                           serial:
                             description: The number of this request among those for
                               the attempt.
@@ -1815,7 +1825,7 @@ spec:
                             type: string
                           recorded:
                             description: Whether its submitter left an attempt record
-                              in the first two.
+                              in checkpointDirectory and stopDirectory.
                             type: boolean
                           savepointDirectories:
                             description: The directories in which it was asked for
@@ -1830,7 +1840,7 @@ spec:
                         type: object
                     type: object
                   since:
-                    description: When the trial began.
+                    description: When the attempt that replaced it was released.
                     type: string
                 type: object
               history:
@@ -2095,8 +2105,8 @@ spec:
                     minimum: 0.0
                     type: integer
                   swept:
-                    description: Stands for what the last complete sweep was told
-                      to keep.
+                    description: A hash of what the last complete sweep was told to
+                      keep.
                     type: string
                 type: object
               sequence:

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record Autoscaling(
     @JsonPropertyDescription("Measuring, Balanced, Rescaling, Advising, Limited or NoMetrics.")
         AutoscalerState state,
-    @JsonPropertyDescription("The same in a sentence.") String message,
+    @JsonPropertyDescription("The state, in a sentence.") String message,
     @JsonPropertyDescription(
             "The size that every start of the job gets; absent for that of the spec.")
         @Nullable JobSize chosen,
@@ -32,8 +32,10 @@ public record Autoscaling(
         List<VertexLoad> vertices,
     @JsonPropertyDescription("When that load was measured.") @SchemaFrom(type = String.class)
         @Nullable Instant measuredAt,
-    @JsonPropertyDescription("What earlier growths have found.") List<ScalingCeiling> ceilings,
-    @JsonPropertyDescription("What earlier shrinks have found.") List<ScalingFloor> floors,
+    @JsonPropertyDescription("The upper limits that were learned from growths which failed.")
+        List<ScalingCeiling> ceilings,
+    @JsonPropertyDescription("The lower limits that were learned from shrinks which failed.")
+        List<ScalingFloor> floors,
     @JsonPropertyDescription("When a step was last withdrawn because the load had passed.")
         @SchemaFrom(type = String.class)
         @Nullable Instant withdrawnAt,

@@ -31,7 +31,7 @@ public record Cluster(
         @Max(Integer.MAX_VALUE)
         @Nullable Integer taskManagers,
     @JsonPropertyDescription(
-            "For a session job: the session's cluster on which this is the job's berth.")
+            "For a session job: the session's cluster on which the job has these slots.")
         @Nullable SessionClusterRef host,
     @JsonPropertyDescription("For a session job: the slots that it needs there.")
         @Min(0)

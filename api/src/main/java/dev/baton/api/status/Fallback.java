@@ -11,5 +11,6 @@ import java.time.Instant;
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record Fallback(
     @JsonPropertyDescription("The last good attempt.") Run run,
-    @JsonPropertyDescription("When the trial began.") @SchemaFrom(type = String.class)
+    @JsonPropertyDescription("When the attempt that replaced it was released.")
+        @SchemaFrom(type = String.class)
         Instant since) {}

@@ -32,7 +32,7 @@ public record Retention(
     @JsonPropertyDescription("The last number given to a sweep.") @Min(0) @Max(Integer.MAX_VALUE)
         int sweeps,
     @JsonPropertyDescription("The sweep that is under way.") @Nullable Sweep sweep,
-    @JsonPropertyDescription("Stands for what the last complete sweep was told to keep.")
+    @JsonPropertyDescription("A hash of what the last complete sweep was told to keep.")
         @Nullable String swept,
     @JsonPropertyDescription("The savepoints to be deleted that a checkpoint still refers to.")
         List<String> shared,

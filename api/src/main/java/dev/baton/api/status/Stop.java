@@ -37,7 +37,10 @@ public record Stop(
         @Nullable Instant closedAt,
     @JsonPropertyDescription("Since when the job had been failing, if it was.")
         @SchemaFrom(type = String.class)
-        @Nullable Instant failingSince)
+        @Nullable Instant failingSince,
+    @JsonPropertyDescription("Whether it is a second checkpoint, which follows a slow one.")
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        boolean secondCheckpoint)
     implements StopBuilder.With {
 
   public boolean underWay() {

@@ -18,7 +18,8 @@ public record Storage(
         @Nullable String stopDirectory,
     @JsonPropertyDescription("The directory in which Flink records how a job ended.")
         @Nullable String archiveDirectory,
-    @JsonPropertyDescription("Whether its submitter left an attempt record in the first two.")
+    @JsonPropertyDescription(
+            "Whether its submitter left an attempt record in checkpointDirectory and stopDirectory.")
         boolean recorded,
     @JsonPropertyDescription(
             "The directories in which it was asked for a savepoint while it ran on.")

@@ -102,7 +102,7 @@ public final class FullStatus {
                 ChangedQueryState.DROP),
             new Storage("checkpoints", "stops", "archive", true, List.of("directory")),
             new Progress(at, at, 1L, "warning", true, at, true, "job"),
-            new Stop(StopMethod.SAVEPOINT, 1, id, "directory", at, true, retry, at, at),
+            new Stop(StopMethod.SAVEPOINT, 1, id, "directory", at, true, retry, at, at, true),
             new End(Outcome.STOPPED, "Message", at, 1, "path", true),
             new Rescale("revision", at, true));
     return new FlinkDeploymentStatus(

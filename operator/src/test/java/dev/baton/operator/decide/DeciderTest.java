@@ -101,6 +101,21 @@ class DeciderTest {
     assertThat(scene.action(Action.Cancel.class).cluster()).isEqualTo(1);
   }
 
+  @Test
+  void aStopThatWasCalledOffDoesNotCostTheNextItsSecondCheckpoint() {
+    scene.mode = UpgradeMode.LAST_STATE;
+    scene.running().apply("v2").candidateIsReady().storageHas("/checkpoints/chk-1", 1, true);
+    scene.apply("v1").gone(2);
+    scene.apply("v3").candidateIsReady().storageHas("/checkpoints/chk-1", 1, true);
+    String first = scene.action(Action.Checkpoint.class).triggerId();
+
+    scene.after(ofSeconds(10)).triggerEnds(FlinkView.Trigger.State.SUCCEEDED, "3");
+    assertThat(scene.action(Action.Checkpoint.class).triggerId()).isNotEqualTo(first);
+
+    scene.after(ofSeconds(10)).triggerEnds(FlinkView.Trigger.State.SUCCEEDED, "4");
+    assertThat(scene.action(Action.Cancel.class).cluster()).isEqualTo(1);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "s3://state/savepoints, true",

@@ -116,7 +116,7 @@ public final class JobStop {
   public static boolean checkpointCompleted(Draft draft) {
     Stop stop = StopRequests.last(draft);
     return stop.method() == StopMethod.CHECKPOINT
-        && stop.serial() == 1
+        && !stop.secondCheckpoint()
         && triggerIs(draft, Trigger.State.SUCCEEDED);
   }
 
@@ -205,7 +205,11 @@ public final class JobStop {
             TaskFailures.works(draft) || (last != null && last.underWay() && last.wasHealthy()),
             StopMethods.savepointFailures(draft),
             null,
-            TaskFailures.failingSince(draft).orElse(null));
+            TaskFailures.failingSince(draft).orElse(null),
+            method == StopMethod.CHECKPOINT
+                && last != null
+                && last.underWay()
+                && last.method() == method);
     draft.job().requestStop(stop);
     StopRequests.call(draft, stop).ifPresent(draft::send);
     Report report = StopRequests.report(stop);
