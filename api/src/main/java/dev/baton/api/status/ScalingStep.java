@@ -54,7 +54,7 @@ public record ScalingStep(
    * Whether it takes back a size that the autoscaler chose, which no load and no excluded period
    * holds up.
    */
-  public boolean reverts() {
+  public boolean takesBack() {
     return kind == ScalingKind.UNDO || kind == ScalingKind.RESET;
   }
 }

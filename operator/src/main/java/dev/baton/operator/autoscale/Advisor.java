@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Says which size a job's load calls for. It needs two intervals between samples. */
 final class Advisor {
-  /** A job grows for its backlog too, so that this has gone about so long after the rescale. */
+  /** The time in which a grown job should clear its backlog. */
   private static final Duration QUICK_CATCH_UP = Duration.ofSeconds(30);
 
-  /** A backlog that would take more than twice the demand for that is given up to this long. */
+  /** The longest such time, for a backlog that would otherwise take over twice the demand. */
   private static final Duration SLOW_CATCH_UP = Duration.ofMinutes(30);
 
   /** After a withdrawn step, an overload has to last longer for this time. */

@@ -77,7 +77,7 @@ public final class Autoscaler {
 
   private static Transition follow(
       Autoscaling state, ScalingStep step, LoadHistory history, Limits limits, Instant now) {
-    if (step.reverts() || step.mayHaveReachedFlink()) {
+    if (step.takesBack() || step.mayHaveReachedFlink()) {
       return Transition.quietly(state);
     }
     Optional<String> forbidden = limits.whyOnlyAdvice(now);

@@ -27,9 +27,9 @@ public record Inflow(
   Inflow next(Counters before, Counters now) {
     double seconds = (now.ageMillis() - before.ageMillis()) / 1000;
     double read = now.recordsIn() - reported.recordsIn();
-    double come = read + now.toldBacklog() - reported.toldBacklog();
+    double come = read + now.requiredBacklog() - reported.requiredBacklog();
     boolean unreported =
-        now.toldBacklog() > 0 && now.recordsIn() > before.recordsIn() && come <= JITTER * read;
+        now.requiredBacklog() > 0 && now.recordsIn() > before.recordsIn() && come <= JITTER * read;
     Saturation saturated = saturation.next(before, now, unreported);
     double least = saturated.keepsFallingBehind(now) ? now.recordsIn() - before.recordsIn() : 0;
     if (unreported) {

@@ -14,7 +14,10 @@ record Interval(Sample from, Sample to) {
   /** A backlog that takes a source longer than this to read is not just on its way. */
   private static final double BEHIND_SECONDS = 10;
 
-  /** One that keeps its distance, as under watermark alignment, stays below this share. */
+  /**
+   * A source falls behind if its backlog grows by more than this share of what it reads. One that
+   * watermark alignment holds back does not.
+   */
   private static final double FALLING_BEHIND = 0.1;
 
   boolean measures(Vertex vertex) {

@@ -39,7 +39,7 @@ public record Sample(Instant at, Map<String, Counters> vertices, Map<String, Inf
       @Nullable Double backlog,
       double skew) {
     /** Only for a source that tells its backlog. */
-    double toldBacklog() {
+    double requiredBacklog() {
       return Objects.requireNonNull(backlog);
     }
   }

@@ -8,7 +8,7 @@ import java.util.Objects;
  *
  * <p>The backlog of a Kafka source that falls behind jumps and sinks in ever longer cycles, so that
  * most samples show it catching up. But it keeps reaching new highs. A source that has reported
- * with every sample until its peak has no such cycles, and is taken at its word.
+ * with every sample until its peak has no such cycles, so its latest backlog is used as it is.
  *
  * @param first the counters at the start of that time
  * @param firstUnreportedMillis the tasks' age at the first sample without a report; infinite if
@@ -38,7 +38,7 @@ public record Saturation(Counters first, Counters peak, double firstUnreportedMi
     }
     return new Saturation(
         first,
-        now.toldBacklog() > peak.toldBacklog() ? now : peak,
+        now.requiredBacklog() > peak.requiredBacklog() ? now : peak,
         unreported ? Math.min(firstUnreportedMillis, now.ageMillis()) : firstUnreportedMillis);
   }
 

@@ -77,7 +77,7 @@ public final class Steps {
     return Transition.informing(
         begin(
             state,
-            revert(
+            takeBack(
                 ScalingKind.RESET,
                 state,
                 null,
@@ -103,7 +103,7 @@ public final class Steps {
         measuring(state, "Waiting for the job's metrics at its new size.")
             .with()
             .chosen(step.to())
-            .step(step.reverts() ? null : step.withAppliedAt(now))
+            .step(step.takesBack() ? null : step.withAppliedAt(now))
             .shrink(null)
             .withdrawnAt(null)
             .build();
@@ -219,7 +219,7 @@ public final class Steps {
   private static Autoscaling undo(Autoscaling state, String why, Instant now) {
     return begin(
         state,
-        revert(
+        takeBack(
             ScalingKind.UNDO,
             state,
             Objects.requireNonNull(state.step()).from(),
@@ -245,7 +245,7 @@ public final class Steps {
             now.plus(FIRST_RETRY.multipliedBy(1L << Math.min(before, MOST_DOUBLINGS)))));
   }
 
-  private static ScalingStep revert(
+  private static ScalingStep takeBack(
       ScalingKind kind, Autoscaling state, @Nullable JobSize to, String message, Instant now) {
     return new ScalingStep(kind, state.chosen(), to, message, now, true, null, null, null);
   }

@@ -63,7 +63,8 @@ public final class Readiness {
   }
 
   /**
-   * An old version's cluster is warm, or its job is needed at once. Only a change can be refused.
+   * An undo only uploads its jars, since its cluster is warm or its job is needed at once. A failed
+   * warm-up drops a change, but never a repair.
    */
   private static Action warmUpRequest(Draft draft) {
     CandidateDraft candidate = draft.candidate();

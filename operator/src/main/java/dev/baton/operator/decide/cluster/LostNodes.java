@@ -205,7 +205,7 @@ public final class LostNodes {
       dropped.forEach(pod -> forceIdlePod(draft, pod));
     }
     if (dropped.size() > cluster.spares()) {
-      draft.clusters().change(cluster.number(), each -> each.withSpares(dropped.size()));
+      draft.clusters().provideSpares(cluster.number(), dropped.size());
       draft.warn(
           "TaskManagerAdded",
           "Adding a TaskManager to cluster "

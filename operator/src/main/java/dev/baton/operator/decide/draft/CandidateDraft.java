@@ -172,7 +172,7 @@ public final class CandidateDraft implements NewCluster {
   /** Gives the old job's cluster more TaskManagers, for as long as this candidate exists. */
   public void growCluster(int from, int to) {
     candidate = get().withTaskManagersBefore(from);
-    clusters.change(cluster(), cluster -> cluster.withTaskManagers(to));
+    clusters.resize(cluster(), to);
   }
 
   public void bindSubmitter(String podUid) {
@@ -246,7 +246,7 @@ public final class CandidateDraft implements NewCluster {
   @Override
   public void discard() {
     if (keepsCluster()) {
-      clusters.change(cluster(), cluster -> cluster.withTaskManagers(taskManagersBefore()));
+      clusters.resize(cluster(), taskManagersBefore());
       if (builtAt() != null && oldJob.isActive()) {
         // Without its TaskManagers the warm-up would not end, and hold slots that the job may need.
         effects.add(new Action.Cancel(cluster(), Ids.warmUp(attempt().jobId())));

@@ -6,9 +6,11 @@ import dev.baton.api.status.FlinkDeploymentStatus;
 import dev.baton.operator.observation.Observation;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The entries of status.clusters, from which the resource's pods follow. */
 public final class ClustersDraft {
@@ -52,11 +54,35 @@ public final class ClustersDraft {
     clusters = Stream.concat(clusters.stream(), Stream.of(cluster)).toList();
   }
 
-  public void change(int number, UnaryOperator<Cluster> change) {
+  /** Null gives the cluster as many TaskManagers as its revision has. */
+  public void resize(int number, @Nullable Integer taskManagers) {
+    change(number, cluster -> cluster.withTaskManagers(taskManagers));
+  }
+
+  /** Sets how many further TaskManagers stand in for those on lost nodes. */
+  public void provideSpares(int number, int spares) {
+    change(number, cluster -> cluster.withSpares(spares));
+  }
+
+  /** Sets the slots that a session job needs. */
+  public void requireSlots(int number, int slots) {
+    change(number, cluster -> cluster.withSlots(slots));
+  }
+
+  public void retire(Predicate<Cluster> unwanted) {
+    updateStates(cluster -> unwanted.test(cluster) ? ClusterState.RETIRED : cluster.state());
+  }
+
+  /** The function sees all clusters as they were before. */
+  public void updateStates(Function<Cluster, ClusterState> wanted) {
+    changeAll(cluster -> cluster.withState(wanted.apply(cluster)));
+  }
+
+  private void change(int number, UnaryOperator<Cluster> change) {
     changeAll(cluster -> cluster.number() == number ? change.apply(cluster) : cluster);
   }
 
-  public void changeAll(UnaryOperator<Cluster> change) {
+  private void changeAll(UnaryOperator<Cluster> change) {
     clusters = clusters.stream().map(change).toList();
   }
 

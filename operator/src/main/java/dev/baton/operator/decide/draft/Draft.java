@@ -244,7 +244,7 @@ public final class Draft {
 
   /** Ending the pods cancels the job, and Flink keeps its checkpoints. */
   public void retireAllClusters() {
-    clusters.changeAll(cluster -> cluster.withState(ClusterState.RETIRED));
+    clusters.retire(cluster -> true);
     effects.markJobStopping();
   }
 

@@ -157,7 +157,8 @@ public final class Goals {
 
   /**
    * Once the old job is being stopped for a candidate, that candidate is started even if the spec
-   * has moved on, since it is the quickest way back to a running job. Only a revert turns back.
+   * has moved on, since it is the quickest way back to a running job. Only a return to the old spec
+   * turns back.
    */
   private static boolean committedToCandidate(Draft draft) {
     CandidateDraft candidate = draft.candidate();
@@ -228,7 +229,10 @@ public final class Goals {
     return new Start(run.attempt().version(), purpose, origin);
   }
 
-  /** Such a savepoint is insisted on until the spec is edited, as after a move that was dropped. */
+  /**
+   * Even a stateless job recovers from the savepoint that Baton stopped it with, as after a move
+   * that was dropped, until the spec is edited.
+   */
   private static boolean stoppedWithSavepoint(Draft draft) {
     return draft.job().endedAs(Outcome.STOPPED)
         && draft.job().end().savepoint() != null

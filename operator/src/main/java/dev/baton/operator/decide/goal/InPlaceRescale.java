@@ -35,7 +35,7 @@ public final class InPlaceRescale {
         && possibleNow(draft, start)) {
       return Optional.of(start.version());
     }
-    // A spec that is reverted during a rescale has to undo what Flink may have been told.
+    // A return to the old spec during a rescale has to undo what Flink may have been told.
     Version running = run.attempt().version();
     return goal instanceof Keep && run.rescale() != null && draft.hasRevision(running)
         ? Optional.of(running)

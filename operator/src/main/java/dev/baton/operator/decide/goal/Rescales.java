@@ -198,7 +198,7 @@ public final class Rescales {
       blameKeptCluster(draft);
       fail(draft, draft.job().end().message());
     } else if (scaling.appliedStep().isPresent()
-        && runsForGood(draft)
+        && runsWithoutRollback(draft)
         && TaskFailures.keepsFailing(draft)) {
       String cause =
           TaskFailures.last(TaskFailures.all(draft))
@@ -218,7 +218,7 @@ public final class Rescales {
       }
       return;
     }
-    boolean outlastsFailover = step.reverts() || step.mayHaveReachedFlink();
+    boolean outlastsFailover = step.takesBack() || step.mayHaveReachedFlink();
     if (draft.job().hasEnded() && step.kind() == ScalingKind.UNDO) {
       markApplied(draft);
     } else if (!draft.job().isActive() || (!draft.job().isHealthy() && !outlastsFailover)) {
@@ -270,7 +270,7 @@ public final class Rescales {
       } else {
         scaling.clear();
       }
-    } else if (runsForGood(draft)
+    } else if (runsWithoutRollback(draft)
         && !scaling.isPending(ScalingKind.RESET)
         && Steps.backingOff(scaling.get(), ScalingKind.RESET, draft.now()).isEmpty()) {
       scaling.record(Steps.reset(scaling.get(), why, draft.now()));
@@ -278,7 +278,7 @@ public final class Rescales {
   }
 
   /** Whether the job runs, and no rollback would end it if it failed. */
-  private static boolean runsForGood(Draft draft) {
+  private static boolean runsWithoutRollback(Draft draft) {
     return draft.job().state() == RunState.RUNNING
         || (draft.job().state() == RunState.PROVING && draft.job().rollbackTarget() == null);
   }
@@ -289,11 +289,7 @@ public final class Rescales {
       draft.candidate().discard();
     }
     if (step.inPlace()) {
-      draft
-          .clusters()
-          .change(
-              draft.job().attempt().cluster(),
-              cluster -> cluster.withTaskManagers(step.inPlaceFrom()));
+      draft.clusters().resize(draft.job().attempt().cluster(), step.inPlaceFrom());
     }
   }
 

@@ -50,7 +50,8 @@ public final class Rollbacks {
   }
 
   /**
-   * Whether the start is of the last good revision, be it by a rollback or by a revert of the spec.
+   * Whether the start is of the last good revision, be it by a rollback or by a return to the old
+   * spec.
    */
   public static boolean returnsToTarget(Draft draft, Goal.Start start) {
     Fallback target = draft.job().rollbackTarget();

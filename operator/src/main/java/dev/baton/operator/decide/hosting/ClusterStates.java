@@ -22,11 +22,9 @@ public final class ClusterStates {
   private ClusterStates() {}
 
   public static void update(Draft draft) {
-    draft.clusters().changeAll(cluster -> cluster.withState(wanted(draft, cluster)));
+    draft.clusters().updateStates(cluster -> wanted(draft, cluster));
     if (draft.job().hasEnded() && cleanUp(draft) == CleanupAction.DELETE_TASK_MANAGER) {
-      draft
-          .clusters()
-          .change(draft.job().attempt().cluster(), cluster -> cluster.withTaskManagers(0));
+      draft.clusters().resize(draft.job().attempt().cluster(), 0);
     }
     if (StartUp.hasJustBeenGivenPods(draft)) {
       draft.candidate().restartTimeout();

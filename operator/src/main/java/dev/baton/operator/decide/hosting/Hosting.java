@@ -15,7 +15,7 @@ import java.util.OptionalInt;
 
 /**
  * All that differs between a job with clusters of its own and a job on a session cluster. The rest
- * of the decision does not ask which of the two it has.
+ * of the decision asks at most whether it {@link #ownsPods}.
  */
 public sealed interface Hosting permits OwnCluster, SessionSlots {
   static Hosting of(Draft draft) {

@@ -43,12 +43,13 @@ public final class KeptCluster {
     Cluster cluster = cluster(draft);
     return Hosting.of(draft).ownsPods()
         && draft.policy().upgrading().inPlaceScaling()
-        // It could fill the room that a shrink or an undo needs, and those may not recreate.
+        // Under Handover, the added TaskManagers could leave no room for an undo's cluster.
         && draft.policy().strategy() != UpgradeStrategy.HANDOVER
         && job != null
         && job.details().smallState()
         && scaling.failure() == null
         && !scaling.needsNewClusters()
+        // Standbys and dropped candidates take numbers too, so this may count too many jobs.
         && running.number() - running.cluster() + 1 < MOST_JOBS
         && Boolean.TRUE.equals(cluster.autoscaled())
         && cluster.spares() == 0
@@ -87,7 +88,10 @@ public final class KeptCluster {
             .allMatch(pod -> pod.address() != null && heard.contains(pod.address()));
   }
 
-  /** The old ones have less than one TaskManager's slots free, so these reach every added one. */
+  /**
+   * The slots of the warm-up job. The old TaskManagers have less than one's worth free, so it runs
+   * on every added one.
+   */
   static int addedSlots(Draft draft, RevisionView revision) {
     return (grown(draft) - draft.candidate().taskManagersBefore()) * revision.slotsPerTaskManager();
   }

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Says why a job or a session is better left on a node that is being drained. */
-final class MoveObstacles {
+public final class MoveObstacles {
   private MoveObstacles() {}
 
   static Optional<String> of(Draft draft) {
@@ -110,7 +110,8 @@ final class MoveObstacles {
                 "FlinkSessionJob " + job.name() + " has no directory that could carry its state");
   }
 
-  private static boolean hasUnmanagedJobs(Draft draft, OpenCluster cluster) {
+  /** Whether the cluster runs jobs that were submitted by hand. */
+  public static boolean hasUnmanagedJobs(Draft draft, OpenCluster cluster) {
     return draft.observed().cluster(cluster.number()).flink() instanceof FlinkView.Overview overview
         && overview.runningJobs()
             > draft.session().jobs().stream()

@@ -87,7 +87,8 @@ record OwnCluster(Draft draft) implements Hosting {
   }
 
   /**
-   * Those of the TaskManagers that have found room, and of the old ones too if they may go first.
+   * The slots of the new TaskManagers that have found room, and of the old ones too if they may go
+   * first.
    */
   @Override
   public OptionalInt slotsThatFit(Reason dropped) {
@@ -123,7 +124,7 @@ record OwnCluster(Draft draft) implements Hosting {
             .map(Cluster::taskManagers)
             .orElse(revision.taskManagers());
     if (taskManagers > Math.min(present, revision.taskManagers())) {
-      draft.clusters().change(attempt.cluster(), cluster -> cluster.withTaskManagers(taskManagers));
+      draft.clusters().resize(attempt.cluster(), taskManagers);
     }
     int slots = slotsOfJob();
     return graph.slots() <= slots

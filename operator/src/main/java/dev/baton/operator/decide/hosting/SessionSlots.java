@@ -77,9 +77,7 @@ record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Host
     if (!placed) {
       draft.candidate().discard();
     } else if (graph != null && !draft.onlyChecks()) {
-      draft
-          .clusters()
-          .change(attempt.cluster(), assignment -> assignment.withSlots(graph.fullSlots()));
+      draft.clusters().requireSlots(attempt.cluster(), graph.fullSlots());
     }
   }
 

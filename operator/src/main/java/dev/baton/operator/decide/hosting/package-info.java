@@ -2,9 +2,9 @@
  * Where a job runs, which of its clusters have pods, and when a job that has ended is fenced.
  *
  * <p>A session job goes through the same table. Its entries in {@code status.clusters} are
- * assignments, which the CRD calls berths: a ConfigMap and submitters of its own, on one of its
- * session's clusters. The interface {@code Hosting} holds all that differs: an assignment needs
- * free slots rather than pods, and is fenced by Flink's word rather than by scaling to zero.
+ * assignments: a ConfigMap and submitters of its own, on one of its session's clusters. The
+ * interface {@code Hosting} holds all that differs: an assignment needs free slots rather than
+ * pods, and is fenced by Flink's word rather than by scaling to zero.
  *
  * <p>A job that Baton gives up is cancelled for as long as its JobManager answers, while its own
  * pods are deleted. In a session, a TaskManager that stays silent for 30 s is replaced to fence it.

@@ -13,6 +13,7 @@ import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.draft.NewCluster;
 import dev.baton.operator.decide.draft.Retries;
 import dev.baton.operator.decide.draft.SessionDraft;
+import dev.baton.operator.decide.hosting.MoveObstacles;
 import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.observation.ClusterView;
@@ -85,10 +86,7 @@ public final class SessionClusters {
   /** Jobs that were submitted by hand cannot be moved, so their cluster stays for them. */
   public static boolean keptForUnmanagedJobs(Draft draft, OpenCluster cluster) {
     return draft.policy().deletion().blockOnUnmanagedJobs()
-        && runningJobs(draft, cluster)
-            > draft.session().jobs().stream()
-                .filter(job -> job.isAssignedTo(cluster.number()))
-                .count();
+        && MoveObstacles.hasUnmanagedJobs(draft, cluster);
   }
 
   static boolean servesUnmanagedJobs(Draft draft) {
@@ -128,7 +126,14 @@ public final class SessionClusters {
 
   /** Retires the clusters that are neither next nor open, and gives the others their size. */
   public static void updateStatesAndSizes(Draft draft) {
-    draft.clusters().changeAll(cluster -> withStateAndSize(draft, cluster));
+    draft.clusters().updateStates(cluster -> wantedState(draft, cluster));
+    NewCluster next = draft.session().next();
+    if (next.exists()) {
+      resize(draft, next.cluster(), next.goal().version(), true);
+    }
+    for (OpenCluster open : draft.session().open()) {
+      resize(draft, open.number(), open.version(), draft.session().serves(open.number()));
+    }
     if (StartUp.hasJustBeenGivenPods(draft)) {
       draft.newCluster().unblock();
     }
@@ -155,32 +160,29 @@ public final class SessionClusters {
     }
   }
 
-  private static Cluster withStateAndSize(Draft draft, Cluster cluster) {
+  private static ClusterState wantedState(Draft draft, Cluster cluster) {
     NewCluster next = draft.session().next();
     if (next.exists() && next.cluster() == cluster.number()) {
-      return sized(draft, cluster, next.goal().version(), true)
-          .withState(StartUp.stateOfNewCluster(draft));
+      return StartUp.stateOfNewCluster(draft);
     }
-    return draft.session().open().stream()
-        .filter(open -> open.number() == cluster.number())
-        .findFirst()
-        .map(
-            open -> sized(draft, cluster, open.version(), draft.session().serves(cluster.number())))
-        .orElseGet(() -> cluster.withState(ClusterState.RETIRED));
+    return draft.session().open().stream().anyMatch(open -> open.number() == cluster.number())
+        ? cluster.state()
+        : ClusterState.RETIRED;
   }
 
   /**
    * A cluster that is sized on demand never shrinks while it has jobs, since any TaskManager may
    * hold their tasks.
    */
-  private static Cluster sized(
-      Draft draft, Cluster cluster, Version version, boolean takesAllJobs) {
+  private static void resize(Draft draft, int number, Version version, boolean takesAllJobs) {
     RevisionView revision = draft.revision(version);
-    if (revision == null) {
-      return cluster;
+    Cluster cluster = draft.clusters().find(number).orElse(null);
+    if (revision == null || cluster == null) {
+      return;
     }
     if (!revision.onDemand()) {
-      return cluster.withTaskManagers(revision.taskManagers());
+      draft.clusters().resize(number, revision.taskManagers());
+      return;
     }
     long slots =
         draft.session().jobs().stream()
@@ -192,8 +194,8 @@ public final class SessionClusters {
             && draft.observed().cluster(cluster.number()).flink()
                 instanceof FlinkView.Overview overview
             && overview.runningJobs() == 0;
-    return cluster.withTaskManagers(
-        empty ? needed : Math.max(needed, Objects.requireNonNullElse(cluster.taskManagers(), 1)));
+    int present = Objects.requireNonNullElse(cluster.taskManagers(), 1);
+    draft.clusters().resize(number, empty ? needed : Math.max(needed, present));
   }
 
   private static int runningJobs(Draft draft, OpenCluster cluster) {

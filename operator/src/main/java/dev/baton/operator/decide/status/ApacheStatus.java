@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Derives the fields of status that the Apache operator has too. Nothing in Baton reads them. */
+/** Derives the fields of status that the Apache operator has too. */
 record ApacheStatus(Draft draft, Report report) {
 
   private static final String RECONCILING = "RECONCILING";

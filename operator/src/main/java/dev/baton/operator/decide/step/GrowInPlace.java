@@ -28,9 +28,9 @@ import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a step of the autoscaler through Flink's adaptive scheduler. The TaskManagers are added at
- * once, and Flink is told only when all of them run and the load has lasted, so that it restarts
- * the tasks once.
+ * Makes a rescale of the autoscaler's through Flink's adaptive scheduler. The TaskManagers are
+ * added at once, and Flink is told only when all of them run and the load has lasted, so that it
+ * restarts the tasks once.
  */
 public final class GrowInPlace implements Step<Start> {
   @Override
@@ -42,7 +42,7 @@ public final class GrowInPlace implements Step<Start> {
     int cluster = draft.job().attempt().cluster();
     int taskManagers =
         Math.max(revision.taskManagers(), Objects.requireNonNull(step.inPlaceFrom()));
-    draft.clusters().change(cluster, each -> each.withTaskManagers(taskManagers));
+    draft.clusters().resize(cluster, taskManagers);
 
     KnownJob job = draft.job().inFlink();
     ClusterView view = draft.clusterView(draft.job().attempt());
@@ -76,7 +76,7 @@ public final class GrowInPlace implements Step<Start> {
             job,
             step.decidedAt()
                 .plusSeconds(Duration.between(step.decidedAt(), draft.now()).toSeconds() / 10 * 10))
-        .ifPresent(draft.effects()::addUnlessJobStops);
+        .ifPresent(draft::send);
     return waitOrUndo(draft, step);
   }
 
@@ -99,11 +99,7 @@ public final class GrowInPlace implements Step<Start> {
             lacksRoom
                 ? Steps.lacksRoom(state, slots, why.strip(), draft.now())
                 : Steps.failed(state, "The new TaskManagers did not start." + why, draft.now()));
-    draft
-        .clusters()
-        .change(
-            draft.job().attempt().cluster(),
-            cluster -> cluster.withTaskManagers(step.inPlaceFrom()));
+    draft.clusters().resize(draft.job().attempt().cluster(), step.inPlaceFrom());
     return Verdict.waiting(JobSummary.of(draft));
   }
 

@@ -3,7 +3,6 @@ package dev.baton.operator.decide.step;
 import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.Attempt;
 import dev.baton.api.status.Cluster;
-import dev.baton.api.status.ClusterState;
 import dev.baton.api.status.Purpose;
 import dev.baton.operator.decide.candidate.Readiness;
 import dev.baton.operator.decide.candidate.Standbys;
@@ -81,10 +80,7 @@ public final class RecordCandidate implements Step<Start> {
   private static boolean retireAllBut(Draft draft, int wanted) {
     Predicate<Cluster> inTheWay =
         cluster -> !draft.job().runsOn(cluster) && cluster.number() != wanted;
-    draft
-        .clusters()
-        .changeAll(
-            cluster -> inTheWay.test(cluster) ? cluster.withState(ClusterState.RETIRED) : cluster);
+    draft.clusters().retire(inTheWay);
     return draft.clusters().all().stream().anyMatch(inTheWay);
   }
 

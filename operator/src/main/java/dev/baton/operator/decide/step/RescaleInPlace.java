@@ -80,7 +80,7 @@ public final class RescaleInPlace implements Step<Goal> {
     // TaskManagers go only once Flink does without them.
     if (observed.stream()
         .allMatch(vertex -> Math.max(vertex.requested(), vertex.running()) <= parallelism)) {
-      draft.clusters().change(cluster, each -> each.withTaskManagers(taskManagers));
+      draft.clusters().resize(cluster, taskManagers);
     }
     if (!asked) {
       draft.send(
