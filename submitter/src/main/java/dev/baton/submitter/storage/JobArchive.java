@@ -39,9 +39,13 @@ public final class JobArchive {
     return new Path(directory, clusterId + "/applications").toString();
   }
 
-  /** Whether the entry is in Baton's own directory, which no History Server reads. */
-  public static boolean isBatons(Path entry) {
-    return BATONS.matcher(entry.getParent().getPath()).matches();
+  /**
+   * Whether the entry is an archive in Baton's own directory, which no History Server reads. A
+   * user's state directory may have that name too, but a job's entry in it is no file.
+   */
+  public static boolean isBatons(FileStatus entry) {
+    Matcher batons = BATONS.matcher(entry.getPath().getParent().getPath());
+    return batons.matches() && (batons.group(1) != null || !entry.isDir());
   }
 
   /** Deletes a job's entry, unless Flink is still writing it. */

@@ -119,7 +119,7 @@ final class Sweep {
 
   private void clear(String job, FileStatus entry) throws IOException {
     Path path = entry.getPath();
-    if (JobArchive.isBatons(path)) {
+    if (JobArchive.isBatons(entry)) {
       delete(path);
     } else if (!entry.isDir()) {
       LOG.info("{} is left for the History Server.", path);

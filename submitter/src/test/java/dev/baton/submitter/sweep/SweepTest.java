@@ -94,6 +94,22 @@ class SweepTest {
   }
 
   @Test
+  void takesNoStateForAnArchiveInADirectoryOfThatName() throws IOException {
+    String checkpoint = "baton-archive/" + SECOND + "/chk-7";
+    write(checkpoint + "/_metadata", "");
+    write("baton-archive/" + SAVEPOINT + "/_metadata", "");
+    var orders = Json.object().put("format", 1);
+    orders.putArray("pastJobs").add(FIRST).add(SECOND);
+    orders.putArray("directories").add(root + "/baton-archive");
+    orders.putArray("keep").add(root + "/" + checkpoint);
+
+    new Sweep(orders).run();
+
+    assertThat(root.resolve(checkpoint + "/_metadata")).exists();
+    assertThat(root.resolve("baton-archive/" + SAVEPOINT + "/_metadata")).exists();
+  }
+
+  @Test
   void leavesWhatSomeoneElseHasPutThere() throws IOException {
     write(SECOND + "/savepoint-222222-dddddddddddd/_metadata", "");
     sweep(List.of(), List.of(SAVEPOINT));
