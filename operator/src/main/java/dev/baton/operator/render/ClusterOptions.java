@@ -181,7 +181,9 @@ final class ClusterOptions {
         .get("s3.entropy.key")
         .filter(marker -> !marker.isEmpty())
         .map(Pattern::quote)
-        .map(marker -> directory.replaceFirst("(?<=/)" + marker + "/|" + marker, ""))
+        // The first group takes the scheme and the bucket, whose names may contain the marker too.
+        .map(marker -> "^([^/]*+(?://[^/]*+)?+.*?)(?:(?<=/)" + marker + "/|" + marker + ")")
+        .map(pattern -> directory.replaceFirst(pattern, "$1"))
         .orElse(directory);
   }
 

@@ -45,6 +45,8 @@ class ConfigYamlTest {
     "state.checkpoints.dir, s3://b/_entropy_/c, s3://b/c/baton-archive",
     "state.checkpoints.dir, s3://b/c-_entropy_/d, s3://b/c-/d/baton-archive",
     "state.checkpoints.dir, s3://b/c/_entropy_, s3://b/c/baton-archive",
+    "state.checkpoints.dir, s3://b_entropy_/c, s3://b_entropy_/c/baton-archive",
+    "state.checkpoints.dir, s3://b_entropy_/_entropy_/c, s3://b_entropy_/c/baton-archive",
     "jobmanager.archive.fs.dir, s3://b/own, s3://b/own",
     "no.directory, x,"
   })
