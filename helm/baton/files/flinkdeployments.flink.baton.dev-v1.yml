@@ -653,8 +653,8 @@ spec:
                   under.
                 properties:
                   initialSnapshots:
-                    description: "The latest initial snapshots, each by the name of\
-                      \ its directory or its FlinkStateSnapshot."
+                    description: "The latest initial snapshots, each by Flink's name\
+                      \ for it, a hash of its path, or the name of its FlinkStateSnapshot."
                     items:
                       type: string
                     type: array

@@ -25,7 +25,7 @@ public record HandledStartRequests(
         @Max(9e18)
         @Nullable Long redeployedUpTo,
     @JsonPropertyDescription(
-            "The latest initial snapshots, each by the name of its directory or its FlinkStateSnapshot.")
+            "The latest initial snapshots, each by Flink's name for it, a hash of its path, or the name of its FlinkStateSnapshot.")
         List<String> initialSnapshots) {
   public static final HandledStartRequests NOTHING =
       new HandledStartRequests(List.of(), List.of(), null, List.of());

@@ -83,6 +83,44 @@ class SnapshotsTest {
         .containsExactly(answer);
   }
 
+  @ParameterizedTest
+  @CsvSource({"MANUAL, true", "UPGRADE, false"})
+  void flinkMayNotClaimTheSavepointOfAStopThatAUserWantsKept(
+      SnapshotTriggerType occasion, boolean left) {
+    scene.running().apply("v2").candidateIsReady().storageHas("/checkpoints/chk-1", 1, true);
+    String path = "s3://b/baton-" + scene.status.current().attempt().jobId() + "/1/savepoint-1";
+    scene.snapshotsView = snapshotsView(Set.of(), completed(occasion, 1, path));
+
+    scene.triggerEnds(FlinkView.Trigger.State.SUCCEEDED, path).storageHas(path, 2, false);
+
+    assertThat(scene.sent)
+        .filteredOn(Action.Release.class::isInstance)
+        .last()
+        .extracting("restorePath", "leavesSnapshot")
+        .containsExactly(path, left);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "hdfs://host:8020/state/OURS/chk-5, true",
+    "hdfs:///state/OURS/chk-5, true",
+    "hdfs://host//state/OURS//chk-5/_metadata, true",
+    "hdfs://host:8020/state/theirs/chk-5, true",
+    "hdfs://host:8020/state2/theirs/chk-5, false"
+  })
+  void aSweepKeepsACheckpointThatAnotherResourceNames(String written, boolean kept) {
+    scene.root = "hdfs://host:8020/state";
+    scene.snapshotsView = SnapshotsView.EMPTY;
+    String named = written.replace("OURS", scene.running().status.current().attempt().jobId());
+    scene.jobManagerIsDeleted().candidateIsReady().gone(1);
+    scene.storageHas(scene.root + "/checkpoints/chk-7", 7, true).flinkSays("RUNNING", 8L);
+
+    scene.snapshotsView =
+        new SnapshotsView(List.of(), null, Set.of(named), true, SweeperView.UNSEEN);
+
+    assertThat(scene.settle().status.retention().sweep().keep().contains(named)).isEqualTo(kept);
+  }
+
   private void suspendWithASavepoint() {
     scene.snapshotsView = SnapshotsView.EMPTY;
     scene.running();
@@ -230,16 +268,18 @@ class SnapshotsTest {
   }
 
   private SnapshotView periodic(int serial) {
-    CompletedSnapshot taken =
-        new CompletedSnapshot(
-            "s3://state/savepoint-" + serial, "job", scene.now, scene.now, 1L, 1L);
+    return completed(SnapshotTriggerType.PERIODIC, serial, "s3://state/savepoint-" + serial);
+  }
+
+  private SnapshotView completed(SnapshotTriggerType occasion, int serial, String path) {
+    CompletedSnapshot taken = new CompletedSnapshot(path, "job", scene.now, scene.now, 1L, 1L);
     return new SnapshotView(
         "periodic-" + serial,
         "uid-" + serial,
         scene.now,
         new FlinkStateSnapshotSpec(null, new SavepointSpec(null, null, false, null), null, 0),
         FlinkStateSnapshotStatus.completed(taken, null, 0),
-        SnapshotTriggerType.PERIODIC,
+        occasion,
         serial,
         false,
         false);

@@ -28,7 +28,7 @@ public final class InitialState {
   public static List<String> names(Draft draft, Origin origin) {
     String path = origin.path() != null ? origin.path() : path(draft);
     return Stream.concat(
-            Stream.ofNullable(path).map(SnapshotPaths::name),
+            Stream.ofNullable(path).map(SnapshotPaths::identity),
             Stream.ofNullable(draft.policy().restoring().snapshotName()))
         .toList();
   }

@@ -5,6 +5,9 @@ import dev.baton.api.status.Run;
 /** Reads the paths of checkpoints and savepoints. */
 public final class SnapshotPaths {
   private static final String STOPS = "/baton-";
+  private static final String SCHEME_AND_HOST = "^[^/]*:(//[^/]*)?";
+  private static final String GENERATED =
+      "savepoint-[0-9a-f]{6}-[0-9a-f]{12}|[0-9a-f]{32}/chk-\\d+";
 
   private SnapshotPaths() {}
 
@@ -17,10 +20,36 @@ public final class SnapshotPaths {
 
   /** A savepoint's name, or a checkpoint's together with its job's id. */
   public static String name(String path) {
-    String directory = path.replaceFirst("/+(_metadata)?$", "");
+    String directory = directory(path);
     int last = directory.lastIndexOf('/');
     return directory.substring(
         (directory.startsWith("chk-", last + 1) ? directory.lastIndexOf('/', last - 1) : last) + 1);
+  }
+
+  /**
+   * Tells snapshots apart even if a user has named them, as in {@code january/state} and {@code
+   * february/state}. The scheme and the host are left out, since they can be written in many ways.
+   */
+  public static String identity(String path) {
+    String name = name(path);
+    return name.matches(GENERATED)
+        ? name
+        : Ids.hex(directory(path.replaceFirst(SCHEME_AND_HOST, "")));
+  }
+
+  public static boolean isCheckpoint(String path) {
+    return directory(path).matches(".*/chk-\\d+");
+  }
+
+  /** Whether the path leads through that directory, under whatever scheme. */
+  public static boolean isUnder(String path, String directory) {
+    return (directory(path) + "/")
+        .contains(directory("/" + directory.replaceFirst("^[^/]*:", "")) + "/");
+  }
+
+  /** The snapshot's own directory, without doubled or final slashes. */
+  private static String directory(String path) {
+    return path.replaceAll("/+", "/").replaceFirst("/(_metadata)?$", "");
   }
 
   public static String parent(String directory) {

@@ -146,7 +146,7 @@ final class PredecessorState {
     List<String> names = InitialState.names(draft, draft.candidate().origin());
     return !names.isEmpty()
         && (predecessor.beganWith() == null
-            || !names.contains(SnapshotPaths.name(predecessor.beganWith())));
+            || !names.contains(SnapshotPaths.identity(predecessor.beganWith())));
   }
 
   /**

@@ -9,6 +9,7 @@ import dev.baton.api.status.StoredSnapshot;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.job.Reruns;
 import dev.baton.operator.decide.model.RestorePoint;
+import dev.baton.operator.decide.model.SnapshotPaths;
 import dev.baton.operator.observation.SubmitterState;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +46,9 @@ public final class DroppedStates {
                 Stream.ofNullable(run.storage().checkpointDirectory()),
                 Stream.ofNullable(source)
                     .map(StoredSnapshot::path)
-                    .filter(path -> path.contains("/chk-") && !ProtectedState.hasCheckpoint(run)))
+                    .filter(
+                        path ->
+                            SnapshotPaths.isCheckpoint(path) && !ProtectedState.hasCheckpoint(run)))
             .toList();
     if (!paths.isEmpty()) {
       Retention retention =

@@ -32,6 +32,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -301,8 +302,8 @@ public final class Sweeps {
             .filter(
                 path ->
                     path != null
-                        && path.contains("/chk-")
-                        && underOurDirectories(path)
+                        && SnapshotPaths.isCheckpoint(path)
+                        && (underOurDirectories(path) || isOfOurJobs(path))
                         && (own == null || !path.startsWith(own)));
     return Stream.of(
             protectedState.paths().stream(),
@@ -316,7 +317,14 @@ public final class Sweeps {
 
   private boolean underOurDirectories(String path) {
     return retention.directories().stream()
-        .anyMatch(directory -> path.contains(directory.replaceFirst("^[^/]*/+", "")));
+        .anyMatch(directory -> SnapshotPaths.isUnder(path, directory));
+  }
+
+  /** This holds however the directory is written, as with or without the host of an HDFS. */
+  private boolean isOfOurJobs(String checkpoint) {
+    String job = SnapshotPaths.parent(SnapshotPaths.name(checkpoint));
+    return IntStream.rangeClosed(1, run.attempt().number())
+        .anyMatch(attempt -> Ids.job(draft.intent().uid(), attempt).equals(job));
   }
 
   private void follow(Sweep sweep) {

@@ -11,6 +11,7 @@ import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Ids;
 import dev.baton.operator.decide.model.Reason;
+import dev.baton.operator.decide.model.SnapshotPaths;
 import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.observation.FlinkView.KnownJob;
@@ -37,7 +38,8 @@ public final class TakeFirstSnapshot implements Step<Start> {
     boolean hasOne =
         storage.checkpointDirectory() != null
             ? job.checkpointId() != null
-            : job.savepoint() != null && job.savepoint().path().contains(folder + "/");
+            : job.savepoint() != null
+                && SnapshotPaths.parent(job.savepoint().path()).endsWith(job.jobId() + folder);
     boolean restored = storage.recorded() && run.launch().restoredFrom() != null;
     Duration limit =
         storage.recorded()
