@@ -106,6 +106,7 @@
           <environmentVariables>
             <!-- As the operator sets it in a TaskManager without a limit. -->
             <BATON_DISK_LIMITS>0</BATON_DISK_LIMITS>
+            <BATON_DEFER_COMPACTIONS>${project.build.directory}/defer-compactions</BATON_DEFER_COMPACTIONS>
           </environmentVariables>
         </configuration>
         <executions>

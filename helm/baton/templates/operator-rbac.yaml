@@ -43,9 +43,10 @@
   resources: [horizontalpodautoscalers]
   verbs: [list, watch]
 # Find pods' addresses, see why they do not start and that they are gone, and remove those of a lost node.
+# An annotation asks a TaskManager to compact later while its state is staged.
 - apiGroups: [""]
   resources: [pods]
-  verbs: [list, watch, delete]
+  verbs: [list, watch, patch, delete]
 # Keep the end of a crashed process's log, which goes with its pod.
 - apiGroups: [""]
   resources: [pods/log]

@@ -16,6 +16,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -336,15 +338,31 @@ class StagingTest {
     Path ofAnotherPod = Files.createDirectory(DISKS.resolve("baton-staged-another_1_x"));
     Path keptLately = Files.createDirectory(DISKS.resolve("baton-staged-another_1_kept"));
     Path keptLongAgo = Files.createDirectory(DISKS.resolve("baton-staged-gone_1_kept"));
-    Files.setLastModifiedTime(keptLongAgo, FileTime.fromMillis(0));
+    Path stagedLongAgo = Files.createDirectory(DISKS.resolve("baton-staged-gone_1_x"));
+    Files.setLastModifiedTime(keptLongAgo, hoursAgo(2));
+    Files.setLastModifiedTime(ofAnotherPod, hoursAgo(2));
+    Files.setLastModifiedTime(stagedLongAgo, hoursAgo(25));
     Files.createFile(Files.createDirectory(leftover).resolve("file"));
 
     stage(candidate(1, Map.of()));
 
     assertThat(leftover).doesNotExist();
     assertThat(keptLongAgo).doesNotExist();
+    assertThat(stagedLongAgo).doesNotExist();
     assertThat(ofAnotherPod).exists();
     assertThat(keptLately).exists();
+  }
+
+  @Test
+  void stagedFilesThatNoTaskComesForAreDeleted() throws Exception {
+    stage(candidate(1, Map.of()));
+    assertThat(stagingDirectories()).isNotEmpty();
+
+    for (Path directory : stagingDirectories()) {
+      Files.setLastModifiedTime(directory, hoursAgo(2));
+    }
+
+    await().until(() -> stagingDirectories().isEmpty());
   }
 
   @Test
@@ -389,6 +407,10 @@ class StagingTest {
     run.caller.awaitPhase("HOLDING");
 
     assertThat(run.caller.state().hasNonNull("staging")).isFalse();
+  }
+
+  private static FileTime hoursAgo(int hours) {
+    return FileTime.from(Instant.now().minus(Duration.ofHours(hours)));
   }
 
   private static Set<JobID> jobs() {

@@ -5,6 +5,7 @@ import dev.baton.operator.decide.candidate.Standbys;
 import dev.baton.operator.decide.cluster.LostNodes;
 import dev.baton.operator.decide.cluster.PodRepairs;
 import dev.baton.operator.decide.draft.Draft;
+import dev.baton.operator.decide.goal.Compactions;
 import dev.baton.operator.decide.goal.Goals;
 import dev.baton.operator.decide.goal.Rescales;
 import dev.baton.operator.decide.goal.UndoneVersions;
@@ -116,6 +117,7 @@ public final class Decider {
 
     // 3. Make the pods follow.
     Standbys.update(draft, goal);
+    Compactions.update(draft, goal); // The old job compacts later while its state is staged.
     ClusterStates.update(draft); // A cluster that no job, candidate or rollback needs is retired.
     // Pods on lost nodes are deleted by force, but never a TaskManager that may still write. Only
     // a person can tell that it does not, by deleting the pod or the node.

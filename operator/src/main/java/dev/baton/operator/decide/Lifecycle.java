@@ -70,8 +70,7 @@ final class Lifecycle {
           // While the old job still runs, find out whether the new one fits the state, and wait
           // for its TaskManagers to register and to run a throw-away job. A second submitter of the
           // old version, the standby, builds its job for the old cluster. It becomes the candidate
-          // if
-          // the change is undone. Last of all, the new TaskManagers fetch the state.
+          // if the change is undone. Last of all, the new TaskManagers fetch the state.
           row(
               Start.class,
               new TakeFirstSnapshot(),
@@ -95,8 +94,7 @@ final class Lifecycle {
           row(Start.class, new ApproveCandidate(), CHECKING, JOB_ACTIVE, NOT_CHECKED),
 
           // Hand over. The downtime lasts from the stop to the release. If StopJob has asked for a
-          // last checkpoint, the two rows before it deal with the outcome ahead of the
-          // cancellation.
+          // last checkpoint, the two rows before it deal with that ahead of the cancellation.
           stopRow(
               Start.class,
               new RecheckStorage(),

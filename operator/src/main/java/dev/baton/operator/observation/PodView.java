@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param haCluster the id under which it keeps its jobs, if it is a highly available JobManager
  * @param startedAt when that process was started
  * @param hangs whether it is a TaskManager that its JobManager has not heard from for too long
+ * @param defersCompactions whether it is a TaskManager that has been asked to compact later
  */
 @RecordBuilder
 public record PodView(
@@ -30,7 +31,8 @@ public record PodView(
     NodeState nodeState,
     @Nullable EvictionRequest eviction,
     @Nullable ProcessExit lastExit,
-    boolean hangs)
+    boolean hangs,
+    boolean defersCompactions)
     implements PodViewBuilder.With {
 
   /** What a pod is for. */

@@ -1,14 +1,21 @@
 package dev.baton.operator.reconcile;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.observe.poll.Pollers;
 import dev.baton.operator.remote.Http;
+import dev.baton.operator.render.Labels;
 import dev.baton.operator.render.Owner;
 import dev.baton.operator.snapshot.SnapshotWriter;
 import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -107,11 +115,28 @@ final class ActionExecutor {
     } else if (action instanceof Action.DeletePod pod) {
       // A process that hangs would use up any grace period.
       deletePod(pod.pod(), pod.uid(), 1L);
+    } else if (action instanceof Action.DeferCompactions request) {
+      annotatePod(request.pod(), Labels.DEFER_COMPACTIONS, request.defer() ? "true" : null);
     } else if (action instanceof Action.RetryPods retry) {
       touch(retry.statefulSet());
     } else {
       new ApacheJobManager(wiring.client(), owner).delete();
     }
+  }
+
+  /** A null removes the annotation. */
+  private void annotatePod(String name, String key, @Nullable String value) {
+    ObjectNode patch = JsonNodeFactory.instance.objectNode();
+    patch.withObject("/metadata/annotations").put(key, value);
+    // Given only a name, the client would first read the pod.
+    Pod pod =
+        new PodBuilder()
+            .withNewMetadata()
+            .withNamespace(owner.namespace())
+            .withName(name)
+            .endMetadata()
+            .build();
+    wiring.client().resource(pod).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
   }
 
   /** Any change makes the StatefulSet's controller try at once. */

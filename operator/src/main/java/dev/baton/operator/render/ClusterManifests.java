@@ -127,6 +127,7 @@ public final class ClusterManifests {
     pod.addEnvFromField("BATON_POD_IP", "status.podIP");
     if (spec.program().isPresent() && resolved.compatibility().stagesState()) {
       StateStaging.addDiskLimits(pod);
+      StateStaging.showCompactionRequest(pod);
     }
     Probes.addToTaskManager(pod.main());
     int wanted = up ? Objects.requireNonNullElse(count, spec.taskManager().replicas()) : 0;

@@ -50,6 +50,9 @@ public final class Labels {
   /** On a session job's objects, the name of its session. */
   public static final String SESSION = PodLabels.SESSION;
 
+  /** An annotation of a TaskManager's pod, which its state backend reads from a file. */
+  public static final String DEFER_COMPACTIONS = PREFIX + "defer-compactions";
+
   private Labels() {}
 
   /** What every object of a resource carries, in a sorted map that the caller may add to. */

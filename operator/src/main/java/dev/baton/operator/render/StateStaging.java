@@ -6,6 +6,7 @@ import dev.baton.api.config.OptionKeys;
 import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.math.BigDecimal;
 
@@ -23,6 +24,24 @@ final class StateStaging {
         && !FlinkVersion.NEWEST_TESTED.isBefore(spec.flinkVersion())
         && spec.options().get(OptionKeys.STATE_BACKEND).orElse("").equalsIgnoreCase("rocksdb")
         && spec.options().get("shuffle-service-factory.class").isEmpty();
+  }
+
+  /** The kubelet keeps this file equal to the annotation, and empty while the pod has none. */
+  static void showCompactionRequest(FlinkPod pod) {
+    pod.mount(
+        "staging",
+        new VolumeBuilder()
+            .withNewDownwardAPI()
+            .addNewItem()
+            .withPath("defer-compactions")
+            .withNewFieldRef("v1", "metadata.annotations['" + Labels.DEFER_COMPACTIONS + "']")
+            .endItem()
+            .endDownwardAPI());
+    pod.addEnv(
+        new EnvVarBuilder()
+            .withName("BATON_DEFER_COMPACTIONS")
+            .withValue(FlinkPod.DIRECTORY + "staging/defer-compactions")
+            .build());
   }
 
   /**

@@ -463,7 +463,7 @@ final class Scene {
       listener.accept(decision.status(), now);
       sent.addAll(decision.actions());
       decision.notices().forEach(notice -> events.add(notice.reason()));
-      if (decision.status().equals(status)) {
+      if (!annotatePods() && decision.status().equals(status)) {
         return this;
       }
       forgetProblemsOfNewlyRetired(decision.status());
@@ -473,6 +473,31 @@ final class Scene {
       }
     }
     throw new AssertionError("The status does not settle: " + status);
+  }
+
+  /** Returns whether the decision has asked for that. */
+  private boolean annotatePods() {
+    boolean any = false;
+    for (Action action : decision.actions()) {
+      if (action instanceof Action.DeferCompactions request) {
+        any = true;
+        clusters.replaceAll(
+            (number, view) ->
+                new ClusterView(
+                    view.pods().stream()
+                        .map(
+                            pod ->
+                                pod.name().equals(request.pod())
+                                    ? pod.withDefersCompactions(request.defer())
+                                    : pod)
+                        .toList(),
+                    view.flink(),
+                    view.gone(),
+                    view.problem(),
+                    view.host()));
+      }
+    }
+    return any;
   }
 
   private void answerForStandby() {
@@ -521,7 +546,8 @@ final class Scene {
                                 NodeState.IN_SERVICE,
                                 null,
                                 null,
-                                false))
+                                false,
+                                pod.defersCompactions()))
                     .toList(),
                 view.flink(),
                 view.gone(),

@@ -1,5 +1,6 @@
 package dev.baton.operator.simulation;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.baton.api.FlinkDeployment;
 import dev.baton.api.FlinkResource;
 import dev.baton.api.FlinkSessionJob;
@@ -105,6 +106,21 @@ final class ApiRequests {
     Map<?, ?> patch = BODIES.unmarshal(body, Map.class);
     return write(
         snapshot.getMetadata().getNamespace(), world -> world.snapshots.patch(snapshot, patch));
+  }
+
+  HasMetadata annotatePod(HasMetadata pod, String patch) {
+    JsonNode annotations = BODIES.unmarshal(patch, JsonNode.class).at("/metadata/annotations");
+    return write(
+        pod.getMetadata().getNamespace(),
+        world -> {
+          annotations
+              .properties()
+              .forEach(
+                  each ->
+                      world.kubernetes.annotatePod(
+                          pod.getMetadata().getName(), each.getKey(), each.getValue().textValue()));
+          return pod;
+        });
   }
 
   void delete(HasMetadata object) {

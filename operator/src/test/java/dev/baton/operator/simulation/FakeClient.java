@@ -92,7 +92,10 @@ record FakeClient(
       case "create", "createOr" -> requests.create(item, method.getName().equals("createOr"));
       case "update" -> requests.update(item);
       case "updateStatus" -> requests.updateStatus((FlinkStateSnapshot) item);
-      case "patch" -> requests.patch((FlinkStateSnapshot) item, (String) args[1]);
+      case "patch" ->
+          item instanceof FlinkStateSnapshot snapshot
+              ? requests.patch(snapshot, (String) args[1])
+              : requests.annotatePod(item, (String) args[1]);
       case "delete" -> {
         requests.delete(item);
         yield List.of();

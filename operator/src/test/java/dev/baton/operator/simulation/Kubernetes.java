@@ -439,6 +439,17 @@ final class Kubernetes {
     }
   }
 
+  /** A null removes the annotation. */
+  void annotatePod(String name, String key, String value) {
+    pods.stream()
+        .filter(pod -> pod.name.equals(name))
+        .forEach(
+            pod -> {
+              pod.annotations.compute(key, (same, before) -> value);
+              pod.report();
+            });
+  }
+
   private boolean lacksRoom(Workload workload) {
     return (workload.role == Role.TASK_MANAGER && workload.program.flaw() == Flaw.TOO_BIG)
         || (limit != Limit.NONE

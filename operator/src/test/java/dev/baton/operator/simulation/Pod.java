@@ -3,6 +3,8 @@ package dev.baton.operator.simulation;
 import dev.baton.api.pod.EvictionRequest;
 import dev.baton.operator.observation.PodView.Role;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 
 /** A pod, and the process in it, which on a lost node can outlive the pod. */
 final class Pod {
@@ -43,6 +45,9 @@ final class Pod {
 
   /** The request that the webhook has noted on it, or null. */
   EvictionRequest eviction;
+
+  /** Those that the operator has added. */
+  final Map<String, String> annotations = new HashMap<>();
 
   /** Whether Kubernetes has noticed that its kubelet is cut off. */
   boolean nodeLost;
@@ -86,7 +91,8 @@ final class Pod {
                 : new PodReport.Container(state, starts, startedAt, null),
             nodeLost,
             deletionDue,
-            eviction);
+            eviction,
+            Map.copyOf(annotations));
     if (!report.equals(reported)) {
       reported = report;
       world.api.put(report.asPod(name, uid, createdAt, owner.podLabels, owner.object));

@@ -28,7 +28,8 @@ record PodReport(
     Container container,
     boolean nodeLost,
     Instant deletionDue,
-    EvictionRequest eviction) {
+    EvictionRequest eviction,
+    Map<String, String> annotations) {
 
   /** The state of a pod's one container. */
   enum State {
@@ -57,6 +58,7 @@ record PodReport(
     var pod = new io.fabric8.kubernetes.api.model.Pod();
     ObjectMeta metadata = ApiServer.metadata(name, uid);
     metadata.setLabels(labels);
+    metadata.setAnnotations(annotations);
     metadata.setCreationTimestamp(createdAt.toString());
     metadata.setDeletionTimestamp(deletionDue == null ? null : deletionDue.toString());
     metadata.setOwnerReferences(List.of(ApiServer.reference(owner)));

@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -72,7 +73,7 @@ final class Sweeper {
   private void report() {
     String name = ApiServer.name(job);
     world.api.put(
-        new PodReport(true, container, false, deletionDue, null)
+        new PodReport(true, container, false, deletionDue, null, Map.of())
             .asPod(
                 name,
                 name,

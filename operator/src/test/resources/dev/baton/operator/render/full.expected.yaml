@@ -397,6 +397,8 @@ spec:
               resource: "limits.ephemeral-storage"
         - name: "BATON_DISK_LIMITS"
           value: "$(BATON_STORAGE_LIMIT)"
+        - name: "BATON_DEFER_COMPACTIONS"
+          value: "/opt/baton/staging/defer-compactions"
         image: "example.com/orders:7"
         imagePullPolicy: "Always"
         livenessProbe:
@@ -448,6 +450,8 @@ spec:
         - mountPath: "/etc/passwd"
           name: "baton-passwd"
           subPath: "passwd"
+        - mountPath: "/opt/baton/staging"
+          name: "baton-staging"
       - image: "example.com/shipper:1"
         name: "log-shipper"
       dnsPolicy: "ClusterFirstWithHostNet"
@@ -495,6 +499,13 @@ spec:
               fieldPath: "metadata.annotations['flink.baton.dev/passwd']"
             path: "passwd"
         name: "baton-passwd"
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: "v1"
+              fieldPath: "metadata.annotations['flink.baton.dev/defer-compactions']"
+            path: "defer-compactions"
+        name: "baton-staging"
   updateStrategy:
     type: "OnDelete"
 ---

@@ -314,6 +314,8 @@ spec:
               resource: "limits.ephemeral-storage"
         - name: "BATON_DISK_LIMITS"
           value: "$(BATON_STORAGE_LIMIT)"
+        - name: "BATON_DEFER_COMPACTIONS"
+          value: "/opt/baton/staging/defer-compactions"
         image: "flink:2.2"
         livenessProbe:
           failureThreshold: 12
@@ -359,6 +361,8 @@ spec:
         - mountPath: "/etc/passwd"
           name: "baton-passwd"
           subPath: "passwd"
+        - mountPath: "/opt/baton/staging"
+          name: "baton-staging"
       enableServiceLinks: false
       restartPolicy: "Always"
       securityContext:
@@ -383,6 +387,13 @@ spec:
               fieldPath: "metadata.annotations['flink.baton.dev/passwd']"
             path: "passwd"
         name: "baton-passwd"
+      - downwardAPI:
+          items:
+          - fieldRef:
+              apiVersion: "v1"
+              fieldPath: "metadata.annotations['flink.baton.dev/defer-compactions']"
+            path: "defer-compactions"
+        name: "baton-staging"
   updateStrategy:
     type: "OnDelete"
 ---

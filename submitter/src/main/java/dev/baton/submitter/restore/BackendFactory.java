@@ -33,7 +33,8 @@ public final class BackendFactory implements StateBackendFactory<StateBackend> {
     own.set(StateBackendOptions.STATE_BACKEND, config.get(OWN_BACKEND));
     try {
       StateBackend rocksDb = StateBackendLoader.loadStateBackendFromConfig(own, loader, null);
-      return new StagedBackend(new FileKeepingBackend(rocksDb, own), own);
+      return new CompactionDeferringBackend(
+          new StagedBackend(new FileKeepingBackend(rocksDb, own), own));
     } catch (DynamicCodeLoadingException e) {
       throw new IOException(e);
     }

@@ -79,7 +79,10 @@ public final class FetchFiles extends RichMapFunction<Long, Long> {
     /** The first caller removes what is damaged, and what RocksDB has compacted away. */
     synchronized DiskBudget begin(List<List<StateFile>> bySlot) throws IOException {
       if (budget == null) {
-        directory.create();
+        if (!directory.exists()) {
+          directory.create();
+          StagedFilesWatch.start(directory);
+        }
         directory.deleteLeftovers();
         Set<String> current = new HashSet<>();
         bySlot.forEach(files -> files.forEach(file -> current.add(file.stagedName())));

@@ -2,11 +2,9 @@ package dev.baton.submitter.restore;
 
 import java.io.File;
 import java.io.IOException;
-import java.lang.reflect.Field;
 import java.util.UUID;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.core.fs.CloseableRegistry;
-import org.apache.flink.runtime.state.AbstractKeyedStateBackend;
 import org.apache.flink.runtime.state.CheckpointableKeyedStateBackend;
 import org.apache.flink.runtime.state.StateBackend;
 import org.apache.flink.util.ResourceGuard;
@@ -38,28 +36,18 @@ final class FileKeepingBackend extends ForwardingBackend {
     kept.delete();
     CheckpointableKeyedStateBackend<K> backend = rocksDb.createKeyedStateBackend(parameters);
     try {
-      File database = new File((File) read(backend.getClass(), "instanceBasePath", backend), "db");
-      Object snapshots = read(backend.getClass(), "checkpointSnapshotStrategy", backend);
-      UUID id = (UUID) read(snapshots.getClass().getSuperclass(), "backendUID", snapshots);
-      // The backend closes this registry first, whether its task is cancelled or has finished.
-      CloseableRegistry onClose =
-          (CloseableRegistry)
-              read(AbstractKeyedStateBackend.class, "cancelStreamRegistry", backend);
+      File database = new File((File) BackendFields.read("instanceBasePath", backend), "db");
+      Object snapshots = BackendFields.read("checkpointSnapshotStrategy", backend);
+      UUID id =
+          (UUID) BackendFields.read(snapshots.getClass().getSuperclass(), "backendUID", snapshots);
+      CloseableRegistry onClose = BackendFields.onClose(backend);
       // A cancellation closes it on another thread. The database's deletion waits for this lease.
-      ResourceGuard guard =
-          (ResourceGuard) read(backend.getClass(), "rocksDBResourceGuard", backend);
-      onClose.registerCloseable(new KeptFiles(database, id, kept, guard.acquireResource()));
+      ResourceGuard.Lease lease = BackendFields.guard(backend).acquireResource();
+      onClose.registerCloseable(new KeptFiles(database, id, kept, lease));
     } catch (ReflectiveOperationException | IOException | RuntimeException e) {
       LOG.warn(
           "This task's files will not be kept, so its end will wait until they are deleted.", e);
     }
     return backend;
-  }
-
-  private static Object read(Class<?> type, String name, Object target)
-      throws ReflectiveOperationException {
-    Field field = type.getDeclaredField(name);
-    field.setAccessible(true);
-    return field.get(target);
   }
 }

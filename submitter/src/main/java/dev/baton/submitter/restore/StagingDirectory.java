@@ -90,15 +90,16 @@ public final class StagingDirectory {
 
   /**
    * Deletes what a killed process has left: all of this pod's, and on a volume that outlives pods,
-   * the files that any pod has kept for much longer than it would.
+   * what any pod has held for much longer than it would.
    */
   void deleteLeftovers() {
     File[] siblings = path.toFile().getParentFile().listFiles();
-    long anHourAgo = System.currentTimeMillis() - TimeUnit.HOURS.toMillis(1);
+
     for (File other : siblings == null ? new File[0] : siblings) {
       String name = other.getName();
+      long longest = TimeUnit.HOURS.toMillis(name.endsWith("_" + KEPT) ? 1 : 24);
       boolean overdue =
-          name.startsWith(PREFIX) && name.endsWith("_" + KEPT) && other.lastModified() < anHourAgo;
+          name.startsWith(PREFIX) && System.currentTimeMillis() - other.lastModified() > longest;
       if ((overdue || name.startsWith(OF_POD)) && !name.startsWith(OF_PROCESS)) {
         FileUtils.deleteDirectoryQuietly(other);
       }

@@ -11,6 +11,7 @@ import dev.baton.api.status.Stop;
 import dev.baton.api.status.StopMethod;
 import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Action;
+import dev.baton.operator.decide.model.Goal;
 import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.observation.FlinkView.KnownJob;
 import java.time.Duration;
@@ -85,8 +86,19 @@ public final class StopMethods {
         draft.job().run(), draft.policy().nativeSavepoints() || quickestStop(draft) != null);
   }
 
+  /** A cluster that recreates the old one has no pods yet, and a repair cannot wait. */
+  public static boolean isWorthStaging(Draft draft, Goal.Start goal) {
+    return draft.candidate().hasNewCluster()
+        && !draft.candidate().recreate()
+        && (!goal.repairs() || goal.moves())
+        && !draft.policy().stagingTimeout().isZero()
+        && draft.job().storage().recorded()
+        && draft.job().storage().checkpointDirectory() != null
+        && mayLeaveNativeState(draft);
+  }
+
   /** Whether the stop can leave the state in RocksDB's own files, which alone can be staged. */
-  public static boolean mayLeaveNativeState(Draft draft) {
+  private static boolean mayLeaveNativeState(Draft draft) {
     Action.NextSnapshot next = nextSnapshot(draft);
     return next != Action.NextSnapshot.NONE
         && (next != Action.NextSnapshot.CANONICAL_SAVEPOINT || formatIsFree(draft));

@@ -30,7 +30,8 @@ public final class StageState implements Step<Start> {
     CandidateDraft candidate = draft.candidate();
     Staging staging = candidate.builtJob().submitter().staging();
     StagedState staged = candidate.stagedState();
-    if (staging == null || (staged == null ? !isWorthIt(draft, goal) : staged.bytes() != null)) {
+    if (staging == null
+        || (staged == null ? !StopMethods.isWorthStaging(draft, goal) : staged.bytes() != null)) {
       return Verdict.done();
     }
     Instant since = candidate.markStaging(staging.quickestStop());
@@ -50,17 +51,6 @@ public final class StageState implements Step<Start> {
         Reason.STAGING,
         "The new TaskManagers are fetching the state while the job runs"
             + (staging.totalBytes() > 0 ? ", and have " + amount(staging) + "." : "."));
-  }
-
-  /** A cluster that recreates the old one has no pods yet, and a repair cannot wait. */
-  private static boolean isWorthIt(Draft draft, Start goal) {
-    return draft.candidate().hasNewCluster()
-        && !draft.candidate().recreate()
-        && (!goal.repairs() || goal.moves())
-        && !draft.policy().stagingTimeout().isZero()
-        && draft.job().storage().recorded()
-        && draft.job().storage().checkpointDirectory() != null
-        && StopMethods.mayLeaveNativeState(draft);
   }
 
   /** Half of a drain's time is kept for the stop. */

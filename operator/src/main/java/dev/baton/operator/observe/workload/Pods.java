@@ -48,7 +48,8 @@ public final class Pods {
         NodeState.IN_SERVICE,
         EvictionRequest.of(pod).orElse(null),
         lastExit(pod),
-        false);
+        false,
+        pod.getMetadata().getAnnotations().containsKey(Labels.DEFER_COMPACTIONS));
   }
 
   private static @Nullable ProcessExit lastExit(Pod pod) {
