@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.baton.e2e.harness.Await;
 import dev.baton.e2e.harness.DeployedJob;
 import dev.baton.e2e.harness.Example;
+import dev.baton.e2e.harness.Flink;
 import dev.baton.e2e.harness.Full;
+import dev.baton.e2e.harness.Manifest;
 import dev.baton.e2e.harness.Operator;
 import dev.baton.e2e.harness.Plugin;
 import dev.baton.e2e.harness.Sandbox;
@@ -14,6 +16,8 @@ import dev.baton.e2e.harness.Status;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -81,6 +85,10 @@ class EditedConfigMapIT {
             .replace(
                 "\n  job:\n",
                 "\n  upgradeOnChange: {configMaps: [ledger-v1], secrets: [database]}\n  job:\n")
+            .replace("'v2', 'v2'", "'${password}', '${password}'")
+            .replace(
+                "\n    sql:\n",
+                "\n    sql:\n      variables: [{name: password, secretKeyRef: {name: database, key: password}}]\n")
             .apply();
     assertThat(job.awaitStalled("InvalidSpec").message())
         .contains("rbac.readableSecrets", "keeps running");
@@ -99,13 +107,14 @@ class EditedConfigMapIT {
         "--role=database",
         "--serviceaccount=" + Operator.NAMESPACE + ":" + Operator.NAME);
     Status watching = awaitJobAfter(before, "InvalidSpec");
+    ledger.awaitExactlyOnce("v1", "v2", "first-password");
     applySecret("second-password");
     assertThat(baton("status", NAME, "--watch")).contains("Downtime:");
     assertThat(job.status().jobId()).isNotEqualTo(watching.jobId());
 
     assertThat(job.events("Upgrading"))
         .anyMatch(event -> event.endsWith("changed: secret/database."));
-    ledger.awaitExactlyOnce("v1", "v2");
+    ledger.awaitExactlyOnce("v1", "v2", "first-password", "second-password");
   }
 
   @Test
@@ -131,6 +140,49 @@ class EditedConfigMapIT {
     example.apply();
 
     assertThat(job.awaitReady("Running", "ProgramFailed").jobId()).isEqualTo(running);
+  }
+
+  @Test
+  @Order(4)
+  void aSessionJobTakesAnEditOfAWatchedScriptThatFillsItsConfigMap() {
+    sandbox.sessionJob("long");
+    applyLongScript("v1");
+    sandbox.apply(sandbox.session("session", Flink.V2_2));
+    sandbox.apply(
+        Manifest.parse(
+            """
+            apiVersion: flink.baton.dev/v1beta1
+            kind: FlinkSessionJob
+            metadata: {name: long}
+            spec:
+              deploymentName: session
+              upgradeOnChange: {configMaps: [long]}
+              flinkConfiguration: {execution.checkpointing.dir: 'file:///state/long/checkpoints'}
+              job: {upgradeMode: savepoint, sql: {configMapKeyRef: {name: long, key: job.sql}}}
+            """));
+    CommittedLedger committed = new CommittedLedger(sandbox, "long");
+    committed.awaitExactlyOnce("v1");
+
+    applyLongScript("v2");
+
+    committed.awaitExactlyOnce("v1", "v2");
+  }
+
+  /** The example's script, after nearly 1 MiB of comments. */
+  private void applyLongScript(String label) {
+    String script =
+        sandbox
+            .kubectl("get", "configmap/ledger-v1", "-ojsonpath={.data.ledger\\.sql}")
+            .replace("${password}", label)
+            .replace("/flink-data/" + NAME, "/test/long");
+    String comments =
+        IntStream.range(0, 50_000)
+            .mapToObj("-- line %09d\n"::formatted)
+            .collect(Collectors.joining());
+    Manifest configMap =
+        Manifest.parse("{apiVersion: v1, kind: ConfigMap, metadata: {name: long}}")
+            .with("/data/job.sql", comments + script);
+    sandbox.applyYaml(configMap.toString(), "--server-side").require();
   }
 
   private Status awaitJobAfter(Status earlier, String... tolerated) {

@@ -1,5 +1,7 @@
 package dev.baton.operator.render;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.EffectiveSpec;
@@ -9,10 +11,14 @@ import dev.baton.api.config.Program;
 import dev.baton.api.spec.PythonSpec;
 import dev.baton.api.spec.SqlSpec;
 import dev.baton.api.spec.SqlVariable;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
+import java.util.zip.GZIPOutputStream;
 
 /** Tells a submitter what to run. Every kind of program comes down to a class and its arguments. */
 final class ProgramInstructions {
@@ -21,10 +27,14 @@ final class ProgramInstructions {
   private static final String SQL_PROGRAM = "dev.baton.submitter.sql.SqlProgram";
   private static final String SCRIPT = "script.sql";
 
+  /** A longer one is compressed, since its ConfigMap also holds a jar and may not exceed 1 MiB. */
+  private static final int LONGEST_PLAIN_SCRIPT_BYTES = 256 << 10;
+
   private ProgramInstructions() {}
 
-  /** Adds the program to the instructions, and returns the files that go beside them. */
-  static Map<String, String> write(ObjectNode json, EffectiveSpec spec, boolean ranBefore) {
+  /** Adds the program to the instructions, and its files to their ConfigMap. */
+  static void write(
+      ObjectNode json, ConfigMapBuilder files, EffectiveSpec spec, boolean ranBefore) {
     Program program = spec.program().orElseThrow();
     ArrayNode args = json.putArray("args");
     if (program instanceof Program.Java java) {
@@ -36,20 +46,19 @@ final class ProgramInstructions {
                   OptionMaps.of(spec.options(), OptionKeys.ARTIFACT_HEADERS)
                       .forEach(json.put("jarUri", uri).putObject("jarHeaders")::put));
       java.args().forEach(args::add);
-      return Map.of();
+      return;
     }
     if (program instanceof Program.Python python) {
       json.put("entryClass", PYTHON_DRIVER);
       python(python.python(), args, json.withObjectProperty("options"));
       python.args().forEach(args::add);
-      return Map.of();
+      return;
     }
     json.put("entryClass", SQL_PROGRAM);
-    Map<String, String> files = sql(((Program.Sql) program).sql(), args);
+    sql(((Program.Sql) program).sql(), args, files);
     if (ranBefore) {
       args.add("--ran-before");
     }
-    return files;
   }
 
   /** Mounts what the instructions refer to and the submitter's ConfigMap does not hold. */
@@ -80,15 +89,15 @@ final class ProgramInstructions {
     }
   }
 
-  private static Map<String, String> sql(SqlSpec sql, ArrayNode args) {
-    Map<String, String> files = new TreeMap<>();
-    if (sql.configMapKeyRef() == null) {
-      files.put(SCRIPT, Objects.requireNonNull(sql.script()));
-    }
-    args.add(FlinkPod.DIRECTORY + (sql.configMapKeyRef() == null ? "attempt/" : "sql/") + SCRIPT);
+  private static void sql(SqlSpec sql, ArrayNode args, ConfigMapBuilder files) {
+    args.add(
+        FlinkPod.DIRECTORY
+            + (sql.configMapKeyRef() == null
+                ? "attempt/" + addScript(Objects.requireNonNull(sql.script()), files)
+                : "sql/" + SCRIPT));
     for (SqlVariable variable : variables(sql)) {
       if (variable.value() != null) {
-        files.put(file(variable), variable.value());
+        files.addToData(file(variable), variable.value());
       }
       args.add(variable.name())
           .add(
@@ -96,7 +105,24 @@ final class ProgramInstructions {
                   + (variable.value() != null ? "attempt/" : "secrets/")
                   + file(variable));
     }
-    return files;
+  }
+
+  /** Returns the name of its file. */
+  private static String addScript(String script, ConfigMapBuilder files) {
+    byte[] text = script.getBytes(UTF_8);
+    if (text.length <= LONGEST_PLAIN_SCRIPT_BYTES) {
+      files.addToData(SCRIPT, script);
+      return SCRIPT;
+    }
+    ByteArrayOutputStream compressed = new ByteArrayOutputStream();
+    try (GZIPOutputStream out = new GZIPOutputStream(compressed)) {
+      out.write(text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    files.addToBinaryData(
+        SCRIPT + ".gz", Base64.getEncoder().encodeToString(compressed.toByteArray()));
+    return SCRIPT + ".gz";
   }
 
   private static List<SqlVariable> variables(SqlSpec sql) {

@@ -94,11 +94,10 @@ public final class SubmitterManifests {
       instructions.put("newestTestedFlink", tested.major() + "." + tested.minor());
     }
     settings.kubernetesClusterIds().forEach(instructions.putArray("kubernetes")::add);
-    Map<String, String> files = ProgramInstructions.write(instructions, spec, settings.ranBefore());
-    return new ConfigMapBuilder()
-        .withMetadata(metadata())
+    ConfigMapBuilder files = new ConfigMapBuilder().withMetadata(metadata());
+    ProgramInstructions.write(instructions, files, spec, settings.ranBefore());
+    return files
         .addToData("attempt.json", instructions.toString())
-        .addToData(files)
         .addToBinaryData(JAR, jar)
         .build();
   }

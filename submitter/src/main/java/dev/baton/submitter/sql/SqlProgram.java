@@ -3,6 +3,7 @@ package dev.baton.submitter.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.submitter.report.Problem;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
@@ -11,11 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.StatementSet;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.catalog.GenericInMemoryCatalog;
+import org.apache.flink.util.IOUtils;
 
 /**
  * The main() of a job that is a SQL script. All its INSERTs become one job.
@@ -50,7 +53,7 @@ public final class SqlProgram {
     for (int i = 1; i + 1 < args.length; i += 2) {
       variables.put(args[i], read(args[i + 1]));
     }
-    List<SqlScript.Statement> statements = SqlScript.parse(read(args[0]), variables);
+    List<SqlScript.Statement> statements = SqlScript.parse(readScript(args[0]), variables);
 
     // Some options, such as the runtime mode, count only when the environment is made.
     Configuration first = new Configuration();
@@ -115,6 +118,16 @@ public final class SqlProgram {
   /** The quoted text in this group, or else the bare text in the next. */
   private static String text(Matcher set, int group) {
     return set.group(group) != null ? set.group(group).replace("''", "'") : set.group(group + 1);
+  }
+
+  /** The operator compresses a long one. */
+  private static String readScript(String file) throws IOException {
+    if (!file.endsWith(".gz")) {
+      return read(file);
+    }
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    IOUtils.copyBytes(new GZIPInputStream(Files.newInputStream(Paths.get(file))), text);
+    return new String(text.toByteArray(), UTF_8);
   }
 
   private static String read(String file) throws IOException {

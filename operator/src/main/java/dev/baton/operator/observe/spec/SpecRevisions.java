@@ -1,7 +1,5 @@
 package dev.baton.operator.observe.spec;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.baton.api.config.Policy;
 import dev.baton.api.spec.ConfigMapKeyRef;
 import dev.baton.api.spec.JobSpec;
@@ -37,8 +35,6 @@ import org.jspecify.annotations.Nullable;
  * <p>A job keeps its script until the user asks for something else than another size.
  */
 public final class SpecRevisions {
-  /** The submitter's ConfigMap holds the script beside its jar, and may not exceed 1 MiB. */
-  static final int LONGEST_SCRIPT_BYTES = 256 << 10;
 
   private static final Set<String> SIZE =
       Set.of("spec.job.parallelism", "spec.taskManager.replicas");
@@ -133,10 +129,7 @@ public final class SpecRevisions {
     return source
         .configMap(name)
         .map(data -> data.texts().get(reference.key()))
-        .map(
-            text ->
-                new Script(
-                    text.getBytes(UTF_8).length <= LONGEST_SCRIPT_BYTES ? text : null, false))
+        .map(text -> new Script(text, false))
         .or(() -> kept)
         .orElse(new Script(null, true));
   }

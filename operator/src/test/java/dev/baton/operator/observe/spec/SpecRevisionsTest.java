@@ -197,10 +197,14 @@ class SpecRevisionsTest implements ContentSource {
   }
 
   @Test
-  void aScriptThatIsTooLongToRecordIsLeftInItsConfigMap() {
-    script = "é".repeat(SpecRevisions.LONGEST_SCRIPT_BYTES / 2 + 1);
+  void aScriptThatFillsItsConfigMapIsKeptToo() {
+    script = "é".repeat(1 << 19);
+    Revision first = release(SPEC);
+    script = "second";
 
-    assertThat(named(SPEC).contents().script()).isNull();
+    assertThat(named(SPEC).contents().script()).hasSize(1 << 19);
+    assertThat(submitterFiles(first)).containsOnlyKeys("attempt.json");
+    assertThat(submitterFiles(first).get("attempt.json")).contains("attempt/script.sql.gz");
   }
 
   @Test
