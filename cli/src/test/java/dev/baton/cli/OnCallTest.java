@@ -142,6 +142,14 @@ class OnCallTest {
         list(
             sessionJob("stream", RUNNING.replace("storage: {", "storage: {recorded: true, ")),
             sessionJob("in-memory", RUNNING),
+            sessionJob(
+                "in-pod",
+                RUNNING.replace(
+                    "checkpointDirectory: /checkpoints",
+                    "recorded: true, checkpointDirectory: 'file:///tmp/c'")),
+            sessionJob(
+                "refused",
+                "reason: InvalidSpec, " + RUN.replace("storage: {", "storage: {recorded: true, ")),
             sessionJob("batch", RUNNING.replace("Periodic", "Never")),
             sessionJob("idle", "ready: true, reason: Suspended"),
             sessionJob("foreign", RUNNING)
@@ -163,8 +171,16 @@ class OnCallTest {
     assertThat(baton("plan", "-f", file.toString()).out())
         .contains(
             "move to the new cluster: flinksessionjob/stream\n",
-            "start empty: flinksessionjob/in-memory\n",
-            "finish on the old cluster: flinksessionjob/batch\n");
+            "start empty: flinksessionjob/in-memory, flinksessionjob/in-pod\n",
+            "until their own spec is valid: flinksessionjob/refused\n",
+            "finish on the old cluster: flinksessionjob/batch\n")
+        .doesNotContain("Recreate");
+
+    Files.writeString(
+        file,
+        Files.readString(file)
+            .replace("flinkVersion:", "upgrade: {strategy: Recreate}, flinkVersion:"));
+    assertThat(baton("plan", "-f", file.toString()).out()).contains("has the upgrade called off");
   }
 
   @Test
@@ -178,6 +194,25 @@ class OnCallTest {
     assertThat(baton("logs", "orders", "--tail", "1"))
         .isEqualTo(
             new Invocation(0, "[jm-1] failing\n[jm-2] starting\n", "JobFailed: the cause?\n"));
+  }
+
+  @Test
+  void aCandidatesLogComesFirstUnlessTheRunningJobsCheckpointsFail() throws IOException {
+    String both =
+        ", candidate: {attempt: {number: 2, cluster: 2, jobId: k, purpose: Upgrade, version: {revision: new}}}, "
+            + RUN;
+    server.serve(PODS, list(pod(1, "old"), pod(2, "new")));
+    server.serveText(PODS + "/jm-1/log", line(1, "running"));
+    server.serveText(PODS + "/jm-2/log", line(2, "waiting"));
+
+    server.serve(
+        SHOP + "/flinkdeployments/orders", deployment("orders", stalled("CrashLooping") + both));
+    assertThat(baton("logs", "orders").out()).isEqualTo("[jm-2] waiting\n[jm-1] running\n");
+
+    server.serve(
+        SHOP + "/flinkdeployments/orders",
+        deployment("orders", stalled("CheckpointsFailing") + both));
+    assertThat(baton("logs", "orders").out()).isEqualTo("[jm-1] running\n[jm-2] waiting\n");
   }
 
   @Test

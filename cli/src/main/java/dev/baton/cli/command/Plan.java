@@ -8,8 +8,10 @@ import dev.baton.api.FlinkResource;
 import dev.baton.api.config.Defaults;
 import dev.baton.api.config.FlinkOptions;
 import dev.baton.api.config.Policy;
+import dev.baton.api.config.SharedMounts;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.UpgradeMode;
+import dev.baton.api.spec.UpgradeStrategy;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.End;
 import dev.baton.api.status.Origin;
@@ -125,12 +127,7 @@ public final class Plan implements Callable<Integer> {
     FlinkResource resource = json.unmarshal(json.asJson(proposed), LiveJob.type(file.kind()));
     PlannedContents contents = PlannedContents.of(parent.client(), namespace, documents);
     Forecast forecast = Preview.of(resource, records, contents, defaults, Instant.now());
-    List<LiveJob> hosted =
-        live != null
-                && live.status().session() != null
-                && forecast.effect() == Forecast.Effect.UPGRADE
-            ? live.sessionJobs()
-            : List.of();
+
     Origin origin = forecast.origin();
     FlinkDeploymentSpec spec = new LiveJob(parent.client(), resource).ownSpec();
     Policy policy =
@@ -151,7 +148,11 @@ public final class Plan implements Callable<Integer> {
         forecast.effect() == Forecast.Effect.UPGRADE,
         forecast.because(),
         origin == null ? null : state(origin, policy, resource.statusOrNew().current()),
-        SessionMoves.of(hosted),
+        live != null
+                && live.status().session() != null
+                && forecast.effect() == Forecast.Effect.UPGRADE
+            ? moves(live, defaults, policy)
+            : SessionMoves.NONE,
         script
             .map(ScriptEdit::configMap)
             .filter(configMap -> !forecast.because().contains(configMap))
@@ -160,6 +161,16 @@ public final class Plan implements Callable<Integer> {
         newDataWouldRestart(forecast, resource.statusOrNew().current(), policy)
             ? contents.secretsAmong(revision.watchedSecrets())
             : List.of());
+  }
+
+  private static SessionMoves moves(LiveJob session, Defaults defaults, Policy policy) {
+    FlinkDeploymentSpec spec = session.ownSpec();
+    FlinkOptions options =
+        FlinkOptions.of(defaults.flinkConfiguration(), spec.flinkConfiguration());
+    return SessionMoves.of(
+        session.sessionJobs(),
+        SharedMounts.of(spec, defaults, options),
+        policy.strategy() == UpgradeStrategy.RECREATE);
   }
 
   /** A session has no run of its own. */

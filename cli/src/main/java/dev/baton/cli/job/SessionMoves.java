@@ -1,38 +1,68 @@
 package dev.baton.cli.job;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.baton.api.config.SharedMounts;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Run;
+import dev.baton.api.status.Storage;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * What a session's upgrade does to the jobs that run on it.
  *
  * @param moves the jobs that go to its new cluster
  * @param finishFirst its batch jobs, for which the old cluster stays
- * @param cannotMove its jobs whose state is in no directory
+ * @param cannotMove its jobs whose state is in no directory that outlives its pods
+ * @param invalid its jobs whose own spec is refused
+ * @param recreates whether the old cluster has to go before the new one starts
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
-public record SessionMoves(List<String> moves, List<String> finishFirst, List<String> cannotMove) {
-  public static final SessionMoves NONE = of(List.of());
+public record SessionMoves(
+    List<String> moves,
+    List<String> finishFirst,
+    List<String> cannotMove,
+    List<String> invalid,
+    @JsonIgnore boolean recreates) {
+  public static final SessionMoves NONE = of(List.of(), SharedMounts.UNKNOWN, false);
 
-  public static SessionMoves of(List<LiveJob> jobs) {
+  /** The mounts are those of the cluster that the jobs run on. */
+  public static SessionMoves of(List<LiveJob> jobs, SharedMounts mounts, boolean recreates) {
+    List<LiveJob> valid = jobs.stream().filter(job -> !isInvalid(job)).toList();
     return new SessionMoves(
-        running(jobs, run -> !isBatch(run) && run.storage().recorded()),
+        running(valid, run -> !isBatch(run) && isDurable(run.storage(), mounts)),
         running(jobs, SessionMoves::isBatch),
-        running(jobs, run -> !isBatch(run) && !run.storage().recorded()));
+        running(valid, run -> !isBatch(run) && !isDurable(run.storage(), mounts)),
+        running(jobs.stream().filter(SessionMoves::isInvalid).toList(), run -> !isBatch(run)),
+        recreates);
   }
 
   public void print(PrintWriter out) {
     print(out, "These jobs move to the new cluster", moves);
     print(
         out,
-        "These jobs have no state directory, so they stay on the old cluster or, if stateless, start empty",
+        "These jobs have no state directory that outlives their pods, so they stay on the old cluster or, if stateless, start empty",
         cannotMove);
+    print(out, "These jobs stay on the old cluster until their own spec is valid", invalid);
     print(out, "These batch jobs finish on the old cluster", finishFirst);
+    if (recreates && !(cannotMove.isEmpty() && invalid.isEmpty())) {
+      out.println(
+          "  With the strategy Recreate, a job that stays has the upgrade called off, after the others have been stopped.");
+    }
+  }
+
+  private static boolean isInvalid(LiveJob job) {
+    return "InvalidSpec".equals(job.status().reason());
+  }
+
+  private static boolean isDurable(Storage storage, SharedMounts mounts) {
+    return storage.recorded()
+        && Stream.of(storage.checkpointDirectory(), storage.stopDirectory())
+            .anyMatch(directory -> directory != null && !mounts.isLocalToPods(directory));
   }
 
   private static void print(PrintWriter out, String what, List<String> jobs) {

@@ -78,6 +78,8 @@ public final class ComponentLogs {
                 Optional.ofNullable(status.candidate())
                     .map(Candidate::attempt)
                     .filter(attempt -> !attempt.purpose().undoes())
+                    // Failing checkpoints are the running version's, even while another waits.
+                    .filter(attempt -> !"CheckpointsFailing".equals(status.reason()))
                     .map(Attempt::version))
         .or(() -> Optional.ofNullable(status.current()).map(run -> run.attempt().version()))
         .map(Version::revision);
