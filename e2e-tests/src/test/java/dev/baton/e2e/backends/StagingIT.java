@@ -25,6 +25,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @Scenario
 class StagingIT {
   private static final int RECORDS_THAT_FILL_THE_STATE = 1000;
+  private static final String DEFERRED = "Compactions wait, since";
   private static final String LINKED = ".*Linked \\d{8,} staged bytes.*";
 
   @RegisterExtension final Sandbox sandbox = new Sandbox();
@@ -45,15 +46,19 @@ class StagingIT {
             .option("taskmanager.numberOfTaskSlots", "1")
             .option("state.backend.type", "rocksdb")
             .option("execution.checkpointing.incremental", "true")
-            .option("execution.checkpointing.interval", "5s")
-            // By default one compaction just before the stop could rewrite all of so small a state.
-            .option("state.backend.rocksdb.compaction.style", "UNIVERSAL");
+            .option("execution.checkpointing.interval", "10s");
     job = sandbox.apply(manifest);
     run = job.awaitRunning();
     Await.until("the state is full", () -> job.written(run) > RECORDS_THAT_FILL_THE_STATE);
     job.awaitCheckpointed(run);
 
-    upgrade(manifest.label("v2"));
+    List<Pod> old = job.pods("taskmanager");
+    sandbox.apply(manifest.label("v2"));
+    // Every fourth checkpoint would otherwise have RocksDB rewrite all of so small a state.
+    Await.until(
+        "the old job compacts later",
+        () -> old.stream().allMatch(pod -> log(pod).contains(DEFERRED)));
+    awaitIntactSuccessor();
 
     // The job may delete a small file of the last round before it is fetched.
     assertThat(job.awaitEvent("StateStaged")).matches(".* (1[89]|2\\d)\\d of [12]\\d\\d MiB.*");
@@ -78,6 +83,12 @@ class StagingIT {
                 assertThat(log(pod).lines().filter(line -> line.matches(LINKED)))
                     .as("the upgrade's restore and the undo's")
                     .hasSize(2));
+    Await.until(
+        "the job compacts as usual",
+        () ->
+            !sandbox
+                .kubectl("get", "pods", "-ojsonpath={..metadata.annotations}")
+                .contains("defer-compactions"));
   }
 
   @Test
@@ -93,6 +104,33 @@ class StagingIT {
 
   @Test
   @Order(4)
+  void killingTheSubmitterAndThenATaskManagerOfTheOldJobCostsNoState() {
+    int first =
+        sandbox
+            .apply(manifest.label("v3b"))
+            .awaitReason("StagingState")
+            .json()
+            .at("/candidate/attempt/number")
+            .asInt();
+    Node.killJvm(
+        job.pods("submitter").stream()
+            .filter(pod -> pod.label("flink.baton.dev/attempt").equals(Integer.toString(first)))
+            .findFirst()
+            .orElseThrow());
+    job.await(
+        "staging by the next try",
+        status ->
+            status.reason().equals("StagingState")
+                && status.json().at("/candidate/attempt/number").asInt() > first,
+        "SubmitterLost");
+
+    Node.killJvm(job.servingPod("taskmanager"));
+
+    awaitIntactSuccessor();
+  }
+
+  @Test
+  @Order(5)
   void noMoreIsStagedThanHalfOfWhatItsVolumeAllows() {
     List<String> before = job.events("StateStaged");
 
@@ -108,7 +146,7 @@ class StagingIT {
   }
 
   @Test
-  @Order(5)
+  @Order(6)
   void aDiskThatFillsMeanwhileCostsNoState() {
     SmallDisk disk = new SmallDisk(sandbox, "disk");
     String oldCluster = job.status().cluster();
@@ -120,8 +158,8 @@ class StagingIT {
 
     disk.fill();
     Await.until(
-        "a TaskManager has met the full disk",
-        () -> newTaskManagers(oldCluster).anyMatch(pod -> log(pod).contains("No space left")));
+        "the staged files have given way",
+        () -> newTaskManagers(oldCluster).anyMatch(pod -> log(pod).contains("disk is filling up")));
     disk.makeRoom();
 
     awaitIntactSuccessor();

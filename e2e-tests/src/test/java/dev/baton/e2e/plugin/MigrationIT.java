@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -183,6 +184,21 @@ class MigrationIT {
   }
 
   @Test
+  void fromApachesSession(@TempDir Path directory) throws IOException {
+    sandbox.apply(sandbox.session("session", Flink.V2_2));
+    Manifest spec =
+        Manifest.parse("{deploymentName: old-session}")
+            .with("/job", sandbox.manifest("ledger", Flink.V2_2).json().at("/spec/job"))
+            .withYaml(
+                "/flinkConfiguration",
+                "{state.checkpoints.dir: 'file:///state/ledger/checkpoints', state.savepoints.dir: 'file:///state/ledger/savepoints'}");
+    OldOperator apache = new OldOperator(sandbox, OldOperator.Kind.SESSION_JOB, spec.json());
+    assertThat(Plugin.run(sandbox, "migrate", "ledger").err()).contains("error:", "--session");
+
+    migrate(apache, directory, "--session", "session");
+  }
+
+  @Test
   void fromSpotify(@TempDir Path directory) throws IOException {
     JsonNode own = sandbox.manifest("ledger", Flink.V2_2).json().path("spec");
     Manifest spec =
@@ -273,7 +289,7 @@ class MigrationIT {
   private void migrate(OldOperator old, Path directory, String... flags) throws IOException {
     String[] command =
         Stream.concat(Stream.of("migrate", "ledger"), Stream.of(flags)).toArray(String[]::new);
-    DeployedJob job = sandbox.job("ledger");
+    DeployedJob job = old.successor;
     assertThat(
             Plugin.run(
                     sandbox,
@@ -296,15 +312,15 @@ class MigrationIT {
     assertIntact(job).hasRuns("old");
 
     String savepoint = old.stop();
-    assertThat(Plugin.run(sandbox, command).require())
-        .isEqualTo("flinkdeployment/ledger migrated\n");
+    String kind = job.status().resource().path("kind").asText().toLowerCase(Locale.ROOT);
+    assertThat(Plugin.run(sandbox, command).require()).isEqualTo(kind + "/ledger migrated\n");
     Run next = assertMoved(old, savepoint);
     Plugin.run(sandbox, command).require();
     assertThat(job.awaitRunning().jobId()).isEqualTo(next.jobId());
   }
 
   private Run assertMoved(OldOperator old, String savepoint) {
-    DeployedJob job = sandbox.job("ledger");
+    DeployedJob job = old.successor;
     Run next = job.awaitRunning();
     assertThat(job.status().restoredFrom()).isEqualTo(savepoint);
     assertIntact(job).hasRuns("old", "v1").handsOver(old.run, next).repeatsNothing();

@@ -3,6 +3,7 @@ package dev.baton.e2e.plugin;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.e2e.harness.Cluster;
+import dev.baton.e2e.harness.DeployedJob;
 import dev.baton.e2e.harness.Flink;
 import dev.baton.e2e.harness.Manifest;
 import dev.baton.e2e.harness.Sandbox;
@@ -18,6 +19,7 @@ import java.util.Map;
 final class OldOperator {
   enum Kind {
     APACHE("flink.apache.org", "FlinkDeployment"),
+    SESSION_JOB("flink.apache.org", "FlinkSessionJob"),
     BLUE_GREEN("flink.apache.org", "FlinkBlueGreenDeployment"),
     SPOTIFY("flinkoperator.k8s.io", "FlinkCluster"),
     LYFT("flink.k8s.io", "FlinkApplication");
@@ -63,6 +65,9 @@ final class OldOperator {
   private final Manifest engine;
   final Run run;
 
+  /** The resource of Baton's that is to take the job over. */
+  final DeployedJob successor;
+
   OldOperator(Sandbox sandbox, Kind kind, JsonNode spec) {
     this(sandbox, kind, spec, Map.of());
   }
@@ -81,8 +86,8 @@ final class OldOperator {
       job = job.option(option.getKey(), option.getValue());
     }
     engine = job;
-    sandbox.job("ledger");
-    run = sandbox.job("ledger").awaitOutputOf(sandbox.apply(engine).awaitReady("Running").jobId());
+    successor = kind == Kind.SESSION_JOB ? sandbox.sessionJob("ledger") : sandbox.job("ledger");
+    run = successor.awaitOutputOf(sandbox.apply(engine).awaitReady("Running").jobId());
     Manifest resource =
         Manifest.parse("{metadata: {name: ledger, labels: {argocd.argoproj.io/instance: shop}}}")
             .with("/apiVersion", kind.group + "/v1beta1")
@@ -113,7 +118,7 @@ final class OldOperator {
     report(
         name(),
         switch (kind) {
-          case APACHE -> apacheStatus("RUNNING", "running", "file:///state/stale");
+          case APACHE, SESSION_JOB -> apacheStatus("RUNNING", "running", "file:///state/stale");
           case BLUE_GREEN -> "{blueGreenState: ACTIVE_GREEN}";
           case SPOTIFY ->
               "{components: {job: {state: Running, savepointLocation: 'file:///state/stale'}}}";
@@ -134,7 +139,7 @@ final class OldOperator {
   boolean askedToStop() {
     JsonNode resource = resource();
     return switch (kind) {
-      case APACHE -> resource.at("/spec/job/state").asText().equals("suspended");
+      case APACHE, SESSION_JOB -> resource.at("/spec/job/state").asText().equals("suspended");
       case BLUE_GREEN -> resource.at("/spec/template/spec/job/state").asText().equals("suspended");
       case SPOTIFY ->
           resource
@@ -165,7 +170,7 @@ final class OldOperator {
     report(
         name(),
         switch (kind) {
-          case APACHE -> apacheStatus("FINISHED", "suspended", savepoint);
+          case APACHE, SESSION_JOB -> apacheStatus("FINISHED", "suspended", savepoint);
           case BLUE_GREEN -> "{blueGreenState: ACTIVE_GREEN, jobStatus: {state: SUSPENDED}}";
           case SPOTIFY ->
               "{components: {job: {state: Cancelled, finalSavepoint: true, savepointLocation: '"

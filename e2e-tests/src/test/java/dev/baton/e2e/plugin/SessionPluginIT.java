@@ -87,6 +87,16 @@ class SessionPluginIT {
                 .out())
         .contains("spec.job.parallelism");
     assertThat(withFile(manifest.label("v2"), "check")).contains("CheckPassed", "fits the state");
+    assertThat(
+            Plugin.runWithInput(
+                    sandbox,
+                    manifest.argument("mistake", "open").toString(),
+                    "check",
+                    "--open-operators",
+                    "-f",
+                    "-")
+                .out())
+        .contains("OpenFailed", "the test job throws in open()");
   }
 
   @Test
@@ -185,6 +195,26 @@ class SessionPluginIT {
     orders.awaitRunAfter(run);
     assertIntact(orders).hasRuns("v1", "v2", "v1", "v1", "v1").repeatsNothing();
     assertThat(refunds.awaitRunning("CheckpointsFailing").jobId()).isEqualTo(refundsRun.jobId());
+  }
+
+  @Test
+  @Order(7)
+  void aFailedMainShowsItsLogAndARollbackCanTakeTheEarlierState() {
+    Run before = orders.awaitRunning();
+    sandbox
+        .apply(manifest.with("/spec/job/entryClass", "no.such.Main"))
+        .awaitStalled("ProgramFailed");
+    Await.untilAsserted(
+        "its log is kept", () -> assertThat(baton("logs", "orders")).contains("no.such.Main"));
+    assertThat(baton("logs", "orders", "-c", "submitter")).contains("no.such.Main");
+    sandbox.apply(manifest.label("v3"));
+    Run next = orders.awaitRunAfter(before, "ProgramFailed");
+
+    baton("rollback", "orders", "--with-state");
+
+    Run back = orders.awaitRunAfter(next);
+    assertThat(back.label()).isEqualTo("v1");
+    assertThat(back.lowest()).as("the first record of each").isEqualTo(next.lowest());
   }
 
   private static Manifest sessionJob(String name) {
