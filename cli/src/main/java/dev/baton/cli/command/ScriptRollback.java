@@ -2,7 +2,9 @@ package dev.baton.cli.command;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.spec.ConfigMapKeyRef;
+import dev.baton.cli.terminal.CommandFailure;
 import dev.baton.operator.observe.spec.ContentSource;
+import dev.baton.operator.render.LongScripts;
 import dev.baton.operator.revision.Revision;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +46,14 @@ enum ScriptRollback {
         .configMap(name)
         .filter(data -> script.equals(data.texts().get(source.key())))
         .isEmpty()) {
+      if (LongScripts.isLong(script)) {
+        throw new CommandFailure(
+            "the script of revision "
+                + chosen.id()
+                + " is too long for spec.job.sql.script; put it back into the ConfigMap "
+                + name
+                + ", and run this again");
+      }
       return PUT_INTO_SPEC;
     }
     return running != null && script.equals(running.contents().script()) ? NOTHING : RESTART;

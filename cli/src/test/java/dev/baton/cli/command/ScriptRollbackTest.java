@@ -2,6 +2,7 @@ package dev.baton.cli.command;
 
 import static dev.baton.cli.Invocation.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -28,6 +29,12 @@ class ScriptRollbackTest implements ContentSource {
   void aScriptThatTheConfigMapNoLongerHoldsGoesIntoTheSpec() {
     assertThat(rollBack(FIRST, SECOND))
         .isEqualTo(yaml("{restartNonce: 1, job: {sql: {script: first}}}"));
+  }
+
+  @Test
+  void oneThatIsTooLongForTheSpecHasToBePutBack() {
+    assertThatThrownBy(() -> rollBack(revision("-".repeat(300_000)), SECOND))
+        .hasMessageContaining("put it back into the ConfigMap scripts");
   }
 
   @Test

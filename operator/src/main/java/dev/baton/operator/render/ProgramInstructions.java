@@ -1,7 +1,5 @@
 package dev.baton.operator.render;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.baton.api.config.EffectiveSpec;
@@ -12,13 +10,8 @@ import dev.baton.api.spec.PythonSpec;
 import dev.baton.api.spec.SqlSpec;
 import dev.baton.api.spec.SqlVariable;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
-import java.util.zip.GZIPOutputStream;
 
 /** Tells a submitter what to run. Every kind of program comes down to a class and its arguments. */
 final class ProgramInstructions {
@@ -26,9 +19,6 @@ final class ProgramInstructions {
   private static final String PYTHON_DRIVER = "org.apache.flink.client.python.PythonDriver";
   private static final String SQL_PROGRAM = "dev.baton.submitter.sql.SqlProgram";
   private static final String SCRIPT = "script.sql";
-
-  /** A longer one is compressed, since its ConfigMap also holds a jar and may not exceed 1 MiB. */
-  private static final int LONGEST_PLAIN_SCRIPT_BYTES = 256 << 10;
 
   private ProgramInstructions() {}
 
@@ -109,19 +99,12 @@ final class ProgramInstructions {
 
   /** Returns the name of its file. */
   private static String addScript(String script, ConfigMapBuilder files) {
-    byte[] text = script.getBytes(UTF_8);
-    if (text.length <= LONGEST_PLAIN_SCRIPT_BYTES) {
+    if (!LongScripts.isLong(script)) {
       files.addToData(SCRIPT, script);
       return SCRIPT;
     }
-    ByteArrayOutputStream compressed = new ByteArrayOutputStream();
-    try (GZIPOutputStream out = new GZIPOutputStream(compressed)) {
-      out.write(text);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    files.addToBinaryData(
-        SCRIPT + ".gz", Base64.getEncoder().encodeToString(compressed.toByteArray()));
+
+    files.addToBinaryData(SCRIPT + ".gz", LongScripts.compress(script));
     return SCRIPT + ".gz";
   }
 

@@ -26,6 +26,7 @@ import java.util.Optional;
  */
 public final class RevisionRecords {
   private static final int FORMAT = 1;
+  private static final String COMPRESSED_SCRIPT = "compressedScript";
   private static final KubernetesSerialization JSON = PlainJson.SHARED;
 
   private static final ObjectMapper TREES = new ObjectMapper();
@@ -39,7 +40,7 @@ public final class RevisionRecords {
     content.set("defaults", JSON.convertValue(revision.defaults(), JsonNode.class));
     content.put("ofFirstRelease", revision.recordedByBaton01());
     if (!revision.contents().equals(Contents.NONE)) {
-      content.set("contents", JSON.convertValue(revision.contents(), JsonNode.class));
+      content.set("contents", toJson(revision.contents()));
     }
     // Kubernetes refuses any patch, even the garbage collector's, unless the data comes out of Go's
     // JSON encoder byte for byte as it went in. Sorted keys and Base64 do.
@@ -81,11 +82,24 @@ public final class RevisionRecords {
               JSON.convertValue(content.path("defaults"), Defaults.class),
               // Baton 0.1 did not write this field.
               content.path("ofFirstRelease").asBoolean(true),
-              content.hasNonNull("contents")
-                  ? JSON.convertValue(content.get("contents"), Contents.class)
-                  : Contents.NONE));
+              content.hasNonNull("contents") ? fromJson(content.get("contents")) : Contents.NONE));
     } catch (IllegalArgumentException | IOException damaged) {
       return Optional.empty();
     }
+  }
+
+  private static JsonNode toJson(Contents contents) {
+    ObjectNode json = JSON.convertValue(contents, ObjectNode.class);
+    String script = contents.script();
+    return script != null && LongScripts.isLong(script)
+        ? json.put(COMPRESSED_SCRIPT, LongScripts.compress(script)).without("script")
+        : json;
+  }
+
+  private static Contents fromJson(JsonNode json) throws IOException {
+    Contents contents = JSON.convertValue(json, Contents.class);
+    return json.hasNonNull(COMPRESSED_SCRIPT)
+        ? new Contents(LongScripts.expand(json.get(COMPRESSED_SCRIPT).asText()), contents.digests())
+        : contents;
   }
 }

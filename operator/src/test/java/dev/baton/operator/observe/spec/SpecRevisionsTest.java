@@ -198,11 +198,14 @@ class SpecRevisionsTest implements ContentSource {
 
   @Test
   void aScriptThatFillsItsConfigMapIsKeptToo() {
-    script = "é".repeat(1 << 19);
+    script = "é\t\"".repeat(1 << 18);
     Revision first = release(SPEC);
     script = "second";
 
-    assertThat(named(SPEC).contents().script()).hasSize(1 << 19);
+    assertThat(named(SPEC).contents().script()).hasSize(3 << 18);
+    assertThat(PlainJson.SHARED.asJson(records.get(0)).length()).isLessThan(1 << 20);
+    assertThat(RevisionRecords.read(records.get(0)).orElseThrow().contents())
+        .isEqualTo(first.contents());
     assertThat(submitterFiles(first)).containsOnlyKeys("attempt.json");
     assertThat(submitterFiles(first).get("attempt.json")).contains("attempt/script.sql.gz");
   }
