@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The test writes the file in which a kubelet shows the operator's request. */
@@ -19,15 +20,17 @@ class DeferredCompactionsTest {
   private static final Path DISK = Flink.INSTANCE.root.resolve("compacting-disk");
   private static final Path REQUEST = Path.of(System.getenv("BATON_DEFER_COMPACTIONS"));
 
+  private Run run;
+
   @AfterEach
   void endRuns() throws IOException {
     Files.deleteIfExists(REQUEST);
     Run.endAll();
   }
 
-  @Test
-  void flushedFilesStayUntilTheRequestIsWithdrawn() throws Exception {
-    Run run =
+  @BeforeEach
+  void runJob() throws Exception {
+    run =
         new Run(
             attempt -> attempt.put("entryClass", HeavyJob.class.getName()),
             Map.of(
@@ -38,12 +41,13 @@ class DeferredCompactionsTest {
                 "restart-strategy.type", "none"));
     run.caller.awaitPhase("HOLDING");
     run.start(null);
-    assertThat(options()).contains("level0_file_num_compaction_trigger=4");
+    awaitTriggers(4, 20, 36);
+  }
 
-    Files.writeString(REQUEST, "true");
-    await()
-        .ignoreExceptions()
-        .until(() -> options().contains("level0_file_num_compaction_trigger=16"));
+  @Test
+  void flushedFilesStayUntilTheRequestIsWithdrawn() throws Exception {
+    Files.writeString(REQUEST, "600");
+    awaitTriggers(16, 32, 48);
     // By default the fourth of these would begin a compaction.
     await()
         .until(
@@ -55,22 +59,43 @@ class DeferredCompactionsTest {
 
     Files.writeString(REQUEST, "");
     await().until(() -> flushed.stream().noneMatch(Files::exists));
-    assertThat(options()).contains("level0_file_num_compaction_trigger=4");
+    awaitTriggers(4, 20, 36);
     int passes = run.lines().size();
     await("every key is read and right").until(() -> run.lines().size() >= passes + 2);
   }
 
+  @Test
+  void aRequestThatIsNeverWithdrawnEndsByItself() throws Exception {
+    Files.writeString(REQUEST, "3");
+
+    awaitTriggers(16, 32, 48);
+    awaitTriggers(4, 20, 36);
+  }
+
+  private void awaitTriggers(int compaction, int slowdown, int stop) {
+    await()
+        .ignoreExceptions()
+        .untilAsserted(
+            () ->
+                assertThat(options())
+                    .contains(
+                        "level0_file_num_compaction_trigger=" + compaction + "\n",
+                        "level0_slowdown_writes_trigger=" + slowdown + "\n",
+                        "level0_stop_writes_trigger=" + stop + "\n"));
+  }
+
   /** The state's part of the newest file in which RocksDB has noted its options. */
-  private static String options() throws IOException {
+  private String options() throws IOException {
     String all =
         Files.readString(files("OPTIONS-").stream().max(Comparator.naturalOrder()).orElseThrow());
     return all.substring(
         all.indexOf("[CFOptions \"value\"]"), all.indexOf("BlockBasedTable \"value\"]"));
   }
 
-  private static List<Path> files(String partOfName) throws IOException {
+  private List<Path> files(String partOfName) throws IOException {
     return FileUtils.listFilesInDirectory(DISK, file -> true).stream()
-        .filter(file -> file.getParent().endsWith("db"))
+        .filter(
+            file -> file.getParent().endsWith("db") && file.toString().contains(run.job.toString()))
         .filter(file -> file.getFileName().toString().contains(partOfName))
         .toList();
   }

@@ -116,7 +116,11 @@ final class ActionExecutor {
       // A process that hangs would use up any grace period.
       deletePod(pod.pod(), pod.uid(), 1L);
     } else if (action instanceof Action.DeferCompactions request) {
-      annotatePod(request.pod(), Labels.DEFER_COMPACTIONS, request.defer() ? "true" : null);
+      Duration atMost = request.atMost();
+      annotatePod(
+          request.pod(),
+          Labels.DEFER_COMPACTIONS,
+          atMost == null ? null : Long.toString(atMost.toSeconds()));
     } else if (action instanceof Action.RetryPods retry) {
       touch(retry.statefulSet());
     } else {

@@ -50,7 +50,7 @@ public final class Labels {
   /** On a session job's objects, the name of its session. */
   public static final String SESSION = PodLabels.SESSION;
 
-  /** An annotation of a TaskManager's pod, which its state backend reads from a file. */
+  /** An annotation that tells a TaskManager for how many seconds to put off compactions. */
   public static final String DEFER_COMPACTIONS = PREFIX + "defer-compactions";
 
   private Labels() {}

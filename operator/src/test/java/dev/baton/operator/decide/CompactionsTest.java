@@ -104,7 +104,7 @@ class CompactionsTest {
   private List<Boolean> requests() {
     return scene.sent.stream()
         .filter(Action.DeferCompactions.class::isInstance)
-        .map(action -> ((Action.DeferCompactions) action).defer())
+        .map(action -> ((Action.DeferCompactions) action).atMost() != null)
         .toList();
   }
 }

@@ -488,7 +488,7 @@ final class Scene {
                         .map(
                             pod ->
                                 pod.name().equals(request.pod())
-                                    ? pod.withDefersCompactions(request.defer())
+                                    ? pod.withDefersCompactions(request.atMost() != null)
                                     : pod)
                         .toList(),
                     view.flink(),

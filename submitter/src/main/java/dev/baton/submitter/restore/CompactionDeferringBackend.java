@@ -1,7 +1,11 @@
 package dev.baton.submitter.restore;
 
-import java.io.File;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -9,6 +13,7 @@ import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.runtime.state.CheckpointableKeyedStateBackend;
 import org.apache.flink.runtime.state.StateBackend;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
+import org.apache.flink.util.function.RunnableWithException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,7 +26,7 @@ final class CompactionDeferringBackend extends ForwardingBackend {
   private static final long serialVersionUID = 1L;
   private static final Logger LOG = LoggerFactory.getLogger(CompactionDeferringBackend.class);
 
-  /** Names the file in which the kubelet shows the pod's annotation. Without that it is empty. */
+  /** Names the file in which the kubelet shows the pod's annotation: a time in seconds, if any. */
   private static final String REQUEST = "BATON_DEFER_COMPACTIONS";
 
   private static final ScheduledThreadPoolExecutor TIMER = timer();
@@ -49,7 +54,7 @@ final class CompactionDeferringBackend extends ForwardingBackend {
       try {
         Watch watch =
             new Watch(
-                new File(request),
+                Paths.get(request),
                 new CompactionTriggers(backend),
                 parameters.getEnv().getMainMailboxExecutor());
         Future<?> polls = TIMER.scheduleWithFixedDelay(watch, 1, 1, TimeUnit.SECONDS);
@@ -61,13 +66,19 @@ final class CompactionDeferringBackend extends ForwardingBackend {
     return backend;
   }
 
+  /** Follows the request for one backend. Only {@link #run} is called outside the task's thread. */
   private static final class Watch implements Runnable {
-    private final File request;
+    private final Path request;
     private final CompactionTriggers triggers;
     private final MailboxExecutor task;
+    private long requestedSeconds;
+    private long requestedAtNanos;
     private boolean deferred;
 
-    Watch(File request, CompactionTriggers triggers, MailboxExecutor task) {
+    /** Whether the compactions that waited may not have run yet. */
+    private volatile boolean catchingUp;
+
+    Watch(Path request, CompactionTriggers triggers, MailboxExecutor task) {
       this.request = request;
       this.triggers = triggers;
       this.task = task;
@@ -75,26 +86,53 @@ final class CompactionDeferringBackend extends ForwardingBackend {
 
     @Override
     public void run() {
-      boolean wanted = request.length() > 0;
+      long seconds = readSeconds();
+      if (seconds != requestedSeconds) {
+        requestedSeconds = seconds;
+        requestedAtNanos = System.nanoTime();
+      }
+      // The request ends by itself, in case the operator cannot withdraw it.
+      boolean wanted =
+          seconds > 0 && System.nanoTime() - requestedAtNanos < TimeUnit.SECONDS.toNanos(seconds);
       if (wanted != deferred) {
         deferred = wanted;
-        task.execute(() -> apply(wanted), "Baton defers or resumes compactions");
+        inTask(wanted ? this::defer : this::resume);
+      } else if (catchingUp && !wanted) {
+        catchingUp = false;
+        inTask(() -> catchingUp = !triggers.resetStalls());
       }
     }
 
-    /** Anything that this threw would fail the task. */
-    private void apply(boolean defer) {
+    private long readSeconds() {
       try {
-        if (defer) {
-          triggers.raise();
-          LOG.info("Compactions wait, since the state is being staged.");
-        } else {
-          triggers.reset();
-          LOG.info("Compactions wait no longer.");
-        }
-      } catch (Exception | LinkageError e) {
-        LOG.warn("RocksDB's compaction trigger has not been changed.", e);
+        return Long.parseLong(new String(Files.readAllBytes(request), UTF_8));
+      } catch (IOException | NumberFormatException none) {
+        return 0;
       }
+    }
+
+    private void defer() throws Exception {
+      triggers.raise();
+      LOG.info("Compactions wait, since the state is being staged.");
+    }
+
+    private void resume() throws Exception {
+      triggers.resumeCompactions();
+      catchingUp = true;
+      LOG.info("Compactions wait no longer.");
+    }
+
+    private void inTask(RunnableWithException change) {
+      task.execute(
+          () -> {
+            try {
+              change.run();
+            } catch (Exception | LinkageError e) {
+              // Anything that this threw would fail the task.
+              LOG.warn("RocksDB's compaction trigger has not been changed.", e);
+            }
+          },
+          "Baton changes RocksDB's compaction trigger");
     }
   }
 }

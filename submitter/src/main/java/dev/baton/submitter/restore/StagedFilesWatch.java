@@ -39,7 +39,11 @@ final class StagedFilesWatch implements Runnable {
     File files = directory.path().toFile();
     try {
       while (files.exists()) {
-        if (files.getUsableSpace() < LEAST_FREE * files.getTotalSpace()) {
+        String[] names = files.list();
+        // A round that finds the disk full stages nothing, but needs the directory.
+        if (names != null
+            && names.length > 0
+            && files.getUsableSpace() < LEAST_FREE * files.getTotalSpace()) {
           LOG.info("The staged files are deleted, since the disk is filling up.");
           directory.delete();
         } else if (System.currentTimeMillis() - files.lastModified() > MOST_UNCHANGED_MILLIS) {

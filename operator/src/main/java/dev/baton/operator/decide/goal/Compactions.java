@@ -35,9 +35,10 @@ public final class Compactions {
     if (defer && (job.details().smallState() || !canStage(draft.candidate()))) {
       return;
     }
+    Duration atMost = draft.policy().stagingTimeout().plus(AROUND_STAGING.multipliedBy(2));
     for (PodView pod : draft.clusterView(draft.job().attempt()).taskManagers()) {
       if (pod.defersCompactions() != defer) {
-        draft.send(new Action.DeferCompactions(pod.name(), defer));
+        draft.send(new Action.DeferCompactions(pod.name(), defer ? atMost : null));
       }
     }
   }

@@ -1,4 +1,7 @@
-/** Chooses what a job should come to next, and where a new job takes its state from. */
+/**
+ * Chooses what a job should come to next, where a new job takes its state from, and what the old
+ * job does meanwhile.
+ */
 @NullMarked
 package dev.baton.operator.decide.goal;
 

@@ -164,8 +164,8 @@ public sealed interface Action {
       Lineage lineage)
       implements ToSubmitter {}
 
-  /** Asks a TaskManager to put off RocksDB's compactions, or to do so no longer. */
-  record DeferCompactions(String pod, boolean defer) implements Action {}
+  /** Asks a TaskManager to put off RocksDB's compactions for so long. A null withdraws that. */
+  record DeferCompactions(String pod, @Nullable Duration atMost) implements Action {}
 
   /** Deletes the pod of a process that hangs, so that its kubelet kills it. */
   record DeletePod(String pod, String uid) implements Action {}
