@@ -174,9 +174,11 @@ final class StagedFiles {
   }
 
   private void deleteWhenUnused() {
-    // Files that a task has left may exceed the budget of staging.
-    Duration kept = hasRoomFor(0) ? KEPT_UNUSED : KEPT_UNUSED_WITHOUT_ROOM;
     try {
+      // Measuring them at once would take CPU from the restore.
+      Thread.sleep(1000);
+      // Files that a task has left may exceed the budget of staging.
+      Duration kept = hasRoomFor(0) ? KEPT_UNUSED : KEPT_UNUSED_WITHOUT_ROOM;
       while (!closeIfUnused(kept)) {
         Thread.sleep(1000);
       }

@@ -1,6 +1,8 @@
 package dev.baton.submitter.warmup;
 
 import static java.util.Objects.requireNonNull;
+import static org.apache.flink.runtime.state.filesystem.AbstractFsCheckpointStorageAccess.CHECKPOINT_SHARED_STATE_DIR;
+import static org.apache.flink.runtime.state.filesystem.AbstractFsCheckpointStorageAccess.CHECKPOINT_TASK_OWNED_STATE_DIR;
 
 import dev.baton.submitter.attempt.Attempt;
 import dev.baton.submitter.attempt.Background;
@@ -13,11 +15,14 @@ import dev.baton.submitter.report.Causes;
 import dev.baton.submitter.staging.Staging;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
@@ -136,6 +141,8 @@ public final class WarmUp {
     }
     if (standsBy) {
       staging.notePlacementOfRunningJob();
+    } else {
+      makeDirectories(real);
     }
     if (slots == 0 && !required()) {
       return;
@@ -165,9 +172,41 @@ public final class WarmUp {
           "The warm-up job is {} after {} ms.", status, (System.nanoTime() - start) / 1_000_000);
       if (slots > 0 && status != JobStatus.FINISHED) {
         didNotFinish(job, status, mustFinish);
+      } else if (slots > 0) {
+        askAsTheOperatorWill(job);
       }
     } finally {
       cleanUp(new TemporaryJob(jobManager, graph), real);
+    }
+  }
+
+  /** Flink makes these while the job is down, with several requests to an object store for each. */
+  private static void makeDirectories(BuiltGraph real) {
+    String checkpoints = real.directories().checkpoints();
+    if (checkpoints == null) {
+      return;
+    }
+    try {
+      Path directory = new Path(checkpoints);
+      FileSystem storage = directory.getFileSystem();
+      if (storage.isDistributedFS()) {
+        storage.mkdirs(new Path(directory, CHECKPOINT_SHARED_STATE_DIR));
+        storage.mkdirs(new Path(directory, CHECKPOINT_TASK_OWNED_STATE_DIR));
+      }
+    } catch (IOException | RuntimeException e) {
+      LOG.info("Flink will make the job's directories itself: {}", e.toString());
+    }
+  }
+
+  /** The JobManager's first answer to each of these would take CPU from the real job's start. */
+  private void askAsTheOperatorWill(JobID job) {
+    try {
+      for (String path :
+          Arrays.asList("/jobs/overview", "/taskmanagers", "/jobs/" + job + "/checkpoints")) {
+        jobManager.get(path);
+      }
+    } catch (IOException e) {
+      LOG.debug("The JobManager's REST handlers stay cold: {}", e.toString());
     }
   }
 

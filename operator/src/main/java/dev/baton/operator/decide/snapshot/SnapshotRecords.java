@@ -14,6 +14,7 @@ import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.draft.SnapshotsDraft;
 import dev.baton.operator.decide.model.Action;
 import dev.baton.operator.decide.model.SnapshotPaths;
+import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.observation.SubmitterState;
 import java.time.Instant;
 import java.util.List;
@@ -148,7 +149,7 @@ public final class SnapshotRecords {
     SnapshotsDraft snapshots = draft.snapshots();
     if (snapshots.pendingResources().isEmpty()
         || !draft.snapshots().areAvailable()
-        || (draft.inDowntime() && !draft.deleted())) {
+        || ((draft.inDowntime() || tasksAreStarting(draft)) && !draft.deleted())) {
       return;
     }
     List<PendingSnapshotResource> missing =
@@ -157,6 +158,14 @@ public final class SnapshotRecords {
     boolean dispose =
         draft.policy().snapshots().history().disposeOnDelete().orElse(false) && !draft.deleted();
     missing.forEach(pending -> draft.write(new Action.CreateSnapshot(pending, dispose)));
+  }
+
+  /** A new resource costs the API server and the webhook CPU, which those tasks may share. */
+  private static boolean tasksAreStarting(Draft draft) {
+    return draft.job().isActive()
+        && draft.job().run().progress().runningAt() == null
+        && !draft.job().run().proven()
+        && !draft.elapsed(draft.job().launch().releasedAt(), Timeouts.SHORT_OUTAGE);
   }
 
   private static boolean exists(Draft draft, PendingSnapshotResource pending) {
