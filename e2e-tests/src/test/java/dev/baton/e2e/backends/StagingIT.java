@@ -125,7 +125,7 @@ class StagingIT {
     job.await(
         "staging by the next try",
         status ->
-            status.reason().equals("StagingState")
+            status.json().at("/candidate/stagedState").isObject()
                 && status.json().at("/candidate/attempt/number").asInt() > first,
         "SubmitterLost");
 
