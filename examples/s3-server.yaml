@@ -35,8 +35,6 @@ spec:
             - {name: MINIO_ROOT_PASSWORD, value: example-secret}
             - {name: MINIO_UPDATE, value: "off"}
             - {name: MINIO_BROWSER, value: "off"}
-            # By default what is deleted stays on the disk for up to 5 min.
-            - {name: MINIO_API_DELETE_CLEANUP_INTERVAL, value: 15s}
           readinessProbe:
             httpGet: {path: /minio/health/cluster, port: 9000}
             periodSeconds: 2
