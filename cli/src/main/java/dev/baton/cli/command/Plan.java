@@ -127,7 +127,6 @@ public final class Plan implements Callable<Integer> {
     FlinkResource resource = json.unmarshal(json.asJson(proposed), LiveJob.type(file.kind()));
     PlannedContents contents = PlannedContents.of(parent.client(), namespace, documents);
     Forecast forecast = Preview.of(resource, records, contents, defaults, Instant.now());
-
     Origin origin = forecast.origin();
     FlinkDeploymentSpec spec = new LiveJob(parent.client(), resource).ownSpec();
     Policy policy =

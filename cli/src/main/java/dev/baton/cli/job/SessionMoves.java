@@ -5,12 +5,11 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.baton.api.config.SharedMounts;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Run;
-import dev.baton.api.status.Storage;
+import dev.baton.operator.decide.job.Durability;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * What a session's upgrade does to the jobs that run on it.
@@ -34,9 +33,10 @@ public record SessionMoves(
   public static SessionMoves of(List<LiveJob> jobs, SharedMounts mounts, boolean recreates) {
     List<LiveJob> valid = jobs.stream().filter(job -> !isInvalid(job)).toList();
     return new SessionMoves(
-        running(valid, run -> !isBatch(run) && isDurable(run.storage(), mounts)),
+        running(valid, run -> !isBatch(run) && Durability.canTakeStateAlong(run.storage(), mounts)),
         running(jobs, SessionMoves::isBatch),
-        running(valid, run -> !isBatch(run) && !isDurable(run.storage(), mounts)),
+        running(
+            valid, run -> !isBatch(run) && !Durability.canTakeStateAlong(run.storage(), mounts)),
         running(jobs.stream().filter(SessionMoves::isInvalid).toList(), run -> !isBatch(run)),
         recreates);
   }
@@ -57,12 +57,6 @@ public record SessionMoves(
 
   private static boolean isInvalid(LiveJob job) {
     return "InvalidSpec".equals(job.status().reason());
-  }
-
-  private static boolean isDurable(Storage storage, SharedMounts mounts) {
-    return storage.recorded()
-        && Stream.of(storage.checkpointDirectory(), storage.stopDirectory())
-            .anyMatch(directory -> directory != null && !mounts.isLocalToPods(directory));
   }
 
   private static void print(PrintWriter out, String what, List<String> jobs) {

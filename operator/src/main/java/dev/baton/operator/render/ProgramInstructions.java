@@ -103,7 +103,6 @@ final class ProgramInstructions {
       files.addToData(SCRIPT, script);
       return SCRIPT;
     }
-
     files.addToBinaryData(SCRIPT + ".gz", LongScripts.compress(script));
     return SCRIPT + ".gz";
   }

@@ -105,7 +105,8 @@ final class CompactionDeferringBackend extends ForwardingBackend {
 
     private long readSeconds() {
       try {
-        return Long.parseLong(new String(Files.readAllBytes(request), UTF_8));
+        byte[] text = Files.readAllBytes(request);
+        return text.length == 0 ? 0 : Long.parseLong(new String(text, UTF_8));
       } catch (IOException | NumberFormatException none) {
         return 0;
       }

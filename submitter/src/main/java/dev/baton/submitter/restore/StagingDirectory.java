@@ -94,7 +94,6 @@ public final class StagingDirectory {
    */
   void deleteLeftovers() {
     File[] siblings = path.toFile().getParentFile().listFiles();
-
     for (File other : siblings == null ? new File[0] : siblings) {
       String name = other.getName();
       long longest = TimeUnit.HOURS.toMillis(name.endsWith("_" + KEPT) ? 1 : 24);

@@ -53,7 +53,6 @@ public final class Compactions {
         ? !draft.elapsed(staged.since(), draft.policy().stagingTimeout().plus(AROUND_STAGING))
         : goal.stopsWithState()
             && StopMethods.isWorthStaging(draft, goal)
-            && !draft.onlyChecks()
             && !Promotions.isAwaited(draft, goal)
             && !draft.elapsed(builtAt, AROUND_STAGING);
   }

@@ -1,6 +1,7 @@
 package dev.baton.operator.decide.job;
 
 import dev.baton.api.config.OptionKeys;
+import dev.baton.api.config.SharedMounts;
 import dev.baton.api.status.Checkpointing;
 import dev.baton.api.status.Launch;
 import dev.baton.api.status.Run;
@@ -86,9 +87,14 @@ public final class Durability {
 
   /** Whether the job has a directory of its own from which other pods could take its state. */
   public static boolean canTakeStateAlong(Draft draft) {
-    Storage storage = draft.job().storage();
+    return canTakeStateAlong(draft.job().storage(), mounts(draft));
+  }
+
+  /** The same, for a run whose pods have these mounts. */
+  public static boolean canTakeStateAlong(Storage storage, SharedMounts mounts) {
     return storage.recorded()
-        && (checkpointsAreDurable(draft) || durable(draft, storage.stopDirectory()));
+        && (durable(mounts, storage.checkpointDirectory())
+            || durable(mounts, storage.stopDirectory()));
   }
 
   /** Whether the job's checkpoints outlive its pods. */
@@ -118,7 +124,15 @@ public final class Durability {
   }
 
   private static boolean durable(Draft draft, @Nullable String directory) {
+    return durable(mounts(draft), directory);
+  }
+
+  private static boolean durable(SharedMounts mounts, @Nullable String directory) {
+    return directory != null && !mounts.isLocalToPods(directory);
+  }
+
+  private static SharedMounts mounts(Draft draft) {
     RevisionView revision = draft.revision(draft.job().attempt().version());
-    return directory != null && (revision == null || !revision.mounts().isLocalToPods(directory));
+    return revision == null ? SharedMounts.UNKNOWN : revision.mounts();
   }
 }

@@ -35,7 +35,6 @@ import org.jspecify.annotations.Nullable;
  * <p>A job keeps its script until the user asks for something else than another size.
  */
 public final class SpecRevisions {
-
   private static final Set<String> SIZE =
       Set.of("spec.job.parallelism", "spec.taskManager.replicas");
 
