@@ -5,7 +5,7 @@
 
   <groupId>dev.baton</groupId>
   <artifactId>baton</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <name>Baton</name>
   <description>A Kubernetes operator for Apache Flink that upgrades jobs by handover.</description>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.baton</groupId>
     <artifactId>baton</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0-SNAPSHOT</version>
   </parent>
   <artifactId>baton-submitter</artifactId>
   <description>Runs a job's main() in the user's image and holds the graph until it is released.</description>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.baton</groupId>
     <artifactId>baton</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0-SNAPSHOT</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>baton-soak-kafka</artifactId>

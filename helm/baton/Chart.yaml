@@ -3,8 +3,8 @@ name: baton
 description: A Kubernetes operator for Apache Flink that upgrades jobs by handover.
 type: application
 # A release replaces both versions with its tag.
-version: 0.1.0
-appVersion: 0.1.0
+version: 0.2.0
+appVersion: 0.2.0
 kubeVersion: ">=1.30.0-0"
 keywords:
   - flink
