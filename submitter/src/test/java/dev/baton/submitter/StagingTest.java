@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.baton.submitter.attempt.Json;
 import dev.baton.submitter.placement.PlacingShuffleService;
 import example.HeavyJob;
+import example.SlowDisk;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -263,6 +264,28 @@ class StagingTest {
     damageOriginals(stops, stagingDirectories());
 
     goesOnWithTheRightState(next, savepoint);
+    FileUtils.deleteDirectory(stops.toFile());
+  }
+
+  @Test
+  void aStopDuringTheCompactionThatFollowsARescaleIsNoFailure() throws Exception {
+    String checkpoint = old.checkpoint();
+    old.cancel();
+    Run next =
+        candidate(
+            3,
+            Map.of(
+                "state.backend.rocksdb.compaction.style",
+                "LEVEL",
+                "state.backend.rocksdb.options-factory",
+                SlowDisk.class.getName()));
+    next.caller.release(checkpoint, false);
+    await().until(() -> next.lines().size() >= 2);
+    Path stops = next.directory("stopDirectory");
+
+    wide.stopWithSavepoint(next.job, "file:" + stops, false, SavepointFormatType.NATIVE).get();
+
+    await().until(() -> wide.getJobStatus(next.job).get() == JobStatus.FINISHED);
     FileUtils.deleteDirectory(stops.toFile());
   }
 

@@ -98,9 +98,6 @@ final class ClusterOptions {
     if (placement.autoscaled()) {
       options.putAll(AUTOSCALING);
     }
-    if (Compatibility.of(placement.revision()).stagesState()) {
-      options.putAll(StateStaging.defaultOptions(spec));
-    }
     options.putAll(spec.options().asMap());
     options.keySet().removeIf(option -> !Revision.reachesFlink(option));
     options.merge(DEFAULT_JVM_OPTIONS, MODULE_ACCESS, (users, ours) -> ours + " " + users);

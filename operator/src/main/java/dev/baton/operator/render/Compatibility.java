@@ -52,7 +52,7 @@ enum Compatibility {
     return this == BATON_0_1;
   }
 
-  /** Whether a cluster has the limits and options for staging. If not, it stages nothing. */
+  /** Whether a TaskManager is told how much it may stage. If not, it stages nothing. */
   boolean stagesState() {
     return this == CURRENT;
   }

@@ -9,44 +9,21 @@ import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.math.BigDecimal;
-import java.util.Map;
 
 /** What a cluster needs so that the submitter can stage state on its TaskManagers. */
 final class StateStaging {
   private static final FlinkVersion OLDEST = new FlinkVersion(1, 20);
   private static final String STORAGE_LIMIT = "BATON_STORAGE_LIMIT";
 
-  /** Flink 1.20 ignores the import, and before 2.2 a compaction can fail it (FLINK-38415). */
-  private static final FlinkVersion OLDEST_THAT_IMPORTS = new FlinkVersion(2, 2);
-
-  /**
-   * Flink imports a database's files only if they hold no key of another task. The other two
-   * options rid it of those after each rescale.
-   */
-  private static final Map<String, String> MERGE_BY_IMPORT =
-      Map.of(
-          "state.backend.rocksdb.use-ingest-db-restore-mode", "true",
-          "state.backend.rocksdb.incremental-restore-async-compact-after-rescale", "true",
-          "state.backend.rocksdb.rescaling.use-delete-files-in-range", "true");
-
   private StateStaging() {}
 
   /** Whether its JobManager is to give each task the TaskManager that has its state. */
   static boolean placesTasks(EffectiveSpec spec) {
-    return runsRocksDb(spec, OLDEST)
-        && spec.options().get("shuffle-service-factory.class").isEmpty();
-  }
-
-  /** Without these, a task that takes over from several others copies their state key by key. */
-  static Map<String, String> defaultOptions(EffectiveSpec spec) {
-    return runsRocksDb(spec, OLDEST_THAT_IMPORTS) ? MERGE_BY_IMPORT : Map.of();
-  }
-
-  private static boolean runsRocksDb(EffectiveSpec spec, FlinkVersion oldest) {
     return spec.program().isPresent()
-        && !spec.flinkVersion().isBefore(oldest)
+        && !spec.flinkVersion().isBefore(OLDEST)
         && !FlinkVersion.NEWEST_TESTED.isBefore(spec.flinkVersion())
-        && spec.options().get(OptionKeys.STATE_BACKEND).orElse("").equalsIgnoreCase("rocksdb");
+        && spec.options().get(OptionKeys.STATE_BACKEND).orElse("").equalsIgnoreCase("rocksdb")
+        && spec.options().get("shuffle-service-factory.class").isEmpty();
   }
 
   /** The kubelet keeps this file equal to the annotation, and empty while the pod has none. */

@@ -14,6 +14,7 @@ import dev.baton.submitter.report.Causes;
 import dev.baton.submitter.report.Problem;
 import dev.baton.submitter.report.Secrets;
 import dev.baton.submitter.restore.BackendFactory;
+import dev.baton.submitter.restore.MergeByImport;
 import dev.baton.submitter.restore.StagingDirectory;
 import dev.baton.submitter.storage.AttemptRecords;
 import dev.baton.submitter.storage.StorageException;
@@ -207,6 +208,9 @@ public final class Gate {
       JobGraph job = graph.restoringFrom(QueryState.withoutChangedState(release, graph));
       if (wrapsBackend(graph)) {
         BackendFactory.addTo(job.getJobConfiguration(), graph.effectiveOptions());
+        if (FlinkVersion.isAfter(MergeByImport.LAST_FLINK_WITHOUT)) {
+          MergeByImport.addTo(job.getJobConfiguration(), graph.effectiveOptions());
+        }
       }
       List<Path> jars = job.getUserJars();
       if (uploaded != null && stillStored != null && stillStored.get()) {

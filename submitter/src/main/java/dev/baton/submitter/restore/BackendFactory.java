@@ -34,7 +34,7 @@ public final class BackendFactory implements StateBackendFactory<StateBackend> {
     try {
       StateBackend rocksDb = StateBackendLoader.loadStateBackendFromConfig(own, loader, null);
       return new CompactionDeferringBackend(
-          new StagedBackend(new FileKeepingBackend(rocksDb, own), own));
+          new StagedBackend(new FileKeepingBackend(new QuietlyClosingBackend(rocksDb), own), own));
     } catch (DynamicCodeLoadingException e) {
       throw new IOException(e);
     }
