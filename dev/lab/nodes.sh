@@ -90,12 +90,14 @@ end_processes() {
 
 await_ready() { await "the kubelet of $1" kubectl wait --for=condition=Ready "node/$1" --timeout=1s; }
 
-# Gives a node the first one's images, and then its network, so that no pod arrives before its image.
+# join NAME [PATTERN]: gives a node the first one's images, or those that match, and then its network, so
+# that no pod arrives before its image.
 join() {
   local name=$1 subnet images
   subnet=10.88.$(($(node_number "$name") - 1))
   power_on "$name"
-  mapfile -t images < <(comm -23 <(named_images "$FIRST_NODE") <(named_images "$name") | cut -d ' ' -f 1)
+  mapfile -t images < <(comm -23 <(named_images "$FIRST_NODE") <(named_images "$name") | cut -d ' ' -f 1 |
+    grep -E -e /pause: -e "${2:-}")
   ((${#images[@]} == 0)) ||
     in_node "$FIRST_NODE" ctr -n k8s.io images export - "${images[@]}" | in_node "$name" ctr -n k8s.io images import - >/dev/null
   in_network_of "$FIRST_NODE" ip link add "$name" up type veth peer name uplink netns "$(node_pid "$name")"
@@ -108,7 +110,7 @@ named_images() { in_node "$1" ctr -n k8s.io images list | awk 'NR > 1 && $1 !~ /
 add_node() {
   local number=2
   while [[ -d $(node_home "$FIRST_NODE-$number") ]]; do ((++number)); done
-  join "$FIRST_NODE-$number"
+  join "$FIRST_NODE-$number" "${1:-}"
   echo "$FIRST_NODE-$number"
 }
 
@@ -157,8 +159,8 @@ heal() {
 node() {
   require_cluster
   local command=${1:-} name=${2:-}
-  if [[ $* == add ]]; then
-    add_node
+  if [[ $command == add && $# -le 2 ]]; then
+    add_node "${2:-}"
     return
   fi
   [[ $command =~ ^(off|remove|hang|heal)$ && $# == 2 || $command == cut && $# == 3 && $3 =~ ^(control-plane|nodes|all)$ ]] || usage

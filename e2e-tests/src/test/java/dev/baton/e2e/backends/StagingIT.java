@@ -12,6 +12,7 @@ import dev.baton.e2e.harness.Node;
 import dev.baton.e2e.harness.Pod;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
+import dev.baton.e2e.harness.Slow;
 import dev.baton.e2e.harness.SmallDisk;
 import dev.baton.examples.ledger.audit.Run;
 import java.util.List;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** RocksDB's files reach the new TaskManagers before the old job stops. */
 @Full
 @Scenario
+@Slow
 class StagingIT {
   private static final int RECORDS_THAT_FILL_THE_STATE = 1000;
   private static final String DEFERRED = "Compactions wait, since";

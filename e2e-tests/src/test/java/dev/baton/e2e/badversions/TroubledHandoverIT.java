@@ -12,6 +12,7 @@ import dev.baton.e2e.harness.Node;
 import dev.baton.e2e.harness.Pod;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
+import dev.baton.e2e.harness.Slow;
 import dev.baton.e2e.harness.Status;
 import dev.baton.examples.ledger.audit.Run;
 import dev.baton.testjob.Fault;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** Processes that hang or are evicted around the stop, with default settings. */
 @Full
 @Scenario
+@Slow
 class TroubledHandoverIT {
   @RegisterExtension final Sandbox sandbox = new Sandbox();
   private Manifest manifest;

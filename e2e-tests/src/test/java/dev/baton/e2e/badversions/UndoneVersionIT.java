@@ -13,6 +13,7 @@ import dev.baton.e2e.harness.Plugin;
 import dev.baton.e2e.harness.Pod;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
+import dev.baton.e2e.harness.Slow;
 import dev.baton.e2e.harness.Status;
 import dev.baton.examples.ledger.audit.Run;
 import dev.baton.testjob.Fault;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Versions that pass the check and then fail, with Flink's and Baton's default settings. */
 @Full
 @Scenario
+@Slow
 class UndoneVersionIT {
   @RegisterExtension final Sandbox sandbox = new Sandbox();
   private Manifest manifest;

@@ -12,6 +12,7 @@ import dev.baton.e2e.harness.Operator;
 import dev.baton.e2e.harness.Plugin;
 import dev.baton.e2e.harness.Sandbox;
 import dev.baton.e2e.harness.Scenario;
+import dev.baton.e2e.harness.Slow;
 import dev.baton.e2e.harness.Status;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** When an edited SQL script and a rotated Secret reach a job, and when they do not. */
 @Full
 @Scenario
+@Slow
 class EditedConfigMapIT {
   private static final String NAME = "sql-config-map";
 

@@ -11,6 +11,7 @@ import dev.baton.e2e.harness.Full;
 import dev.baton.e2e.harness.Image;
 import dev.baton.e2e.harness.Kafka;
 import dev.baton.e2e.harness.Sandbox;
+import dev.baton.e2e.harness.Slow;
 import dev.baton.e2e.harness.Status;
 import java.io.IOException;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The autoscaler behind a real Kafka source, whose one subtask is too slow for its topic. */
 @Full
+@Slow
 class KafkaLagIT {
   /** One subtask of the slow version reads fewer than 100. */
   private static final int RECORDS_PER_SECOND = 130;

@@ -6,14 +6,14 @@ import dev.baton.e2e.harness.DeployedJob;
 import dev.baton.e2e.harness.Example;
 import dev.baton.e2e.harness.Full;
 import dev.baton.e2e.harness.Sandbox;
+import dev.baton.e2e.harness.Slow;
 import dev.baton.e2e.harness.Status;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** SQL scripts and the Table API. */
 @Full
+@Slow
 class SqlIT {
   @RegisterExtension final Sandbox sandbox = new Sandbox();
 
@@ -47,9 +47,9 @@ class SqlIT {
     assertThat(job.awaitEvent("StateDropped")).contains("OverAggregate");
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"sql-config-map", "table-api"})
-  void runs(String example) {
+  @Test
+  void runsTheTableApi() {
+    String example = "table-api";
     sandbox.job(example);
     Example.of(sandbox, example).apply();
 

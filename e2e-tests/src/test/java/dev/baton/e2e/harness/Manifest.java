@@ -31,9 +31,7 @@ public final class Manifest {
           taskmanager.numberOfTaskSlots: "2"
           kubernetes.jobmanager.cpu.limit-factor: "20"
           kubernetes.taskmanager.cpu.limit-factor: "20"
-          env.java.opts.all: >-
-            -XX:TieredStopAtLevel=1 -XX:+UseSerialGC QUICK_START
-            -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote
+          env.java.opts.all: -XX:TieredStopAtLevel=1 -XX:+UseSerialGC QUICK_START
           kubernetes.entry.path: /usr/bin/env # spares a JVM; the examples use the image's entrypoint
         jobManager:
           resource: {cpu: 0.1, memory: 1024m}

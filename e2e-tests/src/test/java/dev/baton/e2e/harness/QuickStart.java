@@ -17,7 +17,8 @@ import java.util.concurrent.ConcurrentMap;
  */
 final class QuickStart {
   private static final String OPTIONS =
-      "-XX:CompileThresholdScaling=4 -XX:+UseTransparentHugePages";
+      "-XX:CompileThresholdScaling=4 -XX:+UseTransparentHugePages"
+          + " -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
 
   /** The other lines start too few jobs to be worth a class data archive. */
   private static final Set<Flink> ARCHIVED = EnumSet.of(Flink.V1_20, Flink.V2_2, Flink.V2_3);

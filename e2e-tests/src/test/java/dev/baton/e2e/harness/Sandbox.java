@@ -191,6 +191,8 @@ public final class Sandbox
 
   private void deleteNamespace() {
     Cluster.kubectl("delete", "namespace", namespace(), "--wait=false");
+    // Kubernetes waits five seconds before it begins with a namespace's contents.
+    kubectl("delete", "batonjob,batondep", "--all", "--wait=false");
     try {
       Await.until(
           "the namespace's jobs and pods are gone",

@@ -1,6 +1,7 @@
 package dev.baton.e2e.harness;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -15,20 +16,33 @@ public final class ThreeNodes implements BeforeAllCallback, AfterAllCallback {
   public static final List<String> ALL = List.of(Node.NAME, SECOND, THIRD);
   public static final List<String> PARTITIONS = List.of("control-plane", "nodes", "all");
 
+  private final String images;
   private List<String> added = List.of();
+
+  /** Each node has every image. */
+  public ThreeNodes() {
+    images = "";
+  }
+
+  /** A new node gets only Baton's image and that test job's, since copying all takes minutes. */
+  public ThreeNodes(Flink flink) {
+    images = "/baton:|/test-job:" + flink.line();
+  }
 
   @Override
   public void beforeAll(ExtensionContext context) {
-    added = ALL.stream().filter(name -> !exists(name)).toList();
+    added = missing();
     addMissing();
     emptyAllButTheFirst();
   }
 
   @Override
   public void afterAll(ExtensionContext context) {
-    addMissing();
+    if (!added.containsAll(missing())) {
+      addMissing();
+    }
     emptyAllButTheFirst();
-    added.forEach(ThreeNodes::remove);
+    added.stream().filter(ThreeNodes::exists).forEach(ThreeNodes::remove);
   }
 
   /** As an administrator would. It fails unless every pod has gone. */
@@ -72,19 +86,23 @@ public final class ThreeNodes implements BeforeAllCallback, AfterAllCallback {
     return !Cluster.get("/api/v1/nodes/" + node).isMissingNode();
   }
 
-  private static void addMissing() {
-    while (!ALL.stream().allMatch(ThreeNodes::exists)) {
-      Cluster.script("node", "add").require();
+  private static List<String> missing() {
+    return ALL.stream().filter(name -> !exists(name)).toList();
+  }
+
+  private void addMissing() {
+    while (!missing().isEmpty()) {
+      Cluster.script("node", "add", images).require();
     }
   }
 
   private static void emptyAllButTheFirst() {
     uncordon(Node.NAME);
-    Cluster.kubectl("cordon", SECOND, THIRD);
-    drain(SECOND);
-    drain(THIRD);
+    List<String> others = Stream.of(SECOND, THIRD).filter(ThreeNodes::exists).toList();
+    others.forEach(node -> Cluster.kubectl("cordon", node));
+    others.forEach(ThreeNodes::drain);
     Release.kubectl("rollout", "status", "deployment");
     Operator.leader();
-    Cluster.kubectl("uncordon", SECOND, THIRD);
+    others.forEach(ThreeNodes::uncordon);
   }
 }

@@ -85,7 +85,12 @@ class AbsurdResourceIT {
   }
 
   private void assertServes(String name) {
-    DeployedJob job = sandbox.apply(sandbox.manifest(name, Flink.V2_2).missingImage());
+    DeployedJob job =
+        sandbox.apply(
+            sandbox
+                .manifest(name, Flink.V2_2)
+                .missingImage()
+                .with("/spec/imagePullPolicy", "Never"));
     job.awaitStalled("ImagePullFailed");
     job.deleteAndAwaitNothingLeft();
   }

@@ -141,7 +141,7 @@ class PlatformIT {
   void helmFailsWithTheJobAndARollbackCuresIt() {
     Instant since = Instant.now();
 
-    Outcome failed = deploy(manifest.missingImage());
+    Outcome failed = deploy(manifest.missingImage().with("/spec/imagePullPolicy", "Never"));
 
     assertThat(failed.succeeded()).isFalse();
     assertThat(failed.err()).contains("orders").doesNotContain("deadline exceeded");

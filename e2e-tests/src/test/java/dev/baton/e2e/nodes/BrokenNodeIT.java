@@ -37,7 +37,7 @@ class BrokenNodeIT {
 
   @RegisterExtension
   @Order(1)
-  final ThreeNodes nodes = new ThreeNodes();
+  final ThreeNodes nodes = new ThreeNodes(Flink.V2_2);
 
   @RegisterExtension
   @Order(2)

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 class DrainIT {
   @RegisterExtension
   @Order(1)
-  final ThreeNodes nodes = new ThreeNodes();
+  final ThreeNodes nodes = new ThreeNodes(Flink.V2_2);
 
   @RegisterExtension
   @Order(2)
