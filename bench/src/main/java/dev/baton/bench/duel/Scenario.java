@@ -90,7 +90,7 @@ enum Scenario {
       case LATE_FAILURE -> arguments.add("--crash-after-checkpoints").add("3");
       case AGGREGATES -> arguments.add("--aggregates").add("2");
       case STATE_CLASS -> {
-        job.put("jarURI", "local:///opt/flink/usrlib/job.jar");
+        job.put("jarURI", "local:///opt/flink/jobs/job.jar");
         arguments.set(arguments.size() - 1, "");
       }
       default -> throw new IllegalStateException(this + " has no bad version");
@@ -105,6 +105,10 @@ enum Scenario {
     boolean isApache = apiVersion.startsWith("flink.apache.org/");
     String image = this == WIDE ? "bench-job-wide" : hasLargeState() ? "bench-job-s3" : "bench-job";
     spec.put("image", image + ":" + line).put("flinkVersion", "v" + line.replace('.', '_'));
+    if (isApache) {
+      ApacheTuning.addTo(spec);
+      addHighAvailability(options, storage);
+    }
     // The Apache operator's last-state rests on high availability, so both get it.
     if (this == LAST_STATE || hasLargeState() || this == FAILOVER) {
       job.put("upgradeMode", "last-state");
@@ -125,7 +129,6 @@ enum Scenario {
         options
             .put("kubernetes.operator.deployment.rollback.enabled", "true")
             .put("kubernetes.operator.deployment.readiness.timeout", "30s");
-        addHighAvailability(options, storage);
       }
     }
     if (needsNodes()) {
@@ -140,9 +143,6 @@ enum Scenario {
           .put("operator", "NotIn")
           .withArray("/values")
           .add("lab");
-      if (isApache) {
-        addHighAvailability(options, storage);
-      }
     }
     if (this == WIDE) {
       job.put("parallelism", taskManagers);
