@@ -72,7 +72,7 @@ final class Contender {
     String change =
         scenario == Scenario.LARGE_RESCALE
             ? JobManifest.replace(
-                "/spec/job/parallelism", IntNode.valueOf(version % 2 == 1 ? 4 : 2))
+                "/spec/job/parallelism", IntNode.valueOf(version % 2 == 1 ? 2 : 4))
             : JobManifest.relabel(version);
     Round round = disturb(() -> patch(change));
     if (scenario == Scenario.LARGE_WIDE) {

@@ -12,7 +12,7 @@ enum Scenario {
   WIDE(4),
   LARGE_STATE(1),
   LARGE_WIDE(4),
-  /** Each upgrade changes the parallelism, from 2 to 4 or back, on one TaskManager. */
+  /** Each upgrade changes the parallelism, from 4 to 2 or back, on one TaskManager. */
   LARGE_RESCALE(1),
   LARGE_UNDO(1),
   FIRST_START(1),
@@ -150,7 +150,7 @@ enum Scenario {
     }
     if (hasLargeState()) {
       job.put("entryClass", "dev.baton.testjob.BallastJob");
-      job.put("parallelism", this == LARGE_RESCALE ? 2 : taskManagers);
+      job.put("parallelism", this == LARGE_RESCALE ? 4 : taskManagers);
       spec.withObject("/taskManager/resource")
           .put("memory", this == LARGE_WIDE ? "1280m" : "3072m");
       options
