@@ -3,12 +3,15 @@ package dev.baton.submitter.restore;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.apache.flink.core.fs.CloseableRegistry;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.state.CheckpointableKeyedStateBackend;
 import org.apache.flink.runtime.state.StateBackend;
+import org.apache.flink.util.AbstractAutoCloseableRegistry;
 import org.apache.flink.util.ResourceGuard;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -49,15 +52,33 @@ final class QuietlyClosingBackend extends ForwardingBackend {
         rocksDb.createKeyedStateBackend(
             replacing(KeyedStateBackendParameters.class, parameters, "getEnv", none -> quiet));
     try {
-      CloseableRegistry registry = BackendFields.onClose(backend);
-      onClose.set(registry);
-      Object database = BackendFields.read("db", backend);
-      ResourceGuard.Lease lease = BackendFields.guard(backend).acquireResource();
-      registry.registerCloseable(() -> endCompactions(database, lease));
+      onClose.set(BackendFields.onClose(backend));
+      endCompactionsOnClose(backend);
     } catch (ReflectiveOperationException | IOException | RuntimeException e) {
       LOG.warn("A stop soon after a rescale may be slow, or fail this task.", e);
     }
     return backend;
+  }
+
+  /**
+   * This has to come last, so it is made the registry's oldest entry. Flink has an entry that
+   * writes to the compaction's native options, which are freed as soon as the compaction ends.
+   */
+  @SuppressWarnings("unchecked") // The field is read by reflection.
+  private static void endCompactionsOnClose(Object backend)
+      throws ReflectiveOperationException, IOException {
+    CloseableRegistry registry = BackendFields.onClose(backend);
+    Class<?> type = AbstractAutoCloseableRegistry.class;
+    Map<Object, Object> entries =
+        (Map<Object, Object>) BackendFields.read(type, "closeableToRef", registry);
+    Object database = BackendFields.read("db", backend);
+    synchronized (BackendFields.read(type, "lock", registry)) {
+      ResourceGuard.Lease lease = BackendFields.guard(backend).acquireResource();
+      Map<Object, Object> others = new LinkedHashMap<>(entries);
+      entries.clear();
+      registry.registerCloseable(() -> endCompactions(database, lease));
+      entries.putAll(others);
+    }
   }
 
   /** RocksDB does the same when it is closed, but Flink closes it only after the compaction. */
