@@ -16,12 +16,14 @@ public final class ThreeNodes implements BeforeAllCallback, AfterAllCallback {
   public static final List<String> ALL = List.of(Node.NAME, SECOND, THIRD);
   public static final List<String> PARTITIONS = List.of("control-plane", "nodes", "all");
 
+  private static final String ALL_IMAGES = "";
+
   private final String images;
   private List<String> added = List.of();
 
   /** Each node has every image. */
   public ThreeNodes() {
-    images = "";
+    images = ALL_IMAGES;
   }
 
   /** A new node gets only Baton's image and that test job's, since copying all takes minutes. */
@@ -32,14 +34,14 @@ public final class ThreeNodes implements BeforeAllCallback, AfterAllCallback {
   @Override
   public void beforeAll(ExtensionContext context) {
     added = missing();
-    addMissing();
+    addMissing(images);
     emptyAllButTheFirst();
   }
 
   @Override
   public void afterAll(ExtensionContext context) {
     if (!added.containsAll(missing())) {
-      addMissing();
+      addMissing(ALL_IMAGES);
     }
     emptyAllButTheFirst();
     added.stream().filter(ThreeNodes::exists).forEach(ThreeNodes::remove);
@@ -90,7 +92,7 @@ public final class ThreeNodes implements BeforeAllCallback, AfterAllCallback {
     return ALL.stream().filter(name -> !exists(name)).toList();
   }
 
-  private void addMissing() {
+  private static void addMissing(String images) {
     while (!missing().isEmpty()) {
       Cluster.script("node", "add", images).require();
     }
