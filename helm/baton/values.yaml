@@ -14,6 +14,8 @@ imagePullSecrets: []
 # Otherwise the operator gets a Role in each and nothing cluster-wide. They must exist.
 watchNamespaces: []
 # Run only the FlinkDeployments that match, written as for `kubectl get -l`: "team=payments,tier!=test".
+# One that matches no release is neither validated nor run. Move a job to another release only while it is Ready,
+# because a submitter answers only to the operator that started it.
 labelSelector: ""
 
 # What every FlinkDeployment starts from; its own spec wins. A change here restarts no job:
@@ -101,6 +103,7 @@ operator:
 
 webhook:
   # Without it the operator still validates, and reports in the resource's status.
+  # Turning it or certManager on or off refuses spec changes for some seconds, as does `helm upgrade --force-replace`.
   enabled: true
   replicas: 2
   # What happens to a spec change while no replica answers: Fail refuses it, Ignore admits it.
@@ -108,7 +111,9 @@ webhook:
   timeoutSeconds: 10
   port: 9443
   # Where the API servers cannot reach pods' addresses. Each replica then needs a node of its own, with that port free.
+  # The namespace must allow it. Keep two replicas, because an old pod then stops before its successor starts.
   hostNetwork: false
+  # The webhook makes and rotates it, in the Secret that ends in -webhook-tls.
   certificate:
     # Of each certificate, in s, m or h; at least 30s (1h with cert-manager). It is replaced halfway through.
     lifetime: 2160h
@@ -116,6 +121,7 @@ webhook:
       # Take the certificate from cert-manager instead of making it.
       enabled: false
       # For example {kind: ClusterIssuer, name: internal-ca}; it must fill ca.crt. Empty: a CA of the chart's own.
+      # Prefer a CA to a self-signed issuer, with which each renewal changes the published bundle.
       issuerRef: {}
   # The rest is as for the operator.
   logLevel: INFO

@@ -8,6 +8,8 @@ import java.util.Map;
 /**
  * Lets any container mount an option's volume by the name that Flink's own Kubernetes integration
  * gives it.
+ *
+ * <p>Those names are {@code SECRET-volume}, {@code CLAIM-pvc} and {@code hadoop-config-volume}.
  */
 final class OptionVolumes {
   private OptionVolumes() {}

@@ -35,7 +35,13 @@ public final class PodTemplates {
     BY_POSITION,
     /** The Apache operator's option: by name where every item has one. */
     BY_NAME,
-    /** For the operator's defaults, whose order a spec's author does not know. */
+    /**
+     * For the operator's defaults, whose order a spec's author does not know.
+     *
+     * <p>Flink's Kubernetes options and the submitter's template are merged in this way too. An
+     * item replaces the one with the same mount path or name, or else is added. Only the main
+     * container is merged with its counterpart.
+     */
     AS_SETS
   }
 

@@ -12,6 +12,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * How long the steps of one attempt took, as the operator saw them.
  *
+ * <p>Each step lasts until:
+ *
+ * <ul>
+ *   <li>{@code prepare}: main() has built the job.
+ *   <li>{@code check}: The old job is told to stop.
+ *   <li>{@code stop}: It is known to have ended.
+ *   <li>{@code locate}: The new job is released.
+ *   <li>{@code start}: All its tasks run.
+ *   <li>{@code prove}: It has completed a checkpoint.
+ * </ul>
+ *
+ * <p>A recovery's downtime counts from when the loss was noticed. An undo's counts from the old
+ * job's stop, or from the first failure of the version that is undone, until a version works.
+ *
  * @param steps in their order, without those that had nothing to do or are not over
  * @param downtime from the old job's stop or loss until the new one's tasks were seen running. The
  *     operator learns of both late, so for an upgrade it is an upper bound.

@@ -11,6 +11,10 @@ import java.util.stream.Stream;
 /**
  * The options that a spec may not set, because Baton sets them or cannot keep its promises with
  * them.
+ *
+ * <p>{@link #table} lists them, each group with its reason and the values that are harmless. Any
+ * other value is refused for an {@code owned} option, and replaced with a warning for an {@code
+ * overruled} one. All options under {@code $internal.} are refused too.
  */
 final class OwnedOptions {
   /**

@@ -115,7 +115,11 @@ public final class Logs implements Runnable {
     return Pods.main(pod).filter(status -> status.getRestartCount() > 0).isPresent();
   }
 
-  /** A cluster whose JobManager has crashed is replaced, and its pods take their logs with them. */
+  /**
+   * A cluster whose JobManager has crashed is replaced, and its pods take their logs with them.
+   *
+   * <p>For a session job this is the log of the session's process, with the lines of all its jobs.
+   */
   private void printCrashLog(LiveJob job, String label) {
     Map<String, String> kept =
         stored(job, job.ownerOfPods().crashLogName(label))

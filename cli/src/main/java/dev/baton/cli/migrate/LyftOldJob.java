@@ -10,6 +10,9 @@ import java.util.stream.Stream;
 /**
  * A job of the Lyft operator, which stops only when its resource is deleted. A finalizer keeps that
  * resource readable until the job runs under Baton.
+ *
+ * <p>That operator cancels the job with a savepoint and does not stop it, so a few records may be
+ * repeated.
  */
 record LyftOldJob() implements OldJob {
   static final String FINALIZER = "flink.baton.dev/migration";

@@ -9,6 +9,8 @@ import java.util.Optional;
 /**
  * A job of the Spotify operator. It is cancelled through an annotation, which takes a savepoint if
  * the spec names a directory.
+ *
+ * <p>The number of TaskManagers that an HPA has written to the spec is kept. The HPA is not moved.
  */
 record SpotifyOldJob() implements OldJob {
   private static final String CANCEL = "job-cancel";

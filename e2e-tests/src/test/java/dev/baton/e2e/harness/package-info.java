@@ -44,6 +44,10 @@
  * for a reason that the test did not expect. The failure shows the status, output, pods, events and
  * the operator's log, and names a file in {@code e2e-tests/target/failsafe-reports} that also has
  * the pods' logs. A failed test's storage stays in {@code $FLINK_DATA}.
+ *
+ * <p>Migration is tested against stand-ins for the other Flink operators, so none of those, nor its
+ * CRDs, may be installed. Tests do not assert speed, which {@code dev/bench} measures on an
+ * otherwise idle machine.
  */
 @NullMarked
 package dev.baton.e2e.harness;

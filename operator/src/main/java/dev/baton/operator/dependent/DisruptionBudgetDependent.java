@@ -8,6 +8,8 @@ import java.util.List;
 /**
  * A PodDisruptionBudget for each cluster that is up, if the spec asks for one. While the spec is
  * invalid, the stored ones stay as they are.
+ *
+ * <p>A pod that is not ready may always be evicted.
  */
 final class DisruptionBudgetDependent extends OwnedDependent<PodDisruptionBudget, FlinkDeployment> {
   DisruptionBudgetDependent() {

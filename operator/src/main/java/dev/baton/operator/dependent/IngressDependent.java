@@ -7,7 +7,11 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The Ingress that the spec asks for. While the spec is invalid, the stored one stays as it is. */
+/**
+ * The Ingress that the spec asks for. While the spec is invalid, the stored one stays as it is.
+ *
+ * <p>No job needs it in order to run, so one that the API server refuses holds up no job.
+ */
 final class IngressDependent extends OwnedDependent<Ingress, FlinkDeployment> {
   IngressDependent() {
     super(Ingress.class);

@@ -16,6 +16,10 @@ import java.util.Base64;
 /**
  * The key from which all tokens and the clusters' certificates are derived. The first replica to
  * start generates it, and stores it in a Secret for the others.
+ *
+ * <p>If the key is lost, a new one is generated. JobManagers accept the new tokens once the kubelet
+ * has refreshed their ConfigMaps. Each job with {@code upgradeOnChange.secrets} is upgraded once,
+ * since the hashes of its Secrets depend on the key.
  */
 final class TokenKey {
   private static final String ENTRY = "key";

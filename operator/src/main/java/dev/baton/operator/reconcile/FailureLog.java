@@ -10,7 +10,13 @@ import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps the log of the last submitter that failed, whose pod is deleted within seconds. */
+/**
+ * Keeps the log of the last submitter that failed, whose pod is deleted within seconds.
+ *
+ * <p>It is the last 32 KiB of the output, with Secrets masked, in the ConfigMap {@code
+ * NAME-HASH-failed-submitter}. A submitter that was killed reports no log, and leaves only the
+ * lines in the condition.
+ */
 final class FailureLog {
   private static final Logger LOG = LoggerFactory.getLogger(FailureLog.class);
 

@@ -26,7 +26,12 @@ import org.jspecify.annotations.Nullable;
  * and with it the operator for everyone.
  */
 public final class LenientReading {
-  /** Stands for a status that this release cannot read. No real one has that generation. */
+  /**
+   * Stands for a status that this release cannot read. No real one has that generation.
+   *
+   * <p>Such a resource is left alone, with a line in the log. It can be deleted, but that takes no
+   * savepoint, since nothing is known of its job.
+   */
   static final FlinkDeploymentStatus UNREADABLE_STATUS = FlinkDeploymentStatus.blank(-2);
 
   private static final KubernetesSerialization STRICT = PlainJson.SHARED;

@@ -314,6 +314,10 @@ public final class ResourceReconciler<P extends FlinkResource> {
     }
   }
 
+  /**
+   * Reports that the CRD cannot store the status. If the CRD hides the record of the run itself, no
+   * condition is written, so only the event and the log say so.
+   */
   private Result reportOutdatedCrd(
       FlinkResource resource, OwnObjects objects, String message, Instant now) {
     FlinkDeploymentStatus stored = store.stored();

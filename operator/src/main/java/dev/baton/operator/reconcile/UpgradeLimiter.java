@@ -20,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Bounds the upgrades in flight, and serves those that wait in the order of their arrival. A turn
  * lasts for as long as its deployment has two clusters and does not wait for a person.
+ *
+ * <p>A move off a drained node, a session's upgrade, and a rescale for which the autoscaler stops
+ * the job each need a turn too. A session job needs none, and neither does a resume. The queue is
+ * only in memory, so a new leader forms it anew.
  */
 public final class UpgradeLimiter {
   /**

@@ -8,7 +8,11 @@ import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import java.util.stream.Stream;
 
-/** Flink's configuration for a sidecar. It has none of the options that come from Secrets. */
+/**
+ * Flink's configuration for a sidecar. It has none of the options that come from Secrets.
+ *
+ * <p>It also holds the files of {@code logConfiguration}. An init container can mount it too.
+ */
 final class ConfigurationVolume {
   private ConfigurationVolume() {}
 

@@ -26,6 +26,19 @@ import java.util.stream.Stream;
  * A submitter or a sweeper inherits the JobManager's pod template. This removes the disks that it
  * could not mount while the JobManager has them. An empty directory replaces each, so that its
  * mounts and init containers still work.
+ *
+ * <p>For a volume that no TaskManager has, and that {@code submitter.podTemplate} does not repeat,
+ * the access mode decides:
+ *
+ * <ul>
+ *   <li>{@code ReadWriteMany}, {@code ReadOnlyMany}: The claim stays.
+ *   <li>{@code ReadWriteOnce}, or a disk without a claim: It stays only if {@code spec.job}, an
+ *       option or a variable names a path on it, or if it is mounted where Flink reads unasked,
+ *       such as in {@code /etc} or {@code usrlib}. Temporary and log directories do not count. The
+ *       pod then prefers the JobManager's node, since it can start on no other while the JobManager
+ *       has the disk.
+ *   <li>{@code ReadWriteOncePod}: It never stays.
+ * </ul>
  */
 final class InheritedDisks {
   /** The options and variables that say where a process keeps files of its own. */

@@ -13,7 +13,12 @@ import java.util.regex.Pattern;
  * @param namesSeccompProfile whether a pod must name its seccomp profile itself
  */
 record PodIdentity(long user, long group, long volumeGroup, boolean namesSeccompProfile) {
-  /** The user and group {@code flink} of the official images. */
+  /**
+   * The user and group {@code flink} of the official images.
+   *
+   * <p>An image with a user of its own runs under this id too, because Pod Security needs a number
+   * and Baton does not read images.
+   */
   private static final long FLINK = 9999;
 
   static final PodIdentity OF_THE_IMAGE = new PodIdentity(FLINK, FLINK, FLINK, true);

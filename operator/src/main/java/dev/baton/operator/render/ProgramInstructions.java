@@ -51,7 +51,12 @@ final class ProgramInstructions {
     }
   }
 
-  /** Mounts what the instructions refer to and the submitter's ConfigMap does not hold. */
+  /**
+   * Mounts what the instructions refer to and the submitter's ConfigMap does not hold.
+   *
+   * <p>So every attempt reads a variable's Secret anew. The same holds for the script's ConfigMap
+   * if the revision has no copy of the script, as one that Baton 0.1 recorded has not.
+   */
   static void mountIn(FlinkPod pod, EffectiveSpec spec) {
     if (spec.program().orElseThrow() instanceof Program.Sql program) {
       if (program.sql().configMapKeyRef() != null) {

@@ -19,6 +19,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.EnumSource.Mode;
 
+/**
+ * Runs the simulator's histories. A failure prints its seed and its history: each edit, fault,
+ * status write, request and change in Flink, with the simulated time.
+ *
+ * <p>Any change to the operator or the model changes what a seed means, so a bug is kept as a named
+ * test in {@code NeverStuckTest} or {@code DeciderTest}.
+ */
 class SimulationTest {
   private static final Long ONE_SEED = Long.getLong("simulation.seed");
   private static final long FIRST_SEED = Long.getLong("simulation.from", 0);

@@ -23,7 +23,12 @@ import org.apache.flink.util.IOUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The job's jars, sent to the JobManager ahead of the job so that they cost no downtime. */
+/**
+ * The job's jars, sent to the JobManager ahead of the job so that they cost no downtime.
+ *
+ * <p>The TaskManagers still copy them from the JobManager in the downtime, and the job's local
+ * cached files are sent only with the job.
+ */
 public final class UploadedJars {
 
   private static final Logger LOG = LoggerFactory.getLogger(UploadedJars.class);

@@ -243,6 +243,10 @@ public final class Gate {
   /**
    * Whether main() keeps running after the submission. It does if the spec asks for that, or if its
    * job ends, since it may have work to do then.
+   *
+   * <p>A job counts as one that ends if it is a batch job, or if all its sources declare an end. A
+   * {@code SourceFunction} declares none even if it ends, so code that follows such a job needs
+   * {@code submitter.keepAlive}, as does code after Beam's {@code run()}.
    */
   public boolean keepsMain() {
     return state.graph().map(this::keepsMain).orElse(attempt.keepAlive());

@@ -26,6 +26,10 @@ import org.apache.flink.shaded.netty4.io.netty.util.ReferenceCountUtil;
 
 /**
  * Lets everyone read. Only Baton, and callers through kubectl port-forward, may change anything.
+ *
+ * <p>To read is to use GET, HEAD or OPTIONS. Any other request gets 403, unless it has the
+ * cluster's token or comes from loopback without a proxy's headers. So a sidecar that submits jobs
+ * must call the JobManager at 127.0.0.1.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Netty returns the promise that it was given.
 final class AccessHandler extends ChannelDuplexHandler {

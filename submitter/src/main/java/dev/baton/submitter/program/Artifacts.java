@@ -18,6 +18,8 @@ import org.apache.flink.configuration.Configuration;
 /**
  * The files of {@code user.artifacts.artifact-list}, as a JobManager in application mode provides
  * them: jars join the class path, and other files lie in a directory for main() to read.
+ *
+ * <p>The headers of {@code user.artifacts.http-headers} are sent for each of them.
  */
 final class Artifacts {
   // Flink 1.18 lacks the class that defines these options.

@@ -17,7 +17,13 @@ import java.util.Base64;
 import java.util.Map;
 import org.apache.flink.core.fs.Path;
 
-/** Fetches the job's jar and other artifacts into the submitter's pod. */
+/**
+ * Fetches the job's jar and other artifacts into the submitter's pod.
+ *
+ * <p>It uses that pod's network, trust store and file-system plugins. It follows redirects, except
+ * from https to http. Credentials in the address, and the headers, go only to the server that the
+ * address names.
+ */
 final class Download {
 
   private static final int MAX_REDIRECTS = 10;

@@ -10,6 +10,10 @@ import java.util.regex.Pattern;
  * Refuses statements that destroy something. A script is run for every attempt, while the old job
  * still runs, and before anything is checked. So no statement of it may destroy what outlives the
  * submitter.
+ *
+ * <p>TRUNCATE, DELETE, UPDATE, CALL and STOP JOB are always refused. Outside an in-memory catalog,
+ * so are DROP, REPLACE, and an ALTER that does more than add or set. SQL that a user's own main()
+ * executes does not pass through here.
  */
 final class HarmfulStatements {
   private static final String PART = "`(?:[^`]|``)*+`|[^\\s.`(]++";

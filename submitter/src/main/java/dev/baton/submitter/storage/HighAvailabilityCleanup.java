@@ -10,7 +10,12 @@ import org.apache.flink.core.fs.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Deletes what Flink's high availability keeps in storage for clusters that are gone for good. */
+/**
+ * Deletes what Flink's high availability keeps in storage for clusters that are gone for good.
+ *
+ * <p>Only a later submitter does this, so the directories of a resource's last two clusters outlive
+ * it.
+ */
 public final class HighAvailabilityCleanup {
 
   private static final Logger LOG = LoggerFactory.getLogger(HighAvailabilityCleanup.class);

@@ -17,6 +17,10 @@ import java.util.stream.Stream;
  * passes its probe, and would write again if it woke after Flink has restarted its tasks elsewhere.
  * So one that falls behind the others counts as hung shortly before Flink would drop it.
  *
+ * <p>That is after {@code heartbeat.timeout} less two {@code heartbeat.interval}s, and no sooner
+ * than half the timeout. If the only TaskManager hangs, or all do, none falls behind, so they count
+ * as hung only once Flink has dropped them.
+ *
  * @param heard the processes that the JobManager has heard from at some time
  * @param hungAt for the processes that it does not hear from now, when they count as hung
  * @param firstDueAt the same for those that have registered, and have sent no heartbeat yet

@@ -34,7 +34,12 @@ final class JobManagerProbe {
   /** While a stop is polled every few milliseconds, the rest of the job is read only this often. */
   private static final Duration FULL_READ = Duration.ofSeconds(1);
 
-  /** A job's checkpoint statistics are the largest reply, and at rest only a metric needs them. */
+  /**
+   * A job's checkpoint statistics are the largest reply, and at rest only a metric needs them.
+   *
+   * <p>With a poll every 5 s, {@code baton_job_checkpoint_age_seconds} thus learns of a new
+   * checkpoint within 20 s.
+   */
   private static final Duration FULL_READ_AT_REST = Duration.ofSeconds(15);
 
   /** A job this young whose tasks do not all run is taken to be starting. */
