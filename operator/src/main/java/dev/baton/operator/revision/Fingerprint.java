@@ -42,6 +42,12 @@ import java.util.stream.Stream;
  *
  * <p>Whatever changes the result for an existing spec restarts that job when Baton is upgraded. An
  * unset field therefore leaves no trace, so that fields can be added.
+ *
+ * <p>Writing the same thing in another way gives the same id, as with nested options, a renamed
+ * option, {@code jobManager.replicas: 1}, {@code 2g} for {@code 2Gi}, or {@code /job.jar} for
+ * {@code local:///job.jar}. So does changing an option that a field overrides. Other options are
+ * compared as text, so writing out Flink's default is a change. How pod templates merge counts only
+ * if it changes a pod.
  */
 final class Fingerprint {
   private static final int ID_LENGTH = 10;

@@ -17,7 +17,8 @@ import org.apache.flink.runtime.state.changelog.ChangelogStateBackendHandle;
 
 /**
  * Finds changes that only some kinds of snapshot can be restored across: another state backend, and
- * other edges where there are in-flight records. Flink finds them only on the TaskManagers.
+ * other edges where there are in-flight records. Flink finds them only on the TaskManagers. A new
+ * backend must be able to read the format of the snapshot.
  */
 public final class FormatCheck {
   private enum Format {

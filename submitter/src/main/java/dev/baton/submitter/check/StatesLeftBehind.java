@@ -9,7 +9,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Finds the states whose names the code that wrote them had, and the new code lacks. */
+/**
+ * Finds the states whose names the code that wrote them had, and the new code lacks. It misses a
+ * name that is built at run time, and may report one that has only moved to a class that the
+ * operator does not use directly.
+ */
 public final class StatesLeftBehind {
   private StatesLeftBehind() {}
 

@@ -16,6 +16,12 @@
  *   <li>The type of a state that is declared late: One that the operator asks for only when it has
  *       a record
  * </ul>
+ *
+ * <p>Each operator that is tried is initialized, opened and closed, with the submitter's
+ * credentials, volumes and memory. It runs as subtask 0 of 1 with the stored serializers. It has no
+ * data, records or timers, and {@code isRestored()} is false. The check fails as {@code OpenFailed}
+ * on a changed state type or an exception, if an operator takes longer than the readiness timeout,
+ * or if it cannot be tried on this Flink.
  */
 @NullMarked
 package dev.baton.submitter.open;

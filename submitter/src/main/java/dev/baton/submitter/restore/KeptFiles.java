@@ -20,6 +20,9 @@ import org.slf4j.LoggerFactory;
  * class's thread waits for the disk.
  *
  * <p>That thread may outlive the job's class loader, so it uses no class that is not loaded yet.
+ *
+ * <p>The files stay for up to ten minutes. Once another task needs their room, or the disk is four
+ * fifths full, they stay for 5 s more.
  */
 final class KeptFiles implements Closeable, Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(KeptFiles.class);

@@ -8,6 +8,15 @@ import org.apache.flink.configuration.ReadableConfig;
 /**
  * Has a task that takes over from several others import their databases' files. By default Flink
  * copies them key by key, so that the downtime of scaling in grows with the state.
+ *
+ * <p>On Flink 2.2 and 2.3, it turns on these options under {@code state.backend.rocksdb}, each
+ * unless the user has set it:
+ *
+ * <ul>
+ *   <li>{@code use-ingest-db-restore-mode}
+ *   <li>{@code rescaling.use-delete-files-in-range}
+ *   <li>{@code incremental-restore-async-compact-after-rescale}
+ * </ul>
  */
 public final class MergeByImport {
   /** Flink 1.20 ignores the import, and before 2.2 a compaction can fail it (FLINK-38415). */

@@ -20,7 +20,9 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The job's own RocksDB backend, except that a task's first restore takes the files that are
- * staged. If anything goes wrong with those, Flink downloads the state as it always does.
+ * staged. If anything goes wrong with those, Flink downloads the state as it always does. So it
+ * does after a task's first failure, which is why a version that throws is undone only after one
+ * download.
  */
 final class StagedBackend extends ForwardingBackend {
   private static final long serialVersionUID = 1L;

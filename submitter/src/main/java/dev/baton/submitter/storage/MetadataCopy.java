@@ -20,7 +20,7 @@ import org.apache.flink.util.InstantiationUtil;
 
 /**
  * Copies of a snapshot's metadata, which name its files by absolute paths and so can be stored
- * anywhere.
+ * anywhere. Flink's web UI shows such a copy as the restored snapshot.
  */
 public final class MetadataCopy {
   /** Its directory, in the checkpoint directory of the run that restores it. */

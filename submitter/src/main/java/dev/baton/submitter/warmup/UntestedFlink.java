@@ -13,6 +13,10 @@ import java.util.Collections;
 /**
  * Refuses the job if its Flink is newer than any that Baton was tested with, and does not behave in
  * the warm-up as Baton needs. On a tested Flink, a warm-up that goes wrong only costs time.
+ *
+ * <p>On such a Flink even a first start runs the warm-up. That job must finish, its archive must
+ * land where Baton reads it, and the REST port must be guarded. A job that cannot end gets only a
+ * warning about the archive.
  */
 final class UntestedFlink {
   private final Gate gate;

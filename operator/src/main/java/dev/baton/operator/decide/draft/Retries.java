@@ -71,7 +71,10 @@ public final class Retries {
     draft.warn(reason.text(), message);
   }
 
-  /** A failed stop makes the job fail over, so after a few tries the next ones are far apart. */
+  /**
+   * A failed stop makes the job fail over, so after a few tries the next ones are far apart. From
+   * the third failure on, the wait is 10 min, and doubles up to an hour.
+   */
   public static RetryState savepointFailed(Draft draft, @Nullable RetryState last, String cause) {
     int count = next(last);
     Duration delay =

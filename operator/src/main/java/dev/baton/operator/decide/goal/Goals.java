@@ -210,7 +210,10 @@ public final class Goals {
         : new Origin(OriginKind.STORED, named.path(), named.allowNonRestoredState());
   }
 
-  /** The start that runs the same version again. */
+  /**
+   * The start that runs the same version again. It may drop unmatched state if the spec allows that
+   * now, or did when the run started.
+   */
   static Start restart(Draft draft, Run run, Purpose purpose) {
     // Nobody has asked for a move or a rescale, so it keeps even the state that an upgrade would
     // drop.

@@ -17,7 +17,23 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** Says when Flink's adaptive scheduler can reach a goal on the job's present cluster. */
+/**
+ * Says when Flink's adaptive scheduler can reach a goal on the job's present cluster.
+ *
+ * <p>That takes a change of {@code job.parallelism} or {@code taskManager.replicas} alone. The job
+ * keeps its id, and operators with a parallelism of their own keep that. The change gets a handover
+ * instead if:
+ *
+ * <ul>
+ *   <li>the job takes no periodic checkpoints, is not running, or is a session job;
+ *   <li>an operator with a parallelism of its own, equal to the default, is chained to another, or
+ *       joined by a forward edge to one that follows the default;
+ *   <li>the job has several slot sharing groups;
+ *   <li>the autoscaler has chosen the job's size;
+ *   <li>the new parallelism is above a vertex's maximum;
+ *   <li>{@code kubernetes.operator.job.upgrade.inplace-scaling.enabled} is false.
+ * </ul>
+ */
 public final class InPlaceRescale {
   private static final Set<String> FIELDS =
       Set.of("spec.job.parallelism", "spec.taskManager.replicas");

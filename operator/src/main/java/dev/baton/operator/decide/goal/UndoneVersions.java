@@ -23,6 +23,10 @@ import java.util.Optional;
 /**
  * Keeps a version that was undone from being tried again, whatever else is edited. It gets another
  * try once the spec names another version or other state, or it turns out not to be at fault.
+ *
+ * <p>So a new {@code restartNonce} tries it again, as does a change of {@code
+ * allowNonRestoredState} or {@code changedQueryState}, the mode {@code stateless}, or suspending
+ * and resuming the job. A version that is not at fault is tried again with back-off.
  */
 public final class UndoneVersions {
   private UndoneVersions() {}

@@ -23,6 +23,14 @@ import java.util.Set;
  * stopped and its successor released as in any handover.
  *
  * <p>A shrink cannot do so, since Flink would put tasks on the TaskManagers that are to go.
+ *
+ * <p>If the growth is called off, the added TaskManagers go again, with any task that has failed
+ * over to them. A cluster takes at most two growths. If the job fails after one, as it may with a
+ * native library, the cluster is recreated, and every later growth gets a new one.
+ *
+ * <p>A growth also gets a new cluster under the strategy {@code Handover}, with in-place scaling
+ * turned off, after a rescale has failed, while a node is lost or drained, or if the cluster
+ * started before the autoscaler was turned on.
  */
 public final class KeptCluster {
   /** A job's classes can outlive it in a TaskManager, and would in time fill the metaspace. */

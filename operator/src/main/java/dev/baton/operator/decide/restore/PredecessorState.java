@@ -34,6 +34,12 @@ import java.util.stream.Stream;
 /**
  * Finds the state for a resource's first job. That is what its predecessor, a deleted resource of
  * the same name, has left in storage, or else what the spec names.
+ *
+ * <p>If {@code job.resumeFromStorage} is true and there is no predecessor, state of this name from
+ * another namespace, or state without Baton's records, stalls as {@code StateAmbiguous}. If the
+ * field is unset, the job starts without that state, with the warning {@code StateIgnored} if it
+ * starts empty. State without records stalls then too, if its job id looks like one of Baton's and
+ * no other job shares the directories.
  */
 final class PredecessorState {
   private static final String HOW_TO_START_EMPTY =

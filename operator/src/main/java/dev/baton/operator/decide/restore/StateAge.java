@@ -15,7 +15,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
-/** Applies spec.job.maxStateAge to state that nobody has asked for by name. */
+/**
+ * Applies spec.job.maxStateAge to state that nobody has asked for by name. With older state, a
+ * recovery, a new resource or the upgrade of a job that is down stalls. The recovery of a stateless
+ * job starts empty instead.
+ */
 final class StateAge {
   private StateAge() {}
 

@@ -8,7 +8,10 @@ import dev.baton.operator.observation.SnapshotView;
 import java.util.Comparator;
 import java.util.List;
 
-/** Deletes the FlinkStateSnapshots of upgrades and schedules, once they are too many or too old. */
+/**
+ * Deletes the FlinkStateSnapshots of upgrades and schedules, once they are too many or too old.
+ * That goes on while the job is suspended.
+ */
 public final class SnapshotHistory {
   /** If the spec sets no limit, only this many resources are kept, but all their data stays. */
   private static final int MOST_KEPT = 10;

@@ -72,7 +72,7 @@ public final class SnapshotRecords {
 
   /**
    * The schedule counts from when the last snapshot was asked for, so an outage of any length is
-   * followed by one snapshot.
+   * followed by one snapshot. It asks again only when its last request is over.
    */
   private static @Nullable Instant onSchedule(
       Draft draft, @Nullable Instant last, SnapshotPolicy.Series series, boolean savepoint) {

@@ -37,6 +37,9 @@ import org.jspecify.annotations.Nullable;
  * Serves the FlinkStateSnapshots that ask for a snapshot, one at a time. Each try is stored in the
  * job's status as a {@link SnapshotOperation} before it is sent, and stays there until the resource
  * is seen to show its result.
+ *
+ * <p>So one request makes one snapshot, even if the operator crashes. If the JobManager is lost
+ * before it has answered, a second one is taken, and the first stays in storage unlisted.
  */
 public final class SnapshotRequests {
   private static final Duration FIRST_RETRY = Duration.ofSeconds(10);

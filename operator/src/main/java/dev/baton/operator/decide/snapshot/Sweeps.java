@@ -40,6 +40,14 @@ import org.jspecify.annotations.Nullable;
  * Deletes what past attempts left in storage, and the savepoints of deleted FlinkStateSnapshots. A
  * Kubernetes Job, the sweeper, does that. What it is to delete and to keep is stored in status as a
  * {@link Sweep} before it exists, and it is cancelled as soon as something else has to be kept.
+ *
+ * <p>What past attempts left is their checkpoint directories and changelogs, unfinished savepoints,
+ * Baton's records, and the archives in {@code baton-archive}. An archive in a {@code
+ * jobmanager.archive.fs.dir} of the user's stays. So does a snapshot that a job's spec or a
+ * FlinkStateSnapshot with {@code alreadyExists} in the same namespace names, and a directory that a
+ * kept checkpoint refers to, as under the claim mode {@code CLAIM} or with the changelog.
+ *
+ * <p>A session job is swept only while its session has a cluster.
  */
 public final class Sweeps {
   private static final Duration LIMIT = Duration.ofMinutes(30);

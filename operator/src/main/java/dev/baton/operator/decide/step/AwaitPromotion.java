@@ -7,7 +7,10 @@ import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Timeouts;
 import dev.baton.operator.decide.model.Verdict;
 
-/** Holds a candidate that is checked and warm until the spec names its revision as promoted. */
+/**
+ * Holds a candidate that is checked and warm until the spec names its revision as promoted. That
+ * edit has it checked against the state once more.
+ */
 public final class AwaitPromotion implements Step<Start> {
   @Override
   public Verdict take(Draft draft, Start goal) {

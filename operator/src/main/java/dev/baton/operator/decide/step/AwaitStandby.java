@@ -11,7 +11,11 @@ import dev.baton.operator.decide.model.Reason;
 import dev.baton.operator.decide.model.Verdict;
 import dev.baton.operator.observation.SubmitterState;
 
-/** Waits until the standby has done all that could otherwise add to the downtime of an undo. */
+/**
+ * Waits until the standby has done all that could otherwise add to the downtime of an undo. It then
+ * holds the old version's job for the old cluster, has read the storage and, unless it is a session
+ * job's, has sent its jars.
+ */
 public final class AwaitStandby implements Step<Start> {
   private static final String REHEARSAL = "rehearsal";
 

@@ -7,7 +7,8 @@ import dev.baton.operator.decide.model.Verdict;
 
 /**
  * Waits while the operator runs as many upgrades as it may. Only what works can afford to wait: the
- * change to a job that is not healthy may be what mends it.
+ * change to a job that is not healthy may be what mends it. A move waits as an upgrade does, and so
+ * does a session's new cluster.
  */
 public final class AwaitTurn implements Step<BringUp> {
   @Override

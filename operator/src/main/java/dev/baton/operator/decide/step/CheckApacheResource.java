@@ -13,7 +13,8 @@ import dev.baton.operator.decide.model.Verdict;
 
 /**
  * Lets a resource's first job start only if the spec and the Apache operator's resource of the same
- * name agree: either there is no such resource, or the spec takes its job over with its state.
+ * name agree: either there is no such resource, or the spec takes its job over with its state. It
+ * is taken again once the job is built, since that resource may have changed.
  */
 public final class CheckApacheResource implements Step<Start> {
   private static final String FIELD = "spec.job.takeOverFromApache";

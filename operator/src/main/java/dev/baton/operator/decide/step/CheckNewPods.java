@@ -12,7 +12,8 @@ import dev.baton.operator.decide.session.SessionGoals;
 
 /**
  * Waits while a pod of a session's next cluster cannot start. That may last for ever, unless the
- * jobs are down and the last version could serve them, or a drain is waiting.
+ * jobs are down and the last version could serve them, or a drain is waiting. The cluster is then
+ * dropped, as it is if the node of one of its pods is lost.
  */
 public final class CheckNewPods implements Step<StartCluster> {
   @Override

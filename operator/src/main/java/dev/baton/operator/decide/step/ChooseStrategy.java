@@ -8,7 +8,20 @@ import dev.baton.operator.decide.draft.NewCluster;
 import dev.baton.operator.decide.model.Goal.BringUp;
 import dev.baton.operator.decide.model.Verdict;
 
-/** Decides whether the new cluster starts beside the old one, or after it has gone. */
+/**
+ * Decides whether the new cluster starts beside the old one, or after it has gone.
+ *
+ * <p>{@code Auto} recreates after {@code upgrade.waitForRoom}, and only if {@code CapacityCheck} is
+ * sure that the new cluster will fit. The scheduling rules and volume claims must be unchanged, and
+ * one of these must hold:
+ *
+ * <ul>
+ *   <li>A ResourceQuota refuses the pods, and the new cluster and its submitter fit all quotas
+ *       without the old pods.
+ *   <li>The pods lack capacity, a port or a single-writer volume, or meet anti-affinity, and are
+ *       neither more nor larger than the old ones.
+ * </ul>
+ */
 public final class ChooseStrategy implements Step<BringUp> {
   @Override
   public Verdict take(Draft draft, BringUp goal) {

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * For a resource that only checks its spec: compares the built job with the state that it would
  * start from as the other resource's next version. The step is never done, so no release follows.
+ * {@code kubectl baton check} makes such a resource.
  */
 public final class FinishCheck implements Step<Start> {
   @Override

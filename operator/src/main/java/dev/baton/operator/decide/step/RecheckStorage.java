@@ -8,7 +8,8 @@ import dev.baton.operator.decide.restore.StateSearch;
 
 /**
  * Checks the state once more before the old job is cancelled without its last checkpoint. That may
- * have failed because the storage has gone down, in which case no job could start.
+ * have failed because the storage has gone down, in which case no job could start. The job is
+ * cancelled only if the storage can still be read.
  */
 public final class RecheckStorage implements Step<Start> {
   @Override

@@ -25,6 +25,9 @@ import java.util.function.Predicate;
  * Gives a new candidate its number, its job id and its cluster. The step then waits, because
  * nothing of the candidate is created before the status that names it is stored. If the standby
  * holds the job that is wanted, that becomes the candidate, and there is nothing to wait for.
+ *
+ * <p>Any third cluster ends first. The candidate gets a new cluster, except that an undo may return
+ * to the old one, and a growth may add TaskManagers to the running job's.
  */
 public final class RecordCandidate implements Step<Start> {
   @Override

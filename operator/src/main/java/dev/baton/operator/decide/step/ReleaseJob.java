@@ -37,7 +37,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the candidate the current run, and lets its submitter send the job. Once this status is
- * stored the job may have run, so it has to be fenced before any other starts.
+ * stored the job may have run, so it has to be fenced before any other starts. The run is {@code
+ * status.current}, and its job is sent only once.
  */
 public final class ReleaseJob implements Step<Start> {
   @Override

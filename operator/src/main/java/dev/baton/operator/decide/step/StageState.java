@@ -20,6 +20,10 @@ import java.time.Instant;
 /**
  * Has the new TaskManagers fetch the running job's RocksDB files, so that the size of the state
  * adds little to the downtime. It never drops the candidate: what is not staged is downloaded.
+ *
+ * <p>It waits for at most {@code upgrade.stagingTimeout}, or half of a drain's time, or 3 s after a
+ * spot notice. The event {@code StateStaged} says how much was fetched, and the TaskManagers' logs
+ * say why a file is missing.
  */
 public final class StageState implements Step<Start> {
   /** This is enough to learn the quickest stop, and leaves the rest of a cloud's notice for it. */

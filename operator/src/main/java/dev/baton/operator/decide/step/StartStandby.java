@@ -13,8 +13,8 @@ import dev.baton.operator.decide.model.Ids;
 import dev.baton.operator.decide.model.Verdict;
 
 /**
- * Records a standby for the version that is about to be replaced. It comes after the new cluster,
- * so that it never takes the room that the upgrade itself needs.
+ * Records a standby, which is a second submitter of the version that is about to be replaced. It
+ * starts once the new cluster runs, so that it never takes the room that the upgrade itself needs.
  */
 public final class StartStandby implements Step<Start> {
   @Override

@@ -13,7 +13,10 @@ import dev.baton.operator.decide.model.RunState;
 import dev.baton.operator.decide.model.Verdict;
 import java.util.Optional;
 
-/** Stops the active job, with its state if that is wanted. It waits until the job has ended. */
+/**
+ * Stops the active job, with its state if that is wanted. It waits until the job has ended. The
+ * request is stored with its own id and, for a savepoint, its own directory, and is then sent.
+ */
 public final class StopJob implements Step<Goal> {
   @Override
   public Verdict take(Draft draft, Goal goal) {

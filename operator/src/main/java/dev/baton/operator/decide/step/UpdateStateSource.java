@@ -4,7 +4,10 @@ import dev.baton.operator.decide.draft.Draft;
 import dev.baton.operator.decide.model.Goal.Start;
 import dev.baton.operator.decide.model.Verdict;
 
-/** Follows an edit that changes where the candidate takes its state from, but not its pods. */
+/**
+ * Follows an edit that changes where the candidate takes its state from, but not its pods. The
+ * candidate is then checked again.
+ */
 public final class UpdateStateSource implements Step<Start> {
   @Override
   public Verdict take(Draft draft, Start goal) {
