@@ -7,7 +7,11 @@ import org.apache.flink.runtime.jobgraph.JobType;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a job that keeps its state take checkpoints, wherever it has a directory for them. */
+/**
+ * Makes a job that keeps its state take checkpoints, wherever it has a directory for them. If it
+ * names none for checkpoints, they go to its savepoint directory. A job that was stateless gets
+ * them only with its next start.
+ */
 public final class DefaultCheckpoints {
   private static final String INTERVAL = "execution.checkpointing.interval";
   private static final Duration DEFAULT_INTERVAL = Duration.ofMinutes(5);

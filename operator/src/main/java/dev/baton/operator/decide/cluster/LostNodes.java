@@ -28,6 +28,10 @@ import java.util.stream.Stream;
  * Says when a pod on an unreachable node may be force-deleted. Kubernetes keeps such a pod for
  * ever, and cannot say whether it still runs. A TaskManager that may still write is never forced
  * out.
+ *
+ * <p>Any other pod goes no sooner than 15 s after its grace period. That period begins when Baton
+ * retires its cluster or Kubernetes evicts it, by default after 5 min. A job that is cut off as a
+ * whole runs on, and is found again when the network heals.
  */
 public final class LostNodes {
   private LostNodes() {}

@@ -49,6 +49,10 @@ public final class StartUp {
         && !isReserved(draft);
   }
 
+  /**
+   * A move for which a quota leaves no room waits for the eviction or the taint, since a node may
+   * stay cordoned for days.
+   */
   public static boolean wouldFitWithoutOldPods(Draft draft) {
     PodProblem problem = view(draft).problem();
     if (problem == null || !problem.oldPodsInTheWay()) {

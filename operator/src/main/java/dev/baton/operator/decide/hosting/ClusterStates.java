@@ -92,7 +92,10 @@ public final class ClusterStates {
         || !draft.elapsed(draft.job().launch().releasedAt(), Timeouts.REQUEST);
   }
 
-  /** With high availability, Flink stores a job's result a moment after the job has ended. */
+  /**
+   * With high availability, Flink stores a job's result a moment after the job has ended, and a
+   * successor starts only then. If that takes 10 s, the old cluster is scaled to zero first.
+   */
   private static boolean aboutToBeFenced(Draft draft) {
     KnownJob job = draft.job().inFlink();
     return draft.job().state() == RunState.UNFENCED

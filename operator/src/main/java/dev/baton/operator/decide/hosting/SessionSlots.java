@@ -35,6 +35,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A job on a session cluster. Each of its entries in status.clusters is an <em>assignment</em>: a
  * configuration and submitters of its own, and slots on one of the session's clusters.
+ *
+ * <p>A job is stopped for its successor only if there are enough slots, counting its own. If two
+ * jobs count the same free slots, Flink makes one wait. The jar of a version that was checked but
+ * never released stays on the JobManager's disk until the cluster is replaced.
  */
 record SessionSlots(Draft draft, SessionRole.SessionJob session) implements Hosting {
   @Override

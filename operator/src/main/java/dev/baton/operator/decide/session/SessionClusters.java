@@ -103,7 +103,8 @@ public final class SessionClusters {
    * Makes the clusters follow what the steps have done. Doing so a second time changes nothing.
    *
    * <p>A cluster that is to be recreated serves for as long as it has to stay anyway, so that the
-   * other jobs are not down meanwhile.
+   * other jobs are not down meanwhile. It has to stay while a batch job or its main() runs, or a
+   * job that was submitted by hand.
    */
   public static void update(Draft draft) {
     SessionDraft session = draft.session();
@@ -172,7 +173,8 @@ public final class SessionClusters {
 
   /**
    * A cluster that is sized on demand never shrinks while it has jobs, since any TaskManager may
-   * hold their tasks.
+   * hold their tasks. It has at least one TaskManager, and gets none for jobs that were submitted
+   * by hand.
    */
   private static void resize(Draft draft, int number, Version version, boolean takesAllJobs) {
     RevisionView revision = draft.revision(version);

@@ -209,7 +209,10 @@ public final class JobSummary {
                 : " It takes no checkpoints, so another run would repeat its output. Change spec.restartNonce to run it once more, or set spec.job.restartPolicy to OnFailure."));
   }
 
-  /** The resource is not ready while a part of its program does not run, or may yet fail to. */
+  /**
+   * The resource is not ready while a part of its program does not run, or may yet fail to. So it
+   * waits up to 30 s for a second call of execute(). That call throws, and the first job runs on.
+   */
   private static Report unlessMainIsIncomplete(Draft draft, Report ready) {
     Run run = draft.job().run();
     Progress progress = run.progress();

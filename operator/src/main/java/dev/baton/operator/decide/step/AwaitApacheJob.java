@@ -20,7 +20,8 @@ import dev.baton.operator.observation.Constraints;
 
 /**
  * Holds the candidate while the Apache operator's job of the same name may run. A first job is
- * meanwhile checked and warmed up, so that suspending the other costs little downtime.
+ * meanwhile checked and warmed up, so that suspending the other costs little downtime. If the other
+ * is suspended already, as when both changes are in one commit, nothing is checked before it stops.
  */
 public final class AwaitApacheJob implements Step<Start> {
   @Override

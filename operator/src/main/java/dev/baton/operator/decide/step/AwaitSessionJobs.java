@@ -16,6 +16,7 @@ import java.util.List;
 
 /**
  * Closes the clusters of a deleted session, once its jobs have had time to stop with their state.
+ * They get the checkpoint timeout and 30 s more.
  */
 public final class AwaitSessionJobs implements Step<Delete> {
   @Override

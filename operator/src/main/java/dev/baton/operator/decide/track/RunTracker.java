@@ -139,7 +139,11 @@ public final class RunTracker {
     RunEnd.record(draft, outcome, message, savepoint, RunEnd.confirmedByFlink(draft));
   }
 
-  /** Without high availability a job lives and dies with one JobManager process. */
+  /**
+   * Without high availability a job lives and dies with one JobManager process. With it, Flink
+   * resumes a job whose leader dies during a stop, and a savepoint that someone else stopped the
+   * job with is lost.
+   */
   private static Optional<String> whyJobManagerIsLost(Draft draft) {
     Run run = draft.job().run();
     ClusterView cluster = draft.clusterView(run.attempt());
