@@ -14,6 +14,7 @@ import org.apache.flink.api.common.state.StateTtlConfig;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
@@ -31,13 +32,17 @@ public final class StateKindsJob {
   public static void main(String[] args) throws Exception {
     Arguments arguments = new Arguments(args);
     StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
-    LedgerJob.runningTotals(LedgerJob.numbers(env, 100, Long.MAX_VALUE))
-        .uid("totals")
+    LedgerWriter writer = new LedgerWriter(arguments.get("output"), arguments.get("label"));
+    DataStream<Booking> totals =
+        LedgerJob.runningTotals(LedgerJob.numbers(env, 100, Long.MAX_VALUE)).uid("totals");
+    // The audit relies on each account's order, which another key would not keep.
+    totals.flatMap(writer).uid("ledger");
+    totals
         .keyBy(booking -> (int) (booking.number % KEYS), Types.INT)
         .process(new Checks())
         .uid("checks")
-        .flatMap(new LedgerWriter(arguments.get("output"), arguments.get("label")))
-        .uid("ledger");
+        .flatMap(writer)
+        .uid("faults");
     env.execute();
   }
 
@@ -60,7 +65,9 @@ public final class StateKindsJob {
       long due = context.timerService().currentProcessingTime() + TIMER_MILLIS;
       context.timerService().registerProcessingTimeTimer(due);
       pendingTimers().put(due, true);
-      out.collect(right ? booking : new Booking(booking.number, -1));
+      if (!right) {
+        out.collect(new Booking(booking.number, -1));
+      }
     }
 
     /** Timers fire in order, so each must be the first that is pending. */
