@@ -45,11 +45,6 @@ class StagingIT {
             .with("/spec/job/entryClass", "dev.baton.testjob.BallastJob")
             .argument("megabytes", "200")
             .parallelism(2)
-            // Two such clusters and a standby must fit on the node beside other classes' pods.
-            .with("/spec/jobManager/resource/cpu", 0.04)
-            .with("/spec/taskManager/resource/cpu", 0.04)
-            .option("kubernetes.jobmanager.cpu.limit-factor", "50")
-            .option("kubernetes.taskmanager.cpu.limit-factor", "50")
             .option("taskmanager.numberOfTaskSlots", "1")
             .option("state.backend.type", "rocksdb")
             .option("execution.checkpointing.incremental", "true")

@@ -8,8 +8,8 @@ import java.nio.file.Files;
 import java.util.stream.Stream;
 
 /**
- * A file in examples/, as it is but for its storage, which is the sandbox's, and for JVM options
- * that make it start sooner. Immutable.
+ * A file in examples/, as it is but for its storage, which is the sandbox's, and for the JVM
+ * options and CPU requests of the tests' own jobs. Immutable.
  */
 public record Example(Sandbox sandbox, String text) {
 
@@ -62,13 +62,15 @@ public record Example(Sandbox sandbox, String text) {
     return outcome.err();
   }
 
-  /** The text, with the JVM options that make its pods start quickly. */
+  /** The text, with pods that start quickly and leave room on the node for other classes' pods. */
   public String asApplied() {
     return Stream.of(Flink.values())
         .filter(flink -> text.contains("flinkVersion: " + flink.version()))
         .findFirst()
         .map(flink -> QuickStart.options(flink, sandbox.directory("test"), "/flink-data"))
         .map(options -> text.replace("-XX:+UseSerialGC", "-XX:+UseSerialGC " + options))
-        .orElse(text);
+        .orElse(text)
+        .replace("{cpu: 0.1,", "{cpu: 0.05,")
+        .replace("cpu.limit-factor: \"20\"", "cpu.limit-factor: \"40\"");
   }
 }

@@ -29,14 +29,14 @@ public final class Manifest {
           execution.checkpointing.dir: file:///state/NAME/checkpoints
           execution.checkpointing.savepoint-dir: file:///state/NAME/savepoints
           taskmanager.numberOfTaskSlots: "2"
-          kubernetes.jobmanager.cpu.limit-factor: "20"
-          kubernetes.taskmanager.cpu.limit-factor: "20"
+          kubernetes.jobmanager.cpu.limit-factor: "40"
+          kubernetes.taskmanager.cpu.limit-factor: "40"
           env.java.opts.all: -XX:TieredStopAtLevel=1 -XX:+UseSerialGC QUICK_START
           kubernetes.entry.path: /usr/bin/env # spares a JVM; the examples use the image's entrypoint
         jobManager:
-          resource: {cpu: 0.1, memory: 1024m}
+          resource: {cpu: 0.05, memory: 1024m}
         taskManager:
-          resource: {cpu: 0.1, memory: 1024m}
+          resource: {cpu: 0.05, memory: 1024m}
         job:
           entryClass: dev.baton.testjob.TestJob
           args: [--label, v1, --output, /test/NAME/output, --switchboard, /test/NAME/switchboard]

@@ -32,9 +32,11 @@ final class Store {
     Cluster.kubectl("create", "namespace", namespace);
     sandbox.repairAfterwards(
         () -> Cluster.kubectl("delete", "namespace", namespace, "--wait=false"));
-    Cluster.runWithInput(
-            Example.of(sandbox, "s3-server").text(), "kubectl", "-n", namespace, "apply", "-f-")
-        .require();
+    // Without a request, the server gets almost no CPU while other classes keep the cores busy.
+    Example server =
+        Example.of(sandbox, "s3-server")
+            .replace("image: s3:1", "image: s3:1\n          resources: {requests: {cpu: 50m}}");
+    Cluster.runWithInput(server.text(), "kubectl", "-n", namespace, "apply", "-f-").require();
     start();
     giveCredentials();
   }
