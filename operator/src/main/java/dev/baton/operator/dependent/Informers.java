@@ -2,6 +2,7 @@ package dev.baton.operator.dependent;
 
 import dev.baton.api.FlinkDeployment;
 import dev.baton.api.FlinkResource;
+import dev.baton.operator.observation.InformerList;
 import dev.baton.operator.observe.workload.OwnObjects;
 import dev.baton.operator.render.Labels;
 import io.fabric8.kubernetes.api.model.Container;
@@ -44,6 +45,7 @@ final class Informers {
             .withName(type.getSimpleName())
             .withLabelSelector(labelSelector + "," + ofThisKind)
             .withNamespacesInheritedFromController()
+            .withInformerListLimit(InformerList.PAGE_SIZE)
             .withItemStore(new TransformingItemStore<>(trim))
             .withSecondaryToPrimaryMapper(
                 object ->

@@ -4,6 +4,7 @@ import dev.baton.api.FlinkSessionJob;
 import dev.baton.api.FlinkStateSnapshot;
 import dev.baton.operator.metrics.ApiCalls;
 import dev.baton.operator.metrics.ProcessMetrics;
+import dev.baton.operator.observation.InformerList;
 import dev.baton.operator.reconcile.FlinkDeploymentReconciler;
 import dev.baton.operator.reconcile.FlinkSessionJobReconciler;
 import dev.baton.operator.reconcile.LenientReading;
@@ -125,15 +126,13 @@ public final class OperatorMain {
     if (client.supports(FlinkStateSnapshot.class)) {
       // A snapshot does not carry the labels of its job.
       started.register(
-          new FlinkStateSnapshotReconciler(client),
-          controller -> watchNamespaces(controller, settings));
+          new FlinkStateSnapshotReconciler(client), controller -> watch(controller, settings));
     } else {
       LOG.error(
           "The CRD flinkstatesnapshots.flink.baton.dev is not installed, so no snapshot is taken on request and no old state is deleted. Install it from the chart, and restart the operator.");
     }
     if (preflight.mayWatchHorizontalPodAutoscalers(settings)) {
-      started.register(
-          new ScaleTargetReconciler(), controller -> watchNamespaces(controller, settings));
+      started.register(new ScaleTargetReconciler(), controller -> watch(controller, settings));
     }
     started.start();
     operator = started;
@@ -145,11 +144,11 @@ public final class OperatorMain {
 
   private static void scope(ControllerConfigurationOverrider<?> controller, Settings settings) {
     controller.withLabelSelector(settings.labelSelector());
-    watchNamespaces(controller, settings);
+    watch(controller, settings);
   }
 
-  private static void watchNamespaces(
-      ControllerConfigurationOverrider<?> controller, Settings settings) {
+  private static void watch(ControllerConfigurationOverrider<?> controller, Settings settings) {
+    controller.withInformerListLimit(InformerList.PAGE_SIZE);
     if (!settings.watchedNamespaces().isEmpty()) {
       controller.settingNamespaces(settings.watchedNamespaces());
     }

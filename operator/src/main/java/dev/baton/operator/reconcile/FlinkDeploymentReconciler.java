@@ -3,6 +3,7 @@ package dev.baton.operator.reconcile;
 import dev.baton.api.FlinkDeployment;
 import dev.baton.api.FlinkSessionJob;
 import dev.baton.operator.dependent.Dependents;
+import dev.baton.operator.observation.InformerList;
 import dev.baton.operator.render.Owner;
 import io.javaoperatorsdk.operator.api.config.informer.Informer;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
@@ -73,6 +74,7 @@ public final class FlinkDeploymentReconciler
     return new InformerEventSource<>(
         InformerEventSourceConfiguration.from(FlinkSessionJob.class, FlinkDeployment.class)
             .withNamespacesInheritedFromController()
+            .withInformerListLimit(InformerList.PAGE_SIZE)
             .withSecondaryToPrimaryMapper(
                 job ->
                     Set.of(

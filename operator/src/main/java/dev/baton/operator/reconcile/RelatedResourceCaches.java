@@ -9,6 +9,7 @@ import dev.baton.api.snapshot.JobReference;
 import dev.baton.api.spec.FlinkDeploymentSpec;
 import dev.baton.api.spec.FlinkSessionJobSpec;
 import dev.baton.api.spec.JobSpec;
+import dev.baton.operator.observation.InformerList;
 import dev.baton.operator.observe.RelatedResources;
 import dev.baton.operator.render.SnapshotManifests;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
@@ -60,6 +61,7 @@ final class RelatedResourceCaches<P extends FlinkResource> {
             InformerEventSourceConfiguration.from(
                     FlinkStateSnapshot.class, context.getPrimaryResourceClass())
                 .withNamespacesInheritedFromController()
+                .withInformerListLimit(InformerList.PAGE_SIZE)
                 .withSecondaryToPrimaryMapper(
                     snapshot ->
                         reference(snapshot)

@@ -1,6 +1,7 @@
 package dev.baton.operator.observe.node;
 
 import dev.baton.api.pod.PodConditions;
+import dev.baton.operator.observation.InformerList;
 import dev.baton.operator.observation.NodeState;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -40,6 +41,7 @@ public final class NodeBoard implements ResourceEventHandler<Node> {
   public void watch(KubernetesClient client) {
     client
         .nodes()
+        .withLimit(InformerList.PAGE_SIZE)
         .runnableInformer(0)
         .itemStore(new TransformingItemStore<>(NodeBoard::trimForCache))
         .exceptionHandler((started, failure) -> true)
