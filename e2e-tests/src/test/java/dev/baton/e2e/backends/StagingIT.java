@@ -157,12 +157,22 @@ class StagingIT {
             .label("v5")
             .with("/spec/podTemplate/spec/nodeSelector/kubernetes.io~1hostname", Node.NAME));
     Await.until("staging has begun", () -> disk.hasFile("*/baton-staged-*"));
+    // The round goes on without the submitter, but the handover does not.
+    Pod submitter =
+        job.pods("submitter").stream()
+            .filter(pod -> !pod.cluster().equals(oldCluster))
+            .findFirst()
+            .orElseThrow();
+    Node.freezeJvm(submitter);
+    // A download that fails removes its own file, which would leave nothing to give way.
+    Await.until("a file is whole", () -> disk.hasFile("*/baton-staged-*.receipt"));
 
     disk.fill();
     Await.until(
         "the staged files have given way",
         () -> newTaskManagers(oldCluster).anyMatch(pod -> log(pod).contains("disk is filling up")));
     disk.makeRoom();
+    Node.thawJvmIfAny(submitter);
 
     awaitIntactSuccessor();
   }
