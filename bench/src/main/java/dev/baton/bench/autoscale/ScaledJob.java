@@ -2,6 +2,7 @@ package dev.baton.bench.autoscale;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.baton.bench.ApacheTuning;
 import dev.baton.bench.JobManifest;
 import dev.baton.bench.Waiting;
 import dev.baton.testjob.load.Arrivals;
@@ -127,12 +128,14 @@ final class ScaledJob {
     ArrayNode arguments = manifest.withArray("/spec/job/args");
     arguments.add("--arrivals").add("/flink-data/" + storage + ".arrivals");
     shape.jobArguments().forEach(arguments::add);
-    ObjectNode options = manifest.withObject("/spec/flinkConfiguration");
-    options
+    manifest
+        .withObject("/spec/flinkConfiguration")
         .put("taskmanager.numberOfTaskSlots", Integer.toString(SLOTS_PER_TASK_MANAGER))
         .put("execution.checkpointing.interval", "10s")
         .put("job.autoscaler.enabled", "true");
-    rival.options().forEach(options::put);
+    if (rival == Rival.APACHE_TUNED) {
+      ApacheTuning.forAutoscaling(manifest.withObject("/spec"));
+    }
     return manifest;
   }
 

@@ -2,6 +2,7 @@ package dev.baton.bench.duel;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.baton.bench.ApacheTuning;
 import dev.baton.bench.JobManifest;
 import java.util.Locale;
 
@@ -106,7 +107,7 @@ enum Scenario {
     String image = this == WIDE ? "bench-job-wide" : hasLargeState() ? "bench-job-s3" : "bench-job";
     spec.put("image", image + ":" + line).put("flinkVersion", "v" + line.replace('.', '_'));
     if (isApache) {
-      ApacheTuning.addTo(spec);
+      ApacheTuning.forNewClusters(spec);
       addHighAvailability(options, storage);
     }
     // The Apache operator's last-state rests on high availability, so both get it.
