@@ -207,6 +207,9 @@ public record StatusSummary(
         job.revision().isPresent()
             && ("InvalidSpec".equals(status.reason())
                 || status.upgradeFailure() != null
+                || (status.fallback() != null
+                    && !job.askedRevision()
+                        .equals(status.fallback().run().attempt().version().revision()))
                 || (status.candidate() != null
                     && !"CheckpointsFailing".equals(status.reason())
                     && status.candidate().attempt().purpose() == Purpose.UPGRADE));

@@ -47,6 +47,7 @@ class UndoneVersionIT {
   @CsvSource({
     "state-type, StateMigrationException",
     "open, throws in open()",
+    "path, NoSuchFileException",
     "records, throws on every record"
   })
   void isUndoneByTheStandbyOnTheOldCluster(String mistake, String cause) {
@@ -114,8 +115,8 @@ class UndoneVersionIT {
         Cluster.yaml(Plugin.run(sandbox, "history", "ledger", "-o", "json").require())
             .path("items");
     assertThat(history.findValuesAsText("failure"))
-        .containsExactly("RolledBack", "RolledBack", "RolledBack", "RolledBack");
-    String snapshot = history.at("/4/snapshot").asText();
+        .containsExactly("RolledBack", "RolledBack", "RolledBack", "RolledBack", "RolledBack");
+    String snapshot = history.at("/5/snapshot").asText();
 
     assertThat(Plugin.run(sandbox, "rollback", "ledger", "--with-state", "--dry-run").require())
         .contains("spec.job.args[1]", snapshot);
@@ -124,6 +125,22 @@ class UndoneVersionIT {
     Plugin.run(sandbox, "rollback", "ledger", "--with-state").require();
 
     Run back = job.awaitRunAfter(good);
+    assertThat(back.label()).isEqualTo("v1");
+    assertIntact(job).handsOver(run, back);
+    run = back;
+  }
+
+  @Test
+  @Order(6)
+  void aFailureThatLooksLikeAnOutageIsUndoneByHandWithoutTheWait() {
+    job.awaitReady("Running");
+    sandbox.apply(manifest.label("port").argument("mistake", "port")).awaitReason("JobRestarting");
+    assertThat(Plugin.run(sandbox, "status", "ledger").require())
+        .contains("ConnectException", "to undo the change: kubectl baton rollback");
+
+    Plugin.run(sandbox, "rollback", "ledger").require();
+
+    Run back = job.awaitRunAfter(run);
     assertThat(back.label()).isEqualTo("v1");
     assertIntact(job).handsOver(run, back);
   }

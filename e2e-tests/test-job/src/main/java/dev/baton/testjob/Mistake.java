@@ -15,7 +15,11 @@ enum Mistake {
   /** An operator throws in open(). */
   OPEN,
   /** An operator throws on every record. */
-  RECORDS;
+  RECORDS,
+  /** An operator reads a file that does not exist. */
+  PATH,
+  /** An operator connects to a port of its own pod on which nothing listens. */
+  PORT;
 
   static Mistake named(Optional<String> argument) {
     return valueOf(argument.orElse("none").toUpperCase(Locale.ROOT).replace('-', '_'));

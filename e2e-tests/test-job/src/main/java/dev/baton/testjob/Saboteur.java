@@ -2,6 +2,10 @@ package dev.baton.testjob;
 
 import dev.baton.examples.ledger.Booking;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.util.concurrent.FutureTask;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.runtime.checkpoint.CheckpointOptions;
@@ -39,6 +43,12 @@ final class Saboteur extends AbstractStreamOperator<Booking>
     super.open();
     if (mistake == Mistake.OPEN) {
       throw new IllegalStateException("the test job throws in open()");
+    }
+    if (mistake == Mistake.PATH) {
+      Files.readAllBytes(Paths.get("/mistyped/rates.csv"));
+    }
+    if (mistake == Mistake.PORT) {
+      new Socket(InetAddress.getLoopbackAddress(), 1).close();
     }
     if (!stateClass.isEmpty()) {
       getOperatorStateBackend()

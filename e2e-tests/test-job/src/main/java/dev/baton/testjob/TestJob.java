@@ -21,7 +21,8 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
  * <ul>
  *   <li>{@code --throw MESSAGE}: main() fails.
  *   <li>{@code --totals-uid UID}: renames the operator that has the keyed state.
- *   <li>{@code --mistake key-type|state-type|state-name|open|records}: see {@link Mistake}.
+ *   <li>{@code --mistake key-type|state-type|state-name|open|records|path|port}: see {@link
+ *       Mistake}.
  *   <li>{@code --state-class NAME}: an operator declares a state of that class.
  *   <li>{@code --restore-from PATH}: main() itself names a snapshot to start from.
  *   <li>{@code --records N}: the job is bounded.

@@ -29,6 +29,18 @@ final class FailureKinds {
               + "|java\\.sql\\.SQL(Transient|Recoverable).*|(com\\.amazonaws|software\\.amazon|com\\.azure|com\\.google\\.cloud|org\\.apache\\.hadoop)\\..*"
               + "|.*(Timeout|TimedOut|Connect|Connection|Disconnect|Network|Transport|Unavailable|Unreachable|NoResourceAvailable|Checkpoint|NativeIo)Exception");
 
+  /** An answer that a path, a host or a right does not exist, where an outage gives no answer. */
+  private static final Pattern WRONG_NAME_OR_RIGHT =
+      Pattern.compile(
+          "(java\\.io\\.FileNotFound|java\\.net\\.UnknownHost|java\\.nio\\.file\\."
+              + "(AccessDenied|NoSuchFile|NotDirectory|FileAlreadyExists|InvalidPath))Exception.*"
+              + "|.*(Permission denied|Read-only file system|Not a directory|Mkdirs failed|Status Code: 40[134]).*");
+
+  /** A frame of the code that reads and writes state, whose storage the old version shares. */
+  private static final Pattern IN_STATE_STORAGE =
+      Pattern.compile(
+          "\tat org\\.apache\\.flink\\.(runtime\\.(state|checkpoint|blob)|state|contrib\\.streaming\\.state|changelog)\\.");
+
   /** What Flink itself says when it has lost a TaskManager, or too many checkpoints have failed. */
   private static final Pattern FLINKS_OWN_WORDS =
       Pattern.compile(
@@ -46,6 +58,10 @@ final class FailureKinds {
       return TaskFailure.Kind.OTHER;
     }
     MatchResult root = chain.get(chain.size() - 1);
+    if (WRONG_NAME_OR_RIGHT.matcher(root.group(1) + root.group(2)).matches()
+        && !IN_STATE_STORAGE.matcher(stackTrace).find()) {
+      return TaskFailure.Kind.OTHER;
+    }
     boolean flinksOwn =
         root.group(1).matches("org\\.apache\\.flink\\..*|java\\.lang\\.Exception")
             && FLINKS_OWN_WORDS.matcher(root.group(2)).matches();

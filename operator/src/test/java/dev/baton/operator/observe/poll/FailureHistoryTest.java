@@ -16,6 +16,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FailureHistoryTest {
   private static final Redaction NOTHING_HIDDEN = new Redaction(false, List.of());
@@ -55,7 +56,7 @@ class FailureHistoryTest {
           PERMANENT    | java.lang.ClassNotFoundException: com.example.Basket
           PERMANENT    | org.apache.flink.util.SerializedThrowable: java.lang.NoSuchMethodError: a.b()
           SURROUNDINGS | java.net.ConnectException: Connection refused
-          SURROUNDINGS | java.io.FileNotFoundException: /state/chk-1/x
+          SURROUNDINGS | java.nio.file.FileSystemException: /out/1: No space left on device
           SURROUNDINGS | org.apache.kafka.common.errors.TimeoutException: Topic not present in metadata
           SURROUNDINGS | com.amazonaws.services.s3.model.AmazonS3Exception: Slow Down
           SURROUNDINGS | org.apache.flink.util.FlinkExpectedException: The TaskExecutor is shutting down.
@@ -74,6 +75,27 @@ class FailureHistoryTest {
             + "\n\tat a.B.d(B.java:2)\n";
 
     assertThat(FailureKinds.of(wrapped)).isEqualTo(kind);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "java.nio.file.AccessDeniedException: /opt/nowhere",
+        "java.nio.file.NoSuchFileException: /etc/rates.csv",
+        "java.nio.file.FileSystemException: /opt/out: Read-only file system",
+        "java.io.FileNotFoundException: /data/x",
+        "java.io.IOException: Mkdirs failed to create /opt/nowhere",
+        "java.net.UnknownHostException: kafak",
+        "com.amazonaws.services.s3.model.AmazonS3Exception: Forbidden (Service: Amazon S3; Status Code: 403;"
+      })
+  void aWrongNameOrRightIsTheVersionsFaultUnlessItIsOfTheStateStorage(String root) {
+    assertThat(FailureKinds.of(root + "\n\tat com.example.Sink.write(Sink.java:1)\n"))
+        .isEqualTo(Kind.OTHER);
+    assertThat(
+            FailureKinds.of(
+                root
+                    + "\n\tat org.apache.flink.runtime.state.filesystem.FileStateHandle.openInputStream(FileStateHandle.java:1)\n"))
+        .isEqualTo(Kind.SURROUNDINGS);
   }
 
   @Test
