@@ -143,6 +143,11 @@ public final class Migration {
   /** Returns null for a dry run, which the API server and the webhook validate all the same. */
   private @Nullable LiveJob create(Conversion conversion) {
     Document result = conversion.result();
+    // Without this record, kubectl apply would keep a field that the user takes out of the file.
+    ObjectNode resource = result.json().deepCopy();
+    resource
+        .withObject("/metadata/annotations")
+        .put(Conversion.LAST_APPLIED, result.json().toString());
     client.raw(
         "/apis/"
             + Document.BATON
@@ -153,7 +158,7 @@ public final class Migration {
             + "s?fieldValidation=Strict&fieldManager=kubectl-baton"
             + (request.dryRun() ? "&dryRun=All" : ""),
         "POST",
-        result.json().toString());
+        resource.toString());
     if (request.dryRun()) {
       terminal.out().println(YamlText.write(result.json()).replaceFirst("\\n\\z", ""));
       return null;

@@ -285,18 +285,18 @@ class MigrationIT {
 
   /**
    * A dry run, a run that is killed once it has asked for the stop, one to the end, and one more.
+   * Then the dry run's manifest is applied, as the manual says.
    */
   private void migrate(OldOperator old, Path directory, String... flags) throws IOException {
     String[] command =
         Stream.concat(Stream.of("migrate", "ledger"), Stream.of(flags)).toArray(String[]::new);
     DeployedJob job = old.successor;
-    assertThat(
-            Plugin.run(
-                    sandbox,
-                    Stream.concat(Stream.of(command), Stream.of("--dry-run"))
-                        .toArray(String[]::new))
-                .require())
-        .contains("apiVersion: flink.baton.dev/v1beta1");
+    String printed =
+        Plugin.run(
+                sandbox,
+                Stream.concat(Stream.of(command), Stream.of("--dry-run")).toArray(String[]::new))
+            .require();
+    assertThat(printed).contains("apiVersion: flink.baton.dev/v1beta1");
     assertThat(job.exists() || old.askedToStop()).as("the dry run has changed something").isFalse();
 
     Path said = directory.resolve("output");
@@ -316,6 +316,14 @@ class MigrationIT {
     assertThat(Plugin.run(sandbox, command).require()).isEqualTo(kind + "/ledger migrated\n");
     Run next = assertMoved(old, savepoint);
     Plugin.run(sandbox, command).require();
+    sandbox
+        .applyYaml(
+            Manifest.parse(printed)
+                .without("/spec/job/takeOverFromApache")
+                .without("/spec/job/state")
+                .toString())
+        .require();
+    assertThat(job.status().resource().at("/spec/job").has("takeOverFromApache")).isFalse();
     assertThat(job.awaitRunning().jobId()).isEqualTo(next.jobId());
   }
 

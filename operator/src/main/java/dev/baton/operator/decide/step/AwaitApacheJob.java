@@ -80,7 +80,7 @@ public final class AwaitApacheJob implements Step<Start> {
                 : "The job is built, and fits the newest checkpoint of the Apache operator's job.")
             + (running.suspending()
                 ? " Waiting for the Apache operator to finish suspending that job."
-                : " Now suspend that job: set spec.job.upgradeMode to savepoint and spec.job.state to suspended in its resource.");
+                : " Now suspend that job, unless kubectl baton migrate does: set spec.job.upgradeMode to savepoint and spec.job.state to suspended in its resource.");
     if (!Reason.WAITING_FOR_APACHE.text().equals(draft.stored().reason())) {
       draft.inform(Reason.WAITING_FOR_APACHE.text(), message);
     }
