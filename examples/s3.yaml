@@ -21,7 +21,7 @@ spec:
     execution.checkpointing.dir: s3://state/s3-ledger/checkpoints
     execution.checkpointing.savepoint-dir: s3://state/s3-ledger/savepoints
     s3.endpoint: http://s3:9000
-    s3.endpoint.region: us-east-1
+    fs.s3a.endpoint.region: us-east-1
     s3.path.style.access: true
     fs.s3a.aws.credentials.provider: org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider
     kubernetes.operator.periodic.savepoint.interval: 0 0 3 * * ?

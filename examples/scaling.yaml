@@ -1,4 +1,4 @@
-# A job that is rescaled in place: kubectl scale flinkdeployment/scaling --replicas=2
+# A job that is rescaled in place: kubectl scale batondep/scaling --replicas=2
 apiVersion: flink.baton.dev/v1beta1
 kind: FlinkDeployment
 metadata:
