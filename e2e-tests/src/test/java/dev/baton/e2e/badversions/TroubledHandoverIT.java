@@ -53,6 +53,7 @@ class TroubledHandoverIT {
     Manifest bad =
         manifest.label("bad").argument("mistake", "open").with("/spec/job/promotion", "Manual");
     sandbox.apply(bad).awaitReason("AwaitingPromotion");
+    long checkpointed = job.awaitCheckpointed(run);
 
     sandbox.kubectl("delete", "pod", job.servingPod("taskmanager").name(), "--wait=false");
     Await.until(
@@ -62,9 +63,9 @@ class TroubledHandoverIT {
 
     Status status = job.awaitStalled("RolledBack");
     assertThat(status.restoredFrom()).contains("/savepoint-");
-    Run old = run;
     run = job.awaitOutputOf(status.jobId());
-    assertIntact(job).handsOver(old, run);
+    // The stop may come while the old job still writes again what the eviction cost.
+    assertIntact(job).resumesAfter(checkpointed, run);
   }
 
   @Test
