@@ -99,7 +99,7 @@ class StagingIT {
     String oldCluster = job.status().cluster();
     sandbox.apply(manifest.label("v3")).awaitReason("StagingState");
 
-    Node.killJvm(newTaskManagers(oldCluster).findFirst().orElseThrow());
+    Node.killJvm(newPods("taskmanager", oldCluster).findFirst().orElseThrow());
 
     awaitIntactSuccessor();
   }
@@ -158,11 +158,7 @@ class StagingIT {
             .with("/spec/podTemplate/spec/nodeSelector/kubernetes.io~1hostname", Node.NAME));
     Await.until("staging has begun", () -> disk.hasFile("*/baton-staged-*"));
     // The round goes on without the submitter, but the handover does not.
-    Pod submitter =
-        job.pods("submitter").stream()
-            .filter(pod -> !pod.cluster().equals(oldCluster))
-            .findFirst()
-            .orElseThrow();
+    Pod submitter = newPods("submitter", oldCluster).findFirst().orElseThrow();
     Node.freezeJvm(submitter);
     // A download that fails removes its own file, which would leave nothing to give way.
     Await.until("a file is whole", () -> disk.hasFile("*/baton-staged-*.receipt"));
@@ -170,7 +166,9 @@ class StagingIT {
     disk.fill();
     Await.until(
         "the staged files have given way",
-        () -> newTaskManagers(oldCluster).anyMatch(pod -> log(pod).contains("disk is filling up")));
+        () ->
+            newPods("taskmanager", oldCluster)
+                .anyMatch(pod -> log(pod).contains("disk is filling up")));
     disk.makeRoom();
     Node.thawJvmIfAny(submitter);
 
@@ -185,8 +183,8 @@ class StagingIT {
             "/spec/podTemplate/spec/containers/0/volumeMounts", "{name: db, mountPath: /rocksdb}");
   }
 
-  private Stream<Pod> newTaskManagers(String oldCluster) {
-    return job.pods("taskmanager").stream().filter(pod -> !pod.cluster().equals(oldCluster));
+  private Stream<Pod> newPods(String component, String oldCluster) {
+    return job.pods(component).stream().filter(pod -> !pod.cluster().equals(oldCluster));
   }
 
   private void upgrade(Manifest next) {
