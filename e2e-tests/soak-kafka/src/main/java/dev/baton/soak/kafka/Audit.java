@@ -38,8 +38,12 @@ final class Audit {
     versions.add(fields[3]);
   }
 
+  int missing() {
+    return expected - seen.cardinality();
+  }
+
   boolean complete() {
-    return seen.cardinality() == expected;
+    return missing() == 0;
   }
 
   int versions() {
@@ -49,10 +53,7 @@ final class Audit {
   List<String> faults() {
     List<String> all = new ArrayList<>(faults);
     if (!complete()) {
-      all.add(
-          0,
-          "missing: %d records, the first is %d"
-              .formatted(expected - seen.cardinality(), seen.nextClearBit(1)));
+      all.add(0, "missing: %d records, the first is %d".formatted(missing(), seen.nextClearBit(1)));
     }
     return all;
   }

@@ -13,7 +13,8 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 
 /**
  * Reads the committed output, and fails unless it has every record once with the right total.
- * Arguments: the broker, the number of input records, and the seconds to wait for the last ones.
+ * Arguments: the broker, the number of input records, and the seconds to wait for the next new one.
+ * A job that is working off a backlog thus gets all the time that it needs.
  */
 public final class Auditor {
   private static final int FAULTS_SHOWN = 20;
@@ -26,7 +27,8 @@ public final class Auditor {
 
   public static void main(String[] args) {
     int expected = Integer.parseInt(args[1]);
-    Instant deadline = Instant.now().plusSeconds(Long.parseLong(args[2]));
+    Duration longestSilence = Duration.ofSeconds(Long.parseLong(args[2]));
+    Instant deadline = Instant.now().plus(longestSilence);
     Audit audit = new Audit(expected);
     List<String> faults = new ArrayList<>();
     try (Consumer<String, String> committed = reader(args[0], "read_committed");
@@ -34,7 +36,11 @@ public final class Auditor {
       committed.assign(PARTITIONS);
       while (!(audit.complete() && hasReadAll(committed, written))
           && Instant.now().isBefore(deadline)) {
+        int missing = audit.missing();
         committed.poll(Duration.ofMillis(250)).forEach(record -> audit.add(record.value()));
+        if (audit.missing() < missing) {
+          deadline = Instant.now().plus(longestSilence);
+        }
       }
       if (!hasReadAll(committed, written)) {
         faults.add("the reader did not reach the end: a transaction may still be open");
