@@ -17,10 +17,14 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -67,10 +71,9 @@ public final class DeployedJob {
    * the tolerated reasons.
    */
   public Status await(String what, Predicate<Status> wanted, String... tolerated) {
-    return Await.present(
+    return awaitAcrossSteps(
         name + ": " + what,
-        () -> {
-          Status status = status();
+        status -> {
           if (!status.isCurrent()) {
             return Optional.empty();
           }
@@ -82,6 +85,26 @@ public final class DeployedJob {
           }
           return Optional.empty();
         });
+  }
+
+  /**
+   * For what may lie a whole upgrade away. Each reason that the status shows for the first time
+   * starts the patience anew: a busy machine then fails no test, but a job that stays in one step
+   * or goes in circles does.
+   */
+  private <T> T awaitAcrossSteps(String what, Function<Status, Optional<T>> value) {
+    Set<String> reasons = new HashSet<>();
+    AtomicReference<Optional<T>> found = new AtomicReference<>(Optional.empty());
+    while (found.get().isEmpty()) {
+      Await.until(
+          what,
+          () -> {
+            Status status = status();
+            found.set(value.apply(status));
+            return found.get().isPresent() || reasons.add(status.reason());
+          });
+    }
+    return found.get().orElseThrow();
   }
 
   /** Waits until it is Ready as Running, Suspended or Finished. */
@@ -142,7 +165,7 @@ public final class DeployedJob {
 
   /** The first message of an event with this reason. */
   public String awaitEvent(String reason) {
-    return Await.present("the event " + reason, () -> events(reason).stream().findFirst());
+    return awaitAcrossSteps("the event " + reason, unused -> events(reason).stream().findFirst());
   }
 
   /** Deletes it, and waits until nothing that Baton made for it is left. */
@@ -320,9 +343,10 @@ public final class DeployedJob {
   /** Waits for the first run with this label to write, whatever the status says. */
   public Run awaitOutputLabelled(String label) {
     return awaitOutputOf(
-        Await.present(
+        awaitAcrossSteps(
                 "records from " + label,
-                () -> ledger().runs().stream().filter(run -> run.label().equals(label)).findFirst())
+                unused ->
+                    ledger().runs().stream().filter(run -> run.label().equals(label)).findFirst())
             .jobId());
   }
 
@@ -389,7 +413,8 @@ public final class DeployedJob {
 
   public void awaitStruck(String label, Fault fault) {
     Switchboard switchboard = switchboard(label);
-    Await.until(label + " runs into " + fault, () -> switchboard.hasStruck(fault));
+    awaitAcrossSteps(
+        label + " runs into " + fault, unused -> Optional.of(fault).filter(switchboard::hasStruck));
   }
 
   void switchOffFaults() {

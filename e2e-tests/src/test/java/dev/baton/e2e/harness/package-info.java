@@ -41,10 +41,11 @@
  * ({@code QuickStart}). Three classes run at a time, and then the isolated ones; {@code dev/e2e
  * --all -De2e.parallelism=4} changes that. Each pod requests 0.05 cores, so that all their
  * handovers fit on the node at once. Build nothing meanwhile: on two cores the pods starve. A wait
- * gives up after four minutes ({@code -De2e.patienceSeconds}), or at once when the job stalls for a
- * reason that the test did not expect. The failure shows the status, output, pods, events and the
- * operator's log, and names a file in {@code e2e-tests/target/failsafe-reports} that also has the
- * pods' logs. A failed test's storage stays in {@code $FLINK_DATA}.
+ * gives up after four minutes ({@code -De2e.patienceSeconds}), which for a wait on a job count from
+ * its last new step, or at once when the job stalls for a reason that the test did not expect. The
+ * failure shows the status, output, pods, events and the operator's log, and names a file in {@code
+ * e2e-tests/target/failsafe-reports} that also has the pods' logs. A failed test's storage stays in
+ * {@code $FLINK_DATA}.
  *
  * <p>Migration is tested against stand-ins for the other Flink operators, so none of those, nor its
  * CRDs, may be installed. Tests do not assert speed, which {@code dev/bench} measures on an
