@@ -92,6 +92,8 @@
             </executions>
             <configuration>
               <failIfNoTests>true</failIfNoTests>
+              <!-- The default is the file system's order, which gives a class other neighbours on each machine. -->
+              <runOrder>alphabetical</runOrder>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
               <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
               <systemPropertyVariables>
